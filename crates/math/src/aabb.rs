@@ -1,0 +1,81 @@
+use crate::vector::{max, min};
+use crate::{Real, Vector};
+
+/// A box whose sides run along the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aabb {
+    /// The corner with the least coordinates.
+    pub min: Vector,
+    /// The corner with the greatest coordinates.
+    pub max: Vector,
+}
+
+impl Aabb {
+    /// The box that holds nothing and overlaps nothing. Its union with another box is that box.
+    pub const EMPTY: Self = Self {
+        min: Vector::new(Real::INFINITY, Real::INFINITY),
+        max: Vector::new(Real::NEG_INFINITY, Real::NEG_INFINITY),
+    };
+
+    /// The box with these two opposite corners.
+    #[inline]
+    pub fn new(corner: impl Into<Vector>, opposite: impl Into<Vector>) -> Self {
+        let (a, b) = (corner.into(), opposite.into());
+        Self { min: a, max: a }.union(&Self { min: b, max: b })
+    }
+
+    /// The middle.
+    #[inline]
+    pub fn center(&self) -> Vector {
+        self.min * 0.5 + self.max * 0.5
+    }
+
+    /// Width and height.
+    #[inline]
+    pub fn size(&self) -> Vector {
+        self.max - self.min
+    }
+
+    /// Whether the boxes share a point, be it only on their edges.
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.min.x <= other.max.x)
+            & (other.min.x <= self.max.x)
+            & (self.min.y <= other.max.y)
+            & (other.min.y <= self.max.y)
+    }
+
+    /// Whether all of `other` lies in this box.
+    #[inline]
+    pub fn contains(&self, other: &Self) -> bool {
+        (self.min.x <= other.min.x)
+            & (self.min.y <= other.min.y)
+            & (other.max.x <= self.max.x)
+            & (other.max.y <= self.max.y)
+    }
+
+    /// The least box that holds both.
+    #[inline]
+    #[must_use]
+    pub fn union(&self, other: &Self) -> Self {
+        Self {
+            min: Vector::new(min(self.min.x, other.min.x), min(self.min.y, other.min.y)),
+            max: Vector::new(max(self.max.x, other.max.x), max(self.max.y, other.max.y)),
+        }
+    }
+
+    /// This box with `margin` added on every side.
+    #[inline]
+    #[must_use]
+    pub fn padded(&self, margin: Real) -> Self {
+        let margin = Vector::new(margin, margin);
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// The least box that holds this one all the way as it moves by `offset`.
+    #[inline]
+    #[must_use]
+    pub fn swept(&self, offset: Vector) -> Self {
+        self.union(&Self { min: self.min + offset, max: self.max + offset })
+    }
+}

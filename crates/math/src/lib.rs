@@ -1,0 +1,44 @@
+//! The numbers that every layer of jostle2d shares: vectors, rotations, poses, boxes, ids and errors.
+//!
+//! Everything here gives the same bits on every platform. It uses only the operations that IEEE 754 defines exactly,
+//! and never the platform's trigonometry.
+//!
+//! ```
+//! use jostle2d_math::{Pose, Vector};
+//!
+//! let pose = Pose::new([1.0, 0.0], std::f32::consts::FRAC_PI_2);
+//! assert!((pose.to_world([2.0, 0.0]) - Vector::new(1.0, 2.0)).norm() < 1e-6);
+//! ```
+
+mod aabb;
+mod arena;
+mod bit_set;
+mod check;
+mod error;
+mod id;
+mod pose;
+mod position;
+mod rotation;
+mod vector;
+
+pub use aabb::Aabb;
+pub use error::{Error, Result};
+pub use id::{BodyId, ConstraintId, ShapeId};
+pub use pose::Pose;
+pub use position::Position;
+pub use rotation::Rotation;
+pub use vector::{Vector, cross, perp};
+
+/// The engine's scalar.
+pub type Real = f32;
+
+/// Items for the other jostle2d crates. They may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::arena::{Arena, Pool};
+    pub use crate::bit_set::{BitSet, ones};
+    pub use crate::check::{finite, finite_vector, non_negative, positive, require};
+    pub use crate::id::{Key, NONE};
+    pub use crate::vector::{length, max, min};
+    pub use libm::expf as exp;
+}
