@@ -1,0 +1,34 @@
+//! How jostle2d uses the processor: an [`Executor`] says how many threads to run on, and which vector instructions.
+//!
+//! Neither choice changes a result by a single bit. Work is cut into tasks by the data alone, never by the number of
+//! threads. Kernels always work on eight lanes, with operations that every instruction set rounds alike.
+//!
+//! ```
+//! use jostle2d_parallel::Executor;
+//!
+//! let mut heights = vec![1.0; 1000];
+//! Executor::serial().for_each(heights.chunks_mut(100), |chunk| chunk.fill(2.0));
+//! assert_eq!(heights.iter().sum::<f32>(), 2000.0);
+//! ```
+
+mod executor;
+#[cfg(feature = "threads")]
+mod pool;
+mod simd_level;
+mod transpose;
+mod wide;
+mod wide_vector;
+
+pub use executor::Executor;
+pub use simd_level::SimdLevel;
+
+/// Items for the other jostle2d crates. They may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use fearless_simd::Simd;
+
+    pub use crate::simd_level::{Backend, backend};
+    pub use crate::transpose::{Quad, gather, scatter, transpose};
+    pub use crate::wide::{LANES, Lanes, Mask, Wide};
+    pub use crate::wide_vector::{VectorLanes, WideVector};
+}

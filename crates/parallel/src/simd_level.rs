@@ -1,0 +1,115 @@
+use std::fmt;
+
+use fearless_simd::{Fallback, Level};
+
+use crate::Executor;
+
+/// A set of vector instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SimdLevel {
+    /// Plain code, which runs anywhere.
+    Scalar,
+    /// Four lanes at a time, on any x86-64 processor.
+    Sse2,
+    /// Eight lanes at a time, on x86 processors since about 2013.
+    Avx2,
+    /// Four lanes at a time, on 64-bit Arm.
+    Neon,
+    /// Four lanes at a time, in WebAssembly built with the `simd128` target feature.
+    Wasm,
+}
+
+impl SimdLevel {
+    /// The fastest level that this processor has.
+    pub fn detect() -> Self {
+        Backend::best().0
+    }
+
+    /// Whether this processor has the level.
+    pub fn is_available(self) -> bool {
+        Backend::of(self).is_some()
+    }
+}
+
+impl fmt::Display for SimdLevel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Scalar => "scalar",
+            Self::Sse2 => "sse2",
+            Self::Avx2 => "avx2",
+            Self::Neon => "neon",
+            Self::Wasm => "wasm",
+        })
+    }
+}
+
+/// A level, with the proof that the processor has it.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the variants are those of `SimdLevel`")]
+pub enum Backend {
+    Scalar(Fallback),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Sse2(fearless_simd::Sse2),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Wasm(fearless_simd::WasmSimd128),
+}
+
+impl Backend {
+    pub(crate) fn best() -> (SimdLevel, Self) {
+        [SimdLevel::Avx2, SimdLevel::Sse2, SimdLevel::Neon, SimdLevel::Wasm]
+            .into_iter()
+            .find_map(|level| Some((level, Self::of(level)?)))
+            .unwrap_or((SimdLevel::Scalar, Self::Scalar(Fallback::new())))
+    }
+
+    pub(crate) fn of(level: SimdLevel) -> Option<Self> {
+        match (level, Level::new()) {
+            (SimdLevel::Scalar, _) => Some(Self::Scalar(Fallback::new())),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            (SimdLevel::Sse2, found) => found.as_sse2().map(Self::Sse2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            (SimdLevel::Avx2, found) => found.as_avx2().map(Self::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            (SimdLevel::Neon, found) => found.as_neon().map(Self::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            (SimdLevel::Wasm, found) => found.as_wasm_simd128().map(Self::Wasm),
+            _ => None,
+        }
+    }
+}
+
+/// What to give [`dispatch!`](crate::dispatch) to run with this executor's instructions.
+#[inline]
+pub fn backend(executor: &Executor) -> Backend {
+    executor.backend
+}
+
+/// Compiles an expression once for each instruction set, and evaluates the one for this [`Backend`].
+///
+/// Only code that is inlined into the expression gets the instructions. So every function that takes the token is
+/// `#[inline(always)]`, and so is every closure that handles a [`Wide`](crate::internal::Wide).
+#[doc(hidden)]
+#[macro_export]
+macro_rules! dispatch {
+    ($backend:expr, $simd:ident => $body:expr) => {
+        match $backend {
+            $crate::internal::Backend::Scalar($simd) => $crate::dispatch!(@with $simd, $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::internal::Backend::Sse2($simd) => $crate::dispatch!(@with $simd, $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::internal::Backend::Avx2($simd) => $crate::dispatch!(@with $simd, $body),
+            #[cfg(target_arch = "aarch64")]
+            $crate::internal::Backend::Neon($simd) => $crate::dispatch!(@with $simd, $body),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            $crate::internal::Backend::Wasm($simd) => $crate::dispatch!(@with $simd, $body),
+        }
+    };
+    (@with $simd:ident, $body:expr) => {
+        $crate::internal::Simd::vectorize($simd, #[inline(always)] || $body)
+    };
+}
