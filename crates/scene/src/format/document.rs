@@ -1,0 +1,137 @@
+//! The top level of a file, its `world` and its `contact_materials`.
+
+use std::collections::HashMap;
+
+use jostle2d_math::Real;
+use serde::Serialize;
+use serde_with::skip_serializing_none;
+
+use super::action::Action;
+use super::joint::{CONSTRAINTS, SPRINGS};
+use super::particles::Particles;
+use super::{Body, Joint, Xy, xy};
+use crate::fault::{At, Fault, Result, each};
+use crate::json::{Value, boolean, non_negative, object, pair, positive, string, whole};
+
+/// The latest version of the format that this crate reads.
+const VERSION: u64 = 1;
+
+/// In seconds.
+const DEFAULT_DT: f64 = 1.0 / 60.0;
+
+/// Ten seconds at the default `dt`.
+const DEFAULT_STEPS: u64 = 600;
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Document {
+    version: u64,
+    pub(crate) description: Option<String>,
+    #[serde(skip_serializing_if = "Settings::is_empty")]
+    pub(crate) world: Settings,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) contact_materials: Vec<ContactMaterial>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) bodies: Vec<Body>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) constraints: Vec<Joint>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) springs: Vec<Joint>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) particles: Vec<Particles>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) actions: Vec<Action>,
+}
+
+impl Document {
+    pub(crate) fn read(value: Value) -> Result<Self> {
+        let document = object(value, |keys| {
+            Ok(Self {
+                // First, because it explains every other thing that a later version's file would be refused for.
+                version: keys.optional("version", version)?.unwrap_or(VERSION),
+                description: keys.optional("description", string)?,
+                world: keys.optional("world", Settings::read)?.unwrap_or_default(),
+                contact_materials: keys.list("contact_materials", ContactMaterial::read)?,
+                bodies: keys.list("bodies", Body::read)?,
+                constraints: keys.list("constraints", |value| Joint::read(value, CONSTRAINTS))?,
+                springs: keys.list("springs", |value| Joint::read(value, SPRINGS))?,
+                particles: keys.list("particles", Particles::read)?,
+                actions: keys.list("actions", Action::read)?,
+            })
+        })?;
+        document.check_material_pairs().map(|()| document)
+    }
+
+    fn check_material_pairs(&self) -> Result<()> {
+        let mut seen = HashMap::new();
+        each("contact_materials", &self.contact_materials, |index, entry| {
+            let [a, b] = &entry.materials;
+            let Some(first) = seen.insert((a.min(b), a.max(b)), index) else { return Ok(()) };
+            Err(Fault::new(format!("contact_materials[{first}] already gives this pair"))).at("materials")
+        })
+    }
+}
+
+fn version(value: Value) -> Result<u64> {
+    match whole(value)? {
+        VERSION => Ok(VERSION),
+        other => Err(Fault::new(format!("this release reads version {VERSION} of the format, not version {other}"))),
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Settings {
+    pub(crate) gravity: Option<Xy>,
+    /// Wider than the engine's scalar, so that 60 steps of 1/60 s are reported as 1 s.
+    dt: Option<f64>,
+    steps: Option<u64>,
+    pub(crate) sleep: Option<bool>,
+    pub(crate) units_per_meter: Option<Real>,
+}
+
+impl Settings {
+    fn read(value: Value) -> Result<Self> {
+        object(value, |keys| {
+            Ok(Self {
+                gravity: keys.optional("gravity", xy)?,
+                dt: keys.optional("dt", |value| positive(value).map(|dt| value.text().parse().unwrap_or(dt.into())))?,
+                steps: keys.optional("steps", whole)?,
+                sleep: keys.optional("sleep", boolean)?,
+                units_per_meter: keys.optional("units_per_meter", positive)?,
+            })
+        })
+    }
+
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub(crate) fn dt(&self) -> f64 {
+        self.dt.unwrap_or(DEFAULT_DT)
+    }
+
+    pub(crate) fn steps(&self) -> u64 {
+        self.steps.unwrap_or(DEFAULT_STEPS)
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct ContactMaterial {
+    pub(crate) materials: [String; 2],
+    pub(crate) friction: Option<Real>,
+    pub(crate) restitution: Option<Real>,
+}
+
+impl ContactMaterial {
+    fn read(value: Value) -> Result<Self> {
+        object(value, |keys| {
+            Ok(Self {
+                materials: keys.required("materials", |value| pair(value, "two material names in [ ]", string))?,
+                friction: keys.optional("friction", non_negative)?,
+                restitution: keys.optional("restitution", non_negative)?,
+            })
+        })
+    }
+}

@@ -1,0 +1,27 @@
+//! The file format as data. Each type reads itself, and refuses whatever is impossible without a look at the others.
+//!
+//! A key that the file leaves out stays `None`, so that writing gives back the keys that were read.
+
+mod action;
+mod body;
+mod document;
+mod joint;
+mod particles;
+mod shape;
+
+pub(crate) use action::Command;
+pub(crate) use body::{Body, BodyType};
+pub(crate) use document::Document;
+pub(crate) use joint::Joint;
+
+use jostle2d_math::Real;
+
+use crate::fault::Result;
+use crate::json::{Value, number, pair};
+
+/// A point or a direction.
+pub(crate) type Xy = [Real; 2];
+
+fn xy(value: Value) -> Result<Xy> {
+    pair(value, "a vector [x, y]", number)
+}

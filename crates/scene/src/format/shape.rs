@@ -1,0 +1,172 @@
+//! An entry of a body's `shapes`.
+
+use jostle2d_math::Real;
+use serde::{Serialize, Serializer};
+use serde_with::skip_serializing_none;
+
+use super::{Xy, xy};
+use crate::fault::{At, Result, ensure};
+use crate::json::{Reader, Value, boolean, list, non_negative, number, object, positive, string, whole};
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Shape {
+    #[serde(flatten)]
+    pub(crate) geometry: Geometry,
+    pub(crate) position: Option<Xy>,
+    pub(crate) angle: Option<Real>,
+    pub(crate) density: Option<Real>,
+    pub(crate) friction: Option<Real>,
+    pub(crate) restitution: Option<Real>,
+    pub(crate) surface_velocity: Option<Real>,
+    pub(crate) material: Option<String>,
+    pub(crate) group: Option<Bits>,
+    pub(crate) mask: Option<Bits>,
+    pub(crate) sensor: Option<bool>,
+    pub(crate) one_way: Option<bool>,
+}
+
+impl Shape {
+    pub(super) fn read(value: Value) -> Result<Self> {
+        let shape = object(value, |keys| {
+            Ok(Self {
+                geometry: keys.tagged("type", GEOMETRIES)?,
+                position: keys.optional("position", xy)?,
+                angle: keys.optional("angle", number)?,
+                density: keys.optional("density", non_negative)?,
+                friction: keys.optional("friction", non_negative)?,
+                restitution: keys.optional("restitution", non_negative)?,
+                surface_velocity: keys.optional("surface_velocity", number)?,
+                material: keys.optional("material", string)?,
+                group: keys.optional("group", Bits::read)?,
+                mask: keys.optional("mask", Bits::read)?,
+                sensor: keys.optional("sensor", boolean)?,
+                one_way: keys.optional("one_way", boolean)?,
+            })
+        })?;
+        if let Geometry::Chain { vertices, closed: Some(true) } = &shape.geometry {
+            ensure(spans_area(vertices), "a loop needs 3 vertices that are not on one line").at("vertices")?;
+        }
+        Ok(shape)
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(crate) enum Geometry {
+    Circle {
+        radius: Real,
+    },
+    Box {
+        width: Real,
+        height: Real,
+    },
+    Capsule {
+        length: Real,
+        radius: Real,
+    },
+    Convex {
+        vertices: Vec<Xy>,
+    },
+    Polygon {
+        vertices: Vec<Xy>,
+        holes: Option<Vec<Vec<Xy>>>,
+    },
+    Line {
+        length: Real,
+    },
+    Plane,
+    Particle,
+    Heightfield {
+        heights: Vec<Real>,
+        element_width: Real,
+    },
+    Chain {
+        vertices: Vec<Xy>,
+        #[serde(rename = "loop")]
+        closed: Option<bool>,
+    },
+}
+
+const GEOMETRIES: &[(&str, Reader<Geometry>)] = &[
+    ("circle", |keys| Ok(Geometry::Circle { radius: keys.required("radius", positive)? })),
+    ("box", |keys| {
+        Ok(Geometry::Box { width: keys.required("width", positive)?, height: keys.required("height", positive)? })
+    }),
+    ("capsule", |keys| {
+        Ok(Geometry::Capsule { length: keys.required("length", positive)?, radius: keys.required("radius", positive)? })
+    }),
+    ("convex", |keys| Ok(Geometry::Convex { vertices: keys.required("vertices", outline)? })),
+    ("polygon", |keys| {
+        let vertices = keys.required("vertices", outline)?;
+        Ok(Geometry::Polygon { vertices, holes: keys.optional("holes", list(outline))? })
+    }),
+    ("line", |keys| Ok(Geometry::Line { length: keys.required("length", positive)? })),
+    ("plane", |_| Ok(Geometry::Plane)),
+    ("particle", |_| Ok(Geometry::Particle)),
+    ("heightfield", |keys| {
+        let heights = keys.required("heights", heights)?;
+        Ok(Geometry::Heightfield { heights, element_width: keys.required("element_width", positive)? })
+    }),
+    ("chain", |keys| {
+        Ok(Geometry::Chain { vertices: keys.required("vertices", polyline)?, closed: keys.optional("loop", boolean)? })
+    }),
+];
+
+impl Geometry {
+    /// Whether this is ground, which has no mass and cannot be on a dynamic body.
+    pub(super) fn is_terrain(&self) -> bool {
+        matches!(self, Self::Plane | Self::Heightfield { .. } | Self::Chain { .. })
+    }
+
+    pub(super) fn has_area(&self) -> bool {
+        !self.is_terrain() && !matches!(self, Self::Line { .. } | Self::Particle)
+    }
+}
+
+fn outline(value: Value) -> Result<Vec<Xy>> {
+    let vertices = list(xy)(value)?;
+    ensure(vertices.len() >= 3, "an outline needs at least 3 vertices")?;
+    ensure(spans_area(&vertices), "the outline has no area: its vertices lie on one line").map(|()| vertices)
+}
+
+fn polyline(value: Value) -> Result<Vec<Xy>> {
+    let vertices = list(xy)(value)?;
+    let has_length = vertices.windows(2).any(|ends| ends[0] != ends[1]);
+    ensure(has_length, "a chain needs at least 2 different vertices").map(|()| vertices)
+}
+
+fn heights(value: Value) -> Result<Vec<Real>> {
+    let heights = list(number)(value)?;
+    ensure(heights.len() >= 2, "a heightfield needs at least 2 heights").map(|()| heights)
+}
+
+/// Not the signed area: that of a bow tie is zero too, and its fault is that it crosses itself.
+fn spans_area(vertices: &[Xy]) -> bool {
+    let Some(&[x0, y0]) = vertices.first() else { return false };
+    let offsets = vertices.iter().map(|&[x, y]| (f64::from(x) - f64::from(x0), f64::from(y) - f64::from(y0)));
+    let mut offsets = offsets.filter(|&offset| offset != (0.0, 0.0));
+    offsets.next().is_some_and(|(dx, dy)| offsets.any(|(x, y)| dx * y != dy * x))
+}
+
+/// A collision `group` or `mask`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bits(pub(crate) u64);
+
+impl Bits {
+    const ALL: Self = Self(u64::MAX);
+
+    pub(super) fn read(value: Value) -> Result<Self> {
+        if value.text().parse() == Ok(-1.0) {
+            return Ok(Self::ALL);
+        }
+        whole(value).map(Self).map_err(|_| value.mismatch("a whole number of at most 64 bits, or -1 for all bits"))
+    }
+}
+
+impl Serialize for Bits {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        if *self == Self::ALL { serializer.serialize_i8(-1) } else { serializer.serialize_u64(self.0) }
+    }
+}
