@@ -1,0 +1,59 @@
+//! Builds the three programs that race.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use crate::runner::Runner;
+
+/// Where Cargo builds the workspace.
+pub(crate) fn target_directory() -> Result<PathBuf> {
+    #[derive(Deserialize)]
+    struct Metadata {
+        target_directory: PathBuf,
+    }
+
+    let output = finish(cargo().args(["metadata", "--format-version", "1", "--no-deps"]))?;
+    Ok(serde_json::from_slice::<Metadata>(&output)?.target_directory)
+}
+
+/// jostle as its users get it, and then each peer at its best.
+pub(crate) fn runners(target: &Path, threads: u16) -> Result<[Runner; 3]> {
+    finish(cargo().args(["build", "--release"])).context("cannot build jostle")?;
+
+    let peers_target = target.join("peers");
+    let mut peers = cargo();
+    peers.args(["build", "--release", "--locked", "--manifest-path", "benches/peers/Cargo.toml"]);
+    peers.arg("--target-dir").arg(&peers_target);
+    peers.env("RUSTFLAGS", "-C target-cpu=native");
+    // Left alone, boxdd-sys compiles Box2D at -O2 and with its assertions on.
+    peers.env("CFLAGS", if cfg!(target_env = "msvc") { "/O2 /DNDEBUG" } else { "-O3 -DNDEBUG -march=native" });
+    if threads > 1 {
+        peers.args(["--features", "parallel"]);
+    }
+    finish(&mut peers).context("cannot build the peers")?;
+
+    let runner =
+        |name, target: &Path| Runner { name, program: target.join("release").join(format!("{name}{EXE_SUFFIX}")) };
+    Ok([runner("jostle", target), runner("box2d", &peers_target), runner("rapier", &peers_target)])
+}
+
+/// Cargo at the root of the workspace, without compiler flags that the shell may have set.
+fn cargo() -> Command {
+    // Read at run time, since two checkouts that share a target directory share this program too.
+    let package = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.current_dir(Path::new(&package).join("../.."));
+    command.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
+    command
+}
+
+/// Runs Cargo with its progress on the terminal, and returns what it prints.
+fn finish(cargo: &mut Command) -> Result<Vec<u8>> {
+    let output = cargo.stderr(Stdio::inherit()).output().context("cannot start cargo")?;
+    ensure!(output.status.success(), "cargo failed with {}", output.status);
+    Ok(output.stdout)
+}

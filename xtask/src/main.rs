@@ -1,0 +1,65 @@
+//! The project's chores, run as `cargo xtask`.
+
+mod cargo;
+mod ci;
+mod layers;
+mod workspace;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::cargo::{cargo, run};
+
+const USAGE: &str = "\
+Usage: cargo xtask COMMAND
+
+  ci                  Check layers, formatting, lints, tests and documentation
+  layers              Check only that each crate depends on lower layers
+  snapshot            Run the tests of every crate that has snapshots
+  snapshot --accept   Run them, and overwrite the snapshots that differ
+  bench [FILTER]      Run the benchmarks whose names match, such as geometry or scenes/tumbler
+                      Further flags go to criterion: --list, --quick, --save-baseline NAME, --baseline NAME
+  bench --peers       Race jostle against Box2D and Rapier on the standard scenes
+                      --threads N, --only NAMES, --runs N, --bodies N; --help explains them";
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned()).collect();
+    match dispatch(&arguments.iter().map(String::as_str).collect::<Vec<_>>()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn dispatch(arguments: &[&str]) -> Result<()> {
+    match arguments {
+        ["ci"] => ci::run_all(),
+        ["layers"] => layers::check(),
+        ["snapshot"] => snapshot("no"),
+        ["snapshot", "--accept"] => snapshot("always"),
+        ["bench", rest @ ..] if rest.contains(&"--peers") => race(rest),
+        [] | ["help"] | ["-h" | "--help"] | [_, "-h" | "--help"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        ["bench", rest @ ..] => run(cargo("bench --package jostle2d-benches --bench layers --").args(rest)),
+        _ => bail!("no such command: {}\n\n{USAGE}", arguments.join(" ")),
+    }
+}
+
+/// The race is a package of its own, because it needs the standard scenes and the other chores should not wait for them.
+fn race(arguments: &[&str]) -> Result<()> {
+    run(cargo("run --quiet --package jostle2d-race --").args(arguments.iter().filter(|&&flag| flag != "--peers")))
+}
+
+/// `update` is a value of `INSTA_UPDATE`. Snapshots must be files: rewriting inline ones would take cargo-insta.
+fn snapshot(update: &str) -> Result<()> {
+    let mut packages = workspace::packages()?;
+    packages.retain(|package| package.test_dependencies.iter().any(|name| name == "insta"));
+    ensure!(!packages.is_empty(), "no crate has insta as a dev-dependency, so there are no snapshots");
+    let selection = packages.iter().flat_map(|package| ["--package", &package.name]);
+    run(cargo("test --tests --no-fail-fast").args(selection).env("INSTA_UPDATE", update))
+}
