@@ -1,0 +1,144 @@
+use std::sync::Arc;
+
+use jostle2d_math::internal::{finite_vector, non_negative, positive, require};
+use jostle2d_math::{Aabb, Pose, Real, Result, Rotation, Vector};
+
+use crate::outline;
+use crate::piece::pieces;
+
+/// More sides than this cannot be told from a circle in single precision.
+const MOST_SIDES: usize = 4096;
+
+/// A valid outline, about its own origin. Clones share their vertices.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Geometry {
+    form: Form,
+}
+
+/// What a [`Geometry`] is, for drawing or saving it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Form {
+    /// See [`Geometry::circle`].
+    #[non_exhaustive]
+    Circle {
+        /// The distance from the origin to the rim.
+        radius: Real,
+    },
+    /// See [`Geometry::rectangle`].
+    #[non_exhaustive]
+    Rectangle {
+        /// The size along x.
+        width: Real,
+        /// The size along y.
+        height: Real,
+    },
+    /// See [`Geometry::capsule`].
+    #[non_exhaustive]
+    Capsule {
+        /// The distance between the centres of the caps.
+        length: Real,
+        /// The radius of the caps.
+        radius: Real,
+    },
+    /// See [`Geometry::rounded_convex`].
+    #[non_exhaustive]
+    Convex {
+        /// The corners, counter-clockwise, with none repeated or in line.
+        vertices: Arc<[Vector]>,
+        /// How far the outline stands out from the corners.
+        corner_radius: Real,
+    },
+    /// See [`Geometry::line`].
+    #[non_exhaustive]
+    Line {
+        /// The distance between the ends.
+        length: Real,
+    },
+    /// See [`Geometry::plane`].
+    Plane,
+    /// See [`Geometry::chain`].
+    #[non_exhaustive]
+    Chain {
+        /// The joins and ends, with none repeated.
+        vertices: Arc<[Vector]>,
+        /// Whether a last link leads back to the first vertex.
+        closed: bool,
+    },
+}
+
+impl Geometry {
+    /// A disc about the origin.
+    pub fn circle(radius: Real) -> Result<Self> {
+        Ok(Self { form: Form::Circle { radius: positive("radius", radius)? } })
+    }
+
+    /// A box about the origin, of this whole width and height.
+    pub fn rectangle(width: Real, height: Real) -> Result<Self> {
+        Ok(Self { form: Form::Rectangle { width: positive("width", width)?, height: positive("height", height)? } })
+    }
+
+    /// A bar along x with round caps, whose centres are `length` apart.
+    pub fn capsule(length: Real, radius: Real) -> Result<Self> {
+        Ok(Self { form: Form::Capsule { length: positive("length", length)?, radius: positive("radius", radius)? } })
+    }
+
+    /// A convex polygon of three or more vertices, in either winding. Repeated and collinear ones are dropped.
+    pub fn convex<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Result<Self> {
+        Self::rounded_convex(vertices, 0.0)
+    }
+
+    /// A convex polygon grown by `corner_radius` on every side, which rounds its corners.
+    pub fn rounded_convex<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>, corner_radius: Real) -> Result<Self> {
+        let corner_radius = non_negative("corner radius", corner_radius)?;
+        Ok(Self { form: Form::Convex { vertices: outline::convex(checked(vertices)?)?.into(), corner_radius } })
+    }
+
+    /// A polygon of equal sides whose corners are `radius` from the origin, the first of them on the x axis.
+    pub fn regular_polygon(sides: usize, radius: Real) -> Result<Self> {
+        require((3..=MOST_SIDES).contains(&sides), "sides", "must be from 3 to 4096")?;
+        let spoke = Vector::new(positive("radius", radius)?, 0.0);
+        Self::convex((0..sides).map(|i| Rotation::from_f64(std::f64::consts::TAU * i as f64 / sides as f64) * spoke))
+    }
+
+    /// A segment along x about the origin, solid on both sides.
+    pub fn line(length: Real) -> Result<Self> {
+        Ok(Self { form: Form::Line { length: positive("length", length)? } })
+    }
+
+    /// Everything below y = 0.
+    pub fn plane() -> Self {
+        Self { form: Form::Plane }
+    }
+
+    /// Segments through these points, solid on both sides. Nothing catches on the joins.
+    pub fn chain<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Result<Self> {
+        Ok(Self { form: Form::Chain { vertices: outline::path(checked(vertices)?, false)?.into(), closed: false } })
+    }
+
+    /// A [chain](Geometry::chain) whose last point is joined to its first. It is hollow.
+    pub fn closed_chain<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Result<Self> {
+        Ok(Self { form: Form::Chain { vertices: outline::path(checked(vertices)?, true)?.into(), closed: true } })
+    }
+
+    /// What this is.
+    pub fn form(&self) -> &Form {
+        &self.form
+    }
+
+    /// Whether this is ground that no dynamic body can be made of: a plane or a chain.
+    pub fn is_terrain(&self) -> bool {
+        matches!(self.form, Form::Plane | Form::Chain { .. })
+    }
+
+    /// The least box that holds this at `pose`. That of a plane reaches to 1e18.
+    pub fn aabb(&self, pose: Pose) -> Aabb {
+        let mut bounds = Aabb::EMPTY;
+        pieces(self, Pose::IDENTITY, |piece| bounds = bounds.union(&piece.aabb(&pose)));
+        bounds
+    }
+}
+
+fn checked<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Result<Vec<Vector>> {
+    vertices.into_iter().map(|vertex| finite_vector("vertex", vertex)).collect()
+}

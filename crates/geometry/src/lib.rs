@@ -1,0 +1,41 @@
+//! Shapes for jostle2d: valid by construction, with exact mass, contact manifolds and sweeps.
+//!
+//! A [`Geometry`] is an outline and nothing else. It has no place, material or body.
+//!
+//! ```
+//! use jostle2d_geometry::Geometry;
+//! use jostle2d_math::Pose;
+//!
+//! let (ground, wheel) = (Geometry::plane(), Geometry::circle(0.5)?);
+//! let patches = ground.contacts(Pose::IDENTITY, &wheel, Pose::new([3.0, 0.4], 0.0), 0.0)?;
+//! assert!((patches[0].points()[0].gap + 0.1).abs() < 1e-6);
+//! assert_eq!(wheel.mass_properties(4.0)?.mass, std::f32::consts::PI);
+//! # Ok::<(), jostle2d_math::Error>(())
+//! ```
+//!
+//! Inside, every geometry is cut into convex pieces. parry2d finds their distances, times of impact and contacts with
+//! planes. The other manifolds come from kernels in this crate, which are tested against parry2d's. They are faster,
+//! never allocate, and say which face a contact belongs to, so that it stays exact while the shapes slide and roll.
+
+mod geometry;
+mod manifold;
+mod mass;
+mod outline;
+mod parry;
+mod patch;
+mod piece;
+mod sweep;
+
+pub use geometry::{Form, Geometry};
+pub use mass::MassProperties;
+pub use patch::{ContactPatch, PatchPoint};
+
+/// Items for the other jostle2d crates. They may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::manifold::{Manifold, Margins, Proximity, collide};
+    pub use crate::mass::rod_properties;
+    pub use crate::patch::patch;
+    pub use crate::piece::{Piece, pieces};
+    pub use crate::sweep::{Path, time_of_impact};
+}

@@ -1,0 +1,55 @@
+//! Contacts of one link of a chain. A link alone would stop things on its ends; here a normal is kept only if the
+//! chain as a whole has it.
+
+use jostle2d_math::Real;
+
+use super::polygon::Clip;
+use super::{Margins, Proximity, disc, polygon};
+use crate::parry::{Frame, Vec2, to_parry};
+use crate::piece::{Hull, Piece};
+
+/// The sine of the angle by which a normal may lean over the next link: enough for rounding, too little to feel.
+const LEAN: Real = 1e-4;
+
+pub(super) fn against_piece(
+    link: Hull<'_>,
+    onward: [Vec2; 2],
+    other: &Piece,
+    pose: &Frame,
+    margins: &Margins,
+) -> Proximity {
+    let hull = other.hull();
+    let is_disc = hull.corners.len() == 1;
+    let alone = if is_disc {
+        disc::against_polygon(link, hull, pose, margins)
+    } else {
+        polygon::against_polygon(link, hull, pose, &Margins { graze: 0.1 * margins.graze, ..*margins })
+    };
+    let Proximity::Near(manifold) = alone else { return alone };
+    let normal = to_parry(manifold.normal);
+    let normal = if manifold.flipped { pose.rotation * -normal } else { normal };
+    let along = link.normals[0].perp();
+    let tilt = normal.dot(along);
+    if tilt.abs() <= LEAN || normal.dot(onward[usize::from(tilt > 0.0)]) <= LEAN {
+        return alone;
+    }
+
+    // The next link reaches farther along that normal, so this link can only push with its face.
+    let unreachable = Proximity::Apart(0.0);
+    if is_disc {
+        return unreachable;
+    }
+    let center = pose * to_parry(other.center()) - link.corners[0];
+    let clip = Clip::new(link, usize::from(link.normals[0].dot(center) < 0.0), hull, pose);
+    if clip.overlap() <= 0.0 {
+        return unreachable;
+    }
+    let is_over_link = (0.0..=along.dot(link.corners[1] - link.corners[0])).contains(&along.dot(center));
+    match clip.manifold([link.radius, hull.radius], margins) {
+        // Round a sharp bend, a piece that barely touches the link can lie far behind the link's line.
+        Proximity::Near(face) if is_over_link || face.gap() > manifold.gap() - 4.0 * margins.graze => {
+            Proximity::Near(face)
+        }
+        _ => unreachable,
+    }
+}

@@ -1,0 +1,77 @@
+//! Tidies and checks lists of vertices. parry2d's own check drops every corner that turns less than 1.5°, and
+//! looks at neither winding nor convexity.
+
+use jostle2d_math::internal::require;
+use jostle2d_math::{Real, Result, Vector};
+
+/// As a share of the largest coordinate: a point this near a line is on it, as far as `f32` can tell.
+const ROUNDING: f64 = 2.0 * Real::EPSILON as f64;
+
+/// The corners of a convex outline, counter-clockwise.
+pub(crate) fn convex(mut points: Vec<Vector>) -> Result<Vec<Vector>> {
+    require(points.len() >= 3, "vertices", "must be three or more")?;
+    let origin = points[0];
+    if points.windows(2).map(|edge| turn(origin, edge[0], edge[1])).sum::<f64>() < 0.0 {
+        points.reverse();
+    }
+    let noise = noise(&points);
+    let in_line = |a: Vector, b: Vector, c: Vector| {
+        turn(a, b, c).abs() <= noise * distance(a, c).max(distance(a, b)).max(distance(b, c))
+    };
+    let mut corners: Vec<Vector> = Vec::with_capacity(points.len());
+    for point in points {
+        while matches!(corners[..], [.., a, b] if in_line(a, b, point)) {
+            corners.pop();
+        }
+        corners.push(point);
+    }
+    let mut ring = &corners[..];
+    while let [first, second, .., last] = *ring {
+        if in_line(ring[ring.len() - 2], last, first) {
+            ring = &ring[..ring.len() - 1];
+        } else if in_line(last, first, second) {
+            ring = &ring[1..];
+        } else {
+            break;
+        }
+    }
+    require(ring.len() >= 3, "vertices", "must enclose an area")?;
+    let corner = |i: usize| ring[i % ring.len()];
+    let turns_left = (0..ring.len()).all(|i| turn(corner(i), corner(i + 1), corner(i + 2)) > 0.0);
+    // A star turns left at every corner too, but heads right more than once.
+    let heads_right = |i: usize| corner(i + 1).x > corner(i).x;
+    let laps = (0..ring.len()).filter(|&i| !heads_right(i) && heads_right(i + 1)).count();
+    require(turns_left && laps == 1, "vertices", "must form a convex outline")?;
+    Ok(ring.to_vec())
+}
+
+/// The points of a chain, without repeats.
+pub(crate) fn path(mut points: Vec<Vector>, closed: bool) -> Result<Vec<Vector>> {
+    let noise = noise(&points);
+    points.dedup_by(|a, b| distance(*a, *b) <= noise);
+    while closed && matches!(points[..], [first, .., last] if distance(first, last) <= noise) {
+        points.pop();
+    }
+    require(points.len() >= 2, "vertices", "must be two or more different points")?;
+    require(points.len() >= 3 || !closed, "vertices", "must be three or more different points to make a loop")?;
+    Ok(points)
+}
+
+/// The unit vector from one point to a different one.
+pub(crate) fn direction(from: Vector, to: Vector) -> Vector {
+    (to.cast::<f64>() - from.cast::<f64>()).normalize().cast()
+}
+
+fn noise(points: &[Vector]) -> f64 {
+    ROUNDING * f64::from(points.iter().map(|point| point.amax()).fold(0.0, Real::max))
+}
+
+fn distance(a: Vector, b: Vector) -> f64 {
+    (b.cast::<f64>() - a.cast::<f64>()).norm()
+}
+
+/// Twice the triangle's area: positive when the way from `a` through `b` to `c` turns left.
+fn turn(a: Vector, b: Vector, c: Vector) -> f64 {
+    let [a, b, c] = [a, b, c].map(|point| point.cast::<f64>());
+    (b - a).perp(&(c - a))
+}

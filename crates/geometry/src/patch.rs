@@ -1,0 +1,73 @@
+//! Contacts in world coordinates, for users.
+
+use jostle2d_math::internal::{finite, finite_vector, non_negative};
+use jostle2d_math::{Pose, Real, Result, Vector};
+use smallvec::SmallVec;
+
+use crate::Geometry;
+use crate::manifold::{Manifold, Margins, Proximity, collide};
+use crate::piece::pieces;
+
+/// Where two shapes touch: one or two points that share a normal.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ContactPatch {
+    normal: Vector,
+    points: SmallVec<[PatchPoint; 2]>,
+}
+
+/// One point of a [`ContactPatch`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PatchPoint {
+    /// Half-way between the two outlines, in the world.
+    pub position: Vector,
+    /// The distance between the outlines along the normal: negative where they overlap.
+    pub gap: Real,
+}
+
+impl ContactPatch {
+    /// The unit vector, in the world, that points from the first shape toward the second.
+    pub fn normal(&self) -> Vector {
+        self.normal
+    }
+
+    /// One or two points.
+    pub fn points(&self) -> &[PatchPoint] {
+        &self.points
+    }
+}
+
+/// A manifold in the world, with the frames of its first and second piece at these poses.
+pub fn patch(manifold: &Manifold, first: &Pose, second: &Pose) -> ContactPatch {
+    let (reference, incident) = if manifold.flipped { (second, first) } else { (first, second) };
+    let normal = reference.rotation * manifold.normal;
+    let points = manifold.points.iter().zip(manifold.gaps).take(manifold.count.into()).map(|(&point, gap)| {
+        PatchPoint { position: incident.to_world(point) - normal * (manifold.radii[1] + 0.5 * gap), gap }
+    });
+    ContactPatch { normal: if manifold.flipped { -normal } else { normal }, points: points.collect() }
+}
+
+impl Geometry {
+    /// Where this at `pose` comes within `margin` of `other` at `other_pose`.
+    ///
+    /// Two convex shapes have one patch at most; a chain has one for each link in contact. Two planes have none.
+    /// Sharp corners count only once they face each other's edges.
+    pub fn contacts(&self, pose: Pose, other: &Self, other_pose: Pose, margin: Real) -> Result<Vec<ContactPatch>> {
+        for pose in [pose, other_pose] {
+            finite_vector("position", pose.position)?;
+            finite("angle", pose.rotation.cos())?;
+        }
+        let margins = Margins { contact: non_negative("margin", margin)?, second_point: margin, graze: 0.0 };
+        let position = pose.rotation.inverse() * (other_pose.position - pose.position);
+        let relative = Pose { position, rotation: pose.rotation.inverse() * other_pose.rotation };
+        let mut patches = Vec::new();
+        pieces(self, Pose::IDENTITY, |first| {
+            pieces(other, Pose::IDENTITY, |second| {
+                if let Proximity::Near(manifold) = collide(&first, &second, &relative, &margins) {
+                    patches.push(patch(&manifold, &pose, &other_pose));
+                }
+            });
+        });
+        Ok(patches)
+    }
+}

@@ -1,0 +1,175 @@
+//! The convex parts that collision works on. Each is a core (a point, a segment or a polygon) grown by a radius.
+
+use std::sync::Arc;
+
+use jostle2d_math::internal::{max, min};
+use jostle2d_math::{Aabb, Pose, Real, Vector, perp};
+use smallvec::SmallVec;
+
+use crate::outline::direction;
+use crate::parry::{Vec2, frame, from_parry, to_parry};
+use crate::{Form, Geometry};
+
+/// How far a plane reaches: as far as any accepted position, yet finite under sums and products.
+const PLANE_REACH: Real = 1e18;
+
+/// Corners that a piece holds in itself. A box has four.
+const INLINE: usize = 4;
+
+/// A convex part of a geometry, placed in its body's frame.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub(crate) core: Core,
+    radius: Real,
+    center: Vec2,
+    inner_radius: Real,
+    reach: Real,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Core {
+    Point,
+    Small { count: u8, corners: [Vec2; INLINE], normals: [Vec2; INLINE] },
+    /// The corners, then the normals.
+    Large(Arc<[Vec2]>),
+    /// A segment of a chain. `onward` points from each end along the next link, and is zero at an open end.
+    Link { corners: [Vec2; 2], normals: [Vec2; 2], onward: [Vec2; 2] },
+    Plane { normal: Vec2 },
+}
+
+/// A piece's core as a polygon. Normal `i` faces out of the edge from corner `i` to the next.
+#[derive(Clone, Copy)]
+pub(crate) struct Hull<'a> {
+    pub(crate) corners: &'a [Vec2],
+    pub(crate) normals: &'a [Vec2],
+    pub(crate) radius: Real,
+}
+
+impl Hull<'_> {
+    #[inline]
+    pub(crate) fn edge(&self, index: usize) -> [Vec2; 2] {
+        [self.corners[index], self.corners[if index + 1 < self.corners.len() { index + 1 } else { 0 }]]
+    }
+}
+
+/// Hands `each` the pieces of `geometry`, placed at `offset`.
+pub fn pieces(geometry: &Geometry, offset: Pose, mut each: impl FnMut(Piece)) {
+    let along_x = |length: Real| [Vector::new(-0.5 * length, 0.0), Vector::new(0.5 * length, 0.0)];
+    match geometry.form() {
+        Form::Circle { radius } => each(Piece::disc(offset.position, *radius)),
+        Form::Rectangle { width, height } => {
+            let signs = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)];
+            each(Piece::polygon(&signs.map(|(x, y)| Vector::new(x * width, y * height)), 0.0, offset));
+        }
+        Form::Capsule { length, radius } => each(Piece::polygon(&along_x(*length), *radius, offset)),
+        Form::Convex { vertices, corner_radius } => each(Piece::polygon(vertices, *corner_radius, offset)),
+        Form::Line { length } => each(Piece::polygon(&along_x(*length), 0.0, offset)),
+        Form::Plane => {
+            let core = Core::Plane { normal: to_parry(offset.rotation * Vector::y()) };
+            let center = to_parry(offset.position);
+            each(Piece { core, radius: 0.0, center, inner_radius: PLANE_REACH, reach: PLANE_REACH });
+        }
+        Form::Chain { vertices, closed } => {
+            let count = vertices.len();
+            let vertex = |i: usize| vertices[i % count];
+            for i in 0..count - usize::from(!closed) {
+                let before = (*closed || i > 0).then(|| direction(vertex(i), vertex(i + count - 1)));
+                let after = (*closed || i + 2 < count).then(|| direction(vertex(i + 1), vertex(i + 2)));
+                let onward = [before, after].map(|way| to_parry(offset.rotation * way.unwrap_or_default()));
+                let segment = Piece::polygon(&[vertex(i), vertex(i + 1)], 0.0, offset);
+                let (corners, normal) = (segment.hull().edge(0), segment.hull().normals[0]);
+                each(Piece { core: Core::Link { corners, normals: [normal, -normal], onward }, ..segment });
+            }
+        }
+    }
+}
+
+impl Piece {
+    /// A disc, or with no radius a point.
+    pub fn disc(center: Vector, radius: Real) -> Self {
+        let center = to_parry(center);
+        Self { core: Core::Point, radius, center, inner_radius: radius, reach: center.length() }
+    }
+
+    fn polygon(vertices: &[Vector], radius: Real, offset: Pose) -> Self {
+        let count = vertices.len();
+        let normal = |i: usize| offset.rotation * -perp(direction(vertices[i], vertices[(i + 1) % count]));
+        let placed = vertices.iter().map(|&vertex| offset.to_world(vertex));
+        let both: SmallVec<[Vec2; 16]> = placed.chain((0..count).map(normal)).map(to_parry).collect();
+        let (corners, normals) = both.split_at(count);
+        let center = corners.iter().sum::<Vec2>() / count as Real;
+        let depth = corners.iter().zip(normals).map(|(corner, normal)| normal.dot(corner - center));
+        let padded = |list: &[Vec2]| std::array::from_fn(|i| list[i.min(count - 1)]);
+        Self {
+            core: match count {
+                ..=INLINE => Core::Small { count: count as u8, corners: padded(corners), normals: padded(normals) },
+                _ => Core::Large(both[..].into()),
+            },
+            radius,
+            center,
+            inner_radius: max(depth.fold(Real::INFINITY, min), 0.0) + radius,
+            reach: corners.iter().map(|corner| corner.length()).fold(0.0, max),
+        }
+    }
+
+    /// The core. That of a plane is one point of its surface.
+    #[inline]
+    pub(crate) fn hull(&self) -> Hull<'_> {
+        let (corners, normals) = match &self.core {
+            Core::Point | Core::Plane { .. } => (std::slice::from_ref(&self.center), &[][..]),
+            Core::Small { count, corners, normals } => (&corners[..usize::from(*count)], &normals[..usize::from(*count)]),
+            Core::Large(both) => both.split_at(both.len() / 2),
+            Core::Link { corners, normals, .. } => (&corners[..], &normals[..]),
+        };
+        Hull { corners, normals, radius: self.radius }
+    }
+
+    /// A point well inside.
+    #[inline]
+    pub fn center(&self) -> Vector {
+        from_parry(self.center)
+    }
+
+    /// The radius of the largest disc about [`Piece::center`] that fits inside.
+    #[inline]
+    pub fn inner_radius(&self) -> Real {
+        self.inner_radius
+    }
+
+    /// How far the core reaches from the frame's origin: the most that the outline moves per radian of turn.
+    #[inline]
+    pub fn reach(&self) -> Real {
+        self.reach
+    }
+
+    /// Whether this is a plane.
+    #[inline]
+    pub fn is_plane(&self) -> bool {
+        matches!(self.core, Core::Plane { .. })
+    }
+
+    /// The least box that holds this, with its frame at `pose`.
+    #[inline]
+    pub fn aabb(&self, pose: &Pose) -> Aabb {
+        let frame = frame(pose);
+        if let Core::Plane { normal } = self.core {
+            return plane_aabb(frame * self.center, frame.rotation * normal);
+        }
+        let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+        for &corner in self.hull().corners {
+            let turned = frame.rotation * corner;
+            (low, high) = (low.min(turned), high.max(turned));
+        }
+        Aabb { min: from_parry(low - self.radius) + pose.position, max: from_parry(high + self.radius) + pose.position }
+    }
+}
+
+/// Everything, less the empty side of a plane that lies exactly along an axis.
+fn plane_aabb(point: Vec2, normal: Vec2) -> Aabb {
+    let mut bounds = Aabb::new([-PLANE_REACH; 2], [PLANE_REACH; 2]);
+    for axis in (0..2).filter(|&axis| normal[1 - axis] == 0.0) {
+        let open_side = if normal[axis] > 0.0 { &mut bounds.max } else { &mut bounds.min };
+        open_side[axis] = point[axis];
+    }
+    bounds
+}
