@@ -103,8 +103,5 @@ fn rounded_polygon(corners: &[Vector], radius: f64, density: f64) -> MassPropert
         second += sector * (b.dot(&b) + radius * radius / 2.0) + 2.0 * b.dot(&about_corner);
     }
     let center = first / area;
-    MassProperties {
-        center: (origin + center).cast(),
-        ..centered(density * area, second / area - center.dot(&center))
-    }
+    MassProperties { center: (origin + center).cast(), ..centered(density * area, second / area - center.dot(&center)) }
 }

@@ -1,6 +1,6 @@
 //! Contacts in world coordinates, for users.
 
-use jostle2d_math::internal::{finite, finite_vector, non_negative};
+use jostle2d_math::internal::{finite_pose, non_negative};
 use jostle2d_math::{Pose, Real, Result, Vector};
 use smallvec::SmallVec;
 
@@ -53,10 +53,7 @@ impl Geometry {
     /// Two convex shapes have one patch at most; a chain has one for each link in contact. Two planes have none.
     /// Sharp corners count only once they face each other's edges.
     pub fn contacts(&self, pose: Pose, other: &Self, other_pose: Pose, margin: Real) -> Result<Vec<ContactPatch>> {
-        for pose in [pose, other_pose] {
-            finite_vector("position", pose.position)?;
-            finite("angle", pose.rotation.cos())?;
-        }
+        finite_pose(pose).and(finite_pose(other_pose))?;
         let margins = Margins { contact: non_negative("margin", margin)?, second_point: margin, graze: 0.0 };
         let position = pose.rotation.inverse() * (other_pose.position - pose.position);
         let relative = Pose { position, rotation: pose.rotation.inverse() * other_pose.rotation };

@@ -29,12 +29,22 @@ pub struct Piece {
 #[derive(Clone, Debug)]
 pub(crate) enum Core {
     Point,
-    Small { count: u8, corners: [Vec2; INLINE], normals: [Vec2; INLINE] },
+    Small {
+        count: u8,
+        corners: [Vec2; INLINE],
+        normals: [Vec2; INLINE],
+    },
     /// The corners, then the normals.
     Large(Arc<[Vec2]>),
     /// A segment of a chain. `onward` points from each end along the next link, and is zero at an open end.
-    Link { corners: [Vec2; 2], normals: [Vec2; 2], onward: [Vec2; 2] },
-    Plane { normal: Vec2 },
+    Link {
+        corners: [Vec2; 2],
+        normals: [Vec2; 2],
+        onward: [Vec2; 2],
+    },
+    Plane {
+        normal: Vec2,
+    },
 }
 
 /// A piece's core as a polygon. Normal `i` faces out of the edge from corner `i` to the next.
@@ -117,7 +127,9 @@ impl Piece {
     pub(crate) fn hull(&self) -> Hull<'_> {
         let (corners, normals) = match &self.core {
             Core::Point | Core::Plane { .. } => (std::slice::from_ref(&self.center), &[][..]),
-            Core::Small { count, corners, normals } => (&corners[..usize::from(*count)], &normals[..usize::from(*count)]),
+            Core::Small { count, corners, normals } => {
+                (&corners[..usize::from(*count)], &normals[..usize::from(*count)])
+            }
             Core::Large(both) => both.split_at(both.len() / 2),
             Core::Link { corners, normals, .. } => (&corners[..], &normals[..]),
         };

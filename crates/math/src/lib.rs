@@ -37,7 +37,7 @@ pub type Real = f32;
 pub mod internal {
     pub use crate::arena::{Arena, Pool};
     pub use crate::bit_set::{BitSet, ones};
-    pub use crate::check::{finite, finite_vector, non_negative, positive, require};
+    pub use crate::check::{finite, finite_pose, finite_vector, non_negative, positive, require};
     pub use crate::id::{Key, NONE};
     pub use crate::vector::{length, max, min};
     pub use libm::expf as exp;

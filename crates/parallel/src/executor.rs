@@ -85,6 +85,16 @@ impl Executor {
         self.for_each_with(&mut [(); MOST_THREADS], tasks, |(), task| work(task));
     }
 
+    /// As [`Executor::for_each`] if the tasks `are_worth_sharing`, and on this thread alone otherwise.
+    pub fn for_each_if<T>(
+        &self,
+        are_worth_sharing: bool,
+        tasks: impl DoubleEndedIterator<Item = T> + Send,
+        work: impl Fn(T) + Sync,
+    ) {
+        if are_worth_sharing { self.for_each(tasks, work) } else { tasks.for_each(work) }
+    }
+
     /// As [`Executor::for_each`], and lends each thread one of the `scratches`. No more threads work than there are
     /// scratches, and none does if there are none.
     pub fn for_each_with<S: Send, T>(

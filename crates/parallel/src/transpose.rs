@@ -46,7 +46,8 @@ fn transpose_halves<S: Simd>(simd: S, rows: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(avx2) = simd.level().as_avx2() {
         use fearless_simd::SimdInto;
-        let [a, b, c, d] = avx2::transpose_halves(avx2, [rows[0].into(), rows[1].into(), rows[2].into(), rows[3].into()]);
+        let [a, b, c, d] =
+            avx2::transpose_halves(avx2, [rows[0].into(), rows[1].into(), rows[2].into(), rows[3].into()]);
         return [a.simd_into(simd), b.simd_into(simd), c.simd_into(simd), d.simd_into(simd)];
     }
     let [a, b, c, d] = [rows[0].split(), rows[1].split(), rows[2].split(), rows[3].split()];

@@ -28,7 +28,10 @@ pub(super) fn against_corner(
     let normal = if distance > COINCIDENT { offset / distance } else { fallback };
     // Two bare points have no distance to keep, so a normal that followed them would turn over as they meet.
     let radial = radius + disc.radius > 0.0;
-    Proximity::Near(Manifold { radial, ..Manifold::single(corner, normal, disc.corners[0], gap, [radius, disc.radius]) })
+    Proximity::Near(Manifold {
+        radial,
+        ..Manifold::single(corner, normal, disc.corners[0], gap, [radius, disc.radius])
+    })
 }
 
 #[inline]

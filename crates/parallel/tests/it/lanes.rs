@@ -27,10 +27,10 @@ fn gather_and_scatter_move_each_field_to_its_lane_and_back() {
 
 #[test]
 fn min_and_max_pick_the_second_of_two_zeros_on_every_level() {
-    let (a, b) = (Lanes([0.0, -0.0, 1.0, 2.0, 0.0, -0.0, -1.0, 5.0]), Lanes([-0.0, 0.0, 2.0, 1.0, 0.0, -0.0, 0.0, 5.0]));
+    let (a, b) =
+        (Lanes([0.0, -0.0, 1.0, 2.0, 0.0, -0.0, -1.0, 5.0]), Lanes([-0.0, 0.0, 2.0, 1.0, 0.0, -0.0, 0.0, 5.0]));
     for backend in backends() {
-        let (low, high) =
-            dispatch!(backend, simd => (a.load(simd).min(b.load(simd)).store(), a.load(simd).max(b.load(simd)).store()));
+        let (low, high) = dispatch!(backend, simd => (a.load(simd).min(b.load(simd)).store(), a.load(simd).max(b.load(simd)).store()));
         assert_eq!(low.0.map(f32::to_bits), [-0.0, 0.0, 1.0, 1.0, 0.0, -0.0, -1.0, 5.0].map(f32::to_bits));
         assert_eq!(high.0.map(f32::to_bits), [-0.0, 0.0, 2.0, 2.0, 0.0, -0.0, 0.0, 5.0].map(f32::to_bits));
     }

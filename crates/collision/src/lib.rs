@@ -1,0 +1,38 @@
+//! Collision detection for jostle2d: which shapes are near each other, and where they touch.
+//!
+//! [`CollisionWorld`] is the layer used alone, for a game that moves things itself.
+//!
+//! ```
+//! use jostle2d_collision::CollisionWorld;
+//! use jostle2d_geometry::Geometry;
+//! use jostle2d_math::Pose;
+//!
+//! let mut world = CollisionWorld::new();
+//! let wall = world.add_fixed(&Geometry::rectangle(1.0, 10.0)?, Pose::IDENTITY)?;
+//! let player = world.add(&Geometry::circle(0.5)?, Pose::new([3.0, 0.0], 0.0))?;
+//! assert_eq!(world.contacts().count(), 0);
+//!
+//! world.set_pose(player, Pose::new([0.9, 0.0], 0.0))?;
+//! let (a, b, patch) = world.contacts().next().unwrap();
+//! assert_eq!((a, b, patch.normal().x), (wall, player, 1.0));
+//! # Ok::<(), jostle2d_math::Error>(())
+//! ```
+//!
+//! The work follows what moves. Each convex piece has a padded box in a tree, and looks for new neighbours only when
+//! it leaves that box. A pair of neighbours is measured again only when it has shifted enough to matter.
+
+mod filter;
+mod space;
+mod tolerances;
+mod tree;
+mod world;
+
+pub use filter::Filter;
+pub use world::CollisionWorld;
+
+/// Items for the other jostle2d crates. They may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::space::{Change, Frame, Mobility, PairView, Space};
+    pub use crate::tolerances::Tolerances;
+}

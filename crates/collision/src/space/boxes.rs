@@ -1,0 +1,125 @@
+//! Keeps each piece inside its padded box.
+
+use jostle2d_geometry::internal::Piece;
+use jostle2d_math::internal::{NONE, Pool, max, min, ones};
+use jostle2d_math::{Aabb, Real};
+
+use super::{Bounds, Frame, Mobility, Proxy, Searches, Space, outboxes, tree_of};
+use crate::tolerances::Tolerances;
+
+/// Owner slots to a task: sixteen words of the awake set.
+const OWNERS_PER_TASK: usize = 1024;
+
+/// Fewer awake owners than this are not worth a second thread.
+const FEWEST_TO_SHARE: usize = 1000;
+
+/// A box is padded by this share of the piece's size, up to [`Tolerances::padding`].
+const PADDING_SHARE: Real = 0.15;
+
+/// A box reaches ahead by this many steps of motion, up to the piece's size.
+const STEPS_AHEAD: Real = 3.0;
+
+/// New boxes for a proxy.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Renewal {
+    proxy: u32,
+    searches: Searches,
+    padded: Aabb,
+    swept: Aabb,
+}
+
+impl Bounds {
+    /// How far the piece can move within its box, and the boxes that it should have.
+    #[inline]
+    pub(super) fn review(&self, piece: &Piece, frame: &Frame, tolerances: &Tolerances) -> (Real, Renewal) {
+        let outline = piece.aabb(&frame.pose());
+        // Boxes are in single precision, which far from the origin is coarser than the margin.
+        let rounding = 2.0 * Real::EPSILON * frame.position.rounded().amax();
+        let tight = outline.padded(0.5 * tolerances.contact + rounding);
+        let way = if piece.is_plane() { tight } else { tight.padded(piece.reach() * min(frame.turn.abs(), 2.0)) };
+        let way = way.swept(frame.shift);
+        let needed = if self.mobility == Mobility::Pushed { tight } else { way };
+        let size = outline.size().min();
+
+        let mut renewal = Renewal { proxy: NONE, searches: Searches::empty(), padded: self.padded, swept: self.swept };
+        if !self.padded.contains(&needed) {
+            let padding =
+                if self.mobility == Mobility::Fixed { 0.0 } else { min(PADDING_SHARE * size, tolerances.padding) };
+            let ahead = (frame.shift * STEPS_AHEAD).map(|lead| max(min(lead, size), -size));
+            renewal.padded = needed.padded(padding).swept(ahead);
+            renewal.searches = Searches::MOVING;
+        }
+        if !(renewal.searches.is_empty() && renewal.padded.contains(&way)) {
+            renewal.swept = way.union(&renewal.padded);
+            renewal.searches |= Searches::FIXED;
+        }
+        let room = min((tight.min - renewal.padded.min).min(), (renewal.padded.max - tight.max).min());
+        (room, renewal)
+    }
+
+    #[inline]
+    pub(super) fn renew(&mut self, renewal: Renewal) {
+        (self.padded, self.swept) = (renewal.padded, renewal.swept);
+        self.searches |= renewal.searches;
+    }
+}
+
+/// What reviewing an owner's boxes reads.
+struct Reviewer<'a> {
+    proxies: &'a Pool<Proxy>,
+    bounds: &'a [Bounds],
+    tolerances: &'a Tolerances,
+}
+
+impl Reviewer<'_> {
+    /// An owner with slack to spare is passed over without a look at its pieces. At rest, that is every owner.
+    #[inline]
+    fn review(&self, frame: &mut Frame, renewals: &mut Vec<Renewal>) {
+        if frame.slack >= frame.travel {
+            return;
+        }
+        frame.slack = Real::MAX;
+        let mut proxy = frame.first_proxy;
+        while proxy != NONE {
+            let Proxy { piece, next, .. } = &self.proxies[proxy];
+            let (slack, renewal) = self.bounds[proxy as usize].review(piece, frame, self.tolerances);
+            frame.slack = min(frame.slack, slack);
+            if !renewal.searches.is_empty() {
+                renewals.push(Renewal { proxy, ..renewal });
+            }
+            proxy = *next;
+        }
+    }
+}
+
+impl Space {
+    /// Renews the boxes that the pieces of awake owners have left, or are about to leave.
+    pub fn renew_boxes(&mut self) {
+        let reviewer = Reviewer { proxies: &self.proxies, bounds: &self.bounds, tolerances: &self.tolerances };
+        let words = self.awake.words().chunks(OWNERS_PER_TASK / 64);
+        let count = words.len();
+        let tasks = self.frames.chunks_mut(OWNERS_PER_TASK).zip(words).zip(outboxes(&mut self.outboxes, count));
+        self.executor.for_each_if(self.awake.count() >= FEWEST_TO_SHARE, tasks, |((frames, words), outbox)| {
+            ones(words).for_each(|owner| reviewer.review(&mut frames[owner as usize], &mut outbox.boxes));
+        });
+        self.apply_renewals(count);
+    }
+
+    pub(super) fn renew_boxes_of(&mut self, owner: u32) {
+        let reviewer = Reviewer { proxies: &self.proxies, bounds: &self.bounds, tolerances: &self.tolerances };
+        reviewer.review(&mut self.frames[owner as usize], &mut outboxes(&mut self.outboxes, 1)[0].boxes);
+        self.apply_renewals(1);
+    }
+
+    fn apply_renewals(&mut self, outboxes: usize) {
+        for renewal in self.outboxes[..outboxes].iter_mut().flat_map(|outbox| outbox.boxes.drain(..)) {
+            let bounds = &mut self.bounds[renewal.proxy as usize];
+            bounds.renew(renewal);
+            if renewal.searches.contains(Searches::MOVING) {
+                self.trees[tree_of(bounds.mobility)].relocate(renewal.proxy, &renewal.padded);
+            }
+            self.searching.insert(renewal.proxy);
+        }
+        self.trees.iter_mut().for_each(|tree| tree.refit());
+    }
+}

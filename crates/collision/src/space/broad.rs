@@ -1,0 +1,87 @@
+//! The broad phase: proxies with new boxes look for new neighbours.
+
+use jostle2d_parallel::dispatch;
+use jostle2d_parallel::internal::{Simd, backend};
+
+use super::{Bounds, Mobility, Outbox, Searches, Space, outboxes};
+
+/// About twenty microseconds of searching.
+const PROXIES_PER_TASK: usize = 128;
+
+impl Space {
+    /// Makes a pair of every two proxies whose boxes have come to overlap, and that may collide.
+    pub fn find_pairs(&mut self) {
+        if self.searching.count() == 0 {
+            return;
+        }
+        self.trees.iter_mut().for_each(|tree| tree.tend());
+        self.searching.list_into(&mut self.slots);
+        self.searching.clear();
+        let mut all = std::mem::take(&mut self.outboxes);
+        let outboxes = outboxes(&mut all, self.slots.len().div_ceil(PROXIES_PER_TASK));
+        self.executor.for_each(self.slots.chunks(PROXIES_PER_TASK).zip(outboxes.iter_mut()), |(proxies, outbox)| {
+            dispatch!(backend(&self.executor), simd => for &proxy in proxies {
+                self.search(simd, proxy, outbox);
+            });
+            // The order of the pairs decides the order of the contacts, and must not hang on the trees' shapes.
+            outbox.pairs.sort_unstable();
+        });
+        for &proxy in &self.slots {
+            let bounds = &mut self.bounds[proxy as usize];
+            (bounds.searched, bounds.searches) = (bounds.padded, Searches::empty());
+        }
+        for outbox in outboxes {
+            self.trees
+                .iter_mut()
+                .zip(std::mem::take(&mut outbox.visits))
+                .for_each(|(tree, visits)| tree.charge(visits));
+            outbox.pairs.drain(..).for_each(|key| self.add_pair([(key >> 32) as u32, key as u32]));
+        }
+        self.outboxes = all;
+    }
+
+    #[inline(always)]
+    fn search<S: Simd>(&self, simd: S, proxy: u32, outbox: &mut Outbox) {
+        let own = &self.bounds[proxy as usize];
+        let mut offer = |other: u32, theirs: &Bounds| {
+            if self.may_pair(own, theirs) && !self.has_pair(proxy, other) {
+                outbox.pairs.push(u64::from(proxy) << 32 | u64::from(other));
+            }
+        };
+        let is_fixed = own.mobility == Mobility::Fixed;
+        if own.searches.contains(Searches::MOVING) {
+            outbox.visits[1] += self.trees[1].search(simd, &own.padded, |other| {
+                let theirs = &self.bounds[other as usize];
+                // When both are searching, only one of them reports the pair.
+                let is_theirs = if is_fixed {
+                    theirs.searches.contains(Searches::FIXED)
+                } else {
+                    theirs.searches.contains(Searches::MOVING) & (other <= proxy)
+                };
+                if !(is_theirs | own.searched.overlaps(&theirs.searched)) {
+                    offer(other, theirs);
+                }
+            });
+        }
+        if own.searches.contains(Searches::FIXED) && own.mobility.is_pushed() {
+            outbox.visits[0] +=
+                self.trees[0].search(simd, &own.swept, |other| offer(other, &self.bounds[other as usize]));
+        }
+    }
+
+    #[inline]
+    pub(super) fn may_pair(&self, a: &Bounds, b: &Bounds) -> bool {
+        a.owner != b.owner
+            && a.filter.collides_with(b.filter)
+            && (a.mobility.is_pushed() || b.mobility.is_pushed())
+            && !self.are_excluded(a.owner, b.owner)
+    }
+
+    #[inline]
+    fn are_excluded(&self, a: u32, b: u32) -> bool {
+        self.frames[a as usize].has_exclusions && {
+            let (of_a, of_b) = (&self.exclusions[a as usize], &self.exclusions[b as usize]);
+            if of_a.len() <= of_b.len() { of_a.contains(&b) } else { of_b.contains(&a) }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Looks at one owner against the trees directly, for what its pairs cannot tell.
+
+use jostle2d_geometry::internal::{Margins, Path, Piece, Proximity, collide, time_of_impact};
+use jostle2d_math::internal::{NONE, length, max, min};
+use jostle2d_math::{Aabb, Real, Vector};
+use jostle2d_parallel::dispatch;
+use jostle2d_parallel::internal::backend;
+
+use super::{Frame, Space};
+
+/// As a share of a piece's inner radius: how near its centre may come to a fixed piece. Contacts stop it long before,
+/// unless something far heavier is pushing.
+const CORE_SHARE: Real = 0.25;
+
+impl Frame {
+    /// Whether this motion is long enough to carry the centre of a piece into something that it did not touch.
+    #[inline]
+    pub fn could_tunnel(&self, shift: Vector, turn: Real) -> bool {
+        let limit = max(2.0 * CORE_SHARE * self.inner_radius - self.reach * turn.abs(), 0.0);
+        self.mobility.is_pushed() & (shift.norm_squared() > limit * limit || (limit == 0.0 && turn != 0.0))
+    }
+}
+
+impl Space {
+    /// The share of this motion that an owner can make before the centre of one of its pieces enters a fixed piece.
+    ///
+    /// Sweeps before the solver go by the expected motion. This is the last word on the motion that came out.
+    pub fn safe_share(&self, owner: u32, shift: Vector, turn: Real) -> Real {
+        let frame = &self.frames[owner as usize];
+        let surprise = length(shift - frame.shift) + frame.reach * (turn - frame.turn).abs();
+        let is_as_expected = surprise < CORE_SHARE * frame.inner_radius;
+        let path = Path { shift, turn, ..frame.path(frame.position) };
+        let mut share = 1.0;
+        for proxy in self.proxies_of(owner) {
+            let piece = &self.proxies[proxy].piece;
+            if is_as_expected && self.proxies[proxy].first_pair == NONE {
+                continue;
+            }
+            let (center, start) = (Piece::disc(piece.center(), 0.0), frame.pose().to_world(piece.center()));
+            let arc = center.reach() * min(turn.abs(), 2.0);
+            let way = Aabb::new(start, start + shift).padded(arc + self.tolerances.contact);
+            self.search_tree(0, proxy, &way, |wall, wall_frame| {
+                let wall_path = wall_frame.path(frame.position);
+                let time = |piece: &Piece| time_of_impact(wall, &wall_path, piece, &path, self.tolerances.touch);
+                // A plane has no far side, and a centre that is inside already is the solver's to push out.
+                if !wall.is_plane()
+                    && let Some(entry) = time(&center).filter(|&entry| entry > 0.0)
+                {
+                    let short_of_entry = entry - CORE_SHARE * piece.inner_radius() / (length(shift) + arc);
+                    let first_touch = time(piece).filter(|&touch| touch > 0.0);
+                    share = min(share, first_touch.unwrap_or(max(short_of_entry, 0.0)));
+                }
+            });
+        }
+        share
+    }
+
+    /// Hands `found` each moving owner that has a piece sunk into one of this owner's.
+    pub fn sunk_into(&self, owner: u32, mut found: impl FnMut(u32)) {
+        let frame = &self.frames[owner as usize];
+        let margins = Margins { contact: 0.0, second_point: 0.0, graze: self.tolerances.graze };
+        for proxy in self.proxies_of(owner) {
+            let mut test = |other: u32| {
+                let other_owner = self.bounds[other as usize].owner;
+                let view = frame.view_of(&self.frames[other_owner as usize]);
+                let proximity = collide(&self.proxies[proxy].piece, &self.proxies[other].piece, &view, &margins);
+                if matches!(proximity, Proximity::Near(manifold) if manifold.gap() < -self.tolerances.touch) {
+                    found(other_owner);
+                }
+            };
+            self.candidates(1, proxy, &self.bounds[proxy as usize].padded, &mut test);
+        }
+    }
+
+    fn search_tree(&self, tree: usize, proxy: u32, aabb: &Aabb, mut found: impl FnMut(&Piece, &Frame)) {
+        self.candidates(tree, proxy, aabb, &mut |other| {
+            found(&self.proxies[other].piece, &self.frames[self.bounds[other as usize].owner as usize]);
+        });
+    }
+
+    /// The proxies of a tree that overlap `aabb` and may collide with `proxy`.
+    fn candidates(&self, tree: usize, proxy: u32, aabb: &Aabb, found: &mut dyn FnMut(u32)) {
+        dispatch!(backend(&self.executor), simd => self.trees[tree].search(simd, aabb, |other| {
+            if self.may_pair(&self.bounds[proxy as usize], &self.bounds[other as usize]) {
+                found(other);
+            }
+        }));
+    }
+}

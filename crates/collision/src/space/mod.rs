@@ -1,0 +1,239 @@
+//! The collision pipeline, under both the collision-only world and the physical one.
+//!
+//! An *owner* is a rigid frame, in a slot that the caller picks. It carries *proxies*, one for each convex piece.
+//! Two proxies whose boxes overlap form a *pair*. A pair with an awake owner is *watched*: tested on each step.
+
+mod boxes;
+mod broad;
+mod guard;
+mod narrow;
+mod owners;
+mod pairs;
+
+use bitflags::bitflags;
+use jostle2d_geometry::internal::{Path, Piece};
+use jostle2d_math::internal::{BitSet, NONE, Pool, length};
+use jostle2d_math::{Aabb, Pose, Position, Real, Rotation, Vector};
+use jostle2d_parallel::Executor;
+use smallvec::SmallVec;
+
+pub use self::narrow::Change;
+pub use self::pairs::PairView;
+use crate::Filter;
+use crate::tolerances::Tolerances;
+use crate::tree::Tree;
+
+/// How an owner moves. A pair needs one that is pushed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mobility {
+    /// Never, or only by teleport.
+    #[default]
+    Fixed,
+    /// On its own course.
+    Driven,
+    /// As contacts push it.
+    Pushed,
+    /// As contacts push it, and swept against everything.
+    Bullet,
+}
+
+impl Mobility {
+    #[inline]
+    fn is_pushed(self) -> bool {
+        self >= Self::Pushed
+    }
+}
+
+/// An owner's place and expected motion. It fills one cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub struct Frame {
+    position: Position,
+    rotation: Rotation,
+    /// The motion expected in the coming step, and the farthest that it takes any part of the outline.
+    shift: Vector,
+    turn: Real,
+    travel: Real,
+    /// How far the outline can still move before a piece might leave its box.
+    slack: Real,
+    /// The largest [`Piece::reach`], and the least [`Piece::inner_radius`].
+    reach: Real,
+    inner_radius: Real,
+    first_proxy: u32,
+    mobility: Mobility,
+    has_exclusions: bool,
+}
+
+impl Frame {
+    /// Takes the pose that a step's `shift` and `turn` have led to.
+    #[inline]
+    pub fn advance(&mut self, position: Position, rotation: Rotation, shift: Vector, turn: Real) {
+        (self.position, self.rotation) = (position, rotation);
+        self.slack -= length(shift) + self.reach * turn.abs();
+    }
+
+    /// Sets the motion expected in the coming step.
+    #[inline]
+    pub fn expect(&mut self, shift: Vector, turn: Real) {
+        (self.shift, self.turn, self.travel) = (shift, turn, length(shift) + self.reach * turn.abs());
+    }
+
+    #[inline]
+    fn pose(&self) -> Pose {
+        Pose { position: self.position.rounded(), rotation: self.rotation }
+    }
+
+    /// `other`, as seen from this frame.
+    #[inline]
+    fn view_of(&self, other: &Self) -> Pose {
+        let back = self.rotation.inverse();
+        Pose { position: back * (other.position - self.position), rotation: back * other.rotation }
+    }
+
+    /// The expected motion, measured from `origin` so that it stays exact far out in the world.
+    #[inline]
+    fn path(&self, origin: Position) -> Path {
+        Path {
+            start: Pose { position: self.position - origin, rotation: self.rotation },
+            shift: self.shift,
+            turn: self.turn,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Proxy {
+    piece: Piece,
+    /// The caller's name for the shape that this is a piece of.
+    shape: u32,
+    /// Of the same owner.
+    next: u32,
+    first_pair: u32,
+    pair_count: u32,
+}
+
+bitflags! {
+    /// The trees in which a proxy has yet to look for new neighbours.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    struct Searches: u8 {
+        const MOVING = 1;
+        const FIXED = 2;
+    }
+}
+
+/// What the broad phase needs of a proxy, in one cache line.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct Bounds {
+    /// The box in the tree.
+    padded: Aabb,
+    /// `padded` at the last search. Proxies whose boxes overlapped then have their pair already.
+    searched: Aabb,
+    /// `padded` and the way ahead: the box that is held against fixed proxies.
+    swept: Aabb,
+    filter: Filter,
+    owner: u32,
+    mobility: Mobility,
+    searches: Searches,
+}
+
+/// The output of one parallel task.
+#[derive(Clone, Debug, Default)]
+#[repr(align(64))]
+struct Outbox {
+    boxes: Vec<boxes::Renewal>,
+    pairs: Vec<u64>,
+    visits: [usize; 2],
+    changes: Vec<narrow::Outcome>,
+}
+
+/// Owners, proxies and pairs.
+#[derive(Clone, Debug)]
+pub struct Space {
+    tolerances: Tolerances,
+    executor: Executor,
+    frames: Vec<Frame>,
+    /// For each owner, the owners that it must not collide with: once for each reason.
+    exclusions: Vec<SmallVec<[u32; 4]>>,
+    awake: BitSet,
+    proxies: Pool<Proxy>,
+    bounds: Vec<Bounds>,
+    /// Of fixed proxies, and of the rest.
+    trees: [Tree; 2],
+    searching: BitSet,
+    pairs: Pool<pairs::Pair>,
+    watches: Vec<narrow::Watch>,
+    outboxes: Vec<Outbox>,
+    slots: Vec<u32>,
+}
+
+impl Space {
+    /// An empty space.
+    pub fn new(tolerances: Tolerances, executor: Executor) -> Self {
+        Self {
+            tolerances,
+            executor,
+            frames: Vec::new(),
+            exclusions: Vec::new(),
+            awake: BitSet::default(),
+            proxies: Pool::default(),
+            bounds: Vec::new(),
+            trees: Default::default(),
+            searching: BitSet::default(),
+            pairs: Pool::default(),
+            watches: Vec::new(),
+            outboxes: Vec::new(),
+            slots: Vec::new(),
+        }
+    }
+
+    /// The lengths in use.
+    #[inline]
+    pub fn tolerances(&self) -> &Tolerances {
+        &self.tolerances
+    }
+
+    /// The threads and instructions in use.
+    #[inline]
+    pub fn executor(&self) -> &Executor {
+        &self.executor
+    }
+
+    /// Replaces the threads and instructions.
+    pub fn set_executor(&mut self, executor: Executor) {
+        self.executor = executor;
+    }
+
+    /// The owners' frames, for a step to advance. Follow with [`Space::renew_boxes`].
+    #[inline]
+    pub fn frames_mut(&mut self) -> &mut [Frame] {
+        &mut self.frames
+    }
+
+    /// How many pairs there are.
+    pub fn pair_count(&self) -> usize {
+        self.pairs.count()
+    }
+
+    fn proxies_of(&self, owner: u32) -> impl Iterator<Item = u32> + '_ {
+        chain(self.frames[owner as usize].first_proxy, |proxy| self.proxies[proxy].next)
+    }
+}
+
+fn tree_of(mobility: Mobility) -> usize {
+    usize::from(mobility != Mobility::Fixed)
+}
+
+/// The slots of a linked list.
+#[inline]
+fn chain(first: u32, next: impl Fn(u32) -> u32) -> impl Iterator<Item = u32> {
+    std::iter::successors((first != NONE).then_some(first), move |&slot| Some(next(slot)).filter(|&slot| slot != NONE))
+}
+
+/// The first `count` outboxes, made if need be.
+fn outboxes(all: &mut Vec<Outbox>, count: usize) -> &mut [Outbox] {
+    if all.len() < count {
+        all.resize_with(count, Outbox::default);
+    }
+    &mut all[..count]
+}

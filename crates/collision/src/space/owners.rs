@@ -1,0 +1,162 @@
+//! Edits to owners and their proxies. Whatever removes a pair hands its tag to `ended`, if it has one.
+
+use jostle2d_geometry::internal::Piece;
+use jostle2d_math::internal::{NONE, max, min};
+use jostle2d_math::{Aabb, Position, Real, Rotation, Vector};
+
+use super::{Bounds, Frame, Mobility, Proxy, Searches, Space, tree_of};
+use crate::Filter;
+
+impl Space {
+    /// Starts a sleeping owner with no pieces, in a slot that is new or whose last owner was cleared away.
+    pub fn add_owner(&mut self, owner: u32, mobility: Mobility, position: Position, rotation: Rotation) {
+        let slots = self.frames.len().max(owner as usize + 1);
+        self.frames.resize(slots, Frame::default());
+        self.exclusions.resize_with(slots, Default::default);
+        self.frames[owner as usize] =
+            Frame { position, rotation, mobility, first_proxy: NONE, inner_radius: Real::MAX, ..Frame::default() };
+    }
+
+    /// Removes an owner's pieces and exclusions.
+    pub fn clear_owner(&mut self, owner: u32, ended: impl FnMut(u32)) {
+        self.remove_pieces(owner, |_| true, ended);
+        self.awake.remove(owner);
+        while let Some(other) = self.exclusions[owner as usize].pop() {
+            self.exclusions[other as usize].retain(|excluded| *excluded != owner);
+        }
+    }
+
+    /// Adds a piece of the caller's `shape`.
+    pub fn add_piece(&mut self, owner: u32, shape: u32, piece: Piece, filter: Filter) {
+        let frame = &mut self.frames[owner as usize];
+        frame.reach = max(frame.reach, piece.reach());
+        frame.inner_radius = min(frame.inner_radius, piece.inner_radius());
+        frame.expect(frame.shift, frame.turn);
+        let (searches, mobility, empty) = (Searches::empty(), frame.mobility, Aabb::EMPTY);
+        let mut bounds = Bounds { padded: empty, searched: empty, swept: empty, filter, owner, mobility, searches };
+        let (slack, renewal) = bounds.review(&piece, frame, &self.tolerances);
+        frame.slack = if frame.first_proxy == NONE { slack } else { min(frame.slack, slack) };
+        let proxy =
+            self.proxies.insert(Proxy { piece, shape, next: frame.first_proxy, first_pair: NONE, pair_count: 0 });
+        frame.first_proxy = proxy;
+        bounds.renew(renewal);
+        self.bounds.resize(self.proxies.slots().len(), bounds);
+        self.bounds[proxy as usize] = bounds;
+        self.trees[tree_of(mobility)].insert(proxy, &bounds.padded);
+        self.searching.insert(proxy);
+    }
+
+    /// Removes the owner's pieces whose shape is `doomed`.
+    pub fn remove_pieces(&mut self, owner: u32, doomed: impl Fn(u32) -> bool, mut ended: impl FnMut(u32)) {
+        let (mut before, mut proxy) = (NONE, self.frames[owner as usize].first_proxy);
+        while proxy != NONE {
+            let Proxy { next, shape, .. } = self.proxies[proxy];
+            if doomed(shape) {
+                self.remove_pairs_of(proxy, |_, _| true, &mut ended);
+                self.trees[tree_of(self.bounds[proxy as usize].mobility)].remove(proxy);
+                self.searching.remove(proxy);
+                self.proxies.free(proxy);
+                match before {
+                    NONE => self.frames[owner as usize].first_proxy = next,
+                    _ => self.proxies[before].next = next,
+                }
+            } else {
+                before = proxy;
+            }
+            proxy = next;
+        }
+        self.measure_owner(owner);
+    }
+
+    /// Replaces the owner's pieces, newest first, keeping their pairs. Follow with [`Space::place`].
+    pub fn replace_pieces(&mut self, owner: u32, mut replacement: impl FnMut(u32) -> Option<Piece>) {
+        self.each_proxy(owner, |space, proxy| {
+            if let Some(piece) = replacement(space.proxies[proxy].shape) {
+                space.proxies[proxy].piece = piece;
+            }
+        });
+        self.measure_owner(owner);
+        self.expire_pairs(owner);
+    }
+
+    fn measure_owner(&mut self, owner: u32) {
+        let pieces = self.proxies_of(owner).map(|proxy| &self.proxies[proxy].piece);
+        let sizes =
+            pieces.fold((0.0, Real::MAX), |all, piece| (max(all.0, piece.reach()), min(all.1, piece.inner_radius())));
+        let frame = &mut self.frames[owner as usize];
+        (frame.reach, frame.inner_radius) = sizes;
+    }
+
+    /// Teleports an owner.
+    pub fn place(&mut self, owner: u32, position: Position, rotation: Rotation) {
+        let frame = &mut self.frames[owner as usize];
+        (frame.position, frame.rotation, frame.slack) = (position, rotation, Real::NEG_INFINITY);
+        self.renew_boxes_of(owner);
+    }
+
+    /// Sets the motion that an owner is expected to make in the coming step.
+    pub fn expect(&mut self, owner: u32, shift: Vector, turn: Real) {
+        self.frames[owner as usize].expect(shift, turn);
+        self.renew_boxes_of(owner);
+    }
+
+    /// Changes how an owner moves. Follow with [`Space::place`].
+    pub fn set_mobility(&mut self, owner: u32, mobility: Mobility, ended: impl FnMut(u32)) {
+        let before = std::mem::replace(&mut self.frames[owner as usize].mobility, mobility);
+        self.each_proxy(owner, |space, proxy| {
+            let bounds = &mut space.bounds[proxy as usize];
+            bounds.mobility = mobility;
+            space.trees[tree_of(before)].remove(proxy);
+            space.trees[tree_of(mobility)].insert(proxy, &bounds.padded);
+        });
+        self.review_pairs(owner, ended);
+        self.expire_pairs(owner);
+    }
+
+    /// Changes the filter of a shape's pieces.
+    pub fn set_filter(&mut self, owner: u32, shape: u32, filter: Filter, ended: impl FnMut(u32)) {
+        self.each_proxy(owner, |space, proxy| {
+            if space.proxies[proxy].shape == shape {
+                space.bounds[proxy as usize].filter = filter;
+            }
+        });
+        self.review_pairs(owner, ended);
+    }
+
+    /// Adds or takes away one reason for two owners not to collide.
+    pub fn set_excluded(&mut self, owners: [u32; 2], is_excluded: bool, ended: impl FnMut(u32)) {
+        for [owner, other] in [owners, [owners[1], owners[0]]] {
+            let list = &mut self.exclusions[owner as usize];
+            if is_excluded {
+                list.push(other);
+            } else if let Some(index) = list.iter().position(|&excluded| excluded == other) {
+                list.swap_remove(index);
+            }
+            self.frames[owner as usize].has_exclusions = !list.is_empty();
+        }
+        // Either side has all the pairs in question, and the ground may have thousands of others.
+        let [first, second] = owners;
+        self.review_pairs(if self.frames[second as usize].mobility.is_pushed() { second } else { first }, ended);
+    }
+
+    /// Drops the owner's pairs that may no longer collide, and has it look for any that now may.
+    fn review_pairs(&mut self, owner: u32, mut ended: impl FnMut(u32)) {
+        self.each_proxy(owner, |space, proxy| {
+            let is_barred = |space: &Self, other: u32| {
+                !space.may_pair(&space.bounds[proxy as usize], &space.bounds[other as usize])
+            };
+            space.remove_pairs_of(proxy, is_barred, &mut ended);
+            let bounds = &mut space.bounds[proxy as usize];
+            (bounds.searched, bounds.searches) = (Aabb::EMPTY, Searches::all());
+            space.searching.insert(proxy);
+        });
+    }
+
+    pub(super) fn each_proxy(&mut self, owner: u32, mut visit: impl FnMut(&mut Self, u32)) {
+        let mut proxy = self.frames[owner as usize].first_proxy;
+        while proxy != NONE {
+            visit(self, proxy);
+            proxy = self.proxies[proxy].next;
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! The pair cache. Each pair is in a doubly linked list at each of its two proxies.
+
+use jostle2d_math::internal::NONE;
+
+use super::narrow::Watch;
+use super::{Space, chain};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pair {
+    pub(super) proxies: [u32; 2],
+    /// A link is a pair's slot times two, plus the side on which that pair has the list's proxy.
+    next: [u32; 2],
+    previous: [u32; 2],
+    pub(super) watch: u32,
+    /// The caller's name for the pair's contact, or [`NONE`] while it has none.
+    pub(super) tag: u32,
+}
+
+/// Who is in a pair.
+#[derive(Clone, Copy, Debug)]
+pub struct PairView {
+    /// The owners of the first and the second piece.
+    pub owners: [u32; 2],
+    /// The shapes that the pieces belong to.
+    pub shapes: [u32; 2],
+}
+
+impl Space {
+    pub(super) fn add_pair(&mut self, proxies: [u32; 2]) {
+        // The first piece is preferred as a manifold's reference, and recycling looks from its frame.
+        // Both go best with the one that is fixed, or else the larger.
+        let rank = |proxy: u32| (!self.bounds[proxy as usize].mobility.is_pushed(), self.proxies[proxy].piece.reach());
+        let proxies = if rank(proxies[1]) > rank(proxies[0]) { [proxies[1], proxies[0]] } else { proxies };
+        let next = proxies.map(|proxy| self.proxies[proxy].first_pair);
+        let pair = self.pairs.insert(Pair { proxies, next, previous: [NONE; 2], watch: NONE, tag: NONE });
+        for side in 0..2 {
+            let link = 2 * pair + side as u32;
+            let proxy = &mut self.proxies[proxies[side]];
+            proxy.first_pair = link;
+            proxy.pair_count += 1;
+            if next[side] != NONE {
+                self.pairs[next[side] / 2].previous[next[side] as usize % 2] = link;
+            }
+        }
+        self.review_watch(pair);
+    }
+
+    pub(super) fn remove_pair(&mut self, pair: u32) {
+        self.unwatch(pair);
+        let Pair { proxies, next, previous, .. } = self.pairs[pair];
+        for side in 0..2 {
+            let proxy = &mut self.proxies[proxies[side]];
+            proxy.pair_count -= 1;
+            match previous[side] {
+                NONE => proxy.first_pair = next[side],
+                link => self.pairs[link / 2].next[link as usize % 2] = next[side],
+            }
+            if next[side] != NONE {
+                self.pairs[next[side] / 2].previous[next[side] as usize % 2] = previous[side];
+            }
+        }
+        self.pairs.free(pair);
+    }
+
+    /// Removes the proxy's pairs whose other proxy is `doomed`.
+    pub(super) fn remove_pairs_of(
+        &mut self,
+        proxy: u32,
+        doomed: impl Fn(&Self, u32) -> bool,
+        mut ended: impl FnMut(u32),
+    ) {
+        self.each_link(proxy, |space, link| {
+            let tag = space.pairs[link / 2].tag;
+            if doomed(space, space.across(link)) {
+                space.remove_pair(link / 2);
+                if tag != NONE {
+                    ended(tag);
+                }
+            }
+        });
+    }
+
+    /// Walks the shorter list: a floor's may hold thousands.
+    #[inline]
+    pub(super) fn has_pair(&self, a: u32, b: u32) -> bool {
+        let (own, other) = if self.proxies[a].pair_count <= self.proxies[b].pair_count { (a, b) } else { (b, a) };
+        self.links(own).any(|link| self.across(link) == other)
+    }
+
+    /// Who is in a pair.
+    #[inline]
+    pub fn pair(&self, pair: u32) -> PairView {
+        let proxies = self.pairs[pair].proxies;
+        PairView {
+            owners: proxies.map(|proxy| self.bounds[proxy as usize].owner),
+            shapes: proxies.map(|proxy| self.proxies[proxy].shape),
+        }
+    }
+
+    /// The tags of an owner's contacts.
+    pub fn tags(&self, owner: u32) -> impl Iterator<Item = u32> + '_ {
+        let links = self.proxies_of(owner).flat_map(|proxy| self.links(proxy));
+        links.map(|link| self.pairs[link / 2].tag).filter(|&tag| tag != NONE)
+    }
+
+    /// Starts or stops watching an owner's pairs. Those with another awake owner stay watched.
+    pub fn set_awake(&mut self, owner: u32, is_awake: bool) {
+        self.awake.set(owner, is_awake);
+        if !is_awake {
+            self.frames[owner as usize].expect([0.0; 2].into(), 0.0);
+        }
+        self.each_proxy(owner, |space, proxy| space.each_link(proxy, |space, link| space.review_watch(link / 2)));
+    }
+
+    /// Has the owner's watched pairs measured afresh in the next step.
+    pub fn expire_pairs(&mut self, owner: u32) {
+        self.each_proxy(owner, |space, proxy| {
+            space.each_link(proxy, |space, link| {
+                space.unwatch(link / 2);
+                space.review_watch(link / 2);
+            });
+        });
+    }
+
+    fn review_watch(&mut self, slot: u32) {
+        let pair = &mut self.pairs[slot];
+        let owners = pair.proxies.map(|proxy| self.bounds[proxy as usize].owner);
+        if !owners.iter().any(|&owner| self.awake.contains(owner)) {
+            self.unwatch(slot);
+        } else if pair.watch == NONE {
+            pair.watch = self.watches.len() as u32;
+            let mobilities = pair.proxies.map(|proxy| self.bounds[proxy as usize].mobility);
+            self.watches.push(Watch::new(slot, pair, owners, mobilities));
+        }
+    }
+
+    fn unwatch(&mut self, pair: u32) {
+        let index = std::mem::replace(&mut self.pairs[pair].watch, NONE);
+        if index != NONE {
+            self.watches.swap_remove(index as usize);
+            if let Some(moved) = self.watches.get(index as usize) {
+                self.pairs[moved.pair].watch = index;
+            }
+        }
+    }
+
+    #[inline]
+    fn links(&self, proxy: u32) -> impl Iterator<Item = u32> + '_ {
+        chain(self.proxies[proxy].first_pair, |link| self.pairs[link / 2].next[link as usize % 2])
+    }
+
+    /// `visit` may remove the pair that it is given.
+    fn each_link(&mut self, proxy: u32, mut visit: impl FnMut(&mut Self, u32)) {
+        let mut link = self.proxies[proxy].first_pair;
+        while link != NONE {
+            let next = self.pairs[link / 2].next[link as usize % 2];
+            visit(self, link);
+            link = next;
+        }
+    }
+
+    #[inline]
+    fn across(&self, link: u32) -> u32 {
+        self.pairs[link / 2].proxies[1 - link as usize % 2]
+    }
+}

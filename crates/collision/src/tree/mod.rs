@@ -1,0 +1,193 @@
+//! A tree of boxes with eight children to a node, so that one vector comparison tests them all.
+//!
+//! Moving an item only refits the boxes above it, and the tree is built anew once searching it has cost several
+//! times as much as building. Its shape is only a cache: callers sort what they find.
+
+mod build;
+mod edit;
+
+use jostle2d_math::internal::{NONE, Pool, max, min};
+use jostle2d_math::{Aabb, Real};
+use jostle2d_parallel::internal::{LANES, Simd, VectorLanes, Wide};
+use smallvec::SmallVec;
+
+/// Nodes that searches may visit, for each item, between two builds. A build costs about six visits an item.
+const VISITS_PER_BUILD: usize = 48;
+
+#[derive(Clone, Debug)]
+struct Node {
+    /// Unused lanes hold [`Aabb::EMPTY`], which overlaps nothing.
+    low: VectorLanes,
+    high: VectorLanes,
+    /// Items in a leaf, and nodes otherwise.
+    children: [u32; LANES],
+    seat: Seat,
+    count: u8,
+    is_leaf: bool,
+    is_stale: bool,
+}
+
+/// A lane of a node: the node's slot times eight, plus the lane.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Seat(u32);
+
+impl Seat {
+    const NOWHERE: Self = Self(NONE);
+
+    fn new(node: u32, lane: usize) -> Self {
+        Self(node * LANES as u32 + lane as u32)
+    }
+
+    fn node(self) -> u32 {
+        self.0 / LANES as u32
+    }
+
+    fn lane(self) -> usize {
+        self.0 as usize % LANES
+    }
+}
+
+impl Node {
+    fn new(is_leaf: bool) -> Self {
+        let (low, high) = (VectorLanes::default(), VectorLanes::default());
+        let children = [NONE; LANES];
+        let mut node = Self { low, high, children, seat: Seat::NOWHERE, count: 0, is_leaf, is_stale: false };
+        (0..LANES).for_each(|lane| node.set_aabb(lane, &Aabb::EMPTY));
+        node
+    }
+
+    #[inline]
+    fn aabb(&self, lane: usize) -> Aabb {
+        Aabb { min: self.low.get(lane), max: self.high.get(lane) }
+    }
+
+    #[inline]
+    fn set_aabb(&mut self, lane: usize, aabb: &Aabb) {
+        self.low.set(lane, aabb.min);
+        self.high.set(lane, aabb.max);
+    }
+
+    #[inline]
+    fn bounds(&self) -> Aabb {
+        #[inline]
+        fn reduce(lanes: &[Real; LANES], pick: impl Fn(Real, Real) -> Real) -> Real {
+            let half = [0, 1, 2, 3].map(|lane| pick(lanes[lane], lanes[lane + 4]));
+            pick(pick(half[0], half[2]), pick(half[1], half[3]))
+        }
+        Aabb {
+            min: [reduce(&self.low.x.0, min), reduce(&self.low.y.0, min)].into(),
+            max: [reduce(&self.high.x.0, max), reduce(&self.high.y.0, max)].into(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tree {
+    nodes: Pool<Node>,
+    root: u32,
+    /// Of each item.
+    seats: Vec<Seat>,
+    count: usize,
+    stale: Vec<u32>,
+    inserts_since_build: usize,
+    visits_since_build: usize,
+    scratch: Vec<build::Entry>,
+}
+
+impl Default for Tree {
+    fn default() -> Self {
+        let mut nodes = Pool::default();
+        let root = nodes.insert(Node::new(true));
+        let (seats, stale, scratch) = (Vec::new(), Vec::new(), Vec::new());
+        Self { nodes, root, seats, count: 0, stale, inserts_since_build: 0, visits_since_build: 0, scratch }
+    }
+}
+
+impl Tree {
+    /// Hands `found` each item whose box overlaps `aabb`. Returns how many nodes that took.
+    #[inline(always)]
+    pub(crate) fn search<S: Simd>(&self, simd: S, aabb: &Aabb, mut found: impl FnMut(u32)) -> usize {
+        debug_assert!(self.stale.is_empty());
+        let (low_x, low_y) = (Wide::splat(simd, aabb.min.x), Wide::splat(simd, aabb.min.y));
+        let (high_x, high_y) = (Wide::splat(simd, aabb.max.x), Wide::splat(simd, aabb.max.y));
+        let mut pending = SmallVec::<[u32; 128]>::new();
+        let (mut next, mut visits) = (Some(self.root), 0);
+        while let Some(slot) = next {
+            let node = &self.nodes[slot];
+            let (low, high) = (node.low.load(simd), node.high.load(simd));
+            let mut hits = (low.x.le(high_x) & low.y.le(high_y) & low_x.le(high.x) & low_y.le(high.y)).bits();
+            while hits != 0 {
+                let child = node.children[hits.trailing_zeros() as usize % LANES];
+                hits &= hits - 1;
+                if node.is_leaf { found(child) } else { pending.push(child) }
+            }
+            visits += 1;
+            next = pending.pop();
+        }
+        visits
+    }
+
+    pub(crate) fn charge(&mut self, visits: usize) {
+        self.visits_since_build += visits;
+    }
+
+    /// Builds the tree anew if that would pay.
+    pub(crate) fn tend(&mut self) {
+        if 2 * self.inserts_since_build > self.count || self.visits_since_build > VISITS_PER_BUILD * self.count {
+            self.rebuild();
+        }
+    }
+
+    /// Seats `child` in the first free lane of `node`.
+    fn push(&mut self, node: u32, child: u32, aabb: &Aabb) {
+        let lane = usize::from(self.nodes[node].count);
+        self.nodes[node].count += 1;
+        self.seat(Seat::new(node, lane), child, aabb);
+    }
+
+    fn seat(&mut self, seat: Seat, child: u32, aabb: &Aabb) {
+        let node = &mut self.nodes[seat.node()];
+        node.children[seat.lane()] = child;
+        node.set_aabb(seat.lane(), aabb);
+        if node.is_leaf { self.seats[child as usize] = seat } else { self.nodes[child].seat = seat }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jostle2d_parallel::internal::backend;
+    use jostle2d_parallel::{Executor, dispatch};
+
+    use super::*;
+
+    #[test]
+    fn finds_what_brute_force_finds_through_random_edits() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let some_box = |random: &mut fastrand::Rng| {
+            let corner = [100.0 * random.f32(), 100.0 * random.f32()];
+            Aabb::new(corner, corner).padded(8.0 * random.f32().powi(3))
+        };
+        let (mut tree, mut boxes) = (Tree::default(), [None; 700]);
+        for round in 0..20_000 {
+            let (item, aabb) = (random.usize(..boxes.len()), some_box(&mut random));
+            let is_emptying = round / 5000 % 2 == 1;
+            boxes[item] = match boxes[item] {
+                None if is_emptying => continue,
+                None => Some(aabb).inspect(|aabb| tree.insert(item as u32, aabb)),
+                Some(_) if random.bool() => Some(aabb).inspect(|aabb| tree.relocate(item as u32, aabb)),
+                Some(_) => {
+                    tree.remove(item as u32);
+                    None
+                }
+            };
+            tree.refit();
+            if round % 3000 == 0 {
+                tree.rebuild();
+            }
+            let (probe, mut found) = (some_box(&mut random), Vec::new());
+            dispatch!(backend(&Executor::serial()), simd => tree.search(simd, &probe, |item| found.push(item as usize)));
+            found.sort_unstable();
+            assert!((0..boxes.len()).filter(|&i| boxes[i].is_some_and(|aabb| aabb.overlaps(&probe))).eq(found));
+        }
+    }
+}

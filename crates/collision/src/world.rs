@@ -1,0 +1,119 @@
+use jostle2d_geometry::internal::{Manifold, patch, pieces};
+use jostle2d_geometry::{ContactPatch, Geometry};
+use jostle2d_math::internal::{Arena, BitSet, Key, NONE, Pool, finite_pose, positive};
+use jostle2d_math::{Error, Pose, Real, Result, ShapeId};
+use jostle2d_parallel::Executor;
+
+use crate::Filter;
+use crate::space::{Change, Mobility, Space};
+use crate::tolerances::Tolerances;
+
+/// Shapes that the caller moves, and the places where they touch. Nothing pushes anything.
+#[derive(Clone, Debug)]
+pub struct CollisionWorld {
+    space: Space,
+    poses: Arena<ShapeId, Pose>,
+    manifolds: Pool<([u32; 2], Manifold)>,
+    live: BitSet,
+}
+
+impl Default for CollisionWorld {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl CollisionWorld {
+    /// An empty world, measured in metres.
+    pub fn new() -> Self {
+        Self::with_tolerances(Tolerances::new(1.0))
+    }
+
+    /// An empty world in other units, such as pixels.
+    pub fn with_units_per_meter(units_per_meter: Real) -> Result<Self> {
+        Ok(Self::with_tolerances(Tolerances::new(positive("units per meter", units_per_meter)?)))
+    }
+
+    fn with_tolerances(tolerances: Tolerances) -> Self {
+        // No solver follows, so nothing is gained by keeping an old manifold or passing over a graze.
+        let space = Space::new(Tolerances { recycle: 0.0, graze: 0.0, ..tolerances }, Executor::serial());
+        Self { space, poses: Arena::default(), manifolds: Pool::default(), live: BitSet::default() }
+    }
+
+    /// Adds a shape that is tested against all others.
+    pub fn add(&mut self, geometry: &Geometry, pose: Pose) -> Result<ShapeId> {
+        self.insert(geometry, pose, Mobility::Pushed)
+    }
+
+    /// Adds a part of the scenery. Such shapes are not tested against each other, and cost nothing while left alone.
+    pub fn add_fixed(&mut self, geometry: &Geometry, pose: Pose) -> Result<ShapeId> {
+        self.insert(geometry, pose, Mobility::Fixed)
+    }
+
+    fn insert(&mut self, geometry: &Geometry, pose: Pose, mobility: Mobility) -> Result<ShapeId> {
+        let id = self.poses.insert(finite_pose(pose)?);
+        let slot = id.slot();
+        self.space.add_owner(slot, mobility, pose.position.into(), pose.rotation);
+        self.space.set_awake(slot, mobility != Mobility::Fixed);
+        pieces(geometry, Pose::IDENTITY, |piece| self.space.add_piece(slot, slot, piece, Filter::default()));
+        Ok(id)
+    }
+
+    /// Removes a shape, and says whether it was there.
+    pub fn remove(&mut self, id: ShapeId) -> bool {
+        let Some(slot) = self.poses.find(id) else { return false };
+        self.space.clear_owner(slot, |tag| forget(&mut self.manifolds, &mut self.live, tag));
+        self.poses.free(slot);
+        true
+    }
+
+    /// Where a shape is.
+    pub fn pose(&self, id: ShapeId) -> Option<Pose> {
+        self.poses.find(id).map(|slot| self.poses[slot])
+    }
+
+    /// Moves a shape.
+    pub fn set_pose(&mut self, id: ShapeId, pose: Pose) -> Result<()> {
+        let slot = self.find(id)?;
+        self.poses[slot] = finite_pose(pose)?;
+        self.space.place(slot, pose.position.into(), pose.rotation);
+        Ok(())
+    }
+
+    /// Changes what a shape collides with.
+    pub fn set_filter(&mut self, id: ShapeId, filter: Filter) -> Result<()> {
+        let slot = self.find(id)?;
+        self.space.set_filter(slot, slot, filter, |tag| forget(&mut self.manifolds, &mut self.live, tag));
+        Ok(())
+    }
+
+    /// Every place where two shapes now touch or overlap. The patch's normal points from the first shape to the
+    /// second. A chain has a patch for each link in contact.
+    pub fn contacts(&mut self) -> impl Iterator<Item = (ShapeId, ShapeId, ContactPatch)> + '_ {
+        self.space.find_pairs();
+        self.space.update_contacts(0, |tag, change, pair| {
+            match *change {
+                Change::Parted => forget(&mut self.manifolds, &mut self.live, tag),
+                Change::Contact { manifold, .. } if tag != NONE => self.manifolds[tag].1 = manifold,
+                Change::Contact { manifold, .. } => {
+                    let tag = self.manifolds.insert((pair().shapes, manifold));
+                    self.live.insert(tag);
+                    return tag;
+                }
+            }
+            tag
+        });
+        let (poses, manifolds) = (&self.poses, &self.manifolds);
+        let touching = self.live.iter().map(|tag| &manifolds[tag]).filter(|(_, manifold)| manifold.gap() <= 0.0);
+        touching.map(|&([a, b], manifold)| (poses.id(a), poses.id(b), patch(&manifold, &poses[a], &poses[b])))
+    }
+
+    fn find(&self, id: ShapeId) -> Result<u32> {
+        self.poses.find(id).ok_or(Error::not_found("shape"))
+    }
+}
+
+fn forget(manifolds: &mut Pool<([u32; 2], Manifold)>, live: &mut BitSet, tag: u32) {
+    manifolds.free(tag);
+    live.remove(tag);
+}
