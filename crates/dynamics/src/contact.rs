@@ -1,0 +1,115 @@
+use jostle2d_math::internal::length;
+use jostle2d_math::{Real, Vector, perp};
+
+use crate::{RigidBody, Row, Softness};
+
+/// One or two points of body B against a face or a corner of body A.
+///
+/// gap = normal · (point − anchor) − radii ≥ 0, and |friction force| ≤ friction × the sum of the normal forces.
+///
+/// A gap above zero is no fault: the bodies may close it within the step, but no more. Restitution is not the
+/// solver's concern, since the world adds bounces itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The slots of bodies A and B. They may trade places when the contact changes.
+    pub bodies: [u32; 2],
+    /// Out of A, in A's frame.
+    pub normal: Vector,
+    /// In A's frame.
+    pub anchor: Vector,
+    /// In B's frame, in the order of the normal turned counter-clockwise.
+    pub points: [Vector; 2],
+    /// How far the outlines stand out from the anchor, and from the points.
+    pub radii: [Real; 2],
+    /// How far the points will slide along A before they touch it. It is zero unless a fast body was swept.
+    pub lead: Real,
+    /// Coulomb's coefficient.
+    pub friction: Real,
+    /// The forces to start from when the contact is added: those it had when it fell asleep, or zero.
+    pub start_forces: ContactForces,
+    /// An index into [`Problem::contact_softness`](crate::Problem::contact_softness). Zero is rigid.
+    pub softness: u32,
+    /// How many of the points count.
+    pub count: u8,
+    /// The anchor is a corner or a centre: the normal keeps pointing from it at the one point.
+    pub radial: bool,
+}
+
+/// A point of a [`Contact`] in world axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ContactPoint {
+    /// From A toward B.
+    pub normal: Vector,
+    /// From each body's centre of mass to the point.
+    pub arms: [Vector; 2],
+    /// Negative where the shapes overlap.
+    pub gap: Real,
+}
+
+/// What a contact did in the last step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ContactForces {
+    /// At each point as the step ended, in N.
+    pub normal: [Real; 2],
+    /// On B as the step ended, in N, along the normal turned counter-clockwise.
+    pub friction: Real,
+    /// The normal impulse of the whole step, in N·s.
+    pub impulse: Real,
+}
+
+/// How a contact gives.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ContactSoftness {
+    /// Of each point, along the normal.
+    pub normal: Softness,
+    /// Of the grip. Only its damping counts: below Coulomb's limit the surfaces creep at force / damping.
+    pub friction: Softness,
+}
+
+impl ContactSoftness {
+    /// As stiff as the solver can make it.
+    pub const RIGID: Self = Self { normal: Softness::RIGID, friction: Softness::RIGID };
+}
+
+impl ContactForces {
+    /// These normal forces, friction force and normal impulse.
+    #[inline]
+    pub fn new(normal: [Real; 2], friction: Real, impulse: Real) -> Self {
+        Self { normal, friction, impulse }
+    }
+}
+
+impl Contact {
+    /// The points that count, for bodies A and B as they now stand.
+    #[inline]
+    pub fn evaluate(&self, a: &RigidBody, b: &RigidBody) -> impl Iterator<Item = ContactPoint> {
+        let (between, anchor) = (b.center - a.center, a.rotation() * self.anchor);
+        let (face_normal, rotation_b) = (a.rotation() * self.normal, b.rotation());
+        self.points.iter().take(self.count.into()).map(move |&point| {
+            let core = rotation_b * point;
+            let offset = between - anchor + core;
+            let normal = if self.radial && length(offset) > 1e-15 { offset / length(offset) } else { face_normal };
+            let gap = normal.dot(&offset) - self.radii[0] - self.radii[1];
+            let arm_b = core - normal * self.radii[1];
+            ContactPoint { normal, arms: [between + arm_b - normal * gap + perp(normal) * self.lead, arm_b], gap }
+        })
+    }
+}
+
+impl ContactPoint {
+    /// The row whose value is the gap.
+    #[inline]
+    pub fn normal_row(&self) -> Row {
+        Row::along(self.normal, self.arms, self.gap)
+    }
+
+    /// The row whose rate is the speed of sliding. It is the same for both points of a contact.
+    #[inline]
+    pub fn friction_row(&self) -> Row {
+        Row::along(perp(self.normal), self.arms, 0.0)
+    }
+}

@@ -1,0 +1,132 @@
+use jostle2d_math::internal::{finite, require};
+use jostle2d_math::{Real, Result, Vector};
+use smallvec::SmallVec;
+
+use crate::{Measure, Softness};
+
+/// What an [`Equation`] asks of its measure.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// value = target.
+    Hold(Real),
+    /// lower ≤ value ≤ upper. Either may be infinite.
+    Range(Real, Real),
+    /// The value changes at this rate. If the equation is soft, force = damping × the error in the rate.
+    Speed(Real),
+    /// force = −stiffness · (value − rest) − damping · rate, keeping its energy where the step is short enough.
+    /// A soft [`Goal::Hold`] has the same force, but is integrated so as to come to rest.
+    Spring(Real),
+}
+
+/// One demand on two bodies: a measure, a goal for it, and how hard to insist.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Equation {
+    /// Tells the equation from the others of its constraint.
+    pub name: &'static str,
+    /// What is measured.
+    pub measure: Measure,
+    /// What is asked. For [`Measure::Points`] its number must be zero, and it cannot be a range.
+    pub goal: Goal,
+    /// How the equation gives.
+    pub softness: Softness,
+    /// The least and the greatest force along the measure: a torque, for an angle. For [`Measure::Points`] the
+    /// second bounds the force's magnitude.
+    pub force_bounds: [Real; 2],
+    /// A disabled equation does nothing.
+    pub enabled: bool,
+    /// The force to start from when the joint is added: the one it had when it fell asleep, or zero.
+    pub start_force: Vector,
+}
+
+impl Equation {
+    /// A rigid, enabled equation with no bounds on its force.
+    pub fn new(name: &'static str, measure: Measure, goal: Goal) -> Self {
+        let force_bounds = [Real::NEG_INFINITY, Real::INFINITY];
+        Self {
+            name,
+            measure,
+            goal,
+            softness: Softness::RIGID,
+            force_bounds,
+            enabled: true,
+            start_force: Vector::zeros(),
+        }
+    }
+
+    /// This equation with another softness.
+    #[must_use]
+    pub fn softness(self, softness: Softness) -> Self {
+        Self { softness, ..self }
+    }
+
+    /// This equation with its force bounded by `max_force`, either way.
+    #[must_use]
+    pub fn max_force(self, max_force: Real) -> Self {
+        Self { force_bounds: [-max_force, max_force], ..self }
+    }
+
+    /// This equation, switched on or off.
+    #[must_use]
+    pub fn enabled(self, enabled: bool) -> Self {
+        Self { enabled, ..self }
+    }
+
+    /// Says what is wrong with the equation, if anything. A solver may take it that its equations have passed.
+    pub fn check(&self) -> Result<()> {
+        self.measure.check()?;
+        self.softness.check()?;
+        let [least, greatest] = self.force_bounds;
+        require(least <= 0.0 && greatest >= 0.0, "max force", "must not be negative")?;
+        let number = match self.goal {
+            Goal::Hold(target) => finite("target", target)?,
+            Goal::Speed(speed) => finite("speed", speed)?,
+            Goal::Spring(rest) => {
+                require(!self.softness.is_rigid(), "spring", "must have a stiffness")?;
+                finite("rest value", rest)?
+            }
+            Goal::Range(lower, upper) => {
+                let is_ordered = lower <= upper && lower < Real::INFINITY && upper > Real::NEG_INFINITY;
+                require(is_ordered, "limits", "must be two numbers, the lower one first")?;
+                Real::NAN
+            }
+        };
+        let is_possible = number == 0.0 || !matches!(self.measure, Measure::Points { .. });
+        require(is_possible, "the goal of two points", "must be zero, and not a range")
+    }
+}
+
+/// The equations of one constraint, with their anchors measured from the centres of mass.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Joint {
+    bodies: [u32; 2],
+    equations: SmallVec<[Equation; 3]>,
+}
+
+impl Joint {
+    /// A joint between the bodies in these slots, A then B.
+    pub fn new(bodies: [u32; 2], equations: impl IntoIterator<Item = Equation>) -> Result<Self> {
+        require(bodies[0] != bodies[1], "a constraint", "must join two different bodies")?;
+        let equations: SmallVec<_> = equations.into_iter().collect();
+        equations.iter().try_for_each(Equation::check)?;
+        Ok(Self { bodies, equations })
+    }
+
+    /// The slots of bodies A and B.
+    #[inline]
+    pub fn bodies(&self) -> [u32; 2] {
+        self.bodies
+    }
+
+    /// The equations, disabled ones too. A solver takes them in order, so the last has the last word.
+    #[inline]
+    pub fn equations(&self) -> &[Equation] {
+        &self.equations
+    }
+
+    /// Sets each equation's [`start_force`](Equation::start_force) from its index.
+    pub fn set_start_forces(&mut self, force: impl Fn(usize) -> Vector) {
+        self.equations.iter_mut().enumerate().for_each(|(index, equation)| equation.start_force = force(index));
+    }
+}

@@ -1,0 +1,146 @@
+//! Which bodies hang together.
+//!
+//! Awake islands are sets in a union-find forest that lasts from step to step. Joining two is immediate. Finding that
+//! one has come apart takes a pass over all links, so it is done only now and then. A sleeping island is a ring of
+//! bodies, and costs nothing until it is woken.
+
+use jostle2d_math::internal::NONE;
+
+/// The islands of awake and of sleeping bodies.
+#[derive(Clone, Debug, Default)]
+pub struct Islands {
+    /// By body: its node while awake, and the next body of its ring while asleep.
+    links: Vec<u32>,
+    nodes: Vec<Node>,
+    may_have_split: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    parent: u32,
+    size: u32,
+    /// While islands are put to sleep: a body of this one's ring.
+    ring: u32,
+    is_restless: bool,
+}
+
+impl Islands {
+    /// Puts an awake body on an island of its own.
+    #[inline]
+    pub fn add_awake(&mut self, body: u32) {
+        let node = self.nodes.len() as u32;
+        self.nodes.push(Node { parent: node, size: 1, ring: NONE, is_restless: false });
+        self.set_link(body, node);
+    }
+
+    /// Puts a sleeping body on an island of its own.
+    pub fn add_asleep(&mut self, body: u32) {
+        self.set_link(body, body);
+    }
+
+    #[inline]
+    fn set_link(&mut self, body: u32, link: u32) {
+        if self.links.len() <= body as usize {
+            self.links.resize(body as usize + 1, NONE);
+        }
+        self.links[body as usize] = link;
+    }
+
+    /// The name of an awake body's island.
+    #[inline]
+    pub fn of(&self, body: u32) -> u32 {
+        let mut node = self.links[body as usize];
+        while self.nodes[node as usize].parent != node {
+            node = self.nodes[node as usize].parent;
+        }
+        node
+    }
+
+    /// A number above every name.
+    pub fn bound(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Merges the islands of two awake bodies.
+    #[inline]
+    pub fn join(&mut self, bodies: [u32; 2]) {
+        let [a, b] = bodies.map(|body| self.of(body));
+        let (small, large) = if self.nodes[a as usize].size < self.nodes[b as usize].size { (a, b) } else { (b, a) };
+        if small != large {
+            self.nodes[small as usize].parent = large;
+            self.nodes[large as usize].size += self.nodes[small as usize].size;
+        }
+        bodies.into_iter().for_each(|body| self.links[body as usize] = large);
+    }
+
+    /// Notes that a link or a body is gone.
+    #[inline]
+    pub fn loosen(&mut self) {
+        self.may_have_split = true;
+    }
+
+    /// Whether [`Islands::split`] could change anything.
+    pub fn may_have_split(&self) -> bool {
+        self.may_have_split
+    }
+
+    /// Finds the islands anew from the `links` between `awake` bodies.
+    pub fn split(&mut self, awake: &[u32], links: impl Iterator<Item = [u32; 2]>) {
+        self.nodes.clear();
+        awake.iter().for_each(|&body| self.add_awake(body));
+        links.for_each(|bodies| self.join(bodies));
+        self.may_have_split = false;
+    }
+
+    /// Makes a sleeping ring of every island that holds no `restless` body, and appends their bodies to `sleepers`.
+    pub fn lull(&mut self, awake: &[u32], restless: impl Iterator<Item = u32>, sleepers: &mut Vec<u32>) {
+        self.nodes.iter_mut().for_each(|node| (node.is_restless, node.ring) = (false, NONE));
+        for body in restless {
+            let island = self.of(body);
+            self.nodes[island as usize].is_restless = true;
+        }
+        for &body in awake {
+            let island = self.of(body);
+            let Node { ring, is_restless: false, .. } = self.nodes[island as usize] else { continue };
+            self.links[body as usize] = match ring {
+                NONE => body,
+                _ => std::mem::replace(&mut self.links[ring as usize], body),
+            };
+            self.nodes[island as usize].ring = body;
+            sleepers.push(body);
+            // The island's nodes are garbage now, and splitting is what clears them away.
+            self.may_have_split = true;
+        }
+    }
+
+    /// Makes an awake island of a sleeping body's ring, and appends its bodies to `woken`.
+    pub fn rouse(&mut self, body: u32, woken: &mut Vec<u32>) {
+        let mut member = self.links[body as usize];
+        self.add_awake(body);
+        woken.push(body);
+        let node = self.links[body as usize];
+        while member != body {
+            woken.push(member);
+            member = std::mem::replace(&mut self.links[member as usize], node);
+            self.nodes[node as usize].size += 1;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_calm_part_of_a_broken_island_sleeps_and_wakes_as_one() {
+        let (mut islands, all) = (Islands::default(), [0, 1, 2, 3, 4]);
+        islands.split(&all, [[0, 1], [1, 2], [2, 3], [3, 4]].into_iter());
+        assert_eq!(islands.of(0), islands.of(4));
+        islands.split(&all, [[0, 1], [2, 3], [3, 4]].into_iter());
+        let (mut sleepers, mut woken) = (Vec::new(), Vec::new());
+        islands.lull(&all, [1].into_iter(), &mut sleepers);
+        islands.rouse(3, &mut woken);
+        assert_eq!((sleepers, woken), (vec![2, 3, 4], vec![3, 4, 2]));
+        assert!(islands.of(2) == islands.of(4) && islands.of(2) != islands.of(0));
+    }
+}

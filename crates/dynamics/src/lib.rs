@@ -1,0 +1,43 @@
+//! The seam between what constrains bodies and what solves for them.
+//!
+//! Once a step, a [`Solver`] is handed a [`Problem`]: plain slices of [`RigidBody`], [`Contact`] and [`Joint`]. It
+//! answers with a [`Motion`] for each awake body. It never sees a shape, a kind of joint or the world.
+//!
+//! A joint is a short list of [`Equation`]s from a small vocabulary. That is why every joint runs on every solver. A
+//! fast solver batches the kinds that it knows; a simple one asks each for its Jacobian [`Row`]s, and so keeps working
+//! when a kind is added. Contacts and equations are given in the bodies' own frames, so they can be evaluated again
+//! after any motion.
+
+mod body;
+mod contact;
+mod equation;
+mod islands;
+mod material;
+mod measure;
+mod persist;
+mod problem;
+mod roster;
+mod softness;
+mod solver;
+
+pub use body::{BodyType, Locks, Motion, RigidBody};
+pub use contact::{Contact, ContactForces, ContactPoint, ContactSoftness};
+pub use equation::{Equation, Goal, Joint};
+pub use material::ContactMaterial;
+pub use measure::{Measure, Row};
+pub use persist::Persist;
+pub use problem::{Problem, Slots};
+pub use softness::Softness;
+pub use solver::{Solver, SolverStats};
+
+/// Items for the other jostle2d crates. They may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use jostle2d_math::Error;
+
+    pub use crate::islands::Islands;
+    pub use crate::material::{Material, MaterialTable, Mixture};
+    pub use crate::problem::with_islands;
+    pub use crate::roster::Roster;
+    pub use crate::softness::{SYMPLECTIC_LIMIT, coefficients};
+}

@@ -1,0 +1,162 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use jostle2d_math::internal::{max, non_negative};
+use jostle2d_math::{Real, Result};
+
+use crate::{ContactSoftness, Softness};
+
+/// What happens where two materials meet. Each value that it gives replaces the rule for mixing the two shapes' own.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ContactMaterial {
+    /// In place of the square root of the product of the shapes' frictions.
+    pub friction: Option<Real>,
+    /// In place of the larger of the shapes' restitutions.
+    pub restitution: Option<Real>,
+    /// In place of a rigid contact; see [`ContactSoftness::normal`].
+    pub softness: Option<Softness>,
+    /// In place of a rigid grip; see [`ContactSoftness::friction`].
+    pub friction_softness: Option<Softness>,
+}
+
+impl ContactMaterial {
+    /// One that gives no values.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// This, with Coulomb's coefficient.
+    #[must_use]
+    pub fn friction(self, friction: Real) -> Self {
+        Self { friction: Some(friction), ..self }
+    }
+
+    /// This, with the share of the speed of an impact that comes back.
+    #[must_use]
+    pub fn restitution(self, restitution: Real) -> Self {
+        Self { restitution: Some(restitution), ..self }
+    }
+
+    /// This, with a softness along the normal.
+    #[must_use]
+    pub fn softness(self, softness: Softness) -> Self {
+        Self { softness: Some(softness), ..self }
+    }
+
+    /// This, with a softness of the grip.
+    #[must_use]
+    pub fn friction_softness(self, softness: Softness) -> Self {
+        Self { friction_softness: Some(softness), ..self }
+    }
+
+    fn check(&self) -> Result<()> {
+        non_negative("friction", self.friction.unwrap_or_default())?;
+        non_negative("restitution", self.restitution.unwrap_or_default())?;
+        self.softness.unwrap_or_default().check().and(self.friction_softness.unwrap_or_default().check())
+    }
+}
+
+/// A shape's surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Material {
+    /// Coulomb's coefficient against a surface like itself.
+    pub friction: Real,
+    /// The share of the speed of an impact that comes back.
+    pub restitution: Real,
+    /// From [`MaterialTable::intern`]. Zero is no name.
+    pub name: u32,
+}
+
+/// What two surfaces come to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mixture {
+    /// Coulomb's coefficient.
+    pub friction: Real,
+    /// The share of the speed of an impact that comes back.
+    pub restitution: Real,
+    /// An index into [`MaterialTable::softness`].
+    pub softness: u32,
+}
+
+/// The names of materials, and the contact materials between them.
+#[derive(Clone, Debug)]
+pub struct MaterialTable {
+    names: Vec<Arc<str>>,
+    numbers: BTreeMap<Arc<str>, u32>,
+    /// Indices into `entries`, whose first is the default.
+    pairs: BTreeMap<[u32; 2], usize>,
+    entries: Vec<ContactMaterial>,
+    /// Rigid, then one for each entry.
+    softness: Vec<ContactSoftness>,
+}
+
+impl Default for MaterialTable {
+    fn default() -> Self {
+        let (entries, softness) = (vec![ContactMaterial::new()], vec![ContactSoftness::RIGID; 2]);
+        Self { names: Vec::new(), numbers: BTreeMap::new(), pairs: BTreeMap::new(), entries, softness }
+    }
+}
+
+impl MaterialTable {
+    /// The number for a name.
+    pub fn intern(&mut self, name: &str) -> u32 {
+        self.numbers.get(name).copied().unwrap_or_else(|| {
+            let name = Arc::<str>::from(name);
+            self.names.push(Arc::clone(&name));
+            self.numbers.insert(name, self.names.len() as u32);
+            self.names.len() as u32
+        })
+    }
+
+    /// The name for a number.
+    pub fn name(&self, number: u32) -> Option<&str> {
+        self.names.get((number as usize).checked_sub(1)?).map(|name| &**name)
+    }
+
+    /// Sets the entry for two names, or with none the default, which fills in what entries leave out.
+    pub fn set(&mut self, names: Option<[&str; 2]>, material: ContactMaterial) -> Result<()> {
+        material.check()?;
+        let index = names.map_or(0, |names| {
+            let key = key(names.map(|name| self.intern(name)));
+            *self.pairs.entry(key).or_insert(self.entries.len())
+        });
+        self.entries.resize(self.entries.len().max(index + 1), material);
+        self.entries[index] = material;
+        let default = self.entries[0];
+        self.softness.truncate(1);
+        self.softness.extend(self.entries.iter().map(|entry| ContactSoftness {
+            normal: entry.softness.or(default.softness).unwrap_or_default(),
+            friction: entry.friction_softness.or(default.friction_softness).unwrap_or_default(),
+        }));
+        Ok(())
+    }
+
+    /// The entry for two names, or with none the default.
+    pub fn get(&self, names: Option<[&str; 2]>) -> Option<ContactMaterial> {
+        let Some([a, b]) = names else { return Some(self.entries[0]) };
+        self.pairs.get(&key([*self.numbers.get(a)?, *self.numbers.get(b)?])).map(|&index| self.entries[index])
+    }
+
+    /// What two surfaces come to.
+    #[inline]
+    pub fn mix(&self, a: &Material, b: &Material) -> Mixture {
+        let index = self.pairs.get(&key([a.name, b.name])).copied().unwrap_or(0);
+        let (entry, default) = (&self.entries[index], &self.entries[0]);
+        Mixture {
+            friction: entry.friction.or(default.friction).unwrap_or_else(|| (a.friction * b.friction).sqrt()),
+            restitution: entry.restitution.or(default.restitution).unwrap_or(max(a.restitution, b.restitution)),
+            softness: if self.softness[index + 1] == ContactSoftness::RIGID { 0 } else { index as u32 + 1 },
+        }
+    }
+
+    /// What [`Mixture::softness`] refers to.
+    pub fn softness(&self) -> &[ContactSoftness] {
+        &self.softness
+    }
+}
+
+#[inline]
+fn key([a, b]: [u32; 2]) -> [u32; 2] {
+    [a.min(b), a.max(b)]
+}

@@ -1,0 +1,108 @@
+use jostle2d_math::internal::{max, min, non_negative};
+use jostle2d_math::{Real, Result};
+
+/// The largest (hω)², summed over a body's springs, that is integrated symplectically. Such a step is stable to 4.
+pub const SYMPLECTIC_LIMIT: Real = 1.0;
+
+/// How an equation or a contact gives under load: force = −stiffness · error − damping · rate.
+///
+/// It means the same to every solver. For an angle, read torque for force and inertia for mass.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Softness {
+    law: Law,
+    numbers: [Real; 2],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Law {
+    #[default]
+    Rigid,
+    Physical,
+    Frequency,
+    Relaxation,
+}
+
+impl Softness {
+    /// As stiff as the solver can make it.
+    pub const RIGID: Self = Self { law: Law::Rigid, numbers: [0.0; 2] };
+
+    /// A stiffness in N/m and a damping in N·s/m.
+    pub const fn new(stiffness: Real, damping: Real) -> Self {
+        Self { law: Law::Physical, numbers: [stiffness, damping] }
+    }
+
+    /// Swings `hertz` times a second, whatever the two bodies weigh. A `damping_ratio` of 1 just stops the swing.
+    pub const fn from_frequency(hertz: Real, damping_ratio: Real) -> Self {
+        Self { law: Law::Frequency, numbers: [hertz, damping_ratio] }
+    }
+
+    /// As in p2: a stiffness in N/m, and the number of steps over which an error relaxes.
+    pub const fn from_relaxation(stiffness: Real, relaxation: Real) -> Self {
+        Self { law: Law::Relaxation, numbers: [stiffness, relaxation] }
+    }
+
+    /// Whether this is [`Softness::RIGID`].
+    #[inline]
+    pub fn is_rigid(self) -> bool {
+        self.law == Law::Rigid
+    }
+
+    /// The stiffness and damping for a row of this effective `mass`, in a world that steps by `dt`. `None` if rigid.
+    #[inline]
+    pub fn resolve(self, mass: Real, dt: Real) -> Option<(Real, Real)> {
+        let [stiffness, stiffness_per_mass, damping, damping_per_mass] = coefficients(self, dt);
+        (!self.is_rigid()).then_some((stiffness + stiffness_per_mass * mass, damping + damping_per_mass * mass))
+    }
+
+    /// The gains of a [spring](crate::Goal::Spring) over a (sub-)step `h`: impulse = −gains.0 · error − gains.1 · the
+    /// rate afterwards.
+    ///
+    /// While hω is small this is symplectic Euler, which keeps energy. From there it blends into implicit Euler, which
+    /// is stable at any stiffness. `crowd` is the larger of the two bodies' [spring counts](crate::RigidBody::springs),
+    /// since springs on one body add up.
+    pub fn spring_gains(self, inverse_mass: Real, crowd: u16, h: Real, dt: Real) -> (Real, Real) {
+        let (stiffness, damping) = self.resolve(1.0 / max(inverse_mass, Real::MIN_POSITIVE), dt).unwrap_or_default();
+        let strain = h * h * stiffness * inverse_mass * Real::from(crowd.max(1));
+        let implicit = min(max(strain / SYMPLECTIC_LIMIT - 1.0, 0.0), 1.0);
+        (h * stiffness, h * (damping + implicit * h * stiffness))
+    }
+
+    /// Says what is wrong with the numbers, if anything.
+    pub fn check(self) -> Result<()> {
+        let names = match self.law {
+            Law::Rigid | Law::Physical => ["stiffness", "damping"],
+            Law::Frequency => ["hertz", "damping ratio"],
+            Law::Relaxation => ["stiffness", "relaxation"],
+        };
+        non_negative(names[0], self.numbers[0]).and(non_negative(names[1], self.numbers[1])).map(drop)
+    }
+}
+
+/// Stiffness, stiffness per unit of effective mass, damping, and damping per unit of effective mass.
+#[inline]
+pub fn coefficients(softness: Softness, dt: Real) -> [Real; 4] {
+    // Both are rigid for any purpose, and keep products with masses and steps finite.
+    const LARGEST_COEFFICIENT: Real = 1e18;
+    const LARGEST_PER_MASS: Real = 1e12;
+    let [first, second] = softness.numbers;
+    let omega = std::f32::consts::TAU * first;
+    match softness.law {
+        Law::Rigid => [0.0; 4],
+        Law::Physical => [first, 0.0, second, 0.0],
+        Law::Frequency => [0.0, min(omega * omega, LARGEST_PER_MASS), 0.0, min(2.0 * second * omega, LARGEST_PER_MASS)],
+        Law::Relaxation => [first, 0.0, min(first * second * dt, LARGEST_COEFFICIENT), 0.0],
+    }
+}
+
+impl crate::Persist for Softness {
+    fn save(&self, bytes: &mut Vec<u8>) {
+        (self.law as u8).save(bytes);
+        self.numbers.save(bytes);
+    }
+
+    fn load(bytes: &mut &[u8]) -> Result<Self> {
+        let laws = [Law::Rigid, Law::Physical, Law::Frequency, Law::Relaxation];
+        let law = *laws.get(usize::from(u8::load(bytes)?)).ok_or(crate::persist::DAMAGED)?;
+        Ok(Self { law, numbers: crate::Persist::load(bytes)? })
+    }
+}
