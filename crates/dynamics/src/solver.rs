@@ -35,6 +35,8 @@ pub trait Solver: Clone + Debug + Persist + Send + Sync + 'static {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SolverStats {
+    /// Into how many equal parts the step's motion was cut. Zero counts as one.
+    pub substeps: u32,
     /// The most passes that any contact or equation got.
     pub iterations: u32,
     /// Into how many parts the work was cut.

@@ -41,4 +41,7 @@ pub mod internal {
     pub use crate::id::{Key, NONE};
     pub use crate::vector::{length, max, min};
     pub use libm::expf as exp;
+
+    /// Three numbers.
+    pub type Vector3 = nalgebra::Vector3<crate::Real>;
 }

@@ -55,16 +55,16 @@ impl Space {
         share
     }
 
-    /// Hands `found` each moving owner that has a piece sunk into one of this owner's.
-    pub fn sunk_into(&self, owner: u32, mut found: impl FnMut(u32)) {
+    /// Hands `found` each moving owner with a piece less than `gap` from one of this owner's, once for each such pair.
+    pub fn neighbors(&self, owner: u32, gap: Real, mut found: impl FnMut(u32)) {
         let frame = &self.frames[owner as usize];
-        let margins = Margins { contact: 0.0, second_point: 0.0, graze: self.tolerances.graze };
+        let margins = Margins { contact: max(gap, 0.0), second_point: 0.0, graze: self.tolerances.graze };
         for proxy in self.proxies_of(owner) {
             let mut test = |other: u32| {
                 let other_owner = self.bounds[other as usize].owner;
                 let view = frame.view_of(&self.frames[other_owner as usize]);
                 let proximity = collide(&self.proxies[proxy].piece, &self.proxies[other].piece, &view, &margins);
-                if matches!(proximity, Proximity::Near(manifold) if manifold.gap() < -self.tolerances.touch) {
+                if matches!(proximity, Proximity::Near(manifold) if manifold.gap() < gap) {
                     found(other_owner);
                 }
             };

@@ -1,0 +1,69 @@
+use jostle2d_dynamics::{Equation, Goal, Measure, persist};
+use jostle2d_math::{Real, Result, Vector};
+
+use crate::anchors::Anchors;
+use crate::motor::motor_and_limits;
+use crate::{Constraint, Ends, Motor};
+
+/// A hinge.
+///
+/// ```text
+/// "motor"    ω_b − ω_a = speed
+/// "limits"   lower ≤ θ_b − θ_a ≤ upper
+/// "point"    p_b − p_a = 0
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Revolute {
+    /// The least and the greatest angle, in radians. They may be more than a turn apart, or infinite.
+    pub limits: Option<[Real; 2]>,
+    /// What drives the hinge.
+    pub motor: Option<Motor>,
+    anchors: Anchors,
+    zero: Option<f64>,
+}
+
+persist!(Revolute { limits, motor, anchors, zero });
+
+impl Revolute {
+    /// A hinge at a point in the world.
+    pub fn at(anchor: impl Into<Vector>) -> Self {
+        Self { limits: None, motor: None, anchors: Anchors::at(anchor), zero: None }
+    }
+
+    /// A hinge that holds a point of A and a point of B together.
+    pub fn local(anchor_a: impl Into<Vector>, anchor_b: impl Into<Vector>) -> Self {
+        Self { anchors: Anchors::on_bodies(anchor_a, anchor_b), ..Self::at([0.0; 2]) }
+    }
+
+    /// This hinge with its angle kept from `lower` to `upper`.
+    #[must_use]
+    pub fn limits(self, lower: Real, upper: Real) -> Self {
+        Self { limits: Some([lower, upper]), ..self }
+    }
+
+    /// This hinge with a motor.
+    #[must_use]
+    pub fn motor(self, motor: Motor) -> Self {
+        Self { motor: Some(motor), ..self }
+    }
+}
+
+impl Constraint for Revolute {
+    const NAME: &'static str = "revolute";
+
+    fn attach(&mut self, ends: &Ends<'_>) -> Result<()> {
+        self.anchors.attach(ends);
+        self.zero.get_or_insert(ends.angle());
+        Motor::check(self.motor)
+    }
+
+    fn equations(&self, ends: &Ends<'_>) -> impl IntoIterator<Item = Equation> {
+        let angle = Measure::Angle { ratio: 1.0, zero: self.zero.unwrap_or_default() };
+        let [motor, limits] = motor_and_limits((angle, angle), self.motor, self.limits, ends);
+        [motor, limits, Equation::new("point", Measure::Points { anchors: self.anchors.local() }, Goal::Hold(0.0))]
+    }
+
+    fn is_renewed_each_step(&self) -> bool {
+        Motor::has_target(self.motor)
+    }
+}

@@ -1,0 +1,57 @@
+//! A 2D physics engine for games, sketches and simulations.
+//!
+//! ```
+//! use jostle2d::prelude::*;
+//!
+//! let mut world = jostle2d::world().gravity([0.0, -9.82]).build()?;
+//! world.add_body(Body::fixed().shape(Shape::plane()))?;
+//! let ball = world.add_body(Body::dynamic().mass(5.0).position([0.0, 10.0]).shape(Shape::circle(1.0)))?;
+//!
+//! for _ in 0..300 {
+//!     world.advance(1.0 / 60.0);
+//! }
+//! assert!((world.body(ball).unwrap().position().y - 1.0).abs() < 0.01);
+//! # Ok::<(), jostle2d::Error>(())
+//! ```
+//!
+//! This crate only gathers the layers, and picks a solver. Each module is a crate that can be used alone.
+//!
+//! | feature | what it adds |
+//! | --- | --- |
+//! | `threads` | [`Executor::with_threads`] for more than one thread |
+//! | `glam`, `mint` | conversions between [`Vector`] and those crates' vectors |
+
+pub use jostle2d_collision as collision;
+pub use jostle2d_constraints as constraints;
+pub use jostle2d_dynamics as dynamics;
+pub use jostle2d_geometry as geometry;
+pub use jostle2d_math as math;
+pub use jostle2d_math::{Error, Result};
+pub use jostle2d_parallel::SimdLevel;
+pub use jostle2d_world::{
+    Advance, AdvanceWarning, BodyEvent, BodyMut, BodyRef, Connection, ConstraintEvent, ConstraintMut, ConstraintRef,
+    ContactEvent, Impact, ShapeMut, ShapeRef, Stats, Timings, WorldBuilder,
+};
+
+pub use self::prelude::*;
+
+/// The solvers that come with the engine.
+pub mod solvers {
+    pub use jostle2d_solver_soft::Soft;
+}
+
+/// What most programs need.
+pub mod prelude {
+    pub use jostle2d_collision::Filter;
+    pub use jostle2d_constraints::{Motor, Revolute};
+    pub use jostle2d_dynamics::{BodyType, ContactMaterial, Locks, Softness};
+    pub use jostle2d_geometry::{Form, Geometry};
+    pub use jostle2d_math::{Aabb, BodyId, ConstraintId, Pose, Real, Rotation, ShapeId, Vector};
+    pub use jostle2d_parallel::Executor;
+    pub use jostle2d_world::{Body, Connect, Event, EventKinds, Hooks, Shape, World};
+}
+
+/// Starts on a world with the default solver.
+pub fn world() -> WorldBuilder {
+    World::builder(solvers::Soft::default())
+}

@@ -1,0 +1,187 @@
+//! Bodies during a step, and how kernels get them into lanes.
+
+use jostle2d_dynamics::RigidBody;
+use jostle2d_math::internal::{NONE, exp};
+use jostle2d_math::{Real, Vector};
+use jostle2d_parallel::internal::{
+    LANES, Lanes, Quad, Simd, VectorLanes, Wide, WideVector, gather, scatter, transpose,
+};
+
+/// One index for each lane.
+pub(crate) type Indices = [u32; LANES];
+
+/// The state of a run of seats. Each quad is x, y, angle and a spare, unless it says otherwise.
+pub(crate) struct Bodies<'a> {
+    pub(crate) velocity: &'a mut [Quad],
+    /// Since the start of the step.
+    pub(crate) displacement: &'a mut [Quad],
+    /// The displacement as x, y, cosine and sine. It is kept up only where there are joints.
+    pub(crate) pose: &'a mut [Quad],
+    pub(crate) drive: &'a mut [Drive],
+}
+
+/// What moves a body apart from its constraints.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Drive {
+    /// The velocity that gravity and forces add in a sub-step, and the share that damping leaves.
+    gain: Quad,
+    keep: Quad,
+    /// The velocity in this sub-step before any constraint acted.
+    free: Quad,
+}
+
+impl Bodies<'_> {
+    /// Reads the bodies in and gives them the first sub-step's gravity.
+    #[inline(always)]
+    pub(crate) fn load(&mut self, members: &[u32], all: &[RigidBody], h: Real) {
+        let decay = |damping: Real| if damping == 0.0 { 1.0 } else { exp(-damping * h) };
+        for ((&member, velocity), drive) in members.iter().zip(&mut *self.velocity).zip(&mut *self.drive) {
+            (*velocity, *drive) = Default::default();
+            if member != NONE {
+                let body = &all[member as usize];
+                let gain = quad(body.acceleration * h, body.angular_acceleration * h);
+                let keep = quad(Vector::repeat(decay(body.linear_damping)), decay(body.angular_damping));
+                let start = quad(body.velocity, body.angular_velocity);
+                *velocity = std::array::from_fn(|i| start[i] * keep[i] + gain[i]);
+                *drive = Drive { gain, keep, free: *velocity };
+            }
+        }
+        self.displacement.fill([0.0; 4]);
+    }
+
+    /// Starts a later sub-step: gravity, and the warm start.
+    ///
+    /// The constraints' impulses so far are exactly what changed each velocity in the last sub-step. Adding that
+    /// change again applies them all, without a pass over the constraints.
+    #[inline(always)]
+    pub(crate) fn kick(&mut self) {
+        for (velocity, drive) in self.velocity.iter_mut().zip(&mut *self.drive) {
+            let free: Quad = std::array::from_fn(|i| velocity[i] * drive.keep[i] + drive.gain[i]);
+            *velocity = std::array::from_fn(|i| free[i] + (velocity[i] - drive.free[i]));
+            drive.free = free;
+        }
+    }
+
+    /// Moves the bodies through a sub-step.
+    #[inline(always)]
+    pub(crate) fn drift(&mut self, h: Real) {
+        for (moved, speed) in self.displacement.as_flattened_mut().iter_mut().zip(self.velocity.as_flattened()) {
+            *moved += h * speed;
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn update_poses<S: Simd>(&mut self, simd: S) {
+        for (poses, displacements) in
+            self.pose.as_chunks_mut::<LANES>().0.iter_mut().zip(self.displacement.as_chunks().0)
+        {
+            let [x, y, angle, _] = transpose(simd, displacements);
+            let turn = WideVector::from_angle(angle);
+            scatter(simd, &[0, 1, 2, 3, 4, 5, 6, 7], [x, y, turn.x, turn.y], |lane, pose| poses[lane as usize] = pose);
+        }
+    }
+}
+
+#[inline(always)]
+fn quad(linear: Vector, angular: Real) -> Quad {
+    [linear.x, linear.y, angular, 0.0]
+}
+
+/// The velocities, or the displacements, of eight bodies.
+#[derive(Clone, Copy)]
+pub(crate) struct Twist<S: Simd> {
+    pub(crate) linear: WideVector<S>,
+    pub(crate) angular: Wide<S>,
+}
+
+impl<S: Simd> Twist<S> {
+    #[inline(always)]
+    pub(crate) fn zero(simd: S) -> Self {
+        let zero = Wide::splat(simd, 0.0);
+        Self { linear: WideVector { x: zero, y: zero }, angular: zero }
+    }
+
+    #[inline(always)]
+    pub(crate) fn gather(simd: S, from: &[Quad], seats: &Indices) -> Self {
+        let [x, y, angular, _] = gather(simd, seats, |seat| from[seat as usize]);
+        Self { linear: WideVector { x, y }, angular }
+    }
+
+    /// Lanes may share a seat only if no impulse moves it, so the order of the writes does not matter.
+    #[inline(always)]
+    pub(crate) fn scatter(self, simd: S, to: &mut [Quad], seats: &Indices) {
+        let fields = [self.linear.x, self.linear.y, self.angular, Wide::splat(simd, 0.0)];
+        scatter(simd, seats, fields, |seat, quad| to[seat as usize] = quad);
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, mass: &InverseMass<S>, linear: WideVector<S>, angular: Wide<S>) {
+        self.linear.x += mass.linear.x * linear.x;
+        self.linear.y += mass.linear.y * linear.y;
+        self.angular += mass.angular * angular;
+    }
+
+    /// The opposite of [`Twist::push`].
+    #[inline(always)]
+    pub(crate) fn pull(&mut self, mass: &InverseMass<S>, linear: WideVector<S>, angular: Wide<S>) {
+        self.linear.x -= mass.linear.x * linear.x;
+        self.linear.y -= mass.linear.y * linear.y;
+        self.angular -= mass.angular * angular;
+    }
+}
+
+/// Inverse masses along x and y, and inverse inertias.
+pub(crate) type InverseMass<S> = Twist<S>;
+
+/// A [`Twist`] in memory.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TwistLanes {
+    pub(crate) linear: VectorLanes,
+    pub(crate) angular: Lanes,
+}
+
+impl TwistLanes {
+    #[inline(always)]
+    pub(crate) fn load<S: Simd>(&self, simd: S) -> Twist<S> {
+        Twist { linear: self.linear.load(simd), angular: self.angular.load(simd) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn set<S: Simd>(&mut self, twist: Twist<S>) {
+        (self.linear, self.angular) = (twist.linear.store(), twist.angular.store());
+    }
+}
+
+/// Eight bodies as the step begins.
+#[derive(Clone, Copy)]
+pub(crate) struct Start<S: Simd> {
+    /// The centre of mass is the sum of these two.
+    pub(crate) center: WideVector<S>,
+    pub(crate) remainder: WideVector<S>,
+    pub(crate) rotation: WideVector<S>,
+    pub(crate) mass: InverseMass<S>,
+}
+
+impl<S: Simd> Start<S> {
+    #[inline(always)]
+    pub(crate) fn gather(simd: S, all: &[RigidBody], slots: &Indices) -> Self {
+        let [x, y, rest_x, rest_y] = gather(simd, slots, |slot| {
+            let center = all[slot as usize].center;
+            [center.rounded().x, center.rounded().y, center.remainder().x, center.remainder().y]
+        });
+        let [cos, sin, mass_x, mass_y] = gather(simd, slots, |slot| {
+            let body = &all[slot as usize];
+            [body.rotation().cos(), body.rotation().sin(), body.inverse_mass.x, body.inverse_mass.y]
+        });
+        let [angular, ..] = gather(simd, slots, |slot| {
+            let body = &all[slot as usize];
+            [body.inverse_inertia, body.velocity.x, body.velocity.y, body.angular_velocity]
+        });
+        Self {
+            center: WideVector { x, y },
+            remainder: WideVector { x: rest_x, y: rest_y },
+            rotation: WideVector { x: cos, y: sin },
+            mass: Twist { linear: WideVector { x: mass_x, y: mass_y }, angular },
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! What the kernels of all equations share.
+
+use jostle2d_dynamics::internal::SYMPLECTIC_LIMIT;
+use jostle2d_math::Real;
+use jostle2d_parallel::internal::{Simd, VectorLanes, Wide, WideVector};
+
+use super::{GoalKind, RowBlock, RowKind};
+use crate::bodies::{InverseMass, Start};
+
+/// The most that a soft row's drag may be, as a multiple of the row's mass. That is a thousand times as stiff as a
+/// rigid row, and more would be lost to rounding.
+const LARGEST_DRAG: Real = 1e4;
+
+/// Eight pairs of bodies, part of the way through the step.
+pub(super) struct Progress<S: Simd> {
+    pub(super) shifts: [WideVector<S>; 2],
+    pub(super) rotations: [WideVector<S>; 2],
+    /// The rotations as angles. Zero unless an equation needs them.
+    pub(super) turns: [Wide<S>; 2],
+    pub(super) masses: [InverseMass<S>; 2],
+    /// The larger count of springs on either body.
+    pub(super) crowd: Wide<S>,
+    pub(super) h: Real,
+}
+
+/// The way from a point to an anchor, or between two anchors, as the step began. Later it is found from the bodies'
+/// small displacements, which keeps it exact far from the origin.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Span {
+    arms: [VectorLanes; 2],
+    /// From A's anchor to B's; or for a pulley, from each wheel to its anchor.
+    pub(super) starts: [VectorLanes; 2],
+}
+
+impl Span {
+    #[inline(always)]
+    pub(super) fn between<S: Simd>(&mut self, simd: S, row: &RowBlock, [a, b]: &[Start<S>; 2]) {
+        let arms = self.set_arms(simd, row, [a, b]);
+        self.starts[0] = (((b.center - a.center) - arms[0]) + arms[1] + (b.remainder - a.remainder)).store();
+    }
+
+    #[inline(always)]
+    pub(super) fn over_wheels<S: Simd>(&mut self, simd: S, row: &RowBlock, [a, b]: &[Start<S>; 2]) {
+        let arms = self.set_arms(simd, row, [a, b]);
+        self.starts[0] = ((a.center - row.extras[0].load(simd)) + arms[0] + a.remainder).store();
+        self.starts[1] = ((b.center - row.extras[1].load(simd)) + arms[1] + b.remainder).store();
+    }
+
+    #[inline(always)]
+    fn set_arms<S: Simd>(&mut self, simd: S, row: &RowBlock, [a, b]: [&Start<S>; 2]) -> [WideVector<S>; 2] {
+        let arms = [row.anchors[0].load(simd).rotated(a.rotation), row.anchors[1].load(simd).rotated(b.rotation)];
+        self.arms = [arms[0].store(), arms[1].store()];
+        arms
+    }
+
+    /// One side's arm now, and how far its anchor has moved.
+    #[inline(always)]
+    pub(super) fn end<S: Simd>(&self, simd: S, side: usize, now: &Progress<S>) -> (WideVector<S>, WideVector<S>) {
+        let start = self.arms[side].load(simd);
+        let arm = start.rotated(now.rotations[side]);
+        (arm, now.shifts[side] + (arm - start))
+    }
+
+    /// Both arms now, and the way from A's anchor to B's.
+    #[inline(always)]
+    pub(super) fn now<S: Simd>(&self, simd: S, now: &Progress<S>) -> ([WideVector<S>; 2], WideVector<S>) {
+        let ((arm_a, moved_a), (arm_b, moved_b)) = (self.end(simd, 0, now), self.end(simd, 1, now));
+        ([arm_a, arm_b], self.starts[0].load(simd) + (moved_b - moved_a))
+    }
+}
+
+/// A soft row's pull and drag: impulse = −pull · error − drag · the rate afterwards.
+///
+/// For a spring this is `Softness::spring_gains`, in lanes.
+#[inline(always)]
+pub(super) fn soft_gains<S: Simd>(
+    simd: S,
+    kind: RowKind,
+    row: &RowBlock,
+    inverse_mass: Wide<S>,
+    now: &Progress<S>,
+) -> (Wide<S>, Wide<S>) {
+    let (mass, zero, one) = (inverse_mass.recip_or_zero(), Wide::splat(simd, 0.0), Wide::splat(simd, 1.0));
+    let pull = (row.softness[0].load(simd) + row.softness[1].load(simd) * mass) * now.h;
+    let damping = (row.softness[2].load(simd) + row.softness[3].load(simd) * mass) * now.h;
+    let (pull, drag) = match kind.goal {
+        GoalKind::Speed => (zero, damping),
+        GoalKind::Hold | GoalKind::Range => (pull, damping + pull * now.h),
+        GoalKind::Spring => {
+            let strain = pull * inverse_mass * now.crowd * (now.h / SYMPLECTIC_LIMIT);
+            (pull, damping + (strain - 1.0).clamp(zero, one) * pull * now.h)
+        }
+    };
+    let scale = one / (drag * inverse_mass * (1.0 / LARGEST_DRAG)).max(one);
+    (pull * scale, drag * scale)
+}
+
+impl RowKind {
+    /// A soft row that holds a position has had its say before the bodies moved. Relaxing it would make it rigid.
+    #[inline(always)]
+    pub(super) fn is_relaxed(self) -> bool {
+        !self.is_soft || self.goal == GoalKind::Speed
+    }
+}

@@ -1,0 +1,248 @@
+//! Runs the equation kernels over a group's batches.
+
+use jostle2d_dynamics::RigidBody;
+use jostle2d_math::Real;
+use jostle2d_parallel::internal::{Lanes, Quad, Simd, Wide, WideVector, gather};
+
+use super::law::Progress;
+use super::points::PointsWork;
+use super::scalar::ScalarWork;
+use super::{GoalKind, JointBatches, MeasureKind, RowKind};
+use crate::bodies::{Bodies, Indices, Start, Twist, TwistLanes};
+use crate::tuning::Tuning;
+
+/// What a group's joints need within a step, in the order in which they are solved.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct JointWork {
+    heads: Vec<HeadWork>,
+    points: Vec<PointsWork>,
+    scalars: Vec<ScalarWork>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct HeadWork {
+    masses: [TwistLanes; 2],
+    /// The warm start repeats the last sub-step's impulses along the Jacobians that they had then. This is the
+    /// impulse on each body that makes up for how those have turned since.
+    correction: [TwistLanes; 2],
+    crowd: Lanes,
+}
+
+impl RowKind {
+    fn has_turning_jacobian(self) -> bool {
+        matches!(self.measure, MeasureKind::Offset | MeasureKind::Distance | MeasureKind::Pulley)
+    }
+
+    fn needs_angles(self) -> bool {
+        matches!(self.measure, MeasureKind::Angle | MeasureKind::Raw) && self.goal != GoalKind::Speed
+    }
+}
+
+/// Evaluates `$body` for each head, with its rows. `$points` and `$scalars` yield the rows' working data in turn.
+macro_rules! each_head {
+    ($self:ident, $batches:ident, |$kinds:ident, $head:ident, $work:ident, $rows:ident, $points:ident, $scalars:ident| $body:expr) => {
+        let (mut works, mut $points, mut $scalars) =
+            ($self.heads.iter_mut(), $self.points.iter_mut(), $self.scalars.iter_mut());
+        for batch in $batches.by_color.iter_mut().flatten() {
+            let $kinds = &batch.signature[..];
+            for (($head, $rows), $work) in batch.heads.iter().zip(batch.rows.chunks_mut($kinds.len())).zip(&mut works) {
+                $body;
+            }
+        }
+    };
+}
+
+impl JointWork {
+    /// Makes room for these batches.
+    pub(crate) fn plan(&mut self, batches: &JointBatches) {
+        let mut used = [0; 3];
+        for batch in batches.by_color.iter().flatten() {
+            used[0] += batch.heads.len();
+            batch
+                .signature
+                .iter()
+                .for_each(|kind| used[1 + usize::from(kind.measure != MeasureKind::Points)] += batch.heads.len());
+        }
+        self.reserve(used);
+    }
+
+    /// Makes room for all that `other` has room for.
+    pub(crate) fn grow_to(&mut self, other: &Self) {
+        self.reserve([other.heads.len(), other.points.len(), other.scalars.len()]);
+    }
+
+    fn reserve(&mut self, [heads, points, scalars]: [usize; 3]) {
+        self.heads.resize_with(heads.max(self.heads.len()), Default::default);
+        self.points.resize_with(points.max(self.points.len()), Default::default);
+        self.scalars.resize_with(scalars.max(self.scalars.len()), Default::default);
+    }
+
+    /// Evaluates the equations for the bodies as they now stand, and applies last step's impulses.
+    #[inline(always)]
+    pub(crate) fn begin<S: Simd>(
+        &mut self,
+        simd: S,
+        batches: &mut JointBatches,
+        velocity: &mut [Quad],
+        all: &[RigidBody],
+        h: Real,
+    ) {
+        let zero = Twist::zero(simd);
+        let unturned = WideVector { x: Wide::splat(simd, 1.0), y: zero.angular };
+        each_head!(self, batches, |kinds, head, work, rows, points, scalars| {
+            let starts = [Start::gather(simd, all, &head.bodies[0]), Start::gather(simd, all, &head.bodies[1])];
+            let is_used = head.is_used.load(simd);
+            let mut masses = [starts[0].mass, starts[1].mass];
+            for side in 0..2 {
+                masses[side] = Twist { linear: masses[side].linear * is_used, angular: masses[side].angular * is_used };
+                work.masses[side].set(masses[side]);
+                work.correction[side].set(zero);
+            }
+            if kinds.iter().any(|kind| kind.goal == GoalKind::Spring) {
+                let springs = |lane: usize, side: usize| all[head.bodies[side][lane] as usize].springs;
+                work.crowd =
+                    Lanes(std::array::from_fn(|lane| Real::from(springs(lane, 0).max(springs(lane, 1)).max(1))));
+            }
+            let (shifts, rotations, turns) = ([zero.linear; 2], [unturned; 2], [zero.angular; 2]);
+            let now = Progress { shifts, rotations, turns, masses, crowd: work.crowd.load(simd), h };
+            let mut twists = gather_both(simd, velocity, &head.seats);
+            for (&kind, row) in kinds.iter().zip(rows) {
+                row.total_impulse = Default::default();
+                if kind.measure == MeasureKind::Points {
+                    let Some(work) = points.next() else { return };
+                    work.span.between(simd, row, &starts);
+                    work.evaluate(simd, kind, row, &now);
+                    work.apply(simd, &mut twists, &masses, row.impulse.load(simd));
+                } else {
+                    let Some(work) = scalars.next() else { return };
+                    work.begin(simd, (kind, row), (head, all), &starts);
+                    work.measure(simd, kind, row, &now);
+                    work.weigh(simd, kind, row, &now);
+                    work.apply(simd, kind, &mut twists, &masses, row.impulse.x.load(simd));
+                }
+            }
+            scatter_both(simd, twists, velocity, &head.seats)
+        });
+    }
+
+    /// The pass before the bodies move, in which errors pull like springs.
+    #[inline(always)]
+    pub(crate) fn push<S: Simd>(
+        &mut self,
+        simd: S,
+        batches: &mut JointBatches,
+        velocity: &mut [Quad],
+        tuning: &Tuning,
+    ) {
+        each_head!(self, batches, |kinds, head, work, rows, points, scalars| {
+            let masses = [work.masses[0].load(simd), work.masses[1].load(simd)];
+            let mut twists = gather_both(simd, velocity, &head.seats);
+            for side in 0..2 {
+                let correction = work.correction[side].load(simd);
+                twists[side].push(&masses[side], correction.linear, correction.angular);
+            }
+            for (&kind, row) in kinds.iter().zip(rows) {
+                if kind.measure == MeasureKind::Points {
+                    let Some(work) = points.next() else { return };
+                    let change = work.solve(simd, (kind, row), &twists, tuning, false);
+                    work.apply(simd, &mut twists, &masses, change);
+                } else {
+                    let Some(work) = scalars.next() else { return };
+                    let change = work.solve(simd, (kind, row), &twists, tuning, false);
+                    work.apply(simd, kind, &mut twists, &masses, change);
+                }
+            }
+            scatter_both(simd, twists, velocity, &head.seats)
+        });
+    }
+
+    /// The pass after the bodies have moved. It evaluates the equations for itself and for the next push.
+    #[inline(always)]
+    pub(crate) fn relax<S: Simd>(
+        &mut self,
+        simd: S,
+        batches: &mut JointBatches,
+        bodies: &mut Bodies<'_>,
+        tuning: &Tuning,
+    ) {
+        each_head!(self, batches, |kinds, head, work, rows, points, scalars| {
+            let now = work.progress(simd, bodies, &head.seats, kinds.iter().any(|kind| kind.needs_angles()), tuning.h);
+            let mut twists = gather_both(simd, bodies.velocity, &head.seats);
+            let mut correction = [Twist::zero(simd); 2];
+            for (&kind, row) in kinds.iter().zip(rows) {
+                if kind.measure == MeasureKind::Points {
+                    let Some(work) = points.next() else { return };
+                    let impulse = row.impulse.load(simd);
+                    let before = work.moments(simd, impulse);
+                    work.evaluate(simd, kind, row, &now);
+                    let after = work.moments(simd, impulse);
+                    correction[0].angular += after[0] - before[0];
+                    correction[1].angular += after[1] - before[1];
+                    if kind.is_relaxed() {
+                        let change = work.solve(simd, (kind, row), &twists, tuning, true);
+                        work.apply(simd, &mut twists, &now.masses, change);
+                    }
+                    row.total_impulse = (row.total_impulse.load(simd) + row.impulse.load(simd)).store();
+                    continue;
+                }
+                let Some(work) = scalars.next() else { return };
+                if kind.has_turning_jacobian() {
+                    let impulse = row.impulse.x.load(simd);
+                    let before = [work.spread(simd, 0, impulse), work.spread(simd, 1, impulse)];
+                    work.measure(simd, kind, row, &now);
+                    work.weigh(simd, kind, row, &now);
+                    for side in 0..2 {
+                        let after = work.spread(simd, side, impulse);
+                        correction[side].linear = correction[side].linear + (after.linear - before[side].linear);
+                        correction[side].angular += after.angular - before[side].angular;
+                    }
+                } else {
+                    work.measure(simd, kind, row, &now);
+                }
+                if kind.is_relaxed() {
+                    let change = work.solve(simd, (kind, row), &twists, tuning, true);
+                    work.apply(simd, kind, &mut twists, &now.masses, change);
+                }
+                row.total_impulse.x = (row.total_impulse.x.load(simd) + row.impulse.x.load(simd)).store();
+            }
+            work.correction[0].set(correction[0]);
+            work.correction[1].set(correction[1]);
+            scatter_both(simd, twists, bodies.velocity, &head.seats)
+        });
+    }
+}
+
+impl HeadWork {
+    #[inline(always)]
+    fn progress<S: Simd>(
+        &self,
+        simd: S,
+        bodies: &Bodies<'_>,
+        seats: &[Indices; 2],
+        needs_angles: bool,
+        h: Real,
+    ) -> Progress<S> {
+        let a = gather(simd, &seats[0], |seat| bodies.pose[seat as usize]);
+        let b = gather(simd, &seats[1], |seat| bodies.pose[seat as usize]);
+        let moved = if needs_angles { gather_both(simd, bodies.displacement, seats) } else { [Twist::zero(simd); 2] };
+        Progress {
+            shifts: [WideVector { x: a[0], y: a[1] }, WideVector { x: b[0], y: b[1] }],
+            rotations: [WideVector { x: a[2], y: a[3] }, WideVector { x: b[2], y: b[3] }],
+            turns: [moved[0].angular, moved[1].angular],
+            masses: [self.masses[0].load(simd), self.masses[1].load(simd)],
+            crowd: self.crowd.load(simd),
+            h,
+        }
+    }
+}
+
+#[inline(always)]
+fn gather_both<S: Simd>(simd: S, from: &[Quad], seats: &[Indices; 2]) -> [Twist<S>; 2] {
+    [Twist::gather(simd, from, &seats[0]), Twist::gather(simd, from, &seats[1])]
+}
+
+#[inline(always)]
+fn scatter_both<S: Simd>(simd: S, twists: [Twist<S>; 2], to: &mut [Quad], seats: &[Indices; 2]) {
+    twists[0].scatter(simd, to, &seats[0]);
+    twists[1].scatter(simd, to, &seats[1]);
+}

@@ -1,0 +1,104 @@
+//! Two points that belong together, both rows at once.
+//!
+//! ```text
+//! error = (x_b + r_b) − (x_a + r_a)        rate = (v_b + ω_b × r_b) − (v_a + ω_a × r_a)
+//! K = Σ M⁻¹ + I⁻¹ · [r_y², −r_x r_y; −r_x r_y, r_x²]
+//! ```
+
+use jostle2d_parallel::internal::{Lanes, Simd, VectorLanes, Wide, WideVector};
+
+use super::law::{Progress, Span, soft_gains};
+use super::{GoalKind, RowBlock, RowKind};
+use crate::bodies::{InverseMass, Twist};
+use crate::tuning::Tuning;
+
+/// A determinant below this share of the diagonal's product is rounding noise.
+const SINGULAR: f32 = 1e-6;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct PointsWork {
+    arms: [VectorLanes; 2],
+    /// The symmetric matrix xx, xy, yy: K⁻¹ if rigid, and (1 + drag · K)⁻¹ if soft.
+    matrix: [Lanes; 3],
+    /// Times the pull, if soft.
+    error: VectorLanes,
+    pub(super) span: Span,
+    drag: Lanes,
+}
+
+impl PointsWork {
+    #[inline(always)]
+    pub(super) fn evaluate<S: Simd>(&mut self, simd: S, kind: RowKind, row: &RowBlock, now: &Progress<S>) {
+        let ([a, b], mut error) = self.span.now(simd, now);
+        let [mass_a, mass_b] = now.masses;
+        let (turned_a, turned_b, linear) = (a * mass_a.angular, b * mass_b.angular, mass_a.linear + mass_b.linear);
+        let mut xx = linear.x + (turned_a.y * a.y + turned_b.y * b.y);
+        let mut yy = linear.y + (turned_a.x * a.x + turned_b.x * b.x);
+        let mut minus_xy = turned_a.x * a.y + turned_b.x * b.y;
+        if kind.is_soft {
+            let (pull, drag) = soft_gains(simd, kind, row, (xx + yy) * 0.5, now);
+            (xx, yy, minus_xy) = (xx * drag + 1.0, yy * drag + 1.0, minus_xy * drag);
+            (error, self.drag) = (error * pull, drag.store());
+        }
+        // With axes locked the bodies may have only one way to answer. The pseudo-inverse is then K / trace².
+        let (determinant, trace) = (xx * yy - minus_xy * minus_xy, xx + yy);
+        let is_regular = determinant.gt(xx * yy * SINGULAR);
+        let scale = is_regular.select(determinant, trace * trace).recip_or_zero();
+        self.matrix = [
+            (is_regular.select(yy, xx) * scale).store(),
+            (is_regular.select(minus_xy, -minus_xy) * scale).store(),
+            (is_regular.select(xx, yy) * scale).store(),
+        ];
+        (self.arms, self.error) = ([a.store(), b.store()], error.store());
+    }
+
+    /// The angular impulses on A and B that go with this impulse.
+    #[inline(always)]
+    pub(super) fn moments<S: Simd>(&self, simd: S, impulse: WideVector<S>) -> [Wide<S>; 2] {
+        [impulse.cross(self.arms[0].load(simd)), self.arms[1].load(simd).cross(impulse)]
+    }
+
+    #[inline(always)]
+    pub(super) fn apply<S: Simd>(
+        &self,
+        simd: S,
+        [a, b]: &mut [Twist<S>; 2],
+        masses: &[InverseMass<S>; 2],
+        impulse: WideVector<S>,
+    ) {
+        a.pull(&masses[0], impulse, self.arms[0].load(simd).cross(impulse));
+        b.push(&masses[1], impulse, self.arms[1].load(simd).cross(impulse));
+    }
+
+    /// The change of impulse that one pass asks for. It is added to the row's.
+    #[inline(always)]
+    pub(super) fn solve<S: Simd>(
+        &self,
+        simd: S,
+        (kind, row): (RowKind, &mut RowBlock),
+        [a, b]: &[Twist<S>; 2],
+        tuning: &Tuning,
+        is_relaxing: bool,
+    ) -> WideVector<S> {
+        let turning = self.arms[1].load(simd) * b.angular - self.arms[0].load(simd) * a.angular;
+        let between = b.linear - a.linear;
+        let rate = WideVector { x: between.x - turning.y, y: between.y + turning.x };
+        let (impulse, error) = (row.impulse.load(simd), self.error.load(simd));
+        let (excess, kept) = if kind.is_soft {
+            (rate * self.drag.load(simd) + error + impulse, impulse)
+        } else if is_relaxing || kind.goal == GoalKind::Speed {
+            (rate, impulse)
+        } else {
+            let share = Wide::splat(simd, tuning.joint.rate);
+            (rate * share + error * Wide::splat(simd, tuning.joint.error), impulse * share)
+        };
+        let [xx, xy, yy] = [self.matrix[0].load(simd), self.matrix[1].load(simd), self.matrix[2].load(simd)];
+        let mut total = kept - WideVector { x: xx * excess.x + xy * excess.y, y: xy * excess.x + yy * excess.y };
+        if kind.is_capped {
+            let (size, limit) = (total.dot(total).sqrt(), row.force_bounds[1].load(simd) * tuning.h);
+            total = total * size.gt(limit).select(limit / size, size.constant(1.0));
+        }
+        row.impulse = total.store();
+        total - impulse
+    }
+}

@@ -1,0 +1,153 @@
+//! Where each body, contact and joint sits, kept up from step to step.
+
+mod constraints;
+mod regroup;
+mod seating;
+
+use jostle2d_dynamics::{ContactForces, Problem};
+use jostle2d_math::internal::NONE;
+use jostle2d_math::{Real, Vector};
+use jostle2d_parallel::internal::LANES;
+
+use self::constraints::Place;
+use crate::contacts::ContactBatches;
+use crate::joints::JointBatches;
+use crate::tuning::Tuning;
+
+/// Seats in a group. The first stands for every body that is still. A full group's work about fills a 512 KB cache.
+pub(crate) const GROUP_SEATS: usize = 1024;
+
+/// The last colour takes what fits in no other, and holds one constraint to a block.
+pub(crate) const COLORS: usize = 16;
+const OVERFLOW: u8 = COLORS as u8 - 1;
+
+/// Counts off the positions of a batch. A position is a block's index times eight, plus the lane.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Packing {
+    end: u32,
+}
+
+impl Packing {
+    #[inline]
+    fn stride(color: u8) -> u32 {
+        if color == OVERFLOW { LANES as u32 } else { 1 }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, color: u8) -> u32 {
+        self.end += Self::stride(color);
+        self.end - Self::stride(color)
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self, color: u8) -> u32 {
+        self.end -= Self::stride(color);
+        self.end
+    }
+
+    #[inline]
+    pub(crate) fn blocks(self) -> usize {
+        (self.end as usize).div_ceil(LANES)
+    }
+
+    #[inline]
+    pub(crate) fn split(position: u32) -> (usize, usize) {
+        (position as usize / LANES, position as usize % LANES)
+    }
+}
+
+/// The constraints within a group, or those between groups.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Batches {
+    pub(crate) contacts: ContactBatches,
+    pub(crate) joints: JointBatches,
+    pub(crate) count: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Group {
+    /// The body in each seat, or [`NONE`].
+    pub(crate) members: Vec<u32>,
+    vacancies: Vec<u16>,
+    pub(crate) batches: Batches,
+    /// How many constraints of the seam reach into the group.
+    pub(crate) ties: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Seat {
+    /// The group's index times [`GROUP_SEATS`], plus the seat in it. [`NONE`] for a body that is not active.
+    number: u32,
+    constraints: u32,
+    /// The colours taken, a bit each. Joints, contacts and ground contacts are solved apart, and so is the seam.
+    colors: [u16; 6],
+}
+
+impl Seat {
+    const NOWHERE: Self = Self { number: NONE, constraints: 0, colors: [0; 6] };
+
+    #[inline]
+    fn group(&self) -> Option<usize> {
+        (self.number != NONE).then_some(self.number as usize / GROUP_SEATS)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layout {
+    pub(crate) groups: Vec<Group>,
+    pub(crate) seam: Batches,
+    /// By slot.
+    seats: Vec<Seat>,
+    contacts: Vec<Place>,
+    joints: Vec<Place>,
+    /// The sub-step that the joints' impulses are for, and the step.
+    h: Real,
+    dt: Real,
+    upkeep: regroup::Upkeep,
+}
+
+impl Layout {
+    pub(crate) fn update(&mut self, problem: &Problem<'_>, tuning: &Tuning) {
+        self.seats.resize(problem.bodies.all.len().max(self.seats.len()), Seat::NOWHERE);
+        self.contacts.resize(problem.contacts.all.len().max(self.contacts.len()), Place::NOWHERE);
+        self.joints.resize(problem.joints.all.len().max(self.joints.len()), Place::NOWHERE);
+        if problem.is_fresh {
+            self.contacts.fill(Place::NOWHERE);
+            self.joints.fill(Place::NOWHERE);
+            self.seats.fill(Seat::NOWHERE);
+        } else {
+            problem.contacts.removed.iter().for_each(|&slot| self.remove_contact(slot));
+            problem.joints.removed.iter().for_each(|&slot| self.remove_joint(slot));
+        }
+        if problem.is_fresh || tuning.h != self.h || self.is_worth_regrouping(problem) {
+            self.regroup(problem, tuning.h);
+        } else {
+            self.apply_changes(problem);
+        }
+        self.dt = problem.dt;
+    }
+
+    fn apply_changes(&mut self, problem: &Problem<'_>) {
+        problem.bodies.removed.iter().for_each(|&body| self.unseat(body));
+        self.seat_newcomers(problem);
+        problem.joints.changed.iter().for_each(|&slot| self.update_joint(slot, problem));
+        problem.contacts.changed.iter().for_each(|&slot| self.update_contact(slot, problem));
+        for &slot in problem.joints.added {
+            let (equations, h) = (problem.joints[slot].equations(), self.h);
+            self.add_joint(slot, problem, |index| equations[index].start_force * h);
+        }
+        for &slot in problem.contacts.added {
+            self.add_contact(slot, problem, problem.contacts[slot].start_forces);
+        }
+    }
+
+    pub(crate) fn contact_forces(&self, slot: u32) -> ContactForces {
+        let place = self.contacts.get(slot as usize).filter(|place| place.is_somewhere());
+        place.map_or_else(ContactForces::default, |place| self.contact_batch(place).forces(place.position))
+    }
+
+    pub(crate) fn equation_force(&self, slot: u32, equation: usize) -> Vector {
+        let found = self.joint_impulses(slot).find(|impulses| impulses.0 == equation);
+        found.map_or_else(Vector::zeros, |(_, _, total)| total / self.dt)
+    }
+}

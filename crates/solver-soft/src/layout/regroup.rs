@@ -1,0 +1,170 @@
+//! Deals all bodies into groups anew, by cutting space in halves.
+
+use std::cmp::Ordering;
+
+use jostle2d_dynamics::{ContactForces, Problem};
+use jostle2d_math::internal::NONE;
+use jostle2d_math::{Aabb, Real, Vector};
+
+use super::constraints::Place;
+use super::{Batches, GROUP_SEATS, Layout, Seat};
+
+/// A fresh group has at most this many bodies, which leaves seats for newcomers.
+const LARGEST_GROUP: usize = GROUP_SEATS * 3 / 4;
+
+/// An island of up to this many bodies is never cut.
+const LARGEST_WHOLE_ISLAND: u32 = LARGEST_GROUP as u32;
+
+/// Regrouping costs about as much as this many steps' worth of having every constraint in the seam.
+const REGROUPING_COST: usize = 4;
+
+/// Empty seats that cost as much as one constraint in the seam.
+const SEATS_PER_TIE: usize = 8;
+
+/// What decides when to regroup, and the lists that it borrows.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Upkeep {
+    fresh_seam: usize,
+    /// The work lost to a grown seam and to empty seats since the last regrouping.
+    waste: usize,
+    spots: Vec<Spot>,
+    islands: Vec<(u32, u32)>,
+    contact_forces: Vec<ContactForces>,
+    joint_impulses: Vec<Vector>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Spot {
+    /// The body whose place this is: the first of its island, if that is to stay whole.
+    leader: u32,
+    place: Vector,
+    body: u32,
+}
+
+impl Layout {
+    /// Regroups once the waste adds up to what regrouping costs, so neither can be much more than the other.
+    pub(super) fn is_worth_regrouping(&mut self, problem: &Problem<'_>) -> bool {
+        let bodies = problem.bodies.active.len();
+        let vacancies: usize = self.groups.iter().map(|group| group.vacancies.len()).sum();
+        let idle_seats = vacancies.saturating_sub(bodies / 4);
+        self.upkeep.waste += self.seam.count.saturating_sub(self.upkeep.fresh_seam) + idle_seats / SEATS_PER_TIE;
+        let size = bodies + problem.contacts.active.len() + problem.joints.active.len();
+        self.upkeep.waste > REGROUPING_COST * size || problem.bodies.added.len() > LARGEST_GROUP.max(bodies / 2)
+    }
+
+    pub(super) fn regroup(&mut self, problem: &Problem<'_>, h: Real) {
+        let mut upkeep = std::mem::take(&mut self.upkeep);
+        self.save_impulses(&mut upkeep, problem, h);
+        self.clear(problem);
+        self.h = h;
+        upkeep.list_spots(problem);
+        self.deal(&mut upkeep.spots, &mut 0);
+
+        let mut impulses = &upkeep.joint_impulses[..];
+        for (slot, joint) in problem.joints.iter() {
+            self.add_joint(slot, problem, |index| impulses[index]);
+            impulses = &impulses[joint.equations().len()..];
+        }
+        for (&slot, &forces) in problem.contacts.active.iter().zip(&upkeep.contact_forces) {
+            self.add_contact(slot, problem, forces);
+        }
+        problem.bodies.active.iter().for_each(|&body| self.seats[body as usize].constraints -= 1);
+        self.upkeep = Upkeep { fresh_seam: self.seam.count, waste: 0, ..upkeep };
+    }
+
+    fn save_impulses(&self, upkeep: &mut Upkeep, problem: &Problem<'_>, h: Real) {
+        upkeep.contact_forces.clear();
+        upkeep.contact_forces.extend(problem.contacts.active.iter().map(|&slot| self.carried_forces(slot, problem)));
+        upkeep.joint_impulses.clear();
+        for (slot, joint) in problem.joints.iter() {
+            let first = upkeep.joint_impulses.len();
+            let share = if self.has_joint(slot) { 0.0 } else { h };
+            upkeep.joint_impulses.extend(joint.equations().iter().map(|equation| equation.start_force * share));
+            for (index, impulse, _) in self.joint_impulses(slot).filter(|old| old.0 < joint.equations().len()) {
+                upkeep.joint_impulses[first + index] = impulse * (h / self.h);
+            }
+        }
+    }
+
+    /// Touches only what is active, however much lies asleep.
+    fn clear(&mut self, problem: &Problem<'_>) {
+        let clear = |batches: &mut Batches| {
+            batches.contacts.clear();
+            batches.joints.clear();
+            batches.count = 0;
+        };
+        let contacts = problem.contacts.active.iter().map(|&slot| (slot, true));
+        for (slot, is_contact) in contacts.chain(problem.joints.active.iter().map(|&slot| (slot, false))) {
+            let places = if is_contact { &mut self.contacts } else { &mut self.joints };
+            let place = std::mem::replace(&mut places[slot as usize], Place::NOWHERE);
+            place.bodies().for_each(|body| self.seats[body as usize] = Seat::NOWHERE);
+        }
+        clear(&mut self.seam);
+        for group in &mut self.groups {
+            group
+                .members
+                .drain(..)
+                .filter(|&body| body != NONE)
+                .for_each(|body| self.seats[body as usize] = Seat::NOWHERE);
+            group.vacancies.clear();
+            group.ties = 0;
+            clear(&mut group.batches);
+        }
+    }
+
+    fn deal(&mut self, spots: &mut [Spot], next_group: &mut usize) {
+        if spots.len() <= LARGEST_GROUP {
+            // In the order of their slots, the bodies are read and written going forwards through memory.
+            spots.sort_unstable_by_key(|spot| spot.body);
+            for spot in &*spots {
+                self.seat(spot.body, *next_group);
+                // Counts as tied for now, so that its first constraint does not lure it out of its group.
+                self.seats[spot.body as usize].constraints = 1;
+            }
+            *next_group += 1;
+            return;
+        }
+        let spread =
+            spots.iter().fold(Aabb::EMPTY, |all, spot| all.union(&Aabb { min: spot.place, max: spot.place })).size();
+        let axis = usize::from(spread.y > spread.x);
+        let order = |a: &Spot, b: &Spot| a.place[axis].total_cmp(&b.place[axis]).then(a.leader.cmp(&b.leader));
+        let middle = *spots.select_nth_unstable_by(spots.len() / 2, order).1;
+        // The middle body's island goes to one side whole: the upper, unless that would leave the lower empty.
+        let mut lower = partition(spots, |spot| order(spot, &middle) == Ordering::Less);
+        if lower == 0 {
+            lower = partition(spots, |spot| spot.leader == middle.leader);
+        }
+        let (low, high) = spots.split_at_mut(lower);
+        self.deal(low, next_group);
+        self.deal(high, next_group);
+    }
+}
+
+impl Upkeep {
+    fn list_spots(&mut self, problem: &Problem<'_>) {
+        self.islands.clear();
+        self.islands.resize(problem.island_bound(), (NONE, 0));
+        for &body in problem.bodies.active {
+            let (first, size) = &mut self.islands[problem.island(body) as usize];
+            (*first, *size) = (body.min(*first), *size + 1);
+        }
+        self.spots.clear();
+        self.spots.extend(problem.bodies.active.iter().map(|&body| {
+            let (first, size) = self.islands[problem.island(body) as usize];
+            let leader = if size <= LARGEST_WHOLE_ISLAND { first } else { body };
+            Spot { leader, place: problem.bodies[leader].center.rounded(), body }
+        }));
+    }
+}
+
+/// Moves the spots that pass to the front, and counts them.
+fn partition(spots: &mut [Spot], passes: impl Fn(&Spot) -> bool) -> usize {
+    let mut count = 0;
+    for index in 0..spots.len() {
+        if passes(&spots[index]) {
+            spots.swap(count, index);
+            count += 1;
+        }
+    }
+    count
+}

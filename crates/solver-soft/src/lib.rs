@@ -1,0 +1,96 @@
+//! The fast solver: soft constraints in sub-steps, eight at a time.
+//!
+//! The method is Erin Catto's "soft step". Each sub-step applies gravity and last sub-step's impulses, solves every
+//! constraint once as a stiff, damped spring, moves the bodies, and then solves once more with no spring. That second
+//! pass, the relaxation, takes back the speed that was only meant to mend an error.
+//!
+//! The speed comes from the layout:
+//!
+//! - Bodies are dealt into *groups* of a few hundred neighbours. A group that no constraint ties to another runs all
+//!   its sub-steps while it is in the cache, on any thread.
+//! - A large island spans several groups. The few constraints between them form the *seam*, and the groups take turns
+//!   with it, so threads meet twice in a sub-step and hardly share any memory.
+//! - Within a group, constraints are *coloured* so that no two of a colour move one body, and packed by kind into
+//!   blocks of eight lanes. They stay in their lanes from step to step.
+//!
+//! None of this depends on the number of threads or the width of the processor's vectors, so neither do the results.
+
+mod bodies;
+mod contacts;
+mod joints;
+mod layout;
+mod schedule;
+mod tuning;
+
+use jostle2d_dynamics::{ContactForces, Motion, Problem, Solver, SolverStats, persist};
+use jostle2d_math::internal::require;
+use jostle2d_math::{Result, Vector};
+
+use crate::layout::Layout;
+use crate::schedule::Scratch;
+use crate::tuning::Tuning;
+
+/// Enough for tall stacks at 60 steps a second.
+const DEFAULT_SUBSTEPS: u32 = 4;
+
+/// Beyond this, a sub-step's changes are lost in rounding.
+const MOST_SUBSTEPS: u32 = 256;
+
+/// The sub-stepping solver. See the [crate's documentation](crate) for how it works.
+#[derive(Clone, Debug)]
+pub struct Soft {
+    substeps: u32,
+    layout: Layout,
+    scratch: Scratch,
+}
+
+persist!(Soft { substeps, ..layout, scratch });
+
+impl Default for Soft {
+    /// Four sub-steps.
+    fn default() -> Self {
+        Self { substeps: DEFAULT_SUBSTEPS, layout: Layout::default(), scratch: Scratch::default() }
+    }
+}
+
+impl Soft {
+    /// This solver with `count` sub-steps to a step. Twice as many cost twice the time, and make contacts and joints
+    /// four times as stiff.
+    pub fn with_substeps(self, count: u32) -> Result<Self> {
+        require((1..=MOST_SUBSTEPS).contains(&count), "substeps", "must be from 1 to 256")?;
+        Ok(Self { substeps: count, ..self })
+    }
+
+    /// How many sub-steps make a step.
+    pub fn substeps(&self) -> u32 {
+        self.substeps.clamp(1, MOST_SUBSTEPS)
+    }
+}
+
+impl Solver for Soft {
+    fn name(&self) -> &'static str {
+        "soft"
+    }
+
+    fn solve(&mut self, problem: &Problem<'_>, motions: &mut [Motion]) {
+        let tuning = Tuning::new(problem, self.substeps());
+        self.layout.update(problem, &tuning);
+        schedule::run(&mut self.layout, &mut self.scratch, problem, &tuning, motions);
+    }
+
+    fn contact_forces(&self, contact: u32) -> ContactForces {
+        self.layout.contact_forces(contact)
+    }
+
+    fn equation_force(&self, joint: u32, equation: usize) -> Vector {
+        self.layout.equation_force(joint, equation)
+    }
+
+    fn stats(&self) -> SolverStats {
+        let mut stats = SolverStats::default();
+        stats.substeps = self.substeps();
+        stats.iterations = 2 * self.substeps();
+        stats.groups = self.layout.groups.iter().filter(|group| !group.is_empty()).count() as u32;
+        stats
+    }
+}

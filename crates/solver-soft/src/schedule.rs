@@ -1,0 +1,241 @@
+//! The order of the passes, and which thread runs them.
+
+use jostle2d_dynamics::{Motion, Problem};
+use jostle2d_math::Vector;
+use jostle2d_math::internal::NONE;
+use jostle2d_parallel::dispatch;
+use jostle2d_parallel::internal::{Backend, LANES, Quad, backend};
+
+use crate::bodies::{Bodies, Drive};
+use crate::contacts::ContactWork;
+use crate::joints::JointWork;
+use crate::layout::{Batches, GROUP_SEATS, Group, Layout};
+use crate::tuning::Tuning;
+
+/// Fewer bodies and constraints than this are solved before a second thread could be of help.
+const FEWEST_TO_SHARE: usize = 1500;
+
+/// Memory that means nothing between steps.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    /// [`GROUP_SEATS`] for each group.
+    velocity: Vec<Quad>,
+    displacement: Vec<Quad>,
+    pose: Vec<Quad>,
+    drive: Vec<Drive>,
+    /// A free group borrows its thread's, which is then in the cache already.
+    of_threads: Vec<Work>,
+    of_tied_groups: Vec<Work>,
+    of_seam: Work,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+
+    fn clone_from(&mut self, _: &Self) {}
+}
+
+#[derive(Clone, Debug, Default)]
+#[repr(align(64))]
+struct Work {
+    contacts: ContactWork,
+    joints: JointWork,
+}
+
+/// What every pass needs to know.
+#[derive(Clone, Copy)]
+struct Step<'a> {
+    problem: &'a Problem<'a>,
+    tuning: &'a Tuning,
+    backend: Backend,
+}
+
+/// Constraints and the bodies that they act on: a group, or the seam with all groups' bodies.
+struct Part<'a> {
+    step: Step<'a>,
+    members: &'a [u32],
+    batches: &'a mut Batches,
+    bodies: Bodies<'a>,
+}
+
+impl<'a> Part<'a> {
+    fn of_group(step: Step<'a>, group: &'a mut Group, bodies: Bodies<'a>) -> Self {
+        Self { step, members: &group.members, batches: &mut group.batches, bodies }
+    }
+
+    fn of_seam(step: Step<'a>, batches: &'a mut Batches, all: &'a mut Bodies<'_>) -> Self {
+        let bodies =
+            Bodies { velocity: all.velocity, displacement: all.displacement, pose: all.pose, drive: all.drive };
+        Self { step, members: &[], batches, bodies }
+    }
+
+    fn begin(&mut self, work: &mut Work) {
+        let Step { problem, tuning, backend } = self.step;
+        work.contacts.plan(&self.batches.contacts);
+        work.joints.plan(&self.batches.joints);
+        dispatch!(backend, simd => {
+            if !self.members.is_empty() {
+                self.bodies.load(self.members, problem.bodies.all, tuning.h);
+            }
+            work.joints.begin(simd, &mut self.batches.joints, self.bodies.velocity, problem.bodies.all, tuning.h);
+            work.contacts.begin(simd, &self.batches.contacts, &mut self.bodies, problem, tuning);
+        });
+    }
+
+    fn kick(&mut self) {
+        dispatch!(self.step.backend, _simd => self.bodies.kick());
+    }
+
+    fn push(&mut self, work: &mut Work) {
+        let tuning = self.step.tuning;
+        dispatch!(self.step.backend, simd => work.joints.push(simd, &mut self.batches.joints, self.bodies.velocity, tuning));
+        dispatch!(self.step.backend, simd => work.contacts.push(simd, &mut self.bodies, tuning));
+    }
+
+    fn drift(&mut self, seam_has_joints: bool) {
+        let needs_poses = seam_has_joints || !self.batches.joints.is_empty();
+        dispatch!(self.step.backend, simd => {
+            self.bodies.drift(self.step.tuning.h);
+            if needs_poses {
+                self.bodies.update_poses(simd);
+            }
+        });
+    }
+
+    fn relax(&mut self, work: &mut Work) {
+        let tuning = self.step.tuning;
+        dispatch!(self.step.backend, simd => work.joints.relax(simd, &mut self.batches.joints, &mut self.bodies, tuning));
+        dispatch!(self.step.backend, simd => work.contacts.relax(simd, &mut self.bodies, tuning));
+    }
+
+    fn end(&mut self, work: &mut Work) {
+        dispatch!(self.step.backend, simd => work.contacts.end(simd, &mut self.batches.contacts, self.step.tuning));
+    }
+
+    /// The rest of one sub-step, and unless it is the last, the start of the next.
+    fn carry_on(&mut self, work: &mut Work, substep: u32) {
+        self.relax(work);
+        if substep + 1 == self.step.tuning.substeps {
+            return self.end(work);
+        }
+        self.kick();
+        self.push(work);
+    }
+}
+
+pub(crate) fn run(
+    layout: &mut Layout,
+    scratch: &mut Scratch,
+    problem: &Problem<'_>,
+    tuning: &Tuning,
+    motions: &mut [Motion],
+) {
+    let step = Step { problem, tuning, backend: backend(problem.executor) };
+    let size = problem.bodies.active.len() + problem.contacts.active.len() + problem.joints.active.len();
+    let threads = if size < FEWEST_TO_SHARE { 1 } else { problem.executor.threads() };
+    scratch.fit(layout.groups.len(), threads);
+    let Scratch { velocity, displacement, pose, drive, of_threads, of_tied_groups, of_seam } = scratch;
+    let mut all = Bodies { velocity, displacement, pose, drive };
+
+    run_free_groups(step, &mut layout.groups, &mut all, &mut of_threads[..threads]);
+    if layout.seam.count > 0 {
+        run_tied_groups(step, layout, &mut all, (of_tied_groups, of_seam), threads > 1);
+    }
+    for (index, group) in layout.groups.iter().enumerate() {
+        let results = all.velocity[index * GROUP_SEATS..].iter().zip(&all.displacement[index * GROUP_SEATS..]);
+        for (&body, (velocity, moved)) in group.members.iter().zip(results).filter(|(body, _)| **body != NONE) {
+            let linear = |quad: &Quad| Vector::new(quad[0], quad[1]);
+            motions[body as usize] = Motion::new(linear(velocity), velocity[2], linear(moved), moved[2]);
+        }
+    }
+}
+
+/// Each group that the seam does not reach runs its whole step in one go.
+fn run_free_groups(step: Step<'_>, groups: &mut [Group], all: &mut Bodies<'_>, works: &mut [Work]) {
+    let free = all.split(groups).filter(|(group, _)| group.ties == 0 && !group.is_empty());
+    let run = |work: &mut Work, (group, bodies)| {
+        let mut part = Part::of_group(step, group, bodies);
+        part.begin(work);
+        part.push(work);
+        for substep in 0..step.tuning.substeps {
+            part.drift(false);
+            part.carry_on(work, substep);
+        }
+    };
+    if let [only] = works {
+        return free.for_each(|task| run(only, task));
+    }
+    step.problem.executor.for_each_with(works, free, run);
+    // Any thread may get any group next time, and must not have to allocate then.
+    for index in (1..works.len()).chain(1..works.len()) {
+        let (first, other) = works.split_at_mut(index);
+        first[0].grow_to(&other[0]);
+        other[0].grow_to(&first[0]);
+    }
+}
+
+/// The groups take turns with the seam. The seam pushes last and relaxes first, so that a group can go from relaxing
+/// to the next push while its constraints are in the cache.
+fn run_tied_groups(
+    step: Step<'_>,
+    Layout { groups, seam, .. }: &mut Layout,
+    all: &mut Bodies<'_>,
+    (of_groups, of_seam): (&mut [Work], &mut Work),
+    is_shared: bool,
+) {
+    let seam_has_joints = !seam.joints.is_empty();
+    // The seam's unused lanes point at the very first seat, whose group may be empty.
+    (all.velocity[0], all.displacement[0], all.pose[0]) = ([0.0; 4], [0.0; 4], [0.0, 0.0, 1.0, 0.0]);
+    let mut each_group = |all: &mut Bodies<'_>, pass: &(dyn Fn(&mut Part<'_>, &mut Work) + Sync)| {
+        let tied = all.split(groups).zip(of_groups.iter_mut()).filter(|((group, _), _)| group.ties > 0);
+        step.problem.executor.for_each_if(is_shared, tied, |((group, bodies), work)| {
+            pass(&mut Part::of_group(step, group, bodies), work);
+        });
+    };
+    each_group(all, &|part, work| part.begin(work));
+    Part::of_seam(step, seam, all).begin(of_seam);
+    each_group(all, &|part, work| part.push(work));
+    for substep in 0..step.tuning.substeps {
+        Part::of_seam(step, seam, all).push(of_seam);
+        each_group(all, &|part, _| part.drift(seam_has_joints));
+        Part::of_seam(step, seam, all).relax(of_seam);
+        each_group(all, &|part, work| part.carry_on(work, substep));
+    }
+    Part::of_seam(step, seam, all).end(of_seam);
+}
+
+impl Work {
+    fn grow_to(&mut self, other: &Self) {
+        self.contacts.grow_to(&other.contacts);
+        self.joints.grow_to(&other.joints);
+    }
+}
+
+impl Scratch {
+    fn fit(&mut self, groups: usize, threads: usize) {
+        for quads in [&mut self.velocity, &mut self.displacement, &mut self.pose] {
+            quads.resize(groups * GROUP_SEATS, [0.0; 4]);
+        }
+        self.drive.resize(groups * GROUP_SEATS, Drive::default());
+        self.of_threads.resize_with(threads.max(self.of_threads.len()), Work::default);
+        self.of_tied_groups.resize_with(groups, Work::default);
+    }
+}
+
+impl Bodies<'_> {
+    /// Each group with its own seats, rounded up to whole lanes.
+    fn split<'a>(
+        &'a mut self,
+        groups: &'a mut [Group],
+    ) -> impl DoubleEndedIterator<Item = (&'a mut Group, Bodies<'a>)> + ExactSizeIterator {
+        let moving = self.velocity.chunks_mut(GROUP_SEATS).zip(self.displacement.chunks_mut(GROUP_SEATS));
+        let rest = self.pose.chunks_mut(GROUP_SEATS).zip(self.drive.chunks_mut(GROUP_SEATS));
+        groups.iter_mut().zip(moving.zip(rest)).map(|(group, ((velocity, displacement), (pose, drive)))| {
+            let (used, lanes) = (group.members.len(), group.members.len().next_multiple_of(LANES));
+            let (displacement, pose) = (&mut displacement[..lanes], &mut pose[..lanes]);
+            (group, Bodies { velocity: &mut velocity[..used], displacement, pose, drive: &mut drive[..used] })
+        })
+    }
+}

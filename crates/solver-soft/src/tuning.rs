@@ -1,0 +1,67 @@
+//! The numbers that make a rigid constraint a soft one. Frequencies are shares of the sub-step rate, so that the
+//! solver is equally stable at any step length. The figures in hertz are for four sub-steps at 60 Hz.
+
+use jostle2d_dynamics::Problem;
+use jostle2d_math::Real;
+
+/// 30 Hz. Stiffer contacts make tall stacks shake.
+const CONTACT_FREQUENCY: Real = 0.125;
+
+/// 60 Hz. Against a static body only one side gives, and nothing may be pressed through the ground.
+const GROUND_FREQUENCY: Real = 0.25;
+
+/// Far past critical, so that overlaps are mended without a bounce.
+const CONTACT_DAMPING_RATIO: Real = 10.0;
+
+/// 60 Hz: half of the fastest swing that a sub-step can show.
+const JOINT_FREQUENCY: Real = 0.25;
+
+/// Past critical, so that long chains do not ring.
+const JOINT_DAMPING_RATIO: Real = 2.0;
+
+/// In m/s. Overlapping bodies part no faster than this.
+const PUSH_SPEED: Real = 3.0;
+
+/// A spring that is as stiff as the bodies are heavy, as the gains of
+/// impulse ← `rate` · (impulse − mass · speed) − `error` · mass · error.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gains {
+    pub(crate) rate: Real,
+    pub(crate) error: Real,
+}
+
+impl Gains {
+    /// One implicit Euler step of the spring, solved for its impulse.
+    fn new(cycles_per_substep: Real, damping_ratio: Real, h: Real) -> Self {
+        let h_omega = std::f32::consts::TAU * cycles_per_substep;
+        let leak = 1.0 / (1.0 + h_omega * (2.0 * damping_ratio + h_omega));
+        Self { rate: 1.0 - leak, error: leak * h_omega * h_omega / h }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning {
+    pub(crate) substeps: u32,
+    /// The length of a sub-step, in seconds.
+    pub(crate) h: Real,
+    pub(crate) inverse_h: Real,
+    pub(crate) push_speed: Real,
+    pub(crate) contact: Gains,
+    pub(crate) ground: Gains,
+    pub(crate) joint: Gains,
+}
+
+impl Tuning {
+    pub(crate) fn new(problem: &Problem<'_>, substeps: u32) -> Self {
+        let h = problem.dt / substeps as Real;
+        Self {
+            substeps,
+            h,
+            inverse_h: 1.0 / h,
+            push_speed: PUSH_SPEED * problem.units_per_meter,
+            contact: Gains::new(CONTACT_FREQUENCY, CONTACT_DAMPING_RATIO, h),
+            ground: Gains::new(GROUND_FREQUENCY, CONTACT_DAMPING_RATIO, h),
+            joint: Gains::new(JOINT_FREQUENCY, JOINT_DAMPING_RATIO, h),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+use jostle2d_dynamics::{BodyType, Locks};
+use jostle2d_math::internal::{finite, finite_vector, non_negative, positive};
+use jostle2d_math::{Real, Result, Vector};
+use smallvec::SmallVec;
+
+use crate::Shape;
+
+/// The description of a body, for [`World::add_body`](crate::World::add_body), which checks it.
+///
+/// One description can be cloned to make many bodies. They then share their geometry.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Body {
+    pub(super) body_type: BodyType,
+    pub(super) position: Vector,
+    pub(super) angle: Real,
+    pub(super) velocity: Vector,
+    pub(super) angular_velocity: Real,
+    pub(super) mass: Option<Real>,
+    pub(super) linear_damping: Real,
+    pub(super) angular_damping: Real,
+    pub(super) gravity_scale: Real,
+    pub(super) locks: Locks,
+    pub(super) is_bullet: bool,
+    pub(super) allows_sleep: bool,
+    pub(super) is_asleep: bool,
+    pub(super) is_enabled: bool,
+    pub(super) user_data: u64,
+    pub(super) shapes: SmallVec<[Shape; 1]>,
+}
+
+impl Body {
+    /// A body of this type at the origin, at rest and with no shapes.
+    pub fn new(body_type: BodyType) -> Self {
+        Self {
+            body_type,
+            position: Vector::zeros(),
+            angle: 0.0,
+            velocity: Vector::zeros(),
+            angular_velocity: 0.0,
+            mass: None,
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+            gravity_scale: 1.0,
+            locks: Locks::empty(),
+            is_bullet: false,
+            allows_sleep: true,
+            is_asleep: false,
+            is_enabled: true,
+            user_data: 0,
+            shapes: SmallVec::new(),
+        }
+    }
+
+    /// A static body: one that never moves.
+    pub fn fixed() -> Self {
+        Self::new(BodyType::Static)
+    }
+
+    /// A body that moves by its velocity alone, turning about its origin.
+    pub fn kinematic() -> Self {
+        Self::new(BodyType::Kinematic)
+    }
+
+    /// A body that gravity, forces, contacts and constraints move.
+    pub fn dynamic() -> Self {
+        Self::new(BodyType::Dynamic)
+    }
+
+    /// Adds a shape. Several make a compound.
+    pub fn shape(mut self, shape: Shape) -> Self {
+        self.shapes.push(shape);
+        self
+    }
+
+    /// Where the body's origin is.
+    pub fn position(self, position: impl Into<Vector>) -> Self {
+        Self { position: position.into(), ..self }
+    }
+
+    /// How the body is turned, in radians counter-clockwise.
+    pub fn angle(self, angle: Real) -> Self {
+        Self { angle, ..self }
+    }
+
+    /// The velocity of the centre of mass.
+    pub fn velocity(self, velocity: impl Into<Vector>) -> Self {
+        Self { velocity: velocity.into(), ..self }
+    }
+
+    /// In rad/s, counter-clockwise.
+    pub fn angular_velocity(self, angular_velocity: Real) -> Self {
+        Self { angular_velocity, ..self }
+    }
+
+    /// The whole mass, in place of what the shapes' densities come to. The centre of mass and the inertia still follow
+    /// the shapes. A dynamic body whose shapes have no area needs this.
+    pub fn mass(self, mass: Real) -> Self {
+        Self { mass: Some(mass), ..self }
+    }
+
+    /// Per second: left alone, the speed falls as exp(−damping · t). The default is 0.
+    pub fn linear_damping(self, linear_damping: Real) -> Self {
+        Self { linear_damping, ..self }
+    }
+
+    /// As [`Body::linear_damping`], for the angular velocity.
+    pub fn angular_damping(self, angular_damping: Real) -> Self {
+        Self { angular_damping, ..self }
+    }
+
+    /// How many times gravity acts on the body. The default is 1.
+    pub fn gravity_scale(self, gravity_scale: Real) -> Self {
+        Self { gravity_scale, ..self }
+    }
+
+    /// The ways in which the body may not move while it is dynamic.
+    pub fn locks(self, locks: Locks) -> Self {
+        Self { locks, ..self }
+    }
+
+    /// Whether the body is swept against moving bodies too. Every fast body is swept against static ones.
+    pub fn bullet(self, is_bullet: bool) -> Self {
+        Self { is_bullet, ..self }
+    }
+
+    /// Whether the body, and so its island, may fall asleep. By default it may.
+    pub fn allow_sleep(self, allows_sleep: bool) -> Self {
+        Self { allows_sleep, ..self }
+    }
+
+    /// Whether the body starts asleep, until something awake touches it. One that has a velocity, or that may not
+    /// sleep, starts awake all the same.
+    pub fn asleep(self, is_asleep: bool) -> Self {
+        Self { is_asleep, ..self }
+    }
+
+    /// Whether the body takes part. A disabled one does not move or collide, and its constraints do nothing.
+    pub fn enabled(self, is_enabled: bool) -> Self {
+        Self { is_enabled, ..self }
+    }
+
+    /// A number of your own, which events carry.
+    pub fn user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        finite_vector("position", self.position).and(finite_vector("velocity", self.velocity))?;
+        finite("angle", self.angle).and(finite("angular velocity", self.angular_velocity))?;
+        non_negative("linear damping", self.linear_damping)
+            .and(non_negative("angular damping", self.angular_damping))?;
+        finite("gravity scale", self.gravity_scale).and(positive("mass", self.mass.unwrap_or(1.0))).map(drop)
+    }
+}

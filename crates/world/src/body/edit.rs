@@ -1,0 +1,264 @@
+use jostle2d_dynamics::{BodyType, Locks, Motion, RigidBody};
+use jostle2d_math::internal::{finite, finite_vector, non_negative, positive, require};
+use jostle2d_math::{Position, Real, Result, ShapeId, Vector, cross};
+
+use super::{BodyRecord, BodyRef, Wrench};
+use crate::{Shape, World};
+
+/// A body in a world, to edit. Each change wakes the body, and whatever else it affects.
+///
+/// Forces and impulses do nothing to a body that is not dynamic. Forces act on the next
+/// [`step`](World::step), or throughout the next [`advance`](World::advance).
+pub struct BodyMut<'w> {
+    world: &'w mut World,
+    slot: u32,
+}
+
+impl std::fmt::Debug for BodyMut<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("BodyMut").field(&self.get().id()).finish()
+    }
+}
+
+impl<'w> BodyMut<'w> {
+    pub(super) fn new(world: &'w mut World, slot: u32) -> Self {
+        Self { world, slot }
+    }
+
+    /// The body, to read.
+    pub fn get(&self) -> BodyRef<'_> {
+        BodyRef::new(self.world, self.slot)
+    }
+
+    fn state(&mut self) -> &mut RigidBody {
+        &mut self.world.bodies.states[self.slot as usize]
+    }
+
+    fn record(&mut self) -> &mut BodyRecord {
+        &mut self.world.bodies.records[self.slot]
+    }
+
+    /// Teleports the body's origin. It is not swept or interpolated on the way.
+    pub fn set_position(&mut self, position: impl Into<Vector>) -> Result<()> {
+        let angle = self.state().angle();
+        finite_vector("position", position).map(|position| self.teleport(position.into(), angle))
+    }
+
+    /// Turns the body about its origin, at once. Constraints count whole turns, so give the angle that is meant.
+    pub fn set_angle(&mut self, angle: Real) -> Result<()> {
+        finite("angle", angle).map(|angle| self.teleport(self.get().origin(), angle.into()))
+    }
+
+    /// [`set_position`](BodyMut::set_position) and [`set_angle`](BodyMut::set_angle) in one.
+    pub fn set_position_and_angle(&mut self, position: impl Into<Vector>, angle: Real) -> Result<()> {
+        let position = finite_vector("position", position)?;
+        finite("angle", angle).map(|angle| self.teleport(position.into(), angle.into()))
+    }
+
+    fn teleport(&mut self, origin: Position, angle: f64) {
+        self.world.unsettle(self.slot);
+        let local_center = self.record().mass.center;
+        let state = self.state();
+        state.set_angle(angle);
+        state.center = origin + state.rotation() * local_center;
+        self.world.bodies.motions[self.slot as usize] = Motion::default();
+        self.world.bodies.settled.insert(self.slot);
+        self.world.place_in_space(self.slot);
+        self.world.space.expire_pairs(self.slot);
+        self.world.wake_overlapped(self.slot);
+    }
+
+    /// Sets the velocity of the centre of mass. A static body, or a locked axis, stays still.
+    pub fn set_velocity(&mut self, velocity: impl Into<Vector>) -> Result<()> {
+        self.state().velocity = finite_vector("velocity", velocity)?;
+        self.velocity_changed();
+        Ok(())
+    }
+
+    /// Sets the angular velocity, in rad/s.
+    pub fn set_angular_velocity(&mut self, angular_velocity: Real) -> Result<()> {
+        self.state().angular_velocity = finite("angular velocity", angular_velocity)?;
+        self.velocity_changed();
+        Ok(())
+    }
+
+    fn velocity_changed(&mut self) {
+        self.world.drop_forbidden_velocity(self.slot);
+        self.world.disturb(self.slot);
+        if self.state().body_type == BodyType::Kinematic {
+            self.world.space.expire_pairs(self.slot);
+        }
+        self.world.expect_motion(self.slot);
+    }
+
+    /// Applies a force at the centre of mass.
+    pub fn apply_force(&mut self, force: impl Into<Vector>) -> Result<()> {
+        self.add_force(finite_vector("force", force)?, 0.0)
+    }
+
+    /// Applies a force at a point, both given in the world.
+    pub fn apply_force_at(&mut self, force: impl Into<Vector>, point: impl Into<Vector>) -> Result<()> {
+        let (force, moment) = self.in_world(finite_vector("force", force)?, point)?;
+        self.add_force(force, moment)
+    }
+
+    /// Applies a force at a point, both given in the body's frame: a thruster.
+    pub fn apply_local_force(&mut self, force: impl Into<Vector>, point: impl Into<Vector>) -> Result<()> {
+        let (force, moment) = self.in_body(finite_vector("force", force)?, point)?;
+        self.add_force(force, moment)
+    }
+
+    /// Applies a torque, counter-clockwise.
+    pub fn apply_torque(&mut self, torque: Real) -> Result<()> {
+        self.add_force(Vector::zeros(), torque)
+    }
+
+    fn add_force(&mut self, force: Vector, torque: Real) -> Result<()> {
+        let wrench = Wrench::new(force.x, force.y, finite("torque", torque)?);
+        // A game that applies its input on every frame, zero or not, should not keep the body awake.
+        if self.state().is_dynamic() && wrench != Wrench::zeros() {
+            self.record().applied += wrench;
+            self.world.bodies.forced.insert(self.slot);
+            self.world.wake(self.slot);
+        }
+        Ok(())
+    }
+
+    /// Applies an impulse at the centre of mass.
+    pub fn apply_impulse(&mut self, impulse: impl Into<Vector>) -> Result<()> {
+        self.add_impulse(finite_vector("impulse", impulse)?, 0.0)
+    }
+
+    /// Applies an impulse at a point, both given in the world.
+    pub fn apply_impulse_at(&mut self, impulse: impl Into<Vector>, point: impl Into<Vector>) -> Result<()> {
+        let (impulse, moment) = self.in_world(finite_vector("impulse", impulse)?, point)?;
+        self.add_impulse(impulse, moment)
+    }
+
+    /// Applies an impulse at a point, both given in the body's frame.
+    pub fn apply_local_impulse(&mut self, impulse: impl Into<Vector>, point: impl Into<Vector>) -> Result<()> {
+        let (impulse, moment) = self.in_body(finite_vector("impulse", impulse)?, point)?;
+        self.add_impulse(impulse, moment)
+    }
+
+    /// Applies an angular impulse, counter-clockwise.
+    pub fn apply_angular_impulse(&mut self, angular_impulse: Real) -> Result<()> {
+        self.add_impulse(Vector::zeros(), angular_impulse)
+    }
+
+    fn add_impulse(&mut self, impulse: Vector, angular_impulse: Real) -> Result<()> {
+        let mut after = *self.state();
+        after.apply_impulse(impulse, finite("angular impulse", angular_impulse)?);
+        require((after.velocity.sum() + after.angular_velocity).is_finite(), "impulse", "must give a finite speed")?;
+        if after.is_dynamic() {
+            *self.state() = after;
+            self.velocity_changed();
+        }
+        Ok(())
+    }
+
+    /// A push at a point of the world, and its moment about the centre of mass.
+    fn in_world(&mut self, push: Vector, point: impl Into<Vector>) -> Result<(Vector, Real)> {
+        Ok((push, cross(Position::from(finite_vector("point", point)?) - self.state().center, push)))
+    }
+
+    /// The same for a push and a point in the body's frame.
+    fn in_body(&mut self, push: Vector, point: impl Into<Vector>) -> Result<(Vector, Real)> {
+        Ok((self.state().rotation() * push, cross(finite_vector("point", point)? - self.record().mass.center, push)))
+    }
+
+    /// Changes what moves the body. It keeps its velocity, unless it becomes static.
+    pub fn set_body_type(&mut self, body_type: BodyType) -> Result<()> {
+        let (slot, stated_mass) = (self.slot, self.record().stated_mass);
+        let mass = self.world.weigh_as(slot, body_type, stated_mass)?;
+        if self.state().body_type == body_type {
+            self.wake();
+            return Ok(());
+        }
+        self.world.withdraw(slot);
+        self.state().body_type = body_type;
+        self.world.set_mass_properties(slot, mass);
+        if self.record().is_enabled {
+            self.world.enlist(slot);
+        }
+        self.mobility_changed();
+        Ok(())
+    }
+
+    fn mobility_changed(&mut self) {
+        let (slot, mobility) = (self.slot, self.world.bodies.mobility(self.slot));
+        self.world.edit_space(|space, ended| space.set_mobility(slot, mobility, ended));
+        self.world.place_in_space(slot);
+        self.world.wake_overlapped(slot);
+    }
+
+    /// Sets the whole mass, or with `None` lets it follow the shapes' densities. See [`Body::mass`](crate::Body::mass).
+    pub fn set_mass(&mut self, mass: impl Into<Option<Real>>) -> Result<()> {
+        let stated_mass = mass.into().map(|mass| positive("mass", mass)).transpose()?;
+        let mass = self.world.weigh_as(self.slot, self.get().body_type(), stated_mass)?;
+        self.record().stated_mass = stated_mass;
+        self.wake();
+        self.world.set_mass_properties(self.slot, mass);
+        Ok(())
+    }
+
+    /// See [`Body::linear_damping`](crate::Body::linear_damping).
+    pub fn set_linear_damping(&mut self, damping: Real) -> Result<()> {
+        non_negative("linear damping", damping).map(|damping| self.state().linear_damping = damping)
+    }
+
+    /// See [`Body::angular_damping`](crate::Body::angular_damping).
+    pub fn set_angular_damping(&mut self, damping: Real) -> Result<()> {
+        non_negative("angular damping", damping).map(|damping| self.state().angular_damping = damping)
+    }
+
+    /// See [`Body::gravity_scale`](crate::Body::gravity_scale).
+    pub fn set_gravity_scale(&mut self, gravity_scale: Real) -> Result<()> {
+        self.record().gravity_scale = finite("gravity scale", gravity_scale)?;
+        self.world.reset_acceleration(self.slot);
+        self.velocity_changed();
+        Ok(())
+    }
+
+    /// See [`Body::locks`](crate::Body::locks).
+    pub fn set_locks(&mut self, locks: Locks) {
+        self.record().locks = locks;
+        self.world.derive_from_mass(self.slot);
+        self.velocity_changed();
+    }
+
+    /// See [`Body::bullet`](crate::Body::bullet).
+    pub fn set_bullet(&mut self, is_bullet: bool) {
+        if std::mem::replace(&mut self.record().is_bullet, is_bullet) != is_bullet {
+            self.mobility_changed();
+        }
+    }
+
+    /// See [`Body::allow_sleep`](crate::Body::allow_sleep).
+    pub fn set_allow_sleep(&mut self, allows_sleep: bool) {
+        self.world.bodies.paces[self.slot as usize].allows_sleep = allows_sleep;
+        if !allows_sleep {
+            self.wake();
+        }
+    }
+
+    /// Wakes the body with its island. For one that is not dynamic, it wakes what touches it.
+    pub fn wake(&mut self) {
+        self.world.disturb(self.slot);
+    }
+
+    /// See [`Body::enabled`](crate::Body::enabled). Disabling a body ends its contacts; it keeps its velocity.
+    pub fn set_enabled(&mut self, is_enabled: bool) {
+        self.world.set_enabled(self.slot, is_enabled);
+    }
+
+    /// See [`Body::user_data`](crate::Body::user_data).
+    pub fn set_user_data(&mut self, user_data: u64) {
+        self.record().user_data = user_data;
+    }
+
+    /// Adds a shape, and with it its mass.
+    pub fn add_shape(&mut self, shape: Shape) -> Result<ShapeId> {
+        self.world.add_shape(self.slot, &shape)
+    }
+}

@@ -1,0 +1,162 @@
+//! Adding, finding, disabling and removing bodies.
+
+use jostle2d_collision::internal::Mobility;
+use jostle2d_dynamics::{BodyType, Motion, RigidBody};
+use jostle2d_math::internal::{Key, require};
+use jostle2d_math::{BodyId, Position, Result, Rotation, Vector};
+use smallvec::SmallVec;
+
+use super::{Body, BodyMut, BodyRecord, BodyRef, GROUND, Pace, weigh};
+use crate::World;
+use crate::shape::ShapeRecord;
+
+impl World {
+    pub(crate) fn add_ground(&mut self) {
+        self.insert_body(BodyRecord { is_enabled: true, ..BodyRecord::default() }, RigidBody::default());
+        self.space.add_owner(GROUND, Mobility::Fixed, Position::default(), Rotation::IDENTITY);
+    }
+
+    fn insert_body(&mut self, record: BodyRecord, state: RigidBody) -> BodyId {
+        let bodies = &mut self.bodies;
+        let id = bodies.records.insert(record);
+        let (slot, count) = (id.slot() as usize, bodies.records.slots().len());
+        bodies.states.resize(count, state);
+        bodies.motions.resize(count, Motion::default());
+        bodies.paces.resize(count, Pace::default());
+        (bodies.states[slot], bodies.motions[slot], bodies.paces[slot]) = (state, Motion::default(), Pace::default());
+        id
+    }
+
+    /// Adds a body with its shapes, or says what is wrong with it.
+    pub fn add_body(&mut self, body: Body) -> Result<BodyId> {
+        body.check()?;
+        let shapes: SmallVec<[ShapeRecord; 2]> =
+            body.shapes.iter().map(|shape| shape.to_record()).collect::<Result<_>>()?;
+        let mass = weigh(body.body_type, shapes.iter(), body.mass)?;
+
+        let mut state = RigidBody::default();
+        state.set_angle(body.angle.into());
+        state.center = Position::from(body.position) + state.rotation() * mass.center;
+        (state.body_type, state.velocity, state.angular_velocity) =
+            (body.body_type, body.velocity, body.angular_velocity);
+        (state.linear_damping, state.angular_damping) = (body.linear_damping, body.angular_damping);
+        let Body { gravity_scale, user_data, locks, is_bullet, is_enabled, .. } = body;
+        let record = BodyRecord {
+            mass,
+            stated_mass: body.mass,
+            gravity_scale,
+            user_data,
+            locks,
+            is_bullet,
+            is_enabled,
+            ..BodyRecord::default()
+        };
+        let id = self.insert_body(record, state);
+        let slot = id.slot();
+        for (record, shape) in shapes.into_iter().zip(&body.shapes) {
+            self.insert_shape(slot, record, shape);
+        }
+        self.bodies.paces[slot as usize].allows_sleep = body.allows_sleep;
+        self.derive_from_mass(slot);
+        self.space.add_owner(slot, self.bodies.mobility(slot), state.center, state.rotation());
+        if !is_enabled {
+            return Ok(id);
+        }
+        self.add_all_pieces(slot);
+        let is_still = body.velocity == Vector::zeros() && body.angular_velocity == 0.0;
+        if body.body_type == BodyType::Static {
+            self.wake_overlapped(slot);
+        } else if body.is_asleep && is_still && body.allows_sleep && self.settings.allows_sleep {
+            self.islands.add_asleep(slot);
+            self.bodies.sleepers += 1;
+        } else {
+            self.enlist(slot);
+        }
+        Ok(id)
+    }
+
+    fn add_all_pieces(&mut self, body: u32) {
+        for index in 0..self.bodies.records[body].shapes.len() {
+            self.add_pieces(self.bodies.records[body].shapes[index]);
+        }
+    }
+
+    /// Removes a body with its shapes and constraints, and says whether it was there.
+    pub fn remove_body(&mut self, id: BodyId) -> bool {
+        let Ok(body) = self.bodies.find(id) else { return false };
+        self.set_enabled(body, false);
+        while let Some(&joint) = self.bodies.records[body].joints.last() {
+            self.drop_constraint(joint);
+        }
+        self.space.clear_owner(body, |_| {});
+        while let Some(&[_, other]) = self.bodies.ignored_pairs.range([body, 0]..=[body, u32::MAX]).next() {
+            self.bodies.ignored_pairs.remove(&[body, other]);
+            self.bodies.ignored_pairs.remove(&[other, body]);
+        }
+        std::mem::take(&mut self.bodies.records[body]).shapes.into_iter().for_each(|shape| self.shapes.free(shape));
+        self.bodies.forced.remove(body);
+        self.bodies.settled.remove(body);
+        self.bodies.records.free(body);
+        true
+    }
+
+    pub(crate) fn set_enabled(&mut self, body: u32, is_enabled: bool) {
+        if self.bodies.records[body].is_enabled == is_enabled {
+            return;
+        }
+        if !is_enabled {
+            self.withdraw(body);
+        }
+        self.bodies.records[body].is_enabled = is_enabled;
+        self.bodies.paces[body as usize].can_move =
+            is_enabled && self.bodies.states[body as usize].body_type != BodyType::Static;
+        if is_enabled {
+            self.add_all_pieces(body);
+            self.enlist(body);
+            self.disturb(body);
+            self.wake_overlapped(body);
+        } else {
+            self.edit_space(|space, ended| space.remove_pieces(body, |_| true, ended));
+            self.review_links(body, &mut Vec::new());
+        }
+    }
+
+    /// A body to read, unless the id is stale.
+    pub fn body(&self, id: BodyId) -> Option<BodyRef<'_>> {
+        self.bodies.find(id).ok().map(|slot| BodyRef::new(self, slot))
+    }
+
+    /// A body to edit, unless the id is stale.
+    pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
+        self.bodies.find(id).map(|slot| BodyMut::new(self, slot))
+    }
+
+    /// Every body. A new one may take the place of one that was removed.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
+        self.bodies.slots().map(|slot| BodyRef::new(self, slot))
+    }
+
+    /// How many bodies there are.
+    pub fn body_count(&self) -> usize {
+        self.bodies.records.count() - 1
+    }
+
+    /// The bodies whose sprites may need moving: those that were awake at some time in the last
+    /// [`step`](World::step) or [`advance`](World::advance), and those that have been woken or teleported since.
+    pub fn moved_bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
+        let settled = self.bodies.settled.iter().filter(|&slot| !self.bodies.awake.contains(slot));
+        self.bodies.awake.iter().chain(settled).map(|slot| BodyRef::new(self, slot))
+    }
+
+    /// Stops two bodies from colliding with each other, or lets them again. Filters and constraints still apply.
+    pub fn set_collision_between(&mut self, a: BodyId, b: BodyId, collide: bool) -> Result<()> {
+        let (a, b) = (self.bodies.find(a)?, self.bodies.find(b)?);
+        require(a != b, "a pair", "must be of two different bodies")?;
+        let pairs = &mut self.bodies.ignored_pairs;
+        if [[a, b], [b, a]].map(|pair| if collide { pairs.remove(&pair) } else { pairs.insert(pair) }) == [true; 2] {
+            self.edit_space(|space, ended| space.set_excluded([a, b], !collide, ended));
+            [a, b].into_iter().for_each(|body| self.wake_if_dynamic(body));
+        }
+        Ok(())
+    }
+}

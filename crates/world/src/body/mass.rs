@@ -1,0 +1,128 @@
+//! Keeps a body's mass, centre and inertia in step with its shapes.
+
+use jostle2d_dynamics::{BodyType, Locks};
+use jostle2d_geometry::MassProperties;
+use jostle2d_geometry::internal::{Piece, pieces, rod_properties};
+use jostle2d_math::internal::{NONE, max, require};
+use jostle2d_math::{Pose, Real, Result, Vector};
+use smallvec::SmallVec;
+
+use crate::World;
+use crate::shape::ShapeRecord;
+
+/// In kg. Within these, the products of inverse masses that solvers form stay finite and above zero.
+const MASSES: std::ops::RangeInclusive<Real> = 1e-12..=1e18;
+
+/// What a body of this type, shapes and stated mass weighs, or why there can be no such body.
+pub(crate) fn weigh<'a>(
+    body_type: BodyType,
+    shapes: impl Iterator<Item = &'a ShapeRecord> + Clone,
+    stated_mass: Option<Real>,
+) -> Result<MassProperties> {
+    if body_type != BodyType::Dynamic {
+        return Ok(MassProperties::default());
+    }
+    let has_terrain = shapes.clone().any(|shape| shape.geometry.is_terrain());
+    require(!has_terrain, "a plane or chain", "must be on a static or kinematic body")?;
+    let sum = |part: &dyn Fn(&ShapeRecord) -> Result<MassProperties>| {
+        shapes
+            .clone()
+            .try_fold(MassProperties::default(), |sum, shape| Ok(sum.combined(part(shape)?.placed(shape.offset))))
+    };
+    let mut total: MassProperties = sum(&|shape| shape.geometry.mass_properties(shape.density))?;
+    if let Some(mass) = stated_mass {
+        if total.mass == 0.0 {
+            total = sum(&|shape| shape.geometry.mass_properties(1.0))?;
+        }
+        if total.mass == 0.0 {
+            total = sum(&|shape| Ok(rod_properties(&shape.geometry)))?;
+        }
+        total.inertia = if total.mass > 0.0 { total.inertia / total.mass * mass } else { 0.0 };
+        total.mass = mass;
+    }
+    require(total.mass > 0.0, "mass", "must be given for a dynamic body whose shapes have no area or no density")?;
+    require(MASSES.contains(&total.mass) && total.inertia.is_finite(), "mass", "must be from 1e-12 to 1e18")?;
+    Ok(total)
+}
+
+impl World {
+    /// What a body would weigh with this type and stated mass.
+    pub(crate) fn weigh_as(&self, body: u32, body_type: BodyType, stated_mass: Option<Real>) -> Result<MassProperties> {
+        weigh(body_type, self.bodies.records[body].shapes.iter().map(|&shape| &self.shapes[shape]), stated_mass)
+    }
+
+    /// Gives a body a new mass. Its origin stays where it is, and its velocity stays that of its centre of mass.
+    pub(crate) fn set_mass_properties(&mut self, body: u32, mass: MassProperties) {
+        let before = std::mem::replace(&mut self.bodies.records[body].mass, mass);
+        self.derive_from_mass(body);
+        if before.center != mass.center {
+            let state = &mut self.bodies.states[body as usize];
+            state.center = state.center + state.rotation() * (mass.center - before.center);
+            self.bodies.motions[body as usize] = Default::default();
+            self.recenter_pieces(body);
+        }
+        if before != mass {
+            self.forget_contact_forces(body);
+            self.restart_joints(body);
+        }
+    }
+
+    /// Sets all that follows from a body's type, mass, locks and shapes.
+    pub(crate) fn derive_from_mass(&mut self, body: u32) {
+        let (record, state) = (&self.bodies.records[body], &mut self.bodies.states[body as usize]);
+        let inverse =
+            |amount: Real, lock: Locks| if amount > 1e-30 && !record.locks.contains(lock) { 1.0 / amount } else { 0.0 };
+        state.inverse_mass = Vector::new(inverse(record.mass.mass, Locks::X), inverse(record.mass.mass, Locks::Y));
+        state.inverse_inertia = inverse(record.mass.inertia, Locks::ROTATION);
+        let reach = |&shape: &u32| {
+            let ShapeRecord { geometry, offset, .. } = &self.shapes[shape];
+            let bounds = geometry.aabb(Pose { position: offset.position - record.mass.center, ..*offset });
+            bounds.min.abs().sup(&bounds.max.abs()).max()
+        };
+        let pace = &mut self.bodies.paces[body as usize];
+        pace.is_dynamic = state.is_dynamic();
+        pace.can_move = record.is_enabled && state.body_type != BodyType::Static;
+        // A body with no shapes must still stay awake while it spins.
+        pace.extent = record.shapes.iter().map(reach).reduce(max).unwrap_or(self.settings.units_per_meter);
+        self.drop_forbidden_velocity(body);
+        self.reset_acceleration(body);
+    }
+
+    pub(crate) fn drop_forbidden_velocity(&mut self, body: u32) {
+        let state = &mut self.bodies.states[body as usize];
+        if state.body_type != BodyType::Kinematic {
+            let allowed = |speed: Real, freedom: Real| if freedom > 0.0 { speed } else { 0.0 };
+            state.velocity = state.velocity.zip_map(&state.inverse_mass, allowed);
+            state.angular_velocity = allowed(state.angular_velocity, state.inverse_inertia);
+        }
+    }
+
+    /// Pieces are kept about the centre of mass, so that contacts need no converting for the solver.
+    pub(crate) fn each_piece(&self, shape: u32, each: impl FnMut(Piece)) {
+        let ShapeRecord { geometry, offset, body, .. } = &self.shapes[shape];
+        pieces(geometry, Pose { position: offset.position - self.bodies.records[*body].mass.center, ..*offset }, each);
+    }
+
+    pub(crate) fn recenter_pieces(&mut self, body: u32) {
+        let mut all: SmallVec<[(u32, Piece); 2]> = SmallVec::new();
+        for &shape in &self.bodies.records[body].shapes {
+            self.each_piece(shape, |piece| all.push((shape, piece)));
+        }
+        // Newest first, as the space lists them. A shape whose pieces are not in the space yet is passed over.
+        all.sort_by_key(|(shape, _)| *shape);
+        let (mut current, mut end) = (NONE, 0);
+        self.space.replace_pieces(body, |shape| {
+            if std::mem::replace(&mut current, shape) != shape {
+                end = all.partition_point(|(other, _)| *other <= shape);
+            }
+            end = end.checked_sub(1)?;
+            Some(all[end].1.clone())
+        });
+        self.place_in_space(body);
+    }
+
+    pub(crate) fn place_in_space(&mut self, body: u32) {
+        let state = &self.bodies.states[body as usize];
+        self.space.place(body, state.center, state.rotation());
+    }
+}

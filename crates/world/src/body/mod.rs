@@ -1,0 +1,121 @@
+//! Bodies: how they are described, stored, read and edited.
+
+mod builder;
+mod edit;
+mod life;
+mod mass;
+mod view;
+
+use std::collections::BTreeSet;
+
+use jostle2d_collision::internal::Mobility;
+use jostle2d_dynamics::internal::Roster;
+use jostle2d_dynamics::{BodyType, Locks, Motion, RigidBody};
+use jostle2d_geometry::MassProperties;
+use jostle2d_math::internal::{Arena, BitSet};
+use jostle2d_math::{BodyId, Error, Real, Result, Vector};
+use smallvec::SmallVec;
+
+pub use self::builder::Body;
+pub use self::edit::BodyMut;
+pub(crate) use self::mass::weigh;
+pub use self::view::BodyRef;
+
+/// A force along x and y, and a torque.
+pub(crate) type Wrench = jostle2d_math::internal::Vector3;
+
+/// The slot of a hidden static body at the origin, which stands for the world in constraints.
+pub(crate) const GROUND: u32 = 0;
+
+/// All lists are indexed by slot. They are split by how often a step reads them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bodies {
+    pub(crate) records: Arena<BodyId, BodyRecord>,
+    pub(crate) states: Vec<RigidBody>,
+    /// Of the last step, which is also what interpolation goes back along.
+    pub(crate) motions: Vec<Motion>,
+    pub(crate) paces: Vec<Pace>,
+    pub(crate) awake: BitSet,
+    pub(crate) roster: Roster,
+    pub(crate) sleepers: usize,
+    /// Bodies that have stopped being awake, or were teleported, since the last call that steps began.
+    pub(crate) settled: BitSet,
+    pub(crate) forced: BitSet,
+    /// Pairs that the user has stopped from colliding, each both ways round.
+    pub(crate) ignored_pairs: BTreeSet<[u32; 2]>,
+    /// For each task of the motion stage: the bodies that it left for a closer look.
+    pub(crate) held_back: Vec<Vec<u32>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BodyRecord {
+    pub(crate) shapes: SmallVec<[u32; 4]>,
+    pub(crate) joints: SmallVec<[u32; 4]>,
+    /// Zero unless the body is dynamic.
+    pub(crate) mass: MassProperties,
+    pub(crate) stated_mass: Option<Real>,
+    pub(crate) gravity_scale: Real,
+    /// Since the last step or `advance`.
+    pub(crate) applied: Wrench,
+    /// Impulses that `advance` has made of applied forces, and that no step has used yet.
+    pub(crate) banked: Wrench,
+    pub(crate) user_data: u64,
+    /// How many equations of its joints are springs.
+    pub(crate) springs: u32,
+    pub(crate) locks: Locks,
+    pub(crate) is_bullet: bool,
+    pub(crate) is_enabled: bool,
+}
+
+/// What sleep goes by.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pace {
+    /// For how long the body has been at rest, in seconds.
+    pub(crate) still_time: Real,
+    /// How far its outline reaches from its centre of mass.
+    pub(crate) extent: Real,
+    pub(crate) allows_sleep: bool,
+    pub(crate) is_dynamic: bool,
+    /// The body is enabled, and not static.
+    pub(crate) can_move: bool,
+}
+
+impl Bodies {
+    pub(crate) fn find(&self, id: BodyId) -> Result<u32> {
+        self.records.find(id).filter(|&slot| slot != GROUND).ok_or(Error::not_found("body"))
+    }
+
+    /// The slots of the user's bodies.
+    pub(crate) fn slots(&self) -> impl Iterator<Item = u32> + '_ {
+        self.records.live().skip(1)
+    }
+
+    #[inline]
+    pub(crate) fn is_asleep(&self, body: u32) -> bool {
+        self.paces[body as usize].can_move && !self.awake.contains(body)
+    }
+
+    /// Whether the body is awake, and could push a sleeper: a kinematic one must be moving for that.
+    #[inline]
+    pub(crate) fn is_stirring(&self, body: u32) -> bool {
+        let state = &self.states[body as usize];
+        self.awake.contains(body)
+            && (state.is_dynamic() || state.velocity != Vector::zeros() || state.angular_velocity != 0.0)
+    }
+
+    /// Whether the body was slow enough to sleep in the last step, and has not been disturbed since.
+    #[inline]
+    pub(crate) fn is_at_rest(&self, body: u32) -> bool {
+        let pace = &self.paces[body as usize];
+        pace.still_time > 0.0 || !pace.can_move
+    }
+
+    pub(crate) fn mobility(&self, body: u32) -> Mobility {
+        match self.states[body as usize].body_type {
+            BodyType::Dynamic if self.records[body].is_bullet => Mobility::Bullet,
+            BodyType::Dynamic => Mobility::Pushed,
+            BodyType::Kinematic => Mobility::Driven,
+            _ => Mobility::Fixed,
+        }
+    }
+}

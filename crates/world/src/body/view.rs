@@ -1,0 +1,195 @@
+use jostle2d_dynamics::{BodyType, Locks, RigidBody};
+use jostle2d_math::{Aabb, BodyId, Pose, Position, Real, Rotation, Vector};
+
+use super::BodyRecord;
+use crate::{ConstraintRef, ShapeRef, World};
+
+/// A body in a world, to read.
+#[derive(Clone, Copy)]
+pub struct BodyRef<'w> {
+    world: &'w World,
+    slot: u32,
+}
+
+impl std::fmt::Debug for BodyRef<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("BodyRef").field(&self.id()).field(self.state()).finish()
+    }
+}
+
+impl<'w> BodyRef<'w> {
+    pub(crate) fn new(world: &'w World, slot: u32) -> Self {
+        Self { world, slot }
+    }
+
+    fn state(self) -> &'w RigidBody {
+        &self.world.bodies.states[self.slot as usize]
+    }
+
+    fn record(self) -> &'w BodyRecord {
+        &self.world.bodies.records[self.slot]
+    }
+
+    pub(crate) fn origin(self) -> Position {
+        self.state().center + self.state().rotation() * -self.local_center_of_mass()
+    }
+
+    /// The body's id.
+    pub fn id(self) -> BodyId {
+        self.world.bodies.records.id(self.slot)
+    }
+
+    /// What moves the body.
+    pub fn body_type(self) -> BodyType {
+        self.state().body_type
+    }
+
+    /// Where the body's origin is.
+    pub fn position(self) -> Vector {
+        self.origin().rounded()
+    }
+
+    /// How the body is turned, in radians counter-clockwise. It counts whole turns.
+    pub fn angle(self) -> Real {
+        self.state().angle() as Real
+    }
+
+    /// The body's frame, as the last step left it.
+    pub fn pose(self) -> Pose {
+        Pose { position: self.position(), rotation: self.state().rotation() }
+    }
+
+    /// The body's frame to draw after [`World::advance`]. It trails by less than a step, and moves smoothly.
+    pub fn interpolated_pose(self) -> Pose {
+        self.pose_at(self.world.alpha())
+    }
+
+    /// The body's frame this share of the way through the last step, for a caller with a clock of its own.
+    pub fn pose_at(self, alpha: Real) -> Pose {
+        let (state, motion) = (self.state(), &self.world.bodies.motions[self.slot as usize]);
+        let rotation = Rotation::from_f64(state.angle() + f64::from(motion.turn * (alpha - 1.0)));
+        let origin = state.center + (motion.shift * (alpha - 1.0) - rotation * self.local_center_of_mass());
+        Pose { position: origin.rounded(), rotation }
+    }
+
+    /// A point of the body, in the world.
+    pub fn to_world(self, local_point: impl Into<Vector>) -> Vector {
+        self.pose().to_world(local_point)
+    }
+
+    /// A point of the world, in the body's frame.
+    pub fn to_local(self, world_point: impl Into<Vector>) -> Vector {
+        self.direction_to_local(Position::from(world_point.into()) - self.origin())
+    }
+
+    /// A direction in the body's frame, in the world.
+    pub fn direction_to_world(self, local_direction: impl Into<Vector>) -> Vector {
+        self.state().rotation() * local_direction.into()
+    }
+
+    /// A direction in the world, in the body's frame.
+    pub fn direction_to_local(self, world_direction: impl Into<Vector>) -> Vector {
+        self.state().rotation().inverse() * world_direction.into()
+    }
+
+    /// The velocity of the centre of mass.
+    pub fn velocity(self) -> Vector {
+        self.state().velocity
+    }
+
+    /// In rad/s, counter-clockwise.
+    pub fn angular_velocity(self) -> Real {
+        self.state().angular_velocity
+    }
+
+    /// The velocity of the body's matter at a point in the world.
+    pub fn velocity_at(self, world_point: impl Into<Vector>) -> Vector {
+        self.state().velocity_at(Position::from(world_point.into()) - self.state().center)
+    }
+
+    /// In kg. It is zero unless the body is dynamic.
+    pub fn mass(self) -> Real {
+        self.record().mass.mass
+    }
+
+    /// About the centre of mass, in kg·m². It is zero unless the body is dynamic.
+    pub fn inertia(self) -> Real {
+        self.record().mass.inertia
+    }
+
+    /// The centre of mass, in the world. Unless the body is dynamic, that is its origin.
+    pub fn center_of_mass(self) -> Vector {
+        self.state().center.rounded()
+    }
+
+    /// The centre of mass, in the body's frame.
+    pub fn local_center_of_mass(self) -> Vector {
+        self.record().mass.center
+    }
+
+    /// Of its motion and its spin, in joules.
+    pub fn kinetic_energy(self) -> Real {
+        0.5 * (self.mass() * self.velocity().norm_squared()
+            + self.inertia() * self.angular_velocity() * self.angular_velocity())
+    }
+
+    /// See [`Body::linear_damping`](crate::Body::linear_damping).
+    pub fn linear_damping(self) -> Real {
+        self.state().linear_damping
+    }
+
+    /// See [`Body::angular_damping`](crate::Body::angular_damping).
+    pub fn angular_damping(self) -> Real {
+        self.state().angular_damping
+    }
+
+    /// See [`Body::gravity_scale`](crate::Body::gravity_scale).
+    pub fn gravity_scale(self) -> Real {
+        self.record().gravity_scale
+    }
+
+    /// See [`Body::locks`](crate::Body::locks).
+    pub fn locks(self) -> Locks {
+        self.record().locks
+    }
+
+    /// See [`Body::bullet`](crate::Body::bullet).
+    pub fn is_bullet(self) -> bool {
+        self.record().is_bullet
+    }
+
+    /// See [`Body::allow_sleep`](crate::Body::allow_sleep).
+    pub fn allows_sleep(self) -> bool {
+        self.world.bodies.paces[self.slot as usize].allows_sleep
+    }
+
+    /// Whether the body sleeps. A static or disabled one never does.
+    pub fn is_asleep(self) -> bool {
+        self.world.bodies.is_asleep(self.slot)
+    }
+
+    /// See [`Body::enabled`](crate::Body::enabled).
+    pub fn is_enabled(self) -> bool {
+        self.record().is_enabled
+    }
+
+    /// See [`Body::user_data`](crate::Body::user_data).
+    pub fn user_data(self) -> u64 {
+        self.record().user_data
+    }
+
+    /// The body's shapes, in the order in which they were added.
+    pub fn shapes(self) -> impl Iterator<Item = ShapeRef<'w>> {
+        self.record().shapes.iter().map(move |&slot| ShapeRef::new(self.world, slot))
+    }
+
+    /// The constraints and springs on the body.
+    pub fn constraints(self) -> impl Iterator<Item = ConstraintRef<'w>> {
+        self.record().joints.iter().map(move |&slot| ConstraintRef::new(self.world, slot))
+    }
+
+    /// The least box that holds the body's shapes. With none it is [`Aabb::EMPTY`].
+    pub fn aabb(self) -> Aabb {
+        self.shapes().fold(Aabb::EMPTY, |all, shape| all.union(&shape.aabb()))
+    }
+}

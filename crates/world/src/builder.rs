@@ -1,0 +1,172 @@
+use jostle2d_dynamics::Solver;
+use jostle2d_math::internal::{finite_vector, non_negative, positive, require};
+use jostle2d_math::{Real, Result, Vector};
+use jostle2d_parallel::Executor;
+
+use crate::erased::AnySolver;
+use crate::{EventKinds, World};
+
+/// In m/s²: the Earth's, as p2 has it.
+const GRAVITY: Real = 9.82;
+
+/// In m/s: faster than sound. A body that has been falling for a minute gets no faster.
+const MAX_SPEED: Real = 500.0;
+
+/// In rad/s: a car's wheel at 270 km/h. At 60 steps a second that is two thirds of a turn in a step.
+const MAX_ANGULAR_SPEED: Real = 250.0;
+
+/// In m/s: too slow to see.
+const SLEEP_SPEED: Real = 0.05;
+
+/// In seconds: longer than a swing lingers at its turning point.
+const SLEEP_TIME: Real = 0.5;
+
+/// In m/s: a fall from 5 cm. Slower meetings make no sound.
+const IMPACT_SPEED: Real = 1.0;
+
+/// Keeps up with 8 frames a second at the default step. A slower machine gets slow motion, not ever longer frames.
+const MAX_STEPS: u32 = 8;
+
+/// The world's settings, in its own units.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Settings {
+    pub(crate) gravity: Vector,
+    pub(crate) dt: Real,
+    pub(crate) units_per_meter: Real,
+    pub(crate) max_steps: u32,
+    pub(crate) max_speed: Real,
+    pub(crate) max_angular_speed: Real,
+    pub(crate) allows_sleep: bool,
+    pub(crate) sleep_speed: Real,
+    pub(crate) sleep_time: Real,
+    pub(crate) impact_speed: Real,
+}
+
+/// The settings for a new [`World`]. They are checked by [`build`](WorldBuilder::build).
+///
+/// Defaults that hold a length are given in metres, and scaled by [`units_per_meter`](WorldBuilder::units_per_meter).
+/// Values that you set are in your own units, and never scaled.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct WorldBuilder {
+    solver: Box<dyn AnySolver>,
+    executor: Executor,
+    events: EventKinds,
+    gravity: Option<Vector>,
+    dt: Real,
+    units_per_meter: Real,
+    max_steps: u32,
+    max_speed: Option<Real>,
+    max_angular_speed: Real,
+    allows_sleep: bool,
+    sleep_speed: Option<Real>,
+    sleep_time: Real,
+    impact_speed: Option<Real>,
+}
+
+impl World {
+    /// Starts on a world that uses this solver.
+    pub fn builder(solver: impl Solver) -> WorldBuilder {
+        WorldBuilder {
+            solver: Box::new(solver),
+            executor: Executor::serial(),
+            events: EventKinds::all(),
+            gravity: None,
+            dt: 1.0 / 60.0,
+            units_per_meter: 1.0,
+            max_steps: MAX_STEPS,
+            max_speed: None,
+            max_angular_speed: MAX_ANGULAR_SPEED,
+            allows_sleep: true,
+            sleep_speed: None,
+            sleep_time: SLEEP_TIME,
+            impact_speed: None,
+        }
+    }
+}
+
+impl WorldBuilder {
+    /// The acceleration of every dynamic body. The default is 9.82 m/s² toward −y.
+    pub fn gravity(self, gravity: impl Into<Vector>) -> Self {
+        Self { gravity: Some(gravity.into()), ..self }
+    }
+
+    /// The length of a step, in seconds. The default is 1/60.
+    pub fn dt(self, dt: Real) -> Self {
+        Self { dt, ..self }
+    }
+
+    /// How many of your units make a metre, for a world in pixels. It scales the engine's tolerances and defaults.
+    pub fn units_per_meter(self, units_per_meter: Real) -> Self {
+        Self { units_per_meter, ..self }
+    }
+
+    /// The most steps that one call of [`World::advance`] takes. The default is 8.
+    pub fn max_steps(self, max_steps: u32) -> Self {
+        Self { max_steps, ..self }
+    }
+
+    /// The cap on the speed of dynamic bodies. The default is 500 m/s.
+    pub fn max_speed(self, max_speed: Real) -> Self {
+        Self { max_speed: Some(max_speed), ..self }
+    }
+
+    /// The cap on the angular speed of dynamic bodies. The default is 250 rad/s.
+    pub fn max_angular_speed(self, max_angular_speed: Real) -> Self {
+        Self { max_angular_speed, ..self }
+    }
+
+    /// Whether islands at rest fall asleep, and then cost nothing. By default they do.
+    pub fn allow_sleep(self, allows_sleep: bool) -> Self {
+        Self { allows_sleep, ..self }
+    }
+
+    /// A body is at rest while no part of it is faster than this. The default is 0.05 m/s.
+    pub fn sleep_speed(self, sleep_speed: Real) -> Self {
+        Self { sleep_speed: Some(sleep_speed), ..self }
+    }
+
+    /// How long all bodies of an island must be at rest before it sleeps. The default is half a second.
+    pub fn sleep_time(self, sleep_time: Real) -> Self {
+        Self { sleep_time, ..self }
+    }
+
+    /// The least approach speed that makes an [`Impact`](crate::Impact). The default is 1 m/s.
+    pub fn impact_speed(self, impact_speed: Real) -> Self {
+        Self { impact_speed: Some(impact_speed), ..self }
+    }
+
+    /// Which events to report. The default is all. Leaving some out saves time, and never changes the motion.
+    pub fn events(self, events: EventKinds) -> Self {
+        Self { events, ..self }
+    }
+
+    /// The threads and vector instructions to use. The default is one thread. The motion does not depend on them.
+    pub fn executor(self, executor: Executor) -> Self {
+        Self { executor, ..self }
+    }
+
+    /// The world, or what is wrong with the settings.
+    pub fn build(self) -> Result<World> {
+        let meter = self.units_per_meter;
+        require((1e-6..=1e6).contains(&meter), "units per meter", "must be from 1e-6 to 1e6")?;
+        require(self.max_steps > 0, "max steps", "must be above zero")?;
+        let settings = Settings {
+            gravity: finite_vector("gravity", self.gravity.unwrap_or(Vector::new(0.0, -GRAVITY * meter)))?,
+            dt: checked_dt(self.dt)?,
+            units_per_meter: meter,
+            max_steps: self.max_steps,
+            max_speed: positive("max speed", self.max_speed.unwrap_or(MAX_SPEED * meter))?,
+            max_angular_speed: positive("max angular speed", self.max_angular_speed)?,
+            allows_sleep: self.allows_sleep,
+            sleep_speed: non_negative("sleep speed", self.sleep_speed.unwrap_or(SLEEP_SPEED * meter))?,
+            sleep_time: positive("sleep time", self.sleep_time)?,
+            impact_speed: non_negative("impact speed", self.impact_speed.unwrap_or(IMPACT_SPEED * meter))?,
+        };
+        Ok(World::new(settings, self.solver, self.executor, self.events))
+    }
+}
+
+pub(crate) fn checked_dt(dt: Real) -> Result<Real> {
+    require((1e-9..=1e6).contains(&positive("dt", dt)?), "dt", "must be from 1e-9 to 1e6 seconds").map(|()| dt)
+}

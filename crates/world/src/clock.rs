@@ -1,0 +1,154 @@
+//! Turns frames of any length into whole steps.
+
+use jostle2d_math::Real;
+
+use crate::World;
+
+/// In seconds. No game draws this seldom, but it is a usual count of milliseconds.
+const SUSPICIOUS_FRAME: Real = 2.0;
+
+/// As a share of a step. Frames whose sum falls short of a step only by rounding still take it.
+const ROUNDING: f64 = 1e-6;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Clock {
+    pub(crate) steps: u64,
+    pub(crate) time: f64,
+    /// Frame time that no step has used yet, in seconds.
+    pub(crate) backlog: f64,
+    /// Whether the last call that steps was `advance`.
+    interpolates: bool,
+}
+
+/// Code to run around each step. It may borrow the game's state, and edit the world freely.
+///
+/// A closure that takes `&mut World` is a hook that runs before each step.
+pub trait Hooks {
+    /// Runs before each step. A force applied here acts for that step.
+    fn before_step(&mut self, world: &mut World) {
+        let _ = world;
+    }
+
+    /// Runs after each step, when its events can be read.
+    fn after_step(&mut self, world: &mut World) {
+        let _ = world;
+    }
+}
+
+impl Hooks for () {}
+
+impl<F: FnMut(&mut World)> Hooks for F {
+    fn before_step(&mut self, world: &mut World) {
+        self(world);
+    }
+}
+
+/// What a call of [`World::advance`] did.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Advance {
+    /// How many steps it took.
+    pub steps: u32,
+    /// How many seconds it gave up on.
+    pub dropped: Real,
+    /// What was odd about the frame time, if anything.
+    pub warning: Option<AdvanceWarning>,
+}
+
+/// What was odd about a frame time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AdvanceWarning {
+    /// It was negative or not finite, so nothing was done.
+    NotATime,
+    /// It was two seconds or more, and so most likely in milliseconds. One step was taken.
+    LooksLikeMilliseconds,
+    /// It needed more than [`max_steps`](crate::WorldBuilder::max_steps), so the world runs in slow motion.
+    FellBehind,
+}
+
+impl std::fmt::Display for AdvanceWarning {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::NotATime => "the frame time must be a finite number of seconds, zero or more",
+            Self::LooksLikeMilliseconds => "the frame time looks like milliseconds, but must be in seconds",
+            Self::FellBehind => "the frame needed more steps than the cap allows",
+        })
+    }
+}
+
+impl World {
+    /// Takes exactly one step.
+    pub fn step(&mut self) {
+        self.step_with(&mut ());
+    }
+
+    /// Takes exactly one step, between the hooks.
+    pub fn step_with(&mut self, hooks: &mut impl Hooks) {
+        self.begin_call(false);
+        self.hooked_step(hooks, 0.0);
+        self.events.offer();
+    }
+
+    /// Lets `frame_seconds` pass: takes as many whole steps as are due, and keeps the rest for the next call.
+    ///
+    /// Forces applied since the last call act for `frame_seconds`, however many steps that makes. Draw the bodies at
+    /// their [interpolated poses](crate::BodyRef::interpolated_pose).
+    pub fn advance(&mut self, frame_seconds: Real) -> Advance {
+        self.advance_with(frame_seconds, &mut ())
+    }
+
+    /// As [`World::advance`], with hooks around each step.
+    pub fn advance_with(&mut self, frame_seconds: Real, hooks: &mut impl Hooks) -> Advance {
+        if !(0.0..Real::INFINITY).contains(&frame_seconds) {
+            return Advance { warning: Some(AdvanceWarning::NotATime), ..Advance::default() };
+        }
+        let (frame, dt) = (f64::from(frame_seconds), f64::from(self.settings.dt));
+        let most = dt * f64::from(self.settings.max_steps);
+        let (taken, warning) = match frame {
+            _ if frame <= most * (1.0 + ROUNDING) => (frame, None),
+            _ if frame_seconds >= SUSPICIOUS_FRAME => (dt, Some(AdvanceWarning::LooksLikeMilliseconds)),
+            _ => (most, Some(AdvanceWarning::FellBehind)),
+        };
+        self.begin_call(true);
+        self.bank_forces(taken as Real);
+        self.clock.backlog += taken;
+        let steps = ((self.clock.backlog / dt + ROUNDING) as u32).min(self.settings.max_steps);
+        for _ in 0..steps {
+            let share = (dt / self.clock.backlog).min(1.0);
+            self.clock.backlog = (self.clock.backlog - dt).max(0.0);
+            self.hooked_step(hooks, share as Real);
+        }
+        self.events.offer();
+        Advance { steps, dropped: (frame - taken) as Real, warning }
+    }
+
+    fn begin_call(&mut self, interpolates: bool) {
+        self.clock.interpolates = interpolates;
+        self.events.drop_offered();
+        self.bodies.settled.clear();
+    }
+
+    fn hooked_step(&mut self, hooks: &mut impl Hooks, banked_share: Real) {
+        hooks.before_step(self);
+        self.run_stages(banked_share);
+        self.clock.steps += 1;
+        self.clock.time += f64::from(self.settings.dt);
+        hooks.after_step(self);
+    }
+
+    /// How many steps have been taken.
+    pub fn steps(&self) -> u64 {
+        self.clock.steps
+    }
+
+    /// The sum of the steps taken, in seconds.
+    pub fn time(&self) -> f64 {
+        self.clock.time
+    }
+
+    /// How far into the last step bodies should be drawn, from 0 to 1. After [`World::step`] it is 1.
+    pub fn alpha(&self) -> Real {
+        if self.clock.interpolates { (self.clock.backlog as Real / self.settings.dt).min(1.0) } else { 1.0 }
+    }
+}

@@ -1,0 +1,94 @@
+use jostle2d_constraints::Constraint;
+use jostle2d_dynamics::Softness;
+use jostle2d_math::internal::require;
+use jostle2d_math::{BodyId, Real, Result};
+
+/// Says which bodies a constraint joins, which makes it ready for [`World::add_constraint`](crate::World::add_constraint).
+pub trait Connect: Constraint {
+    /// Joins body A to body B.
+    fn between(self, a: BodyId, b: BodyId) -> Connection<Self> {
+        Connection { body_a: Some(a), ..self.to_world(b) }
+    }
+
+    /// Joins a body, as B, to the fixed world. Anchors and axes for A are then in the world's frame.
+    fn to_world(self, b: BodyId) -> Connection<Self> {
+        let options = Options {
+            collide_connected: Self::COLLIDE_CONNECTED,
+            softness: Softness::RIGID,
+            max_force: Real::INFINITY,
+            break_force: Real::INFINITY,
+            break_torque: Real::INFINITY,
+            user_data: 0,
+        };
+        Connection { constraint: self, body_a: None, body_b: b, options }
+    }
+}
+
+impl<C: Constraint> Connect for C {}
+
+/// A constraint with its bodies, and the settings that every kind of constraint has.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Connection<C> {
+    pub(super) constraint: C,
+    pub(super) body_a: Option<BodyId>,
+    pub(super) body_b: BodyId,
+    pub(super) options: Options,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Options {
+    pub(super) collide_connected: bool,
+    pub(super) softness: Softness,
+    pub(super) max_force: Real,
+    pub(super) break_force: Real,
+    pub(super) break_torque: Real,
+    pub(super) user_data: u64,
+}
+
+impl Options {
+    pub(super) fn check(&self) -> Result<()> {
+        let limits =
+            [("max force", self.max_force), ("break force", self.break_force), ("break torque", self.break_torque)];
+        limits.into_iter().try_for_each(|(name, limit)| require(limit >= 0.0, name, "must not be negative"))?;
+        self.softness.check()
+    }
+}
+
+impl<C> Connection<C> {
+    /// Whether the two bodies collide with each other. By default those on a spring do, and others do not.
+    pub fn collide_connected(mut self, collide_connected: bool) -> Self {
+        self.options.collide_connected = collide_connected;
+        self
+    }
+
+    /// The softness of each equation that would be rigid, motors aside.
+    pub fn softness(mut self, softness: Softness) -> Self {
+        self.options.softness = softness;
+        self
+    }
+
+    /// Caps the force, or for an angle the torque, of each equation. Past that the constraint gives way.
+    pub fn max_force(mut self, max_force: Real) -> Self {
+        self.options.max_force = max_force;
+        self
+    }
+
+    /// Removes the constraint when its mean force over a step exceeds this.
+    pub fn break_force(mut self, break_force: Real) -> Self {
+        self.options.break_force = break_force;
+        self
+    }
+
+    /// Removes the constraint when its mean torque over a step exceeds this.
+    pub fn break_torque(mut self, break_torque: Real) -> Self {
+        self.options.break_torque = break_torque;
+        self
+    }
+
+    /// A number of your own, which events carry.
+    pub fn user_data(mut self, user_data: u64) -> Self {
+        self.options.user_data = user_data;
+        self
+    }
+}

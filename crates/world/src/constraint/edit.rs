@@ -1,0 +1,117 @@
+use std::sync::Arc;
+
+use jostle2d_constraints::Constraint;
+use jostle2d_dynamics::Softness;
+use jostle2d_math::{Error, Real, Result};
+
+use super::{ConstraintRecord, ConstraintRef, Tweak};
+use crate::World;
+
+/// A constraint or a spring in a world, to edit. A change to its equations wakes its bodies.
+pub struct ConstraintMut<'w> {
+    world: &'w mut World,
+    slot: u32,
+}
+
+impl std::fmt::Debug for ConstraintMut<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("ConstraintMut").field(&self.get().id()).finish()
+    }
+}
+
+impl<'w> ConstraintMut<'w> {
+    pub(super) fn new(world: &'w mut World, slot: u32) -> Self {
+        Self { world, slot }
+    }
+
+    /// The constraint, to read.
+    pub fn get(&self) -> ConstraintRef<'_> {
+        ConstraintRef::new(self.world, self.slot)
+    }
+
+    fn bodies(&self) -> [u32; 2] {
+        self.world.constraints.joints[self.slot as usize].bodies()
+    }
+
+    /// Changes what is particular to the kind of constraint, as in `edit(|hinge: &mut Revolute| hinge.motor = None)`.
+    pub fn edit<C: Constraint>(&mut self, change: impl FnOnce(&mut C)) -> Result<()> {
+        let wrong_kind = Error::invalid("the constraint", "must be of the kind that the edit is for");
+        let mut constraint = self.get().get::<C>().ok_or(wrong_kind)?.clone();
+        change(&mut constraint);
+        constraint.attach(&self.world.ends(self.bodies()))?;
+        self.revise(|record| record.constraint = Arc::new(constraint))
+    }
+
+    /// Makes a change on a copy, and keeps it only if its equations are valid.
+    fn revise(&mut self, change: impl FnOnce(&mut ConstraintRecord)) -> Result<()> {
+        let (slot, mut record) = (self.slot, self.world.constraints.records[self.slot].clone());
+        change(&mut record);
+        let mut joint = record.to_joint(self.bodies(), &self.world.ends(self.bodies()))?;
+        let old = &self.world.constraints.joints[slot as usize];
+        joint.set_start_forces(|index| old.equations().get(index).map_or_else(Default::default, |old| old.start_force));
+        // A game that sets its motor on every frame, changed or not, should not keep the bodies awake.
+        let is_changed = joint != *old;
+        self.world.constraints.records[slot] = record;
+        self.world.replace_joint(slot, joint);
+        if is_changed {
+            self.world.wake_joint(slot);
+        }
+        Ok(())
+    }
+
+    /// Switches the equation of this name off, or back on.
+    pub fn set_equation_enabled(&mut self, name: &str, is_enabled: bool) -> Result<()> {
+        self.tweak(name, |tweak| tweak.is_enabled = is_enabled)
+    }
+
+    /// Gives the equation of this name a softness of its own.
+    pub fn set_equation_softness(&mut self, name: &str, softness: Softness) -> Result<()> {
+        self.tweak(name, |tweak| tweak.softness = Some(softness))
+    }
+
+    fn tweak(&mut self, name: &str, change: impl FnOnce(&mut Tweak)) -> Result<()> {
+        let equation = self.get().equations().iter().find(|equation| equation.name == name);
+        let name = equation.ok_or(Error::not_found("equation"))?.name;
+        self.revise(|record| {
+            let index = record.tweaks.iter().position(|tweak| tweak.name == name).unwrap_or_else(|| {
+                record.tweaks.push(Tweak { name, is_enabled: true, softness: None });
+                record.tweaks.len() - 1
+            });
+            change(&mut record.tweaks[index]);
+        })
+    }
+
+    /// See [`Connection::collide_connected`](crate::Connection::collide_connected).
+    pub fn set_collide_connected(&mut self, collide_connected: bool) {
+        let options = &mut self.world.constraints.records[self.slot].options;
+        if std::mem::replace(&mut options.collide_connected, collide_connected) != collide_connected {
+            self.world.wake_joint(self.slot);
+            self.world.set_joint_exclusion(self.bodies(), !collide_connected);
+        }
+    }
+
+    /// See [`Connection::softness`](crate::Connection::softness).
+    pub fn set_softness(&mut self, softness: Softness) -> Result<()> {
+        self.revise(|record| record.options.softness = softness)
+    }
+
+    /// See [`Connection::max_force`](crate::Connection::max_force).
+    pub fn set_max_force(&mut self, max_force: Real) -> Result<()> {
+        self.revise(|record| record.options.max_force = max_force)
+    }
+
+    /// See [`Connection::break_force`](crate::Connection::break_force).
+    pub fn set_break_force(&mut self, break_force: Real) -> Result<()> {
+        self.revise(|record| record.options.break_force = break_force).map(|()| self.world.wake_joint(self.slot))
+    }
+
+    /// See [`Connection::break_torque`](crate::Connection::break_torque).
+    pub fn set_break_torque(&mut self, break_torque: Real) -> Result<()> {
+        self.revise(|record| record.options.break_torque = break_torque).map(|()| self.world.wake_joint(self.slot))
+    }
+
+    /// See [`Connection::user_data`](crate::Connection::user_data).
+    pub fn set_user_data(&mut self, user_data: u64) {
+        self.world.constraints.records[self.slot].options.user_data = user_data;
+    }
+}

@@ -1,0 +1,146 @@
+use std::any::Any;
+
+use jostle2d_constraints::{Constraint, Ends};
+use jostle2d_dynamics::{Equation, Joint, Measure, Softness};
+use jostle2d_math::{BodyId, ConstraintId, Real, Vector};
+
+use super::ConstraintRecord;
+use crate::World;
+use crate::body::GROUND;
+
+/// A constraint or a spring in a world, to read.
+#[derive(Clone, Copy)]
+pub struct ConstraintRef<'w> {
+    world: &'w World,
+    slot: u32,
+}
+
+impl std::fmt::Debug for ConstraintRef<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("ConstraintRef").field(&self.id()).field(&self.record().constraint).finish()
+    }
+}
+
+impl<'w> ConstraintRef<'w> {
+    pub(crate) fn new(world: &'w World, slot: u32) -> Self {
+        Self { world, slot }
+    }
+
+    fn record(self) -> &'w ConstraintRecord {
+        &self.world.constraints.records[self.slot]
+    }
+
+    fn joint(self) -> &'w Joint {
+        &self.world.constraints.joints[self.slot as usize]
+    }
+
+    fn ends(self) -> Ends<'w> {
+        self.world.ends(self.joint().bodies())
+    }
+
+    /// The constraint's id.
+    pub fn id(self) -> ConstraintId {
+        self.world.constraints.records.id(self.slot)
+    }
+
+    /// The [name](Constraint::NAME) of its kind.
+    pub fn kind(self) -> &'static str {
+        self.record().constraint.label()
+    }
+
+    /// The constraint itself, if it is of this type.
+    pub fn get<C: Constraint>(self) -> Option<&'w C> {
+        (&*self.record().constraint as &dyn Any).downcast_ref()
+    }
+
+    /// Body A, unless that is the world.
+    pub fn body_a(self) -> Option<BodyId> {
+        Some(self.joint().bodies()[0]).filter(|&body| body != GROUND).map(|body| self.world.bodies.records.id(body))
+    }
+
+    /// Body B.
+    pub fn body_b(self) -> BodyId {
+        self.world.bodies.records.id(self.joint().bodies()[1])
+    }
+
+    /// How far B has turned relative to A since the constraint was added. It counts whole turns.
+    pub fn angle(self) -> Real {
+        (self.ends().angle() - self.record().zero_angle) as Real
+    }
+
+    /// How far B has moved along the constraint's axis since it was added, if it has one.
+    pub fn translation(self) -> Option<Real> {
+        self.record().constraint.travel(&self.ends())
+    }
+
+    /// The mean force on B over the last step in which it was awake.
+    pub fn reaction_force(self) -> Vector {
+        self.reaction().0
+    }
+
+    /// The mean torque on B over the last step in which it was awake, apart from that of the force at its anchor.
+    pub fn reaction_torque(self) -> Real {
+        self.reaction().1
+    }
+
+    pub(super) fn reaction(self) -> (Vector, Real) {
+        let (ends, mut force, mut torque) = (self.ends(), Vector::zeros(), 0.0);
+        for (index, equation) in self.equations().iter().enumerate() {
+            let is_couple = matches!(equation.measure, Measure::Angle { .. } | Measure::Raw(_));
+            let sizes = self.world.equation_force(self.slot, index);
+            for (row, size) in equation.measure.rows(ends.a.body, ends.b.body).zip(sizes.iter()) {
+                force += row.linear[1] * *size;
+                torque += if is_couple { row.angular[1] * size } else { 0.0 };
+            }
+        }
+        (force, torque)
+    }
+
+    /// The equations as the solver gets them, with anchors measured from the centres of mass.
+    pub fn equations(self) -> &'w [Equation] {
+        self.joint().equations()
+    }
+
+    /// The present value of what the equation of this name measures.
+    pub fn value(self, name: &str) -> Option<Real> {
+        let (ends, equation) = (self.ends(), self.equations().iter().find(|equation| equation.name == name)?);
+        Some(equation.measure.value(ends.a.body, ends.b.body))
+    }
+
+    /// The mean force of the equation of this name along its measure; for two points, its magnitude.
+    pub fn force(self, name: &str) -> Option<Real> {
+        let index = self.equations().iter().position(|equation| equation.name == name)?;
+        let force = self.world.equation_force(self.slot, index);
+        Some(if matches!(self.equations()[index].measure, Measure::Points { .. }) { force.norm() } else { force.x })
+    }
+
+    /// See [`Connection::collide_connected`](crate::Connection::collide_connected).
+    pub fn collide_connected(self) -> bool {
+        self.record().options.collide_connected
+    }
+
+    /// See [`Connection::softness`](crate::Connection::softness).
+    pub fn softness(self) -> Softness {
+        self.record().options.softness
+    }
+
+    /// See [`Connection::max_force`](crate::Connection::max_force). It is infinite unless set.
+    pub fn max_force(self) -> Real {
+        self.record().options.max_force
+    }
+
+    /// See [`Connection::break_force`](crate::Connection::break_force). It is infinite unless set.
+    pub fn break_force(self) -> Real {
+        self.record().options.break_force
+    }
+
+    /// See [`Connection::break_torque`](crate::Connection::break_torque). It is infinite unless set.
+    pub fn break_torque(self) -> Real {
+        self.record().options.break_torque
+    }
+
+    /// See [`Connection::user_data`](crate::Connection::user_data).
+    pub fn user_data(self) -> u64 {
+        self.record().options.user_data
+    }
+}

@@ -1,0 +1,166 @@
+//! The world's contacts: made from the narrow phase's manifolds, and kept in stable slots for the solver.
+
+use std::collections::HashMap;
+
+use jostle2d_collision::internal::Change;
+use jostle2d_dynamics::internal::{Mixture, Roster};
+use jostle2d_dynamics::{Contact, ContactForces};
+use jostle2d_geometry::internal::Manifold;
+use jostle2d_math::Real;
+use jostle2d_math::internal::{BitSet, NONE, Pool};
+
+use crate::World;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Contacts {
+    pub(crate) all: Pool<Contact>,
+    pub(crate) details: Vec<Details>,
+    pub(crate) roster: Roster,
+    /// The active contacts that have some restitution.
+    pub(crate) bouncy: BitSet,
+    /// The contacts whose begin has been counted.
+    pub(crate) touching: BitSet,
+    /// For two shapes of which one has several pieces: how many of their contacts are touching. It is never iterated.
+    pub(crate) touching_pieces: HashMap<[u32; 2], u32>,
+    /// Such shapes that have lost a contact in this step. Another of their pieces may yet take over.
+    pub(crate) parted_pieces: Vec<[u32; 2]>,
+}
+
+/// What the solver need not know of a contact.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Details {
+    /// Of the pair's first and second piece.
+    pub(crate) shapes: [u32; 2],
+    pub(crate) bodies: [u32; 2],
+    pub(crate) restitution: Real,
+}
+
+impl Contacts {
+    #[inline]
+    fn set_geometry(&mut self, slot: u32, manifold: &Manifold, lead: Real) {
+        let (contact, [first, second]) = (&mut self.all[slot], self.details[slot as usize].bodies);
+        contact.bodies = if manifold.flipped { [second, first] } else { [first, second] };
+        (contact.normal, contact.anchor, contact.points) = (manifold.normal, manifold.anchor, manifold.points);
+        (contact.radii, contact.count, contact.radial, contact.lead) =
+            (manifold.radii, manifold.count, manifold.radial, lead);
+        self.roster.touch(slot);
+    }
+
+    #[inline]
+    fn set_mixture(&mut self, slot: u32, mixture: Mixture) {
+        (self.all[slot].friction, self.all[slot].softness) = (mixture.friction, mixture.softness);
+        self.details[slot as usize].restitution = mixture.restitution;
+    }
+}
+
+impl World {
+    /// The narrow phase. Bodies that it wakes have their own pairs tested in the same step.
+    pub(crate) fn update_contacts(&mut self) {
+        let mut first = 0;
+        self.with_list(|world, made| {
+            while first < world.space.watch_count() {
+                world.with_list(|world, parted| {
+                    world.collect_changes(first, made, parted);
+                    parted.iter().for_each(|&slot| world.remove_contact(slot));
+                });
+                first = world.space.watch_count();
+                for slot in made.drain(..) {
+                    let is_active = world.connect(world.contacts.all[slot].bodies);
+                    world.set_contact_active(slot, is_active);
+                }
+            }
+        });
+    }
+
+    fn collect_changes(&mut self, first: usize, made: &mut Vec<u32>, parted: &mut Vec<u32>) {
+        let Self { space, contacts, shapes, materials, .. } = self;
+        space.update_contacts(first, |mut slot, change, pair| {
+            let Change::Contact { manifold, lead } = change else {
+                parted.push(slot);
+                return NONE;
+            };
+            if slot == NONE {
+                let pair = pair();
+                slot = contacts.all.insert(Contact::default());
+                contacts.details.resize(contacts.all.slots().len(), Details::default());
+                contacts.details[slot as usize] =
+                    Details { shapes: pair.shapes, bodies: pair.owners, restitution: 0.0 };
+                contacts.set_mixture(
+                    slot,
+                    materials.mix(&shapes[pair.shapes[0]].material, &shapes[pair.shapes[1]].material),
+                );
+                made.push(slot);
+            }
+            contacts.set_geometry(slot, manifold, *lead);
+            slot
+        });
+    }
+
+    #[inline]
+    pub(crate) fn set_contact_active(&mut self, slot: u32, is_active: bool) {
+        if !is_active {
+            self.keep_contact_forces(slot);
+        }
+        let contacts = &mut self.contacts;
+        contacts.roster.set_active(slot, is_active);
+        contacts.roster.touch(slot);
+        contacts.bouncy.set(slot, is_active && contacts.details[slot as usize].restitution > 0.0);
+    }
+
+    pub(crate) fn keep_contact_forces(&mut self, slot: u32) {
+        if self.contacts.roster.is_solved(slot) {
+            self.contacts.all[slot].start_forces = self.solver.contact(slot);
+        }
+    }
+
+    /// After a teleport or a change of mass, the forces that a body's contacts had would be a bad start.
+    pub(crate) fn forget_contact_forces(&mut self, body: u32) {
+        for slot in self.space.tags(body) {
+            self.contacts.all[slot].start_forces = ContactForces::default();
+            self.contacts.roster.restart(slot);
+        }
+    }
+
+    fn remove_contact(&mut self, slot: u32) {
+        self.stop_touching(slot);
+        self.contacts.roster.set_active(slot, false);
+        self.contacts.bouncy.remove(slot);
+        self.contacts.all.free(slot);
+        self.islands.loosen();
+    }
+
+    /// Runs an edit of the space, and removes the contacts that it ends. Their bodies wake.
+    pub(crate) fn edit_space(
+        &mut self,
+        edit: impl FnOnce(&mut jostle2d_collision::internal::Space, &mut dyn FnMut(u32)),
+    ) {
+        self.with_list(|world, ended| {
+            edit(&mut world.space, &mut |slot| ended.push(slot));
+            for &slot in &*ended {
+                world.remove_contact(slot);
+                world.contacts.details[slot as usize].bodies.into_iter().for_each(|body| world.wake_if_dynamic(body));
+            }
+        });
+        self.report_parted_pieces();
+    }
+
+    /// Mixes the materials of a body's contacts again, and wakes those that change.
+    pub(crate) fn remix_contacts(&mut self, body: u32) {
+        self.with_list(|world, slots| {
+            slots.extend(world.space.tags(body));
+            for &slot in &*slots {
+                let (Details { shapes, bodies, restitution }, contact) =
+                    (world.contacts.details[slot as usize], &world.contacts.all[slot]);
+                let mixture = world.materials.mix(&world.shapes[shapes[0]].material, &world.shapes[shapes[1]].material);
+                // An index may stay the same while the softness behind it changes.
+                if mixture != (Mixture { friction: contact.friction, restitution, softness: 0 })
+                    || contact.softness != 0
+                {
+                    world.contacts.set_mixture(slot, mixture);
+                    bodies.into_iter().for_each(|body| world.wake_if_dynamic(body));
+                    world.set_contact_active(slot, true);
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,75 @@
+//! Solvers and constraints behind pointers, so that their traits can ask for `Clone` and return `impl Trait`.
+
+use std::any::Any;
+use std::fmt::Debug;
+
+use jostle2d_constraints::{Constraint, Ends};
+use jostle2d_dynamics::{ContactForces, Equation, Motion, Problem, Solver, SolverStats};
+use jostle2d_math::{Real, Vector};
+use smallvec::SmallVec;
+
+pub(crate) trait AnySolver: Any + Debug + Send + Sync {
+    fn boxed(&self) -> Box<dyn AnySolver>;
+    fn label(&self) -> &'static str;
+    fn run(&mut self, problem: &Problem<'_>, motions: &mut [Motion]);
+    fn contact(&self, contact: u32) -> ContactForces;
+    fn equation(&self, joint: u32, equation: usize) -> Vector;
+    fn figures(&self) -> SolverStats;
+}
+
+impl<S: Solver> AnySolver for S {
+    fn boxed(&self) -> Box<dyn AnySolver> {
+        Box::new(self.clone())
+    }
+
+    fn label(&self) -> &'static str {
+        self.name()
+    }
+
+    fn run(&mut self, problem: &Problem<'_>, motions: &mut [Motion]) {
+        self.solve(problem, motions);
+    }
+
+    fn contact(&self, contact: u32) -> ContactForces {
+        self.contact_forces(contact)
+    }
+
+    fn equation(&self, joint: u32, equation: usize) -> Vector {
+        self.equation_force(joint, equation)
+    }
+
+    fn figures(&self) -> SolverStats {
+        self.stats()
+    }
+}
+
+impl Clone for Box<dyn AnySolver> {
+    fn clone(&self) -> Self {
+        self.boxed()
+    }
+}
+
+pub(crate) trait AnyConstraint: Any + Debug + Send + Sync {
+    fn label(&self) -> &'static str;
+    fn list(&self, ends: &Ends<'_>) -> SmallVec<[Equation; 6]>;
+    fn is_renewed(&self) -> bool;
+    fn travel(&self, ends: &Ends<'_>) -> Option<Real>;
+}
+
+impl<C: Constraint> AnyConstraint for C {
+    fn label(&self) -> &'static str {
+        C::NAME
+    }
+
+    fn list(&self, ends: &Ends<'_>) -> SmallVec<[Equation; 6]> {
+        self.equations(ends).into_iter().collect()
+    }
+
+    fn is_renewed(&self) -> bool {
+        self.is_renewed_each_step()
+    }
+
+    fn travel(&self, ends: &Ends<'_>) -> Option<Real> {
+        self.translation(ends)
+    }
+}

@@ -1,0 +1,194 @@
+use bitflags::bitflags;
+use jostle2d_math::{BodyId, ConstraintId, Real, ShapeId, Vector};
+
+use crate::World;
+
+/// Something that happened in a step, or through an edit since.
+///
+/// A step reports in this order: what edits caused before it; contacts that were lost and bodies that were woken;
+/// impacts; bodies set aside; contacts that began or ended by its motion; broken constraints; bodies that fell asleep.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// Two shapes began to touch, or to push on each other. The contact lasts through sleep.
+    BeginContact(ContactEvent),
+    /// Two shapes parted, or one of them was removed. Every begin gets one end.
+    EndContact(ContactEvent),
+    /// Two shapes struck each other.
+    Impact(Impact),
+    /// A body fell asleep.
+    Sleep(BodyEvent),
+    /// A body woke.
+    Wake(BodyEvent),
+    /// A body's motion was no longer a finite number. It was stopped where it last stood, and disabled.
+    SetAside(BodyEvent),
+    /// A constraint was overloaded, and has been removed.
+    ConstraintBroken(ConstraintEvent),
+}
+
+bitflags! {
+    /// The kinds of [`Event`] that a world reports. [`Event::SetAside`] is always reported.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct EventKinds: u32 {
+        /// [`Event::BeginContact`] and [`Event::EndContact`].
+        const CONTACTS = 1;
+        /// [`Event::Impact`].
+        const IMPACTS = 2;
+        /// [`Event::Sleep`] and [`Event::Wake`].
+        const SLEEP = 4;
+        /// [`Event::ConstraintBroken`].
+        const BREAKS = 8;
+    }
+}
+
+/// Two shapes. All of this stays readable after they have been removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ContactEvent {
+    /// The step, counted from 1. An edit counts toward the next step.
+    pub step: u64,
+    /// The shapes' bodies.
+    pub bodies: [BodyId; 2],
+    /// The shapes, in the same order at the begin and at the end.
+    pub shapes: [ShapeId; 2],
+    /// The bodies' user data.
+    pub body_data: [u64; 2],
+    /// The shapes' user data.
+    pub shape_data: [u64; 2],
+}
+
+/// A blow between two shapes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Impact {
+    /// Who struck whom, and when.
+    pub contact: ContactEvent,
+    /// Where, in the world.
+    pub point: Vector,
+    /// From the first shape toward the second.
+    pub normal: Vector,
+    /// How fast the shapes were closing along the normal.
+    pub approach_speed: Real,
+    /// Along the normal, in N·s, with the bounce.
+    pub impulse: Real,
+}
+
+/// One body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BodyEvent {
+    /// The step, counted from 1. An edit counts toward the next step.
+    pub step: u64,
+    /// The body.
+    pub body: BodyId,
+    /// Its user data.
+    pub user_data: u64,
+}
+
+/// A constraint that broke.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ConstraintEvent {
+    /// The step, counted from 1.
+    pub step: u64,
+    /// The id that the constraint had.
+    pub constraint: ConstraintId,
+    /// Its body A, unless that was the world.
+    pub body_a: Option<BodyId>,
+    /// Its body B.
+    pub body_b: BodyId,
+    /// Its user data.
+    pub user_data: u64,
+    /// Its mean force on B over the step.
+    pub force: Vector,
+    /// Its mean torque on B over the step.
+    pub torque: Real,
+}
+
+impl Event {
+    /// The step, counted from 1.
+    pub fn step(&self) -> u64 {
+        match self {
+            Self::BeginContact(contact) | Self::EndContact(contact) | Self::Impact(Impact { contact, .. }) => {
+                contact.step
+            }
+            Self::Sleep(event) | Self::Wake(event) | Self::SetAside(event) => event.step,
+            Self::ConstraintBroken(event) => event.step,
+        }
+    }
+}
+
+impl ContactEvent {
+    /// Whether one of the two bodies is this one.
+    pub fn involves(&self, body: BodyId) -> bool {
+        self.bodies.contains(&body)
+    }
+
+    /// The body that this one met, if it is one of the two.
+    pub fn other(&self, body: BodyId) -> Option<BodyId> {
+        self.bodies.iter().position(|&own| own == body).map(|side| self.bodies[1 - side])
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct EventQueue {
+    pub(crate) kinds: EventKinds,
+    pub(crate) list: Vec<Event>,
+    /// How many were there to be read when the last call that steps returned.
+    offered: usize,
+}
+
+impl EventQueue {
+    pub(crate) fn new(kinds: EventKinds) -> Self {
+        Self { kinds, list: Vec::new(), offered: 0 }
+    }
+
+    /// Drops what the user has had the chance to read. What edits have caused since stays.
+    pub(crate) fn drop_offered(&mut self) {
+        self.list.drain(..std::mem::take(&mut self.offered));
+    }
+
+    pub(crate) fn offer(&mut self) {
+        self.offered = self.list.len();
+    }
+}
+
+impl World {
+    /// The events of the last [`step`](World::step) or [`advance`](World::advance), and of edits since.
+    /// The next such call drops those of the last one, read or not.
+    pub fn events(&self) -> &[Event] {
+        &self.events.list
+    }
+
+    /// Takes the [events](World::events), so that the world can be edited while they are read.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        let mut taken = Vec::new();
+        self.drain_events_into(&mut taken);
+        taken
+    }
+
+    /// Moves the [events](World::events) to the end of `buffer`. With a buffer that is kept, this allocates nothing.
+    pub fn drain_events_into(&mut self, buffer: &mut Vec<Event>) {
+        buffer.append(&mut self.events.list);
+        self.events.offered = 0;
+    }
+
+    pub(crate) fn body_event(&self, body: u32) -> BodyEvent {
+        BodyEvent {
+            step: self.clock.steps + 1,
+            body: self.bodies.records.id(body),
+            user_data: self.bodies.records[body].user_data,
+        }
+    }
+
+    pub(crate) fn contact_event(&self, shapes: [u32; 2]) -> ContactEvent {
+        let bodies = shapes.map(|shape| self.shapes[shape].body);
+        ContactEvent {
+            step: self.clock.steps + 1,
+            bodies: bodies.map(|body| self.bodies.records.id(body)),
+            shapes: shapes.map(|shape| self.shapes.id(shape)),
+            body_data: bodies.map(|body| self.bodies.records[body].user_data),
+            shape_data: shapes.map(|shape| self.shapes[shape].user_data),
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! The [`World`]: bodies, shapes and constraints, the step that moves them, and the events that it reports.
+//!
+//! This crate knows no solver. [`World::builder`] takes any [`Solver`](jostle2d_dynamics::Solver); the `jostle2d`
+//! crate picks one for you.
+//!
+//! A call that is given a bad value refuses it and changes nothing. Any edit is safe at any time outside a step, in
+//! hooks and while reading events too, and wakes whatever it affects.
+
+mod body;
+mod builder;
+mod clock;
+mod constraint;
+mod contacts;
+mod erased;
+mod events;
+mod shape;
+mod sleep;
+mod stats;
+mod step;
+mod world;
+
+pub use body::{Body, BodyMut, BodyRef};
+pub use builder::WorldBuilder;
+pub use clock::{Advance, AdvanceWarning, Hooks};
+pub use constraint::{Connect, Connection, ConstraintMut, ConstraintRef};
+pub use events::{BodyEvent, ConstraintEvent, ContactEvent, Event, EventKinds, Impact};
+pub use shape::{Shape, ShapeMut, ShapeRef};
+pub use stats::{Stats, Timings};
+pub use world::World;

@@ -1,0 +1,156 @@
+use std::sync::Arc;
+
+use jostle2d_collision::Filter;
+use jostle2d_dynamics::internal::Material;
+use jostle2d_geometry::Geometry;
+use jostle2d_math::internal::{NONE, finite_pose, non_negative};
+use jostle2d_math::{Pose, Real, Result, Rotation, Vector};
+
+use super::ShapeRecord;
+
+/// Wood on wood, roughly, and p2's default.
+const FRICTION: Real = 0.3;
+
+/// The description of a shape. Whatever is wrong with it is reported by the call that adds it to the world.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Shape {
+    geometry: Result<Geometry>,
+    offset: Pose,
+    density: Real,
+    friction: Real,
+    restitution: Real,
+    pub(super) material: Option<Arc<str>>,
+    filter: Filter,
+    user_data: u64,
+}
+
+impl Shape {
+    /// A shape of any geometry.
+    pub fn new(geometry: Geometry) -> Self {
+        Self::of(Ok(geometry))
+    }
+
+    fn of(geometry: Result<Geometry>) -> Self {
+        let (offset, filter) = (Pose::IDENTITY, Filter::default());
+        Self {
+            geometry,
+            offset,
+            density: 1.0,
+            friction: FRICTION,
+            restitution: 0.0,
+            material: None,
+            filter,
+            user_data: 0,
+        }
+    }
+
+    /// See [`Geometry::circle`].
+    pub fn circle(radius: Real) -> Self {
+        Self::of(Geometry::circle(radius))
+    }
+
+    /// A box; see [`Geometry::rectangle`].
+    #[doc(alias = "box")]
+    pub fn rectangle(width: Real, height: Real) -> Self {
+        Self::of(Geometry::rectangle(width, height))
+    }
+
+    /// See [`Geometry::capsule`].
+    pub fn capsule(length: Real, radius: Real) -> Self {
+        Self::of(Geometry::capsule(length, radius))
+    }
+
+    /// See [`Geometry::convex`].
+    pub fn convex<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Self {
+        Self::of(Geometry::convex(vertices))
+    }
+
+    /// See [`Geometry::rounded_convex`].
+    pub fn rounded_convex<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>, corner_radius: Real) -> Self {
+        Self::of(Geometry::rounded_convex(vertices, corner_radius))
+    }
+
+    /// See [`Geometry::regular_polygon`].
+    pub fn regular_polygon(sides: usize, radius: Real) -> Self {
+        Self::of(Geometry::regular_polygon(sides, radius))
+    }
+
+    /// See [`Geometry::line`].
+    pub fn line(length: Real) -> Self {
+        Self::of(Geometry::line(length))
+    }
+
+    /// See [`Geometry::plane`]. With y pointing down, turn it by π.
+    pub fn plane() -> Self {
+        Self::new(Geometry::plane())
+    }
+
+    /// See [`Geometry::chain`].
+    pub fn chain<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Self {
+        Self::of(Geometry::chain(vertices))
+    }
+
+    /// See [`Geometry::closed_chain`].
+    pub fn closed_chain<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Self {
+        Self::of(Geometry::closed_chain(vertices))
+    }
+
+    /// Where the shape's origin is in its body's frame.
+    pub fn position(mut self, position: impl Into<Vector>) -> Self {
+        self.offset.position = position.into();
+        self
+    }
+
+    /// How the shape is turned in its body's frame, in radians.
+    pub fn angle(mut self, angle: Real) -> Self {
+        self.offset.rotation = Rotation::new(angle);
+        self
+    }
+
+    /// Mass for each unit of area. The default is 1.
+    pub fn density(self, density: Real) -> Self {
+        Self { density, ..self }
+    }
+
+    /// Coulomb's coefficient. Two shapes use the square root of the product of theirs. The default is 0.3.
+    pub fn friction(self, friction: Real) -> Self {
+        Self { friction, ..self }
+    }
+
+    /// The share of the speed of an impact that comes back. Two shapes use the larger of theirs. The default is 0.
+    pub fn restitution(self, restitution: Real) -> Self {
+        Self { restitution, ..self }
+    }
+
+    /// A name for [`World::set_contact_material`](crate::World::set_contact_material).
+    pub fn material(self, name: impl Into<Arc<str>>) -> Self {
+        Self { material: Some(name.into()), ..self }
+    }
+
+    /// What the shape collides with. By default that is everything.
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// A number of your own, which events carry.
+    pub fn user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
+    }
+
+    /// The shape as the world stores it, but for its body and the name of its material.
+    pub(crate) fn to_record(&self) -> Result<ShapeRecord> {
+        let (friction, restitution) =
+            (non_negative("friction", self.friction)?, non_negative("restitution", self.restitution)?);
+        Ok(ShapeRecord {
+            body: NONE,
+            material: Material { friction, restitution, name: 0 },
+            geometry: self.geometry.clone()?,
+            offset: finite_pose(self.offset)?,
+            density: non_negative("density", self.density)?,
+            filter: self.filter,
+            user_data: self.user_data,
+            has_many_pieces: false,
+        })
+    }
+}

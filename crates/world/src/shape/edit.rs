@@ -1,0 +1,107 @@
+use jostle2d_collision::Filter;
+use jostle2d_dynamics::internal::Material;
+use jostle2d_geometry::Geometry;
+use jostle2d_math::internal::{finite_pose, non_negative};
+use jostle2d_math::{Pose, Real, Result};
+
+use super::{ShapeRecord, ShapeRef};
+use crate::World;
+
+/// A shape in a world, to edit. The body's mass follows each change, and whatever it affects wakes.
+pub struct ShapeMut<'w> {
+    world: &'w mut World,
+    slot: u32,
+}
+
+impl std::fmt::Debug for ShapeMut<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("ShapeMut").field(&self.get().id()).finish()
+    }
+}
+
+impl<'w> ShapeMut<'w> {
+    pub(super) fn new(world: &'w mut World, slot: u32) -> Self {
+        Self { world, slot }
+    }
+
+    /// The shape, to read.
+    pub fn get(&self) -> ShapeRef<'_> {
+        ShapeRef::new(self.world, self.slot)
+    }
+
+    fn record(&mut self) -> &mut ShapeRecord {
+        &mut self.world.shapes[self.slot]
+    }
+
+    /// Replaces the outline. The shape's contacts end, and begin again where it still touches.
+    pub fn set_geometry(&mut self, geometry: Geometry) -> Result<()> {
+        let record = ShapeRecord { geometry, ..self.record().clone() };
+        let (body, mass) = (record.body, self.world.weigh_with(record.body, Some(self.slot), &record)?);
+        self.world.remove_pieces(self.slot);
+        *self.record() = record;
+        self.world.set_mass_properties(body, mass);
+        self.world.add_pieces(self.slot);
+        self.world.wake_overlapped(body);
+        Ok(())
+    }
+
+    /// Moves the shape within its body.
+    pub fn set_offset(&mut self, offset: Pose) -> Result<()> {
+        let record = ShapeRecord { offset: finite_pose(offset)?, ..self.record().clone() };
+        let (body, mass) = (record.body, self.world.weigh_with(record.body, Some(self.slot), &record)?);
+        self.world.unsettle(body);
+        *self.record() = record;
+        self.world.set_mass_properties(body, mass);
+        self.world.recenter_pieces(body);
+        self.world.wake_overlapped(body);
+        Ok(())
+    }
+
+    /// See [`Shape::density`](crate::Shape::density).
+    pub fn set_density(&mut self, density: Real) -> Result<()> {
+        let record = ShapeRecord { density: non_negative("density", density)?, ..self.record().clone() };
+        let (body, mass) = (record.body, self.world.weigh_with(record.body, Some(self.slot), &record)?);
+        *self.record() = record;
+        self.world.wake(body);
+        self.world.set_mass_properties(body, mass);
+        Ok(())
+    }
+
+    /// See [`Shape::friction`](crate::Shape::friction).
+    pub fn set_friction(&mut self, friction: Real) -> Result<()> {
+        non_negative("friction", friction).map(|friction| self.resurface(|material| material.friction = friction))
+    }
+
+    /// See [`Shape::restitution`](crate::Shape::restitution).
+    pub fn set_restitution(&mut self, restitution: Real) -> Result<()> {
+        non_negative("restitution", restitution)
+            .map(|restitution| self.resurface(|material| material.restitution = restitution))
+    }
+
+    /// See [`Shape::material`](crate::Shape::material).
+    pub fn set_material(&mut self, name: Option<&str>) {
+        let name = name.map_or(0, |name| self.world.materials.intern(name));
+        self.resurface(|material| material.name = name);
+    }
+
+    fn resurface(&mut self, change: impl FnOnce(&mut Material)) {
+        change(&mut self.record().material);
+        let body = self.record().body;
+        self.world.remix_contacts(body);
+    }
+
+    /// See [`Shape::filter`](crate::Shape::filter). Contacts that the new filter allows go on unbroken.
+    pub fn set_filter(&mut self, filter: Filter) {
+        if std::mem::replace(&mut self.record().filter, filter) != filter {
+            let (body, shape) = (self.record().body, self.slot);
+            self.world.unsettle(body);
+            self.world.edit_space(|space, ended| space.set_filter(body, shape, filter, ended));
+            self.world.wake_overlapped(body);
+        }
+    }
+
+    /// See [`Shape::user_data`](crate::Shape::user_data).
+    pub fn set_user_data(&mut self, user_data: u64) {
+        self.record().user_data = user_data;
+    }
+}

@@ -1,0 +1,104 @@
+//! Shapes: geometry with a place on a body, a surface and a filter.
+
+mod builder;
+mod edit;
+mod view;
+
+use jostle2d_collision::Filter;
+use jostle2d_dynamics::internal::Material;
+use jostle2d_geometry::internal::Piece;
+use jostle2d_geometry::{Geometry, MassProperties};
+use jostle2d_math::internal::Key;
+use jostle2d_math::{Error, Pose, Real, Result, ShapeId};
+use smallvec::SmallVec;
+
+pub use self::builder::Shape;
+pub use self::edit::ShapeMut;
+pub use self::view::ShapeRef;
+use crate::World;
+use crate::body::weigh;
+
+#[derive(Clone, Debug)]
+pub(crate) struct ShapeRecord {
+    pub(crate) body: u32,
+    pub(crate) material: Material,
+    pub(crate) geometry: Geometry,
+    pub(crate) offset: Pose,
+    pub(crate) density: Real,
+    pub(crate) filter: Filter,
+    pub(crate) user_data: u64,
+    pub(crate) has_many_pieces: bool,
+}
+
+impl World {
+    /// A shape to read, unless the id is stale.
+    pub fn shape(&self, id: ShapeId) -> Option<ShapeRef<'_>> {
+        self.shapes.find(id).map(|slot| ShapeRef::new(self, slot))
+    }
+
+    /// A shape to edit, unless the id is stale.
+    pub fn shape_mut(&mut self, id: ShapeId) -> Result<ShapeMut<'_>> {
+        self.shapes.find(id).map(|slot| ShapeMut::new(self, slot)).ok_or(Error::not_found("shape"))
+    }
+
+    /// Removes a shape, and says whether it was there. A dynamic body that would be left with no mass keeps what it had.
+    pub fn remove_shape(&mut self, id: ShapeId) -> bool {
+        let Some(shape) = self.shapes.find(id) else { return false };
+        let body = self.shapes[shape].body;
+        self.remove_pieces(shape);
+        self.bodies.records[body].shapes.retain(|other| *other != shape);
+        self.shapes.free(shape);
+        let (body_type, record) = (self.bodies.states[body as usize].body_type, &self.bodies.records[body]);
+        let (stated_mass, before) = (record.stated_mass, record.mass);
+        let mass =
+            self.weigh_as(body, body_type, stated_mass).or_else(|_| self.weigh_as(body, body_type, Some(before.mass)));
+        self.set_mass_properties(body, mass.unwrap_or(before));
+        true
+    }
+
+    pub(crate) fn add_shape(&mut self, body: u32, shape: &Shape) -> Result<ShapeId> {
+        let record = shape.to_record()?;
+        let mass = self.weigh_with(body, None, &record)?;
+        let id = self.insert_shape(body, record, shape);
+        self.wake(body);
+        self.set_mass_properties(body, mass);
+        self.add_pieces(id.slot());
+        self.wake_overlapped(body);
+        Ok(id)
+    }
+
+    /// What a body would weigh with one more shape, and without the one that it is `replacing`.
+    fn weigh_with(&self, body: u32, replacing: Option<u32>, shape: &ShapeRecord) -> Result<MassProperties> {
+        let record = &self.bodies.records[body];
+        let own = record.shapes.iter().map(|&slot| if Some(slot) == replacing { shape } else { &self.shapes[slot] });
+        weigh(
+            self.bodies.states[body as usize].body_type,
+            own.chain(replacing.is_none().then_some(shape)),
+            record.stated_mass,
+        )
+    }
+
+    pub(crate) fn insert_shape(&mut self, body: u32, mut record: ShapeRecord, shape: &Shape) -> ShapeId {
+        record.body = body;
+        record.material.name = shape.material.as_deref().map_or(0, |name| self.materials.intern(name));
+        let id = self.shapes.insert(record);
+        self.bodies.records[body].shapes.push(id.slot());
+        id
+    }
+
+    pub(crate) fn add_pieces(&mut self, shape: u32) {
+        let ShapeRecord { body, filter, .. } = self.shapes[shape];
+        if self.bodies.records[body].is_enabled {
+            let mut pieces = SmallVec::<[Piece; 1]>::new();
+            self.each_piece(shape, |piece| pieces.push(piece));
+            self.shapes[shape].has_many_pieces = pieces.len() > 1;
+            pieces.into_iter().for_each(|piece| self.space.add_piece(body, shape, piece, filter));
+        }
+    }
+
+    fn remove_pieces(&mut self, shape: u32) {
+        let body = self.shapes[shape].body;
+        self.unsettle(body);
+        self.edit_space(|space, ended| space.remove_pieces(body, |other| other == shape, ended));
+    }
+}

@@ -1,0 +1,89 @@
+use jostle2d_collision::Filter;
+use jostle2d_geometry::Geometry;
+use jostle2d_math::{Aabb, Pose, Real, ShapeId};
+
+use super::ShapeRecord;
+use crate::{BodyRef, World};
+
+/// A shape in a world, to read.
+#[derive(Clone, Copy)]
+pub struct ShapeRef<'w> {
+    world: &'w World,
+    slot: u32,
+}
+
+impl std::fmt::Debug for ShapeRef<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("ShapeRef").field(&self.id()).field(self.geometry()).finish()
+    }
+}
+
+impl<'w> ShapeRef<'w> {
+    pub(crate) fn new(world: &'w World, slot: u32) -> Self {
+        Self { world, slot }
+    }
+
+    fn record(self) -> &'w ShapeRecord {
+        &self.world.shapes[self.slot]
+    }
+
+    /// The shape's id.
+    pub fn id(self) -> ShapeId {
+        self.world.shapes.id(self.slot)
+    }
+
+    /// The body that the shape is on.
+    pub fn body(self) -> BodyRef<'w> {
+        BodyRef::new(self.world, self.record().body)
+    }
+
+    /// The outline.
+    pub fn geometry(self) -> &'w Geometry {
+        &self.record().geometry
+    }
+
+    /// The shape's frame within its body's.
+    pub fn offset(self) -> Pose {
+        self.record().offset
+    }
+
+    /// The shape's frame in the world.
+    pub fn pose(self) -> Pose {
+        self.body().pose() * self.offset()
+    }
+
+    /// The least box that holds the shape.
+    pub fn aabb(self) -> Aabb {
+        self.geometry().aabb(self.pose())
+    }
+
+    /// See [`Shape::density`](crate::Shape::density).
+    pub fn density(self) -> Real {
+        self.record().density
+    }
+
+    /// See [`Shape::friction`](crate::Shape::friction).
+    pub fn friction(self) -> Real {
+        self.record().material.friction
+    }
+
+    /// See [`Shape::restitution`](crate::Shape::restitution).
+    pub fn restitution(self) -> Real {
+        self.record().material.restitution
+    }
+
+    /// See [`Shape::material`](crate::Shape::material).
+    pub fn material(self) -> Option<&'w str> {
+        self.world.materials.name(self.record().material.name)
+    }
+
+    /// See [`Shape::filter`](crate::Shape::filter).
+    pub fn filter(self) -> Filter {
+        self.record().filter
+    }
+
+    /// See [`Shape::user_data`](crate::Shape::user_data).
+    pub fn user_data(self) -> u64 {
+        self.record().user_data
+    }
+}

@@ -1,0 +1,228 @@
+//! Putting islands to sleep, and waking them.
+//!
+//! A contact or joint is active exactly when it has an awake dynamic body. Then any other dynamic body on it is awake
+//! too, and on the same island. Kinematic bodies are islands of their own.
+
+use jostle2d_dynamics::{BodyType, Motion};
+use jostle2d_math::{Real, Vector};
+
+use crate::{Event, EventKinds, World};
+
+/// Steps between two looks for islands at rest. Each look is a pass over all that is awake.
+const SLEEP_INTERVAL: u64 = 4;
+
+/// Steps between two splittings of islands when nothing is near sleep. Then only solvers care.
+const SPLIT_INTERVAL: u64 = 32;
+
+impl World {
+    /// Wakes a body's island, and has the body stay awake for the time that it takes to fall asleep.
+    pub(crate) fn wake(&mut self, body: u32) {
+        self.bodies.paces[body as usize].still_time = 0.0;
+        if !self.bodies.is_asleep(body) {
+            return;
+        }
+        self.with_list(|world, woken| {
+            world.rouse(body, woken);
+            let mut next = 0;
+            while let Some(&body) = woken.get(next) {
+                next += 1;
+                if world.events.kinds.contains(EventKinds::SLEEP) {
+                    world.events.list.push(Event::Wake(world.body_event(body)));
+                }
+                world.review_links(body, woken);
+            }
+        });
+    }
+
+    /// Wakes a body, and what it carries: one that is not dynamic shares no island with those.
+    pub(crate) fn disturb(&mut self, body: u32) {
+        self.wake(body);
+        if !self.bodies.states[body as usize].is_dynamic() && self.bodies.sleepers > 0 {
+            self.with_list(|world, neighbors| {
+                neighbors.extend(world.linked_bodies(body));
+                neighbors.iter().for_each(|&neighbor| world.wake_if_dynamic(neighbor));
+            });
+        }
+    }
+
+    /// Wakes what lies within `gap` of a body. That finds bodies that were added asleep, which have no contacts yet.
+    pub(crate) fn wake_near(&mut self, body: u32, gap: Real) {
+        if self.bodies.sleepers > 0 {
+            self.with_list(|world, neighbors| {
+                world.space.neighbors(body, gap, |neighbor| neighbors.push(neighbor));
+                neighbors.sort_unstable();
+                neighbors.iter().for_each(|&neighbor| world.wake_if_dynamic(neighbor));
+            });
+        }
+    }
+
+    /// Before a body is taken away or changed: wakes it and all that may rest on it.
+    pub(crate) fn unsettle(&mut self, body: u32) {
+        self.disturb(body);
+        self.wake_near(body, self.space.tolerances().contact);
+    }
+
+    /// After a body has been put somewhere: wakes what it now overlaps.
+    pub(crate) fn wake_overlapped(&mut self, body: u32) {
+        self.wake_near(body, -self.space.tolerances().graze);
+    }
+
+    pub(crate) fn wake_if_dynamic(&mut self, body: u32) {
+        if self.bodies.states[body as usize].is_dynamic() {
+            self.wake(body);
+        }
+    }
+
+    fn rouse(&mut self, body: u32, woken: &mut Vec<u32>) {
+        let first = woken.len();
+        self.islands.rouse(body, woken);
+        self.bodies.sleepers -= woken.len() - first;
+        woken[first..].iter().for_each(|&body| self.set_awake(body, true));
+    }
+
+    pub(crate) fn set_awake(&mut self, body: u32, is_awake: bool) {
+        self.bodies.awake.set(body, is_awake);
+        self.bodies.roster.set_active(body, is_awake);
+        self.bodies.paces[body as usize].still_time = 0.0;
+        self.space.set_awake(body, is_awake);
+        if !is_awake {
+            self.bodies.motions[body as usize] = Motion::default();
+            self.bodies.settled.insert(body);
+        }
+    }
+
+    /// Makes a body's contacts and joints active or not, after it has changed. Sleepers that they reach are roused.
+    pub(crate) fn review_links(&mut self, body: u32, woken: &mut Vec<u32>) {
+        self.with_list(|world, contacts| {
+            contacts.extend(world.space.tags(body));
+            for &slot in &*contacts {
+                let is_active = world.link(world.contacts.all[slot].bodies, woken);
+                world.set_contact_active(slot, is_active);
+            }
+        });
+        for index in 0..self.bodies.records[body].joints.len() {
+            let slot = self.bodies.records[body].joints[index];
+            let bodies = self.constraints.joints[slot as usize].bodies();
+            let is_active = bodies.iter().all(|&body| self.bodies.records[body].is_enabled) && self.link(bodies, woken);
+            self.set_joint_active(slot, is_active);
+        }
+    }
+
+    /// Whether a link between these bodies is active. If so, it joins their islands.
+    #[inline]
+    fn link(&mut self, bodies: [u32; 2], woken: &mut Vec<u32>) -> bool {
+        let are_dynamic = bodies.map(|body| self.bodies.states[body as usize].is_dynamic());
+        let are_awake = bodies.map(|body| self.bodies.awake.contains(body));
+        let is_active = (are_dynamic[0] && are_awake[0]) || (are_dynamic[1] && are_awake[1]);
+        if is_active && are_dynamic == [true; 2] {
+            if are_awake != [true; 2] {
+                self.rouse(bodies[usize::from(are_awake[0])], woken);
+            }
+            self.islands.join(bodies);
+        }
+        is_active
+    }
+
+    /// Makes a new contact or joint's bodies share their waking, and says whether the link is active.
+    #[inline]
+    pub(crate) fn connect(&mut self, bodies: [u32; 2]) -> bool {
+        for side in 0..2 {
+            if self.bodies.is_asleep(bodies[side]) && self.bodies.is_stirring(bodies[1 - side]) {
+                self.wake_if_dynamic(bodies[side]);
+            }
+        }
+        self.link(bodies, &mut Vec::new())
+    }
+
+    fn linked_bodies(&self, body: u32) -> impl Iterator<Item = u32> + '_ {
+        let contacts = self.space.tags(body).map(|slot| self.contacts.all[slot].bodies);
+        let joints =
+            self.bodies.records[body].joints.iter().map(|&slot| self.constraints.joints[slot as usize].bodies());
+        contacts.chain(joints).map(move |[a, b]| if a == body { b } else { a })
+    }
+
+    pub(crate) fn put_resting_islands_to_sleep(&mut self) {
+        let step = self.clock.steps + 1;
+        let is_tired = |&body: &u32| self.bodies.paces[body as usize].still_time >= self.settings.sleep_time;
+        let may_sleep = self.settings.allows_sleep
+            && step.is_multiple_of(SLEEP_INTERVAL)
+            && self.bodies.roster.active().iter().any(is_tired);
+        if self.islands.may_have_split() && (may_sleep || step.is_multiple_of(SPLIT_INTERVAL)) {
+            let contacts = self.contacts.roster.active().iter().map(|&slot| self.contacts.all[slot].bodies);
+            let joints =
+                self.constraints.roster.active().iter().map(|&slot| self.constraints.joints[slot as usize].bodies());
+            let are_dynamic =
+                |bodies: &[u32; 2]| bodies.iter().all(|&body| self.bodies.paces[body as usize].is_dynamic);
+            self.islands.split(self.bodies.roster.active(), contacts.chain(joints).filter(are_dynamic));
+        }
+        if may_sleep {
+            self.with_list(|world, sleepers| {
+                world.with_list(|world, restless| {
+                    world.list_restless(restless);
+                    world.islands.lull(world.bodies.roster.active(), restless.iter().copied(), sleepers);
+                });
+                world.put_to_sleep(sleepers);
+            });
+        }
+    }
+
+    /// Bodies that are moving, and those that a kinematic body or a motor is about to move, however slowly.
+    fn list_restless(&self, restless: &mut Vec<u32>) {
+        let is_awake = |body: &u32| self.bodies.awake.contains(*body);
+        for &body in self.bodies.roster.active() {
+            let pace = &self.bodies.paces[body as usize];
+            if pace.still_time < self.settings.sleep_time {
+                restless.push(body);
+                if !pace.is_dynamic && self.bodies.is_stirring(body) {
+                    restless.extend(self.linked_bodies(body).filter(is_awake));
+                }
+            }
+        }
+        restless.extend(
+            self.constraints
+                .driven
+                .iter()
+                .flat_map(|slot| self.constraints.joints[slot as usize].bodies())
+                .filter(is_awake),
+        );
+    }
+
+    /// `sleepers` are whole islands that have been made into rings.
+    fn put_to_sleep(&mut self, sleepers: &[u32]) {
+        self.bodies.sleepers += sleepers.len();
+        for &body in sleepers {
+            self.set_awake(body, false);
+            let state = &mut self.bodies.states[body as usize];
+            (state.velocity, state.angular_velocity) = (Vector::zeros(), 0.0);
+            if self.events.kinds.contains(EventKinds::SLEEP) {
+                self.events.list.push(Event::Sleep(self.body_event(body)));
+            }
+        }
+        sleepers.iter().for_each(|&body| self.review_links(body, &mut Vec::new()));
+    }
+
+    /// Takes a body out of the islands, for good or until [`World::enlist`].
+    pub(crate) fn withdraw(&mut self, body: u32) {
+        self.unsettle(body);
+        if self.bodies.awake.contains(body) {
+            self.set_awake(body, false);
+            self.islands.loosen();
+        }
+    }
+
+    /// Puts an enabled body that is in no island into one, awake, and lets its links follow.
+    pub(crate) fn enlist(&mut self, body: u32) {
+        if self.bodies.states[body as usize].body_type == BodyType::Static {
+            return self.review_links(body, &mut Vec::new());
+        }
+        self.islands.add_awake(body);
+        self.set_awake(body, true);
+        self.expect_motion(body);
+        // With the neighbours awake first, reviewing the links has nobody to rouse.
+        self.with_list(|world, neighbors| {
+            neighbors.extend(world.linked_bodies(body));
+            neighbors.iter().for_each(|&neighbor| world.wake_if_dynamic(neighbor));
+        });
+        self.review_links(body, &mut Vec::new());
+    }
+}

@@ -1,0 +1,101 @@
+use std::time::Duration;
+
+use jostle2d_dynamics::SolverStats;
+
+use crate::World;
+
+/// How long each stage of the last step took. In a browser, which has no clock that the engine can read, all are zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Timings {
+    /// Finding new neighbours.
+    pub broad_phase: Duration,
+    /// Finding contacts, sweeping fast bodies and waking what they touch.
+    pub narrow_phase: Duration,
+    /// The solver.
+    pub solve: Duration,
+    /// Bounces and impact events.
+    pub impacts: Duration,
+    /// Moving the bodies and their boxes.
+    pub motion: Duration,
+    /// Contact events, breaking and sleep.
+    pub upkeep: Duration,
+}
+
+impl Timings {
+    /// The stages in the order in which they run, with their names.
+    pub fn stages(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
+        [
+            ("broad phase", self.broad_phase),
+            ("narrow phase", self.narrow_phase),
+            ("solve", self.solve),
+            ("impacts", self.impacts),
+            ("motion", self.motion),
+            ("upkeep", self.upkeep),
+        ]
+        .into_iter()
+    }
+
+    /// The whole step.
+    pub fn total(&self) -> Duration {
+        self.stages().map(|(_, time)| time).sum()
+    }
+}
+
+/// How much there is in a world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Bodies of any type.
+    pub bodies: usize,
+    /// Dynamic and kinematic bodies that are awake.
+    pub awake_bodies: usize,
+    /// Shapes.
+    pub shapes: usize,
+    /// Constraints and springs.
+    pub constraints: usize,
+    /// Pairs of convex pieces that are near each other.
+    pub pairs: usize,
+    /// Those of the pairs that touch, or nearly.
+    pub contacts: usize,
+    /// Those of the contacts that are awake.
+    pub awake_contacts: usize,
+    /// What the solver says of the last step.
+    pub solver: SolverStats,
+}
+
+impl World {
+    /// How long each stage of the last step took.
+    pub fn timings(&self) -> Timings {
+        self.timings
+    }
+
+    /// How much there is in the world.
+    pub fn stats(&self) -> Stats {
+        Stats {
+            bodies: self.body_count(),
+            awake_bodies: self.bodies.awake.count(),
+            shapes: self.shapes.count(),
+            constraints: self.constraints.records.count(),
+            pairs: self.space.pair_count(),
+            contacts: self.contacts.all.count(),
+            awake_contacts: self.contacts.roster.active().len(),
+            solver: self.solver.figures(),
+        }
+    }
+}
+
+pub(crate) struct Stopwatch(Option<std::time::Instant>);
+
+impl Stopwatch {
+    pub(crate) fn start() -> Self {
+        // `Instant::now` panics on this target.
+        Self((!cfg!(all(target_family = "wasm", target_os = "unknown"))).then(std::time::Instant::now))
+    }
+
+    /// The time since the last lap.
+    pub(crate) fn lap(&mut self) -> Duration {
+        let before = std::mem::replace(self, Self::start());
+        self.0.zip(before.0).map_or(Duration::ZERO, |(now, before)| now - before)
+    }
+}

@@ -1,0 +1,46 @@
+//! Turns applied forces into accelerations.
+//!
+//! A call of `advance` may take no step or several. So it banks the frame's forces as impulses, and each step draws
+//! the share that its length is of the time still owed.
+
+use jostle2d_math::Real;
+
+use crate::World;
+use crate::body::Wrench;
+
+impl World {
+    pub(crate) fn bank_forces(&mut self, seconds: Real) {
+        for body in self.bodies.forced.iter() {
+            let record = &mut self.bodies.records[body];
+            record.banked += std::mem::take(&mut record.applied) * seconds;
+        }
+    }
+
+    pub(super) fn apply_forces(&mut self, banked_share: Real) {
+        self.with_list(|world, forced| {
+            world.bodies.forced.list_into(forced);
+            for &body in &*forced {
+                let record = &mut world.bodies.records[body];
+                let drawn = record.banked * banked_share;
+                record.banked -= drawn;
+                let wrench = std::mem::take(&mut record.applied) + drawn / world.settings.dt;
+                // A body stays listed for one step after its last force, to have its acceleration reset.
+                world.bodies.forced.set(body, wrench != Wrench::zeros() || record.banked != Wrench::zeros());
+                world.reset_acceleration(body);
+                let state = &mut world.bodies.states[body as usize];
+                state.acceleration += state.inverse_mass.component_mul(&wrench.xy());
+                state.angular_acceleration = state.inverse_inertia * wrench.z;
+                world.expect_motion(body);
+            }
+        });
+    }
+
+    /// Leaves only gravity acting on a body.
+    pub(crate) fn reset_acceleration(&mut self, body: u32) {
+        let gravity = self.settings.gravity * self.bodies.records[body].gravity_scale;
+        let state = &mut self.bodies.states[body as usize];
+        state.acceleration =
+            gravity.zip_map(&state.inverse_mass, |pull, freedom| if freedom > 0.0 { pull } else { 0.0 });
+        state.angular_acceleration = 0.0;
+    }
+}

@@ -1,0 +1,57 @@
+//! One step, stage by stage.
+
+mod forces;
+mod impacts;
+mod motion;
+mod touching;
+
+use jostle2d_dynamics::Problem;
+use jostle2d_dynamics::internal::with_islands;
+use jostle2d_math::Real;
+
+use crate::World;
+use crate::stats::Stopwatch;
+
+impl World {
+    /// `banked_share` is the share of the forces banked by `advance` that this step uses up.
+    pub(crate) fn run_stages(&mut self, banked_share: Real) {
+        let mut watch = Stopwatch::start();
+        self.apply_forces(banked_share);
+        self.space.find_pairs();
+        self.timings.broad_phase = watch.lap();
+
+        self.update_contacts();
+        self.timings.narrow_phase = watch.lap();
+
+        self.renew_equations();
+        self.solve();
+        self.timings.solve = watch.lap();
+
+        self.resolve_impacts();
+        self.timings.impacts = watch.lap();
+
+        self.move_bodies();
+        self.space.renew_boxes();
+        self.timings.motion = watch.lap();
+
+        self.report_touches();
+        self.break_overloaded_constraints();
+        self.put_resting_islands_to_sleep();
+        self.timings.upkeep = watch.lap();
+    }
+
+    fn solve(&mut self) {
+        let Self { bodies, contacts, constraints, .. } = self;
+        [&mut bodies.roster, &mut contacts.roster, &mut constraints.roster]
+            .into_iter()
+            .for_each(|roster| roster.settle());
+        let mut problem = Problem::new(self.settings.dt, bodies.roster.slots(&bodies.states), self.space.executor());
+        problem.units_per_meter = self.settings.units_per_meter;
+        problem.is_fresh = std::mem::take(&mut self.is_solver_fresh);
+        problem.bodies.changed = &[];
+        problem.contacts = contacts.roster.slots(contacts.all.slots());
+        problem.joints = constraints.roster.slots(&constraints.joints);
+        problem.contact_softness = self.materials.softness();
+        self.solver.run(&with_islands(problem, &self.islands), &mut bodies.motions);
+    }
+}

@@ -1,0 +1,207 @@
+use std::any::Any;
+
+use jostle2d_collision::internal::{Space, Tolerances};
+use jostle2d_dynamics::internal::{Islands, MaterialTable};
+use jostle2d_dynamics::{ContactMaterial, Solver};
+use jostle2d_math::internal::{Arena, finite_vector};
+use jostle2d_math::{Real, Result, ShapeId, Vector};
+use jostle2d_parallel::Executor;
+
+use crate::body::Bodies;
+use crate::builder::{Settings, checked_dt};
+use crate::clock::Clock;
+use crate::constraint::Constraints;
+use crate::contacts::Contacts;
+use crate::erased::AnySolver;
+use crate::events::EventQueue;
+use crate::shape::ShapeRecord;
+use crate::{EventKinds, Timings};
+
+/// Bodies, and all that acts between them.
+///
+/// A clone goes on exactly as the original does.
+#[derive(Clone, Debug)]
+pub struct World {
+    pub(crate) settings: Settings,
+    pub(crate) bodies: Bodies,
+    pub(crate) shapes: Arena<ShapeId, ShapeRecord>,
+    pub(crate) contacts: Contacts,
+    pub(crate) constraints: Constraints,
+    pub(crate) materials: MaterialTable,
+    pub(crate) islands: Islands,
+    pub(crate) space: Space,
+    pub(crate) solver: Box<dyn AnySolver>,
+    /// The solver has not run yet.
+    pub(crate) is_solver_fresh: bool,
+    pub(crate) events: EventQueue,
+    pub(crate) clock: Clock,
+    pub(crate) timings: Timings,
+    pub(crate) spare_lists: Vec<Vec<u32>>,
+}
+
+impl World {
+    pub(crate) fn new(settings: Settings, solver: Box<dyn AnySolver>, executor: Executor, events: EventKinds) -> Self {
+        let mut world = Self {
+            settings,
+            bodies: Bodies::default(),
+            shapes: Arena::default(),
+            contacts: Contacts::default(),
+            constraints: Constraints::default(),
+            materials: MaterialTable::default(),
+            islands: Islands::default(),
+            space: Space::new(Tolerances::new(settings.units_per_meter), executor),
+            solver,
+            is_solver_fresh: true,
+            events: EventQueue::new(events),
+            clock: Clock::default(),
+            timings: Timings::default(),
+            spare_lists: Vec::new(),
+        };
+        world.add_ground();
+        world
+    }
+
+    /// The acceleration of every dynamic body.
+    pub fn gravity(&self) -> Vector {
+        self.settings.gravity
+    }
+
+    /// Changes gravity. A new value wakes every body.
+    pub fn set_gravity(&mut self, gravity: impl Into<Vector>) -> Result<()> {
+        let gravity = finite_vector("gravity", gravity)?;
+        if std::mem::replace(&mut self.settings.gravity, gravity) != gravity {
+            self.each_body(|world, body| {
+                world.reset_acceleration(body);
+                world.wake(body);
+                world.expect_motion(body);
+            });
+        }
+        Ok(())
+    }
+
+    /// The length of a step, in seconds.
+    pub fn dt(&self) -> Real {
+        self.settings.dt
+    }
+
+    /// Changes the length of a step. This is for a setting, not for following the frame rate: see [`World::advance`].
+    pub fn set_dt(&mut self, dt: Real) -> Result<()> {
+        self.settings.dt = checked_dt(dt)?;
+        self.each_body(Self::expect_motion);
+        Ok(())
+    }
+
+    /// How many of the world's units make a metre.
+    pub fn units_per_meter(&self) -> Real {
+        self.settings.units_per_meter
+    }
+
+    /// Whether islands at rest fall asleep.
+    pub fn allows_sleep(&self) -> bool {
+        self.settings.allows_sleep
+    }
+
+    /// Switches sleep on or off. Switching it off wakes every body.
+    pub fn set_allow_sleep(&mut self, allows_sleep: bool) {
+        self.settings.allows_sleep = allows_sleep;
+        if !allows_sleep {
+            self.each_body(Self::wake);
+        }
+    }
+
+    /// The threads and vector instructions in use.
+    pub fn executor(&self) -> &Executor {
+        self.space.executor()
+    }
+
+    /// Replaces the threads and vector instructions. The motion does not depend on them.
+    pub fn set_executor(&mut self, executor: Executor) {
+        self.space.set_executor(executor);
+    }
+
+    /// The solver's [name](Solver::name).
+    pub fn solver_name(&self) -> &'static str {
+        self.solver.label()
+    }
+
+    /// The solver, if it is of this type.
+    pub fn solver<S: Solver>(&self) -> Option<&S> {
+        (&*self.solver as &dyn Any).downcast_ref()
+    }
+
+    /// Replaces the solver. The new one starts from the forces that the old one found, so nothing jumps.
+    pub fn set_solver(&mut self, solver: impl Solver) {
+        self.with_list(|world, slots| {
+            slots.extend(world.contacts.roster.active());
+            for slot in slots.drain(..) {
+                world.keep_contact_forces(slot);
+                world.contacts.roster.restart(slot);
+            }
+            slots.extend(world.constraints.roster.active());
+            for slot in slots.drain(..) {
+                world.keep_joint_forces(slot);
+                world.constraints.roster.restart(slot);
+            }
+        });
+        (self.solver, self.is_solver_fresh) = (Box::new(solver), true);
+    }
+
+    /// What is set for shapes of these two [materials](crate::Shape::material), in either order.
+    pub fn contact_material(&self, a: &str, b: &str) -> Option<ContactMaterial> {
+        self.materials.get(Some([a, b]))
+    }
+
+    /// Sets what happens where shapes of these two [materials](crate::Shape::material) meet, now and later.
+    pub fn set_contact_material(&mut self, a: &str, b: &str, material: ContactMaterial) -> Result<()> {
+        self.materials.set(Some([a, b]), material).map(|()| self.remix_all())
+    }
+
+    /// What is set for all pairs of shapes.
+    pub fn default_contact_material(&self) -> ContactMaterial {
+        self.materials.get(None).unwrap_or_default()
+    }
+
+    /// Sets values for all pairs of shapes. They give way to a pair's own contact material, and replace the mixing of
+    /// the shapes' values. At first none are set.
+    pub fn set_default_contact_material(&mut self, material: ContactMaterial) -> Result<()> {
+        self.materials.set(None, material).map(|()| self.remix_all())
+    }
+
+    fn remix_all(&mut self) {
+        self.each_body(Self::remix_contacts);
+    }
+
+    /// A fingerprint of the exact state of every body, to tell whether two runs have drifted apart.
+    pub fn state_hash(&self) -> u64 {
+        // Each word is mixed in by a multiplication with 2⁶⁴ over the golden ratio, and a fold of the high half.
+        let mix = |hash: u64, word: u64| {
+            let product = (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            product ^ product >> 32
+        };
+        let pair = |v: Vector| u64::from(v.x.to_bits()) << 32 | u64::from(v.y.to_bits());
+        self.bodies.slots().fold(self.body_count() as u64, |hash, slot| {
+            let body = &self.bodies.states[slot as usize];
+            let rest = u64::from(body.angular_velocity.to_bits()) << 1 | u64::from(self.bodies.awake.contains(slot));
+            let (center, angle) = (body.center, body.angle().to_bits());
+            [pair(center.rounded()), pair(center.remainder()), angle, pair(body.velocity), rest]
+                .into_iter()
+                .fold(hash, mix)
+        })
+    }
+
+    fn each_body(&mut self, mut visit: impl FnMut(&mut Self, u32)) {
+        self.with_list(|world, slots| {
+            slots.extend(world.bodies.slots());
+            slots.iter().for_each(|&slot| visit(world, slot));
+        });
+    }
+
+    /// Lends an empty list that keeps its memory from use to use.
+    pub(crate) fn with_list<T>(&mut self, work: impl FnOnce(&mut Self, &mut Vec<u32>) -> T) -> T {
+        let mut list = self.spare_lists.pop().unwrap_or_default();
+        let result = work(self, &mut list);
+        list.clear();
+        self.spare_lists.push(list);
+        result
+    }
+}
