@@ -3,32 +3,35 @@ use jostle2d_math::Vector;
 
 use crate::Ends;
 
-/// A point on each body, which may have been given as one point in the world.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// A point on each body. They may have been given in the world, until the constraint is attached.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Anchors {
-    /// Until the constraint is attached.
-    in_world: Option<Vector>,
-    local: [Vector; 2],
+    points: [Vector; 2],
+    are_in_world: bool,
 }
 
-persist!(Anchors { in_world, local });
+persist!(Anchors { points, are_in_world });
 
 impl Anchors {
     pub(crate) fn at(point: impl Into<Vector>) -> Self {
-        Self { in_world: Some(point.into()), ..Self::default() }
+        Self { points: [point.into(); 2], are_in_world: true }
+    }
+
+    pub(crate) fn in_world(a: impl Into<Vector>, b: impl Into<Vector>) -> Self {
+        Self { points: [a.into(), b.into()], are_in_world: true }
     }
 
     pub(crate) fn on_bodies(a: impl Into<Vector>, b: impl Into<Vector>) -> Self {
-        Self { in_world: None, local: [a.into(), b.into()] }
+        Self { points: [a.into(), b.into()], are_in_world: false }
     }
 
     pub(crate) fn attach(&mut self, ends: &Ends<'_>) {
-        if let Some(point) = self.in_world.take() {
-            self.local = [ends.a, ends.b].map(|end| end.to_local(point.into()));
+        if std::mem::take(&mut self.are_in_world) {
+            self.points = [ends.a.to_local(self.points[0].into()), ends.b.to_local(self.points[1].into())];
         }
     }
 
     pub(crate) fn local(&self) -> [Vector; 2] {
-        self.local
+        self.points
     }
 }

@@ -8,9 +8,26 @@
 
 mod anchors;
 mod constraint;
+mod distance;
+mod gear;
+mod lock;
 mod motor;
+mod prismatic;
+mod pulley;
+mod rail;
 mod revolute;
+mod springs;
+mod target;
+mod wheel;
 
 pub use constraint::{Constraint, End, Ends};
+pub use distance::Distance;
+pub use gear::Gear;
+pub use lock::Lock;
 pub use motor::Motor;
+pub use prismatic::Prismatic;
+pub use pulley::Pulley;
 pub use revolute::Revolute;
+pub use springs::{LinearSpring, RotationalSpring};
+pub use target::Target;
+pub use wheel::Wheel;

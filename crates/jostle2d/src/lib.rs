@@ -38,12 +38,15 @@ pub use self::prelude::*;
 /// The solvers that come with the engine.
 pub mod solvers {
     pub use jostle2d_solver_soft::Soft;
+    pub use jostle2d_solver_spook::Spook;
 }
 
 /// What most programs need.
 pub mod prelude {
     pub use jostle2d_collision::Filter;
-    pub use jostle2d_constraints::{Motor, Revolute};
+    pub use jostle2d_constraints::{
+        Distance, Gear, LinearSpring, Lock, Motor, Prismatic, Pulley, Revolute, RotationalSpring, Target, Wheel,
+    };
     pub use jostle2d_dynamics::{BodyType, ContactMaterial, Locks, Softness};
     pub use jostle2d_geometry::{Form, Geometry};
     pub use jostle2d_math::{Aabb, BodyId, ConstraintId, Pose, Real, Rotation, ShapeId, Vector};

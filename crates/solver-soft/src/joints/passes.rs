@@ -93,9 +93,9 @@ impl JointWork {
             let starts = [Start::gather(simd, all, &head.bodies[0]), Start::gather(simd, all, &head.bodies[1])];
             let is_used = head.is_used.load(simd);
             let mut masses = [starts[0].mass, starts[1].mass];
-            for side in 0..2 {
-                masses[side] = Twist { linear: masses[side].linear * is_used, angular: masses[side].angular * is_used };
-                work.masses[side].set(masses[side]);
+            for (side, mass) in masses.iter_mut().enumerate() {
+                *mass = Twist { linear: mass.linear * is_used, angular: mass.angular * is_used };
+                work.masses[side].set(*mass);
                 work.correction[side].set(zero);
             }
             if kinds.iter().any(|kind| kind.goal == GoalKind::Spring) {

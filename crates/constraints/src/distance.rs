@@ -1,0 +1,94 @@
+use jostle2d_dynamics::{Equation, Goal, Measure, persist};
+use jostle2d_math::internal::{non_negative, require};
+use jostle2d_math::{Real, Result, Vector};
+
+use crate::anchors::Anchors;
+use crate::motor::motor_and_limits;
+use crate::{Constraint, Ends, Motor};
+
+/// A rod; or with limits, a rope or a telescope; or with a motor, a winch.
+///
+/// ```text
+/// "motor"    d/dt |p_b − p_a| = speed
+/// "limits"   lower ≤ |p_b − p_a| ≤ upper
+/// "length"   |p_b − p_a| = length            unless there are limits or a motor
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Distance {
+    /// The rod's length. `None` takes the present distance.
+    pub length: Option<Real>,
+    /// The least and the greatest distance.
+    pub limits: Option<[Real; 2]>,
+    /// What changes the distance. Its target is a distance too.
+    pub motor: Option<Motor>,
+    anchors: Anchors,
+}
+
+persist!(Distance { length, limits, motor, anchors });
+
+impl Distance {
+    /// A rod from a point of A to a point of B, both given in the world.
+    pub fn at(anchor_a: impl Into<Vector>, anchor_b: impl Into<Vector>) -> Self {
+        Self { length: None, limits: None, motor: None, anchors: Anchors::in_world(anchor_a, anchor_b) }
+    }
+
+    /// A rod from a point of A to a point of B, each given in its body's frame.
+    pub fn local(anchor_a: impl Into<Vector>, anchor_b: impl Into<Vector>) -> Self {
+        Self { length: None, limits: None, motor: None, anchors: Anchors::on_bodies(anchor_a, anchor_b) }
+    }
+
+    /// This rod with another length than the present distance.
+    #[must_use]
+    pub fn length(self, length: Real) -> Self {
+        Self { length: Some(length), ..self }
+    }
+
+    /// This constraint with the distance free from `lower` to `upper`.
+    #[must_use]
+    pub fn limits(self, lower: Real, upper: Real) -> Self {
+        Self { limits: Some([lower, upper]), ..self }
+    }
+
+    /// This constraint as a rope: the distance is free up to `length`.
+    #[must_use]
+    pub fn rope(self, length: Real) -> Self {
+        self.limits(0.0, length)
+    }
+
+    /// This constraint with a motor.
+    #[must_use]
+    pub fn motor(self, motor: Motor) -> Self {
+        Self { motor: Some(motor), ..self }
+    }
+
+    fn measure(&self) -> Measure {
+        Measure::Distance { anchors: self.anchors.local() }
+    }
+}
+
+impl Constraint for Distance {
+    const NAME: &'static str = "distance";
+
+    fn attach(&mut self, ends: &Ends<'_>) -> Result<()> {
+        self.anchors.attach(ends);
+        non_negative("length", self.length.unwrap_or(0.0))?;
+        self.length = self.length.or(Some(ends.value(self.measure())));
+        require(self.limits.is_none_or(|[lower, _]| lower >= 0.0), "limits", "of a distance must not be negative")?;
+        Motor::check(self.motor)
+    }
+
+    fn equations(&self, ends: &Ends<'_>) -> impl IntoIterator<Item = Equation> {
+        // A distance cannot go below zero, but a solver would brace for it as the ends of a rope pass each other.
+        let limits = self.limits.map(|[lower, upper]| [if lower > 0.0 { lower } else { Real::NEG_INFINITY }, upper]);
+        let [motor, limits] = motor_and_limits((self.measure(), self.measure()), self.motor, limits, ends);
+        let length = self.length.unwrap_or_default();
+        // A rod of no length has no direction to push along, and is a hinge.
+        let measure = if length == 0.0 { Measure::Points { anchors: self.anchors.local() } } else { self.measure() };
+        let is_rod = self.limits.is_none() && self.motor.is_none();
+        [motor, limits, Equation::new("length", measure, Goal::Hold(length)).enabled(is_rod)]
+    }
+
+    fn is_renewed_each_step(&self) -> bool {
+        Motor::has_target(self.motor)
+    }
+}

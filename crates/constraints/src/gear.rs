@@ -1,0 +1,43 @@
+use jostle2d_dynamics::{Equation, Goal, Measure, persist};
+use jostle2d_math::{Real, Result};
+
+use crate::{Constraint, Ends};
+
+/// Makes B turn at a multiple of A's rate. It holds neither body in place; give each a hinge.
+///
+/// ```text
+/// "angle"   θ_b − ratio · θ_a = 0
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gear {
+    /// How many turns B makes for one of A. Two meshing wheels have a negative ratio. A new ratio counts from where
+    /// the bodies then stand.
+    pub ratio: Real,
+    /// The ratio that `zero` was taken for.
+    meshed_ratio: Option<Real>,
+    zero: f64,
+}
+
+persist!(Gear { ratio, meshed_ratio, zero });
+
+impl Gear {
+    /// Gears of this ratio.
+    pub fn new(ratio: Real) -> Self {
+        Self { ratio, meshed_ratio: None, zero: 0.0 }
+    }
+}
+
+impl Constraint for Gear {
+    const NAME: &'static str = "gear";
+
+    fn attach(&mut self, ends: &Ends<'_>) -> Result<()> {
+        if self.meshed_ratio.replace(self.ratio) != Some(self.ratio) {
+            self.zero = ends.b.body.angle() - f64::from(self.ratio) * ends.a.body.angle();
+        }
+        Ok(())
+    }
+
+    fn equations(&self, _: &Ends<'_>) -> impl IntoIterator<Item = Equation> {
+        [Equation::new("angle", Measure::Angle { ratio: self.ratio, zero: self.zero }, Goal::Hold(0.0))]
+    }
+}

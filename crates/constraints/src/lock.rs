@@ -1,0 +1,55 @@
+use jostle2d_dynamics::{Equation, Goal, Measure, persist};
+use jostle2d_math::{Result, Vector};
+
+use crate::anchors::Anchors;
+use crate::{Constraint, Ends};
+
+/// A weld.
+///
+/// ```text
+/// "angle"   θ_b − θ_a = 0
+/// "point"   p_b − p_a = 0
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Lock {
+    anchors: Option<Anchors>,
+    zero: Option<f64>,
+}
+
+persist!(Lock { anchors, zero });
+
+impl Lock {
+    /// A weld at the origin of B.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A weld at a point in the world. That is where it bends, if it is soft.
+    pub fn at(anchor: impl Into<Vector>) -> Self {
+        Self { anchors: Some(Anchors::at(anchor)), zero: None }
+    }
+
+    /// A weld that holds a point of A and a point of B together.
+    pub fn local(anchor_a: impl Into<Vector>, anchor_b: impl Into<Vector>) -> Self {
+        Self { anchors: Some(Anchors::on_bodies(anchor_a, anchor_b)), zero: None }
+    }
+}
+
+impl Constraint for Lock {
+    const NAME: &'static str = "lock";
+
+    fn attach(&mut self, ends: &Ends<'_>) -> Result<()> {
+        let origin = Vector::zeros();
+        self.anchors.get_or_insert(Anchors::on_bodies(ends.a.to_local(ends.b.to_world(origin)), origin)).attach(ends);
+        self.zero.get_or_insert(ends.angle());
+        Ok(())
+    }
+
+    fn equations(&self, _: &Ends<'_>) -> impl IntoIterator<Item = Equation> {
+        let anchors = self.anchors.map(|anchors| anchors.local()).unwrap_or_default();
+        [
+            Equation::new("angle", Measure::Angle { ratio: 1.0, zero: self.zero.unwrap_or_default() }, Goal::Hold(0.0)),
+            Equation::new("point", Measure::Points { anchors }, Goal::Hold(0.0)),
+        ]
+    }
+}

@@ -1,0 +1,86 @@
+use jostle2d_dynamics::{Equation, Goal, Measure, persist};
+use jostle2d_math::{Real, Result, Vector};
+
+use crate::motor::motor_and_limits;
+use crate::rail::Rail;
+use crate::{Constraint, Ends, Motor};
+
+/// A slider: a point of B moves along a line fixed in A.
+///
+/// ```text
+/// "motor"    d/dt axis · (p_b − p_a) = speed
+/// "limits"   lower ≤ axis · (p_b − p_a) ≤ upper
+/// "angle"    θ_b − θ_a = 0                       unless rotation is free
+/// "line"     axis × (p_b − p_a) = 0
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prismatic {
+    /// The least and the greatest translation.
+    pub limits: Option<[Real; 2]>,
+    /// What drives the slider.
+    pub motor: Option<Motor>,
+    /// Whether B is kept from turning. Locking it again holds the angle that it has then.
+    pub locks_rotation: bool,
+    rail: Rail,
+    zero: Option<f64>,
+}
+
+persist!(Prismatic { limits, motor, locks_rotation, rail, zero });
+
+impl Prismatic {
+    /// A slider through a point and along an axis, both given in the world.
+    pub fn at(anchor: impl Into<Vector>, axis: impl Into<Vector>) -> Self {
+        Self::on(Rail::at(anchor, axis))
+    }
+
+    /// A slider that keeps a point of B on the line through a point of A, along an axis in A's frame.
+    pub fn local(anchor_a: impl Into<Vector>, anchor_b: impl Into<Vector>, axis: impl Into<Vector>) -> Self {
+        Self::on(Rail::on_bodies(anchor_a, anchor_b, axis))
+    }
+
+    fn on(rail: Rail) -> Self {
+        Self { limits: None, motor: None, locks_rotation: true, rail, zero: None }
+    }
+
+    /// This slider with its translation kept from `lower` to `upper`.
+    #[must_use]
+    pub fn limits(self, lower: Real, upper: Real) -> Self {
+        Self { limits: Some([lower, upper]), ..self }
+    }
+
+    /// This slider with a motor.
+    #[must_use]
+    pub fn motor(self, motor: Motor) -> Self {
+        Self { motor: Some(motor), ..self }
+    }
+
+    /// This slider with B kept from turning, as it is by default, or free to.
+    #[must_use]
+    pub fn lock_rotation(self, locks_rotation: bool) -> Self {
+        Self { locks_rotation, ..self }
+    }
+}
+
+impl Constraint for Prismatic {
+    const NAME: &'static str = "prismatic";
+
+    fn attach(&mut self, ends: &Ends<'_>) -> Result<()> {
+        self.zero = self.locks_rotation.then(|| self.zero.unwrap_or(ends.angle()));
+        self.rail.attach(ends).and(Motor::check(self.motor))
+    }
+
+    fn equations(&self, ends: &Ends<'_>) -> impl IntoIterator<Item = Equation> {
+        let [motor, limits] = motor_and_limits((self.rail.along(), self.rail.along()), self.motor, self.limits, ends);
+        let angle = Measure::Angle { ratio: 1.0, zero: self.zero.unwrap_or_default() };
+        let angle = Equation::new("angle", angle, Goal::Hold(0.0)).enabled(self.locks_rotation);
+        [motor, limits, angle, Equation::new("line", self.rail.across(), Goal::Hold(0.0))]
+    }
+
+    fn is_renewed_each_step(&self) -> bool {
+        Motor::has_target(self.motor)
+    }
+
+    fn translation(&self, ends: &Ends<'_>) -> Option<Real> {
+        Some(ends.value(self.rail.along()))
+    }
+}

@@ -1,0 +1,69 @@
+use jostle2d_dynamics::{Equation, Goal, Measure, persist};
+use jostle2d_math::internal::non_negative;
+use jostle2d_math::{Real, Result, Vector};
+
+use crate::anchors::Anchors;
+use crate::{Constraint, Ends};
+
+/// A cord from A over two fixed wheels to B. It pulls, and goes slack rather than push.
+///
+/// ```text
+/// "length"   |p_a − ground_a| + ratio · |p_b − ground_b| ≤ length
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pulley {
+    /// Where the cord runs over the wheel above A and that above B, in the world.
+    pub ground_anchors: [Vector; 2],
+    /// How many times B's side counts, as in a block and tackle. B then feels that many times the force.
+    pub ratio: Real,
+    /// The cord's length. `None` takes the present one, so set it to that along with a new ratio.
+    pub length: Option<Real>,
+    anchors: Anchors,
+}
+
+persist!(Pulley { ground_anchors, ratio, length, anchors });
+
+impl Pulley {
+    /// A cord over wheels at these two points of the world, tied to the origins of A and B.
+    pub fn new(ground_anchor_a: impl Into<Vector>, ground_anchor_b: impl Into<Vector>) -> Self {
+        let ground_anchors = [ground_anchor_a.into(), ground_anchor_b.into()];
+        Self { ground_anchors, ratio: 1.0, length: None, anchors: Anchors::on_bodies([0.0; 2], [0.0; 2]) }
+    }
+
+    /// This pulley with the cord tied to A and B at these points of the world.
+    #[must_use]
+    pub fn at(self, anchor_a: impl Into<Vector>, anchor_b: impl Into<Vector>) -> Self {
+        Self { anchors: Anchors::in_world(anchor_a, anchor_b), ..self }
+    }
+
+    /// This pulley with the cord tied to these points, each in its body's frame.
+    #[must_use]
+    pub fn local(self, anchor_a: impl Into<Vector>, anchor_b: impl Into<Vector>) -> Self {
+        Self { anchors: Anchors::on_bodies(anchor_a, anchor_b), ..self }
+    }
+
+    /// This pulley with another ratio than 1.
+    #[must_use]
+    pub fn ratio(self, ratio: Real) -> Self {
+        Self { ratio, ..self }
+    }
+
+    fn measure(&self) -> Measure {
+        Measure::Pulley { anchors: self.anchors.local(), ground: self.ground_anchors, ratio: self.ratio }
+    }
+}
+
+impl Constraint for Pulley {
+    const NAME: &'static str = "pulley";
+
+    fn attach(&mut self, ends: &Ends<'_>) -> Result<()> {
+        self.anchors.attach(ends);
+        non_negative("length", self.length.unwrap_or(0.0))?;
+        self.length = self.length.or(Some(ends.value(self.measure())));
+        Ok(())
+    }
+
+    fn equations(&self, _: &Ends<'_>) -> impl IntoIterator<Item = Equation> {
+        [Equation::new("length", self.measure(), Goal::Range(Real::NEG_INFINITY, self.length.unwrap_or_default()))]
+    }
+}

@@ -1,0 +1,120 @@
+use jostle2d_dynamics::{Equation, Goal, Measure, Softness, persist};
+use jostle2d_math::internal::non_negative;
+use jostle2d_math::{Real, Result, Vector};
+
+use crate::anchors::Anchors;
+use crate::{Constraint, Ends};
+
+/// A coil spring. Undamped, it keeps its energy while a swing lasts some steps; stiffer, it comes to rest instead.
+///
+/// ```text
+/// "spring"   force = −stiffness · (|p_b − p_a| − rest_length) − damping · d/dt |p_b − p_a|
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct LinearSpring {
+    /// In N/m.
+    pub stiffness: Real,
+    /// In N·s/m.
+    pub damping: Real,
+    /// The length at which it does not pull. `None` takes the present one.
+    pub rest_length: Option<Real>,
+    anchors: Anchors,
+}
+
+persist!(LinearSpring { stiffness, damping, rest_length, anchors });
+
+impl LinearSpring {
+    /// An undamped spring from a point of A to a point of B, both given in the world.
+    pub fn at(anchor_a: impl Into<Vector>, anchor_b: impl Into<Vector>, stiffness: Real) -> Self {
+        Self { stiffness, damping: 0.0, rest_length: None, anchors: Anchors::in_world(anchor_a, anchor_b) }
+    }
+
+    /// An undamped spring from a point of A to a point of B, each given in its body's frame.
+    pub fn local(anchor_a: impl Into<Vector>, anchor_b: impl Into<Vector>, stiffness: Real) -> Self {
+        Self { stiffness, damping: 0.0, rest_length: None, anchors: Anchors::on_bodies(anchor_a, anchor_b) }
+    }
+
+    /// This spring with a damper, in N·s/m.
+    #[must_use]
+    pub fn damping(self, damping: Real) -> Self {
+        Self { damping, ..self }
+    }
+
+    /// This spring at rest at another length than the present one.
+    #[must_use]
+    pub fn rest_length(self, rest_length: Real) -> Self {
+        Self { rest_length: Some(rest_length), ..self }
+    }
+}
+
+impl Constraint for LinearSpring {
+    const NAME: &'static str = "linear spring";
+    const COLLIDE_CONNECTED: bool = true;
+
+    fn attach(&mut self, ends: &Ends<'_>) -> Result<()> {
+        self.anchors.attach(ends);
+        non_negative("rest length", self.rest_length.unwrap_or(0.0))?;
+        self.rest_length = self.rest_length.or(Some(ends.value(Measure::Distance { anchors: self.anchors.local() })));
+        Ok(())
+    }
+
+    fn equations(&self, _: &Ends<'_>) -> impl IntoIterator<Item = Equation> {
+        let (anchors, rest) = (self.anchors.local(), self.rest_length.unwrap_or_default());
+        // A spring of no length passes through the point where a distance has no direction.
+        let measure = if rest == 0.0 { Measure::Points { anchors } } else { Measure::Distance { anchors } };
+        [Equation::new("spring", measure, Goal::Spring(rest)).softness(Softness::new(self.stiffness, self.damping))]
+    }
+}
+
+/// A torsion spring. It holds neither body in place.
+///
+/// ```text
+/// "spring"   torque = −stiffness · (θ_b − θ_a − rest_angle) − damping · (ω_b − ω_a)
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct RotationalSpring {
+    /// In N·m/rad.
+    pub stiffness: Real,
+    /// In N·m·s/rad.
+    pub damping: Real,
+    /// The angle at which it does not twist, counted from where the bodies stood when it was added.
+    pub rest_angle: Real,
+    zero: Option<f64>,
+}
+
+persist!(RotationalSpring { stiffness, damping, rest_angle, zero });
+
+impl RotationalSpring {
+    /// An undamped spring that is at rest as the bodies stand.
+    pub fn new(stiffness: Real) -> Self {
+        Self { stiffness, damping: 0.0, rest_angle: 0.0, zero: None }
+    }
+
+    /// This spring with a damper, in N·m·s/rad.
+    #[must_use]
+    pub fn damping(self, damping: Real) -> Self {
+        Self { damping, ..self }
+    }
+
+    /// This spring at rest at another angle.
+    #[must_use]
+    pub fn rest_angle(self, rest_angle: Real) -> Self {
+        Self { rest_angle, ..self }
+    }
+}
+
+impl Constraint for RotationalSpring {
+    const NAME: &'static str = "rotational spring";
+    const COLLIDE_CONNECTED: bool = true;
+
+    fn attach(&mut self, ends: &Ends<'_>) -> Result<()> {
+        self.zero.get_or_insert(ends.angle());
+        Ok(())
+    }
+
+    fn equations(&self, _: &Ends<'_>) -> impl IntoIterator<Item = Equation> {
+        let angle = Measure::Angle { ratio: 1.0, zero: self.zero.unwrap_or_default() };
+        let softness = Softness::new(self.stiffness, self.damping);
+        [Equation::new("spring", angle, Goal::Spring(self.rest_angle)).softness(softness)]
+    }
+}

@@ -1,0 +1,87 @@
+use jostle2d_dynamics::{Equation, Goal, Measure, Softness, persist};
+use jostle2d_math::{Real, Result, Vector};
+
+use crate::motor::motor_and_limits;
+use crate::rail::Rail;
+use crate::{Constraint, Ends, Motor};
+
+/// A wheel B on a sprung strut of a chassis A.
+///
+/// ```text
+/// "motor"        ω_b − ω_a = speed
+/// "suspension"   force = −stiffness · axis · (p_b − p_a) − damping · its rate
+/// "limits"       lower ≤ axis · (p_b − p_a) ≤ upper
+/// "line"         axis × (p_b − p_a) = 0
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Wheel {
+    /// The strut's spring, which is at rest where the wheel is added. At first it is rigid.
+    pub suspension: Softness,
+    /// The least and the greatest travel of the strut.
+    pub limits: Option<[Real; 2]>,
+    /// What spins the wheel.
+    pub motor: Option<Motor>,
+    rail: Rail,
+    zero: Option<f64>,
+}
+
+persist!(Wheel { suspension, limits, motor, rail, zero });
+
+impl Wheel {
+    /// A wheel whose hub and strut axis are given in the world.
+    pub fn at(hub: impl Into<Vector>, axis: impl Into<Vector>) -> Self {
+        Self::on(Rail::at(hub, axis))
+    }
+
+    /// A wheel whose hub, a point of B, rides on the line through a point of A along an axis in A's frame.
+    pub fn local(anchor_a: impl Into<Vector>, hub_b: impl Into<Vector>, axis: impl Into<Vector>) -> Self {
+        Self::on(Rail::on_bodies(anchor_a, hub_b, axis))
+    }
+
+    fn on(rail: Rail) -> Self {
+        Self { suspension: Softness::RIGID, limits: None, motor: None, rail, zero: None }
+    }
+
+    /// This wheel with a spring in its strut.
+    #[must_use]
+    pub fn suspension(self, suspension: Softness) -> Self {
+        Self { suspension, ..self }
+    }
+
+    /// This wheel with the strut's travel kept from `lower` to `upper`.
+    #[must_use]
+    pub fn limits(self, lower: Real, upper: Real) -> Self {
+        Self { limits: Some([lower, upper]), ..self }
+    }
+
+    /// This wheel with a motor on its spin.
+    #[must_use]
+    pub fn motor(self, motor: Motor) -> Self {
+        Self { motor: Some(motor), ..self }
+    }
+}
+
+impl Constraint for Wheel {
+    const NAME: &'static str = "wheel";
+
+    fn attach(&mut self, ends: &Ends<'_>) -> Result<()> {
+        self.zero.get_or_insert(ends.angle());
+        self.rail.attach(ends).and(Motor::check(self.motor))
+    }
+
+    fn equations(&self, ends: &Ends<'_>) -> impl IntoIterator<Item = Equation> {
+        let spin = Measure::Angle { ratio: 1.0, zero: self.zero.unwrap_or_default() };
+        let [motor, limits] = motor_and_limits((spin, self.rail.along()), self.motor, self.limits, ends);
+        let goal = if self.suspension.is_rigid() { Goal::Hold(0.0) } else { Goal::Spring(0.0) };
+        let suspension = Equation::new("suspension", self.rail.along(), goal).softness(self.suspension);
+        [motor, suspension, limits, Equation::new("line", self.rail.across(), Goal::Hold(0.0))]
+    }
+
+    fn is_renewed_each_step(&self) -> bool {
+        Motor::has_target(self.motor)
+    }
+
+    fn translation(&self, ends: &Ends<'_>) -> Option<Real> {
+        Some(ends.value(self.rail.along()))
+    }
+}

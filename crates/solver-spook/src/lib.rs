@@ -1,0 +1,167 @@
+//! Gauss-Seidel on SPOOK equations, as in p2. It is short and plain: read it first if you mean to write a solver.
+//!
+//! A step makes one *demand* of each Jacobian row, by Claude Lacoursière's SPOOK scheme. It then goes over the demands
+//! again and again, each time meeting one exactly and disturbing its neighbours a little less.
+//!
+//! Unlike p2's, it starts from last step's impulses, and bounds friction by the load that a contact really carries.
+
+mod demand;
+mod rows;
+
+use jostle2d_dynamics::{ContactForces, Motion, Problem, RigidBody, Solver, SolverStats, persist};
+use jostle2d_math::internal::{exp, non_negative, require};
+use jostle2d_math::{Real, Result, Vector};
+
+use crate::demand::{Demand, Source};
+
+/// Enough for a hinged arm or a low stack.
+const DEFAULT_ITERATIONS: u32 = 20;
+
+/// In m/s or rad/s: a drift of 0.6 mm in a minute.
+const DEFAULT_TOLERANCE: Real = 1e-5;
+
+/// Keeps a mistyped count from freezing the game.
+const MOST_ITERATIONS: u32 = 10_000;
+
+/// The SPOOK solver. See the [crate's documentation](crate) for how it works.
+#[derive(Clone, Debug)]
+pub struct Spook {
+    iterations: u32,
+    tolerance: Real,
+    splits_islands: bool,
+    /// Last step's forces, by slot.
+    contact_forces: Vec<ContactForces>,
+    joint_forces: Vec<Vec<Vector>>,
+    stats: SolverStats,
+    /// Working copies, by slot, whose velocities the demands change.
+    bodies: Vec<RigidBody>,
+    /// Each contact and joint, with its island.
+    order: Vec<(u32, Source)>,
+    demands: Vec<Demand>,
+}
+
+persist!(Spook { iterations, tolerance, splits_islands, ..contact_forces, joint_forces, stats, bodies, order, demands });
+
+impl Default for Spook {
+    /// Up to 20 iterations for each island, to a tolerance of 1e-5 m/s.
+    fn default() -> Self {
+        let (contact_forces, joint_forces, stats, bodies, order, demands) = Default::default();
+        let (iterations, tolerance, splits_islands) = (DEFAULT_ITERATIONS, DEFAULT_TOLERANCE, true);
+        Self { iterations, tolerance, splits_islands, contact_forces, joint_forces, stats, bodies, order, demands }
+    }
+}
+
+impl Spook {
+    /// This solver with at most `count` iterations.
+    pub fn with_iterations(self, count: u32) -> Result<Self> {
+        require((1..=MOST_ITERATIONS).contains(&count), "iterations", "must be from 1 to 10000")?;
+        Ok(Self { iterations: count, ..self })
+    }
+
+    /// This solver stopping early once an iteration changes no row's rate by `tolerance` or more. Zero never stops.
+    pub fn with_tolerance(self, tolerance: Real) -> Result<Self> {
+        Ok(Self { tolerance: non_negative("tolerance", tolerance)?, ..self })
+    }
+
+    /// This solver iterating each island by itself, so that an easy one stops early, or all as one.
+    #[must_use]
+    pub fn with_island_splitting(self, splits_islands: bool) -> Self {
+        Self { splits_islands, ..self }
+    }
+
+    /// The most iterations in a step. Those used are in [`SolverStats::iterations`].
+    pub fn iterations(&self) -> u32 {
+        self.iterations.min(MOST_ITERATIONS)
+    }
+
+    /// See [`Spook::with_tolerance`].
+    pub fn tolerance(&self) -> Real {
+        self.tolerance
+    }
+
+    /// See [`Spook::with_island_splitting`].
+    pub fn splits_islands(&self) -> bool {
+        self.splits_islands
+    }
+
+    /// Forgets the forces of what is gone, and takes the given ones for what is new.
+    fn take_up_changes(&mut self, problem: &Problem<'_>) {
+        let (contacts, joints) = (problem.contacts, problem.joints);
+        if problem.is_fresh {
+            self.contact_forces.clear();
+            self.joint_forces.clear();
+        }
+        self.contact_forces.resize(contacts.all.len(), ContactForces::default());
+        self.joint_forces.resize(joints.all.len(), Vec::new());
+        contacts.removed.iter().for_each(|&slot| self.contact_forces[slot as usize] = ContactForces::default());
+        joints.removed.iter().for_each(|&slot| self.joint_forces[slot as usize].clear());
+        for &slot in if problem.is_fresh { contacts.active } else { contacts.added } {
+            self.contact_forces[slot as usize] = contacts[slot].start_forces;
+        }
+        for &slot in if problem.is_fresh { joints.active } else { joints.added } {
+            self.joint_forces[slot as usize]
+                .extend(joints[slot].equations().iter().map(|equation| equation.start_force));
+        }
+    }
+
+    /// Gives each body the velocity that it would have with nothing in its way, and sorts the rest by island.
+    fn prepare(&mut self, problem: &Problem<'_>) {
+        self.bodies.resize(problem.bodies.all.len(), RigidBody::default());
+        self.order.clear();
+        let joints = problem.joints.iter().map(|(slot, joint)| (joint.bodies(), Source::Joint(slot)));
+        let contacts = problem.contacts.iter().map(|(slot, contact)| (contact.bodies, Source::Contact(slot)));
+        for (ends, source) in joints.chain(contacts) {
+            ends.into_iter().for_each(|end| self.bodies[end as usize] = problem.bodies[end]);
+            let mover = if problem.bodies[ends[0]].is_dynamic() { ends[0] } else { ends[1] };
+            self.order.push((if self.splits_islands { problem.island(mover) } else { 0 }, source));
+        }
+        self.order.sort_unstable();
+        for (slot, body) in problem.bodies.iter() {
+            let (free, h) = (&mut self.bodies[slot as usize], problem.dt);
+            *free = *body;
+            free.velocity = body.velocity * exp(-body.linear_damping * h) + body.acceleration * h;
+            free.angular_velocity =
+                body.angular_velocity * exp(-body.angular_damping * h) + body.angular_acceleration * h;
+        }
+    }
+}
+
+impl Solver for Spook {
+    fn name(&self) -> &'static str {
+        "spook"
+    }
+
+    fn solve(&mut self, problem: &Problem<'_>, motions: &mut [Motion]) {
+        self.take_up_changes(problem);
+        self.prepare(problem);
+        self.stats = SolverStats::default();
+        let order = std::mem::take(&mut self.order);
+        for island in order.chunk_by(|a, b| a.0 == b.0) {
+            self.demands.clear();
+            island.iter().for_each(|&(_, source)| self.add_demands(source, problem));
+            let limit = self.iterations();
+            let used =
+                demand::iterate(&mut self.demands, &mut self.bodies, limit, self.tolerance * problem.units_per_meter);
+            self.keep_forces(problem.dt);
+            self.stats.iterations = self.stats.iterations.max(used);
+            self.stats.groups += 1;
+        }
+        self.order = order;
+        for &slot in problem.bodies.active {
+            let body = &self.bodies[slot as usize];
+            motions[slot as usize] = Motion::steady(body.velocity, body.angular_velocity, problem.dt);
+        }
+    }
+
+    fn contact_forces(&self, contact: u32) -> ContactForces {
+        self.contact_forces.get(contact as usize).copied().unwrap_or_default()
+    }
+
+    fn equation_force(&self, joint: u32, equation: usize) -> Vector {
+        self.joint_forces.get(joint as usize).and_then(|forces| forces.get(equation)).copied().unwrap_or_default()
+    }
+
+    fn stats(&self) -> SolverStats {
+        self.stats
+    }
+}
