@@ -4,6 +4,8 @@ mod collision;
 mod geometry;
 mod inputs;
 mod math;
+mod solver;
+mod world;
 
 use std::time::Duration;
 
@@ -19,5 +21,7 @@ fn main() {
     math::bench(&mut criterion);
     geometry::bench(&mut criterion);
     collision::bench(&mut criterion);
+    solver::bench(&mut criterion);
+    world::bench(&mut criterion);
     criterion.final_summary();
 }

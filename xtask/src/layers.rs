@@ -18,6 +18,7 @@ const LAYERS: &[Layer] = &[
     ("dynamics", &["math", "parallel"]),
     ("solver-soft", &["dynamics"]),
     ("solver-spook", &["dynamics"]),
+    ("solver-spook", &["dynamics"]),
     ("constraints", &["dynamics"]),
     ("world", &["collision", "constraints"]),
     ("scene", &["world"]),
