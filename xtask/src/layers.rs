@@ -18,7 +18,6 @@ const LAYERS: &[Layer] = &[
     ("dynamics", &["math", "parallel"]),
     ("solver-soft", &["dynamics"]),
     ("solver-spook", &["dynamics"]),
-    ("solver-spook", &["dynamics"]),
     ("constraints", &["dynamics"]),
     ("world", &["collision", "constraints"]),
     ("scene", &["world"]),
@@ -69,7 +68,9 @@ fn layer_faults(layers: &[Layer], packages: &[Package]) -> Vec<String> {
                 None => faults.push(format!("{name} stands on {support}, which is not listed before it")),
             }
         }
-        below.insert(name, allowed);
+        if below.insert(name, allowed).is_some() {
+            faults.push(format!("{name} is listed twice"));
+        }
     }
 
     // Solvers can be swapped only while the world knows none, so no edit of the table may allow it.
@@ -132,6 +133,7 @@ mod tests {
     fn the_table_lists_exactly_the_members() {
         assert_eq!(layer_faults(&TABLE[..3], &members(&[])), ["world is not listed: give it a line"]);
         assert_eq!(layer_faults(TABLE, &members(&[])[..3]), ["world is listed, but is not in the workspace"]);
+        assert_eq!(layer_faults(&[TABLE, &TABLE[..1]].concat(), &members(&[])), ["math is listed twice"]);
     }
 
     #[test]
