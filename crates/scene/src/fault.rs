@@ -66,6 +66,12 @@ impl Fault {
     }
 }
 
+impl From<jostle2d_math::Error> for Fault {
+    fn from(error: jostle2d_math::Error) -> Self {
+        Self::new(error.to_string())
+    }
+}
+
 /// Fails with `cause` unless the condition `holds`.
 pub(crate) fn ensure(holds: bool, cause: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Fault::new(cause)) }

@@ -1,5 +1,26 @@
 //! Scene files for jostle2d: a world and what happens to it, as JSON.
 //!
+//! A [`Player`] builds the world, on a solver of your choice, and steps it with the scene's actions.
+//!
+//! ```
+//! use jostle2d_scene::{Player, Scene};
+//! use jostle2d_solver_soft::Soft;
+//! use jostle2d_world::World;
+//!
+//! let scene = Scene::from_json(
+//!     r#"{"bodies": [
+//!         {"name": "floor", "shapes": [{"type": "plane"}]},
+//!         {"name": "ball", "mass": 1, "position": [0, 3], "shapes": [{"type": "circle", "radius": 0.5}]}
+//!     ]}"#,
+//! )?;
+//! let mut player = Player::new(&scene, World::builder(Soft::default()))?;
+//! for _ in 0..scene.steps() {
+//!     player.step()?;
+//! }
+//! assert!((player.body("ball").unwrap().position().y - 0.5).abs() < 0.01);
+//! # Ok::<(), jostle2d_scene::Error>(())
+//! ```
+//!
 //! A [`Scene`] is checked whole as it is read, its actions too. An [`Error`] says where the mistake is and what it is.
 //!
 //! ```
@@ -10,13 +31,18 @@
 //! assert_eq!(error.cause(), "must be above zero, but is -1");
 //! ```
 
+mod build;
 mod error;
 mod fault;
 mod format;
 mod json;
+mod player;
 mod references;
 mod scene;
+mod script;
 mod spelling;
+mod unsupported;
 
 pub use error::Error;
+pub use player::Player;
 pub use scene::Scene;

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::sync::Arc;
 
 use crate::Error;
 use crate::format::Document;
@@ -13,7 +14,7 @@ pub struct Scene {
     pub(crate) document: Document,
     pub(crate) references: References,
     /// Kept so that what the engine refuses later still gets a line and a column.
-    pub(crate) text: Box<str>,
+    pub(crate) text: Arc<str>,
 }
 
 impl Scene {

@@ -4,8 +4,7 @@ use jostle2d_math::Real;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
-use super::joint::Motor;
-use super::{Body, BodyType, Xy, xy};
+use super::{Body, BodyType, Motor, Xy, xy};
 use crate::fault::{At, Fault, Result};
 use crate::json::{Reader, Value, number, object, positive, string, whole};
 

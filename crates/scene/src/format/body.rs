@@ -4,8 +4,7 @@ use jostle2d_math::Real;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
-use super::shape::Shape;
-use super::{Xy, xy};
+use super::{Shape, Xy, xy};
 use crate::fault::{At, Result, each, ensure};
 use crate::json::{Value, boolean, choice, non_negative, number, object, string};
 

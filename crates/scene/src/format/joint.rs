@@ -6,7 +6,7 @@ use serde_with::skip_serializing_none;
 
 use super::{Xy, xy};
 use crate::fault::{At, Fault, Result, ensure};
-use crate::json::{Object, Reader, Value, boolean, non_negative, number, object, pair, positive, string};
+use crate::json::{Object, Reader, Value, boolean, cap, non_negative, number, object, pair, positive, string};
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -31,8 +31,8 @@ impl Joint {
                 body_a: keys.optional("body_a", string)?,
                 body_b: keys.required("body_b", string)?,
                 collide_connected: keys.optional("collide_connected", boolean)?,
-                break_force: keys.optional("break_force", non_negative)?,
-                break_torque: keys.optional("break_torque", non_negative)?,
+                break_force: keys.optional("break_force", cap)?,
+                break_torque: keys.optional("break_torque", cap)?,
             })
         })?;
         ensure(joint.body_a.as_ref() != Some(&joint.body_b), "a body cannot be joined to itself").at("body_b")?;
@@ -221,7 +221,7 @@ pub(crate) struct Motor {
 impl Motor {
     pub(super) fn read(value: Value) -> Result<Self> {
         object(value, |keys| {
-            Ok(Self { speed: keys.required("speed", number)?, max_force: keys.required("max_force", non_negative)? })
+            Ok(Self { speed: keys.required("speed", number)?, max_force: keys.required("max_force", cap)? })
         })
     }
 }

@@ -12,7 +12,8 @@ mod shape;
 pub(crate) use action::Command;
 pub(crate) use body::{Body, BodyType};
 pub(crate) use document::Document;
-pub(crate) use joint::Joint;
+pub(crate) use joint::{Joint, JointKind, Motor};
+pub(crate) use shape::{Bits, Geometry, Shape};
 
 use jostle2d_math::Real;
 

@@ -4,8 +4,7 @@ use jostle2d_math::Real;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
-use super::shape::Bits;
-use super::{Xy, xy};
+use super::{Bits, Xy, xy};
 use crate::fault::{At, Fault, Result, each, ensure};
 use crate::json::{Value, boolean, choice, list, non_negative, object, pair, positive, string, whole};
 

@@ -152,21 +152,22 @@ fn spans_area(vertices: &[Xy]) -> bool {
 
 /// A collision `group` or `mask`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Bits(pub(crate) u64);
+pub(crate) struct Bits(pub(crate) u32);
 
 impl Bits {
-    const ALL: Self = Self(u64::MAX);
+    pub(crate) const ALL: Self = Self(u32::MAX);
 
     pub(super) fn read(value: Value) -> Result<Self> {
         if value.text().parse() == Ok(-1.0) {
             return Ok(Self::ALL);
         }
-        whole(value).map(Self).map_err(|_| value.mismatch("a whole number of at most 64 bits, or -1 for all bits"))
+        let bits = whole(value).ok().and_then(|bits| bits.try_into().ok());
+        bits.map(Self).ok_or_else(|| value.mismatch("a whole number of at most 32 bits, or -1 for all bits"))
     }
 }
 
 impl Serialize for Bits {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        if *self == Self::ALL { serializer.serialize_i8(-1) } else { serializer.serialize_u64(self.0) }
+        if *self == Self::ALL { serializer.serialize_i8(-1) } else { serializer.serialize_u32(self.0) }
     }
 }

@@ -6,6 +6,9 @@ use super::Value;
 use crate::fault::{Fault, Result};
 use crate::spelling::{excerpt, nearest};
 
+/// The engine refuses more, since it squares and sums its input. Refusing it here names the key.
+const LARGEST: Real = 1e18;
+
 /// 2⁵³. Above it an `f64` skips whole numbers, so a count written with a point or an exponent may not be exact.
 const LARGEST_EXACT_FLOAT: f64 = 9_007_199_254_740_992.0;
 
@@ -31,6 +34,17 @@ pub(crate) fn choice<T: Copy>(value: Value, options: &[(&'static str, T)]) -> Re
 }
 
 pub(crate) fn number(value: Value) -> Result<Real> {
+    let number = float(value)?;
+    require(value, number.abs() <= LARGEST, "must be finite, and at most 1e18 in size").map(|()| number)
+}
+
+/// A cap on a force. It is only ever compared, so it may be as huge as people write to mean "no cap".
+pub(crate) fn cap(value: Value) -> Result<Real> {
+    let number = float(value)?;
+    require(value, number >= 0.0, "must not be negative").map(|()| number)
+}
+
+fn float(value: Value) -> Result<Real> {
     let number: Real = value.text().parse().map_err(|_| value.mismatch("a number"))?;
     require(value, number.is_finite(), "must be finite as a 32-bit float").map(|()| number)
 }

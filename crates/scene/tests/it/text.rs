@@ -51,7 +51,7 @@ fn habits_from_other_languages_are_named() {
 
 #[test]
 fn numbers_that_are_not_finite_name_their_key() {
-    for number in ["NaN", "nan", "Infinity", "-Infinity", "inf", "1e39", "-1e999"] {
+    for number in ["NaN", "nan", "Infinity", "-Infinity", "inf", "1e19", "1e39", "-1e999"] {
         let text = format!(r#"{{"bodies": [{{"name": "[,"}}, {{"position": [0, {number}]}}]}}"#);
         assert_refused(&text, "bodies[1].position[1]", "must be finite");
     }

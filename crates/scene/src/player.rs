@@ -1,0 +1,137 @@
+use std::sync::Arc;
+
+use jostle2d_world::{BodyRef, World, WorldBuilder};
+
+use crate::build::{self, Joining};
+use crate::fault::{self, each};
+use crate::script::{Cue, Stage};
+use crate::{Error, Scene, unsupported};
+
+/// A scene's world, and the actions that are still to come.
+///
+/// The player keeps its own numbers in the user data of the scene's bodies and constraints, which is how an event
+/// leads to a [name](Player::body_name) even after a removal. A clone goes on exactly as the original does.
+#[derive(Clone, Debug)]
+pub struct Player {
+    stage: Stage,
+    script: Arc<Script>,
+    next_cue: usize,
+}
+
+/// What never changes as a scene plays.
+#[derive(Debug)]
+struct Script {
+    cues: Vec<Cue>,
+    body_names: Vec<String>,
+    joint_names: Vec<String>,
+    text: Arc<str>,
+}
+
+impl Player {
+    /// Builds the scene's world. The `builder` brings the solver, the executor and the kinds of events; the scene sets
+    /// gravity, the step, sleep and the units.
+    ///
+    /// # Errors
+    ///
+    /// For what only the engine can judge, such as a dent in a convex outline, and for a feature that it does not
+    /// have. Actions are judged now too.
+    pub fn new(scene: &Scene, builder: WorldBuilder) -> Result<Self, Error> {
+        Self::build(scene, builder).map_err(|fault| fault.locate(&scene.text))
+    }
+
+    fn build(scene: &Scene, builder: WorldBuilder) -> fault::Result<Self> {
+        let Scene { document, references, text } = scene;
+        unsupported::check_lists(document)?;
+        let mut stage = Stage::new(build::world(document, builder)?);
+        // So that adding a body does not grow the list in the middle of a timed step.
+        stage.bodies.reserve_exact(references.body_names.len());
+        each("bodies", &document.bodies, |number, body| {
+            stage.bodies.push(stage.world.add_body(build::body(body, number)?)?);
+            Ok(())
+        })?;
+        each("constraints", &document.constraints, |number, joint| {
+            let ends = references.joint_ends[number];
+            let joining = Joining { joint, a: ends.a.map(|a| stage.bodies[a]), b: stage.bodies[ends.b], number };
+            stage.joints.push(joining.add_to(&mut stage.world)?);
+            Ok(())
+        })?;
+
+        let cues = references.schedule.iter().map(|&entry| Cue::new(document, entry));
+        let cues = cues.collect::<fault::Result<Vec<_>>>()?;
+        rehearse(&stage, &cues)?;
+        let joint_names = document.constraints.iter().enumerate();
+        let script = Script {
+            cues,
+            body_names: references.body_names.clone(),
+            joint_names: joint_names.map(|(index, joint)| joint.name.clone().unwrap_or(index.to_string())).collect(),
+            text: Arc::clone(text),
+        };
+        Ok(Self { stage, script: Arc::new(script), next_cue: 0 })
+    }
+
+    /// Applies the actions that are due, and takes one step. The world's events then cover both.
+    ///
+    /// # Errors
+    ///
+    /// When an action that was sound at the start has become impossible, such as an impulse whose moment overflows
+    /// because its body has flown so far. The step is not taken, and another call fails in the same way.
+    pub fn step(&mut self) -> Result<(), Error> {
+        self.act().map_err(|fault| fault.locate(&self.script.text))?;
+        self.stage.world.step();
+        Ok(())
+    }
+
+    fn act(&mut self) -> fault::Result<()> {
+        let steps = self.stage.world.steps();
+        while let Some(cue) = self.script.cues.get(self.next_cue).filter(|cue| cue.step <= steps) {
+            self.stage.perform(cue)?;
+            self.next_cue += 1;
+        }
+        self.stage.push()
+    }
+
+    /// The world as it stands.
+    pub fn world(&self) -> &World {
+        &self.stage.world
+    }
+
+    /// The world, to edit between steps. An action on something that you have removed does nothing.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.stage.world
+    }
+
+    /// The scene's bodies that exist now, oldest first, with their names.
+    pub fn bodies(&self) -> impl Iterator<Item = (&str, BodyRef<'_>)> {
+        let named = self.script.body_names.iter().zip(&self.stage.bodies);
+        named.filter_map(|(name, &id)| Some((name.as_str(), self.stage.world.body(id)?)))
+    }
+
+    /// The body that has this name now. It searches them all, so keep the id if you need it often.
+    pub fn body(&self, name: &str) -> Option<BodyRef<'_>> {
+        self.bodies().find(|&(own, _)| own == name).map(|(_, body)| body)
+    }
+
+    /// The name of the scene's body with this user data, whether or not it still exists.
+    pub fn body_name(&self, user_data: u64) -> Option<&str> {
+        name_at(&self.script.body_names, user_data)
+    }
+
+    /// The name of the scene's constraint with this user data, or its index as text if the file gave it none.
+    pub fn constraint_name(&self, user_data: u64) -> Option<&str> {
+        name_at(&self.script.joint_names, user_data)
+    }
+}
+
+fn name_at(names: &[String], user_data: u64) -> Option<&str> {
+    names.get(usize::try_from(user_data).ok()?).map(String::as_str)
+}
+
+/// Performs every cue on a copy of the stage without stepping, so that the engine's objections come at once.
+fn rehearse(stage: &Stage, cues: &[Cue]) -> fault::Result<()> {
+    if cues.is_empty() {
+        return Ok(());
+    }
+    let mut copy = stage.clone();
+    cues.iter().try_for_each(|cue| copy.perform(cue))?;
+    copy.push()
+}
