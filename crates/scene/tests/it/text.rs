@@ -46,6 +46,7 @@ fn habits_from_other_languages_are_named() {
     assert_refused(r#"{"world": {"sleep": True}}"#, "world.sleep", "lower case");
     assert_refused(r#"{"world": {"dt" 1}}"#, "world", "not valid JSON: expected `:`");
     assert_refused(r#"{"bodies": [{"name": "a\"]"#, "bodies[0].name", "ends too early");
+    assert_refused("```json\n{}\n```", "", "Markdown code fence");
     assert_refused("{} {}", "", "trailing characters");
 }
 
