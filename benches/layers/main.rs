@@ -4,6 +4,7 @@ mod collision;
 mod geometry;
 mod inputs;
 mod math;
+mod scenes;
 mod solver;
 mod world;
 
@@ -23,5 +24,6 @@ fn main() {
     collision::bench(&mut criterion);
     solver::bench(&mut criterion);
     world::bench(&mut criterion);
+    scenes::bench(&mut criterion);
     criterion.final_summary();
 }

@@ -12,7 +12,7 @@ type Layer = (&'static str, &'static [&'static str]);
 /// Every member of the workspace, lowest first, without the prefix `jostle2d-`.
 const LAYERS: &[Layer] = &[
     ("math", &[]),
-    ("parallel", &[]),
+    ("parallel", &["math"]),
     ("geometry", &["math"]),
     ("collision", &["geometry", "parallel"]),
     ("dynamics", &["math", "parallel"]),
