@@ -14,8 +14,8 @@
 mod executor;
 #[cfg(feature = "threads")]
 mod pool;
+mod simd;
 mod simd_level;
-mod transpose;
 mod wide;
 mod wide_vector;
 
@@ -25,10 +25,8 @@ pub use simd_level::SimdLevel;
 /// Items for the other jostle2d crates. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use fearless_simd::Simd;
-
+    pub use crate::simd::{LANES, Quad, Simd};
     pub use crate::simd_level::{Backend, backend};
-    pub use crate::transpose::{Quad, gather, scatter, transpose};
-    pub use crate::wide::{LANES, Lanes, Mask, Wide};
+    pub use crate::wide::{Lanes, Mask, Wide, gather, scatter};
     pub use crate::wide_vector::{VectorLanes, WideVector};
 }

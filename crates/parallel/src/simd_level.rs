@@ -3,6 +3,7 @@ use std::fmt;
 use fearless_simd::{Fallback, Level};
 
 use crate::Executor;
+use crate::simd::Halves;
 
 /// A set of vector instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,15 +49,15 @@ impl fmt::Display for SimdLevel {
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "the variants are those of `SimdLevel`")]
 pub enum Backend {
-    Scalar(Fallback),
+    Scalar(Halves<Fallback>),
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    Sse2(fearless_simd::Sse2),
+    Sse2(Halves<fearless_simd::Sse2>),
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     Avx2(fearless_simd::Avx2),
     #[cfg(target_arch = "aarch64")]
-    Neon(fearless_simd::Neon),
+    Neon(Halves<fearless_simd::Neon>),
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-    Wasm(fearless_simd::WasmSimd128),
+    Wasm(Halves<fearless_simd::WasmSimd128>),
 }
 
 impl Backend {
@@ -64,20 +65,20 @@ impl Backend {
         [SimdLevel::Avx2, SimdLevel::Sse2, SimdLevel::Neon, SimdLevel::Wasm]
             .into_iter()
             .find_map(|level| Some((level, Self::of(level)?)))
-            .unwrap_or((SimdLevel::Scalar, Self::Scalar(Fallback::new())))
+            .unwrap_or((SimdLevel::Scalar, Self::Scalar(Halves(Fallback::new()))))
     }
 
     pub(crate) fn of(level: SimdLevel) -> Option<Self> {
         match (level, Level::new()) {
-            (SimdLevel::Scalar, _) => Some(Self::Scalar(Fallback::new())),
+            (SimdLevel::Scalar, _) => Some(Self::Scalar(Halves(Fallback::new()))),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            (SimdLevel::Sse2, found) => found.as_sse2().map(Self::Sse2),
+            (SimdLevel::Sse2, found) => found.as_sse2().map(Halves).map(Self::Sse2),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             (SimdLevel::Avx2, found) => found.as_avx2().map(Self::Avx2),
             #[cfg(target_arch = "aarch64")]
-            (SimdLevel::Neon, found) => found.as_neon().map(Self::Neon),
+            (SimdLevel::Neon, found) => found.as_neon().map(Halves).map(Self::Neon),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            (SimdLevel::Wasm, found) => found.as_wasm_simd128().map(Self::Wasm),
+            (SimdLevel::Wasm, found) => found.as_wasm_simd128().map(Halves).map(Self::Wasm),
             _ => None,
         }
     }
@@ -110,6 +111,6 @@ macro_rules! dispatch {
         }
     };
     (@with $simd:ident, $body:expr) => {
-        $crate::internal::Simd::vectorize($simd, #[inline(always)] || $body)
+        $crate::internal::Simd::enable($simd, #[inline(always)] || $body)
     };
 }

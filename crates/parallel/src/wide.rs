@@ -1,13 +1,10 @@
-//! Eight numbers at once. Only operations that give the same bits on every instruction set are offered: no fused
-//! multiply-add, no approximate reciprocal.
+//! Eight numbers at once, with operators.
 
-use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, Index, IndexMut, Mul, Neg, Not, Sub, SubAssign};
+use std::ops::{Add, AddAssign, BitAnd, Div, Index, IndexMut, Mul, Neg, Sub, SubAssign};
 
-use fearless_simd::{Select, Simd, SimdBase, SimdFloat, SimdFrom, SimdMask, f32x8, mask32x8};
 use jostle2d_math::Real;
 
-/// How many numbers a kernel works on at once. Narrower instruction sets take them in parts.
-pub const LANES: usize = 8;
+use crate::simd::{LANES, Quad, Simd};
 
 /// Eight numbers in memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,7 +15,7 @@ impl Lanes {
     /// The numbers, in registers.
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Wide<S> {
-        Wide(f32x8::simd_from(simd, self.0))
+        Wide(simd.load(&self.0), simd)
     }
 }
 
@@ -40,41 +37,35 @@ impl IndexMut<usize> for Lanes {
 
 /// Eight numbers in registers.
 #[derive(Clone, Copy, Debug)]
-pub struct Wide<S: Simd>(pub(crate) f32x8<S>);
+pub struct Wide<S: Simd>(S::Numbers, S);
 
 /// Eight truths in registers.
 #[derive(Clone, Copy, Debug)]
-pub struct Mask<S: Simd>(mask32x8<S>);
+pub struct Mask<S: Simd>(S::Truths, S);
 
 impl<S: Simd> Wide<S> {
     /// `value` in every lane.
     #[inline(always)]
     pub fn splat(simd: S, value: Real) -> Self {
-        Self(f32x8::splat(simd, value))
+        Self(simd.splat(value), simd)
     }
 
     /// `value` in every lane, with this one's instruction set.
     #[inline(always)]
     pub fn constant(self, value: Real) -> Self {
-        Self::splat(self.0.simd, value)
+        Self(self.1.splat(value), self.1)
     }
 
     /// The numbers, for memory.
     #[inline(always)]
     pub fn store(self) -> Lanes {
-        Lanes(self.0.into())
+        Lanes(self.1.store(self.0))
     }
 
     /// The square roots.
     #[inline(always)]
     pub fn sqrt(self) -> Self {
-        Self(self.0.sqrt())
-    }
-
-    /// The magnitudes.
-    #[inline(always)]
-    pub fn abs(self) -> Self {
-        Self(self.0.abs())
+        Self(self.1.sqrt(self.0), self.1)
     }
 
     /// The reciprocals of positive lanes, and zero for the rest.
@@ -86,13 +77,13 @@ impl<S: Simd> Wide<S> {
     /// Where this is less than `other`.
     #[inline(always)]
     pub fn lt(self, other: Self) -> Mask<S> {
-        Mask(self.0.simd_lt(other.0))
+        Mask(self.1.lt(self.0, other.0), self.1)
     }
 
     /// Where this is at most `other`.
     #[inline(always)]
     pub fn le(self, other: Self) -> Mask<S> {
-        Mask(self.0.simd_le(other.0))
+        Mask(self.1.le(self.0, other.0), self.1)
     }
 
     /// Where this is greater than `other`.
@@ -110,13 +101,13 @@ impl<S: Simd> Wide<S> {
     /// `if self < other { self } else { other }`, which is x86's instruction. The others treat ±0 and NaN differently.
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
-        if self.is_x86() { Self(self.0.min(other.0)) } else { self.lt(other).select(self, other) }
+        Self(self.1.min(self.0, other.0), self.1)
     }
 
     /// `if self > other { self } else { other }`; see [`Wide::min`].
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
-        if self.is_x86() { Self(self.0.max(other.0)) } else { self.gt(other).select(self, other) }
+        Self(self.1.max(self.0, other.0), self.1)
     }
 
     /// The nearest numbers from `low` to `high`.
@@ -124,19 +115,13 @@ impl<S: Simd> Wide<S> {
     pub fn clamp(self, low: Self, high: Self) -> Self {
         self.max(low).min(high)
     }
-
-    #[inline(always)]
-    fn is_x86(self) -> bool {
-        cfg!(any(target_arch = "x86", target_arch = "x86_64"))
-            && !matches!(self.0.simd.level(), fearless_simd::Level::Fallback(_))
-    }
 }
 
 impl<S: Simd> Mask<S> {
     /// `yes` in the true lanes, and `no` in the others.
     #[inline(always)]
     pub fn select(self, yes: Wide<S>, no: Wide<S>) -> Wide<S> {
-        Wide(self.0.select(yes.0, no.0))
+        Wide(self.1.select(self.0, yes.0, no.0), self.1)
     }
 
     /// `value` in the true lanes, and zero in the others.
@@ -148,13 +133,13 @@ impl<S: Simd> Mask<S> {
     /// A bit for each lane, the first lane lowest.
     #[inline(always)]
     pub fn bits(self) -> u32 {
-        self.0.to_bitmask() as u32
+        self.1.bits(self.0)
     }
 
     /// Whether some lane is true.
     #[inline(always)]
     pub fn any(self) -> bool {
-        self.0.any_true()
+        self.bits() != 0
     }
 }
 
@@ -165,7 +150,7 @@ macro_rules! operators {
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self(self.0.$method(other.0))
+                Self(self.1.$method(self.0, other.0), self.1)
             }
         }
     )*};
@@ -175,7 +160,7 @@ macro_rules! operators {
 
             #[inline(always)]
             fn $method(self, other: Real) -> Self {
-                self.$method(self.constant(other))
+                Self(self.1.$method(self.0, self.1.splat(other)), self.1)
             }
         }
     )*};
@@ -183,23 +168,22 @@ macro_rules! operators {
 
 operators!(Wide: Add add, Sub sub, Mul mul, Div div);
 operators!(Wide with Real: Add add, Sub sub, Mul mul);
-operators!(Mask: BitAnd bitand, BitOr bitor);
 
 impl<S: Simd> Neg for Wide<S> {
     type Output = Self;
 
     #[inline(always)]
     fn neg(self) -> Self {
-        Self(-self.0)
+        Self(self.1.neg(self.0), self.1)
     }
 }
 
-impl<S: Simd> Not for Mask<S> {
+impl<S: Simd> BitAnd for Mask<S> {
     type Output = Self;
 
     #[inline(always)]
-    fn not(self) -> Self {
-        Self(!self.0)
+    fn bitand(self, other: Self) -> Self {
+        Self(self.1.and(self.0, other.0), self.1)
     }
 }
 
@@ -215,4 +199,17 @@ impl<S: Simd> SubAssign for Wide<S> {
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
     }
+}
+
+/// Register `k` gets field `k` of the records that `record` gives for the eight indices.
+#[inline(always)]
+pub fn gather<S: Simd>(simd: S, indices: &[u32; LANES], record: impl Fn(u32) -> Quad) -> [Wide<S>; 4] {
+    let [a, b, c, d] = simd.gather(indices, record);
+    [Wide(a, simd), Wide(b, simd), Wide(c, simd), Wide(d, simd)]
+}
+
+/// The reverse of [`gather`]: hands `put` each index with its record.
+#[inline(always)]
+pub fn scatter<S: Simd>(simd: S, indices: &[u32; LANES], [a, b, c, d]: [Wide<S>; 4], put: impl FnMut(u32, Quad)) {
+    simd.scatter(indices, [a.0, b.0, c.0, d.0], put);
 }

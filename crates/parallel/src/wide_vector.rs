@@ -2,9 +2,9 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-use fearless_simd::Simd;
 use jostle2d_math::{Real, Vector};
 
+use crate::simd::Simd;
 use crate::wide::{Lanes, Mask, Wide};
 
 /// Adding and subtracting 1.5 · 2²³ rounds an `f32` to a whole number.

@@ -4,11 +4,13 @@ use jostle2d_dynamics::RigidBody;
 use jostle2d_math::internal::{NONE, exp};
 use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::internal::{
-    LANES, Lanes, Quad, Simd, VectorLanes, Wide, WideVector, gather, scatter, transpose,
+    LANES, Lanes, Quad, Simd, VectorLanes, Wide, WideVector, gather, scatter,
 };
 
 /// One index for each lane.
 pub(crate) type Indices = [u32; LANES];
+
+const IN_ORDER: Indices = [0, 1, 2, 3, 4, 5, 6, 7];
 
 /// The state of a run of seats. Each quad is x, y, angle and a spare, unless it says otherwise.
 pub(crate) struct Bodies<'a> {
@@ -73,11 +75,11 @@ impl Bodies<'_> {
     #[inline(always)]
     pub(crate) fn update_poses<S: Simd>(&mut self, simd: S) {
         for (poses, displacements) in
-            self.pose.as_chunks_mut::<LANES>().0.iter_mut().zip(self.displacement.as_chunks().0)
+            self.pose.as_chunks_mut::<LANES>().0.iter_mut().zip(self.displacement.as_chunks::<LANES>().0)
         {
-            let [x, y, angle, _] = transpose(simd, displacements);
+            let [x, y, angle, _] = gather(simd, &IN_ORDER, |lane| displacements[lane as usize]);
             let turn = WideVector::from_angle(angle);
-            scatter(simd, &[0, 1, 2, 3, 4, 5, 6, 7], [x, y, turn.x, turn.y], |lane, pose| poses[lane as usize] = pose);
+            scatter(simd, &IN_ORDER, [x, y, turn.x, turn.y], |lane, pose| poses[lane as usize] = pose);
         }
     }
 }

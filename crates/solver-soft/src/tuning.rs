@@ -22,20 +22,23 @@ const JOINT_DAMPING_RATIO: Real = 2.0;
 /// In m/s. Overlapping bodies part no faster than this.
 const PUSH_SPEED: Real = 3.0;
 
-/// A spring that is as stiff as the bodies are heavy, as the gains of
-/// impulse ← `rate` · (impulse − mass · speed) − `error` · mass · error.
+/// A spring that is as stiff as the bodies are heavy. One implicit Euler step of it asks for
+/// speed + `bias` · error + `give` · impulse / mass = 0.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Gains {
+    pub(crate) bias: Real,
+    pub(crate) give: Real,
+    /// That, solved for a row alone: impulse ← `rate` · (impulse − mass · speed) − `error` · mass · error.
     pub(crate) rate: Real,
     pub(crate) error: Real,
 }
 
 impl Gains {
-    /// One implicit Euler step of the spring, solved for its impulse.
     fn new(cycles_per_substep: Real, damping_ratio: Real, h: Real) -> Self {
         let h_omega = std::f32::consts::TAU * cycles_per_substep;
-        let leak = 1.0 / (1.0 + h_omega * (2.0 * damping_ratio + h_omega));
-        Self { rate: 1.0 - leak, error: leak * h_omega * h_omega / h }
+        let give = 1.0 / (h_omega * (2.0 * damping_ratio + h_omega));
+        let (bias, rate) = (give * h_omega * h_omega / h, 1.0 / (1.0 + give));
+        Self { bias, give, rate, error: rate * bias }
     }
 }
 

@@ -9,11 +9,17 @@
 //! one tangent line, so one friction row serves the two.
 
 use jostle2d_math::Real;
-use jostle2d_parallel::internal::{Lanes, Quad, Simd, VectorLanes, Wide, WideVector};
+use jostle2d_parallel::internal::{Lanes, Mask, Quad, Simd, VectorLanes, Wide, WideVector};
 
 use super::Block;
 use crate::bodies::{Indices, InverseMass, Start, Twist, TwistLanes};
 use crate::tuning::Tuning;
+
+/// The inverse mass given to a row that moves nothing. It keeps that row's impulse at next to zero.
+const INERT: Real = 1e15;
+
+/// Keeps the matrix of two points that nearly coincide from being singular.
+const COUPLING_SHARE: Real = 0.9999;
 
 /// What eight contacts need within a step.
 #[derive(Clone, Debug)]
@@ -22,6 +28,8 @@ pub(super) struct Work<const POINTS: usize> {
     normal: VectorLanes,
     masses: [TwistLanes; 2],
     points: [Point; POINTS],
+    /// The change in one point's rate for a unit impulse at the other.
+    coupling: Lanes,
     grip: Axis,
     friction: Lanes,
     total_impulse: Lanes,
@@ -39,8 +47,15 @@ struct Point {
 struct Axis {
     /// r × direction, for each body.
     arms: [Lanes; 2],
-    mass: Lanes,
+    inverse_mass: Lanes,
     impulse: Lanes,
+}
+
+/// What a point asks for: rate + bias + give · impulse = 0, unless that takes a pull.
+#[derive(Clone, Copy)]
+struct Demand<S: Simd> {
+    bias: Wide<S>,
+    give: Wide<S>,
 }
 
 /// The laws of eight contacts with a softness of their own, as impulses in a sub-step.
@@ -96,65 +111,50 @@ impl<S: Simd> Sides<S> {
         }
     }
 
+    /// Applies impulses along one direction, at one or two points.
     #[inline(always)]
-    fn apply(&mut self, simd: S, masses: &[TwistLanes; 2], direction: WideVector<S>, axis: &Axis, impulse: Wide<S>) {
-        // The products that do not wait for the impulse come first, which shortens the chain from row to row.
-        let response = |side: usize| (&masses[side], &axis.arms[side]);
-        if self.a_moves {
-            self.twists[0].pull(
-                &Self::response(simd, response(0), direction),
-                WideVector { x: impulse, y: impulse },
-                impulse,
-            );
+    fn apply(&mut self, simd: S, masses: &[TwistLanes; 2], direction: WideVector<S>, parts: &[(&Axis, Wide<S>)]) {
+        let (first, mut sum) = parts[0];
+        let mut moments = [first.arms[0].load(simd) * sum, first.arms[1].load(simd) * sum];
+        if let [_, (second, impulse)] = *parts {
+            sum += impulse;
+            moments[0] += second.arms[0].load(simd) * impulse;
+            moments[1] += second.arms[1].load(simd) * impulse;
         }
-        self.twists[1].push(
-            &Self::response(simd, response(1), direction),
-            WideVector { x: impulse, y: impulse },
-            impulse,
-        );
+        if self.a_moves {
+            self.twists[0].pull(&masses[0].load(simd), direction * sum, moments[0]);
+        }
+        self.twists[1].push(&masses[1].load(simd), direction * sum, moments[1]);
     }
+}
 
-    #[inline(always)]
-    fn response(simd: S, (mass, arm): (&TwistLanes, &Lanes), direction: WideVector<S>) -> Twist<S> {
-        let mass = mass.load(simd);
-        let linear = WideVector { x: mass.linear.x * direction.x, y: mass.linear.y * direction.y };
-        Twist { linear, angular: mass.angular * arm.load(simd) }
-    }
-
-    /// Takes an axis's impulse to `total`, and applies the difference.
-    #[inline(always)]
-    fn settle(&mut self, simd: S, masses: &[TwistLanes; 2], direction: WideVector<S>, axis: &mut Axis, total: Wide<S>) {
-        let change = total - axis.impulse.load(simd);
-        axis.impulse = total.store();
-        self.apply(simd, masses, direction, axis, change);
-    }
+/// The change in the rate along `direction` at one pair of arms, for a unit impulse at another.
+#[inline(always)]
+fn response<S: Simd>(direction: WideVector<S>, arms: [[Wide<S>; 2]; 2], masses: &[InverseMass<S>; 2]) -> Wide<S> {
+    let linear = masses[0].linear + masses[1].linear;
+    direction.x * direction.x * linear.x
+        + direction.y * direction.y * linear.y
+        + (masses[0].angular * arms[0][0] * arms[1][0] + masses[1].angular * arms[0][1] * arms[1][1])
 }
 
 impl Axis {
     #[inline(always)]
-    fn set<S: Simd>(
-        &mut self,
-        direction: WideVector<S>,
-        arms: [Wide<S>; 2],
-        masses: &[InverseMass<S>; 2],
-        impulse: Wide<S>,
-    ) {
-        let linear = masses[0].linear + masses[1].linear;
-        let inverse_mass = direction.x * direction.x * linear.x
-            + direction.y * direction.y * linear.y
-            + (masses[0].angular * arms[0] * arms[0] + masses[1].angular * arms[1] * arms[1]);
-        *self = Self {
-            arms: [arms[0].store(), arms[1].store()],
-            mass: inverse_mass.recip_or_zero().store(),
-            impulse: impulse.store(),
-        };
+    fn new<S: Simd>(direction: WideVector<S>, arms: [Wide<S>; 2], masses: &[InverseMass<S>; 2], impulse: Wide<S>) -> Self {
+        let inverse_mass = response(direction, [arms; 2], masses);
+        let inverse_mass = inverse_mass.gt(impulse.constant(1e-19)).select(inverse_mass, impulse.constant(INERT));
+        Self { arms: [arms[0].store(), arms[1].store()], inverse_mass: inverse_mass.store(), impulse: impulse.store() }
+    }
+
+    #[inline(always)]
+    fn arms<S: Simd>(&self, simd: S) -> [Wide<S>; 2] {
+        [self.arms[0].load(simd), self.arms[1].load(simd)]
     }
 }
 
 impl<const POINTS: usize> Default for Work<POINTS> {
     fn default() -> Self {
-        let (seats, normal, masses, grip, friction, total_impulse) = Default::default();
-        Self { seats, normal, masses, points: [Point::default(); POINTS], grip, friction, total_impulse }
+        let (seats, normal, masses, coupling, grip, friction, total_impulse) = Default::default();
+        Self { seats, normal, masses, points: [Point::default(); POINTS], coupling, grip, friction, total_impulse }
     }
 }
 
@@ -192,52 +192,87 @@ impl<const POINTS: usize> Work<POINTS> {
             (point.gap, point.start_gap) = (gap.store(), gap.store());
             let arms = [(between + core).cross(normal) - block.lead.load(simd), core.cross(normal)];
             let impulse = block.normal_forces[index].load(simd) * h;
-            point.axis.set(normal, arms, &masses, impulse);
+            point.axis = Axis::new(normal, arms, &masses, impulse);
             depth = depth.min(normal.dot(core));
         }
         let arms = [normal.dot(anchor) + radii[0].max(Wide::splat(simd, 0.0)), depth - radii[1]];
-        self.grip.set(normal.perp(), arms, &masses, block.friction_force.load(simd) * h);
+        self.grip = Axis::new(normal.perp(), arms, &masses, block.friction_force.load(simd) * h);
         (self.seats, self.normal, self.friction) = (block.seats, normal.store(), block.friction);
         self.total_impulse = Lanes::default();
         self.masses[0].set(masses[0]);
         self.masses[1].set(masses[1]);
 
-        for point in &self.points {
-            sides.apply(simd, &self.masses, normal, &point.axis, point.axis.impulse.load(simd));
+        let (first, last) = (&self.points[0].axis, &self.points[POINTS - 1].axis);
+        if POINTS == 2 {
+            self.coupling = response(normal, [first.arms(simd), last.arms(simd)], &masses).store();
         }
-        sides.apply(simd, &self.masses, normal.perp(), &self.grip, self.grip.impulse.load(simd));
+        let parts = [(first, first.impulse.load(simd)), (last, last.impulse.load(simd))];
+        sides.apply(simd, &self.masses, normal, &parts[..POINTS]);
+        sides.apply(simd, &self.masses, normal.perp(), &[(&self.grip, self.grip.impulse.load(simd))]);
         sides.scatter(simd, velocity, &self.seats);
+    }
+
+    /// Meets the demands of the points. Two are solved together: in turn, the first would always be favoured, and a
+    /// box that lands flat would leap sideways.
+    #[inline(always)]
+    fn solve<S: Simd>(&mut self, simd: S, sides: &mut Sides<S>, demands: [Demand<S>; 2], gate: Option<Mask<S>>) {
+        let (normal, one) = (self.normal.load(simd), Wide::splat(simd, 1.0));
+        let (first, last) = (&self.points[0].axis, &self.points[POINTS - 1].axis);
+        let impulses = [first.impulse.load(simd), last.impulse.load(simd)];
+        let a = first.inverse_mass.load(simd) + demands[0].give;
+        let excess_a = sides.along(simd, normal, first) + (demands[0].bias + demands[0].give * impulses[0]);
+        let mut reliefs = if POINTS == 1 {
+            [(excess_a * (one / a)).min(impulses[0]); 2]
+        } else {
+            let (b, coupling) = (last.inverse_mass.load(simd) + demands[1].give, self.coupling.load(simd));
+            let excess_b = sides.along(simd, normal, last) + (demands[1].bias + demands[1].give * impulses[1]);
+            // The second point's answer if neither were bounded, bounded. From there one sweep is exact.
+            let scale = one / (a * b - coupling * coupling * COUPLING_SHARE);
+            let guess = ((a * excess_b - coupling * excess_a) * scale).min(impulses[1]);
+            let relief_a = ((excess_a - coupling * guess) * (one / a)).min(impulses[0]);
+            [relief_a, ((excess_b - coupling * relief_a) * (one / b)).min(impulses[1])]
+        };
+        if let Some(gate) = gate {
+            reliefs = [gate.keep(reliefs[0]), gate.keep(reliefs[1])];
+        }
+        sides.apply(simd, &self.masses, normal, &[(first, -reliefs[0]), (last, -reliefs[1])][..POINTS]);
+        for (index, point) in self.points.iter_mut().enumerate() {
+            point.axis.impulse = (impulses[index] - reliefs[index]).store();
+        }
     }
 
     /// The pass before the bodies move: an overlap pushes like a spring, and a gap may close but no more.
     #[inline(always)]
     pub(super) fn push<S: Simd>(&mut self, simd: S, variant: Variant<'_>, velocity: &mut [Quad], tuning: &Tuning) {
-        let gains = if variant.a_moves { &tuning.contact } else { &tuning.ground };
-        let (normal, zero) = (self.normal.load(simd), Wide::splat(simd, 0.0));
-        let mut sides = Sides::gather(simd, velocity, &self.seats, variant.a_moves);
-        for Point { axis, gap, .. } in &mut self.points {
-            let (gap, mass, impulse) = (gap.load(simd), axis.mass.load(simd), axis.impulse.load(simd));
+        let (gains, zero) = (if variant.a_moves { &tuning.contact } else { &tuning.ground }, Wide::splat(simd, 0.0));
+        let mut demands = [Demand { bias: zero, give: zero }; 2];
+        for (point, demand) in self.points.iter().zip(&mut demands) {
+            let (gap, inverse_mass) = (point.gap.load(simd), point.axis.inverse_mass.load(simd));
+            // Two points share the load as a flat face does. Weighing each with its own turning, they would be so
+            // soft that a tower of fifteen boxes buckles.
+            let shared = if POINTS == 1 { inverse_mass } else { ((inverse_mass + self.coupling.load(simd)) * 0.5).max(inverse_mass * 0.25) };
             let is_apart = gap.is_positive();
-            let bias =
-                is_apart.select(gap * tuning.inverse_h, (gap * gains.error).max(gap.constant(-tuning.push_speed)));
-            let share = is_apart.select(gap.constant(1.0), gap.constant(gains.rate));
-            let rate = sides.along(simd, normal, axis);
-            let mut total = (share * impulse - mass * bias) - (share * mass) * rate;
+            let push = (gap * gains.bias).max(gap.constant(-tuning.push_speed));
+            *demand = Demand { bias: is_apart.select(gap * tuning.inverse_h, push), give: is_apart.select(zero, shared * gains.give) };
             if let Some(law) = variant.law {
+                let mass = inverse_mass.recip_or_zero();
                 let stiffness = law.stiffness[0].load(simd) + law.stiffness[1].load(simd) * mass;
                 let damping = law.damping[0].load(simd) + law.damping[1].load(simd) * mass;
                 // A damper does not act across a gap.
-                let drag = stiffness * tuning.h + (!is_apart).keep(damping);
-                let soft = (drag * (impulse - mass * rate) - mass * stiffness * gap) * (mass + drag).recip_or_zero();
-                total = law.is_rigid.load(simd).is_positive().select(total, soft);
+                let give = (stiffness * tuning.h + is_apart.select(zero, damping)).max(mass * 1e-9).recip_or_zero();
+                let is_rigid = law.is_rigid.load(simd).is_positive();
+                demand.bias = is_rigid.select(demand.bias, stiffness * give * gap);
+                demand.give = is_rigid.select(demand.give, give);
             }
-            sides.settle(simd, &self.masses, normal, axis, total.max(zero));
         }
+        let mut sides = Sides::gather(simd, velocity, &self.seats, variant.a_moves);
+        self.solve(simd, &mut sides, demands, None);
         sides.scatter(simd, velocity, &self.seats);
     }
 
     /// The pass after the bodies have moved: no spring, and friction.
     #[inline(always)]
+    #[expect(clippy::manual_map, reason = "a closure would not get the vector instructions")]
     pub(super) fn relax<S: Simd>(
         &mut self,
         simd: S,
@@ -248,31 +283,32 @@ impl<const POINTS: usize> Work<POINTS> {
     ) {
         let (normal, zero) = (self.normal.load(simd), Wide::splat(simd, 0.0));
         let moved = Sides::gather(simd, displacement, &self.seats, variant.a_moves);
-        for point in &mut self.points {
-            point.gap = (point.start_gap.load(simd) + moved.along(simd, normal, &point.axis)).store();
+        let mut demands = [Demand { bias: zero, give: zero }; 2];
+        for (point, demand) in self.points.iter_mut().zip(&mut demands) {
+            let gap = point.start_gap.load(simd) + moved.along(simd, normal, &point.axis);
+            (point.gap, demand.bias) = (gap.store(), gap.max(zero) * tuning.inverse_h);
         }
         let mut sides = Sides::gather(simd, velocity, &self.seats, variant.a_moves);
-        let mut load = zero;
-        for Point { axis, gap, .. } in &mut self.points {
-            let (mass, impulse) = (axis.mass.load(simd), axis.impulse.load(simd));
-            let allowed = gap.load(simd).max(zero) * tuning.inverse_h;
-            let mut total = ((impulse - mass * allowed) - mass * sides.along(simd, normal, axis)).max(zero);
-            if let Some(law) = variant.law {
-                total = law.is_rigid.load(simd).is_positive().select(total, impulse);
-            }
-            sides.settle(simd, &self.masses, normal, axis, total);
-            load += total;
+        // Relaxing a soft contact would make it rigid.
+        let gate = if let Some(law) = variant.law { Some(law.is_rigid.load(simd).is_positive()) } else { None };
+        self.solve(simd, &mut sides, demands, gate);
+        let mut load = self.points[0].axis.impulse.load(simd);
+        if POINTS == 2 {
+            load += self.points[POINTS - 1].axis.impulse.load(simd);
         }
         self.total_impulse = (self.total_impulse.load(simd) + load).store();
 
-        let (tangent, mass) = (normal.perp(), self.grip.mass.load(simd));
-        let mut total = self.grip.impulse.load(simd) - mass * sides.along(simd, tangent, &self.grip);
+        let (tangent, impulse) = (normal.perp(), self.grip.impulse.load(simd));
+        let mass = zero.constant(1.0) / self.grip.inverse_mass.load(simd);
+        let mut total = impulse - mass * sides.along(simd, tangent, &self.grip);
         if let Some(law) = variant.law {
             let drag = law.grip[0].load(simd) + law.grip[1].load(simd) * mass;
             total = total * (drag * (mass + drag).recip_or_zero());
         }
         let limit = self.friction.load(simd) * load;
-        sides.settle(simd, &self.masses, tangent, &mut self.grip, total.clamp(-limit, limit));
+        let total = total.clamp(-limit, limit);
+        self.grip.impulse = total.store();
+        sides.apply(simd, &self.masses, tangent, &[(&self.grip, total - impulse)]);
         sides.scatter(simd, velocity, &self.seats);
     }
 

@@ -107,7 +107,8 @@ fn cap_speed(state: &mut RigidBody, settings: &Settings) {
     }
 }
 
+/// Gravity is left out. It adds less than the contact margin, and for a sliding body it would point into the ground.
 #[inline]
 fn expected(state: &RigidBody, dt: Real) -> (Vector, Real) {
-    ((state.velocity + state.acceleration * dt) * dt, state.angular_velocity * dt)
+    (state.velocity * dt, state.angular_velocity * dt)
 }
