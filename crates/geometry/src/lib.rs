@@ -14,8 +14,8 @@
 //! ```
 //!
 //! Inside, every geometry is cut into convex pieces. parry2d finds their distances, times of impact and contacts with
-//! planes. The other manifolds come from kernels in this crate, which are tested against parry2d's. They are faster,
-//! never allocate, and say which face a contact belongs to, so that it stays exact while the shapes slide and roll.
+//! planes. The other manifolds come from kernels in this crate, which are tested against parry2d's. They never
+//! allocate, and they say which face or corner a contact belongs to, so that it stays exact while shapes slide and roll.
 
 mod geometry;
 mod manifold;

@@ -8,6 +8,7 @@ mod broad;
 mod guard;
 mod narrow;
 mod owners;
+mod pair_set;
 mod pairs;
 
 use bitflags::bitflags;
@@ -46,16 +47,17 @@ impl Mobility {
 
 /// An owner's place and expected motion. It fills one cache line.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub struct Frame {
     position: Position,
     rotation: Rotation,
-    /// The motion expected in the coming step, and the farthest that it takes any part of the outline.
-    shift: Vector,
-    turn: Real,
+    /// The farthest that the expected motion takes any part of the outline.
     travel: Real,
     /// How far the outline can still move before a piece might leave its box.
     slack: Real,
+    /// The motion expected in the coming step.
+    shift: Vector,
+    turn: Real,
     /// The largest [`Piece::reach`], and the least [`Piece::inner_radius`].
     reach: Real,
     inner_radius: Real,
@@ -109,7 +111,6 @@ struct Proxy {
     /// Of the same owner.
     next: u32,
     first_pair: u32,
-    pair_count: u32,
 }
 
 bitflags! {
@@ -162,6 +163,7 @@ pub struct Space {
     trees: [Tree; 2],
     searching: BitSet,
     pairs: Pool<pairs::Pair>,
+    pair_keys: pair_set::PairSet,
     watches: Vec<narrow::Watch>,
     outboxes: Vec<Outbox>,
     slots: Vec<u32>,
@@ -181,6 +183,7 @@ impl Space {
             trees: Default::default(),
             searching: BitSet::default(),
             pairs: Pool::default(),
+            pair_keys: Default::default(),
             watches: Vec::new(),
             outboxes: Vec::new(),
             slots: Vec::new(),

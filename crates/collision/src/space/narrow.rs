@@ -1,8 +1,10 @@
 //! The narrow phase: one dense pass over the watched pairs, which measures again those that have shifted.
 
 use jostle2d_geometry::internal::{Manifold, Margins, Piece, Proximity, collide, time_of_impact};
-use jostle2d_math::internal::{NONE, length, max, min};
-use jostle2d_math::{Pose, Real, cross};
+use jostle2d_math::internal::{NONE, length, max, min, ones};
+use jostle2d_math::{Real, cross};
+use jostle2d_parallel::dispatch;
+use jostle2d_parallel::internal::{LANES, Quad, Simd, WideVector, backend, gather};
 
 use super::pairs::{Pair, PairView};
 use super::{Frame, Mobility, Space, outboxes};
@@ -15,20 +17,23 @@ const RECYCLE_SHARE: Real = 0.5;
 
 /// What tells whether a pair needs measuring.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(super) struct Watch {
-    pub(super) pair: u32,
-    proxies: [u32; 2],
-    owners: [u32; 2],
-    /// The second frame as seen from the first, when the pair was last measured.
-    measured: Pose,
+    /// The second frame as seen from the first, when the pair was last measured: x, y, cosine and sine.
+    measured: Quad,
     /// How far the second outline moves for each radian that it turns.
     reach: Real,
     /// How far the second outline may move from there.
     allowance: Real,
+    /// One if the motion to come counts against the allowance, and otherwise zero.
+    foresight: Real,
+    /// One if both pieces are discs about their owners' origins, so that turning changes nothing.
+    roundness: Real,
+    owners: [u32; 2],
+    proxies: [u32; 2],
+    pub(super) pair: u32,
     has_contact: bool,
     is_swept: bool,
-    /// Both pieces are discs about their owners' origins, so turning changes nothing.
-    is_round: bool,
 }
 
 /// A pair's news.
@@ -59,34 +64,47 @@ impl Watch {
             pair: slot,
             proxies: pair.proxies,
             owners,
-            measured: Pose::IDENTITY,
+            measured: [0.0; 4],
             reach: 0.0,
             allowance: 0.0,
             has_contact: pair.tag != NONE,
             is_swept: mobilities != [Mobility::Pushed; 2],
-            is_round: false,
+            foresight: 0.0,
+            roundness: 0.0,
         }
     }
+}
 
-    #[inline]
-    fn view(&self, first: &Frame, second: &Frame) -> Pose {
-        if self.is_round {
-            Pose { position: second.position - first.position, ..Pose::IDENTITY }
-        } else {
-            first.view_of(second)
-        }
+/// A bit for each of up to eight watches that has used up its allowance.
+#[inline(always)]
+fn expired<S: Simd>(simd: S, watches: &[Watch], frames: &[Frame]) -> u32 {
+    let (mut lanes, mut owners) = ([0; LANES], [[0; LANES]; 2]);
+    for lane in 0..LANES {
+        lanes[lane] = lane.min(watches.len() - 1) as u32;
+        [owners[0][lane], owners[1][lane]] = watches[lanes[lane] as usize].owners;
     }
-
-    #[inline]
-    fn has_expired(&self, first: &Frame, second: &Frame) -> bool {
-        let now = self.view(first, second);
-        // The chord of the turn, overestimated to save a root.
-        let (was, is) = (self.measured.rotation, now.rotation);
-        let turned = self.reach * ((is.cos() - was.cos()).abs() + (is.sin() - was.sin()).abs());
-        let coming = if self.is_swept & !self.has_contact { first.travel + second.travel } else { 0.0 };
-        let left = self.allowance - turned - coming;
-        (now.position - self.measured.position).norm_squared() >= left * left.abs()
-    }
+    let place = |owner: u32| {
+        let position = frames[owner as usize].position;
+        [position.rounded().x, position.rounded().y, position.remainder().x, position.remainder().y]
+    };
+    let heading = |owner: u32| {
+        let frame = &frames[owner as usize];
+        [frame.rotation.cos(), frame.rotation.sin(), frame.travel, frame.slack]
+    };
+    let (a, b) = (gather(simd, &owners[0], place), gather(simd, &owners[1], place));
+    let ([cos_a, sin_a, travel_a, _], [cos_b, sin_b, travel_b, _]) =
+        (gather(simd, &owners[0], heading), gather(simd, &owners[1], heading));
+    let [x, y, cos, sin] = gather(simd, &lanes, |lane| watches[lane as usize].measured);
+    let [reach, allowance, foresight, roundness] = gather(simd, &lanes, |lane| {
+        let watch = &watches[lane as usize];
+        [watch.reach, watch.allowance, watch.foresight, watch.roundness]
+    });
+    let back = WideVector { x: cos_a, y: -sin_a };
+    let between = WideVector { x: (b[0] - a[0]) + (b[2] - a[2]), y: (b[1] - a[1]) + (b[3] - a[3]) };
+    let shifted = between.rotated(back).unless(roundness.is_positive(), between) - WideVector { x, y };
+    let turned = WideVector { x: cos_b, y: sin_b }.rotated(back) - WideVector { x: cos, y: sin };
+    let used = shifted.dot(shifted).sqrt() + reach * turned.dot(turned).sqrt() + foresight * (travel_a + travel_b);
+    allowance.le(used).bits() & ((1 << watches.len()) - 1)
 }
 
 impl Space {
@@ -106,15 +124,13 @@ impl Space {
         let tasks = watches[first..].chunks_mut(WATCHES_PER_TASK);
         let outboxes = outboxes(&mut all, tasks.len());
         self.executor.for_each(tasks.zip(outboxes.iter_mut()), |(watches, outbox)| {
-            // Listing the expired ones first keeps the test free of branches that cannot be predicted.
-            let (mut expired, mut count) = ([0_u16; WATCHES_PER_TASK], 0);
-            for (index, watch) in watches.iter().enumerate() {
-                expired[count % WATCHES_PER_TASK] = index as u16;
-                let [first, second] = watch.owners.map(|owner| &self.frames[owner as usize]);
-                count += usize::from(watch.has_expired(first, second));
-            }
-            for &index in &expired[..count] {
-                outbox.changes.extend(self.measure(&mut watches[usize::from(index)]));
+            let mut masks = [0; WATCHES_PER_TASK / LANES];
+            dispatch!(backend(&self.executor), simd => for (mask, watches) in masks.iter_mut().zip(watches.chunks(LANES)) {
+                *mask = expired(simd, watches, &self.frames) as u8;
+            });
+            let words: [u64; WATCHES_PER_TASK / 64] = std::array::from_fn(|word| u64::from_le_bytes(masks.as_chunks().0[word]));
+            for index in ones(&words) {
+                self.measure(&mut watches[index as usize], &mut outbox.changes);
             }
         });
         self.watches = watches;
@@ -133,39 +149,47 @@ impl Space {
         self.outboxes = all;
     }
 
-    #[inline]
-    fn measure(&self, watch: &mut Watch) -> Option<Outcome> {
-        let [a, b] = watch.proxies.map(|proxy| &self.bounds[proxy as usize]);
-        let is_lost = match a.mobility.min(b.mobility) {
-            Mobility::Fixed => !a.swept.overlaps(&b.swept),
-            _ => !a.padded.overlaps(&b.padded),
-        };
+    #[inline(always)]
+    fn measure(&self, watch: &mut Watch, outcomes: &mut Vec<Outcome>) {
+        let (a, b) = (&self.bounds[watch.proxies[0] as usize], &self.bounds[watch.proxies[1] as usize]);
+        // Pieces that were in contact a step ago have hardly left their boxes, and it would cost two loads to see.
+        let is_lost = !watch.has_contact
+            && match a.mobility.min(b.mobility) {
+                Mobility::Fixed => !a.swept.overlaps(&b.swept),
+                _ => !a.padded.overlaps(&b.padded),
+            };
         let contact = if is_lost { None } else { self.find_contact(watch) };
         let had_contact = std::mem::replace(&mut watch.has_contact, contact.is_some());
+        watch.foresight = Real::from(u8::from(watch.is_swept && contact.is_none()));
         let change = contact.or(had_contact.then_some(Change::Parted));
-        (is_lost || change.is_some()).then_some(Outcome { pair: watch.pair, change, is_lost })
+        if is_lost || change.is_some() {
+            outcomes.push(Outcome { pair: watch.pair, change, is_lost });
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_contact(&self, watch: &mut Watch) -> Option<Change> {
         let tolerances = &self.tolerances;
-        let frames @ [first, second] = watch.owners.map(|owner| &self.frames[owner as usize]);
-        let pieces @ [a, b] = watch.proxies.map(|proxy| &self.proxies[proxy].piece);
+        let frames @ [first, second] = [&self.frames[watch.owners[0] as usize], &self.frames[watch.owners[1] as usize]];
+        let pieces @ [a, b] = [&self.proxies[watch.proxies[0]].piece, &self.proxies[watch.proxies[1]].piece];
         let recycle =
             min(tolerances.recycle, RECYCLE_SHARE * max(min(a.inner_radius(), b.inner_radius()), tolerances.graze));
         let half_margin = 0.5 * tolerances.contact;
-        let margins =
-            Margins { contact: tolerances.contact, second_point: half_margin + recycle, graze: tolerances.graze };
-        let proximity = collide(a, b, &first.view_of(second), &margins);
-        (watch.reach, watch.is_round) = (b.reach(), a.reach() + b.reach() == 0.0);
-        watch.measured = watch.view(first, second);
+        let turning = a.reach() * first.turn.abs() + b.reach() * second.turn.abs();
+        // A piece that pivots on one point may bring the other down within the step.
+        let second_point = half_margin + recycle + if watch.is_swept { turning } else { 0.0 };
+        let margins = Margins { contact: tolerances.contact, second_point, graze: tolerances.graze };
+        let (view, is_round) = (first.view_of(second), a.reach() + b.reach() == 0.0);
+        let proximity = collide(a, b, &view, &margins);
+        let seen = if is_round { second.position - first.position } else { view.position };
+        watch.measured = [seen.x, seen.y, view.rotation.cos(), view.rotation.sin()];
+        (watch.reach, watch.roundness) = (b.reach(), Real::from(u8::from(is_round)));
 
         let (gap, contact) = match proximity {
             Proximity::Near(manifold) => (manifold.gap(), Some(Change::Contact { manifold, lead: 0.0 })),
             Proximity::Apart(gap) => (gap, None),
         };
         if watch.is_swept {
-            let turning = a.reach() * first.turn.abs() + b.reach() * second.turn.abs();
             let travel = length(second.shift - first.shift) + turning;
             // A contact across a gap stands for an endless face, and would deflect what only passes by.
             let is_touching = contact.is_some() && gap <= 2.0 * tolerances.touch;
@@ -180,6 +204,7 @@ impl Space {
     }
 
     /// The contact that two pieces will have when they meet within the step, if they do.
+    #[inline(never)]
     fn sweep(&self, [a, b]: [&Piece; 2], [first, second]: [&Frame; 2], margins: &Margins) -> Option<Change> {
         let paths = [first.path(second.position), second.path(second.position)];
         // A plane has no edge to miss, so the present points are the right ones.

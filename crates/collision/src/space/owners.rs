@@ -36,8 +36,7 @@ impl Space {
         let mut bounds = Bounds { padded: empty, searched: empty, swept: empty, filter, owner, mobility, searches };
         let (slack, renewal) = bounds.review(&piece, frame, &self.tolerances);
         frame.slack = if frame.first_proxy == NONE { slack } else { min(frame.slack, slack) };
-        let proxy =
-            self.proxies.insert(Proxy { piece, shape, next: frame.first_proxy, first_pair: NONE, pair_count: 0 });
+        let proxy = self.proxies.insert(Proxy { piece, shape, next: frame.first_proxy, first_pair: NONE });
         frame.first_proxy = proxy;
         bounds.renew(renewal);
         self.bounds.resize(self.proxies.slots().len(), bounds);

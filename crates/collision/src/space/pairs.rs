@@ -37,11 +37,11 @@ impl Space {
             let link = 2 * pair + side as u32;
             let proxy = &mut self.proxies[proxies[side]];
             proxy.first_pair = link;
-            proxy.pair_count += 1;
             if next[side] != NONE {
                 self.pairs[next[side] / 2].previous[next[side] as usize % 2] = link;
             }
         }
+        self.pair_keys.insert(proxies);
         self.review_watch(pair);
     }
 
@@ -50,7 +50,6 @@ impl Space {
         let Pair { proxies, next, previous, .. } = self.pairs[pair];
         for side in 0..2 {
             let proxy = &mut self.proxies[proxies[side]];
-            proxy.pair_count -= 1;
             match previous[side] {
                 NONE => proxy.first_pair = next[side],
                 link => self.pairs[link / 2].next[link as usize % 2] = next[side],
@@ -59,6 +58,7 @@ impl Space {
                 self.pairs[next[side] / 2].previous[next[side] as usize % 2] = previous[side];
             }
         }
+        self.pair_keys.remove(proxies);
         self.pairs.free(pair);
     }
 
@@ -80,11 +80,9 @@ impl Space {
         });
     }
 
-    /// Walks the shorter list: a floor's may hold thousands.
     #[inline]
     pub(super) fn has_pair(&self, a: u32, b: u32) -> bool {
-        let (own, other) = if self.proxies[a].pair_count <= self.proxies[b].pair_count { (a, b) } else { (b, a) };
-        self.links(own).any(|link| self.across(link) == other)
+        self.pair_keys.contains([a, b])
     }
 
     /// Who is in a pair.

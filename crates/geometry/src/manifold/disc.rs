@@ -10,7 +10,7 @@ use crate::piece::Hull;
 const COINCIDENT: Real = 1e-15;
 
 /// Against a corner grown by `radius`, which is also what another disc is. Concentric discs part along `fallback`.
-#[inline]
+#[inline(always)]
 pub(super) fn against_corner(
     corner: Vec2,
     radius: Real,
@@ -34,7 +34,7 @@ pub(super) fn against_corner(
     })
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn against_polygon(polygon: Hull<'_>, disc: Hull<'_>, pose: &Frame, margins: &Margins) -> Proximity {
     let center = pose * disc.corners[0];
     let (mut face, mut height) = (0, Real::NEG_INFINITY);

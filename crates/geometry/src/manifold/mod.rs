@@ -56,13 +56,24 @@ pub struct Margins {
 }
 
 /// The contact of two pieces, given the second one's frame as seen from the first one's.
-#[inline]
+#[inline(always)]
 pub fn collide(first: &Piece, second: &Piece, second_pose: &Pose, margins: &Margins) -> Proximity {
+    // The commonest pairs go straight to their kernels, with the pose still in registers.
     let pose = frame(second_pose);
-    if rank(second) > rank(first) {
-        return collide_ranked(second, first, &pose.inverse(), margins).flipped();
+    match (&first.core, &second.core) {
+        (Core::Point, Core::Point) => {
+            let disc = first.hull();
+            disc::against_corner(disc.corners[0], disc.radius, Vec2::Y, second.hull(), &pose, margins)
+        }
+        (Core::Small { .. } | Core::Large(_), Core::Point) => {
+            disc::against_polygon(first.hull(), second.hull(), &pose, margins)
+        }
+        (Core::Small { .. } | Core::Large(_), Core::Small { .. } | Core::Large(_)) => {
+            polygon::against_polygon(first.hull(), second.hull(), &pose, margins)
+        }
+        _ if rank(second) > rank(first) => collide_ranked(second, first, &pose.inverse(), margins).flipped(),
+        _ => collide_ranked(first, second, &pose, margins),
     }
-    collide_ranked(first, second, &pose, margins)
 }
 
 /// Of two pieces, the one of higher rank comes first in the kernels.
@@ -76,15 +87,14 @@ fn rank(piece: &Piece) -> u8 {
     }
 }
 
+#[inline(never)]
 fn collide_ranked(first: &Piece, second: &Piece, pose: &Frame, margins: &Margins) -> Proximity {
     let (a, b) = (first.hull(), second.hull());
     match (&first.core, &second.core) {
         (Core::Plane { .. }, Core::Plane { .. }) => Proximity::Apart(Real::MAX),
         (Core::Plane { normal }, _) => plane::against_hull(a.corners[0], *normal, b, pose, margins),
         (Core::Link { onward, .. }, _) => link::against_piece(a, *onward, second, pose, margins),
-        (Core::Point, _) => disc::against_corner(a.corners[0], a.radius, Vec2::Y, b, pose, margins),
-        (_, Core::Point) => disc::against_polygon(a, b, pose, margins),
-        _ => polygon::against_polygon(a, b, pose, margins),
+        _ => disc::against_polygon(a, b, pose, margins),
     }
 }
 
@@ -119,7 +129,7 @@ impl Manifold {
             return Proximity::Apart(gaps[nearer]);
         }
         let single = Self::single(anchor, normal, points[nearer], gaps[nearer], radii);
-        let both = Self { count: 2, points: points.map(from_parry), gaps, ..single };
+        let both = Self { count: 2, points: [from_parry(points[0]), from_parry(points[1])], gaps, ..single };
         Proximity::Near(if gaps[1 - nearer] > margins.second_point { single } else { both })
     }
 

@@ -3,6 +3,7 @@
 
 use jostle2d_math::Real;
 use jostle2d_math::internal::{max, min};
+use parry2d::query::details::closest_points_segment_segment_with_locations_nD;
 use parry2d::query::sweep_toi::{SimplexCache, proxy_distance};
 
 use super::{Manifold, Margins, Proximity};
@@ -16,8 +17,17 @@ const PREFERENCE: Real = 0.1;
 /// The cosine of 2.5°. Corners that face each other this squarely are the ends of two edges lying side by side.
 const SQUARELY: Real = 0.999;
 
+/// As a share of the radii: cores nearer than this may cross, and their offset is mostly rounding.
+const CLEARLY_APART: Real = 0.01;
+
+#[inline(always)]
 pub(super) fn against_polygon(a: Hull<'_>, b: Hull<'_>, pose: &Frame, margins: &Margins) -> Proximity {
     let radii = a.radius + b.radius;
+    if let (&[a0, a1], &[b0, b1]) = (a.corners, b.corners)
+        && let Some(proximity) = segments_apart(a, b, [a0, a1, pose * b0, pose * b1], pose, margins)
+    {
+        return proximity;
+    }
     let inverse = pose.inverse();
     let (face_a, height_a) = best_face(a, b, &inverse);
     if height_a - radii > margins.contact {
@@ -27,39 +37,87 @@ pub(super) fn against_polygon(a: Hull<'_>, b: Hull<'_>, pose: &Frame, margins: &
     if height_b - radii > margins.contact {
         return Proximity::Apart(height_b - radii);
     }
-    if height_b > height_a + PREFERENCE * margins.graze {
-        from_face(b, face_b, height_b, a, &inverse, margins).flipped()
-    } else {
-        from_face(a, face_a, height_a, b, pose, margins)
+    let is_flipped = height_b > height_a + PREFERENCE * margins.graze;
+    let (reference, face, height, incident, pose) =
+        if is_flipped { (b, face_b, height_b, a, &inverse) } else { (a, face_a, height_a, b, pose) };
+    let proximity = from_face(reference, face, height, incident, pose, margins);
+    if is_flipped { proximity.flipped() } else { proximity }
+}
+
+/// Two capsules or lines whose cores do not meet. Their nearest points say at once which features are in contact.
+#[inline(always)]
+fn segments_apart(
+    a: Hull<'_>,
+    b: Hull<'_>,
+    [a0, a1, b0, b1]: [Vec2; 4],
+    pose: &Frame,
+    margins: &Margins,
+) -> Option<Proximity> {
+    let (on_a, on_b) = closest_points_segment_segment_with_locations_nD((&a0, &a1), (&b0, &b1));
+    let (share_a, share_b) = (on_a.barycentric_coordinates()[1], on_b.barycentric_coordinates()[1]);
+    let offset = b0.lerp(b1, share_b) - a0.lerp(a1, share_a);
+    let (distance, radii) = (offset.length(), [a.radius, b.radius]);
+    let gap = distance - a.radius - b.radius;
+    if gap > margins.contact {
+        return Some(Proximity::Apart(gap));
     }
+    if distance <= CLEARLY_APART * (a.radius + b.radius) || radii == [0.0; 2] {
+        return None;
+    }
+    let (across_a, across_b) = (offset.dot(a.normals[0]), offset.dot(pose.rotation * b.normals[0]));
+    let is_flipped = across_a.abs() <= SQUARELY * distance;
+    if !is_flipped || across_b.abs() > SQUARELY * distance {
+        let (reference, face, incident, pose) =
+            if is_flipped { (b, across_b > 0.0, a, pose.inverse()) } else { (a, across_a < 0.0, b, *pose) };
+        let clip = Clip::new(reference, usize::from(face), incident, &pose);
+        if let Some(proximity) = clip.agreeing_with(distance, [reference.radius, incident.radius], margins) {
+            return Some(if is_flipped { proximity.flipped() } else { proximity });
+        }
+    }
+    let single =
+        Manifold::single(a0.lerp(a1, share_a), offset / distance, b.corners[0].lerp(b.corners[1], share_b), gap, radii);
+    Some(Proximity::Near(Manifold { radial: true, ..single }))
 }
 
 /// The face of `own` that `other` stands highest above, and that height. `pose` places `own` in `other`'s frame.
-#[inline]
+#[inline(always)]
 fn best_face(own: Hull<'_>, other: Hull<'_>, pose: &Frame) -> (usize, Real) {
-    // Four faces at a time, in arrays that the compiler turns into vector instructions.
-    let mut best = (0, Real::NEG_INFINITY);
-    let last = own.corners.len() - 1;
-    for first in (0..=last).step_by(4) {
-        let faces = [0, 1, 2, 3].map(|i| (first + i).min(last));
-        let normals = faces.map(|face| pose.rotation * own.normals[face]);
-        let mut lowest = [Real::INFINITY; 4];
+    // Four faces at a time, in arrays that the compiler turns into vector instructions. The last four may overlap
+    // those before, and with fewer than four the last face is repeated.
+    let (count, mut best) = (own.corners.len(), (0, Real::NEG_INFINITY));
+    let four = |all: &[Vec2], first: usize| match all[first..] {
+        [a, b, c, d, ..] => ([a.x, b.x, c.x, d.x], [a.y, b.y, c.y, d.y]),
+        _ => {
+            let (a, b, c) = (all[0], all[1], all[count - 1]);
+            ([a.x, b.x, c.x, c.x], [a.y, b.y, c.y, c.y])
+        }
+    };
+    for block in 0..count.div_ceil(4) {
+        let first = (4 * block).min(count.saturating_sub(4));
+        let ((normal_x, normal_y), (corner_x, corner_y)) = (four(own.normals, first), four(own.corners, first));
+        let (mut turned_x, mut turned_y, mut heights) = ([0.0; 4], [0.0; 4], [Real::INFINITY; 4]);
+        for i in 0..4 {
+            turned_x[i] = pose.rotation.re * normal_x[i] - pose.rotation.im * normal_y[i];
+            turned_y[i] = pose.rotation.im * normal_x[i] + pose.rotation.re * normal_y[i];
+        }
         for corner in other.corners {
             let corner = corner - pose.translation;
             for i in 0..4 {
-                lowest[i] = min(lowest[i], normals[i].dot(corner));
+                heights[i] = min(heights[i], turned_x[i] * corner.x + turned_y[i] * corner.y);
             }
         }
-        for (face, lowest) in faces.into_iter().zip(lowest) {
-            let height = lowest - own.normals[face].dot(own.corners[face]);
-            best = std::hint::select_unpredictable(height > best.1, (face, height), best);
+        for i in 0..4 {
+            heights[i] -= normal_x[i] * corner_x[i] + normal_y[i] * corner_y[i];
+        }
+        for (i, height) in heights.into_iter().enumerate() {
+            best = std::hint::select_unpredictable(height > best.1, (first + i, height), best);
         }
     }
     best
 }
 
 /// `height` is that of the incident core above the face.
-#[inline]
+#[inline(always)]
 fn from_face(
     reference: Hull<'_>,
     face: usize,
@@ -80,8 +138,12 @@ fn from_face(
         if gap > margins.contact {
             return Proximity::Apart(gap);
         }
-        let is_side_by_side = nearest.normal.dot(clip.normal) > SQUARELY && clip.overlap() > 0.0;
-        if nearest.distance > PREFERENCE * margins.graze && !is_side_by_side {
+        if nearest.distance > PREFERENCE * margins.graze {
+            if nearest.normal.dot(clip.normal) > SQUARELY
+                && let Some(side_by_side) = clip.agreeing_with(nearest.distance, radii, margins)
+            {
+                return side_by_side;
+            }
             let point = pose.inverse_transform_point(nearest.point_b);
             let single = Manifold::single(nearest.point_a, nearest.normal, point, gap, radii);
             return Proximity::Near(Manifold { radial: features.count == 1 && !is_sharp, ..single });
@@ -111,19 +173,19 @@ pub(super) struct Clip {
 }
 
 impl Clip {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(reference: Hull<'_>, face: usize, incident: Hull<'_>, pose: &Frame) -> Self {
         let ([start, end], normal) = (reference.edge(face), reference.normals[face]);
         let [far, near] = incident.edge(farthest(incident.normals, pose.rotation.inverse() * -normal));
         let ends = [near, far];
-        let offsets = ends.map(|end| pose * end - start);
+        let (to_near, to_far) = (pose * near - start, pose * far - start);
         let along = normal.perp();
-        let (places, heights) = (offsets.map(|to| along.dot(to)), offsets.map(|to| normal.dot(to)));
+        let (places, heights) = ([along.dot(to_near), along.dot(to_far)], [normal.dot(to_near), normal.dot(to_far)]);
         Self { start, normal, width: along.dot(end - start), ends, places, heights }
     }
 
     /// How far the edge reaches past the face's start, or back from its end, whichever is less.
-    #[inline]
+    #[inline(always)]
     pub(super) fn overlap(&self) -> Real {
         min(self.places[1], self.width - self.places[0])
     }
@@ -140,17 +202,26 @@ impl Clip {
         (0.0..=self.width).contains(&self.places[usize::from(self.heights[1] < self.heights[0])])
     }
 
+    /// The manifold, if it finds the cores about this `distance` apart. An edge that stands steeply on the face would
+    /// lose its nearest corner to the clipping.
+    #[inline(always)]
+    fn agreeing_with(&self, distance: Real, radii: [Real; 2], margins: &Margins) -> Option<Proximity> {
+        let widest = distance * (2.0 - SQUARELY) + PREFERENCE * margins.graze - radii[0] - radii[1];
+        let proximity = (self.overlap() > 0.0).then(|| self.manifold(radii, margins))?;
+        matches!(proximity, Proximity::Near(face) if face.gap() <= widest).then_some(proximity)
+    }
+
     /// The ends of the part of the edge that lies over the face.
-    #[inline]
+    #[inline(always)]
     pub(super) fn manifold(&self, radii: [Real; 2], margins: &Margins) -> Proximity {
         let span = self.places[1] - self.places[0];
         let shares = [
             if self.places[0] < 0.0 { -self.places[0] / span } else { 0.0 },
             if self.places[1] > self.width { (self.width - self.places[0]) / span } else { 1.0 },
         ];
-        let points = shares.map(|share| self.ends[0].lerp(self.ends[1], share));
+        let points = [self.ends[0].lerp(self.ends[1], shares[0]), self.ends[0].lerp(self.ends[1], shares[1])];
         let gap = |share: Real| self.heights[0] + share * (self.heights[1] - self.heights[0]) - radii[0] - radii[1];
-        match Manifold::of_two((self.start, self.normal), points, shares.map(gap), radii, margins) {
+        match Manifold::of_two((self.start, self.normal), points, [gap(shares[0]), gap(shares[1])], radii, margins) {
             // The part of the edge that was clipped off may be nearer than what is left.
             Proximity::Apart(_) => Proximity::Apart(min(gap(0.0), gap(1.0))),
             near => near,

@@ -12,7 +12,7 @@ use std::fmt::Debug;
 
 use jostle2d_math::Real;
 
-pub use self::halves::Halves;
+pub(crate) use self::halves::Halves;
 
 /// How many numbers a kernel works on at once. Narrower instruction sets take them in parts.
 pub const LANES: usize = 8;

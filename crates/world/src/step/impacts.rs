@@ -5,7 +5,7 @@
 
 use jostle2d_dynamics::{ContactPoint, RigidBody, Row};
 use jostle2d_math::Real;
-use jostle2d_math::internal::{max, min};
+use jostle2d_math::internal::{length, max, min};
 use smallvec::SmallVec;
 
 use crate::{Event, EventKinds, Impact, World};
@@ -46,6 +46,17 @@ impl World {
         let contact = &self.contacts.all[slot];
         let [a, b] = contact.bodies.map(|body| &self.bodies.states[body as usize]);
         let reports = self.events.kinds.contains(EventKinds::IMPACTS);
+        // The duller a bounce, the less it would be missed, whichever way the surface faces.
+        let strongest = max(length(a.acceleration), length(b.acceleration)) * (1.0 - details.restitution);
+        let floor = max(SHORTEST_BOUNCE * strongest * self.settings.dt, 0.5 * self.settings.sleep_speed);
+        let spin = |body: &RigidBody, side: usize| {
+            body.angular_velocity.abs() * self.bodies.paces[contact.bodies[side] as usize].extent
+        };
+        // An extent is measured along the axes, and a corner may be √2 times as far.
+        let fastest = length(b.velocity - a.velocity) + std::f32::consts::SQRT_2 * (spin(a, 0) + spin(b, 1));
+        if details.restitution * fastest <= floor && !(reports && fastest > self.settings.impact_speed) {
+            return;
+        }
         let mut blows = SmallVec::<[Blow; 2]>::new();
         let mut is_bouncing = false;
         for point in contact.evaluate(a, b) {
@@ -54,7 +65,7 @@ impl World {
                 max(a.acceleration.dot(&point.normal).abs(), b.acceleration.dot(&point.normal).abs()),
             );
             let approach_speed = -row.rate(a, b);
-            let least = max(SHORTEST_BOUNCE * pull * self.settings.dt, 0.5 * self.settings.sleep_speed);
+            let least = max(SHORTEST_BOUNCE * pull * self.settings.dt, floor);
             is_bouncing |= details.restitution * approach_speed > least;
             blows.push(Blow { point, row, approach_speed });
         }

@@ -18,6 +18,9 @@ const FEWEST_TO_SHARE: usize = 1000;
 /// A motion whose numbers add up to more than this has gone wrong.
 const SANE: Real = 1e18;
 
+/// In metres: the contact margin. An acceleration that moves a body less than this in a step needs no sweep.
+const SLIGHT_PUSH: Real = 0.02;
+
 impl World {
     pub(super) fn move_bodies(&mut self) {
         let (bodies, settings) = (&mut self.bodies, &self.settings);
@@ -69,7 +72,7 @@ impl World {
         if self.bodies.awake.contains(body) {
             let state = &mut self.bodies.states[body as usize];
             cap_speed(state, &self.settings);
-            let (shift, turn) = expected(state, self.settings.dt);
+            let (shift, turn) = expected(state, &self.settings);
             self.space.expect(body, shift, turn);
         }
     }
@@ -85,7 +88,7 @@ fn carry_out(motion: &Motion, state: &mut RigidBody, pace: &mut Pace, frame: &mu
     state.advance(motion);
     cap_speed(state, settings);
     frame.advance(state.center, state.rotation(), motion.shift, motion.turn);
-    let (shift, turn) = expected(state, settings.dt);
+    let (shift, turn) = expected(state, settings);
     frame.expect(shift, turn);
 
     // A body that is being pushed out of an overlap moves without having a velocity.
@@ -107,8 +110,11 @@ fn cap_speed(state: &mut RigidBody, settings: &Settings) {
     }
 }
 
-/// Gravity is left out. It adds less than the contact margin, and for a sliding body it would point into the ground.
+/// An acceleration counts only if it outruns the contact margin. Gravity would point a sliding body into the ground.
 #[inline]
-fn expected(state: &RigidBody, dt: Real) -> (Vector, Real) {
-    (state.velocity * dt, state.angular_velocity * dt)
+fn expected(state: &RigidBody, settings: &Settings) -> (Vector, Real) {
+    let (dt, slight) = (settings.dt, SLIGHT_PUSH * settings.units_per_meter);
+    let push = state.acceleration * (dt * dt);
+    let push = if push.norm_squared() > slight * slight { push } else { Vector::zeros() };
+    (state.velocity * dt + push, state.angular_velocity * dt)
 }
