@@ -3,14 +3,13 @@
 //! The format's defaults are stated here and not left to the engine, because a file must keep its meaning.
 
 use jostle2d_collision::Filter;
-use jostle2d_constraints::{Constraint, Motor, Revolute};
-use jostle2d_dynamics::{BodyType, ContactMaterial, Locks};
+use jostle2d_dynamics::{BodyType, ContactMaterial, Locks, Softness};
 use jostle2d_geometry::Geometry;
-use jostle2d_math::{BodyId, ConstraintId, Real};
-use jostle2d_world::{Body, Connect, Shape, World, WorldBuilder};
+use jostle2d_math::Real;
+use jostle2d_world::{Body, Shape, World, WorldBuilder};
 
 use crate::fault::{At, Fault, Result, each};
-use crate::format::{self, Bits, Document, JointKind, Xy};
+use crate::format::{self, Bits, Document, Surface, Xy};
 use crate::unsupported;
 
 /// In the scene's own units for each s²: `units_per_meter` does not scale it.
@@ -21,6 +20,9 @@ const DENSITY: Real = 1.0;
 
 /// Coulomb's coefficient.
 const FRICTION: Real = 0.3;
+
+/// In steps, for a contact material that gives only a stiffness. It is p2's default.
+const RELAXATION: Real = 4.0;
 
 /// An empty world with the scene's settings and contact materials.
 pub(crate) fn world(document: &Document, builder: WorldBuilder) -> Result<World> {
@@ -36,12 +38,24 @@ pub(crate) fn world(document: &Document, builder: WorldBuilder) -> Result<World>
         }
         _ => error.into(),
     })?;
+    if let Some(surface) = settings.contact_material {
+        world.set_default_contact_material(contact_material(surface)).at("contact_material").at("world")?;
+    }
     each("contact_materials", &document.contact_materials, |_, entry| {
-        let mut material = ContactMaterial::new();
-        (material.friction, material.restitution) = (entry.friction, entry.restitution);
-        Ok(world.set_contact_material(&entry.materials[0], &entry.materials[1], material)?)
+        Ok(world.set_contact_material(&entry.materials[0], &entry.materials[1], contact_material(entry.surface))?)
     })?;
     Ok(world)
+}
+
+fn contact_material(surface: Surface) -> ContactMaterial {
+    let softness = |stiffness: Option<Real>, relaxation: Option<Real>| {
+        Some(Softness::from_relaxation(stiffness?, relaxation.unwrap_or(RELAXATION)))
+    };
+    let mut material = ContactMaterial::new();
+    (material.friction, material.restitution) = (surface.friction, surface.restitution);
+    material.softness = softness(surface.stiffness, surface.relaxation);
+    material.friction_softness = softness(surface.friction_stiffness, surface.friction_relaxation);
+    material
 }
 
 /// The body that is the scene's `number`th, which becomes its user data.
@@ -110,44 +124,4 @@ fn geometry(geometry: &format::Geometry) -> Result<Geometry> {
         Given::Chain { ref vertices, .. } => Geometry::chain(vertices.iter().copied()).at("vertices")?,
         _ => return Err(unsupported::geometry(geometry)),
     })
-}
-
-/// An entry of `constraints`, with its bodies found.
-pub(crate) struct Joining<'a> {
-    pub(crate) joint: &'a format::Joint,
-    pub(crate) a: Option<BodyId>,
-    pub(crate) b: BodyId,
-    /// Which of the scene's joints it is, which becomes its user data.
-    pub(crate) number: usize,
-}
-
-impl Joining<'_> {
-    pub(crate) fn add_to(&self, world: &mut World) -> Result<ConstraintId> {
-        match &self.joint.kind {
-            JointKind::Revolute { anchor, local, drive } => {
-                let [a, b] = [local.local_anchor_a, local.local_anchor_b].map(Option::unwrap_or_default);
-                let mut hinge = anchor.map_or_else(|| Revolute::local(a, b), Revolute::at);
-                (hinge.limits, hinge.motor) = (drive.limits, drive.motor.map(motor));
-                self.connect(world, hinge)
-            }
-            other => Err(unsupported::constraint(other)),
-        }
-    }
-
-    fn connect<C: Constraint>(&self, world: &mut World, constraint: C) -> Result<ConstraintId> {
-        let connection = match self.a {
-            Some(a) => constraint.between(a, self.b),
-            None => constraint.to_world(self.b),
-        };
-        let connection = connection
-            .collide_connected(self.joint.collide_connected.unwrap_or(C::COLLIDE_CONNECTED))
-            .break_force(self.joint.break_force.unwrap_or(Real::INFINITY))
-            .break_torque(self.joint.break_torque.unwrap_or(Real::INFINITY))
-            .user_data(self.number as u64);
-        Ok(world.add_constraint(connection)?)
-    }
-}
-
-pub(crate) fn motor(motor: format::Motor) -> Motor {
-    Motor::speed(motor.speed, motor.max_force)
 }

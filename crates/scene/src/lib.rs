@@ -35,6 +35,7 @@ mod build;
 mod error;
 mod fault;
 mod format;
+mod joining;
 mod json;
 mod player;
 mod references;
@@ -44,5 +45,6 @@ mod spelling;
 mod unsupported;
 
 pub use error::Error;
+pub use format::SolverSettings;
 pub use player::Player;
 pub use scene::Scene;

@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use jostle2d_world::{BodyRef, World, WorldBuilder};
 
-use crate::build::{self, Joining};
 use crate::fault::{self, each};
+use crate::joining::Joining;
 use crate::script::{Cue, Stage};
-use crate::{Error, Scene, unsupported};
+use crate::{Error, Scene, build, unsupported};
 
 /// A scene's world, and the actions that are still to come.
 ///
@@ -29,7 +29,7 @@ struct Script {
 
 impl Player {
     /// Builds the scene's world. The `builder` brings the solver, the executor and the kinds of events; the scene sets
-    /// gravity, the step, sleep and the units.
+    /// gravity, the step, sleep and the units. See [`Scene::solver`] for the solver that the scene asks for.
     ///
     /// # Errors
     ///
@@ -49,23 +49,22 @@ impl Player {
             stage.bodies.push(stage.world.add_body(build::body(body, number)?)?);
             Ok(())
         })?;
-        each("constraints", &document.constraints, |number, joint| {
-            let ends = references.joint_ends[number];
-            let joining = Joining { joint, a: ends.a.map(|a| stage.bodies[a]), b: stage.bodies[ends.b], number };
-            stage.joints.push(joining.add_to(&mut stage.world)?);
-            Ok(())
-        })?;
+        let mut joint_names = Vec::new();
+        for (key, joints) in [("constraints", &document.constraints), ("springs", &document.springs)] {
+            each(key, joints, |index, joint| {
+                let number = stage.joints.len();
+                let ends = references.joint_ends[number];
+                let joining = Joining { joint, a: ends.a.map(|a| stage.bodies[a]), b: stage.bodies[ends.b], number };
+                stage.joints.push(joining.add_to(&mut stage.world)?);
+                joint_names.push(joint.name.clone().unwrap_or_else(|| index.to_string()));
+                Ok(())
+            })?;
+        }
 
         let cues = references.schedule.iter().map(|&entry| Cue::new(document, entry));
         let cues = cues.collect::<fault::Result<Vec<_>>>()?;
         rehearse(&stage, &cues)?;
-        let joint_names = document.constraints.iter().enumerate();
-        let script = Script {
-            cues,
-            body_names: references.body_names.clone(),
-            joint_names: joint_names.map(|(index, joint)| joint.name.clone().unwrap_or(index.to_string())).collect(),
-            text: Arc::clone(text),
-        };
+        let script = Script { cues, body_names: references.body_names.clone(), joint_names, text: Arc::clone(text) };
         Ok(Self { stage, script: Arc::new(script), next_cue: 0 })
     }
 
@@ -116,7 +115,7 @@ impl Player {
         name_at(&self.script.body_names, user_data)
     }
 
-    /// The name of the scene's constraint with this user data, or its index as text if the file gave it none.
+    /// The name of the scene's constraint or spring with this user data; or if it has none, its index in its list.
     pub fn constraint_name(&self, user_data: u64) -> Option<&str> {
         name_at(&self.script.joint_names, user_data)
     }

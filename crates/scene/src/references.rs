@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use crate::fault::{At, Fault, Result, each, ensure};
-use crate::format::{Body, BodyType, Command, Document, Joint};
+use crate::format::{Body, BodyType, Command, Document, Joint, JointKind};
 use crate::spelling::{excerpt, nearest};
 
 #[derive(Clone, Debug)]
@@ -95,9 +95,9 @@ struct BodyRecord<'a> {
     removed_by: Option<usize>,
 }
 
-struct JointRecord {
+struct JointRecord<'a> {
     ends: Ends,
-    takes_motor: bool,
+    kind: &'a JointKind,
     removed_by: Option<usize>,
 }
 
@@ -106,7 +106,7 @@ struct JointRecord {
 struct Cast<'a> {
     bodies: Vec<BodyRecord<'a>>,
     body_names: Names<'a>,
-    joints: Vec<JointRecord>,
+    joints: Vec<JointRecord<'a>>,
     joint_names: Names<'a>,
 }
 
@@ -129,7 +129,7 @@ impl<'a> Cast<'a> {
         }
         let a = joint.body_a.as_ref().map(|name| self.body(name)).transpose().at("body_a")?;
         let b = self.body(&joint.body_b).at("body_b")?;
-        self.joints.push(JointRecord { ends: Ends { a, b }, takes_motor: joint.kind.takes_motor(), removed_by: None });
+        self.joints.push(JointRecord { ends: Ends { a, b }, kind: &joint.kind, removed_by: None });
         Ok(())
     }
 
@@ -156,9 +156,9 @@ impl<'a> Cast<'a> {
             | Command::SetPosition { body, .. }
             | Command::SetMass { body, .. }
             | Command::SetType { body, .. } => self.body(body).at("body")?,
-            Command::RemoveConstraint { constraint } | Command::SetMotor { constraint, .. } => {
-                self.joint(constraint).at("constraint")?
-            }
+            Command::RemoveConstraint { constraint }
+            | Command::SetMotor { constraint, .. }
+            | Command::SetTarget { constraint, .. } => self.joint(constraint).at("constraint")?,
             Command::SetGravity { .. } => 0,
         };
         match command {
@@ -172,8 +172,12 @@ impl<'a> Cast<'a> {
                     .at("type")?;
             }
             Command::SetMotor { .. } => {
-                let cause = "only a revolute, prismatic or wheel constraint has a motor";
-                ensure(self.joints[target].takes_motor, cause).at("constraint")?;
+                let cause = "only a revolute, prismatic, distance or wheel constraint has a motor";
+                ensure(self.joints[target].kind.takes_motor(), cause).at("constraint")?;
+            }
+            Command::SetTarget { .. } => {
+                let is_target = matches!(self.joints[target].kind, JointKind::Target { .. });
+                ensure(is_target, "must be a constraint of the type \"target\"").at("constraint")?;
             }
             _ => {}
         }

@@ -2,7 +2,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::Error;
-use crate::format::Document;
+use crate::fault::Fault;
+use crate::format::{Document, SolverSettings};
 use crate::json::{self, Value};
 use crate::references::References;
 
@@ -63,6 +64,16 @@ impl Scene {
     /// The length of a step in seconds, before it is rounded to the engine's precision.
     pub fn dt(&self) -> f64 {
         self.document.world.dt()
+    }
+
+    /// The solver that the scene asks for, and its options.
+    pub fn solver(&self) -> &SolverSettings {
+        &self.document.world.solver
+    }
+
+    /// An error that points at a `key` of the [solver's settings](Scene::solver), for a caller that refuses its value.
+    pub fn solver_error(&self, key: &str, cause: impl fmt::Display) -> Error {
+        Fault::new(cause.to_string()).at(key).at("solver").at("world").locate(&self.text)
     }
 }
 

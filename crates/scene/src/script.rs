@@ -1,14 +1,14 @@
 //! A scene's actions, made ready so that applying one looks up no name and prepares no shape.
 
-use jostle2d_constraints::{Motor, Revolute};
+use jostle2d_constraints::{Motor, Target};
 use jostle2d_dynamics::BodyType;
 use jostle2d_math::{BodyId, ConstraintId, Real, Vector};
-use jostle2d_world::{Body, BodyMut, World};
+use jostle2d_world::{Body, BodyMut, ConstraintMut, World};
 
-use crate::build;
 use crate::fault::{At, Result};
 use crate::format::{Command, Document, Xy};
 use crate::references::Scheduled;
+use crate::{build, joining};
 
 /// What an engine call gives.
 type Outcome = jostle2d_math::Result<()>;
@@ -31,6 +31,7 @@ enum Edit {
     HoldForce { body: usize, push: Push, steps: u64 },
     RemoveJoint(usize),
     SetMotor(usize, Motor),
+    SetTarget(usize, Vector),
     SetGravity(Vector),
 }
 
@@ -70,7 +71,8 @@ impl Cue {
             Command::SetMass { mass, .. } => change(BodyChange::Mass(mass)),
             Command::SetType { body_type, .. } => change(BodyChange::Type(build::body_type(body_type))),
             Command::SetGravity { gravity } => Edit::SetGravity(gravity.into()),
-            Command::SetMotor { motor, .. } => Edit::SetMotor(target, build::motor(motor)),
+            Command::SetMotor { motor, .. } => Edit::SetMotor(target, joining::motor(motor)),
+            Command::SetTarget { target: point, .. } => Edit::SetTarget(target, point.into()),
         };
         Ok(Self { step: document.actions[action].step, action, edit })
     }
@@ -120,7 +122,12 @@ impl Stage {
                 world.remove_constraint(self.joints[joint]);
                 Ok(())
             }
-            Edit::SetMotor(joint, motor) => set_motor(world, self.joints[joint], motor),
+            Edit::SetMotor(joint, motor) => {
+                edit_joint(world, self.joints[joint], |joint| joining::set_motor(joint, motor))
+            }
+            Edit::SetTarget(joint, point) => {
+                edit_joint(world, self.joints[joint], |mut joint| joint.edit(|pull: &mut Target| pull.target = point))
+            }
             Edit::SetGravity(gravity) => {
                 // The engine wakes nothing for a value that it already has, and the format promises to.
                 if gravity == world.gravity() {
@@ -179,6 +186,16 @@ fn wake(world: &mut World, body: BodyId) {
     }
 }
 
-fn set_motor(world: &mut World, joint: ConstraintId, motor: Motor) -> Outcome {
-    world.constraint_mut(joint).map_or(Ok(()), |mut joint| joint.edit(|hinge: &mut Revolute| hinge.motor = Some(motor)))
+fn edit_joint(world: &mut World, joint: ConstraintId, edit: impl FnOnce(ConstraintMut<'_>) -> Outcome) -> Outcome {
+    let Ok(joint) = world.constraint_mut(joint) else { return Ok(()) };
+    let bodies = [joint.get().body_a(), Some(joint.get().body_b())];
+    edit(joint)?;
+    // The engine wakes nothing for a value that it already has, and the format promises to.
+    for body in bodies.into_iter().flatten() {
+        // Waking a static body would wake all that rests on it.
+        if world.body(body).is_some_and(|body| body.body_type() == BodyType::Dynamic) {
+            wake(world, body);
+        }
+    }
+    Ok(())
 }

@@ -2,11 +2,10 @@
 //! without it.
 
 use crate::fault::{At, Fault, Result, each};
-use crate::format::{Document, Geometry, JointKind, Shape};
+use crate::format::{Document, Geometry, Shape};
 
 /// Refuses the top-level lists that the engine has no counterpart for.
 pub(crate) fn check_lists(document: &Document) -> Result<()> {
-    each("springs", &document.springs, |_, _| Err(refusal("a spring")))?;
     each("particles", &document.particles, |_, _| Err(refusal("a particle system")))
 }
 
@@ -23,11 +22,6 @@ pub(crate) fn check_shape_keys(shape: &Shape) -> Result<()> {
 /// For a type of shape that cannot be built.
 pub(crate) fn geometry(geometry: &Geometry) -> Fault {
     refusal(&format!("the shape {}", type_of(geometry))).at("type")
-}
-
-/// For a type of constraint that cannot be built.
-pub(crate) fn constraint(kind: &JointKind) -> Fault {
-    refusal(&format!("the constraint {}", type_of(kind))).at("type")
 }
 
 /// The `type` as the file spells it, in quotes.

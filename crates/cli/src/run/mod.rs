@@ -61,9 +61,13 @@ trait View {
 
 pub(crate) fn run(options: &Options) -> Result<(), Failure> {
     let shown = EventKinds::CONTACTS | EventKinds::SLEEP | EventKinds::BREAKS;
-    let builder = options.engine.builder()?.events(if options.events { shown } else { EventKinds::empty() });
+    let events = if options.events { shown } else { EventKinds::empty() };
+    let executor = options.engine.executor()?;
     let scene = scene_file::read(&options.scene)?;
-    let player = Player::new(&scene, builder).map_err(|error| Failure::in_file(&options.scene, error))?;
+    let builder = options.engine.builder(&scene);
+    let player = builder
+        .and_then(|builder| Player::new(&scene, builder.executor(executor).events(events)))
+        .map_err(|error| Failure::in_file(&options.scene, error))?;
     let steps = options.steps.unwrap_or(scene.steps());
     if options.json {
         play(options, player, steps, JsonLines::new(scene.dt(), options.every))

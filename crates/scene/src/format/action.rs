@@ -75,6 +75,10 @@ pub(crate) enum Command {
         constraint: String,
         motor: Motor,
     },
+    SetTarget {
+        constraint: String,
+        target: Xy,
+    },
 }
 
 const COMMANDS: &[(&str, Reader<Command>)] = &[
@@ -120,6 +124,12 @@ const COMMANDS: &[(&str, Reader<Command>)] = &[
     ("set_motor", |keys| {
         let constraint = keys.required("constraint", string)?;
         Ok(Command::SetMotor { constraint, motor: keys.required("motor", Motor::read)? })
+    }),
+    ("set_target", |keys| {
+        Ok(Command::SetTarget {
+            constraint: keys.required("constraint", string)?,
+            target: keys.required("target", xy)?,
+        })
     }),
 ];
 

@@ -9,9 +9,9 @@ use serde_with::skip_serializing_none;
 use super::action::Action;
 use super::joint::{CONSTRAINTS, SPRINGS};
 use super::particles::Particles;
-use super::{Body, Joint, Xy, xy};
+use super::{Body, Joint, SolverSettings, Surface, Xy, xy};
 use crate::fault::{At, Fault, Result, each};
-use crate::json::{Value, boolean, non_negative, object, pair, positive, string, whole};
+use crate::json::{Value, boolean, object, pair, positive, string, whole};
 
 /// The latest version of the format that this crate reads.
 const VERSION: u64 = 1;
@@ -88,6 +88,9 @@ pub(crate) struct Settings {
     steps: Option<u64>,
     pub(crate) sleep: Option<bool>,
     pub(crate) units_per_meter: Option<Real>,
+    #[serde(skip_serializing_if = "SolverSettings::is_empty")]
+    pub(crate) solver: SolverSettings,
+    pub(crate) contact_material: Option<Surface>,
 }
 
 impl Settings {
@@ -99,6 +102,8 @@ impl Settings {
                 steps: keys.optional("steps", whole)?,
                 sleep: keys.optional("sleep", boolean)?,
                 units_per_meter: keys.optional("units_per_meter", positive)?,
+                solver: keys.optional("solver", SolverSettings::read)?.unwrap_or_default(),
+                contact_material: keys.optional("contact_material", |value| object(value, Surface::read)?.checked())?,
             })
         })
     }
@@ -116,22 +121,19 @@ impl Settings {
     }
 }
 
-#[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct ContactMaterial {
     pub(crate) materials: [String; 2],
-    pub(crate) friction: Option<Real>,
-    pub(crate) restitution: Option<Real>,
+    #[serde(flatten)]
+    pub(crate) surface: Surface,
 }
 
 impl ContactMaterial {
     fn read(value: Value) -> Result<Self> {
-        object(value, |keys| {
-            Ok(Self {
-                materials: keys.required("materials", |value| pair(value, "two material names in [ ]", string))?,
-                friction: keys.optional("friction", non_negative)?,
-                restitution: keys.optional("restitution", non_negative)?,
-            })
-        })
+        let entry = object(value, |keys| {
+            let materials = keys.required("materials", |value| pair(value, "two material names in [ ]", string))?;
+            Ok(Self { materials, surface: Surface::read(keys)? })
+        })?;
+        entry.surface.checked().map(|_| entry)
     }
 }

@@ -4,7 +4,7 @@ use jostle2d_math::Real;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
-use super::{Xy, xy};
+use super::{Softness, Xy, xy};
 use crate::fault::{At, Fault, Result, ensure};
 use crate::json::{Object, Reader, Value, boolean, cap, non_negative, number, object, pair, positive, string};
 
@@ -17,6 +17,8 @@ pub(crate) struct Joint {
     pub(crate) body_a: Option<String>,
     pub(crate) body_b: String,
     pub(crate) collide_connected: Option<bool>,
+    pub(crate) softness: Option<Softness>,
+    pub(crate) max_force: Option<Real>,
     pub(crate) break_force: Option<Real>,
     pub(crate) break_torque: Option<Real>,
 }
@@ -31,11 +33,15 @@ impl Joint {
                 body_a: keys.optional("body_a", string)?,
                 body_b: keys.required("body_b", string)?,
                 collide_connected: keys.optional("collide_connected", boolean)?,
+                softness: keys.optional("softness", Softness::read)?,
+                max_force: keys.optional("max_force", cap)?,
                 break_force: keys.optional("break_force", cap)?,
                 break_torque: keys.optional("break_torque", cap)?,
             })
         })?;
         ensure(joint.body_a.as_ref() != Some(&joint.body_b), "a body cannot be joined to itself").at("body_b")?;
+        let is_soft_twice = joint.kind.is_spring() && joint.softness.is_some();
+        ensure(!is_soft_twice, "a spring takes \"stiffness\" and \"damping\" in its place").at("softness")?;
         joint.kind.check().map(|()| joint)
     }
 }
@@ -54,6 +60,7 @@ pub(crate) enum JointKind {
     Prismatic {
         anchor: Xy,
         axis: Xy,
+        lock_rotation: Option<bool>,
         #[serde(flatten)]
         drive: Drive,
     },
@@ -62,6 +69,7 @@ pub(crate) enum JointKind {
         local: LocalAnchors,
         length: Option<Real>,
         limits: Option<[Real; 2]>,
+        motor: Option<Motor>,
     },
     Lock {
         anchor: Option<Xy>,
@@ -83,6 +91,10 @@ pub(crate) enum JointKind {
         #[serde(flatten)]
         local: LocalAnchors,
         ratio: Option<Real>,
+    },
+    Target {
+        anchor: Xy,
+        target: Option<Xy>,
     },
     Linear {
         #[serde(flatten)]
@@ -110,6 +122,7 @@ pub(super) const CONSTRAINTS: &[(&str, Reader<JointKind>)] = &[
         Ok(JointKind::Prismatic {
             anchor: keys.required("anchor", xy)?,
             axis: keys.required("axis", axis)?,
+            lock_rotation: keys.optional("lock_rotation", boolean)?,
             drive: Drive::read(keys)?,
         })
     }),
@@ -118,6 +131,7 @@ pub(super) const CONSTRAINTS: &[(&str, Reader<JointKind>)] = &[
             local: LocalAnchors::read(keys)?,
             length: keys.optional("length", positive)?,
             limits: keys.optional("limits", |value| limits(value, non_negative))?,
+            motor: keys.optional("motor", Motor::read)?,
         })
     }),
     ("lock", |keys| Ok(JointKind::Lock { anchor: keys.optional("anchor", xy)? })),
@@ -138,6 +152,9 @@ pub(super) const CONSTRAINTS: &[(&str, Reader<JointKind>)] = &[
             local: LocalAnchors::read(keys)?,
             ratio: keys.optional("ratio", positive)?,
         })
+    }),
+    ("target", |keys| {
+        Ok(JointKind::Target { anchor: keys.required("anchor", xy)?, target: keys.optional("target", xy)? })
     }),
 ];
 
@@ -170,23 +187,38 @@ impl JointKind {
             Self::Distance { length: Some(_), limits: Some(_), .. } => {
                 Err(Fault::new("give either \"length\" or \"limits\", not both"))
             }
+            Self::Distance { length: Some(_), motor: Some(_), .. } => {
+                Err(Fault::new("give either \"length\" or \"motor\", not both"))
+            }
             _ => Ok(()),
         }
     }
 
     pub(crate) fn takes_motor(&self) -> bool {
-        matches!(self, Self::Revolute { .. } | Self::Prismatic { .. } | Self::Wheel { .. })
+        matches!(self, Self::Revolute { .. } | Self::Prismatic { .. } | Self::Distance { .. } | Self::Wheel { .. })
+    }
+
+    pub(crate) fn is_spring(&self) -> bool {
+        matches!(self, Self::Linear { .. } | Self::Rotational { .. })
     }
 }
 
 #[skip_serializing_none]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct LocalAnchors {
-    pub(crate) local_anchor_a: Option<Xy>,
-    pub(crate) local_anchor_b: Option<Xy>,
+    local_anchor_a: Option<Xy>,
+    local_anchor_b: Option<Xy>,
 }
 
 impl LocalAnchors {
+    pub(crate) fn a(self) -> Xy {
+        self.local_anchor_a.unwrap_or_default()
+    }
+
+    pub(crate) fn b(self) -> Xy {
+        self.local_anchor_b.unwrap_or_default()
+    }
+
     fn read(keys: &mut Object) -> Result<Self> {
         Ok(Self {
             local_anchor_a: keys.optional("local_anchor_a", xy)?,
@@ -212,17 +244,25 @@ impl Drive {
     }
 }
 
+#[skip_serializing_none]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct Motor {
     pub(crate) speed: Real,
     pub(crate) max_force: Real,
+    pub(crate) target: Option<Real>,
 }
 
 impl Motor {
     pub(super) fn read(value: Value) -> Result<Self> {
-        object(value, |keys| {
-            Ok(Self { speed: keys.required("speed", number)?, max_force: keys.required("max_force", cap)? })
-        })
+        let motor = object(value, |keys| {
+            Ok(Self {
+                speed: keys.required("speed", number)?,
+                max_force: keys.required("max_force", cap)?,
+                target: keys.optional("target", number)?,
+            })
+        })?;
+        let cause = "must not be negative: with a target, it is the top speed in either direction";
+        ensure(motor.target.is_none() || motor.speed >= 0.0, cause).at("speed").map(|()| motor)
     }
 }
 

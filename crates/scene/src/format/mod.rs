@@ -8,12 +8,16 @@ mod document;
 mod joint;
 mod particles;
 mod shape;
+mod softness;
+mod solver;
 
 pub(crate) use action::Command;
 pub(crate) use body::{Body, BodyType};
 pub(crate) use document::Document;
 pub(crate) use joint::{Joint, JointKind, Motor};
 pub(crate) use shape::{Bits, Geometry, Shape};
+pub(crate) use softness::{Softness, Surface};
+pub use solver::SolverSettings;
 
 use jostle2d_math::Real;
 

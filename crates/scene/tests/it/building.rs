@@ -125,9 +125,5 @@ fn what_the_engine_lacks_is_refused_by_name() {
         let cause = format!("\"{key}\" is not supported yet");
         assert_refused(&shape(&format!(r#""plane", "{key}": {value}"#)), &place(key), &cause);
     }
-    let lock = r#"{"bodies": [{}], "constraints": [{"type": "lock", "body_b": "0"}]}"#;
-    assert_refused(lock, "constraints[0].type", "the constraint \"lock\" is not supported yet");
-    let spring = r#"{"bodies": [{}], "springs": [{"type": "linear", "body_b": "0", "stiffness": 1}]}"#;
-    assert_refused(spring, "springs[0]", "not supported yet");
     assert_refused(r#"{"particles": [{"points": []}]}"#, "particles[0]", "not supported yet");
 }

@@ -1,0 +1,67 @@
+//! How a constraint or a contact gives under load.
+
+use jostle2d_math::Real;
+use serde::Serialize;
+use serde_with::skip_serializing_none;
+
+use crate::fault::{At, Fault, Result, ensure};
+use crate::json::{Object, Value, non_negative, object};
+
+/// A constraint's `softness`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub(crate) enum Softness {
+    Damping { stiffness: Real, damping: Real },
+    Relaxation { stiffness: Real, relaxation: Real },
+    Frequency { hertz: Real, damping_ratio: Real },
+}
+
+impl Softness {
+    pub(super) fn read(value: Value) -> Result<Self> {
+        let numbers = object(value, |keys| {
+            let mut read = |key| keys.optional(key, non_negative);
+            Ok([read("stiffness")?, read("damping")?, read("relaxation")?, read("hertz")?, read("damping_ratio")?])
+        })?;
+        match numbers {
+            [Some(stiffness), Some(damping), None, None, None] => Ok(Self::Damping { stiffness, damping }),
+            [Some(stiffness), None, Some(relaxation), None, None] => Ok(Self::Relaxation { stiffness, relaxation }),
+            [None, None, None, Some(hertz), Some(damping_ratio)] => Ok(Self::Frequency { hertz, damping_ratio }),
+            _ => Err(Fault::new(
+                "give \"stiffness\" with \"damping\" or with \"relaxation\", or \"hertz\" with \"damping_ratio\"",
+            )),
+        }
+    }
+}
+
+/// The values of a contact material.
+#[skip_serializing_none]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct Surface {
+    pub(crate) friction: Option<Real>,
+    pub(crate) restitution: Option<Real>,
+    pub(crate) stiffness: Option<Real>,
+    pub(crate) relaxation: Option<Real>,
+    pub(crate) friction_stiffness: Option<Real>,
+    pub(crate) friction_relaxation: Option<Real>,
+}
+
+impl Surface {
+    pub(super) fn read(keys: &mut Object) -> Result<Self> {
+        Ok(Self {
+            friction: keys.optional("friction", non_negative)?,
+            restitution: keys.optional("restitution", non_negative)?,
+            stiffness: keys.optional("stiffness", non_negative)?,
+            relaxation: keys.optional("relaxation", non_negative)?,
+            friction_stiffness: keys.optional("friction_stiffness", non_negative)?,
+            friction_relaxation: keys.optional("friction_relaxation", non_negative)?,
+        })
+    }
+
+    /// Refuses a relaxation that would do nothing.
+    pub(super) fn checked(self) -> Result<Self> {
+        ensure(self.relaxation.is_none() || self.stiffness.is_some(), "needs \"stiffness\" beside it")
+            .at("relaxation")?;
+        let has_grip = self.friction_relaxation.is_none() || self.friction_stiffness.is_some();
+        ensure(has_grip, "needs \"friction_stiffness\" beside it").at("friction_relaxation").map(|()| self)
+    }
+}

@@ -1,0 +1,47 @@
+//! The `solver` of a file's `world`.
+
+use jostle2d_math::Real;
+use serde::Serialize;
+use serde_with::skip_serializing_none;
+
+use crate::fault::Result;
+use crate::json::{Value, boolean, non_negative, object, string, whole};
+
+/// The solver that a scene asks for. This crate knows no solver, so it is for the caller to make one from this.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SolverSettings {
+    /// The solver's name.
+    pub name: Option<String>,
+    /// Into how many parts a step is cut.
+    pub substeps: Option<u32>,
+    /// The most iterations in a step.
+    pub iterations: Option<u32>,
+    /// The change of speed below which iterating stops.
+    pub tolerance: Option<Real>,
+    /// Whether each island is iterated by itself.
+    pub island_splitting: Option<bool>,
+}
+
+impl SolverSettings {
+    pub(super) fn read(value: Value) -> Result<Self> {
+        object(value, |keys| {
+            Ok(Self {
+                name: keys.optional("name", string)?,
+                substeps: keys.optional("substeps", count)?,
+                iterations: keys.optional("iterations", count)?,
+                tolerance: keys.optional("tolerance", non_negative)?,
+                island_splitting: keys.optional("island_splitting", boolean)?,
+            })
+        })
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+fn count(value: Value) -> Result<u32> {
+    u32::try_from(whole(value)?).ok().filter(|&count| count > 0).ok_or_else(|| value.mismatch("a count from 1"))
+}
