@@ -15,6 +15,9 @@ use crate::tuning::Tuning;
 /// A determinant below this share of the diagonal's product is rounding noise.
 const SINGULAR: f32 = 1e-6;
 
+/// An impulse that was scaled down to its cap comes to at least this share of it, after rounding.
+const AT_CAP: f32 = 1.0 - 1e-5;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct PointsWork {
     arms: [VectorLanes; 2],
@@ -97,6 +100,12 @@ impl PointsWork {
         if kind.is_capped {
             let (size, limit) = (total.dot(total).sqrt(), row.force_bounds[1].load(simd) * tuning.h);
             total = total * size.gt(limit).select(limit / size, size.constant(1.0));
+            if is_relaxing && kind.goal != GoalKind::Speed {
+                // As for one row, the speed that a force at its cap gave is real.
+                let has_reserve = impulse.dot(impulse).sqrt().lt(limit * AT_CAP);
+                total =
+                    WideVector { x: has_reserve.select(total.x, impulse.x), y: has_reserve.select(total.y, impulse.y) };
+            }
         }
         row.impulse = total.store();
         total - impulse

@@ -189,7 +189,12 @@ impl ScalarWork {
             }
         };
         if kind.is_capped {
-            total = total.clamp(row.force_bounds[0].load(simd) * tuning.h, row.force_bounds[1].load(simd) * tuning.h);
+            let (least, most) = (row.force_bounds[0].load(simd) * tuning.h, row.force_bounds[1].load(simd) * tuning.h);
+            total = total.clamp(least, most);
+            if is_relaxing && kind.goal != GoalKind::Speed {
+                // A row at its cap is a plain force, and the speed that it gave is real: relaxing would take it back.
+                total = impulse.lt(most).select(impulse.gt(least).select(total, impulse), impulse);
+            }
         }
         row.impulse.x = total.store();
         total - impulse
