@@ -58,11 +58,12 @@ fn segments_apart(
     let offset = b0.lerp(b1, share_b) - a0.lerp(a1, share_a);
     let (distance, radii) = (offset.length(), [a.radius, b.radius]);
     let gap = distance - a.radius - b.radius;
-    if gap > margins.contact {
-        return Some(Proximity::Apart(gap));
-    }
+    // Between crossing cores, the distance found is rounding.
     if distance <= CLEARLY_APART * (a.radius + b.radius) || radii == [0.0; 2] {
         return None;
+    }
+    if gap > margins.contact {
+        return Some(Proximity::Apart(gap));
     }
     let (across_a, across_b) = (offset.dot(a.normals[0]), offset.dot(pose.rotation * b.normals[0]));
     let is_flipped = across_a.abs() <= SQUARELY * distance;

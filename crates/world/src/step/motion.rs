@@ -56,6 +56,11 @@ impl World {
             self.events.list.push(Event::SetAside(self.body_event(body)));
             return self.set_enabled(body, false);
         }
+        // Pushing out of an overlap moves a body without giving it speed, so the caps on speed do not bound that.
+        let (farthest, widest) =
+            (self.settings.max_speed * self.settings.dt, self.settings.max_angular_speed * self.settings.dt);
+        motion.shift *= farthest / max(length(motion.shift), farthest);
+        motion.turn = motion.turn.clamp(-widest, widest);
         let share = self.space.safe_share(body, motion.shift, motion.turn);
         (motion.shift, motion.turn) = (motion.shift * share, motion.turn * share);
         carry_out(
