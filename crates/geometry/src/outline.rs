@@ -19,7 +19,7 @@ pub(crate) fn convex(mut points: Vec<Vector>) -> Result<Vec<Vector>> {
         turn(a, b, c).abs() <= noise * distance(a, c).max(distance(a, b)).max(distance(b, c))
     };
     let mut corners: Vec<Vector> = Vec::with_capacity(points.len());
-    for point in points {
+    for &point in &points {
         while matches!(corners[..], [.., a, b] if in_line(a, b, point)) {
             corners.pop();
         }
@@ -41,7 +41,9 @@ pub(crate) fn convex(mut points: Vec<Vector>) -> Result<Vec<Vector>> {
     // A star turns left at every corner too, but heads right more than once.
     let heads_right = |i: usize| corner(i + 1).x > corner(i).x;
     let laps = (0..ring.len()).filter(|&i| !heads_right(i) && heads_right(i + 1)).count();
-    require(turns_left && laps == 1, "vertices", "must form a convex outline")?;
+    // The tip of a spike is in line with its neighbours too, but dropping it makes the outline shorter.
+    let has_spike = perimeter(&points) - perimeter(ring) > 4.0 * noise * points.len() as f64;
+    require(turns_left && laps == 1 && !has_spike, "vertices", "must form a convex outline")?;
     Ok(ring.to_vec())
 }
 
@@ -64,6 +66,10 @@ pub(crate) fn direction(from: Vector, to: Vector) -> Vector {
 
 fn noise(points: &[Vector]) -> f64 {
     ROUNDING * f64::from(points.iter().map(|point| point.amax()).fold(0.0, Real::max))
+}
+
+fn perimeter(ring: &[Vector]) -> f64 {
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(a, b)| distance(*a, *b)).sum()
 }
 
 fn distance(a: Vector, b: Vector) -> f64 {
