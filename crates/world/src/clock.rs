@@ -29,7 +29,7 @@ pub trait Hooks {
         let _ = world;
     }
 
-    /// Runs after each step, when its events can be read.
+    /// Runs after each step, when its events can be read. A force applied here acts for the next step.
     fn after_step(&mut self, world: &mut World) {
         let _ = world;
     }
@@ -87,7 +87,7 @@ impl World {
     pub fn step_with(&mut self, hooks: &mut impl Hooks) {
         self.begin_call(false);
         self.hooked_step(hooks, 0.0);
-        self.events.offer();
+        self.end_call();
     }
 
     /// Lets `frame_seconds` pass: takes as many whole steps as are due, and keeps the rest for the next call.
@@ -119,14 +119,20 @@ impl World {
             self.clock.backlog = (self.clock.backlog - dt).max(0.0);
             self.hooked_step(hooks, share as Real);
         }
-        self.events.offer();
+        self.end_call();
         Advance { steps, dropped: (frame - taken) as Real, warning }
     }
 
     fn begin_call(&mut self, interpolates: bool) {
         self.clock.interpolates = interpolates;
         self.events.drop_offered();
-        self.bodies.settled.clear();
+        self.bodies.settled_before.clear();
+    }
+
+    /// What is noted from here on lasts through the next call, since a game reads it only after that.
+    fn end_call(&mut self) {
+        self.events.offer();
+        std::mem::swap(&mut self.bodies.settled, &mut self.bodies.settled_before);
     }
 
     fn hooked_step(&mut self, hooks: &mut impl Hooks, banked_share: Real) {
@@ -135,6 +141,7 @@ impl World {
         self.clock.steps += 1;
         self.clock.time += f64::from(self.settings.dt);
         hooks.after_step(self);
+        self.hold_forces();
     }
 
     /// How many steps have been taken.

@@ -15,7 +15,7 @@ use crate::contacts::Contacts;
 use crate::erased::AnySolver;
 use crate::events::EventQueue;
 use crate::shape::ShapeRecord;
-use crate::{EventKinds, Timings};
+use crate::{BodyRef, EventKinds, ShapeRef, Timings};
 
 /// Bodies, and all that acts between them.
 ///
@@ -86,7 +86,9 @@ impl World {
 
     /// Changes the length of a step. This is for a setting, not for following the frame rate: see [`World::advance`].
     pub fn set_dt(&mut self, dt: Real) -> Result<()> {
-        self.settings.dt = checked_dt(dt)?;
+        // The backlog stays the same share of a step. As a time, it could be many of the new steps.
+        self.clock.backlog *= f64::from(checked_dt(dt)?) / f64::from(self.settings.dt);
+        self.settings.dt = dt;
         self.each_body(Self::expect_motion);
         Ok(())
     }
@@ -153,7 +155,7 @@ impl World {
 
     /// Sets what happens where shapes of these two [materials](crate::Shape::material) meet, now and later.
     pub fn set_contact_material(&mut self, a: &str, b: &str, material: ContactMaterial) -> Result<()> {
-        self.materials.set(Some([a, b]), material).map(|()| self.remix_all())
+        self.set_material_entry(Some([a, b]), material)
     }
 
     /// What is set for all pairs of shapes.
@@ -164,11 +166,28 @@ impl World {
     /// Sets values for all pairs of shapes. They give way to a pair's own contact material, and replace the mixing of
     /// the shapes' values. At first none are set.
     pub fn set_default_contact_material(&mut self, material: ContactMaterial) -> Result<()> {
-        self.materials.set(None, material).map(|()| self.remix_all())
+        self.set_material_entry(None, material)
     }
 
-    fn remix_all(&mut self) {
+    fn set_material_entry(&mut self, names: Option<[&str; 2]>, material: ContactMaterial) -> Result<()> {
+        if self.materials.get(names) == Some(material) {
+            return Ok(());
+        }
+        self.materials.set(names, material)?;
         self.each_body(Self::remix_contacts);
+        // A body that was added asleep has no contacts to show whether this affects it, so its materials decide.
+        // A level that is still being put together stays asleep.
+        if self.clock.steps > 0 {
+            self.each_body(|world, body| {
+                let is_named = |shape: ShapeRef<'_>| {
+                    names.is_none_or(|names| shape.material().is_some_and(|own| names.contains(&own)))
+                };
+                if world.space.tags(body).next().is_none() && BodyRef::new(world, body).shapes().any(is_named) {
+                    world.wake_if_dynamic(body);
+                }
+            });
+        }
+        Ok(())
     }
 
     /// A fingerprint of the exact state of every body, to tell whether two runs have drifted apart.

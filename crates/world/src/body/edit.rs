@@ -169,12 +169,12 @@ impl<'w> BodyMut<'w> {
 
     /// Changes what moves the body. It keeps its velocity, unless it becomes static.
     pub fn set_body_type(&mut self, body_type: BodyType) -> Result<()> {
-        let (slot, stated_mass) = (self.slot, self.record().stated_mass);
-        let mass = self.world.weigh_as(slot, body_type, stated_mass)?;
         if self.state().body_type == body_type {
             self.wake();
             return Ok(());
         }
+        let (slot, stated_mass) = (self.slot, self.record().stated_mass);
+        let mass = self.world.weigh_as(slot, body_type, stated_mass)?;
         self.world.withdraw(slot);
         self.state().body_type = body_type;
         self.world.set_mass_properties(slot, mass);

@@ -6,7 +6,7 @@ use jostle2d_math::internal::{Key, require};
 use jostle2d_math::{BodyId, Position, Result, Rotation, Vector};
 use smallvec::SmallVec;
 
-use super::{Body, BodyMut, BodyRecord, BodyRef, GROUND, Pace, weigh};
+use super::{Bodies, Body, BodyMut, BodyRecord, BodyRef, GROUND, Pace, weigh};
 use crate::World;
 use crate::shape::ShapeRecord;
 
@@ -64,13 +64,16 @@ impl World {
         }
         self.add_all_pieces(slot);
         let is_still = body.velocity == Vector::zeros() && body.angular_velocity == 0.0;
-        if body.body_type == BodyType::Static {
-            self.wake_overlapped(slot);
-        } else if body.is_asleep && is_still && body.allows_sleep && self.settings.allows_sleep {
+        let starts_asleep = body.is_asleep && is_still && body.allows_sleep && self.settings.allows_sleep;
+        if starts_asleep && body.body_type != BodyType::Static {
             self.islands.add_asleep(slot);
             self.bodies.sleepers += 1;
-        } else {
-            self.enlist(slot);
+            return Ok(id);
+        }
+        self.enlist(slot);
+        // A dynamic body wakes what it touches through its contacts. One that stands still by itself does not.
+        if body.body_type != BodyType::Dynamic {
+            self.wake_overlapped(slot);
         }
         Ok(id)
     }
@@ -96,6 +99,7 @@ impl World {
         std::mem::take(&mut self.bodies.records[body]).shapes.into_iter().for_each(|shape| self.shapes.free(shape));
         self.bodies.forced.remove(body);
         self.bodies.settled.remove(body);
+        self.bodies.settled_before.remove(body);
         self.bodies.records.free(body);
         true
     }
@@ -142,10 +146,12 @@ impl World {
     }
 
     /// The bodies whose sprites may need moving: those that were awake at some time in the last
-    /// [`step`](World::step) or [`advance`](World::advance), and those that have been woken or teleported since.
+    /// [`step`](World::step) or [`advance`](World::advance), and those that were woken, stopped or teleported just
+    /// before it or since.
     pub fn moved_bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
-        let settled = self.bodies.settled.iter().filter(|&slot| !self.bodies.awake.contains(slot));
-        self.bodies.awake.iter().chain(settled).map(|slot| BodyRef::new(self, slot))
+        let Bodies { awake, settled, settled_before, .. } = &self.bodies;
+        let still = settled_before.iter().filter(|&slot| !settled.contains(slot)).chain(settled.iter());
+        awake.iter().chain(still.filter(|&slot| !awake.contains(slot))).map(|slot| BodyRef::new(self, slot))
     }
 
     /// Stops two bodies from colliding with each other, or lets them again. Filters and constraints still apply.

@@ -38,8 +38,10 @@ pub(crate) struct Bodies {
     pub(crate) awake: BitSet,
     pub(crate) roster: Roster,
     pub(crate) sleepers: usize,
-    /// Bodies that have stopped being awake, or were teleported, since the last call that steps began.
+    /// Bodies that have stopped being awake, or were teleported, since the last call that steps returned.
     pub(crate) settled: BitSet,
+    /// What `settled` held when that call returned.
+    pub(crate) settled_before: BitSet,
     pub(crate) forced: BitSet,
     /// Pairs that the user has stopped from colliding, each both ways round.
     pub(crate) ignored_pairs: BTreeSet<[u32; 2]>,
@@ -57,6 +59,8 @@ pub(crate) struct BodyRecord {
     pub(crate) gravity_scale: Real,
     /// Since the last step or `advance`.
     pub(crate) applied: Wrench,
+    /// Applied by the hook after a step, and so for the next step whenever that comes.
+    pub(crate) held: Wrench,
     /// Impulses that `advance` has made of applied forces, and that no step has used yet.
     pub(crate) banked: Wrench,
     pub(crate) user_data: u64,

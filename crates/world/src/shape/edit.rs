@@ -85,9 +85,13 @@ impl<'w> ShapeMut<'w> {
     }
 
     fn resurface(&mut self, change: impl FnOnce(&mut Material)) {
+        let ShapeRecord { body, material: before, .. } = *self.record();
         change(&mut self.record().material);
-        let body = self.record().body;
-        self.world.remix_contacts(body);
+        if self.record().material != before {
+            // Contacts alone would miss the bodies that were added asleep.
+            self.world.unsettle(body);
+            self.world.remix_contacts(body);
+        }
     }
 
     /// See [`Shape::filter`](crate::Shape::filter). Contacts that the new filter allows go on unbroken.

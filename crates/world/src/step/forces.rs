@@ -16,6 +16,14 @@ impl World {
         }
     }
 
+    /// Keeps the forces applied so far from being banked: they are for one step, not for a frame.
+    pub(crate) fn hold_forces(&mut self) {
+        for body in self.bodies.forced.iter() {
+            let record = &mut self.bodies.records[body];
+            record.held += std::mem::take(&mut record.applied);
+        }
+    }
+
     pub(super) fn apply_forces(&mut self, banked_share: Real) {
         self.with_list(|world, forced| {
             world.bodies.forced.list_into(forced);
@@ -23,7 +31,8 @@ impl World {
                 let record = &mut world.bodies.records[body];
                 let drawn = record.banked * banked_share;
                 record.banked -= drawn;
-                let wrench = std::mem::take(&mut record.applied) + drawn / world.settings.dt;
+                let direct = std::mem::take(&mut record.applied) + std::mem::take(&mut record.held);
+                let wrench = direct + drawn / world.settings.dt;
                 // A body stays listed for one step after its last force, to have its acceleration reset.
                 world.bodies.forced.set(body, wrench != Wrench::zeros() || record.banked != Wrench::zeros());
                 world.reset_acceleration(body);
