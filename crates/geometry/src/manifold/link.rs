@@ -2,6 +2,7 @@
 //! chain as a whole has it.
 
 use jostle2d_math::Real;
+use jostle2d_math::internal::min;
 
 use super::polygon::Clip;
 use super::{Margins, Proximity, disc, polygon};
@@ -40,7 +41,8 @@ pub(super) fn against_piece(
         return unreachable;
     }
     let center = pose * to_parry(other.center()) - link.corners[0];
-    let clip = Clip::new(link, usize::from(link.normals[0].dot(center) < 0.0), hull, pose);
+    let side = usize::from(link.normals[0].dot(center) < 0.0);
+    let clip = Clip::new(link, side, hull, pose);
     if clip.overlap() <= 0.0 {
         return unreachable;
     }
@@ -50,6 +52,33 @@ pub(super) fn against_piece(
         Proximity::Near(face) if is_over_link || face.gap() > manifold.gap() - 4.0 * margins.graze => {
             Proximity::Near(face)
         }
+        Proximity::Near(face) if is_shortest_way_out(link, side, usize::from(tilt > 0.0), onward, hull, pose) => {
+            Proximity::Near(face)
+        }
         _ => unreachable,
     }
+}
+
+/// Whether the link's face on this `side` is the shortest way for a sharp piece out of the peak at this `end`.
+/// Then no other link will take the contact.
+#[cold]
+fn is_shortest_way_out(
+    link: Hull<'_>,
+    side: usize,
+    end: usize,
+    onward: [Vec2; 2],
+    hull: Hull<'_>,
+    pose: &Frame,
+) -> bool {
+    let (peak, face, onward) = (link.corners[end], link.normals[side], onward[end]);
+    if hull.radius > 0.0 || face.dot(onward) >= -LEAN {
+        return false;
+    }
+    let outward = peak - link.corners[1 - end];
+    let height =
+        |normal: Vec2| hull.corners.iter().map(|&corner| normal.dot(pose * corner - peak)).fold(Real::MAX, min);
+    let next_face = if onward.perp().dot(outward) > 0.0 { onward.perp() } else { -onward.perp() };
+    let own_faces = hull.normals.iter().map(|&normal| pose.rotation * -normal);
+    let round_peak = own_faces.filter(|normal| normal.dot(outward) >= 0.0 && normal.dot(onward) <= 0.0);
+    round_peak.chain([next_face]).all(|normal| height(normal) <= height(face))
 }
