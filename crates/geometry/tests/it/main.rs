@@ -1,0 +1,8 @@
+//! Shapes, against closed forms, numeric integration and parry2d.
+
+mod chains;
+mod mass;
+mod outlines;
+mod pairs;
+mod parry_traps;
+mod support;
