@@ -13,10 +13,10 @@ type StartWorld = fn(&Scene) -> Result<WorldBuilder, Error>;
 
 /// The values of `--solver`, and of a scene's solver name. The first is the default.
 const SOLVERS: &[(&str, StartWorld)] = &[
-    ("soft", |scene| soft(scene).map(World::builder)),
-    ("spook", |scene| spook(scene).map(World::builder)),
     ("auto", |scene| soft(scene).map(Direct::around).map(World::builder)),
+    ("soft", |scene| soft(scene).map(World::builder)),
     ("direct", |scene| soft(scene).map(|soft| World::builder(Direct::around(soft).taking_all()))),
+    ("spook", |scene| spook(scene).map(World::builder)),
 ];
 
 /// The values of `--simd`. The first is the default.

@@ -12,6 +12,7 @@ pub struct Islands {
     /// By body: its node while awake, and the next body of its ring while asleep.
     links: Vec<u32>,
     nodes: Vec<Node>,
+    count: usize,
     may_have_split: bool,
 }
 
@@ -30,6 +31,7 @@ impl Islands {
     pub fn add_awake(&mut self, body: u32) {
         let node = self.nodes.len() as u32;
         self.nodes.push(Node { parent: node, size: 1, ring: NONE, is_restless: false });
+        self.count += 1;
         self.set_link(body, node);
     }
 
@@ -61,12 +63,18 @@ impl Islands {
         self.nodes.len()
     }
 
+    /// How many awake islands there are.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
     /// Merges the islands of two awake bodies.
     #[inline]
     pub fn join(&mut self, bodies: [u32; 2]) {
         let [a, b] = bodies.map(|body| self.of(body));
         let (small, large) = if self.nodes[a as usize].size < self.nodes[b as usize].size { (a, b) } else { (b, a) };
         if small != large {
+            self.count -= 1;
             self.nodes[small as usize].parent = large;
             self.nodes[large as usize].size += self.nodes[small as usize].size;
         }
@@ -87,6 +95,7 @@ impl Islands {
     /// Finds the islands anew from the `links` between `awake` bodies.
     pub fn split(&mut self, awake: &[u32], links: impl Iterator<Item = [u32; 2]>) {
         self.nodes.clear();
+        self.count = 0;
         awake.iter().for_each(|&body| self.add_awake(body));
         links.for_each(|bodies| self.join(bodies));
         self.may_have_split = false;
@@ -106,6 +115,7 @@ impl Islands {
                 NONE => body,
                 _ => std::mem::replace(&mut self.links[ring as usize], body),
             };
+            self.count -= usize::from(ring == NONE);
             self.nodes[island as usize].ring = body;
             sleepers.push(body);
             // The island's nodes are garbage now, and splitting is what clears them away.

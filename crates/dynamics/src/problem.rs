@@ -111,6 +111,11 @@ impl<'a> Problem<'a> {
         self.islands.map_or(1, Islands::bound)
     }
 
+    /// How many islands there are. Those that have come apart or gone may be counted as they were some steps ago.
+    pub fn island_count(&self) -> usize {
+        self.islands.map_or(1, Islands::count).min(self.bodies.active.len())
+    }
+
     /// Says what is wrong with a problem put together by hand, if anything. A world's problems always pass.
     pub fn check(&self) -> Result<()> {
         positive("dt", self.dt).and(positive("units per meter", self.units_per_meter))?;

@@ -41,4 +41,12 @@ pub struct SolverStats {
     pub iterations: u32,
     /// Into how many parts the work was cut.
     pub groups: u32,
+    /// How many islands were solved exactly, by a solver that wraps another.
+    pub direct_islands: u32,
+    /// How many bodies those had.
+    pub direct_bodies: u32,
+    /// How many islands it left to the wrapped solver.
+    pub iterative_islands: u32,
+    /// How many of those it would have taken, had they not been too costly.
+    pub refused_islands: u32,
 }

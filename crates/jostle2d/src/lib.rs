@@ -37,6 +37,7 @@ pub use self::prelude::*;
 
 /// The solvers that come with the engine.
 pub mod solvers {
+    pub use jostle2d_solver_direct::Direct;
     pub use jostle2d_solver_soft::Soft;
     pub use jostle2d_solver_spook::Spook;
 }
@@ -54,7 +55,8 @@ pub mod prelude {
     pub use jostle2d_world::{Body, Connect, Event, EventKinds, Hooks, Shape, World};
 }
 
-/// Starts on a world with the default solver.
+/// Starts on a world with the default solver: [`Direct`](solvers::Direct) for the islands that need it, around
+/// [`Soft`](solvers::Soft) for the rest.
 pub fn world() -> WorldBuilder {
-    World::builder(solvers::Soft::default())
+    World::builder(solvers::Direct::around(solvers::Soft::default()))
 }

@@ -1,0 +1,140 @@
+//! Shows the wrapped solver a world in which the taken islands are asleep, and passes forces both ways.
+
+use jostle2d_dynamics::internal::Roster;
+use jostle2d_dynamics::{Contact, Joint, Problem, Slots, Solver};
+use jostle2d_math::internal::BitSet;
+
+use crate::choice::Choice;
+use crate::forces::Forces;
+
+/// Bodies, contacts or joints: who has which.
+#[derive(Clone, Debug, Default)]
+struct Share {
+    inner: Roster,
+    taken: BitSet,
+    /// While the choice is revised: those that were taken, and have not been taken again.
+    released: BitSet,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Handover {
+    bodies: Share,
+    contacts: Share,
+    joints: Share,
+    /// In a step that hands something back: copies whose start forces are those found here.
+    patched_contacts: Vec<Contact>,
+    patched_joints: Vec<Joint>,
+}
+
+impl Share {
+    fn follow<T>(&mut self, slots: &Slots<'_, T>, is_fresh: bool) {
+        if is_fresh {
+            *self = Self::default();
+            return slots.active.iter().for_each(|&slot| self.inner.set_active(slot, true));
+        }
+        for &slot in slots.removed {
+            self.taken.remove(slot);
+            self.inner.set_active(slot, false);
+        }
+        slots.added.iter().for_each(|&slot| self.inner.set_active(slot, true));
+        slots.changed.iter().for_each(|&slot| self.inner.touch(slot));
+    }
+
+    /// `adopt` is told of each slot that is newly taken, and whether the wrapped solver has forces for it.
+    fn revise(&mut self, wanted: impl Iterator<Item = u32>, mut adopt: impl FnMut(u32, bool)) {
+        std::mem::swap(&mut self.taken, &mut self.released);
+        for slot in wanted {
+            self.taken.insert(slot);
+            if !self.released.remove(slot) {
+                adopt(slot, self.inner.is_solved(slot));
+                self.inner.set_active(slot, false);
+            }
+        }
+        self.released.iter().for_each(|slot| self.inner.set_active(slot, true));
+    }
+}
+
+impl Handover {
+    pub(crate) fn update(
+        &mut self,
+        problem: &Problem<'_>,
+        revised: Option<&Choice>,
+        forces: &mut Forces,
+        inner: &impl Solver,
+    ) {
+        self.bodies.follow(&problem.bodies, problem.is_fresh);
+        self.contacts.follow(&problem.contacts, problem.is_fresh);
+        self.joints.follow(&problem.joints, problem.is_fresh);
+        self.patched_contacts.clear();
+        self.patched_joints.clear();
+        if let Some(choice) = revised {
+            self.take(problem, choice, forces, inner);
+            self.give_back(problem, forces);
+        }
+        for share in [&mut self.bodies, &mut self.contacts, &mut self.joints] {
+            share.released.clear();
+            share.inner.settle();
+        }
+    }
+
+    fn take(&mut self, problem: &Problem<'_>, choice: &Choice, forces: &mut Forces, inner: &impl Solver) {
+        forces.tautness.resize(problem.bodies.all.len(), 0.0);
+        forces.contacts.resize(problem.contacts.all.len(), Default::default());
+        forces.joints.resize(problem.joints.all.len(), Default::default());
+        let systems = || choice.systems().iter();
+        self.bodies.revise(systems().flat_map(|system| &system.members).copied(), |slot, _| {
+            forces.tautness[slot as usize] = 0.0
+        });
+        self.contacts.revise(systems().flat_map(|system| &system.contacts).copied(), |slot, is_known| {
+            forces.contacts[slot as usize] =
+                if is_known { inner.contact_forces(slot) } else { problem.contacts[slot].start_forces };
+        });
+        self.joints.revise(systems().flat_map(|system| &system.joints).copied(), |slot, is_known| {
+            let equations = problem.joints[slot].equations().iter().enumerate();
+            let force = |(index, equation): (usize, &jostle2d_dynamics::Equation)| {
+                if is_known { inner.equation_force(slot, index) } else { equation.start_force }
+            };
+            forces.joints[slot as usize] = equations.map(force).collect();
+        });
+    }
+
+    fn give_back(&mut self, problem: &Problem<'_>, forces: &Forces) {
+        if self.contacts.released.count() > 0 {
+            self.patched_contacts.extend_from_slice(problem.contacts.all);
+            for slot in self.contacts.released.iter() {
+                self.patched_contacts[slot as usize].start_forces = forces.contacts[slot as usize];
+            }
+        }
+        if self.joints.released.count() > 0 {
+            self.patched_joints.extend_from_slice(problem.joints.all);
+            for slot in self.joints.released.iter() {
+                self.patched_joints[slot as usize].set_start_forces(|index| forces.of_equation(slot, index));
+            }
+        }
+    }
+
+    /// The wrapped solver's problem.
+    pub(crate) fn rest_of<'a>(&'a self, problem: &Problem<'a>) -> Problem<'a> {
+        let mut rest = *problem;
+        rest.bodies = self.bodies.inner.slots(problem.bodies.all);
+        rest.contacts = self.contacts.inner.slots(if self.patched_contacts.is_empty() {
+            problem.contacts.all
+        } else {
+            &self.patched_contacts
+        });
+        rest.joints = self.joints.inner.slots(if self.patched_joints.is_empty() {
+            problem.joints.all
+        } else {
+            &self.patched_joints
+        });
+        rest
+    }
+
+    pub(crate) fn has_contact(&self, slot: u32) -> bool {
+        self.contacts.taken.contains(slot)
+    }
+
+    pub(crate) fn has_joint(&self, slot: u32) -> bool {
+        self.joints.taken.contains(slot)
+    }
+}
