@@ -1,7 +1,9 @@
 use std::fmt;
 
+use crate::Vector;
+
 /// Why a call was refused. A refused call changes nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
     /// A value that makes no physical sense. Made by [`Error::invalid`].
@@ -18,7 +20,20 @@ pub enum Error {
         /// What was looked for, such as `"body"`.
         kind: &'static str,
     },
+    /// An outline that goes wrong at one place. Made by [`Error::invalid_at`].
+    #[non_exhaustive]
+    InvalidAt {
+        /// What the value is, such as `"an outline"`.
+        name: &'static str,
+        /// What it has to be, such as `"must not cross itself"`.
+        requirement: &'static str,
+        /// Where it is not, in the coordinates that it was given in.
+        point: Vector,
+    },
 }
+
+// The point of an error is never NaN.
+impl Eq for Error {}
 
 /// The result of a call that checks its input.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -27,6 +42,11 @@ impl Error {
     /// An error that reads as `name`, a space, and `requirement`.
     pub const fn invalid(name: &'static str, requirement: &'static str) -> Self {
         Self::Invalid { name, requirement }
+    }
+
+    /// An [invalid](Error::invalid) value, and the finite point at which it goes wrong.
+    pub const fn invalid_at(name: &'static str, requirement: &'static str, point: Vector) -> Self {
+        Self::InvalidAt { name, requirement, point }
     }
 
     /// An error for a missing thing of this kind.
@@ -39,6 +59,9 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Invalid { name, requirement } => write!(f, "{name} {requirement}"),
+            Self::InvalidAt { name, requirement, point } => {
+                write!(f, "{name} {requirement}: see ({}, {})", point.x, point.y)
+            }
             Self::NotFound { kind } => write!(f, "no such {kind}: it was removed, or never existed"),
         }
     }
