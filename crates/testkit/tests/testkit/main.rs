@@ -1,7 +1,8 @@
-//! The standard scenes and their measures, through the public API.
+//! The standard scenes, their measures and the solver suite, through the public API.
 
 mod files;
 mod measures;
+mod suite;
 
 use jostle2d_testkit::scenes::{self, Workload};
 use serde_json::Value;
