@@ -1,21 +1,15 @@
 //! One row's demand, and the iteration.
 
-use jostle2d_dynamics::{RigidBody, Row};
+use jostle2d_dynamics::{Problem, RigidBody, Row};
 use jostle2d_math::Real;
 use jostle2d_math::internal::{max, min};
+
+use crate::law::Law;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Source {
     Joint(u32),
     Contact(u32),
-}
-
-/// weight · rate + give · impulse = target, where the rate is the row's at the end of the step.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Law {
-    pub(crate) weight: Real,
-    pub(crate) give: Real,
-    pub(crate) target: Real,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,19 +24,37 @@ pub(crate) enum Bounds {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Demand {
     pub(crate) source: Source,
-    /// Which of the source's forces this is: the equation and its row, or zero and the point. Friction is point 2.
+    /// Which of the source's forces this is: the equation and its row, or zero and the point.
     pub(crate) part: (usize, usize),
-    pub(crate) bodies: [u32; 2],
-    pub(crate) row: Row,
-    pub(crate) inverse_mass: Real,
-    pub(crate) law: Law,
-    pub(crate) bounds: Bounds,
+    bodies: [u32; 2],
+    row: Row,
+    inverse_mass: Real,
+    law: Law,
+    bounds: Bounds,
     pub(crate) impulse: Real,
     /// What the impulse would be without its bounds.
-    pub(crate) wish: Real,
+    wish: Real,
 }
 
 impl Demand {
+    /// A demand that starts from a share of the `force` that it had in the last step.
+    pub(crate) fn new(
+        (source, part): (Source, (usize, usize)),
+        problem: &Problem<'_>,
+        row: Row,
+        law: Law,
+        bounds: Bounds,
+        force: Real,
+    ) -> Self {
+        let bodies = match source {
+            Source::Joint(slot) => problem.joints[slot].bodies(),
+            Source::Contact(slot) => problem.contacts[slot].bodies,
+        };
+        let inverse_mass = row.inverse_mass(&problem.bodies[bodies[0]], &problem.bodies[bodies[1]]);
+        let impulse = force * problem.dt * law.carried_share();
+        Self { source, part, bodies, row, inverse_mass, law, bounds, impulse, wish: impulse }
+    }
+
     fn apply(&self, bodies: &mut [RigidBody], impulse: Real) {
         (0..2).for_each(|side| self.row.push(side, &mut bodies[self.bodies[side] as usize], impulse));
     }

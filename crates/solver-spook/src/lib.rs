@@ -3,9 +3,11 @@
 //! A step makes one *demand* of each Jacobian row, by Claude Lacoursière's SPOOK scheme. It then goes over the demands
 //! again and again, each time meeting one exactly and disturbing its neighbours a little less.
 //!
-//! Unlike p2's, it starts from last step's impulses, and bounds friction by the load that a contact really carries.
+//! Unlike p2's, it starts from a share of last step's impulses, and bounds friction by the load that a contact
+//! really carries.
 
 mod demand;
+mod law;
 mod rows;
 
 use jostle2d_dynamics::{ContactForces, Motion, Problem, RigidBody, Solver, SolverStats, persist};
@@ -138,7 +140,12 @@ impl Solver for Spook {
         let order = std::mem::take(&mut self.order);
         for island in order.chunk_by(|a, b| a.0 == b.0) {
             self.demands.clear();
-            island.iter().for_each(|&(_, source)| self.add_demands(source, problem));
+            for &(_, source) in island {
+                match source {
+                    Source::Joint(slot) => self.add_joint(slot, problem),
+                    Source::Contact(slot) => self.add_contact(slot, problem),
+                }
+            }
             let limit = self.iterations();
             let used =
                 demand::iterate(&mut self.demands, &mut self.bodies, limit, self.tolerance * problem.units_per_meter);

@@ -1,142 +1,102 @@
 //! Turns contacts and equations into demands, and the impulses found back into forces.
 
-use jostle2d_dynamics::{ContactForces, Goal, Measure, Problem, Row, Softness};
-use jostle2d_math::internal::max;
+use std::ops::Range;
+
+use jostle2d_dynamics::{Goal, Measure, Problem, Softness};
+use jostle2d_math::internal::{max, min};
 use jostle2d_math::{Real, Vector};
 
 use crate::Spook;
-use crate::demand::{Bounds, Demand, Law, Source};
-
-/// In steps: p2's default, which a rigid row takes with an infinite stiffness.
-const RELAXATION: Real = 4.0;
+use crate::demand::{Bounds, Demand, Source};
+use crate::law::{CONTACT_RELAXATION, JOINT_RELAXATION, Situation};
 
 /// In m/s. Overlapping bodies part no faster than this.
 const PUSH_SPEED: Real = 3.0;
 
-/// A row between two bodies, as the step begins.
-struct Situation {
-    rate: Real,
-    inverse_mass: Real,
-    h: Real,
-}
+/// In metres: too little to see. A rigid contact with such a gap only keeps it from closing. With no error to mend it
+/// can start from all of its last impulse, which is what lets a stack stand on few iterations.
+const RESTING_GAPS: Range<Real> = -0.005..0.001;
 
-impl Situation {
-    /// SPOOK. For stiffness k, relaxation d and step h:
-    ///
-    /// ```text
-    /// a = 4 / (h (1 + 4d))     b = 4d / (1 + 4d)     ε = 4 / (h² k (1 + 4d))
-    /// (G M⁻¹ Gᵀ + ε) λ = −a · error − b · Gv − h G M⁻¹ f
-    /// ```
-    ///
-    /// The new rate is Gv + h G M⁻¹ f + G M⁻¹ Gᵀ λ, so that is: new rate + ε λ = −a · error + (1 − b) Gv.
-    /// A damping c is k d h. Multiplying through by h k + 4c lets either of the two be zero.
-    fn hold(&self, error: Real, softness: Softness) -> Law {
-        let h = self.h;
-        let Some((k, c)) = self.resolve(softness) else {
-            return Law { weight: 1.0, give: 0.0, target: (self.rate - 4.0 * error / h) / (1.0 + 4.0 * RELAXATION) };
+/// Where a contact's friction comes in [`Demand::part`]: after its two points.
+const FRICTION: usize = 2;
+
+impl Spook {
+    pub(crate) fn add_contact(&mut self, slot: u32, problem: &Problem<'_>) {
+        let (contact, h) = (&problem.contacts[slot], problem.dt);
+        let [a, b] = contact.bodies.map(|end| &problem.bodies[end]);
+        let softness = problem.contact_softness[contact.softness as usize];
+        let last = std::mem::take(&mut self.contact_forces[slot as usize]);
+        let loads = if contact.count == 2 { last.normal } else { [last.normal[0] + last.normal[1], 0.0] };
+        let mut demand = |part, row, law, bounds, force: Real| {
+            self.demands.push(Demand::new((Source::Contact(slot), (0, part)), problem, row, law, bounds, force));
         };
-        Law { weight: h * k + 4.0 * c, give: 4.0 / h, target: k * (h * self.rate - 4.0 * error) }
-    }
-
-    /// Keeps a gap from going below zero. Short of that it may close within the step, but no more.
-    fn keep_apart(&self, gap: Real, softness: Softness) -> Law {
-        match self.resolve(softness) {
-            _ if gap <= 0.0 => self.hold(gap, softness),
-            None => Law { weight: 1.0, give: 0.0, target: -gap / self.h },
-            Some((k, _)) => Law { weight: self.h * k, give: 1.0 / self.h, target: -k * gap },
+        for (index, point) in contact.evaluate(a, b).enumerate() {
+            let (row, meter) = (point.normal_row(), problem.units_per_meter);
+            let now = Situation::new(&row, [a, b], h, CONTACT_RELAXATION);
+            let law = if !softness.normal.is_rigid() {
+                now.keep_apart(point.gap, softness.normal)
+            } else if RESTING_GAPS.contains(&(point.gap / meter)) {
+                now.drive(0.0, Softness::RIGID)
+            } else {
+                now.keep_apart(max(point.gap, -PUSH_SPEED * meter * CONTACT_RELAXATION * h), Softness::RIGID)
+            };
+            demand(index, row, law, Bounds::Between(0.0, Real::INFINITY), loads[index]);
+        }
+        if let Some(point) = contact.evaluate(a, b).min_by(|x, y| x.gap.total_cmp(&y.gap)) {
+            let row = point.friction_row();
+            let law = Situation::new(&row, [a, b], h, CONTACT_RELAXATION).drive(0.0, softness.friction);
+            demand(FRICTION, row, law, Bounds::Friction(contact.friction, contact.count.into()), last.friction);
         }
     }
 
-    fn drive(&self, speed: Real, softness: Softness) -> Law {
-        let (weight, give) = self.resolve(softness).map_or((1.0, 0.0), |(_, damping)| (self.h * damping, 1.0));
-        Law { weight, give, target: weight * speed }
-    }
-
-    fn resolve(&self, softness: Softness) -> Option<(Real, Real)> {
-        softness.resolve(if self.inverse_mass > 0.0 { 1.0 / self.inverse_mass } else { 0.0 }, self.h)
-    }
-}
-
-impl Spook {
-    pub(crate) fn add_demands(&mut self, source: Source, problem: &Problem<'_>) {
-        let (h, ends) = match source {
-            Source::Contact(slot) => (problem.dt, problem.contacts[slot].bodies),
-            Source::Joint(slot) => (problem.dt, problem.joints[slot].bodies()),
-        };
-        let [a, b] = ends.map(|end| &problem.bodies[end]);
-        let situation = |row: &Row| Situation { rate: row.rate(a, b), inverse_mass: row.inverse_mass(a, b), h };
-        let demand = |part, row: Row, law, bounds, force: Real| {
-            let (inverse_mass, impulse) = (row.inverse_mass(a, b), force * h);
-            Demand { source, part, bodies: ends, row, inverse_mass, law, bounds, impulse, wish: impulse }
-        };
-        match source {
-            Source::Contact(slot) => {
-                let (contact, last) =
-                    (&problem.contacts[slot], std::mem::take(&mut self.contact_forces[slot as usize]));
-                let softness = problem.contact_softness[contact.softness as usize];
-                let loads = if contact.count == 2 { last.normal } else { [last.normal[0] + last.normal[1], 0.0] };
-                for (index, point) in contact.evaluate(a, b).enumerate() {
-                    let (row, deepest) = (point.normal_row(), -PUSH_SPEED * problem.units_per_meter * RELAXATION * h);
-                    let gap = if softness.normal.is_rigid() { max(point.gap, deepest) } else { point.gap };
-                    let law = situation(&row).keep_apart(gap, softness.normal);
-                    self.demands.push(demand((0, index), row, law, Bounds::Between(0.0, Real::INFINITY), loads[index]));
-                }
-                if let Some(point) = contact.evaluate(a, b).min_by(|x, y| x.gap.total_cmp(&y.gap)) {
-                    let (row, bounds) =
-                        (point.friction_row(), Bounds::Friction(contact.friction, contact.count.into()));
-                    self.demands.push(demand(
-                        (0, 2),
-                        row,
-                        situation(&row).drive(0.0, softness.friction),
-                        bounds,
-                        last.friction,
-                    ));
-                }
+    pub(crate) fn add_joint(&mut self, slot: u32, problem: &Problem<'_>) {
+        let equations = problem.joints[slot].equations();
+        self.joint_forces[slot as usize].resize(equations.len(), Vector::zeros());
+        for (index, equation) in equations.iter().enumerate() {
+            let last = std::mem::take(&mut self.joint_forces[slot as usize][index]);
+            if equation.enabled {
+                self.add_equation(slot, index, last, problem);
             }
-            Source::Joint(slot) => {
-                let (equations, forces) = (problem.joints[slot].equations(), &mut self.joint_forces[slot as usize]);
-                forces.resize(equations.len(), Vector::zeros());
-                for (index, equation) in equations.iter().enumerate() {
-                    let (last, softness) = (std::mem::take(&mut forces[index]), equation.softness);
-                    let ([least, most], first) = (equation.force_bounds.map(|force| force * h), self.demands.len());
-                    for (axis, row) in equation.measure.rows(a, b).enumerate().filter(|_| equation.enabled) {
-                        let (now, part) = (situation(&row), (index, axis));
-                        let law = match equation.goal {
-                            Goal::Hold(target) => now.hold(row.value - target, softness),
-                            Goal::Speed(speed) => now.drive(speed, softness),
-                            Goal::Spring(rest) => {
-                                let (pull, drag) =
-                                    softness.spring_gains(now.inverse_mass, a.springs.max(b.springs), h, h);
-                                Law { weight: drag, give: 1.0, target: -pull * (row.value - rest) }
-                            }
-                            Goal::Range(lower, upper) => {
-                                // The upper limit is the lower one in a mirror.
-                                for (sign, limit, most) in [(1.0, lower, most), (-1.0, upper, -least)] {
-                                    let mirrored = Situation { rate: sign * now.rate, ..now };
-                                    let law = mirrored.keep_apart(sign * (row.value - limit), softness);
-                                    let bounds = if sign > 0.0 {
-                                        Bounds::Between(0.0, most)
-                                    } else {
-                                        Bounds::Between(-most, 0.0)
-                                    };
-                                    let (law, force) =
-                                        (Law { target: sign * law.target, ..law }, sign * max(sign * last.x, 0.0));
-                                    self.demands
-                                        .extend(limit.is_finite().then(|| demand(part, row, law, bounds, force)));
-                                }
-                                continue;
-                            }
-                            _ => continue,
-                        };
-                        let is_pair = matches!(equation.measure, Measure::Points { .. });
-                        let bounds = if is_pair {
-                            Bounds::WithPartner(most, first + 1 - axis)
-                        } else {
-                            Bounds::Between(least, most)
-                        };
-                        self.demands.push(demand(part, row, law, bounds, last[axis]));
+        }
+    }
+
+    fn add_equation(&mut self, slot: u32, index: usize, last: Vector, problem: &Problem<'_>) {
+        let (joint, h) = (&problem.joints[slot], problem.dt);
+        let (equation, [a, b]) = (&joint.equations()[index], joint.bodies().map(|end| &problem.bodies[end]));
+        let ([least, most], softness) = (equation.force_bounds.map(|force| force * h), equation.softness);
+        let first = self.demands.len();
+        for (axis, row) in equation.measure.rows(a, b).enumerate() {
+            let (now, force) = (Situation::new(&row, [a, b], h, JOINT_RELAXATION), last[axis]);
+            let mut demand = |law, bounds, force| {
+                self.demands.push(Demand::new((Source::Joint(slot), (index, axis)), problem, row, law, bounds, force));
+            };
+            let bounds = match equation.measure {
+                Measure::Points { .. } => Bounds::WithPartner(most, first + 1 - axis),
+                _ => Bounds::Between(least, most),
+            };
+            match equation.goal {
+                Goal::Hold(target) => demand(now.hold(row.value - target, softness), bounds, force),
+                Goal::Speed(speed) => demand(now.drive(speed, softness), bounds, force),
+                Goal::Spring(rest) => {
+                    demand(now.spring(row.value - rest, softness, a.springs.max(b.springs)), bounds, force)
+                }
+                Goal::Range(lower, upper) => {
+                    if lower.is_finite() {
+                        demand(
+                            now.keep_apart(row.value - lower, softness),
+                            Bounds::Between(0.0, most),
+                            max(force, 0.0),
+                        );
+                    }
+                    if upper.is_finite() {
+                        demand(
+                            now.keep_under(row.value - upper, softness),
+                            Bounds::Between(least, 0.0),
+                            min(force, 0.0),
+                        );
                     }
                 }
+                _ => {}
             }
         }
     }
@@ -145,9 +105,9 @@ impl Spook {
         for &Demand { source, part: (equation, axis), impulse, .. } in &self.demands {
             match source {
                 Source::Joint(slot) => self.joint_forces[slot as usize][equation][axis] += impulse / h,
-                Source::Contact(slot) if axis == 2 => self.contact_forces[slot as usize].friction = impulse / h,
+                Source::Contact(slot) if axis == FRICTION => self.contact_forces[slot as usize].friction = impulse / h,
                 Source::Contact(slot) => {
-                    let forces: &mut ContactForces = &mut self.contact_forces[slot as usize];
+                    let forces = &mut self.contact_forces[slot as usize];
                     forces.normal[axis] = impulse / h;
                     forces.impulse += impulse;
                 }
