@@ -2,7 +2,7 @@
 
 use jostle2d_dynamics::internal::SYMPLECTIC_LIMIT;
 use jostle2d_math::Real;
-use jostle2d_parallel::internal::{Simd, VectorLanes, Wide, WideVector};
+use jostle2d_parallel::internal::{Lanes, Simd, VectorLanes, Wide, WideVector};
 
 use super::{GoalKind, RowBlock, RowKind};
 use crate::bodies::{InverseMass, Start};
@@ -10,6 +10,12 @@ use crate::bodies::{InverseMass, Start};
 /// The most that a soft row's drag may be, as a multiple of the row's mass. That is a thousand times as stiff as a
 /// rigid row, and more would be lost to rounding.
 const LARGEST_DRAG: Real = 1e4;
+
+/// The most (hω)² that a soft row gets: about that of a rigid one. A string of stiffer rows tears itself apart.
+const LARGEST_STRAIN: Real = 2.5;
+
+/// A very stiff row takes at least this many sub-steps to mend an error, about as a rigid one does.
+const MENDING_SUBSTEPS: Real = 4.0;
 
 /// Eight pairs of bodies, part of the way through the step.
 pub(super) struct Progress<S: Simd> {
@@ -71,7 +77,7 @@ impl Span {
 
 /// A soft row's pull and drag: impulse = −pull · error − drag · the rate afterwards.
 ///
-/// For a spring this is `Softness::spring_gains`, in lanes.
+/// For a spring this is `Softness::spring_gains`, in lanes. As a row gets very stiff, it turns into a rigid one.
 #[inline(always)]
 pub(super) fn soft_gains<S: Simd>(
     simd: S,
@@ -91,14 +97,31 @@ pub(super) fn soft_gains<S: Simd>(
             (pull, damping + (strain - 1.0).clamp(zero, one) * pull * now.h)
         }
     };
-    let scale = one / (drag * inverse_mass * (1.0 / LARGEST_DRAG)).max(one);
-    (pull * scale, drag * scale)
+    let excess = (drag * (1.0 / LARGEST_DRAG)).max(pull * (now.h / LARGEST_STRAIN)) * inverse_mass;
+    let scale = one / excess.max(one);
+    let pull = pull * scale;
+    (pull, (drag * scale).max(stiff_share(pull, inverse_mass, now.h) * pull * (now.h * MENDING_SUBSTEPS)))
+}
+
+/// How far a soft row is treated as a rigid one, from zero to one, given its pull and its inverse mass.
+///
+/// A soft row that holds a position has had its say before the bodies moved, and relaxing it would damp it. But once
+/// (hω)² is above one, a single pass leaves its carried impulse so far behind that a string of such rows swings ever
+/// wider. Those are damped and relaxed as rigid ones are.
+#[inline(always)]
+pub(super) fn stiff_share<S: Simd>(pull: Wide<S>, inverse_mass: Wide<S>, h: Real) -> Wide<S> {
+    (pull * inverse_mass * (h / SYMPLECTIC_LIMIT) - 1.0).clamp(pull.constant(0.0), pull.constant(1.0))
 }
 
 impl RowKind {
-    /// A soft row that holds a position has had its say before the bodies moved. Relaxing it would make it rigid.
+    /// Whether the row's relaxation goes by its [`stiff_share`].
     #[inline(always)]
-    pub(super) fn is_relaxed(self) -> bool {
-        !self.is_soft || self.goal == GoalKind::Speed
+    pub(super) fn is_partly_relaxed(self) -> bool {
+        self.is_soft && self.goal != GoalKind::Speed
+    }
+
+    #[inline(always)]
+    pub(super) fn is_relaxed(self, shares: &Lanes) -> bool {
+        !self.is_partly_relaxed() || shares.0.iter().any(|&share| share > 0.0)
     }
 }

@@ -178,7 +178,7 @@ impl JointWork {
                     let after = work.moments(simd, impulse);
                     correction[0].angular += after[0] - before[0];
                     correction[1].angular += after[1] - before[1];
-                    if kind.is_relaxed() {
+                    if kind.is_relaxed(&work.stiff_share) {
                         let change = work.solve(simd, (kind, row), &twists, tuning, true);
                         work.apply(simd, &mut twists, &now.masses, change);
                     }
@@ -199,7 +199,7 @@ impl JointWork {
                 } else {
                     work.measure(simd, kind, row, &now);
                 }
-                if kind.is_relaxed() {
+                if kind.is_relaxed(&work.stiff_share) {
                     let change = work.solve(simd, (kind, row), &twists, tuning, true);
                     work.apply(simd, kind, &mut twists, &now.masses, change);
                 }

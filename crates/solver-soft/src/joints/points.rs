@@ -7,7 +7,7 @@
 
 use jostle2d_parallel::internal::{Lanes, Simd, VectorLanes, Wide, WideVector};
 
-use super::law::{Progress, Span, soft_gains};
+use super::law::{Progress, Span, soft_gains, stiff_share};
 use super::{GoalKind, RowBlock, RowKind};
 use crate::bodies::{InverseMass, Twist};
 use crate::tuning::Tuning;
@@ -27,6 +27,7 @@ pub(super) struct PointsWork {
     error: VectorLanes,
     pub(super) span: Span,
     drag: Lanes,
+    pub(super) stiff_share: Lanes,
 }
 
 impl PointsWork {
@@ -40,6 +41,7 @@ impl PointsWork {
         let mut minus_xy = turned_a.x * a.y + turned_b.x * b.y;
         if kind.is_soft {
             let (pull, drag) = soft_gains(simd, kind, row, (xx + yy) * 0.5, now);
+            self.stiff_share = stiff_share(pull, (xx + yy) * 0.5, now.h).store();
             (xx, yy, minus_xy) = (xx * drag + 1.0, yy * drag + 1.0, minus_xy * drag);
             (error, self.drag) = (error * pull, drag.store());
         }
@@ -87,7 +89,9 @@ impl PointsWork {
         let between = b.linear - a.linear;
         let rate = WideVector { x: between.x - turning.y, y: between.y + turning.x };
         let (impulse, error) = (row.impulse.load(simd), self.error.load(simd));
-        let (excess, kept) = if kind.is_soft {
+        let (excess, kept) = if is_relaxing && kind.is_partly_relaxed() {
+            (rate * (self.drag.load(simd) * self.stiff_share.load(simd)), impulse)
+        } else if kind.is_soft {
             (rate * self.drag.load(simd) + error + impulse, impulse)
         } else if is_relaxing || kind.goal == GoalKind::Speed {
             (rate, impulse)

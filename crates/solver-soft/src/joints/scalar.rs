@@ -9,7 +9,7 @@ use jostle2d_dynamics::RigidBody;
 use jostle2d_math::Real;
 use jostle2d_parallel::internal::{LANES, Lanes, Simd, Wide, WideVector};
 
-use super::law::{Progress, Span, soft_gains};
+use super::law::{Progress, Span, soft_gains, stiff_share};
 use super::{GoalKind, Head, MeasureKind, RowBlock, RowKind};
 use crate::bodies::{InverseMass, Start, Twist, TwistLanes};
 use crate::tuning::Tuning;
@@ -22,6 +22,7 @@ pub(super) struct ScalarWork {
     jacobian: [TwistLanes; 2],
     /// Of a soft row: keep, rate gain and error gain.
     gains: [Lanes; 3],
+    pub(super) stiff_share: Lanes,
     /// An offset keeps its axis in the second of the starts.
     span: Span,
 }
@@ -111,6 +112,7 @@ impl ScalarWork {
         self.mass = inverse_mass.recip_or_zero().store();
         if kind.is_soft {
             let (pull, drag) = soft_gains(simd, kind, row, inverse_mass, now);
+            self.stiff_share = stiff_share(pull, inverse_mass, now.h).store();
             let leak = pull.constant(1.0) / (drag * inverse_mass + 1.0);
             self.gains = [(drag * inverse_mass * leak).store(), (drag * leak).store(), (pull * leak).store()];
         }
@@ -166,7 +168,9 @@ impl ScalarWork {
         let rate = self.rate(simd, kind, twists);
         let rate = if kind.goal == GoalKind::Speed { rate - goal } else { rate };
         let stopping = impulse - mass * rate;
-        let (steady, error_gain) = if kind.is_soft {
+        let (steady, error_gain) = if is_relaxing && kind.is_partly_relaxed() {
+            (impulse - self.gains[1].load(simd) * self.stiff_share.load(simd) * rate, zero)
+        } else if kind.is_soft {
             (self.gains[0].load(simd) * impulse - self.gains[1].load(simd) * rate, self.gains[2].load(simd))
         } else if is_relaxing || kind.goal == GoalKind::Speed {
             (stopping, zero)
@@ -176,6 +180,10 @@ impl ScalarWork {
         let mut total = match kind.goal {
             GoalKind::Speed => steady,
             GoalKind::Hold | GoalKind::Spring => steady - error_gain * (value - goal),
+            // Only a limit that has pushed may go on pushing.
+            GoalKind::Range if is_relaxing && kind.is_soft => {
+                impulse.is_positive().select(steady.max(zero), impulse.lt(zero).select(steady.min(zero), zero))
+            }
             GoalKind::Range => {
                 // Short of a rigid limit, the gap may close within the sub-step but no more. One signed impulse
                 // serves both limits, since only one of them can push.
