@@ -33,9 +33,11 @@ impl Spook {
         for (index, point) in contact.evaluate(a, b).enumerate() {
             let (row, meter) = (point.normal_row(), problem.units_per_meter);
             let now = Situation::new(&row, [a, b], h, CONTACT_RELAXATION);
+            let is_resting = RESTING_GAPS.contains(&(point.gap / meter));
             let law = if !softness.normal.is_rigid() {
-                now.keep_apart(point.gap, softness.normal)
-            } else if RESTING_GAPS.contains(&(point.gap / meter)) {
+                // A stiff contact sinks so little that it would chatter between being open and shut.
+                now.keep_apart(if is_resting { min(point.gap, 0.0) } else { point.gap }, softness.normal)
+            } else if is_resting {
                 now.drive(0.0, Softness::RIGID)
             } else {
                 now.keep_apart(max(point.gap, -PUSH_SPEED * meter * CONTACT_RELAXATION * h), Softness::RIGID)
