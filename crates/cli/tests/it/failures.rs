@@ -9,7 +9,7 @@ use jostle2d::SimdLevel;
 use crate::{bundled, command, scratch};
 
 /// Standard error of a run that must end with status 2 and print nothing else.
-fn refusal(scene: &Path, flags: &str) -> String {
+pub(crate) fn refusal(scene: &Path, flags: &str) -> String {
     let output = command(scene, flags).output().unwrap();
     assert_eq!((output.status.code(), &*output.stdout), (Some(2), &b""[..]), "{flags}");
     String::from_utf8(output.stderr).unwrap()
@@ -25,10 +25,9 @@ fn a_bad_file_gets_its_name_place_and_cause() {
 
 #[test]
 fn a_late_mistake_comes_before_the_first_frame() {
-    let scene =
-        r#"{"actions": [{"step": 500, "do": "add_body", "body": {"name": "a", "shapes": [{"type": "particle"}]}}]}"#;
+    let scene = r#"{"actions": [{"step": 500, "do": "add_body", "body": {"name": "a", "shapes": [{"type": "plane", "sensor": true}]}}]}"#;
     let message = refusal(&scratch("late.json", scene), "--json --every 1");
-    assert!(message.contains("actions[0].body.shapes[0].type") && message.contains("not supported yet"), "{message}");
+    assert!(message.contains("actions[0].body.shapes[0].sensor") && message.contains("not supported yet"), "{message}");
 }
 
 #[test]
@@ -43,7 +42,7 @@ fn bad_flags_are_named() {
     let simd = format!("--simd {lacking}");
     let cases = [
         ("--threads 0", "--threads 0: threads must be from 1"),
-        ("--solver hard", "possible values: soft"),
+        ("--solver hard", "possible values: auto, soft, direct, spook"),
         ("--steps -1", "--steps"),
         ("--json --every 0", "--every"),
         ("--every 5", "--json"),

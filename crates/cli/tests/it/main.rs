@@ -3,6 +3,7 @@
 mod failures;
 mod frames;
 mod scenes;
+mod solvers;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

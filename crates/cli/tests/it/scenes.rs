@@ -30,3 +30,13 @@ fn the_wheel_reverses_and_the_flap_hangs_at_its_limit() {
     assert!((number(&frames[1], "wheel", "/angular_velocity") + 1.5).abs() < 0.05);
     assert!((number(&frames[1], "flap", "/angle") + 0.8).abs() < 0.01);
 }
+
+#[test]
+fn the_cart_drives_and_reverses_and_the_counterweight_lifts_the_crate() {
+    for solver in ["auto", "spook"] {
+        let (frames, _) = trace(&bundled("cart_and_hoist.json"), &format!("--every 300 --solver {solver}"));
+        assert!((number(&frames[0], "cart", "/velocity/0") - 2.0).abs() < 0.05);
+        assert!((number(&frames[1], "cart", "/velocity/0") + 2.0).abs() < 0.05);
+        assert!((number(&frames[1], "crate", "/position/1") - 3.0).abs() < 0.02);
+    }
+}
