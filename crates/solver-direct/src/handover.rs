@@ -1,7 +1,7 @@
 //! Shows the wrapped solver a world in which the taken islands are asleep, and passes forces both ways.
 
 use jostle2d_dynamics::internal::Roster;
-use jostle2d_dynamics::{Contact, Joint, Problem, Slots, Solver};
+use jostle2d_dynamics::{Contact, Equation, Joint, Problem, Slots, Solver};
 use jostle2d_math::internal::BitSet;
 
 use crate::choice::Choice;
@@ -69,6 +69,7 @@ impl Handover {
         self.patched_joints.clear();
         if let Some(choice) = revised {
             self.take(problem, choice, forces, inner);
+            self.relieve(problem, choice, forces);
             self.give_back(problem, forces);
         }
         for share in [&mut self.bodies, &mut self.contacts, &mut self.joints] {
@@ -91,11 +92,27 @@ impl Handover {
         });
         self.joints.revise(systems().flat_map(|system| &system.joints).copied(), |slot, is_known| {
             let equations = problem.joints[slot].equations().iter().enumerate();
-            let force = |(index, equation): (usize, &jostle2d_dynamics::Equation)| {
+            let force = |(index, equation): (usize, &Equation)| {
                 if is_known { inner.equation_force(slot, index) } else { equation.start_force }
             };
             forces.joints[slot as usize] = equations.map(force).collect();
         });
+    }
+
+    /// Drops the joint forces of each island in which a joint has started afresh, as after a change of mass or type.
+    ///
+    /// The old load could otherwise live on as a stress between redundant joints. That moves nothing here, but would
+    /// tear them apart in the wrapped solver. Starting from no forces costs this solver next to nothing.
+    fn relieve(&self, problem: &Problem<'_>, choice: &Choice, forces: &mut Forces) {
+        let restarted = || problem.joints.removed.iter().filter(|&&slot| self.has_joint(slot));
+        if problem.is_fresh || restarted().next().is_none() {
+            return;
+        }
+        for system in choice.systems() {
+            if restarted().any(|slot| system.joints.binary_search(slot).is_ok()) {
+                system.joints.iter().for_each(|&slot| forces.joints[slot as usize].clear());
+            }
+        }
     }
 
     fn give_back(&mut self, problem: &Problem<'_>, forces: &Forces) {

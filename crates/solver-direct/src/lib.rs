@@ -82,7 +82,8 @@ impl<S: Solver> Solver for Direct<S> {
     }
 
     fn solve(&mut self, problem: &Problem<'_>, motions: &mut [Motion]) {
-        let is_revised = self.choice.update(problem, self.takes_all);
+        let has_lost_contact = problem.contacts.removed.iter().any(|&slot| self.handover.has_contact(slot));
+        let is_revised = self.choice.update(problem, self.takes_all, has_lost_contact);
         self.handover.update(problem, is_revised.then_some(&self.choice), &mut self.forces, &self.inner);
         self.inner.solve(&self.handover.rest_of(problem), motions);
 

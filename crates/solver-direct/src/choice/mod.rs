@@ -31,7 +31,12 @@ pub(crate) struct Choice {
     taken: usize,
     counts: Counts,
     tallies: Vec<Tally>,
-    were_taken: BitSet,
+    /// The bodies of the systems in use.
+    members: BitSet,
+    /// How many islands the last step had.
+    islands: usize,
+    /// Contacts or islands have changed since the last revision.
+    is_outdated: bool,
     orderer: Orderer,
 }
 
@@ -58,6 +63,10 @@ fn has_turnover<T>(slots: &Slots<'_, T>) -> bool {
     !(slots.added.is_empty() && slots.removed.is_empty())
 }
 
+fn is_listed(list: &[(u32, u64)], body: u32) -> bool {
+    list.binary_search_by_key(&body, |entry| entry.0).is_ok()
+}
+
 impl Choice {
     pub(crate) fn systems(&self) -> &[System] {
         &self.systems[..self.taken]
@@ -68,7 +77,8 @@ impl Choice {
     }
 
     pub(crate) fn refused_islands(&self) -> u32 {
-        self.counts.refused + self.need.meshes
+        // A mesh may share its island with another linkage that was refused.
+        (self.counts.refused + self.need.meshes).min(self.counts.others)
     }
 
     pub(crate) fn other_islands(&self) -> u32 {
@@ -76,22 +86,30 @@ impl Choice {
     }
 
     /// Returns whether the systems may now hold other bodies, contacts or joints.
-    pub(crate) fn update(&mut self, problem: &Problem<'_>, takes_all: bool) -> bool {
+    pub(crate) fn update(&mut self, problem: &Problem<'_>, takes_all: bool, has_lost_contact: bool) -> bool {
         if problem.is_fresh {
             *self = Self::default();
         }
         self.step += 1;
-        self.need.update(
-            problem,
-            problem.is_fresh || has_turnover(&problem.joints),
-            self.step.is_multiple_of(PATIENCE),
-        );
+        let is_check_due = self.step.is_multiple_of(PATIENCE);
+        if !takes_all {
+            self.need.update(problem, problem.is_fresh || has_turnover(&problem.joints), is_check_due);
+        }
         let have_seeds_changed = self.update_seeds(problem);
-        let has_turnover =
-            has_turnover(&problem.bodies) || has_turnover(&problem.contacts) || has_turnover(&problem.joints);
-        let is_refused = |seed: &(u32, u64)| self.refusals.binary_search_by_key(&seed.0, |refusal| refusal.0).is_ok();
-        let has_candidates = takes_all || self.taken > 0 || !self.seeds.iter().all(is_refused);
-        let is_revised = has_candidates && (problem.is_fresh || has_turnover || have_seeds_changed);
+        let is_reshaped = problem.is_fresh || has_turnover(&problem.bodies) || has_turnover(&problem.joints);
+        // An island is found to have come apart some steps after it lost its link, with nothing else to show for it.
+        self.is_outdated |= has_turnover(&problem.contacts) || problem.island_count() != self.islands;
+        self.islands = problem.island_count();
+
+        let mut candidates = self.seeds.iter().map(|seed| seed.0).filter(|&body| !is_listed(&self.refusals, body));
+        let has_candidates = takes_all || self.taken > 0 || candidates.clone().next().is_some();
+        // Revising is a pass over all that is awake. Contacts that come and go elsewhere are no reason for that.
+        let is_pressing = takes_all
+            || is_check_due
+            || candidates.any(|body| !self.members.contains(body))
+            || (self.taken > 0 && self.has_gained_contact(problem));
+        let is_revised = has_candidates
+            && (is_reshaped || have_seeds_changed || has_lost_contact || (self.is_outdated && is_pressing));
         if is_revised {
             self.revise(problem, takes_all);
         } else if !has_candidates {
@@ -99,6 +117,11 @@ impl Choice {
         }
         self.counts.others = problem.island_count().saturating_sub(self.taken) as u32;
         is_revised
+    }
+
+    fn has_gained_contact(&self, problem: &Problem<'_>) -> bool {
+        let mut touched = problem.contacts.added.iter().flat_map(|&slot| problem.contacts[slot].bodies);
+        touched.any(|body| self.members.contains(body))
     }
 
     fn update_seeds(&mut self, problem: &Problem<'_>) -> bool {
@@ -170,24 +193,22 @@ impl Choice {
                 tally.is_refused = true;
             }
         }
+        self.members.clear();
+        let members = self.systems[..self.taken].iter().flat_map(|system| &system.members);
+        members.for_each(|&body| self.members.set(body, true));
+        self.is_outdated = false;
         self.note_refusals(problem, takes_all);
     }
 
     fn tally(&mut self, problem: &Problem<'_>, takes_all: bool) {
         self.tallies.clear();
         self.tallies.resize(problem.island_bound(), Tally { is_wanted: takes_all, system: NONE, ..Tally::default() });
-        self.were_taken.clear();
-        self.systems[..self.taken]
-            .iter()
-            .flat_map(|system| &system.members)
-            .for_each(|&body| self.were_taken.set(body, true));
         for &body in problem.bodies.active {
             let tally = &mut self.tallies[problem.island(body) as usize];
-            let is_in = |list: &[(u32, u64)]| list.binary_search_by_key(&body, |entry| entry.0).is_ok();
             tally.bodies += 1;
-            tally.is_wanted |= is_in(&self.seeds);
-            tally.is_refused |= is_in(&self.refusals);
-            tally.was_taken |= self.were_taken.contains(body);
+            tally.is_wanted |= is_listed(&self.seeds, body);
+            tally.is_refused |= is_listed(&self.refusals, body);
+            tally.was_taken |= self.members.contains(body);
         }
         let links = problem
             .contacts
@@ -209,15 +230,8 @@ impl Choice {
             (self.refusals.len(), self.refusals.iter().map(|entry| entry.1).min().unwrap_or(self.step + PATIENCE - 1));
         for &body in problem.bodies.active.iter().take(if self.counts.refused > 0 { usize::MAX } else { 0 }) {
             let tally = &mut self.tallies[problem.island(body) as usize];
-            let is_seed = if takes_all {
-                std::mem::take(&mut tally.is_wanted)
-            } else {
-                self.seeds.binary_search_by_key(&body, |seed| seed.0).is_ok()
-            };
-            if tally.is_refused
-                && is_seed
-                && self.refusals[..before].binary_search_by_key(&body, |entry| entry.0).is_err()
-            {
+            let is_seed = if takes_all { std::mem::take(&mut tally.is_wanted) } else { is_listed(&self.seeds, body) };
+            if tally.is_refused && is_seed && !is_listed(&self.refusals[..before], body) {
                 self.refusals.push((body, until));
             }
         }

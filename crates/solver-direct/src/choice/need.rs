@@ -3,8 +3,8 @@
 
 use jostle2d_dynamics::internal::Islands;
 use jostle2d_dynamics::{Contact, Equation, Goal, Joint, Measure, Problem, RigidBody};
-use jostle2d_math::Real;
 use jostle2d_math::internal::{BitSet, NONE, max};
+use jostle2d_math::{Real, Vector};
 
 /// A linkage that weighs this many times its lightest body stretches by about 1% under gravity in the soft solver.
 /// A rag doll comes to about 16.
@@ -89,7 +89,7 @@ impl Need {
             let [a, b] = contact.bodies.map(|body| &problem.bodies[body]);
             let (side, heavy, light) = if inverse_mass(a) < inverse_mass(b) { (0, a, b) } else { (1, b, a) };
             // A heavy body on joints, such as a mill's drum, is borne by those.
-            if self.jointed.contains(contact.bodies[side]) || heavy.acceleration == jostle2d_math::Vector::zeros() {
+            if self.jointed.contains(contact.bodies[side]) || heavy.acceleration == Vector::zeros() {
                 return None;
             }
             let toward_light = contact.evaluate(a, b).next()?.normal * if side == 0 { 1.0 } else { -1.0 };

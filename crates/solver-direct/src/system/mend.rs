@@ -26,8 +26,8 @@ const ATTEMPTS: usize = 3;
 
 impl System {
     /// Leaves the mending in `direction`, as velocities.
-    pub(super) fn find_mending(&mut self, h: Real, meter: Real) {
-        let (mut is_needed, mut is_matrix_stale) = (false, false);
+    pub(super) fn find_mending(&mut self, h: Real, meter: Real, mut is_matrix_stale: bool) {
+        let mut is_needed = false;
         for line in &mut self.lines {
             let error = line.mending.abs() * h;
             // A row at its force limit is giving way, as it was told to.

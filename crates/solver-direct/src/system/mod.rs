@@ -1,9 +1,11 @@
 //! One island, solved directly.
 
 mod build;
+mod builder;
 mod line;
 mod mend;
 mod newton;
+mod splitting;
 
 use jostle2d_dynamics::{ContactForces, Motion, Problem, RigidBody};
 use jostle2d_math::internal::{NONE, max};
@@ -16,6 +18,9 @@ use crate::ordering::{Orderer, Pattern};
 
 /// In metres: how far an anchor may leave its tangent within one sub-step. A whip gets more sub-steps.
 const LARGEST_BEND: Real = 0.004;
+
+/// A step in which the bend turns out this many times too large is taken again.
+const JERK: Real = 2.0;
 
 const MOST_SUBSTEPS: u32 = 8;
 
@@ -45,9 +50,13 @@ pub(crate) struct System {
     lines: Vec<Line>,
     /// For each line: which force it is a part of, and its impulse over the step.
     tallies: Vec<(Part, Real)>,
+    /// For each line: its weight in the matrix, while the active set is given up.
+    mild_weights: Vec<f64>,
     factor: Factor,
     /// Some line has a bound, and so a state.
     has_bounds: bool,
+    /// This step has the most sub-steps, and could do with more.
+    is_whipping: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -121,6 +130,20 @@ impl System {
     }
 
     pub(crate) fn step(&mut self, problem: &Problem<'_>, forces: &Forces) {
+        self.start(problem, forces);
+        // The bend goes as the square of the sub-step, and is known once the rows have been built for a whole step.
+        let largest = LARGEST_BEND * problem.units_per_meter;
+        let enough = |substeps: u32, bend: Real| {
+            ((substeps as Real * (bend / largest).sqrt()) as u32).min(MOST_SUBSTEPS - 1) + 1
+        };
+        let mut substeps = enough(1, self.build(problem, Some(forces), problem.dt));
+        while let Some(bend) = self.try_substeps(problem, forces, substeps) {
+            substeps = enough(substeps, bend);
+            self.start(problem, forces);
+        }
+    }
+
+    fn start(&mut self, problem: &Problem<'_>, forces: &Forces) {
         let count = self.members.len();
         self.bodies.clear();
         self.bodies.extend(self.slots.iter().map(|&slot| problem.bodies[slot]));
@@ -130,20 +153,39 @@ impl System {
         self.turning
             .extend(self.slots[..count].iter().map(|&slot| newton::Turning::new(forces.tautness[slot as usize])));
         self.turning.push(newton::Turning::new(0.0));
+    }
 
-        // The bend goes as the square of the sub-step, and is known once the rows have been built for a whole step.
-        let bend = self.build(problem, Some(forces), problem.dt) / problem.units_per_meter;
-        let substeps = ((bend / LARGEST_BEND).sqrt() as u32).min(MOST_SUBSTEPS - 1) + 1;
-        let h = problem.dt / substeps as Real;
+    /// Takes the step, unless a jerk within it spins some body up so far that it needs more sub-steps. Then this
+    /// returns the bend that came of it.
+    fn try_substeps(&mut self, problem: &Problem<'_>, forces: &Forces, substeps: u32) -> Option<Real> {
+        let (h, meter) = (problem.dt / substeps as Real, problem.units_per_meter);
+        self.is_whipping = substeps == MOST_SUBSTEPS;
         for substep in 0..substeps {
             if substeps > 1 {
                 self.build(problem, (substep == 0).then_some(forces), h);
             }
-            self.find_velocities(h, problem.units_per_meter);
+            let is_settled = self.find_velocities(h, meter);
+            if !is_settled {
+                self.split_velocities(problem, h);
+            }
+            let bend = if self.is_whipping { 0.0 } else { self.found_bend(h) };
+            if bend > JERK * LARGEST_BEND * meter {
+                return Some(bend);
+            }
             self.tallies.iter_mut().zip(&self.lines).for_each(|(tally, line)| tally.1 += line.impulse as Real);
-            self.find_mending(h, problem.units_per_meter);
+            self.find_mending(h, meter, !is_settled);
             self.advance(h, substep + 1 < substeps);
         }
+        None
+    }
+
+    /// How far the anchor of any rigid row leaves its tangent, at the velocities just found.
+    fn found_bend(&self, h: Real) -> Real {
+        let bend = |line: &Line| {
+            let spins = line.ranks.map(|rank| self.velocities[rank as usize].z as Real);
+            (line.leverage[0] * spins[0] * spins[0] + line.leverage[1] * spins[1] * spins[1]).abs()
+        };
+        0.5 * h * h * self.lines.iter().filter(|line| line.mending != 0.0).map(bend).fold(0.0, max)
     }
 
     /// Moves the bodies by their velocities, and by the mending in `direction`, which leaves no speed behind.
@@ -179,7 +221,7 @@ impl System {
         {
             motions[slot as usize] =
                 Motion::new(body.velocity, body.angular_velocity, travel.xy().cast(), travel.z as Real);
-            forces.tautness[slot as usize] = max(turning.tautness, 0.0);
+            forces.tautness[slot as usize] = turning.tautness;
         }
         self.contacts.iter().for_each(|&slot| forces.contacts[slot as usize] = ContactForces::default());
         self.joints.iter().for_each(|&slot| forces.joints[slot as usize].fill(Vector::zeros()));

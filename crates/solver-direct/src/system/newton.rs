@@ -10,12 +10,8 @@ use super::System;
 use super::line::{Role, State};
 use crate::factor::Triple;
 
-/// Bounds the cost of a violent step.
-const MOST_ITERATIONS: usize = 16;
-
-/// States could go round in a circle. So after this many iterations lines may only become free, which ends soon. A
-/// line that stays free wrongly holds on for one step; it cannot add energy.
-const OPEN_ITERATIONS: usize = 10;
+/// States that have not settled by now are most likely going round in a circle.
+const MOST_ITERATIONS: usize = 8;
 
 /// In m/s. A line that is wrong by less than this keeps its state.
 const TOLERANCE: Real = 1e-4;
@@ -27,6 +23,10 @@ const SETTLED: f64 = 0.02;
 /// pendulum; all of it would let a changing tension pump energy in.
 const KEPT_TURNING: f64 = 0.5;
 
+/// An island that needs the most sub-steps is stiffened as for ones this many times as long. The crack of a whip would
+/// otherwise spin its lightest bodies faster than they can be followed.
+const WHIP_CAUTION: Real = 3.0;
+
 /// What tension does to one body's turning.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Turning {
@@ -34,7 +34,7 @@ pub(super) struct Turning {
     /// Σ force · arm, in N·m/rad.
     pub(super) tautness: Real,
     /// The inertia that has been added for it.
-    added: f64,
+    pub(super) added: f64,
 }
 
 impl Turning {
@@ -43,37 +43,32 @@ impl Turning {
     }
 
     /// A step is stable by itself while h² · tautness is less than the inertia, so only the excess is added.
+    /// A push counts as a pull does: a straight chain could otherwise buckle through any angle in one step.
     fn wanted(&self, h: Real) -> f64 {
-        (f64::from(h * h * self.tautness) - self.inertia).max(0.0)
+        (f64::from(h * h * self.tautness.abs()) - self.inertia).max(0.0)
     }
 }
 
 impl System {
-    pub(super) fn find_velocities(&mut self, h: Real, meter: Real) {
+    /// Says whether the search has settled. If not, the velocities and impulses mean nothing.
+    pub(super) fn find_velocities(&mut self, h: Real, meter: Real) -> bool {
         self.turning.iter_mut().for_each(|turning| turning.added = 0.0);
         self.stiffen(h, 0.0);
         self.couple_lines(true);
-        for iteration in 1..=MOST_ITERATIONS {
+        (1..=MOST_ITERATIONS).any(|iteration| {
             self.solve_linear();
-            self.measure_impulses(h);
-            if iteration == MOST_ITERATIONS {
-                break;
-            }
-            let is_open = iteration < OPEN_ITERATIONS;
-            let have_bounds_moved = is_open && self.couple_lines(false);
-            let has_switched = self.switch_states(f64::from(TOLERANCE * meter), is_open, iteration == 1);
-            if !(self.stiffen(h, 1.0) | has_switched | have_bounds_moved) {
-                break;
-            }
-        }
+            self.lines.iter_mut().for_each(|line| line.impulse = line.bounded(line.assumed(&self.velocities)).0);
+            self.measure_tautness(h);
+            let have_bounds_moved = self.couple_lines(false);
+            let has_switched = self.switch_states(f64::from(TOLERANCE * meter), iteration == 1);
+            !(self.stiffen(h, 1.0) | has_switched | have_bounds_moved)
+        })
     }
 
     /// The velocities, for the lines in their present states. Solving for their change keeps rounding small.
     fn solve_linear(&mut self) {
         self.factor.reset(&self.pattern, &self.masses);
-        self.direction.clear();
-        let free = self.momenta.iter().zip(&self.masses).zip(&self.velocities);
-        self.direction.extend(free.map(|((momentum, mass), velocity)| momentum - mass.component_mul(velocity)));
+        self.start_direction();
         for line in &self.lines {
             line.spread(line.assumed(&self.velocities), &mut self.direction);
             if line.state == State::Free {
@@ -81,23 +76,38 @@ impl System {
             }
         }
         self.factor.factorise(&self.pattern, &self.masses);
+        self.follow_direction();
+    }
+
+    /// Sets `direction` to the momentum that each body lacks. The lines' impulses are to be added.
+    pub(super) fn start_direction(&mut self) {
+        self.direction.clear();
+        let free = self.momenta.iter().zip(&self.masses).zip(&self.velocities);
+        self.direction.extend(free.map(|((momentum, mass), velocity)| momentum - mass.component_mul(velocity)));
+    }
+
+    pub(super) fn follow_direction(&mut self) {
         self.factor.solve(&self.pattern, &mut self.direction);
         self.velocities.iter_mut().zip(&self.direction).for_each(|(velocity, change)| *velocity += change);
     }
 
-    /// Sets the impulses and the tautness for the present velocities.
-    fn measure_impulses(&mut self, h: Real) {
+    pub(super) fn measure_tautness(&mut self, h: Real) {
         self.turning.iter_mut().for_each(|turning| turning.tautness = 0.0);
         let inverse_h = 1.0 / h;
-        for line in &mut self.lines {
-            line.impulse = line.bounded(line.assumed(&self.velocities)).0;
+        for line in &self.lines {
             let force = line.impulse as Real * inverse_h;
             (0..2).for_each(|side| self.turning[line.ranks[side] as usize].tautness += force * line.leverage[side]);
         }
     }
 
+    /// The bound of the friction line at `index`.
+    pub(super) fn grip(&self, index: usize, friction: Real, points: u8) -> f64 {
+        f64::from(friction)
+            * self.lines[index - usize::from(points)..index].iter().map(|line| line.impulse).sum::<f64>()
+    }
+
     /// Changes the states that have turned out wrong, and says whether there were any.
-    fn switch_states(&mut self, tolerance: f64, is_open: bool, is_first: bool) -> bool {
+    fn switch_states(&mut self, tolerance: f64, is_first: bool) -> bool {
         if !self.has_bounds {
             return false;
         }
@@ -107,8 +117,8 @@ impl System {
             let (excess, shortfall) =
                 (tolerance * f64::from(line.mass), tolerance * line.weight.min(1e3 * f64::from(line.mass)));
             let state = match line.state {
-                State::Free if is_open && wish < lower - excess => State::AtLower,
-                State::Free if is_open && wish > upper + excess => State::AtUpper,
+                State::Free if wish < lower - excess => State::AtLower,
+                State::Free if wish > upper + excess => State::AtUpper,
                 State::AtLower if lower < upper && wish > lower + shortfall => State::Free,
                 State::AtUpper if lower < upper && wish < upper - shortfall => State::Free,
                 state => state,
@@ -128,7 +138,7 @@ impl System {
     /// Raises the inertia of each body that its tautness would shake. Says whether some had to grow by more than `slack`
     /// times what it has: the velocities were then found with too little, and must be found again.
     pub(super) fn stiffen(&mut self, h: Real, slack: f64) -> bool {
-        let count = self.members.len();
+        let (count, h) = (self.members.len(), if self.is_whipping { WHIP_CAUTION * h } else { h });
         let lacks = |turning: &Turning| turning.wanted(h) - turning.added > slack * (turning.inertia + turning.added);
         if !self.turning[..count].iter().any(lacks) {
             return false;
@@ -143,15 +153,14 @@ impl System {
     }
 
     /// Sets the bounds and weights that depend on other lines' impulses, and says whether that mattered.
-    fn couple_lines(&mut self, is_start: bool) -> bool {
+    pub(super) fn couple_lines(&mut self, is_start: bool) -> bool {
         let mut has_changed = false;
         for index in 0..self.lines.len() {
             let (before, line) = (&self.lines[..index], &self.lines[index]);
             match line.role {
                 Role::Plain => {}
                 Role::Friction(friction, points) => {
-                    let load: f64 = before[index - usize::from(points)..].iter().map(|normal| normal.impulse).sum();
-                    has_changed |= self.rebound(index, f64::from(friction) * load, is_start);
+                    has_changed |= self.rebound(index, self.grip(index, friction, points), is_start);
                 }
                 Role::SecondOfPair(most) => {
                     // The bounds lie along the way in which the two lines would like to pull.
