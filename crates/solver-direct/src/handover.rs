@@ -2,10 +2,15 @@
 
 use jostle2d_dynamics::internal::Roster;
 use jostle2d_dynamics::{Contact, Equation, Joint, Problem, Slots, Solver};
-use jostle2d_math::internal::BitSet;
+use jostle2d_math::internal::{BitSet, max};
+use jostle2d_math::{Real, Vector};
 
-use crate::choice::Choice;
+use crate::choice::{Choice, inverse_mass};
 use crate::forces::Forces;
+
+/// In m/s². A force that alone would accelerate the lighter of its bodies by more is not handed back. An iterative solver
+/// cannot balance it against its neighbours, and would fling the body away.
+const LARGEST_HANDED_BACK: Real = 2000.0;
 
 /// Bodies, contacts or joints: who has which.
 #[derive(Clone, Debug, Default)]
@@ -116,16 +121,26 @@ impl Handover {
     }
 
     fn give_back(&mut self, problem: &Problem<'_>, forces: &Forces) {
+        let is_bearable = |force: Real, bodies: [u32; 2]| {
+            let [a, b] = bodies.map(|body| inverse_mass(&problem.bodies[body]));
+            force * max(a, b) <= LARGEST_HANDED_BACK * problem.units_per_meter
+        };
         if self.contacts.released.count() > 0 {
             self.patched_contacts.extend_from_slice(problem.contacts.all);
             for slot in self.contacts.released.iter() {
-                self.patched_contacts[slot as usize].start_forces = forces.contacts[slot as usize];
+                let (contact, found) = (&mut self.patched_contacts[slot as usize], forces.contacts[slot as usize]);
+                let load = found.normal[0] + found.normal[1];
+                contact.start_forces = if is_bearable(load, contact.bodies) { found } else { Default::default() };
             }
         }
         if self.joints.released.count() > 0 {
             self.patched_joints.extend_from_slice(problem.joints.all);
             for slot in self.joints.released.iter() {
-                self.patched_joints[slot as usize].set_start_forces(|index| forces.of_equation(slot, index));
+                let bodies = problem.joints[slot].bodies();
+                self.patched_joints[slot as usize].set_start_forces(|index| {
+                    let force = forces.of_equation(slot, index);
+                    if is_bearable(force.norm(), bodies) { force } else { Vector::zeros() }
+                });
             }
         }
     }

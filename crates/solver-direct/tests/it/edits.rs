@@ -70,7 +70,7 @@ fn a_chain_is_taken_once_its_joints_are_made_rigid() {
 /// Any stale slot shows as a panic, a motion that is not finite, or a body that no solver moves.
 #[test]
 fn random_edits_leave_every_body_with_a_solver() {
-    for seed in 0..16 {
+    for seed in 0..24 {
         let (mut world, mut random) = (if seed % 2 == 0 { auto() } else { direct() }, fastrand::Rng::with_seed(seed));
         world.set_allow_sleep(seed % 4 < 2);
         floor(&mut world, -6.0);
