@@ -73,7 +73,8 @@ impl Constraint for Distance {
         self.anchors.attach(ends);
         non_negative("length", self.length.unwrap_or(0.0))?;
         self.length = self.length.or(Some(ends.value(self.measure())));
-        require(self.limits.is_none_or(|[lower, _]| lower >= 0.0), "limits", "of a distance must not be negative")?;
+        let are_lengths = self.limits.is_none_or(|[lower, upper]| lower >= 0.0 && upper >= 0.0);
+        require(are_lengths, "limits", "of a distance must not be negative")?;
         Motor::check(self.motor)
     }
 
