@@ -21,7 +21,9 @@ Usage: cargo xtask COMMAND
   bench [FILTER]      Run the benchmarks whose names match, such as geometry or scenes/tumbler
                       Further flags go to criterion: --list, --quick, --save-baseline NAME, --baseline NAME
   bench --peers       Race jostle against Box2D and Rapier on the standard scenes
-                      --threads N, --only NAMES, --runs N, --bodies N; --help explains them";
+                      --threads N, --only NAMES, --runs N, --bodies N; --help explains them
+  bench --solver NAME Compare a solver with the default one on the standard scenes, for time and accuracy
+                      Several names, as in soft,spook, are compared with the first; the other flags are as above";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned()).collect();
@@ -40,7 +42,9 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["layers"] => layers::check(),
         ["snapshot"] => snapshot("no"),
         ["snapshot", "--accept"] => snapshot("always"),
-        ["bench", rest @ ..] if rest.contains(&"--peers") => race(rest),
+        ["bench", rest @ ..] if rest.iter().any(|flag| *flag == "--peers" || flag.starts_with("--solver")) => {
+            race(rest)
+        }
         [] | ["help"] | ["-h" | "--help"] | [_, "-h" | "--help"] => {
             println!("{USAGE}");
             Ok(())
@@ -52,7 +56,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
 
 /// The race is a package of its own, because it needs the standard scenes and the other chores should not wait for them.
 fn race(arguments: &[&str]) -> Result<()> {
-    run(cargo("run --quiet --package jostle2d-race --").args(arguments.iter().filter(|&&flag| flag != "--peers")))
+    run(cargo("run --quiet --package jostle2d-race --").args(arguments))
 }
 
 /// `update` is a value of `INSTA_UPDATE`. Snapshots must be files: rewriting inline ones would take cargo-insta.

@@ -1,4 +1,4 @@
-//! Builds the three programs that race.
+//! Builds the programs that race.
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
@@ -20,10 +20,19 @@ pub(crate) fn target_directory() -> Result<PathBuf> {
     Ok(serde_json::from_slice::<Metadata>(&output)?.target_directory)
 }
 
-/// jostle as its users get it, and then each peer at its best.
-pub(crate) fn runners(target: &Path, threads: u16) -> Result<[Runner; 3]> {
+/// jostle as its users get it, once for each of these solvers. `None` is the default one.
+pub(crate) fn jostle(target: &Path, solvers: &[Option<&str>]) -> Result<Vec<Runner>> {
     finish(cargo().args(["build", "--release"])).context("cannot build jostle")?;
+    let on_solver = |solver: &Option<&str>| Runner {
+        name: solver.unwrap_or("default").to_owned(),
+        solver: solver.map(str::to_owned),
+        ..runner("jostle", target)
+    };
+    Ok(solvers.iter().map(on_solver).collect())
+}
 
+/// Each peer at its best.
+pub(crate) fn peers(target: &Path, threads: u16) -> Result<[Runner; 2]> {
     let peers_target = target.join("peers");
     let mut peers = cargo();
     peers.args(["build", "--release", "--locked", "--manifest-path", "benches/peers/Cargo.toml"]);
@@ -36,9 +45,11 @@ pub(crate) fn runners(target: &Path, threads: u16) -> Result<[Runner; 3]> {
     }
     finish(&mut peers).context("cannot build the peers")?;
 
-    let runner =
-        |name, target: &Path| Runner { name, program: target.join("release").join(format!("{name}{EXE_SUFFIX}")) };
-    Ok([runner("jostle", target), runner("box2d", &peers_target), runner("rapier", &peers_target)])
+    Ok([runner("box2d", &peers_target), runner("rapier", &peers_target)])
+}
+
+fn runner(name: &str, target: &Path) -> Runner {
+    Runner { name: name.to_owned(), program: target.join("release").join(format!("{name}{EXE_SUFFIX}")), solver: None }
 }
 
 /// Cargo at the root of the workspace, without compiler flags that the shell may have set.

@@ -1,6 +1,7 @@
-//! Races `jostle` against Box2D and Rapier on the standard scenes, for time and accuracy.
+//! Races `jostle` against Box2D and Rapier, or its solvers against each other, on the standard scenes, for time and accuracy.
 
 mod build;
+mod comparison;
 mod runner;
 mod table;
 
@@ -8,24 +9,31 @@ use std::num::{NonZeroU16, NonZeroU32};
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
-use jostle2d_testkit::scenes::{self, StandardScene};
+use jostle2d_testkit::scenes::{self, StandardScene, Workload};
 
 use crate::runner::Runner;
 use crate::table::{Row, Score};
 
-/// Races jostle against Box2D and Rapier on the standard scenes. Run nothing else meanwhile.
+/// Races jostle against Box2D and Rapier, or its solvers against each other, on the standard scenes. Run nothing else meanwhile.
 ///
-/// jostle comes from a plain release build, and the peers are built for this very processor. The speed-up is the faster
+/// jostle comes from a plain release build, and the peers are built for this very processor. With --peers, the speed-up is the faster
 /// peer's time over jostle's. A scene is faulty if an engine fails on it, or if jostle's defect is neither harmless
 /// nor close to that of the more accurate peer; the exit status is then 1.
 ///
 /// The scene files stay in target/race, for profiling.
 #[derive(Parser)]
-#[command(name = "cargo xtask bench --peers", bin_name = "cargo xtask bench --peers")]
+#[command(name = "cargo xtask bench", bin_name = "cargo xtask bench")]
 struct Options {
+    /// Race against Box2D and Rapier
+    #[arg(long, required_unless_present = "solver")]
+    peers: bool,
+    /// Compare a solver with the default one, or several, separated by commas, with the first. With --peers, the one
+    /// that jostle races on
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    solver: Vec<String>,
     /// How many threads each engine gets
     #[arg(long, value_name = "N", default_value = "1")]
     threads: NonZeroU16,
@@ -45,7 +53,7 @@ fn scene_names() -> PossibleValuesParser {
 }
 
 fn main() -> ExitCode {
-    match race_all(&Options::parse()) {
+    match run(&Options::parse()) {
         Ok(status) => status,
         Err(error) => {
             eprintln!("error: {error:#}");
@@ -54,18 +62,61 @@ fn main() -> ExitCode {
     }
 }
 
-fn race_all(options: &Options) -> Result<ExitCode> {
+fn run(options: &Options) -> Result<ExitCode> {
+    let mut solvers: Vec<_> = options.solver.iter().map(|name| Some(name.as_str())).collect();
+    ensure!(!options.peers || solvers.len() <= 1, "--peers takes one solver at a time");
+    if solvers.len() < if options.peers { 1 } else { 2 } {
+        solvers.insert(0, None);
+    }
     let target = build::target_directory()?;
-    let runners = build::runners(&target, options.threads.get())?;
+    let mut runners = build::jostle(&target, &solvers)?;
     let folder = target.join("race");
     std::fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
 
+    // So that a misspelt solver is reported once, and at once.
+    let empty = folder.join("empty.json");
+    std::fs::write(&empty, "{}").with_context(|| format!("cannot write {}", empty.display()))?;
+    runners.iter().try_for_each(|runner| runner.run(&empty, 1).map(drop))?;
+
+    if options.peers {
+        runners.extend(build::peers(&target, options.threads.get())?);
+        return Ok(race_peers(&runners, &folder, options));
+    }
+    Ok(compare_solvers(&runners, &folder, options))
+}
+
+fn chosen_scenes(options: &Options) -> impl Iterator<Item = &'static StandardScene> {
+    scenes::ALL.iter().filter(|scene| options.only.is_empty() || options.only.iter().any(|name| name == scene.name()))
+}
+
+fn compare_solvers(runners: &[Runner], folder: &Path, options: &Options) -> ExitCode {
+    let names: Vec<_> = runners.iter().map(|runner| runner.name.as_str()).collect();
+    println!("{}", comparison::header(&names));
+    let (mut rows, mut status) = (Vec::new(), ExitCode::SUCCESS);
+    for scene in chosen_scenes(options) {
+        match race(scene, runners, folder, options) {
+            Ok((workload, scores)) => {
+                println!("{}", comparison::row(scene.name(), &scores, workload.defect_unit()));
+                rows.push(scores);
+            }
+            Err(error) => {
+                println!("{}", table::failure(scene.name(), &error));
+                status = ExitCode::FAILURE;
+            }
+        }
+    }
+    print!("{}", comparison::footer(&names, &rows));
+    status
+}
+
+fn race_peers(runners: &[Runner], folder: &Path, options: &Options) -> ExitCode {
     println!("{}", table::header());
     let (mut speed_ups, mut faulty) = (Vec::new(), Vec::new());
-    let is_chosen = |name| options.only.is_empty() || options.only.iter().any(|chosen| chosen == name);
-    for scene in scenes::ALL.iter().filter(|scene| is_chosen(scene.name())) {
-        match race(scene, &runners, &folder, options) {
-            Ok(row) => {
+    for scene in chosen_scenes(options) {
+        match race(scene, runners, folder, options) {
+            Ok((workload, scores)) => {
+                let (unit, harmless_defect) = (workload.defect_unit(), workload.harmless_defect());
+                let row = Row { scene: scene.name(), scores: [scores[0], scores[1], scores[2]], unit, harmless_defect };
                 println!("{row}");
                 speed_ups.push(row.speed_up());
                 faulty.extend((!row.is_accurate()).then_some(scene.name()));
@@ -77,15 +128,15 @@ fn race_all(options: &Options) -> Result<ExitCode> {
         }
     }
     println!("{}", table::footer(options.threads.get(), &speed_ups, &faulty));
-    Ok(if faulty.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    if faulty.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn race(scene: &StandardScene, runners: &[Runner; 3], folder: &Path, options: &Options) -> Result<Row> {
+fn race(scene: &StandardScene, runners: &[Runner], folder: &Path, options: &Options) -> Result<(Workload, Vec<Score>)> {
     let workload = scene.build(options.bodies.map_or(scene.full_size(), NonZeroU32::get));
     let file = folder.join(scene.name()).with_extension("json");
     std::fs::write(&file, workload.json()).with_context(|| format!("cannot write {}", file.display()))?;
 
-    let mut scores = [Score { step_ms: f64::INFINITY, defect: 0.0 }; 3];
+    let mut scores = vec![Score { step_ms: f64::INFINITY, defect: 0.0 }; runners.len()];
     // The engines take turns, so that a busy spell on the machine slows them alike.
     for _ in 0..options.runs.get() {
         for (runner, score) in runners.iter().zip(&mut scores) {
@@ -94,5 +145,5 @@ fn race(scene: &StandardScene, runners: &[Runner; 3], folder: &Path, options: &O
             score.defect = score.defect.max(workload.defect(&run.bodies));
         }
     }
-    Ok(Row { scene: scene.name(), scores, unit: workload.defect_unit(), harmless_defect: workload.harmless_defect() })
+    Ok((workload, scores))
 }

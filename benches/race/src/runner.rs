@@ -9,8 +9,10 @@ use serde::Deserialize;
 
 /// A program that has the `run` command of `jostle`.
 pub(crate) struct Runner {
-    pub name: &'static str,
+    pub name: String,
     pub program: PathBuf,
+    /// The value of `--solver`, which only jostle takes.
+    pub solver: Option<String>,
 }
 
 pub(crate) struct Run {
@@ -23,6 +25,7 @@ impl Runner {
     pub(crate) fn run(&self, scene: &Path, threads: u16) -> Result<Run> {
         let mut command = Command::new(&self.program);
         command.arg("run").arg(scene).args(["--json", "--threads", &threads.to_string()]);
+        command.args(self.solver.iter().flat_map(|solver| ["--solver", solver]));
         let output = command.output().with_context(|| format!("cannot start {}", self.program.display()))?;
         let complaint = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "{} failed with {}: {}", self.name, output.status, complaint.trim());
