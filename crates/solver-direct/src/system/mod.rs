@@ -22,6 +22,9 @@ const LARGEST_BEND: Real = 0.004;
 /// A step in which the bend turns out this many times too large is taken again.
 const JERK: Real = 2.0;
 
+/// In radians. A sub-step that turns no body this far bends no arm of up to 20 m too much.
+const SLIGHT_TURN: Real = 0.02;
+
 const MOST_SUBSTEPS: u32 = 8;
 
 #[derive(Clone, Debug, Default)]
@@ -181,6 +184,9 @@ impl System {
 
     /// How far the anchor of any rigid row leaves its tangent, at the velocities just found.
     fn found_bend(&self, h: Real) -> Real {
+        if self.velocities.iter().all(|velocity| (velocity.z as Real * h).abs() < SLIGHT_TURN) {
+            return 0.0;
+        }
         let bend = |line: &Line| {
             let spins = line.ranks.map(|rank| self.velocities[rank as usize].z as Real);
             (line.leverage[0] * spins[0] * spins[0] + line.leverage[1] * spins[1] * spins[1]).abs()

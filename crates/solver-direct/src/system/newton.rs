@@ -7,7 +7,7 @@
 use jostle2d_math::Real;
 
 use super::System;
-use super::line::{Role, State};
+use super::line::{Line, Role, State};
 use crate::factor::Triple;
 
 /// States that have not settled by now are most likely going round in a circle.
@@ -57,8 +57,7 @@ impl System {
         self.couple_lines(true);
         (1..=MOST_ITERATIONS).any(|iteration| {
             self.solve_linear();
-            self.lines.iter_mut().for_each(|line| line.impulse = line.bounded(line.assumed(&self.velocities)).0);
-            self.measure_tautness(h);
+            self.set_impulses(h, |line, velocities| line.bounded(line.assumed(velocities)).0);
             let have_bounds_moved = self.couple_lines(false);
             let has_switched = self.switch_states(f64::from(TOLERANCE * meter), iteration == 1);
             !(self.stiffen(h, 1.0) | has_switched | have_bounds_moved)
@@ -91,10 +90,12 @@ impl System {
         self.velocities.iter_mut().zip(&self.direction).for_each(|(velocity, change)| *velocity += change);
     }
 
-    pub(super) fn measure_tautness(&mut self, h: Real) {
+    /// Sets each line's impulse from the present velocities, and the tautness that comes of those.
+    pub(super) fn set_impulses(&mut self, h: Real, impulse: impl Fn(&Line, &[Triple]) -> f64) {
         self.turning.iter_mut().for_each(|turning| turning.tautness = 0.0);
         let inverse_h = 1.0 / h;
-        for line in &self.lines {
+        for line in &mut self.lines {
+            line.impulse = impulse(line, &self.velocities);
             let force = line.impulse as Real * inverse_h;
             (0..2).for_each(|side| self.turning[line.ranks[side] as usize].tautness += force * line.leverage[side]);
         }

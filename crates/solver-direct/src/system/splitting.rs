@@ -34,8 +34,8 @@ impl System {
         self.couple_lines(true);
         self.mild_weights.clear();
         self.mild_weights.extend(self.lines.iter().map(|line| f64::from(line.mass).min(line.weight)));
+        self.set_impulses(h, |line, _| line.impulse);
         for _ in 0..ROUNDS {
-            self.measure_tautness(h);
             self.stiffen(h, 0.0);
             self.factor.reset(&self.pattern, &self.masses);
             for (line, &mild) in self.lines.iter().zip(&self.mild_weights) {
@@ -44,16 +44,16 @@ impl System {
             }
             self.factor.factorise(&self.pattern, &self.masses);
             (0..SOLVES).for_each(|_| self.correct_and_solve());
-            for (line, mild) in self.lines.iter_mut().zip(&mut self.mild_weights) {
-                if !is_bounded(line) {
-                    line.impulse = line.wish(&self.velocities);
-                }
+            self.set_impulses(
+                h,
+                |line, velocities| if is_bounded(line) { line.impulse } else { line.wish(velocities) },
+            );
+            for (line, mild) in self.lines.iter().zip(&mut self.mild_weights) {
                 let factor = if line.state == State::Free { ADAPTATION } else { 1.0 / ADAPTATION };
                 *mild = (*mild * factor).max(LIGHTEST * f64::from(line.mass)).min(line.weight);
             }
             self.couple_lines(false);
         }
-        self.measure_tautness(h);
     }
 
     fn correct_and_solve(&mut self) {
