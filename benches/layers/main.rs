@@ -1,5 +1,6 @@
 //! Benchmarks of each layer, lowest first, and then of whole scenes. A benchmark's name starts with its module's.
 
+mod chain;
 mod collision;
 mod geometry;
 mod inputs;
@@ -24,6 +25,7 @@ fn main() {
     collision::bench(&mut criterion);
     solver::bench(&mut criterion);
     world::bench(&mut criterion);
+    chain::bench(&mut criterion);
     scenes::bench(&mut criterion);
     criterion.final_summary();
 }
