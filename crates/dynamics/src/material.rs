@@ -12,6 +12,10 @@ use crate::{ContactSoftness, Softness};
 pub struct ContactMaterial {
     /// In place of the square root of the product of the shapes' frictions.
     pub friction: Option<Real>,
+    /// In place of the like mean of the shapes' static frictions. If only `friction` is given, that serves at rest too.
+    pub static_friction: Option<Real>,
+    /// In place of the larger of the shapes' rolling resistances.
+    pub rolling_resistance: Option<Real>,
     /// In place of the larger of the shapes' restitutions.
     pub restitution: Option<Real>,
     /// In place of a rigid contact; see [`ContactSoftness::normal`].
@@ -30,6 +34,18 @@ impl ContactMaterial {
     #[must_use]
     pub fn friction(self, friction: Real) -> Self {
         Self { friction: Some(friction), ..self }
+    }
+
+    /// This, with the coefficient for surfaces that are at rest on each other.
+    #[must_use]
+    pub fn static_friction(self, static_friction: Real) -> Self {
+        Self { static_friction: Some(static_friction), ..self }
+    }
+
+    /// This, with a resistance to rolling: the torque over the normal force and the radius.
+    #[must_use]
+    pub fn rolling_resistance(self, rolling_resistance: Real) -> Self {
+        Self { rolling_resistance: Some(rolling_resistance), ..self }
     }
 
     /// This, with the share of the speed of an impact that comes back.
@@ -52,6 +68,8 @@ impl ContactMaterial {
 
     fn check(&self) -> Result<()> {
         non_negative("friction", self.friction.unwrap_or_default())?;
+        non_negative("static friction", self.static_friction.unwrap_or_default())?;
+        non_negative("rolling resistance", self.rolling_resistance.unwrap_or_default())?;
         non_negative("restitution", self.restitution.unwrap_or_default())?;
         self.softness.unwrap_or_default().check().and(self.friction_softness.unwrap_or_default().check())
     }
@@ -62,6 +80,10 @@ impl ContactMaterial {
 pub struct Material {
     /// Coulomb's coefficient against a surface like itself.
     pub friction: Real,
+    /// The same at rest, if that is more.
+    pub static_friction: Real,
+    /// The torque that resists rolling, over the normal force and the radius.
+    pub rolling_resistance: Real,
     /// The share of the speed of an impact that comes back.
     pub restitution: Real,
     /// From [`MaterialTable::intern`]. Zero is no name.
@@ -69,10 +91,14 @@ pub struct Material {
 }
 
 /// What two surfaces come to.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Mixture {
     /// Coulomb's coefficient.
     pub friction: Real,
+    /// The same at rest. It is no less.
+    pub static_friction: Real,
+    /// The torque that resists rolling, over the normal force and the radius.
+    pub rolling_resistance: Real,
     /// The share of the speed of an impact that comes back.
     pub restitution: Real,
     /// An index into [`MaterialTable::softness`].
@@ -143,8 +169,14 @@ impl MaterialTable {
     pub fn mix(&self, a: &Material, b: &Material) -> Mixture {
         let index = self.pairs.get(&key([a.name, b.name])).copied().unwrap_or(0);
         let (entry, default) = (&self.entries[index], &self.entries[0]);
+        let friction = entry.friction.or(default.friction).unwrap_or_else(|| (a.friction * b.friction).sqrt());
+        let given_at_rest = entry.static_friction.or(entry.friction).or(default.static_friction).or(default.friction);
+        let at_rest = |material: &Material| max(material.static_friction, material.friction);
+        let rolling_resistance = entry.rolling_resistance.or(default.rolling_resistance);
         Mixture {
-            friction: entry.friction.or(default.friction).unwrap_or_else(|| (a.friction * b.friction).sqrt()),
+            friction,
+            static_friction: max(given_at_rest.unwrap_or_else(|| (at_rest(a) * at_rest(b)).sqrt()), friction),
+            rolling_resistance: rolling_resistance.unwrap_or(max(a.rolling_resistance, b.rolling_resistance)),
             restitution: entry.restitution.or(default.restitution).unwrap_or(max(a.restitution, b.restitution)),
             softness: if self.softness[index + 1] == ContactSoftness::RIGID { 0 } else { index as u32 + 1 },
         }

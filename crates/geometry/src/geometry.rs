@@ -12,7 +12,7 @@ const MOST_SIDES: usize = 4096;
 /// A valid outline, about its own origin. Clones share their vertices.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Geometry {
-    form: Form,
+    pub(crate) form: Form,
 }
 
 /// What a [`Geometry`] is, for drawing or saving it.
@@ -49,12 +49,26 @@ pub enum Form {
         /// How far the outline stands out from the corners.
         corner_radius: Real,
     },
+    /// See [`Geometry::polygon`].
+    #[non_exhaustive]
+    Polygon {
+        /// The corners of the outline, counter-clockwise, with none repeated or in line.
+        vertices: Arc<[Vector]>,
+        /// The corners of each hole, in the same way.
+        holes: Arc<[Vec<Vector>]>,
+        /// Convex outlines, counter-clockwise, that together fill the polygon and do not overlap.
+        parts: Arc<[Vec<Vector>]>,
+    },
+    /// See [`Geometry::particle`].
+    Particle,
     /// See [`Geometry::line`].
     #[non_exhaustive]
     Line {
         /// The distance between the ends.
         length: Real,
     },
+    /// See [`Geometry::grid`].
+    Grid(crate::TileGrid),
     /// See [`Geometry::plane`].
     Plane,
     /// See [`Geometry::chain`].
@@ -64,10 +78,25 @@ pub enum Form {
         vertices: Arc<[Vector]>,
         /// Whether a last link leads back to the first vertex.
         closed: bool,
+        /// Whether it blocks [only from its left](Geometry::one_sided_chain).
+        one_sided: bool,
+    },
+    /// See [`Geometry::heightfield`].
+    #[non_exhaustive]
+    Heightfield {
+        /// The heights, from x = 0 on.
+        heights: Arc<[Real]>,
+        /// The distance along x from one height to the next.
+        element_width: Real,
     },
 }
 
 impl Geometry {
+    /// The form must be valid.
+    pub(crate) fn of(form: Form) -> Self {
+        Self { form }
+    }
+
     /// A disc about the origin.
     pub fn circle(radius: Real) -> Result<Self> {
         Ok(Self { form: Form::Circle { radius: positive("radius", radius)? } })
@@ -101,6 +130,11 @@ impl Geometry {
         Self::convex((0..sides).map(|i| Rotation::from_f64(std::f64::consts::TAU * i as f64 / sides as f64) * spoke))
     }
 
+    /// A point at the origin. A dynamic body with no other shape needs a mass, and does not turn.
+    pub fn particle() -> Self {
+        Self { form: Form::Particle }
+    }
+
     /// A segment along x about the origin, solid on both sides.
     pub fn line(length: Real) -> Result<Self> {
         Ok(Self { form: Form::Line { length: positive("length", length)? } })
@@ -113,12 +147,28 @@ impl Geometry {
 
     /// Segments through these points, solid on both sides. Nothing catches on the joins.
     pub fn chain<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Result<Self> {
-        Ok(Self { form: Form::Chain { vertices: outline::path(checked(vertices)?, false)?.into(), closed: false } })
+        Self::linked(checked(vertices)?, false, false)
     }
 
     /// A [chain](Geometry::chain) whose last point is joined to its first. It is hollow.
     pub fn closed_chain<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Result<Self> {
-        Ok(Self { form: Form::Chain { vertices: outline::path(checked(vertices)?, true)?.into(), closed: true } })
+        Self::linked(checked(vertices)?, true, false)
+    }
+
+    /// A [chain](Geometry::chain) that blocks only what has its centre on the left of the way that the points run.
+    /// Drawn toward +x, it is solid from the +y side.
+    pub fn one_sided_chain<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Result<Self> {
+        Self::linked(checked(vertices)?, false, true)
+    }
+
+    /// A [one-sided chain](Geometry::one_sided_chain) whose last point is joined to its first. Drawn
+    /// counter-clockwise it keeps things in, and clockwise it keeps them out.
+    pub fn closed_one_sided_chain<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Result<Self> {
+        Self::linked(checked(vertices)?, true, true)
+    }
+
+    pub(crate) fn linked(vertices: Vec<Vector>, closed: bool, one_sided: bool) -> Result<Self> {
+        Ok(Self { form: Form::Chain { vertices: outline::path(vertices, closed)?.into(), closed, one_sided } })
     }
 
     /// What this is.
@@ -126,19 +176,23 @@ impl Geometry {
         &self.form
     }
 
-    /// Whether this is ground that no dynamic body can be made of: a plane or a chain.
+    /// Whether this is ground that no dynamic body can be made of: a plane, a chain, a heightfield or a grid.
     pub fn is_terrain(&self) -> bool {
-        matches!(self.form, Form::Plane | Form::Chain { .. })
+        matches!(self.form, Form::Plane | Form::Grid(_) | Form::Chain { .. } | Form::Heightfield { .. })
     }
 
-    /// The least box that holds this at `pose`. That of a plane reaches to 1e18.
+    /// The least box that holds this at `pose`. That of a plane reaches to 1e18, and that of a
+    /// heightfield as deep as it is solid.
     pub fn aabb(&self, pose: Pose) -> Aabb {
+        if let Form::Grid(grid) = &self.form {
+            return grid.aabb(&pose);
+        }
         let mut bounds = Aabb::EMPTY;
         pieces(self, Pose::IDENTITY, |piece| bounds = bounds.union(&piece.aabb(&pose)));
         bounds
     }
 }
 
-fn checked<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Result<Vec<Vector>> {
+pub(crate) fn checked<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Result<Vec<Vector>> {
     vertices.into_iter().map(|vertex| finite_vector("vertex", vertex)).collect()
 }

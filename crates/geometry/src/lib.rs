@@ -18,21 +18,30 @@
 //! allocate, and they say which face or corner a contact belongs to, so that it stays exact while shapes slide and roll.
 
 mod geometry;
+mod grid;
+mod heightfield;
 mod manifold;
 mod mass;
 mod outline;
 mod parry;
 mod patch;
 mod piece;
+mod polygon;
+mod scale;
+mod sized;
+#[cfg(feature = "svg")]
+mod svg;
 mod sweep;
 
 pub use geometry::{Form, Geometry};
+pub use grid::TileGrid;
 pub use mass::MassProperties;
 pub use patch::{ContactPatch, PatchPoint};
 
 /// Items for the other jostle2d crates. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::grid::set_cell;
     pub use crate::manifold::{Manifold, Margins, Proximity, collide};
     pub use crate::mass::rod_properties;
     pub use crate::patch::patch;

@@ -38,7 +38,7 @@ impl MassProperties {
 }
 
 impl Geometry {
-    /// The mass at this density, in kg/m². Lines, chains and planes have none.
+    /// The mass at this density, in kg/m². Particles, lines and terrain have none.
     pub fn mass_properties(&self, density: Real) -> Result<MassProperties> {
         let density = f64::from(non_negative("density", density)?);
         let wide = |size: &Real| f64::from(*size);
@@ -56,7 +56,13 @@ impl Geometry {
                 MassProperties { center: Vector::zeros(), ..rounded_polygon(&ends, wide(radius), density) }
             }
             Form::Convex { vertices, corner_radius } => rounded_polygon(vertices, wide(corner_radius), density),
-            Form::Line { .. } | Form::Plane | Form::Chain { .. } => MassProperties::default(),
+            Form::Polygon { parts, .. } => polygon(parts, density),
+            Form::Particle
+            | Form::Line { .. }
+            | Form::Plane
+            | Form::Grid(_)
+            | Form::Chain { .. }
+            | Form::Heightfield { .. } => MassProperties::default(),
         };
         require(properties.mass.is_finite() && properties.inertia.is_finite(), "mass", "must be finite")?;
         Ok(properties)
@@ -73,6 +79,21 @@ pub fn rod_properties(geometry: &Geometry) -> MassProperties {
 
 fn centered(mass: f64, gyration_squared: f64) -> MassProperties {
     MassProperties { mass: mass as Real, center: Vector::zeros(), inertia: (mass * gyration_squared) as Real }
+}
+
+/// Sums ∫1, ∫x and ∫|x|² over the triangles from one point to every edge of every part.
+fn polygon(parts: &[Vec<Vector>], density: f64) -> MassProperties {
+    let origin = parts[0][0].cast::<f64>();
+    let (mut area, mut first, mut second) = (0.0, Vector::zeros().cast::<f64>(), 0.0);
+    for (a, b) in parts.iter().flat_map(|part| part.iter().zip(part.iter().cycle().skip(1))) {
+        let (a, b) = (a.cast::<f64>() - origin, b.cast::<f64>() - origin);
+        let triangle = a.perp(&b) / 2.0;
+        area += triangle;
+        first += (a + b) * (triangle / 3.0);
+        second += triangle * (a.dot(&a) + a.dot(&b) + b.dot(&b)) / 6.0;
+    }
+    let center = first / area;
+    MassProperties { center: (origin + center).cast(), ..centered(density * area, second / area - center.dot(&center)) }
 }
 
 /// Sums ∫1, ∫x and ∫|x|² over a fan of triangles, a strip on each edge and a sector at each corner.

@@ -10,16 +10,40 @@ const ROUNDING: f64 = 2.0 * Real::EPSILON as f64;
 /// The corners of a convex outline, counter-clockwise.
 pub(crate) fn convex(mut points: Vec<Vector>) -> Result<Vec<Vector>> {
     require(points.len() >= 3, "vertices", "must be three or more")?;
-    let origin = points[0];
-    if points.windows(2).map(|edge| turn(origin, edge[0], edge[1])).sum::<f64>() < 0.0 {
+    if signed_area(&points) < 0.0 {
         points.reverse();
     }
-    let noise = noise(&points);
+    let ring = corners(&points);
+    require(ring.len() >= 3, "vertices", "must enclose an area")?;
+    let corner = |i: usize| ring[i % ring.len()];
+    let turns_left = (0..ring.len()).all(|i| turn(corner(i), corner(i + 1), corner(i + 2)) > 0.0);
+    // A star turns left at every corner too, but heads right more than once.
+    let heads_right = |i: usize| corner(i + 1).x > corner(i).x;
+    let laps = (0..ring.len()).filter(|&i| !heads_right(i) && heads_right(i + 1)).count();
+    // The tip of a spike is in line with its neighbours too, but dropping it makes the outline shorter.
+    let has_spike = perimeter(&points) - perimeter(&ring) > 4.0 * noise(&points) * points.len() as f64;
+    require(turns_left && laps == 1 && !has_spike, "vertices", "must form a convex outline")?;
+    Ok(ring)
+}
+
+/// The corners of any closed outline, counter-clockwise.
+pub(crate) fn ring(name: &'static str, points: Vec<Vector>) -> Result<Vec<Vector>> {
+    let mut ring = corners(&points);
+    require(ring.len() >= 3, name, "must enclose an area")?;
+    if signed_area(&ring) < 0.0 {
+        ring.reverse();
+    }
+    Ok(ring)
+}
+
+/// A closed outline without the points that are in line with their neighbours, be they repeats or the tips of spikes.
+pub(crate) fn corners(points: &[Vector]) -> Vec<Vector> {
+    let noise = noise(points);
     let in_line = |a: Vector, b: Vector, c: Vector| {
         turn(a, b, c).abs() <= noise * distance(a, c).max(distance(a, b)).max(distance(b, c))
     };
     let mut corners: Vec<Vector> = Vec::with_capacity(points.len());
-    for &point in &points {
+    for &point in points {
         while matches!(corners[..], [.., a, b] if in_line(a, b, point)) {
             corners.pop();
         }
@@ -35,16 +59,12 @@ pub(crate) fn convex(mut points: Vec<Vector>) -> Result<Vec<Vector>> {
             break;
         }
     }
-    require(ring.len() >= 3, "vertices", "must enclose an area")?;
-    let corner = |i: usize| ring[i % ring.len()];
-    let turns_left = (0..ring.len()).all(|i| turn(corner(i), corner(i + 1), corner(i + 2)) > 0.0);
-    // A star turns left at every corner too, but heads right more than once.
-    let heads_right = |i: usize| corner(i + 1).x > corner(i).x;
-    let laps = (0..ring.len()).filter(|&i| !heads_right(i) && heads_right(i + 1)).count();
-    // The tip of a spike is in line with its neighbours too, but dropping it makes the outline shorter.
-    let has_spike = perimeter(&points) - perimeter(ring) > 4.0 * noise * points.len() as f64;
-    require(turns_left && laps == 1 && !has_spike, "vertices", "must form a convex outline")?;
-    Ok(ring.to_vec())
+    ring.to_vec()
+}
+
+/// Positive for a counter-clockwise outline.
+pub(crate) fn signed_area(ring: &[Vector]) -> f64 {
+    ring.windows(2).map(|edge| turn(ring[0], edge[0], edge[1])).sum::<f64>() / 2.0
 }
 
 /// The points of a chain, without repeats.
@@ -72,12 +92,12 @@ fn perimeter(ring: &[Vector]) -> f64 {
     ring.iter().zip(ring.iter().cycle().skip(1)).map(|(a, b)| distance(*a, *b)).sum()
 }
 
-fn distance(a: Vector, b: Vector) -> f64 {
+pub(crate) fn distance(a: Vector, b: Vector) -> f64 {
     (b.cast::<f64>() - a.cast::<f64>()).norm()
 }
 
 /// Twice the triangle's area: positive when the way from `a` through `b` to `c` turns left.
-fn turn(a: Vector, b: Vector, c: Vector) -> f64 {
+pub(crate) fn turn(a: Vector, b: Vector, c: Vector) -> f64 {
     let [a, b, c] = [a, b, c].map(|point| point.cast::<f64>());
     (b - a).perp(&(c - a))
 }

@@ -50,7 +50,8 @@ pub fn patch(manifold: &Manifold, first: &Pose, second: &Pose) -> ContactPatch {
 impl Geometry {
     /// Where this at `pose` comes within `margin` of `other` at `other_pose`.
     ///
-    /// Two convex shapes have one patch at most; a chain has one for each link in contact. Two planes have none.
+    /// Two convex shapes have one patch at most; a chain or a concave polygon has one for each part in contact.
+    /// Two planes have none.
     /// Sharp corners count only once they face each other's edges.
     pub fn contacts(&self, pose: Pose, other: &Self, other_pose: Pose, margin: Real) -> Result<Vec<ContactPatch>> {
         finite_pose(pose).and(finite_pose(other_pose))?;

@@ -8,13 +8,17 @@ use smallvec::SmallVec;
 
 use crate::outline::direction;
 use crate::parry::{Vec2, frame, from_parry, to_parry};
-use crate::{Form, Geometry};
+use crate::sized::rectangle_corners;
+use crate::{Form, Geometry, heightfield};
 
 /// How far a plane reaches: as far as any accepted position, yet finite under sums and products.
 const PLANE_REACH: Real = 1e18;
 
 /// Corners that a piece holds in itself. A box has four.
 const INLINE: usize = 4;
+
+/// Which of a link's two normals is on the left of the way that it runs.
+pub(crate) const FRONT: usize = 1;
 
 /// A convex part of a geometry, placed in its body's frame.
 #[derive(Clone, Debug)]
@@ -41,10 +45,22 @@ pub(crate) enum Core {
         corners: [Vec2; 2],
         normals: [Vec2; 2],
         onward: [Vec2; 2],
+        behind: Behind,
     },
     Plane {
         normal: Vec2,
     },
+}
+
+/// What a link does to a piece on the other side than its [`FRONT`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Behind {
+    /// It blocks that too.
+    Wall,
+    /// It lets it pass.
+    Nothing,
+    /// It lifts it out, from as far as `depth` along `down` beneath its higher end.
+    Ground { down: Vec2, depth: Real },
 }
 
 /// A piece's core as a polygon. Normal `i` faces out of the edge from corner `i` to the next.
@@ -67,30 +83,43 @@ pub fn pieces(geometry: &Geometry, offset: Pose, mut each: impl FnMut(Piece)) {
     let along_x = |length: Real| [Vector::new(-0.5 * length, 0.0), Vector::new(0.5 * length, 0.0)];
     match geometry.form() {
         Form::Circle { radius } => each(Piece::disc(offset.position, *radius)),
-        Form::Rectangle { width, height } => {
-            let signs = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)];
-            each(Piece::polygon(&signs.map(|(x, y)| Vector::new(x * width, y * height)), 0.0, offset));
-        }
+        Form::Rectangle { width, height } => each(Piece::polygon(&rectangle_corners(*width, *height), 0.0, offset)),
         Form::Capsule { length, radius } => each(Piece::polygon(&along_x(*length), *radius, offset)),
         Form::Convex { vertices, corner_radius } => each(Piece::polygon(vertices, *corner_radius, offset)),
+        Form::Polygon { parts, .. } => parts.iter().for_each(|part| each(Piece::polygon(part, 0.0, offset))),
+        Form::Particle => each(Piece::disc(offset.position, 0.0)),
         Form::Line { length } => each(Piece::polygon(&along_x(*length), 0.0, offset)),
+        Form::Grid(grid) => grid.pieces(offset).for_each(each),
         Form::Plane => {
             let core = Core::Plane { normal: to_parry(offset.rotation * Vector::y()) };
             let center = to_parry(offset.position);
             each(Piece { core, radius: 0.0, center, inner_radius: PLANE_REACH, reach: PLANE_REACH });
         }
-        Form::Chain { vertices, closed } => {
-            let count = vertices.len();
-            let vertex = |i: usize| vertices[i % count];
-            for i in 0..count - usize::from(!closed) {
-                let before = (*closed || i > 0).then(|| direction(vertex(i), vertex(i + count - 1)));
-                let after = (*closed || i + 2 < count).then(|| direction(vertex(i + 1), vertex(i + 2)));
-                let onward = [before, after].map(|way| to_parry(offset.rotation * way.unwrap_or_default()));
-                let segment = Piece::polygon(&[vertex(i), vertex(i + 1)], 0.0, offset);
-                let (corners, normal) = (segment.hull().edge(0), segment.hull().normals[0]);
-                each(Piece { core: Core::Link { corners, normals: [normal, -normal], onward }, ..segment });
-            }
+        Form::Chain { vertices, closed, one_sided } => {
+            let behind = if *one_sided { Behind::Nothing } else { Behind::Wall };
+            links(vertices.len(), |i| vertices[i], *closed, |_| behind, offset, each);
         }
+        Form::Heightfield { heights, element_width } => heightfield::pieces(heights, *element_width, offset, each),
+    }
+}
+
+/// Hands `each` the links between `count` vertices.
+pub(crate) fn links(
+    count: usize,
+    vertex: impl Fn(usize) -> Vector,
+    closed: bool,
+    behind: impl Fn(usize) -> Behind,
+    offset: Pose,
+    mut each: impl FnMut(Piece),
+) {
+    let vertex = |i: usize| vertex(i % count);
+    for i in 0..count - usize::from(!closed) {
+        let before = (closed || i > 0).then(|| direction(vertex(i), vertex(i + count - 1)));
+        let after = (closed || i + 2 < count).then(|| direction(vertex(i + 1), vertex(i + 2)));
+        let onward = [before, after].map(|way| to_parry(offset.rotation * way.unwrap_or_default()));
+        let segment = Piece::polygon(&[vertex(i), vertex(i + 1)], 0.0, offset);
+        let (corners, normal) = (segment.hull().edge(0), segment.hull().normals[0]);
+        each(Piece { core: Core::Link { corners, normals: [normal, -normal], onward, behind: behind(i) }, ..segment });
     }
 }
 
@@ -101,7 +130,7 @@ impl Piece {
         Self { core: Core::Point, radius, center, inner_radius: radius, reach: center.length() }
     }
 
-    fn polygon(vertices: &[Vector], radius: Real, offset: Pose) -> Self {
+    pub(crate) fn polygon(vertices: &[Vector], radius: Real, offset: Pose) -> Self {
         let count = vertices.len();
         let normal = |i: usize| offset.rotation * -perp(direction(vertices[i], vertices[(i + 1) % count]));
         let placed = vertices.iter().map(|&vertex| offset.to_world(vertex));
@@ -154,10 +183,33 @@ impl Piece {
         self.reach
     }
 
+    /// The greatest dot product of a point of the piece with a unit vector.
+    pub fn reach_along(&self, direction: Vector) -> Real {
+        let direction = to_parry(direction);
+        if matches!(self.core, Core::Plane { normal } if normal.dot(direction) < 1.0 - 1e-6) {
+            return PLANE_REACH;
+        }
+        self.hull().corners.iter().map(|corner| corner.dot(direction)).fold(Real::MIN, max) + self.radius
+    }
+
+    /// This piece, grown by `skin` if it has no thickness.
+    #[must_use]
+    pub fn with_skin(self, skin: Real) -> Self {
+        let is_bare = self.radius == 0.0 && self.hull().corners.len() <= 2 && !self.is_plane();
+        if is_bare { Self { radius: skin, inner_radius: skin, ..self } } else { self }
+    }
+
     /// Whether this is a plane.
     #[inline]
     pub fn is_plane(&self) -> bool {
         matches!(self.core, Core::Plane { .. })
+    }
+
+    /// Whether this is a link that blocks only from its front, and `point` of its frame is behind it.
+    #[inline]
+    pub(crate) fn has_behind_it(&self, point: impl Fn() -> Vector) -> bool {
+        matches!(self.core, Core::Link { corners, normals, behind: Behind::Nothing | Behind::Ground { .. }, .. }
+            if normals[FRONT].dot(to_parry(point()) - corners[0]) < 0.0)
     }
 
     /// The least box that holds this, with its frame at `pose`.
@@ -171,6 +223,13 @@ impl Piece {
         for &corner in self.hull().corners {
             let turned = frame.rotation * corner;
             (low, high) = (low.min(turned), high.max(turned));
+        }
+        if let Core::Link { behind: Behind::Ground { down, depth }, corners, .. } = self.core {
+            let top = min(down.dot(corners[0]), down.dot(corners[1]));
+            for corner in corners {
+                let foot = frame.rotation * (corner + down * (top + depth - down.dot(corner)));
+                (low, high) = (low.min(foot), high.max(foot));
+            }
         }
         Aabb { min: from_parry(low - self.radius) + pose.position, max: from_parry(high + self.radius) + pose.position }
     }

@@ -34,8 +34,12 @@ impl Path {
 }
 
 /// The share of the step after which the pieces touch, give or take `tolerance` in distance. It is zero for pieces
-/// that touch from the start. Neither may be a plane.
+/// that touch from the start. Neither may be a plane. A one-sided link is never hit from behind.
 pub fn time_of_impact(a: &Piece, path_a: &Path, b: &Piece, path_b: &Path, tolerance: Real) -> Option<Real> {
+    let seen = |piece: &Piece, path: &Path, from: &Path| from.start.to_local(path.start.to_world(piece.center()));
+    if a.has_behind_it(|| seen(b, path_b, path_a)) || b.has_behind_it(|| seen(a, path_a, path_b)) {
+        return None;
+    }
     let (proxy_a, proxy_b) = (a.hull().proxy(), b.hull().proxy());
     let impact = sweep_time_of_impact(&proxy_a, &path_a.sweep(), &proxy_b, &path_b.sweep(), 1.0, tolerance);
     // A search that failed has still advanced only to where the pieces are apart, so its answer errs early.

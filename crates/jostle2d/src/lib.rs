@@ -19,6 +19,7 @@
 //! | feature | what it adds |
 //! | --- | --- |
 //! | `threads` | [`Executor::with_threads`] for more than one thread |
+//! | `svg` | `Shape::svg_path` and `Geometry::from_svg_path`, for outlines from SVG path data |
 //! | `glam`, `mint` | conversions between [`Vector`] and those crates' vectors |
 
 pub use jostle2d_collision as collision;

@@ -5,10 +5,10 @@
 use jostle2d_collision::Filter;
 use jostle2d_dynamics::{BodyType, ContactMaterial, Locks, Softness};
 use jostle2d_geometry::Geometry;
-use jostle2d_math::Real;
+use jostle2d_math::{Error, Real};
 use jostle2d_world::{Body, Shape, World, WorldBuilder};
 
-use crate::fault::{At, Fault, Result, each};
+use crate::fault::{At, Fault, Result, each, ensure};
 use crate::format::{self, Bits, Document, Surface, Xy};
 use crate::unsupported;
 
@@ -24,6 +24,9 @@ const FRICTION: Real = 0.3;
 /// In steps, for a contact material that gives only a stiffness. It is p2's default.
 const RELAXATION: Real = 4.0;
 
+/// In the scene's units: how far the edges of an SVG path may stray from its curves. A centimetre is hard to see.
+const SVG_TOLERANCE: Real = 0.01;
+
 /// An empty world with the scene's settings and contact materials.
 pub(crate) fn world(document: &Document, builder: WorldBuilder) -> Result<World> {
     let settings = &document.world;
@@ -33,7 +36,7 @@ pub(crate) fn world(document: &Document, builder: WorldBuilder) -> Result<World>
         .allow_sleep(settings.sleep.unwrap_or(true))
         .units_per_meter(settings.units_per_meter.unwrap_or(1.0));
     let mut world = builder.build().map_err(|error| match error {
-        jostle2d_math::Error::Invalid { name: name @ ("dt" | "units per meter"), requirement, .. } => {
+        Error::Invalid { name: name @ ("dt" | "units per meter"), requirement, .. } => {
             Fault::new(requirement).at(&*name.replace(' ', "_")).at("world")
         }
         _ => error.into(),
@@ -53,6 +56,7 @@ fn contact_material(surface: Surface) -> ContactMaterial {
     };
     let mut material = ContactMaterial::new();
     (material.friction, material.restitution) = (surface.friction, surface.restitution);
+    (material.static_friction, material.rolling_resistance) = (surface.static_friction, surface.rolling_resistance);
     material.softness = softness(surface.stiffness, surface.relaxation);
     material.friction_softness = softness(surface.friction_stiffness, surface.friction_relaxation);
     material
@@ -81,7 +85,7 @@ pub(crate) fn body(body: &format::Body, number: usize) -> Result<Body> {
         built = built.mass(mass);
     }
     for (index, part) in body.shapes.iter().enumerate() {
-        built = built.shape(shape(part).at(index).at("shapes")?);
+        built = shapes(part).at(index).at("shapes")?.into_iter().fold(built, Body::shape);
     }
     Ok(built)
 }
@@ -94,13 +98,19 @@ pub(crate) fn body_type(body_type: format::BodyType) -> BodyType {
     }
 }
 
-fn shape(shape: &format::Shape) -> Result<Shape> {
-    unsupported::check_shape_keys(shape)?;
-    let built = Shape::new(geometry(&shape.geometry)?)
+fn shapes(given: &format::Shape) -> Result<Vec<Shape>> {
+    unsupported::check_shape_keys(given)?;
+    geometries(&given.geometry)?.into_iter().map(|geometry| shape(geometry, given)).collect()
+}
+
+fn shape(geometry: Geometry, shape: &format::Shape) -> Result<Shape> {
+    let built = Shape::new(geometry)
         .position(shape.position.unwrap_or_default())
         .angle(shape.angle.unwrap_or_default())
         .density(shape.density.unwrap_or(DENSITY))
         .friction(shape.friction.unwrap_or(FRICTION))
+        .static_friction(shape.static_friction.unwrap_or_default())
+        .rolling_resistance(shape.rolling_resistance.unwrap_or_default())
         .restitution(shape.restitution.unwrap_or_default())
         .filter(Filter::new(shape.group.unwrap_or(Bits(1)).0, shape.mask.unwrap_or(Bits::ALL).0));
     Ok(match &shape.material {
@@ -109,19 +119,58 @@ fn shape(shape: &format::Shape) -> Result<Shape> {
     })
 }
 
-fn geometry(geometry: &format::Geometry) -> Result<Geometry> {
+/// Only an SVG path makes more than one.
+fn geometries(geometry: &format::Geometry) -> Result<Vec<Geometry>> {
     use format::Geometry as Given;
-    Ok(match *geometry {
+    let filleted = |sharp: Geometry, corner_radius: Option<Real>| match corner_radius {
+        Some(radius) => sharp.filleted(radius).at("corner_radius"),
+        None => Ok(sharp),
+    };
+    let only = match *geometry {
         Given::Circle { radius } => Geometry::circle(radius)?,
-        Given::Box { width, height } => Geometry::rectangle(width, height)?,
-        Given::Capsule { length, radius } => Geometry::capsule(length, radius)?,
-        Given::Convex { ref vertices } => Geometry::convex(vertices.iter().copied()).at("vertices")?,
-        Given::Line { length } => Geometry::line(length)?,
-        Given::Plane => Geometry::plane(),
-        Given::Chain { ref vertices, closed: Some(true) } => {
-            Geometry::closed_chain(vertices.iter().copied()).at("vertices")?
+        Given::Box { width, height, corner_radius } => filleted(Geometry::rectangle(width, height)?, corner_radius)?,
+        Given::Trapezoid { bottom_width, top_width, height, corner_radius } => {
+            filleted(Geometry::trapezoid(bottom_width, top_width, height)?, corner_radius)?
         }
-        Given::Chain { ref vertices, .. } => Geometry::chain(vertices.iter().copied()).at("vertices")?,
-        _ => return Err(unsupported::geometry(geometry)),
-    })
+        Given::Capsule { length, radius } => Geometry::capsule(length, radius)?,
+        Given::Convex { ref vertices, corner_radius } => {
+            filleted(Geometry::convex(vertices.iter().copied()).at("vertices")?, corner_radius)?
+        }
+        Given::Polygon { ref vertices, ref holes } => {
+            Geometry::polygon(vertices.iter().copied(), holes.as_deref().unwrap_or_default()).map_err(|error| {
+                let (Error::Invalid { name: "a hole", .. } | Error::InvalidAt { name: "a hole", .. }) = error else {
+                    return Fault::from(error).at("vertices");
+                };
+                Fault::from(error).at("holes")
+            })?
+        }
+        Given::Svg { ref path, scale, tolerance } => {
+            let scale = scale.unwrap_or([1.0; 2]);
+            ensure(!scale.contains(&0.0), "must not be zero along x or y").at("scale")?;
+            let tolerance = tolerance.unwrap_or(SVG_TOLERANCE) / scale[0].abs().max(scale[1].abs());
+            let drawn = Geometry::from_svg_path(path, tolerance).at("path")?;
+            return drawn.iter().map(|polygon| polygon.scaled(scale).at("scale")).collect();
+        }
+        Given::Line { length } => Geometry::line(length)?,
+        Given::Grid { ref cells, cell_size } => {
+            let is_solid =
+                |column: u32, row: u32| cells[cells.len() - 1 - row as usize].as_bytes()[column as usize] == b'#';
+            Geometry::grid(cells[0].len() as u32, cells.len() as u32, cell_size, is_solid)?
+        }
+        Given::Plane => Geometry::plane(),
+        Given::Particle => Geometry::particle(),
+        Given::Heightfield { ref heights, element_width } => {
+            Geometry::heightfield(heights.iter().copied(), element_width)?
+        }
+        Given::Chain { ref vertices, closed, one_sided } => {
+            let chain = match (closed.unwrap_or(false), one_sided.unwrap_or(false)) {
+                (false, false) => Geometry::chain,
+                (true, false) => Geometry::closed_chain,
+                (false, true) => Geometry::one_sided_chain,
+                (true, true) => Geometry::closed_one_sided_chain,
+            };
+            chain(vertices.iter().copied()).at("vertices")?
+        }
+    };
+    Ok(vec![only])
 }

@@ -2,7 +2,7 @@
 //! without it.
 
 use crate::fault::{At, Fault, Result, each};
-use crate::format::{Document, Geometry, Shape};
+use crate::format::{Document, Shape};
 
 /// Refuses the top-level lists that the engine has no counterpart for.
 pub(crate) fn check_lists(document: &Document) -> Result<()> {
@@ -17,16 +17,6 @@ pub(crate) fn check_shape_keys(shape: &Shape) -> Result<()> {
         ("surface_velocity", shape.surface_velocity.is_some_and(|speed| speed != 0.0)),
     ];
     in_use.iter().find(|(_, is_used)| *is_used).map_or(Ok(()), |&(key, _)| Err(refusal(&format!("\"{key}\""))).at(key))
-}
-
-/// For a type of shape that cannot be built.
-pub(crate) fn geometry(geometry: &Geometry) -> Fault {
-    refusal(&format!("the shape {}", type_of(geometry))).at("type")
-}
-
-/// The `type` as the file spells it, in quotes.
-fn type_of(tagged: &impl serde::Serialize) -> String {
-    serde_json::to_value(tagged).map_or_else(|_| String::new(), |object| object["type"].to_string())
 }
 
 fn refusal(what: &str) -> Fault {

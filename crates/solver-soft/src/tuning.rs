@@ -13,8 +13,8 @@ const GROUND_FREQUENCY: Real = 0.25;
 /// Far past critical, so that overlaps are mended without a bounce.
 const CONTACT_DAMPING_RATIO: Real = 10.0;
 
-/// 60 Hz: half of the fastest swing that a sub-step can show.
-const JOINT_FREQUENCY: Real = 0.25;
+/// 72 Hz. A hanging net of 100 by 100 hinges starts to shake at about 90.
+const JOINT_FREQUENCY: Real = 0.3;
 
 /// Past critical, so that long chains do not ring.
 const JOINT_DAMPING_RATIO: Real = 2.0;

@@ -18,6 +18,11 @@ pub(crate) struct Contacts {
     pub(crate) roster: Roster,
     /// The active contacts that have some restitution.
     pub(crate) bouncy: BitSet,
+    /// Those that have much of it.
+    pub(crate) lively: BitSet,
+    /// The active contacts with a static friction of their own, and those with rolling resistance.
+    pub(crate) sticky: BitSet,
+    pub(crate) draggy: BitSet,
     /// The contacts whose begin has been counted.
     pub(crate) touching: BitSet,
     /// For two shapes of which one has several pieces: how many of their contacts are touching. It is never iterated.
@@ -32,7 +37,9 @@ pub(crate) struct Details {
     /// Of the pair's first and second piece.
     pub(crate) shapes: [u32; 2],
     pub(crate) bodies: [u32; 2],
-    pub(crate) restitution: Real,
+    pub(crate) mixture: Mixture,
+    /// On the second body: what rolling resistance has found that it takes to hold the two still.
+    pub(crate) rolling_torque: Real,
 }
 
 impl Contacts {
@@ -49,7 +56,18 @@ impl Contacts {
     #[inline]
     fn set_mixture(&mut self, slot: u32, mixture: Mixture) {
         (self.all[slot].friction, self.all[slot].softness) = (mixture.friction, mixture.softness);
-        self.details[slot as usize].restitution = mixture.restitution;
+        self.details[slot as usize].mixture = mixture;
+    }
+
+    #[inline]
+    fn set_active(&mut self, slot: u32, is_active: bool) {
+        let mixture = &self.details[slot as usize].mixture;
+        self.roster.set_active(slot, is_active);
+        self.roster.touch(slot);
+        self.bouncy.set(slot, is_active && mixture.restitution > 0.0);
+        self.lively.set(slot, is_active && mixture.restitution >= crate::step::LIVELY);
+        self.sticky.set(slot, is_active && mixture.static_friction > mixture.friction);
+        self.draggy.set(slot, is_active && mixture.rolling_resistance > 0.0);
     }
 }
 
@@ -84,7 +102,7 @@ impl World {
                 slot = contacts.all.insert(Contact::default());
                 contacts.details.resize(contacts.all.slots().len(), Details::default());
                 contacts.details[slot as usize] =
-                    Details { shapes: pair.shapes, bodies: pair.owners, restitution: 0.0 };
+                    Details { shapes: pair.shapes, bodies: pair.owners, ..Details::default() };
                 contacts.set_mixture(
                     slot,
                     materials.mix(&shapes[pair.shapes[0]].material, &shapes[pair.shapes[1]].material),
@@ -101,10 +119,7 @@ impl World {
         if !is_active {
             self.keep_contact_forces(slot);
         }
-        let contacts = &mut self.contacts;
-        contacts.roster.set_active(slot, is_active);
-        contacts.roster.touch(slot);
-        contacts.bouncy.set(slot, is_active && contacts.details[slot as usize].restitution > 0.0);
+        self.contacts.set_active(slot, is_active);
     }
 
     pub(crate) fn keep_contact_forces(&mut self, slot: u32) {
@@ -123,8 +138,7 @@ impl World {
 
     fn remove_contact(&mut self, slot: u32) {
         self.stop_touching(slot);
-        self.contacts.roster.set_active(slot, false);
-        self.contacts.bouncy.remove(slot);
+        self.contacts.set_active(slot, false);
         self.contacts.all.free(slot);
         self.islands.loosen();
     }
@@ -149,13 +163,10 @@ impl World {
         self.with_list(|world, slots| {
             slots.extend(world.space.tags(body));
             for &slot in &*slots {
-                let (Details { shapes, bodies, restitution }, contact) =
-                    (world.contacts.details[slot as usize], &world.contacts.all[slot]);
+                let Details { shapes, bodies, mixture: before, .. } = world.contacts.details[slot as usize];
                 let mixture = world.materials.mix(&world.shapes[shapes[0]].material, &world.shapes[shapes[1]].material);
                 // An index may stay the same while the softness behind it changes.
-                if mixture != (Mixture { friction: contact.friction, restitution, softness: 0 })
-                    || contact.softness != 0
-                {
+                if mixture != before || mixture.softness != 0 {
                     world.contacts.set_mixture(slot, mixture);
                     bodies.into_iter().for_each(|body| world.wake_if_dynamic(body));
                     world.set_contact_active(slot, true);

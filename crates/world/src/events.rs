@@ -6,7 +6,7 @@ use crate::World;
 /// Something that happened in a step, or through an edit since.
 ///
 /// A step reports in this order: what edits caused before it; contacts that were lost and bodies that were woken;
-/// impacts; bodies set aside; contacts that began or ended by its motion; broken constraints; bodies that fell asleep.
+/// impacts, a lively one followed at once by its begin; bodies set aside; contacts that began or ended by its motion; broken constraints; bodies that fell asleep.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {

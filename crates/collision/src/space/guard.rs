@@ -6,7 +6,7 @@ use jostle2d_math::{Aabb, Real, Vector};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::backend;
 
-use super::{Frame, Space};
+use super::{Frame, Space, tree_of};
 
 /// As a share of a piece's inner radius: how near its centre may come to a fixed piece. Contacts stop it long before,
 /// unless something far heavier is pushing.
@@ -42,13 +42,29 @@ impl Space {
             self.search_tree(0, proxy, &way, |wall, wall_frame| {
                 let wall_path = wall_frame.path(frame.position);
                 let time = |piece: &Piece| time_of_impact(wall, &wall_path, piece, &path, self.tolerances.touch);
-                // A plane has no far side, and a centre that is inside already is the solver's to push out.
-                if !wall.is_plane()
-                    && let Some(entry) = time(&center).filter(|&entry| entry > 0.0)
-                {
-                    let short_of_entry = entry - CORE_SHARE * piece.inner_radius() / (length(shift) + arc);
-                    let first_touch = time(piece).filter(|&touch| touch > 0.0);
-                    share = min(share, first_touch.unwrap_or(max(short_of_entry, 0.0)));
+                // A plane has no far side.
+                match if wall.is_plane() { None } else { time(&center) } {
+                    None => {}
+                    Some(entry) if entry > 0.0 => {
+                        let clearance = max(CORE_SHARE * piece.inner_radius(), self.tolerances.touch);
+                        let short_of_entry = max(entry - clearance / (length(shift) + arc), 0.0);
+                        let first_touch = time(piece).filter(|&touch| touch > 0.0);
+                        share = min(share, min(first_touch.unwrap_or(1.0), short_of_entry));
+                    }
+                    // A centre that is inside already is the solver's to push out. One on the threshold goes no farther.
+                    Some(_) => {
+                        let (view, step) = (
+                            wall_frame.view_of(frame),
+                            path.at(1.0).to_world(piece.center()) - path.start.to_world(piece.center()),
+                        );
+                        let margins = Margins { contact: Real::MAX, second_point: 0.0, graze: 0.0 };
+                        if let Proximity::Near(manifold) = collide(wall, &center, &view, &margins)
+                            && manifold.gap() > 0.0
+                            && (wall_frame.rotation * manifold.normal).dot(&step) < 0.0
+                        {
+                            share = 0.0;
+                        }
+                    }
                 }
             });
         }
@@ -57,19 +73,32 @@ impl Space {
 
     /// Hands `found` each moving owner with a piece less than `gap` from one of this owner's, once for each such pair.
     pub fn neighbors(&self, owner: u32, gap: Real, mut found: impl FnMut(u32)) {
-        let frame = &self.frames[owner as usize];
+        self.proxies_of(owner).for_each(|proxy| self.neighbors_of_piece(proxy, gap, &mut found));
+    }
+
+    /// As [`Space::neighbors`], for one piece.
+    pub fn neighbors_of_piece(&self, proxy: u32, gap: Real, mut found: impl FnMut(u32)) {
+        let (bounds, piece) = (&self.bounds[proxy as usize], &self.proxies[proxy].piece);
         let margins = Margins { contact: max(gap, 0.0), second_point: 0.0, graze: self.tolerances.graze };
-        for proxy in self.proxies_of(owner) {
-            let mut test = |other: u32| {
-                let other_owner = self.bounds[other as usize].owner;
-                let view = frame.view_of(&self.frames[other_owner as usize]);
-                let proximity = collide(&self.proxies[proxy].piece, &self.proxies[other].piece, &view, &margins);
-                if matches!(proximity, Proximity::Near(manifold) if manifold.gap() < gap) {
-                    found(other_owner);
-                }
-            };
-            self.candidates(1, proxy, &self.bounds[proxy as usize].padded, &mut test);
-        }
+        self.candidates(1, proxy, &bounds.padded, &mut |other| {
+            let other_owner = self.bounds[other as usize].owner;
+            let view = self.frames[bounds.owner as usize].view_of(&self.frames[other_owner as usize]);
+            if matches!(collide(piece, &self.proxies[other].piece, &view, &margins), Proximity::Near(manifold) if manifold.gap() < gap) {
+                found(other_owner);
+            }
+        });
+    }
+
+    /// The proxy of a shape's piece that has exactly this centre.
+    pub fn find_piece(&self, owner: u32, shape: u32, center: Vector) -> Option<u32> {
+        let (frame, mut found) = (&self.frames[owner as usize], None);
+        let place = frame.pose().to_world(center);
+        dispatch!(backend(&self.executor), simd => self.trees[tree_of(frame.mobility)].search(simd, &Aabb::new(place, place), |proxy| {
+            if self.proxies[proxy].shape == shape && self.proxies[proxy].piece.center() == center {
+                found = Some(proxy);
+            }
+        }));
+        found
     }
 
     fn search_tree(&self, tree: usize, proxy: u32, aabb: &Aabb, mut found: impl FnMut(&Piece, &Frame)) {
@@ -79,7 +108,7 @@ impl Space {
     }
 
     /// The proxies of a tree that overlap `aabb` and may collide with `proxy`.
-    fn candidates(&self, tree: usize, proxy: u32, aabb: &Aabb, found: &mut dyn FnMut(u32)) {
+    pub(super) fn candidates(&self, tree: usize, proxy: u32, aabb: &Aabb, found: &mut dyn FnMut(u32)) {
         dispatch!(backend(&self.executor), simd => self.trees[tree].search(simd, aabb, |other| {
             if self.may_pair(&self.bounds[proxy as usize], &self.bounds[other as usize]) {
                 found(other);

@@ -10,6 +10,7 @@ mod narrow;
 mod owners;
 mod pair_set;
 mod pairs;
+mod seams;
 
 use bitflags::bitflags;
 use jostle2d_geometry::internal::{Path, Piece};
@@ -64,6 +65,8 @@ pub struct Frame {
     first_proxy: u32,
     mobility: Mobility,
     has_exclusions: bool,
+    /// It has, or has had, more than one piece.
+    is_compound: bool,
 }
 
 impl Frame {
@@ -110,6 +113,7 @@ struct Proxy {
     shape: u32,
     /// Of the same owner.
     next: u32,
+    previous: u32,
     first_pair: u32,
 }
 

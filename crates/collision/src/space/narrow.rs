@@ -195,8 +195,13 @@ impl Space {
             let is_touching = contact.is_some() && gap <= 2.0 * tolerances.touch;
             if travel > max(gap, half_margin) && !is_touching {
                 watch.allowance = 0.0;
-                return self.sweep(pieces, frames, &margins);
+                return self.sweep(watch, pieces, frames, &margins);
             }
+        }
+        if matches!(&proximity, Proximity::Near(manifold) if self.is_ghost(watch.proxies, watch.owners, manifold, &view))
+        {
+            watch.allowance = 0.0;
+            return None;
         }
         watch.allowance =
             if contact.is_some() { recycle } else { max(gap - half_margin, min(recycle, tolerances.graze)) };
@@ -205,7 +210,13 @@ impl Space {
 
     /// The contact that two pieces will have when they meet within the step, if they do.
     #[inline(never)]
-    fn sweep(&self, [a, b]: [&Piece; 2], [first, second]: [&Frame; 2], margins: &Margins) -> Option<Change> {
+    fn sweep(
+        &self,
+        watch: &Watch,
+        [a, b]: [&Piece; 2],
+        [first, second]: [&Frame; 2],
+        margins: &Margins,
+    ) -> Option<Change> {
         let paths = [first.path(second.position), second.path(second.position)];
         // A plane has no edge to miss, so the present points are the right ones.
         let (share, contact) = if a.is_plane() || b.is_plane() {
@@ -219,6 +230,9 @@ impl Space {
         else {
             return None;
         };
+        if self.is_ghost(watch.proxies, watch.owners, &manifold, &then) {
+            return None;
+        }
         let now = first.view_of(second);
         let [then, now] = if manifold.flipped { [then.inverse(), now.inverse()] } else { [then, now] };
         manifold.radial = false;

@@ -36,7 +36,12 @@ impl Space {
         let mut bounds = Bounds { padded: empty, searched: empty, swept: empty, filter, owner, mobility, searches };
         let (slack, renewal) = bounds.review(&piece, frame, &self.tolerances);
         frame.slack = if frame.first_proxy == NONE { slack } else { min(frame.slack, slack) };
-        let proxy = self.proxies.insert(Proxy { piece, shape, next: frame.first_proxy, first_pair: NONE });
+        let proxy =
+            self.proxies.insert(Proxy { piece, shape, next: frame.first_proxy, previous: NONE, first_pair: NONE });
+        if frame.first_proxy != NONE {
+            self.proxies[frame.first_proxy].previous = proxy;
+            frame.is_compound = true;
+        }
         frame.first_proxy = proxy;
         bounds.renew(renewal);
         self.bounds.resize(self.proxies.slots().len(), bounds);
@@ -47,24 +52,30 @@ impl Space {
 
     /// Removes the owner's pieces whose shape is `doomed`.
     pub fn remove_pieces(&mut self, owner: u32, doomed: impl Fn(u32) -> bool, mut ended: impl FnMut(u32)) {
-        let (mut before, mut proxy) = (NONE, self.frames[owner as usize].first_proxy);
-        while proxy != NONE {
-            let Proxy { next, shape, .. } = self.proxies[proxy];
-            if doomed(shape) {
-                self.remove_pairs_of(proxy, |_, _| true, &mut ended);
-                self.trees[tree_of(self.bounds[proxy as usize].mobility)].remove(proxy);
-                self.searching.remove(proxy);
-                self.proxies.free(proxy);
-                match before {
-                    NONE => self.frames[owner as usize].first_proxy = next,
-                    _ => self.proxies[before].next = next,
-                }
-            } else {
-                before = proxy;
+        self.each_proxy(owner, |space, proxy| {
+            if doomed(space.proxies[proxy].shape) {
+                space.remove_piece(proxy, &mut ended);
             }
-            proxy = next;
-        }
+        });
         self.measure_owner(owner);
+    }
+
+    /// Removes one piece, without a look at its owner's others.
+    pub fn remove_piece(&mut self, proxy: u32, ended: impl FnMut(u32)) {
+        let (Proxy { next, previous, .. }, Bounds { owner, mobility, .. }) =
+            (&self.proxies[proxy], self.bounds[proxy as usize]);
+        let (next, previous) = (*next, *previous);
+        self.remove_pairs_of(proxy, |_, _| true, ended);
+        self.trees[tree_of(mobility)].remove(proxy);
+        self.searching.remove(proxy);
+        self.proxies.free(proxy);
+        match previous {
+            NONE => self.frames[owner as usize].first_proxy = next,
+            _ => self.proxies[previous].next = next,
+        }
+        if next != NONE {
+            self.proxies[next].previous = previous;
+        }
     }
 
     /// Replaces the owner's pieces, newest first, keeping their pairs. Follow with [`Space::place`].
@@ -151,11 +162,13 @@ impl Space {
         });
     }
 
+    /// `visit` may remove the proxy that it is given.
     pub(super) fn each_proxy(&mut self, owner: u32, mut visit: impl FnMut(&mut Self, u32)) {
         let mut proxy = self.frames[owner as usize].first_proxy;
         while proxy != NONE {
+            let next = self.proxies[proxy].next;
             visit(self, proxy);
-            proxy = self.proxies[proxy].next;
+            proxy = next;
         }
     }
 }

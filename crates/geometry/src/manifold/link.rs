@@ -10,7 +10,7 @@ use crate::parry::{Frame, Vec2, to_parry};
 use crate::piece::{Hull, Piece};
 
 /// The sine of the angle by which a normal may lean over the next link: enough for rounding, too little to feel.
-const LEAN: Real = 1e-4;
+pub(super) const LEAN: Real = 1e-4;
 
 pub(super) fn against_piece(
     link: Hull<'_>,

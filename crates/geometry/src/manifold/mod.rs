@@ -4,12 +4,13 @@ mod disc;
 mod link;
 mod plane;
 mod polygon;
+mod sided;
 
 use jostle2d_math::internal::{length, min};
 use jostle2d_math::{Pose, Real, Vector};
 
 use crate::parry::{Frame, Vec2, frame, from_parry};
-use crate::piece::{Core, Piece};
+use crate::piece::{Behind, Core, Piece};
 
 /// One or two points of one piece, the incident one, against a face or a corner of the other, the reference.
 ///
@@ -93,7 +94,8 @@ fn collide_ranked(first: &Piece, second: &Piece, pose: &Frame, margins: &Margins
     match (&first.core, &second.core) {
         (Core::Plane { .. }, Core::Plane { .. }) => Proximity::Apart(Real::MAX),
         (Core::Plane { normal }, _) => plane::against_hull(a.corners[0], *normal, b, pose, margins),
-        (Core::Link { onward, .. }, _) => link::against_piece(a, *onward, second, pose, margins),
+        (Core::Link { onward, behind: Behind::Wall, .. }, _) => link::against_piece(a, *onward, second, pose, margins),
+        (Core::Link { onward, behind, .. }, _) => sided::against_piece(a, *onward, *behind, second, pose, margins),
         _ => disc::against_polygon(a, b, pose, margins),
     }
 }

@@ -5,4 +5,8 @@ mod mass;
 mod outlines;
 mod pairs;
 mod parry_traps;
+mod polygons;
+mod sizes;
 mod support;
+#[cfg(feature = "svg")]
+mod svg;

@@ -17,6 +17,8 @@ pub(crate) struct Shape {
     pub(crate) angle: Option<Real>,
     pub(crate) density: Option<Real>,
     pub(crate) friction: Option<Real>,
+    pub(crate) static_friction: Option<Real>,
+    pub(crate) rolling_resistance: Option<Real>,
     pub(crate) restitution: Option<Real>,
     pub(crate) surface_velocity: Option<Real>,
     pub(crate) material: Option<String>,
@@ -35,6 +37,8 @@ impl Shape {
                 angle: keys.optional("angle", number)?,
                 density: keys.optional("density", non_negative)?,
                 friction: keys.optional("friction", non_negative)?,
+                static_friction: keys.optional("static_friction", non_negative)?,
+                rolling_resistance: keys.optional("rolling_resistance", non_negative)?,
                 restitution: keys.optional("restitution", non_negative)?,
                 surface_velocity: keys.optional("surface_velocity", number)?,
                 material: keys.optional("material", string)?,
@@ -44,7 +48,7 @@ impl Shape {
                 one_way: keys.optional("one_way", boolean)?,
             })
         })?;
-        if let Geometry::Chain { vertices, closed: Some(true) } = &shape.geometry {
+        if let Geometry::Chain { vertices, closed: Some(true), .. } = &shape.geometry {
             ensure(spans_area(vertices), "a loop needs 3 vertices that are not on one line").at("vertices")?;
         }
         Ok(shape)
@@ -61,6 +65,13 @@ pub(crate) enum Geometry {
     Box {
         width: Real,
         height: Real,
+        corner_radius: Option<Real>,
+    },
+    Trapezoid {
+        bottom_width: Real,
+        top_width: Real,
+        height: Real,
+        corner_radius: Option<Real>,
     },
     Capsule {
         length: Real,
@@ -68,13 +79,23 @@ pub(crate) enum Geometry {
     },
     Convex {
         vertices: Vec<Xy>,
+        corner_radius: Option<Real>,
     },
     Polygon {
         vertices: Vec<Xy>,
         holes: Option<Vec<Vec<Xy>>>,
     },
+    Svg {
+        path: String,
+        scale: Option<Xy>,
+        tolerance: Option<Real>,
+    },
     Line {
         length: Real,
+    },
+    Grid {
+        cells: Vec<String>,
+        cell_size: Xy,
     },
     Plane,
     Particle,
@@ -86,23 +107,43 @@ pub(crate) enum Geometry {
         vertices: Vec<Xy>,
         #[serde(rename = "loop")]
         closed: Option<bool>,
+        one_sided: Option<bool>,
     },
 }
 
 const GEOMETRIES: &[(&str, Reader<Geometry>)] = &[
     ("circle", |keys| Ok(Geometry::Circle { radius: keys.required("radius", positive)? })),
     ("box", |keys| {
-        Ok(Geometry::Box { width: keys.required("width", positive)?, height: keys.required("height", positive)? })
+        let (width, height) = (keys.required("width", positive)?, keys.required("height", positive)?);
+        Ok(Geometry::Box { width, height, corner_radius: keys.optional("corner_radius", non_negative)? })
+    }),
+    ("trapezoid", |keys| {
+        Ok(Geometry::Trapezoid {
+            bottom_width: keys.required("bottom_width", non_negative)?,
+            top_width: keys.required("top_width", non_negative)?,
+            height: keys.required("height", positive)?,
+            corner_radius: keys.optional("corner_radius", non_negative)?,
+        })
     }),
     ("capsule", |keys| {
         Ok(Geometry::Capsule { length: keys.required("length", positive)?, radius: keys.required("radius", positive)? })
     }),
-    ("convex", |keys| Ok(Geometry::Convex { vertices: keys.required("vertices", outline)? })),
+    ("convex", |keys| {
+        let vertices = keys.required("vertices", outline)?;
+        Ok(Geometry::Convex { vertices, corner_radius: keys.optional("corner_radius", non_negative)? })
+    }),
     ("polygon", |keys| {
         let vertices = keys.required("vertices", outline)?;
         Ok(Geometry::Polygon { vertices, holes: keys.optional("holes", list(outline))? })
     }),
+    ("svg", |keys| {
+        let (path, scale) = (keys.required("path", string)?, keys.optional("scale", xy)?);
+        Ok(Geometry::Svg { path, scale, tolerance: keys.optional("tolerance", positive)? })
+    }),
     ("line", |keys| Ok(Geometry::Line { length: keys.required("length", positive)? })),
+    ("grid", |keys| {
+        Ok(Geometry::Grid { cells: keys.required("cells", cells)?, cell_size: keys.required("cell_size", xy)? })
+    }),
     ("plane", |_| Ok(Geometry::Plane)),
     ("particle", |_| Ok(Geometry::Particle)),
     ("heightfield", |keys| {
@@ -110,14 +151,15 @@ const GEOMETRIES: &[(&str, Reader<Geometry>)] = &[
         Ok(Geometry::Heightfield { heights, element_width: keys.required("element_width", positive)? })
     }),
     ("chain", |keys| {
-        Ok(Geometry::Chain { vertices: keys.required("vertices", polyline)?, closed: keys.optional("loop", boolean)? })
+        let (vertices, closed) = (keys.required("vertices", polyline)?, keys.optional("loop", boolean)?);
+        Ok(Geometry::Chain { vertices, closed, one_sided: keys.optional("one_sided", boolean)? })
     }),
 ];
 
 impl Geometry {
     /// Whether this is ground, which has no mass and cannot be on a dynamic body.
     pub(super) fn is_terrain(&self) -> bool {
-        matches!(self, Self::Plane | Self::Heightfield { .. } | Self::Chain { .. })
+        matches!(self, Self::Plane | Self::Grid { .. } | Self::Heightfield { .. } | Self::Chain { .. })
     }
 
     pub(super) fn has_area(&self) -> bool {
@@ -135,6 +177,21 @@ fn polyline(value: Value) -> Result<Vec<Xy>> {
     let vertices = list(xy)(value)?;
     let has_length = vertices.windows(2).any(|ends| ends[0] != ends[1]);
     ensure(has_length, "a chain needs at least 2 different vertices").map(|()| vertices)
+}
+
+/// The rows of a grid as they are drawn, the top one first.
+fn cells(value: Value) -> Result<Vec<String>> {
+    let rows = list(string)(value)?;
+    ensure(rows.first().is_some_and(|row| !row.is_empty()), "a grid needs at least one cell")?;
+    for (index, row) in rows.iter().enumerate() {
+        let is_plain = row.bytes().all(|cell| b"#.".contains(&cell));
+        ensure(is_plain, &format!("row {index} may hold only # for a solid cell and . for an empty one"))?;
+        ensure(
+            row.len() == rows[0].len(),
+            &format!("row {index} has {} cells, but row 0 has {}", row.len(), rows[0].len()),
+        )?;
+    }
+    Ok(rows)
 }
 
 fn heights(value: Value) -> Result<Vec<Real>> {

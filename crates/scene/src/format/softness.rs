@@ -38,6 +38,8 @@ impl Softness {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct Surface {
     pub(crate) friction: Option<Real>,
+    pub(crate) static_friction: Option<Real>,
+    pub(crate) rolling_resistance: Option<Real>,
     pub(crate) restitution: Option<Real>,
     pub(crate) stiffness: Option<Real>,
     pub(crate) relaxation: Option<Real>,
@@ -49,6 +51,8 @@ impl Surface {
     pub(super) fn read(keys: &mut Object) -> Result<Self> {
         Ok(Self {
             friction: keys.optional("friction", non_negative)?,
+            static_friction: keys.optional("static_friction", non_negative)?,
+            rolling_resistance: keys.optional("rolling_resistance", non_negative)?,
             restitution: keys.optional("restitution", non_negative)?,
             stiffness: keys.optional("stiffness", non_negative)?,
             relaxation: keys.optional("relaxation", non_negative)?,

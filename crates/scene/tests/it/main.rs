@@ -2,7 +2,10 @@
 
 mod actions;
 mod building;
+mod joints;
 mod names;
+mod outlines;
+mod surfaces;
 mod round_trip;
 mod text;
 mod values;

@@ -21,6 +21,9 @@ const INERT: Real = 1e15;
 /// Keeps the matrix of two points that nearly coincide from being singular.
 const COUPLING_SHARE: Real = 0.9999;
 
+/// The (hω)² above which a soft contact is relaxed like a rigid one. It then sinks as deep, but a stack of them is calm.
+const SPRINGY_STRAIN: Real = 0.25;
+
 /// What eight contacts need within a step.
 #[derive(Clone, Debug)]
 pub(super) struct Work<const POINTS: usize> {
@@ -139,7 +142,12 @@ fn response<S: Simd>(direction: WideVector<S>, arms: [[Wide<S>; 2]; 2], masses: 
 
 impl Axis {
     #[inline(always)]
-    fn new<S: Simd>(direction: WideVector<S>, arms: [Wide<S>; 2], masses: &[InverseMass<S>; 2], impulse: Wide<S>) -> Self {
+    fn new<S: Simd>(
+        direction: WideVector<S>,
+        arms: [Wide<S>; 2],
+        masses: &[InverseMass<S>; 2],
+        impulse: Wide<S>,
+    ) -> Self {
         let inverse_mass = response(direction, [arms; 2], masses);
         let inverse_mass = inverse_mass.gt(impulse.constant(1e-19)).select(inverse_mass, impulse.constant(INERT));
         Self { arms: [arms[0].store(), arms[1].store()], inverse_mass: inverse_mass.store(), impulse: impulse.store() }
@@ -250,10 +258,17 @@ impl<const POINTS: usize> Work<POINTS> {
             let (gap, inverse_mass) = (point.gap.load(simd), point.axis.inverse_mass.load(simd));
             // Two points share the load as a flat face does. Weighing each with its own turning, they would be so
             // soft that a tower of fifteen boxes buckles.
-            let shared = if POINTS == 1 { inverse_mass } else { ((inverse_mass + self.coupling.load(simd)) * 0.5).max(inverse_mass * 0.25) };
+            let shared = if POINTS == 1 {
+                inverse_mass
+            } else {
+                ((inverse_mass + self.coupling.load(simd)) * 0.5).max(inverse_mass * 0.25)
+            };
             let is_apart = gap.is_positive();
             let push = (gap * gains.bias).max(gap.constant(-tuning.push_speed));
-            *demand = Demand { bias: is_apart.select(gap * tuning.inverse_h, push), give: is_apart.select(zero, shared * gains.give) };
+            *demand = Demand {
+                bias: is_apart.select(gap * tuning.inverse_h, push),
+                give: is_apart.select(zero, shared * gains.give),
+            };
             if let Some(law) = variant.law {
                 let mass = inverse_mass.recip_or_zero();
                 let stiffness = law.stiffness[0].load(simd) + law.stiffness[1].load(simd) * mass;
@@ -272,7 +287,6 @@ impl<const POINTS: usize> Work<POINTS> {
 
     /// The pass after the bodies have moved: no spring, and friction.
     #[inline(always)]
-    #[expect(clippy::manual_map, reason = "a closure would not get the vector instructions")]
     pub(super) fn relax<S: Simd>(
         &mut self,
         simd: S,
@@ -289,8 +303,13 @@ impl<const POINTS: usize> Work<POINTS> {
             (point.gap, demand.bias) = (gap.store(), gap.max(zero) * tuning.inverse_h);
         }
         let mut sides = Sides::gather(simd, velocity, &self.seats, variant.a_moves);
-        // Relaxing a soft contact would make it rigid.
-        let gate = if let Some(law) = variant.law { Some(law.is_rigid.load(simd).is_positive()) } else { None };
+        // Relaxing a soft contact would take the spring out of it. One too stiff for the sub-step has none to show.
+        let mut gate = None;
+        if let Some(law) = variant.law {
+            let per_mass = law.stiffness[0].load(simd) * self.points[0].axis.inverse_mass.load(simd);
+            let strain = (per_mass + law.stiffness[1].load(simd)) * tuning.h;
+            gate = Some(strain.max(law.is_rigid.load(simd)).gt(zero.constant(SPRINGY_STRAIN)));
+        }
         self.solve(simd, &mut sides, demands, gate);
         let mut load = self.points[0].axis.impulse.load(simd);
         if POINTS == 2 {

@@ -66,3 +66,17 @@ fn a_flat_landing_does_not_drift() {
         assert!(world.body(dropped).unwrap().angle().abs() < 1e-3);
     }
 }
+
+#[test]
+fn a_stack_with_very_stiff_contacts_is_calm() {
+    use jostle2d_dynamics::{ContactMaterial, Softness};
+    for stiffness in [1e4, 1e5, 1e6, 1e9] {
+        let mut world = ground();
+        let material = ContactMaterial::new().softness(Softness::from_relaxation(stiffness, 4.0));
+        world.set_default_contact_material(material).unwrap();
+        let top = [0.5, 1.5, 2.5, 3.5, 4.5, 5.5].map(|y| add_box(&mut world, [0.0, y], 1.0))[5];
+        path(&mut world, top, 600);
+        let speed = world.body(top).unwrap().velocity().norm();
+        assert!(speed < 0.01, "at {stiffness} N/m the top moves at {speed} m/s");
+    }
+}

@@ -257,6 +257,13 @@ impl<'w> BodyMut<'w> {
         self.record().user_data = user_data;
     }
 
+    /// Stretches all the body's shapes about its origin and along its axes; see
+    /// [`Geometry::scaled`](jostle2d_geometry::Geometry::scaled). Uneven factors also need every shape to be turned by
+    /// a multiple of a right angle. A mass that was given stays, and so do the anchors of constraints.
+    pub fn scale(&mut self, factors: impl Into<Vector>) -> Result<()> {
+        self.world.scale_body(self.slot, factors.into())
+    }
+
     /// Adds a shape, and with it its mass.
     pub fn add_shape(&mut self, shape: Shape) -> Result<ShapeId> {
         self.world.add_shape(self.slot, &shape)

@@ -55,7 +55,8 @@ impl World {
     pub(crate) fn set_mass_properties(&mut self, body: u32, mass: MassProperties) {
         let before = std::mem::replace(&mut self.bodies.records[body].mass, mass);
         self.derive_from_mass(body);
-        if before.center != mass.center {
+        // Only a dynamic body has mass, and only its pieces have a skin.
+        if before.center != mass.center || (before.mass == 0.0) != (mass.mass == 0.0) {
             let state = &mut self.bodies.states[body as usize];
             state.center = state.center + state.rotation() * (mass.center - before.center);
             self.bodies.motions[body as usize] = Default::default();
@@ -98,9 +99,13 @@ impl World {
     }
 
     /// Pieces are kept about the centre of mass, so that contacts need no converting for the solver.
-    pub(crate) fn each_piece(&self, shape: u32, each: impl FnMut(Piece)) {
+    pub(crate) fn each_piece(&self, shape: u32, mut each: impl FnMut(Piece)) {
         let ShapeRecord { geometry, offset, body, .. } = &self.shapes[shape];
-        pieces(geometry, Pose { position: offset.position - self.bodies.records[*body].mass.center, ..*offset }, each);
+        // A moving point or line gets a thin skin. Without one, it has no side of a wall to be on.
+        let skin =
+            if self.bodies.states[*body as usize].is_dynamic() { 0.5 * self.space.tolerances().graze } else { 0.0 };
+        let offset = Pose { position: offset.position - self.bodies.records[*body].mass.center, ..*offset };
+        pieces(geometry, offset, |piece| each(if skin > 0.0 { piece.with_skin(skin) } else { piece }));
     }
 
     pub(crate) fn recenter_pieces(&mut self, body: u32) {

@@ -43,6 +43,9 @@ pub(crate) struct Bodies {
     /// What `settled` held when that call returned.
     pub(crate) settled_before: BitSet,
     pub(crate) forced: BitSet,
+    /// Within a step: the bodies that were struck early, and by slot the displacement to take back for that.
+    pub(crate) set_back: BitSet,
+    pub(crate) setbacks: Vec<crate::step::Setback>,
     /// Pairs that the user has stopped from colliding, each both ways round.
     pub(crate) ignored_pairs: BTreeSet<[u32; 2]>,
     /// For each task of the motion stage: the bodies that it left for a closer look.

@@ -19,6 +19,8 @@ pub struct Shape {
     offset: Pose,
     density: Real,
     friction: Real,
+    static_friction: Real,
+    rolling_resistance: Real,
     restitution: Real,
     pub(super) material: Option<Arc<str>>,
     filter: Filter,
@@ -38,6 +40,8 @@ impl Shape {
             offset,
             density: 1.0,
             friction: FRICTION,
+            static_friction: 0.0,
+            rolling_resistance: 0.0,
             restitution: 0.0,
             material: None,
             filter,
@@ -76,6 +80,37 @@ impl Shape {
         Self::of(Geometry::regular_polygon(sides, radius))
     }
 
+    /// See [`Geometry::rounded_rectangle`].
+    pub fn rounded_rectangle(width: Real, height: Real, corner_radius: Real) -> Self {
+        Self::of(Geometry::rounded_rectangle(width, height, corner_radius))
+    }
+
+    /// See [`Geometry::trapezoid`].
+    pub fn trapezoid(bottom_width: Real, top_width: Real, height: Real) -> Self {
+        Self::of(Geometry::trapezoid(bottom_width, top_width, height))
+    }
+
+    /// See [`Geometry::polygon`].
+    #[doc(alias = "concave")]
+    pub fn polygon<V: Into<Vector> + Clone>(vertices: impl IntoIterator<Item = V>, holes: &[Vec<V>]) -> Self {
+        Self::of(Geometry::polygon(vertices, holes))
+    }
+
+    /// The one polygon that SVG path data fills. For data that fills several, see [`Geometry::from_svg_path`].
+    #[cfg(feature = "svg")]
+    pub fn svg_path(data: &str, tolerance: Real) -> Self {
+        let several = jostle2d_math::Error::invalid("SVG path data", "must fill just one polygon to make one shape");
+        Self::of(Geometry::from_svg_path(data, tolerance).and_then(|all| match &all[..] {
+            [only] => Ok(only.clone()),
+            _ => Err(several),
+        }))
+    }
+
+    /// See [`Geometry::particle`].
+    pub fn particle() -> Self {
+        Self::new(Geometry::particle())
+    }
+
     /// See [`Geometry::line`].
     pub fn line(length: Real) -> Self {
         Self::of(Geometry::line(length))
@@ -86,6 +121,11 @@ impl Shape {
         Self::new(Geometry::plane())
     }
 
+    /// A tile map; see [`Geometry::grid`].
+    pub fn grid(columns: u32, rows: u32, cell_size: impl Into<Vector>, is_solid: impl FnMut(u32, u32) -> bool) -> Self {
+        Self::of(Geometry::grid(columns, rows, cell_size, is_solid))
+    }
+
     /// See [`Geometry::chain`].
     pub fn chain<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Self {
         Self::of(Geometry::chain(vertices))
@@ -94,6 +134,21 @@ impl Shape {
     /// See [`Geometry::closed_chain`].
     pub fn closed_chain<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Self {
         Self::of(Geometry::closed_chain(vertices))
+    }
+
+    /// See [`Geometry::one_sided_chain`].
+    pub fn one_sided_chain<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Self {
+        Self::of(Geometry::one_sided_chain(vertices))
+    }
+
+    /// See [`Geometry::closed_one_sided_chain`].
+    pub fn closed_one_sided_chain<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Self {
+        Self::of(Geometry::closed_one_sided_chain(vertices))
+    }
+
+    /// See [`Geometry::heightfield`].
+    pub fn heightfield(heights: impl IntoIterator<Item = Real>, element_width: Real) -> Self {
+        Self::of(Geometry::heightfield(heights, element_width))
     }
 
     /// Where the shape's origin is in its body's frame.
@@ -116,6 +171,18 @@ impl Shape {
     /// Coulomb's coefficient. Two shapes use the square root of the product of theirs. The default is 0.3.
     pub fn friction(self, friction: Real) -> Self {
         Self { friction, ..self }
+    }
+
+    /// The coefficient while the surfaces are at rest on each other. It counts where it is above
+    /// [`friction`](Shape::friction), and is mixed in the same way.
+    pub fn static_friction(self, static_friction: Real) -> Self {
+        Self { static_friction, ..self }
+    }
+
+    /// Rolling is resisted by a torque of up to this, times the normal force, times the larger radius of the two
+    /// shapes. So a ball stays put on a slope of this gradient. Two shapes use the larger of theirs. The default is 0.
+    pub fn rolling_resistance(self, rolling_resistance: Real) -> Self {
+        Self { rolling_resistance, ..self }
     }
 
     /// The share of the speed of an impact that comes back. Two shapes use the larger of theirs. The default is 0.
@@ -142,9 +209,11 @@ impl Shape {
     pub(crate) fn to_record(&self) -> Result<ShapeRecord> {
         let (friction, restitution) =
             (non_negative("friction", self.friction)?, non_negative("restitution", self.restitution)?);
+        let static_friction = non_negative("static friction", self.static_friction)?;
+        let rolling_resistance = non_negative("rolling resistance", self.rolling_resistance)?;
         Ok(ShapeRecord {
             body: NONE,
-            material: Material { friction, restitution, name: 0 },
+            material: Material { friction, static_friction, rolling_resistance, restitution, name: 0 },
             geometry: self.geometry.clone()?,
             offset: finite_pose(self.offset)?,
             density: non_negative("density", self.density)?,

@@ -2,8 +2,9 @@ use jostle2d_collision::Filter;
 use jostle2d_dynamics::internal::Material;
 use jostle2d_geometry::Geometry;
 use jostle2d_math::internal::{finite_pose, non_negative};
-use jostle2d_math::{Pose, Real, Result};
+use jostle2d_math::{Pose, Real, Result, Vector};
 
+use super::reshape::with_heights;
 use super::{ShapeRecord, ShapeRef};
 use crate::World;
 
@@ -45,6 +46,30 @@ impl<'w> ShapeMut<'w> {
         Ok(())
     }
 
+    /// Fills or empties one cell of a [grid](Geometry::grid). Only what touches that cell or its neighbours wakes.
+    pub fn set_cell(&mut self, column: u32, row: u32, is_solid: bool) -> Result<()> {
+        self.world.set_cell(self.slot, [column, row], is_solid)
+    }
+
+    /// Stretches the outline about the shape's own origin and along its own axes; see [`Geometry::scaled`]. Contacts go
+    /// on where the shape still touches.
+    pub fn scale(&mut self, factors: impl Into<Vector>) -> Result<()> {
+        let geometry = self.record().geometry.scaled(factors)?;
+        self.reshape(geometry)
+    }
+
+    /// Replaces the heights of a [heightfield](Geometry::heightfield) from the `first` on. Contacts go on where it
+    /// still touches, and whatever it buries is pushed up. The cost follows the length of the whole field.
+    pub fn set_heights(&mut self, first: usize, heights: &[Real]) -> Result<()> {
+        let geometry = with_heights(&self.record().geometry, first, heights)?;
+        self.reshape(geometry)
+    }
+
+    fn reshape(&mut self, geometry: Geometry) -> Result<()> {
+        let record = ShapeRecord { geometry, ..self.record().clone() };
+        self.world.reshape(record.body, vec![(self.slot, record)])
+    }
+
     /// Moves the shape within its body.
     pub fn set_offset(&mut self, offset: Pose) -> Result<()> {
         let record = ShapeRecord { offset: finite_pose(offset)?, ..self.record().clone() };
@@ -70,6 +95,18 @@ impl<'w> ShapeMut<'w> {
     /// See [`Shape::friction`](crate::Shape::friction).
     pub fn set_friction(&mut self, friction: Real) -> Result<()> {
         non_negative("friction", friction).map(|friction| self.resurface(|material| material.friction = friction))
+    }
+
+    /// See [`Shape::static_friction`](crate::Shape::static_friction).
+    pub fn set_static_friction(&mut self, friction: Real) -> Result<()> {
+        non_negative("static friction", friction)
+            .map(|friction| self.resurface(|material| material.static_friction = friction))
+    }
+
+    /// See [`Shape::rolling_resistance`](crate::Shape::rolling_resistance).
+    pub fn set_rolling_resistance(&mut self, resistance: Real) -> Result<()> {
+        non_negative("rolling resistance", resistance)
+            .map(|resistance| self.resurface(|material| material.rolling_resistance = resistance))
     }
 
     /// See [`Shape::restitution`](crate::Shape::restitution).

@@ -67,6 +67,16 @@ impl<'w> ShapeRef<'w> {
         self.record().material.friction
     }
 
+    /// See [`Shape::static_friction`](crate::Shape::static_friction). It is never less than the friction.
+    pub fn static_friction(self) -> Real {
+        self.record().material.static_friction.max(self.friction())
+    }
+
+    /// See [`Shape::rolling_resistance`](crate::Shape::rolling_resistance).
+    pub fn rolling_resistance(self) -> Real {
+        self.record().material.rolling_resistance
+    }
+
     /// See [`Shape::restitution`](crate::Shape::restitution).
     pub fn restitution(self) -> Real {
         self.record().material.restitution

@@ -3,9 +3,9 @@
 //! A solver only stops bodies that meet. This stage then sends them apart, so every solver bounces alike. It runs
 //! while the bodies still hold the velocities that they came in with, and changes those in the solver's answer.
 
-use jostle2d_dynamics::{ContactPoint, RigidBody, Row};
-use jostle2d_math::Real;
+use jostle2d_dynamics::{Contact, ContactPoint, RigidBody, Row};
 use jostle2d_math::internal::{length, max, min};
+use jostle2d_math::{Real, Vector};
 use smallvec::SmallVec;
 
 use crate::{Event, EventKinds, Impact, World};
@@ -18,10 +18,10 @@ const SHORTEST_BOUNCE: Real = 1.5;
 const PASSES: usize = 12;
 
 /// A point at which two bodies came in fast.
-struct Blow {
-    point: ContactPoint,
-    row: Row,
-    approach_speed: Real,
+pub(super) struct Blow {
+    pub(super) point: ContactPoint,
+    pub(super) row: Row,
+    pub(super) approach_speed: Real,
 }
 
 impl World {
@@ -32,67 +32,94 @@ impl World {
                 let is_dull = |slot: &&u32| !world.contacts.bouncy.contains(**slot);
                 candidates.extend(world.contacts.roster.active().iter().filter(is_dull));
             }
-            let substep = world.settings.dt / world.solver.figures().substeps.max(1) as Real;
+            let substep = world.substep();
             candidates.iter().for_each(|&slot| world.resolve_impact(slot, substep));
         });
     }
 
+    pub(super) fn substep(&self) -> Real {
+        self.settings.dt / self.solver.figures().substeps.max(1) as Real
+    }
+
+    /// The least speed with which two bodies leave a surface that faces along `normal`.
+    #[inline]
+    pub(super) fn least_bounce(&self, a: &RigidBody, b: &RigidBody, normal: Vector, restitution: Real) -> Real {
+        // The duller a bounce, the less it would be missed, whichever way the surface faces.
+        let pull = |body: &RigidBody| {
+            max(body.acceleration.dot(&normal).abs(), length(body.acceleration) * (1.0 - restitution))
+        };
+        max(SHORTEST_BOUNCE * max(pull(a), pull(b)) * self.settings.dt, 0.5 * self.settings.sleep_speed)
+    }
+
+    /// No point of a contact closes faster than this.
+    #[inline]
+    fn fastest_approach(&self, contact: &Contact) -> Real {
+        let [a, b] = [contact.bodies[0] as usize, contact.bodies[1] as usize];
+        let (states, paces) = (&self.bodies.states, &self.bodies.paces);
+        let spin =
+            states[a].angular_velocity.abs() * paces[a].extent + states[b].angular_velocity.abs() * paces[b].extent;
+        // An extent is measured along the axes, and a corner may be √2 times as far.
+        length(states[b].velocity - states[a].velocity) + std::f32::consts::SQRT_2 * spin
+    }
+
+    #[inline]
+    pub(super) fn is_too_slow_to_bounce(&self, contact: &Contact, restitution: Real) -> bool {
+        let (a, b) = (&self.bodies.states[contact.bodies[0] as usize], &self.bodies.states[contact.bodies[1] as usize]);
+        restitution * self.fastest_approach(contact) <= self.least_bounce(a, b, Vector::zeros(), restitution)
+    }
+
     #[inline]
     fn resolve_impact(&mut self, slot: u32, substep: Real) {
-        let details = self.contacts.details[slot as usize];
+        let details = &self.contacts.details[slot as usize];
         if details.bodies.iter().all(|&body| self.bodies.is_at_rest(body)) {
             return;
         }
-        let contact = &self.contacts.all[slot];
-        let [a, b] = contact.bodies.map(|body| &self.bodies.states[body as usize]);
-        let reports = self.events.kinds.contains(EventKinds::IMPACTS);
-        // The duller a bounce, the less it would be missed, whichever way the surface faces.
-        let strongest = max(length(a.acceleration), length(b.acceleration)) * (1.0 - details.restitution);
-        let floor = max(SHORTEST_BOUNCE * strongest * self.settings.dt, 0.5 * self.settings.sleep_speed);
-        let spin = |body: &RigidBody, side: usize| {
-            body.angular_velocity.abs() * self.bodies.paces[contact.bodies[side] as usize].extent
-        };
-        // An extent is measured along the axes, and a corner may be √2 times as far.
-        let fastest = length(b.velocity - a.velocity) + std::f32::consts::SQRT_2 * (spin(a, 0) + spin(b, 1));
-        if details.restitution * fastest <= floor && !(reports && fastest > self.settings.impact_speed) {
-            return;
-        }
-        let mut blows = SmallVec::<[Blow; 2]>::new();
-        let mut is_bouncing = false;
-        for point in contact.evaluate(a, b) {
-            let (row, pull) = (
-                point.normal_row(),
-                max(a.acceleration.dot(&point.normal).abs(), b.acceleration.dot(&point.normal).abs()),
-            );
-            let approach_speed = -row.rate(a, b);
-            let least = max(SHORTEST_BOUNCE * pull * self.settings.dt, floor);
-            is_bouncing |= details.restitution * approach_speed > least;
-            blows.push(Blow { point, row, approach_speed });
-        }
-        let Some(hardest) = blows.iter().max_by(|x, y| x.approach_speed.total_cmp(&y.approach_speed)) else { return };
-        let is_reported = reports && hardest.approach_speed > self.settings.impact_speed;
-        if !is_bouncing && !is_reported {
+        let (contact, restitution) = (&self.contacts.all[slot], details.mixture.restitution);
+        let may_report = self.events.kinds.contains(EventKinds::IMPACTS)
+            && self.fastest_approach(contact) > self.settings.impact_speed;
+        if !may_report && self.is_too_slow_to_bounce(contact, restitution) {
             return;
         }
         let mut impulse = self.solver.contact(slot).impulse;
         if impulse <= 0.0 {
             return;
         }
-        let (bodies, normal) = (contact.bodies, hardest.point.normal);
-        let point = b.center.rounded() + self.bodies.motions[bodies[1] as usize].shift + hardest.point.arms[1];
-        if is_bouncing {
+        let (a, b) = (&self.bodies.states[contact.bodies[0] as usize], &self.bodies.states[contact.bodies[1] as usize]);
+        let blow = |point: ContactPoint| Blow {
+            point,
+            row: point.normal_row(),
+            approach_speed: -point.normal_row().rate(a, b),
+        };
+        let blows: SmallVec<[Blow; 2]> = contact.evaluate(a, b).map(blow).collect();
+        let shift = self.bodies.motions[contact.bodies[1] as usize].shift;
+        if blows
+            .iter()
+            .any(|blow| restitution * blow.approach_speed > self.least_bounce(a, b, blow.point.normal, restitution))
+        {
             impulse += self.bounce(slot, &blows, substep);
         }
-        if is_reported {
+        self.report_impact(slot, &blows, shift, impulse);
+    }
+
+    /// `shift` is how far body B has moved by the time of the impact.
+    pub(super) fn report_impact(&mut self, slot: u32, blows: &[Blow], shift: Vector, impulse: Real) {
+        let hardest = blows.iter().max_by(|x, y| x.approach_speed.total_cmp(&y.approach_speed));
+        if let Some(&Blow { point, approach_speed, .. }) = hardest
+            && self.events.kinds.contains(EventKinds::IMPACTS)
+            && approach_speed > self.settings.impact_speed
+        {
+            let (bodies, details) = (self.contacts.all[slot].bodies, &self.contacts.details[slot as usize]);
             let shapes = if bodies == details.bodies { details.shapes } else { [details.shapes[1], details.shapes[0]] };
-            let (contact, approach_speed) = (self.contact_event(shapes), hardest.approach_speed);
+            let (contact, normal) = (self.contact_event(shapes), point.normal);
+            let point = self.bodies.states[bodies[1] as usize].center.rounded() + shift + point.arms[1];
             self.events.list.push(Event::Impact(Impact { contact, point, normal, approach_speed, impulse }));
         }
     }
 
     /// Returns the normal impulse that it adds.
     fn bounce(&mut self, slot: u32, blows: &[Blow], substep: Real) -> Real {
-        let (contact, restitution) = (&self.contacts.all[slot], self.contacts.details[slot as usize].restitution);
+        let (contact, restitution) =
+            (&self.contacts.all[slot], self.contacts.details[slot as usize].mixture.restitution);
         let motions = contact.bodies.map(|body| self.bodies.motions[body as usize]);
         let [mut a, mut b] = [0, 1].map(|side| {
             let mut body = self.bodies.states[contact.bodies[side] as usize];
@@ -115,21 +142,32 @@ impl World {
             }
         }
 
-        let mut impulses = [0.0; 2];
-        for _ in 0..if blows.len() == 2 { PASSES } else { 1 } {
-            for ((blow, target), impulse) in blows.iter().zip(targets).zip(&mut impulses) {
-                *impulse += drive(&blow.row, &mut a, &mut b, target, [-*impulse, Real::INFINITY]);
-            }
-        }
-        let total = impulses[0] + impulses[1];
-        let grip = contact.friction * total;
-        drive(&blows[usize::from(impulses[1] > impulses[0])].point.friction_row(), &mut a, &mut b, 0.0, [-grip, grip]);
+        let total = exchange(&mut a, &mut b, blows, targets, contact.friction);
         for (body, state) in contact.bodies.into_iter().zip([a, b]).filter(|(_, state)| state.is_dynamic()) {
             let motion = &mut self.bodies.motions[body as usize];
             (motion.velocity, motion.angular_velocity) = (state.velocity, state.angular_velocity);
         }
         total
     }
+}
+
+/// Pushes two bodies apart until each point parts at its target speed, with friction. Returns the normal impulse.
+pub(super) fn exchange(
+    a: &mut RigidBody,
+    b: &mut RigidBody,
+    blows: &[Blow],
+    targets: [Real; 2],
+    friction: Real,
+) -> Real {
+    let mut impulses = [0.0; 2];
+    for _ in 0..if targets.iter().all(|target| target.is_finite()) { PASSES } else { 1 } {
+        for ((blow, target), impulse) in blows.iter().zip(targets).zip(&mut impulses) {
+            *impulse += drive(&blow.row, a, b, target, [-*impulse, Real::INFINITY]);
+        }
+    }
+    let (total, hardest) = (impulses[0] + impulses[1], &blows[usize::from(impulses[1] > impulses[0])]);
+    drive(&hardest.point.friction_row(), a, b, 0.0, [-friction * total, friction * total]);
+    total
 }
 
 /// Applies and returns the impulse, within bounds, that brings a row's rate nearest to `target`.

@@ -1,14 +1,17 @@
 //! One step, stage by stage.
 
 mod forces;
+mod friction;
 mod impacts;
 mod motion;
+mod relay;
 mod touching;
 
 use jostle2d_dynamics::Problem;
 use jostle2d_dynamics::internal::with_islands;
 use jostle2d_math::Real;
 
+pub(crate) use self::relay::{LIVELY, Setback};
 use crate::World;
 use crate::stats::Stopwatch;
 
@@ -16,6 +19,7 @@ impl World {
     /// `banked_share` is the share of the forces banked by `advance` that this step uses up.
     pub(crate) fn run_stages(&mut self, banked_share: Real) {
         let mut watch = Stopwatch::start();
+        self.resist_rolling();
         self.apply_forces(banked_share);
         self.space.find_pairs();
         self.timings.broad_phase = watch.lap();
@@ -23,12 +27,17 @@ impl World {
         self.update_contacts();
         self.timings.narrow_phase = watch.lap();
 
+        self.relay_impacts();
+        self.timings.impacts = watch.lap();
+
+        self.choose_friction();
         self.renew_equations();
         self.solve();
         self.timings.solve = watch.lap();
 
         self.resolve_impacts();
-        self.timings.impacts = watch.lap();
+        self.apply_setbacks();
+        self.timings.impacts += watch.lap();
 
         self.move_bodies();
         self.space.renew_boxes();

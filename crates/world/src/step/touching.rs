@@ -44,7 +44,7 @@ impl World {
         ([a.min(b), a.max(b)], [a, b].iter().any(|&shape| self.shapes[shape].has_many_pieces))
     }
 
-    fn start_touching(&mut self, slot: u32) {
+    pub(super) fn start_touching(&mut self, slot: u32) {
         self.contacts.touching.insert(slot);
         let (shapes, has_many_pieces) = self.shapes_of(slot);
         if has_many_pieces {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use jostle2d::Result;
 use jostle2d::prelude::*;
-use jostle2d::solvers::Soft;
+use jostle2d::solvers::{Direct, Soft, Spook};
 
 use crate::support::{Shorthands, between};
 
@@ -215,7 +215,11 @@ impl Caller {
             1 => world.set_dt(self.number(0.005, 0.03))?,
             2 => world.set_allow_sleep(self.random.u8(..5) > 0),
             3 => world.set_solver(Soft::default().with_substeps(self.random.u32(..6))?),
-            4 => world.set_solver(world.solver::<Soft>().unwrap().clone()),
+            4 => match world.solver::<Soft>().cloned() {
+                Some(soft) => world.set_solver(Direct::around(soft).taking_all()),
+                None if self.random.bool() => world.set_solver(Spook::default()),
+                None => world.set_solver(Direct::around(Soft::default())),
+            },
             5 => world.set_contact_material(self.pick(&MATERIALS), self.pick(&MATERIALS), material)?,
             6 => world.set_default_contact_material(material)?,
             _ => *world = world.clone(),

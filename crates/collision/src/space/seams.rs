@@ -1,0 +1,101 @@
+//! Drops the contacts that exist only because a surface is made of several pieces.
+//!
+//! Where two tiles meet, each has a corner and a side that the ground as a whole does not. A ball or a box that is
+//! given a contact with those trips. So a contact is held against the pieces around it: those of the same owner, and
+//! for a fixed piece all fixed ones. Nothing is stored, so tiles can come and go.
+
+use jostle2d_geometry::internal::{Manifold, Margins, Piece, Proximity, collide};
+use jostle2d_math::{Aabb, Pose, Real, Vector};
+
+use super::{Mobility, Space, tree_of};
+
+/// An owner with more pieces than this has its neighbours looked up in the tree.
+const MOST_TO_WALK: usize = 8;
+
+/// As a multiple of the graze margin. Anything deeper needs pushing out, whichever way.
+const DEEPEST_GHOST: Real = 4.0;
+
+impl Space {
+    /// Whether either piece's part in this manifold is covered by a neighbour. `view` places the second frame in the first.
+    #[inline(always)]
+    pub(super) fn is_ghost(&self, proxies: [u32; 2], owners: [u32; 2], manifold: &Manifold, view: &Pose) -> bool {
+        let may_have_neighbors = |side: usize| {
+            let frame = &self.frames[owners[side] as usize];
+            frame.mobility == Mobility::Fixed || frame.is_compound
+        };
+        // With no graze margin, the caller wants every contact as it is.
+        self.tolerances.graze > 0.0
+            && manifold.gap() > -DEEPEST_GHOST * self.tolerances.graze
+            && ((may_have_neighbors(0) && self.is_covered(proxies, !manifold.flipped, manifold, view))
+                || (may_have_neighbors(1)
+                    && self.is_covered([proxies[1], proxies[0]], manifold.flipped, manifold, &view.inverse())))
+    }
+
+    /// `view` places the frame of `visitor` in that of `proxy`.
+    #[inline(never)]
+    fn is_covered(&self, [proxy, visitor]: [u32; 2], is_reference: bool, manifold: &Manifold, view: &Pose) -> bool {
+        if self.proxies[proxy].piece.is_plane() {
+            return false;
+        }
+        let touch = self.tolerances.touch;
+        let normal = if is_reference { manifold.normal } else { view.rotation * -manifold.normal };
+        let on_outline = |index: usize| match is_reference {
+            true => view.to_world(manifold.points[index]) - normal * (manifold.gaps[index] + manifold.radii[1]),
+            false => manifold.points[index] + normal * manifold.radii[1],
+        };
+        let points = [on_outline(0), on_outline(1)];
+        if is_reference && !manifold.radial {
+            // A face is covered if what lies just before it is solid.
+            let probe = (points[0] + points[1]) * 0.5 + normal * (2.0 * touch);
+            return self.any_neighbor([proxy, visitor], probe, |piece, seen| {
+                height_above(piece, seen.to_world(probe), 0.0) < -touch
+            });
+        }
+        // A corner is covered if a piece that meets it reaches farther along the normal. That piece has the real contact.
+        let is_nearest = |&index: &usize| manifold.gaps[index] <= manifold.gap() + touch;
+        (0..usize::from(manifold.count)).filter(is_nearest).all(|index| {
+            self.any_neighbor([proxy, visitor], points[index], |piece, seen| {
+                let (corner, normal) = (seen.to_world(points[index]), seen.rotation * normal);
+                piece.reach_along(normal) - normal.dot(&corner) > 0.1 * touch
+                    && height_above(piece, corner, touch) <= touch
+            })
+        })
+    }
+
+    /// Whether some other piece near `point` passes. It comes with the frame of `proxy` as seen from its own.
+    fn any_neighbor(&self, [proxy, visitor]: [u32; 2], point: Vector, passes: impl Fn(&Piece, &Pose) -> bool) -> bool {
+        let own = &self.bounds[proxy as usize];
+        let frame = &self.frames[own.owner as usize];
+        let place = frame.pose().to_world(point);
+        let spot = Aabb { min: place, max: place };
+        if own.mobility != Mobility::Fixed && self.proxies_of(own.owner).nth(MOST_TO_WALK).is_none() {
+            let filter = self.bounds[visitor as usize].filter;
+            let is_near = |&other: &u32| {
+                let bounds = &self.bounds[other as usize];
+                other != proxy && bounds.padded.overlaps(&spot) && bounds.filter.collides_with(filter)
+            };
+            return self
+                .proxies_of(own.owner)
+                .filter(is_near)
+                .any(|other| passes(&self.proxies[other].piece, &Pose::IDENTITY));
+        }
+        let mut has_passed = false;
+        self.candidates(tree_of(own.mobility), visitor, &spot, &mut |other| {
+            let owner = self.bounds[other as usize].owner;
+            if !has_passed && other != proxy && (owner == own.owner || own.mobility == Mobility::Fixed) {
+                let seen = if owner == own.owner { Pose::IDENTITY } else { self.frames[owner as usize].view_of(frame) };
+                has_passed = passes(&self.proxies[other].piece, &seen);
+            }
+        });
+        has_passed
+    }
+}
+
+/// How far a point is outside a piece, exactly if that is within `margin`.
+fn height_above(piece: &Piece, point: Vector, margin: Real) -> Real {
+    let margins = Margins { contact: margin, second_point: 0.0, graze: 0.0 };
+    match collide(piece, &Piece::disc(point, 0.0), &Pose::IDENTITY, &margins) {
+        Proximity::Near(manifold) => manifold.gap(),
+        Proximity::Apart(_) => Real::MAX,
+    }
+}

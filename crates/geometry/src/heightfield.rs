@@ -1,0 +1,34 @@
+//! Ground given by evenly spaced heights.
+
+use jostle2d_math::internal::{finite, max, min, positive, require};
+use jostle2d_math::{Pose, Real, Result, Vector};
+
+use crate::piece::{Behind, Piece, links};
+use crate::{Form, Geometry};
+
+/// With more heights than this, single precision cannot keep neighbours apart.
+const MOST_HEIGHTS: usize = 4_000_000;
+
+impl Geometry {
+    /// Ground whose height `i` stands at x = `i * element_width`. Nothing catches on the joins.
+    ///
+    /// It is solid below: whatever has its centre under the surface is pushed up. That holds down to as far beneath the
+    /// lowest height as the field is wide or tall. The two ends have no walls.
+    pub fn heightfield(heights: impl IntoIterator<Item = Real>, element_width: Real) -> Result<Self> {
+        let heights: Vec<_> = heights.into_iter().map(|height| finite("height", height)).collect::<Result<_>>()?;
+        require((2..=MOST_HEIGHTS).contains(&heights.len()), "heights", "must be from 2 to 4,000,000")?;
+        finite("width", positive("element width", element_width)? * (heights.len() - 1) as Real)?;
+        Ok(Self::of(Form::Heightfield { heights: heights.into(), element_width }))
+    }
+}
+
+pub(crate) fn pieces(heights: &[Real], element_width: Real, offset: Pose, each: impl FnMut(Piece)) {
+    let (lowest, highest) =
+        heights.iter().fold((Real::MAX, Real::MIN), |(low, high), &height| (min(low, height), max(high, height)));
+    // An endless depth would swamp the sizes that the broad phase sorts its boxes by.
+    let floor = lowest - max(element_width * (heights.len() - 1) as Real, highest - lowest);
+    let down = crate::parry::to_parry(offset.rotation * -Vector::y());
+    let vertex = |i: usize| Vector::new(i as Real * element_width, heights[i]);
+    let behind = |i: usize| Behind::Ground { down, depth: max(heights[i], heights[i + 1]) - floor };
+    links(heights.len(), vertex, false, behind, offset, each);
+}

@@ -1,0 +1,40 @@
+//! Concave polygons with holes, cut into convex parts whose corners are the given vertices.
+
+mod merge;
+mod mesh;
+
+use jostle2d_math::internal::require;
+use jostle2d_math::{Result, Vector};
+
+use crate::geometry::checked;
+use crate::{Form, Geometry, outline};
+
+impl Geometry {
+    /// A solid polygon, concave or not, less its `holes`. For none, pass `&[]`.
+    ///
+    /// Every outline may run either way round. Repeated and collinear vertices are dropped. Outlines may touch, but
+    /// one that crosses itself or another, or a hole outside the polygon, is an
+    /// [error that says where](jostle2d_math::Error::InvalidAt).
+    ///
+    /// ```
+    /// # use jostle2d_geometry::Geometry;
+    /// let window = vec![[1.0, 1.0], [2.0, 1.0], [2.0, 2.0], [1.0, 2.0]];
+    /// let wall = Geometry::polygon([[0.0, 0.0], [4.0, 0.0], [4.0, 3.0], [0.0, 3.0]], &[window])?;
+    /// assert_eq!(wall.mass_properties(1.0)?.mass, 11.0);
+    /// # Ok::<(), jostle2d_math::Error>(())
+    /// ```
+    pub fn polygon<V: Into<Vector> + Clone>(vertices: impl IntoIterator<Item = V>, holes: &[Vec<V>]) -> Result<Self> {
+        let vertices = outline::ring("vertices", checked(vertices)?)?;
+        let holes = holes.iter().map(|hole| outline::ring("a hole", checked(hole.iter().cloned())?));
+        let holes: Vec<_> = holes.collect::<Result<_>>()?;
+        let parts = merge::convex_parts(mesh::triangulate(&vertices, &holes)?);
+        from_parts(vertices, holes, parts)
+    }
+}
+
+/// A part that is thinner than rounding has no faces to speak of, and is left out.
+pub(crate) fn from_parts(vertices: Vec<Vector>, holes: Vec<Vec<Vector>>, parts: Vec<Vec<Vector>>) -> Result<Geometry> {
+    let parts: Vec<_> = parts.iter().map(|part| outline::corners(part)).filter(|part| part.len() >= 3).collect();
+    require(!parts.is_empty(), "vertices", "must enclose an area")?;
+    Ok(Geometry::of(Form::Polygon { vertices: vertices.into(), holes: holes.into(), parts: parts.into() }))
+}

@@ -1,0 +1,38 @@
+//! Edits one cell of a tile grid, at a cost that does not depend on the grid's size.
+
+use jostle2d_geometry::internal::{Piece, set_cell};
+use jostle2d_math::Result;
+use smallvec::SmallVec;
+
+use super::ShapeRecord;
+use crate::World;
+
+impl World {
+    pub(super) fn set_cell(&mut self, shape: u32, cell: [u32; 2], is_solid: bool) -> Result<()> {
+        let ShapeRecord { geometry, offset, body, filter, .. } = &mut self.shapes[shape];
+        let (body, filter, mut changes) = (*body, *filter, SmallVec::<[(Piece, bool); 9]>::new());
+        // A body with a grid is not dynamic, so its centre of mass is its origin.
+        set_cell(geometry, cell, is_solid, *offset, |piece, is_new| changes.push((piece, is_new)))?;
+        if !self.bodies.records[body].is_enabled {
+            return Ok(());
+        }
+        for (piece, is_new) in changes {
+            let center = piece.center();
+            if is_new {
+                self.space.add_piece(body, shape, piece, filter);
+            }
+            let Some(proxy) = self.space.find_piece(body, shape, center) else { continue };
+            self.with_list(|world, neighbors| {
+                world
+                    .space
+                    .neighbors_of_piece(proxy, world.space.tolerances().contact, |neighbor| neighbors.push(neighbor));
+                neighbors.sort_unstable();
+                neighbors.iter().for_each(|&neighbor| world.wake_if_dynamic(neighbor));
+            });
+            if !is_new {
+                self.edit_space(|space, ended| space.remove_piece(proxy, ended));
+            }
+        }
+        Ok(())
+    }
+}

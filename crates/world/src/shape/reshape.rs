@@ -1,0 +1,78 @@
+//! Changes to the outlines of shapes that keep their contacts, and so report no ends and beginnings.
+
+use jostle2d_geometry::internal::pieces;
+use jostle2d_geometry::{Form, Geometry};
+use jostle2d_math::internal::{finite_pose, finite_vector, require};
+use jostle2d_math::{Error, Pose, Real, Result, Vector};
+
+use super::ShapeRecord;
+use crate::World;
+use crate::body::weigh;
+
+/// A sine or cosine below this is the rounding of a multiple of a right angle.
+const SQUARE: Real = 1e-6;
+
+impl World {
+    /// Gives some of a body's shapes, by slot, these records.
+    pub(super) fn reshape(&mut self, body: u32, changed: Vec<(u32, ShapeRecord)>) -> Result<()> {
+        let record = &self.bodies.records[body];
+        let after = record.shapes.iter().map(|&slot| {
+            changed.iter().find(|(other, _)| *other == slot).map_or(&self.shapes[slot], |(_, shape)| shape)
+        });
+        let mass = weigh(self.bodies.states[body as usize].body_type, after, record.stated_mass)?;
+        self.unsettle(body);
+        let mut recut = Vec::new();
+        for (slot, shape) in changed {
+            // Rounding may take a sliver or a short link away, and then old and new pieces do not pair off.
+            if piece_count(&shape.geometry) != piece_count(&self.shapes[slot].geometry) {
+                self.remove_pieces(slot);
+                recut.push(slot);
+            }
+            self.shapes[slot] = shape;
+        }
+        self.set_mass_properties(body, mass);
+        self.recenter_pieces(body);
+        recut.into_iter().for_each(|slot| self.add_pieces(slot));
+        self.wake_overlapped(body);
+        Ok(())
+    }
+
+    pub(crate) fn scale_body(&mut self, body: u32, factors: Vector) -> Result<()> {
+        require(finite_vector("scale", factors)?.iter().all(|&factor| factor != 0.0), "scale", "must not be zero")?;
+        let scaled = |&slot: &u32| Ok((slot, scaled_with_body(&self.shapes[slot], factors)?));
+        let changed = self.bodies.records[body].shapes.iter().map(scaled).collect::<Result<_>>()?;
+        self.reshape(body, changed)
+    }
+}
+
+/// The shape after its body's frame has been stretched.
+fn scaled_with_body(shape: &ShapeRecord, factors: Vector) -> Result<ShapeRecord> {
+    let rotation = shape.offset.rotation;
+    let (own_factors, rotation) = if factors.x == factors.y || rotation.sin().abs() < SQUARE {
+        (factors, rotation)
+    } else if factors.x == -factors.y {
+        (factors, rotation.inverse())
+    } else if rotation.cos().abs() < SQUARE {
+        (factors.yx(), rotation)
+    } else {
+        return Err(Error::invalid("scale", "must be the same along x and y for a body with a slanted shape"));
+    };
+    let offset = finite_pose(Pose { position: shape.offset.position.component_mul(&factors), rotation })?;
+    Ok(ShapeRecord { geometry: shape.geometry.scaled(own_factors)?, offset, ..shape.clone() })
+}
+
+/// A heightfield with its heights from the `first` on replaced.
+pub(super) fn with_heights(field: &Geometry, first: usize, replacements: &[Real]) -> Result<Geometry> {
+    let Form::Heightfield { heights, element_width, .. } = field.form() else {
+        return Err(Error::invalid("a shape that is given heights", "must be a heightfield"));
+    };
+    let kept_after = first.checked_add(replacements.len()).and_then(|end| heights.get(end..));
+    let kept_after = kept_after.ok_or(Error::invalid("heights", "must not reach past the end of the heightfield"))?;
+    Geometry::heightfield(heights[..first].iter().chain(replacements).chain(kept_after).copied(), *element_width)
+}
+
+fn piece_count(geometry: &Geometry) -> usize {
+    let mut count = 0;
+    pieces(geometry, Pose::IDENTITY, |_| count += 1);
+    count
+}

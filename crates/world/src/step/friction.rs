@@ -1,0 +1,66 @@
+//! The kinds of friction that solvers need not know of: a firmer grip at rest, and resistance to rolling.
+
+use jostle2d_math::Real;
+use jostle2d_math::internal::{max, min};
+
+use crate::World;
+
+/// In m/s. Surfaces that slip slower than this are at rest on each other. It is well above a solver's jitter.
+const SLIP_SPEED: Real = 0.01;
+
+/// The share of a spin that rolling resistance sets out to stop in a step. Several contacts may act on one body.
+const BRAKE_SHARE: Real = 0.5;
+
+/// The share of that torque which is remembered, so that a wheel on a slope comes to a true stop.
+const MEMORY_SHARE: Real = 0.2;
+
+impl World {
+    /// Gives each contact that has two coefficients the one that applies.
+    pub(super) fn choose_friction(&mut self) {
+        let (contacts, states) = (&mut self.contacts, &self.bodies.states);
+        for slot in contacts.sticky.iter() {
+            let (contact, mixture) = (&mut contacts.all[slot], contacts.details[slot as usize].mixture);
+            let [a, b] = contact.bodies.map(|body| &states[body as usize]);
+            let slip = contact.evaluate(a, b).map(|point| point.friction_row().rate(a, b).abs()).fold(Real::MAX, min);
+            let friction = if slip < SLIP_SPEED * self.settings.units_per_meter {
+                mixture.static_friction
+            } else {
+                mixture.friction
+            };
+            if std::mem::replace(&mut contact.friction, friction) != friction {
+                contacts.roster.touch(slot);
+            }
+        }
+    }
+
+    /// |torque| ≤ rolling resistance · radius · the last step's normal force, against the bodies' relative spin.
+    pub(super) fn resist_rolling(&mut self) {
+        let (contacts, bodies, dt) = (&mut self.contacts, &mut self.bodies, self.settings.dt);
+        for slot in contacts.draggy.iter() {
+            let (contact, details) = (&contacts.all[slot], &mut contacts.details[slot as usize]);
+            let forces = if contacts.roster.is_solved(slot) { self.solver.contact(slot) } else { contact.start_forces };
+            let most =
+                details.mixture.rolling_resistance * max(contact.radii[0], contact.radii[1]) * forces.impulse / dt;
+            let [a, b] = details.bodies.map(|body| &bodies.states[body as usize]);
+            let inverse_inertia = a.inverse_inertia + b.inverse_inertia;
+            if inverse_inertia == 0.0 {
+                continue;
+            }
+            let brake = BRAKE_SHARE * (a.angular_velocity - b.angular_velocity) / (inverse_inertia * dt);
+            let torque = max(min(details.rolling_torque + brake, most), -most);
+            // While the brake is at its limit, remembering more of it would only roll the wheel back once it stops.
+            let remembered = if torque.abs() < most {
+                details.rolling_torque + MEMORY_SHARE * brake
+            } else {
+                details.rolling_torque
+            };
+            details.rolling_torque = max(min(remembered, most), -most);
+            for (body, torque) in details.bodies.into_iter().zip([-torque, torque]) {
+                if bodies.states[body as usize].is_dynamic() && torque != 0.0 {
+                    bodies.records[body].applied.z += torque;
+                    bodies.forced.insert(body);
+                }
+            }
+        }
+    }
+}
