@@ -7,3 +7,15 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/world.md")]
 struct WorldManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/gameplay.md")]
+struct GameplayManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/particles.md")]
+struct ParticlesManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/queries.md")]
+struct QueriesManual;

@@ -18,6 +18,8 @@
 //!
 //! | feature | what it adds |
 //! | --- | --- |
+//! | `gameplay` (default) | the module `gameplay`: a character, vehicles, fields and assemblies |
+//! | `particles` (default) | the module `particles`, and its systems in a world |
 //! | `threads` | [`Executor::with_threads`] for more than one thread |
 //! | `svg` | `Shape::svg_path` and `Geometry::from_svg_path`, for outlines from SVG path data |
 //! | `glam`, `mint` | conversions between [`Vector`] and those crates' vectors |
@@ -25,10 +27,14 @@
 pub use jostle2d_collision as collision;
 pub use jostle2d_constraints as constraints;
 pub use jostle2d_dynamics as dynamics;
+#[cfg(feature = "gameplay")]
+pub use jostle2d_gameplay as gameplay;
 pub use jostle2d_geometry as geometry;
 pub use jostle2d_math as math;
 pub use jostle2d_math::{Error, Result};
 pub use jostle2d_parallel::SimdLevel;
+#[cfg(feature = "particles")]
+pub use jostle2d_particles as particles;
 pub use jostle2d_world::{
     Advance, AdvanceWarning, BodyEvent, BodyMut, BodyRef, Connection, ConstraintEvent, ConstraintMut, ConstraintRef,
     ContactEvent, Impact, ShapeMut, ShapeRef, Stats, Timings, WorldBuilder,

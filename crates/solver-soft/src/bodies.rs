@@ -3,9 +3,7 @@
 use jostle2d_dynamics::RigidBody;
 use jostle2d_math::internal::{NONE, exp};
 use jostle2d_math::{Real, Vector};
-use jostle2d_parallel::internal::{
-    LANES, Lanes, Quad, Simd, VectorLanes, Wide, WideVector, gather, scatter,
-};
+use jostle2d_parallel::internal::{LANES, Lanes, Quad, Simd, VectorLanes, Wide, WideVector, gather, scatter};
 
 /// One index for each lane.
 pub(crate) type Indices = [u32; LANES];

@@ -5,8 +5,8 @@ mod building;
 mod joints;
 mod names;
 mod outlines;
-mod surfaces;
 mod round_trip;
+mod surfaces;
 mod text;
 mod values;
 

@@ -93,7 +93,8 @@ impl World {
         if self.bodies.records[body].is_enabled {
             let mut pieces = SmallVec::<[Piece; 1]>::new();
             self.each_piece(shape, |piece| pieces.push(piece));
-            self.shapes[shape].has_many_pieces = pieces.len() > 1 || matches!(self.shapes[shape].geometry.form(), jostle2d_geometry::Form::Grid(_));
+            self.shapes[shape].has_many_pieces =
+                pieces.len() > 1 || matches!(self.shapes[shape].geometry.form(), jostle2d_geometry::Form::Grid(_));
             pieces.into_iter().for_each(|piece| self.space.add_piece(body, shape, piece, filter));
         }
     }

@@ -1,0 +1,1 @@
+//! A character, vehicles, fields and ready-made assemblies for the jostle2d physics engine.
