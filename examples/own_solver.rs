@@ -87,7 +87,7 @@ fn add_contacts(problem: &Problem<'_>, tasks: &mut Vec<Task>) {
             tasks.push(Task { owner: Owner::Contact(slot, Some(index)), bodies, row, wish, bounds });
         }
         if let Some(row) = contact.evaluate(ends[0], ends[1]).next().map(|point| point.friction_row()) {
-            let wish = Wish::speed(0.0, gains(softness.friction, &row, ends, h), h);
+            let wish = Wish::speed(contact.slip_target, gains(softness.friction, &row, ends, h), h);
             let bounds = Bounds::Friction(contact.friction, first);
             tasks.push(Task { owner: Owner::Contact(slot, None), bodies, row, wish, bounds });
         }

@@ -12,6 +12,7 @@
 pub struct Filter {
     group: u32,
     mask: u32,
+    team: i32,
 }
 
 impl Default for Filter {
@@ -24,7 +25,19 @@ impl Default for Filter {
 impl Filter {
     /// A member of the groups in `group`, which collides with those in `mask`.
     pub const fn new(group: u32, mask: u32) -> Self {
-        Self { group, mask }
+        Self { group, mask, team: 0 }
+    }
+
+    /// This filter in a team, which overrules groups and masks. Two shapes of one positive team always collide, and
+    /// two of one negative team never do. Zero, the default, is no team.
+    #[must_use]
+    pub const fn with_team(self, team: i32) -> Self {
+        Self { team, ..self }
+    }
+
+    /// See [`Filter::with_team`].
+    pub const fn team(self) -> i32 {
+        self.team
     }
 
     /// The groups that the shape is in, a bit each.
@@ -40,6 +53,9 @@ impl Filter {
     /// Whether shapes with these filters collide.
     #[inline]
     pub const fn collides_with(self, other: Self) -> bool {
+        if self.team == other.team && self.team != 0 {
+            return self.team > 0;
+        }
         (self.group & other.mask != 0) & (other.group & self.mask != 0)
     }
 }

@@ -1,4 +1,4 @@
-//! Collision detection for jostle2d: which shapes are near each other, and where they touch.
+//! Collision detection for jostle2d: which shapes are near each other, where they touch, and what a ray hits.
 //!
 //! [`CollisionWorld`] is the layer used alone, for a game that moves things itself.
 //!
@@ -21,18 +21,23 @@
 //! The work follows what moves. Each convex piece has a padded box in a tree, and looks for new neighbours only when
 //! it leaves that box. A pair of neighbours is measured again only when it has shifted enough to matter.
 
+mod conduct;
 mod filter;
+mod query;
 mod space;
 mod tolerances;
 mod tree;
 mod world;
 
 pub use filter::Filter;
+pub use query::{Hit, Query};
 pub use world::CollisionWorld;
 
 /// Items for the other jostle2d crates. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::space::{Change, Frame, Mobility, PairView, Space};
+    pub use crate::conduct::{Conduct, Traits};
+    pub use crate::query::{Queried, query};
+    pub use crate::space::{Change, Frame, Mobility, PairView, Sensed, Space};
     pub use crate::tolerances::Tolerances;
 }

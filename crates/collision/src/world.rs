@@ -1,18 +1,20 @@
-use jostle2d_geometry::internal::{Manifold, patch, pieces};
-use jostle2d_geometry::{ContactPatch, Geometry};
+use jostle2d_geometry::internal::{Manifold, interior, patch, pieces};
+use jostle2d_geometry::{ContactPatch, Form, Geometry};
 use jostle2d_math::internal::{Arena, BitSet, Key, NONE, Pool, finite_pose, positive};
-use jostle2d_math::{Error, Pose, Real, Result, ShapeId};
+use jostle2d_math::{Error, Pose, Real, Result, ShapeId, Vector};
 use jostle2d_parallel::Executor;
 
-use crate::Filter;
+use crate::conduct::Conduct;
+use crate::query::{Queried, query};
 use crate::space::{Change, Mobility, Space};
 use crate::tolerances::Tolerances;
+use crate::{Filter, Query};
 
 /// Shapes that the caller moves, and the places where they touch. Nothing pushes anything.
 #[derive(Clone, Debug)]
 pub struct CollisionWorld {
     space: Space,
-    poses: Arena<ShapeId, Pose>,
+    shapes: Arena<ShapeId, (Pose, Geometry)>,
     manifolds: Pool<([u32; 2], Manifold)>,
     live: BitSet,
 }
@@ -37,7 +39,7 @@ impl CollisionWorld {
     fn with_tolerances(tolerances: Tolerances) -> Self {
         // No solver follows, so nothing is gained by keeping an old manifold or passing over a graze.
         let space = Space::new(Tolerances { recycle: 0.0, graze: 0.0, ..tolerances }, Executor::serial());
-        Self { space, poses: Arena::default(), manifolds: Pool::default(), live: BitSet::default() }
+        Self { space, shapes: Arena::default(), manifolds: Pool::default(), live: BitSet::default() }
     }
 
     /// Adds a shape that is tested against all others.
@@ -51,31 +53,33 @@ impl CollisionWorld {
     }
 
     fn insert(&mut self, geometry: &Geometry, pose: Pose, mobility: Mobility) -> Result<ShapeId> {
-        let id = self.poses.insert(finite_pose(pose)?);
+        let id = self.shapes.insert((finite_pose(pose)?, geometry.clone()));
         let slot = id.slot();
         self.space.add_owner(slot, mobility, pose.position.into(), pose.rotation);
         self.space.set_awake(slot, mobility != Mobility::Fixed);
-        pieces(geometry, Pose::IDENTITY, |piece| self.space.add_piece(slot, slot, piece, Filter::default()));
+        let mut add = |piece| self.space.add_piece(slot, slot, piece, &Conduct::default());
+        interior(geometry, Pose::IDENTITY).into_iter().for_each(&mut add);
+        pieces(geometry, Pose::IDENTITY, add);
         Ok(id)
     }
 
     /// Removes a shape, and says whether it was there.
     pub fn remove(&mut self, id: ShapeId) -> bool {
-        let Some(slot) = self.poses.find(id) else { return false };
+        let Some(slot) = self.shapes.find(id) else { return false };
         self.space.clear_owner(slot, |tag| forget(&mut self.manifolds, &mut self.live, tag));
-        self.poses.free(slot);
+        self.shapes.free(slot);
         true
     }
 
     /// Where a shape is.
     pub fn pose(&self, id: ShapeId) -> Option<Pose> {
-        self.poses.find(id).map(|slot| self.poses[slot])
+        self.shapes.find(id).map(|slot| self.shapes[slot].0)
     }
 
     /// Moves a shape.
     pub fn set_pose(&mut self, id: ShapeId, pose: Pose) -> Result<()> {
         let slot = self.find(id)?;
-        self.poses[slot] = finite_pose(pose)?;
+        self.shapes[slot].0 = finite_pose(pose)?;
         self.space.place(slot, pose.position.into(), pose.rotation);
         Ok(())
     }
@@ -83,7 +87,8 @@ impl CollisionWorld {
     /// Changes what a shape collides with.
     pub fn set_filter(&mut self, id: ShapeId, filter: Filter) -> Result<()> {
         let slot = self.find(id)?;
-        self.space.set_filter(slot, slot, filter, |tag| forget(&mut self.manifolds, &mut self.live, tag));
+        let conduct = Conduct { filter, ..Conduct::default() };
+        self.space.set_conduct(slot, slot, &conduct, |tag| forget(&mut self.manifolds, &mut self.live, tag));
         Ok(())
     }
 
@@ -103,13 +108,45 @@ impl CollisionWorld {
             }
             tag
         });
-        let (poses, manifolds) = (&self.poses, &self.manifolds);
+        let (shapes, manifolds) = (&self.shapes, &self.manifolds);
         let touching = self.live.iter().map(|tag| &manifolds[tag]).filter(|(_, manifold)| manifold.gap() <= 0.0);
-        touching.map(|&([a, b], manifold)| (poses.id(a), poses.id(b), patch(&manifold, &poses[a], &poses[b])))
+        touching.map(|&([a, b], manifold)| (shapes.id(a), shapes.id(b), patch(&manifold, &shapes[a].0, &shapes[b].0)))
+    }
+
+    /// Starts on a ray cast, a shape cast or another question about where the shapes are.
+    pub fn query(&self) -> Query<'_, Self> {
+        query(self)
     }
 
     fn find(&self, id: ShapeId) -> Result<u32> {
-        self.poses.find(id).ok_or(Error::not_found("shape"))
+        self.shapes.find(id).ok_or(Error::not_found("shape"))
+    }
+}
+
+#[doc(hidden)]
+impl Queried for CollisionWorld {
+    type Body = ShapeId;
+    type Shape<'w> = ShapeId;
+
+    fn space(&self) -> &Space {
+        &self.space
+    }
+
+    fn ids(&self, shape: u32) -> (ShapeId, ShapeId) {
+        (self.shapes.id(shape), self.shapes.id(shape))
+    }
+
+    fn view(&self, shape: u32) -> ShapeId {
+        self.shapes.id(shape)
+    }
+
+    fn owner(&self, body: ShapeId) -> Option<u32> {
+        self.shapes.find(body)
+    }
+
+    fn has_cell_at(&self, shape: u32, point: Vector) -> bool {
+        let geometry = &self.shapes[shape].1;
+        matches!(geometry.form(), Form::Grid(_)) && geometry.contains(point)
     }
 }
 

@@ -26,6 +26,8 @@ pub struct Contact {
     pub lead: Real,
     /// Coulomb's coefficient.
     pub friction: Real,
+    /// Friction drives the rate of [`ContactPoint::friction_row`] toward this. It is zero unless one is a conveyor.
+    pub slip_target: Real,
     /// The forces to start from when the contact is added: those it had when it fell asleep, or zero.
     pub start_forces: ContactForces,
     /// An index into [`Problem::contact_softness`](crate::Problem::contact_softness). Zero is rigid.

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use jostle2d_math::internal::{max, non_negative};
+use jostle2d_math::internal::{finite, max, non_negative};
 use jostle2d_math::{Real, Result};
 
 use crate::{ContactSoftness, Softness};
@@ -18,6 +18,8 @@ pub struct ContactMaterial {
     pub rolling_resistance: Option<Real>,
     /// In place of the larger of the shapes' restitutions.
     pub restitution: Option<Real>,
+    /// In place of the sum of the shapes' surface velocities.
+    pub surface_velocity: Option<Real>,
     /// In place of a rigid contact; see [`ContactSoftness::normal`].
     pub softness: Option<Softness>,
     /// In place of a rigid grip; see [`ContactSoftness::friction`].
@@ -54,6 +56,12 @@ impl ContactMaterial {
         Self { restitution: Some(restitution), ..self }
     }
 
+    /// This, with a speed at which each surface carries the other clockwise round itself.
+    #[must_use]
+    pub fn surface_velocity(self, surface_velocity: Real) -> Self {
+        Self { surface_velocity: Some(surface_velocity), ..self }
+    }
+
     /// This, with a softness along the normal.
     #[must_use]
     pub fn softness(self, softness: Softness) -> Self {
@@ -71,6 +79,7 @@ impl ContactMaterial {
         non_negative("static friction", self.static_friction.unwrap_or_default())?;
         non_negative("rolling resistance", self.rolling_resistance.unwrap_or_default())?;
         non_negative("restitution", self.restitution.unwrap_or_default())?;
+        finite("surface velocity", self.surface_velocity.unwrap_or_default())?;
         self.softness.unwrap_or_default().check().and(self.friction_softness.unwrap_or_default().check())
     }
 }
@@ -86,6 +95,8 @@ pub struct Material {
     pub rolling_resistance: Real,
     /// The share of the speed of an impact that comes back.
     pub restitution: Real,
+    /// Clockwise round the shape.
+    pub surface_velocity: Real,
     /// From [`MaterialTable::intern`]. Zero is no name.
     pub name: u32,
 }
@@ -101,6 +112,8 @@ pub struct Mixture {
     pub rolling_resistance: Real,
     /// The share of the speed of an impact that comes back.
     pub restitution: Real,
+    /// The speed at which each surface carries the other clockwise round itself.
+    pub surface_velocity: Real,
     /// An index into [`MaterialTable::softness`].
     pub softness: u32,
 }
@@ -178,6 +191,8 @@ impl MaterialTable {
             static_friction: max(given_at_rest.unwrap_or_else(|| (at_rest(a) * at_rest(b)).sqrt()), friction),
             rolling_resistance: rolling_resistance.unwrap_or(max(a.rolling_resistance, b.rolling_resistance)),
             restitution: entry.restitution.or(default.restitution).unwrap_or(max(a.restitution, b.restitution)),
+            surface_velocity: (entry.surface_velocity.or(default.surface_velocity))
+                .unwrap_or(a.surface_velocity + b.surface_velocity),
             softness: if self.softness[index + 1] == ContactSoftness::RIGID { 0 } else { index as u32 + 1 },
         }
     }

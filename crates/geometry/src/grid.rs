@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jostle2d_math::internal::{finite, positive, require};
 use jostle2d_math::{Aabb, Pose, Real, Result, Vector};
 
-use crate::piece::Piece;
+use crate::piece::{Piece, Role};
 use crate::{Form, Geometry};
 
 /// 32 MB of bits.
@@ -63,6 +63,13 @@ impl TileGrid {
         self.index(column, row).is_some_and(|index| self.bits[index / 64] >> (index % 64) & 1 == 1)
     }
 
+    /// The column and row of the cell that holds a point of the grid's frame.
+    pub fn cell_at(&self, point: impl Into<Vector>) -> Option<[u32; 2]> {
+        let cell = point.into().component_div(&self.cell_size);
+        let (column, row) = (cell.x as u32, cell.y as u32);
+        self.index(column, row).filter(|_| cell.x >= 0.0 && cell.y >= 0.0).map(|_| [column, row])
+    }
+
     /// The same cells at another size.
     pub(crate) fn resized(&self, cell_size: Vector) -> Result<Self> {
         positive("cell width", cell_size.x).and(positive("cell height", cell_size.y))?;
@@ -102,8 +109,16 @@ impl TileGrid {
         let corner = |(right, up): (u32, u32)| {
             self.cell_size.component_mul(&Vector::new((column + right) as Real, (row + up) as Real))
         };
-        Some(Piece::polygon(&[(0, 0), (1, 0), (1, 1), (0, 1)].map(corner), 0.0, offset))
+        Some(Piece::polygon(&[(0, 0), (1, 0), (1, 1), (0, 1)].map(corner), 0.0, offset).with_role(Role::Part))
     }
+}
+
+/// For a grid, a piece that covers all its cells. It is not solid: it lets queries and sensors find what is buried.
+pub fn interior(geometry: &Geometry, offset: Pose) -> Option<Piece> {
+    let Form::Grid(grid) = &geometry.form else { return None };
+    let corners =
+        crate::sized::rectangle_corners(grid.size().x, grid.size().y).map(|corner| corner + grid.size() * 0.5);
+    Some(Piece::polygon(&corners, 0.0, offset).into_interior(grid.cell_size.min()))
 }
 
 /// A cell and its eight neighbours. Those before the first column or row wrap round to far outside.

@@ -1,4 +1,4 @@
-//! Shapes for jostle2d: valid by construction, with exact mass, contact manifolds and sweeps.
+//! Shapes for jostle2d: valid by construction, with exact mass, contact manifolds and casts.
 //!
 //! A [`Geometry`] is an outline and nothing else. It has no place, material or body.
 //!
@@ -27,6 +27,8 @@ mod parry;
 mod patch;
 mod piece;
 mod polygon;
+mod probe;
+mod ray;
 mod scale;
 mod sized;
 #[cfg(feature = "svg")]
@@ -37,14 +39,18 @@ pub use geometry::{Form, Geometry};
 pub use grid::TileGrid;
 pub use mass::MassProperties;
 pub use patch::{ContactPatch, PatchPoint};
+pub use probe::Spot;
+pub use ray::Ray;
 
 /// Items for the other jostle2d crates. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::grid::set_cell;
+    pub use crate::grid::{interior, set_cell};
     pub use crate::manifold::{Manifold, Margins, Proximity, collide};
     pub use crate::mass::rod_properties;
     pub use crate::patch::patch;
     pub use crate::piece::{Piece, pieces};
+    pub use crate::probe::placed;
+    pub use crate::ray::Course;
     pub use crate::sweep::{Path, time_of_impact};
 }

@@ -28,6 +28,18 @@ pub struct Piece {
     center: Vec2,
     inner_radius: Real,
     reach: Real,
+    role: Role,
+}
+
+/// What a piece is of its geometry.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Role {
+    /// All of it, or a link.
+    Whole,
+    /// A part, some of whose faces may lie against other parts.
+    Part,
+    /// The box around a grid's cells.
+    Interior,
 }
 
 #[derive(Clone, Debug)]
@@ -86,14 +98,16 @@ pub fn pieces(geometry: &Geometry, offset: Pose, mut each: impl FnMut(Piece)) {
         Form::Rectangle { width, height } => each(Piece::polygon(&rectangle_corners(*width, *height), 0.0, offset)),
         Form::Capsule { length, radius } => each(Piece::polygon(&along_x(*length), *radius, offset)),
         Form::Convex { vertices, corner_radius } => each(Piece::polygon(vertices, *corner_radius, offset)),
-        Form::Polygon { parts, .. } => parts.iter().for_each(|part| each(Piece::polygon(part, 0.0, offset))),
+        Form::Polygon { parts, .. } => {
+            parts.iter().for_each(|part| each(Piece::polygon(part, 0.0, offset).with_role(Role::Part)))
+        }
         Form::Particle => each(Piece::disc(offset.position, 0.0)),
         Form::Line { length } => each(Piece::polygon(&along_x(*length), 0.0, offset)),
         Form::Grid(grid) => grid.pieces(offset).for_each(each),
         Form::Plane => {
             let core = Core::Plane { normal: to_parry(offset.rotation * Vector::y()) };
             let center = to_parry(offset.position);
-            each(Piece { core, radius: 0.0, center, inner_radius: PLANE_REACH, reach: PLANE_REACH });
+            each(Piece { core, radius: 0.0, center, inner_radius: PLANE_REACH, reach: PLANE_REACH, role: Role::Whole });
         }
         Form::Chain { vertices, closed, one_sided } => {
             let behind = if *one_sided { Behind::Nothing } else { Behind::Wall };
@@ -127,7 +141,40 @@ impl Piece {
     /// A disc, or with no radius a point.
     pub fn disc(center: Vector, radius: Real) -> Self {
         let center = to_parry(center);
-        Self { core: Core::Point, radius, center, inner_radius: radius, reach: center.length() }
+        Self { core: Core::Point, radius, center, inner_radius: radius, reach: center.length(), role: Role::Whole }
+    }
+
+    /// A box about the origin. It may have no width or no height.
+    pub fn rectangle(size: Vector) -> Self {
+        let corners = rectangle_corners(size.x, size.y).map(to_parry);
+        let core = Core::Small { count: 4, corners, normals: [Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X] };
+        Self { core, inner_radius: 0.5 * size.min(), reach: corners[0].length(), ..Self::disc(Vector::zeros(), 0.0) }
+    }
+
+    pub(crate) fn with_role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    /// This, as the interior of a grid whose cells are this thick.
+    pub(crate) fn into_interior(self, cell: Real) -> Self {
+        Self { role: Role::Interior, inner_radius: cell, ..self }
+    }
+
+    /// Whether some of its faces may lie against other pieces of its geometry.
+    #[inline]
+    pub fn is_part(&self) -> bool {
+        self.role == Role::Part
+    }
+
+    /// Whether this is the [interior](crate::internal::interior) of a grid.
+    #[inline]
+    pub fn is_interior(&self) -> bool {
+        self.role == Role::Interior
+    }
+
+    /// The normal of a plane, and otherwise zero.
+    pub fn up(&self) -> Vector {
+        if let Core::Plane { normal } = self.core { from_parry(normal) } else { Vector::zeros() }
     }
 
     pub(crate) fn polygon(vertices: &[Vector], radius: Real, offset: Pose) -> Self {
@@ -148,6 +195,7 @@ impl Piece {
             center,
             inner_radius: max(depth.fold(Real::INFINITY, min), 0.0) + radius,
             reach: corners.iter().map(|corner| corner.length()).fold(0.0, max),
+            role: Role::Whole,
         }
     }
 

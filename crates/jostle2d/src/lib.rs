@@ -25,6 +25,7 @@
 //! | `glam`, `mint` | conversions between [`Vector`] and those crates' vectors |
 
 pub use jostle2d_collision as collision;
+pub use jostle2d_collision::{Hit, Query};
 pub use jostle2d_constraints as constraints;
 pub use jostle2d_dynamics as dynamics;
 #[cfg(feature = "gameplay")]
@@ -36,8 +37,9 @@ pub use jostle2d_parallel::SimdLevel;
 #[cfg(feature = "particles")]
 pub use jostle2d_particles as particles;
 pub use jostle2d_world::{
-    Advance, AdvanceWarning, BodyEvent, BodyMut, BodyRef, Connection, ConstraintEvent, ConstraintMut, ConstraintRef,
-    ContactEvent, Impact, ShapeMut, ShapeRef, Stats, Timings, WorldBuilder,
+    Advance, AdvanceWarning, BodyContact, BodyEvent, BodyMut, BodyRef, Connection, ConstraintEvent, ConstraintMut,
+    ConstraintRef, ContactEdit, ContactEvent, DebugDraw, DrawLayers, DrawStyle, DrawSubject, Impact, ShapeMut,
+    ShapeRef, Stats, Timings, WorldBuilder,
 };
 
 pub use self::prelude::*;
@@ -56,7 +58,7 @@ pub mod prelude {
         Distance, Gear, LinearSpring, Lock, Motor, Prismatic, Pulley, Revolute, RotationalSpring, Target, Wheel,
     };
     pub use jostle2d_dynamics::{BodyType, ContactMaterial, Locks, Softness};
-    pub use jostle2d_geometry::{Form, Geometry};
+    pub use jostle2d_geometry::{Form, Geometry, Ray};
     pub use jostle2d_math::{Aabb, BodyId, ConstraintId, Pose, Real, Rotation, ShapeId, Vector};
     pub use jostle2d_parallel::Executor;
     pub use jostle2d_world::{Body, Connect, Event, EventKinds, Hooks, Shape, World};

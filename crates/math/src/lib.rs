@@ -15,6 +15,7 @@ mod arena;
 mod bit_set;
 mod check;
 mod error;
+mod flat_map;
 mod id;
 mod pose;
 mod position;
@@ -38,6 +39,7 @@ pub mod internal {
     pub use crate::arena::{Arena, Pool};
     pub use crate::bit_set::{BitSet, ones};
     pub use crate::check::{finite, finite_pose, finite_vector, non_negative, positive, require};
+    pub use crate::flat_map::FlatMap;
     pub use crate::id::{Key, NONE};
     pub use crate::vector::{length, max, min};
     pub use libm::expf as exp;

@@ -10,7 +10,6 @@ use jostle2d_world::{Body, Shape, World, WorldBuilder};
 
 use crate::fault::{At, Fault, Result, each, ensure};
 use crate::format::{self, Bits, Document, Surface, Xy};
-use crate::unsupported;
 
 /// In the scene's own units for each s²: `units_per_meter` does not scale it.
 const GRAVITY: Xy = [0.0, -9.82];
@@ -57,6 +56,7 @@ fn contact_material(surface: Surface) -> ContactMaterial {
     let mut material = ContactMaterial::new();
     (material.friction, material.restitution) = (surface.friction, surface.restitution);
     (material.static_friction, material.rolling_resistance) = (surface.static_friction, surface.rolling_resistance);
+    material.surface_velocity = surface.surface_velocity;
     material.softness = softness(surface.stiffness, surface.relaxation);
     material.friction_softness = softness(surface.friction_stiffness, surface.friction_relaxation);
     material
@@ -99,12 +99,11 @@ pub(crate) fn body_type(body_type: format::BodyType) -> BodyType {
 }
 
 fn shapes(given: &format::Shape) -> Result<Vec<Shape>> {
-    unsupported::check_shape_keys(given)?;
     geometries(&given.geometry)?.into_iter().map(|geometry| shape(geometry, given)).collect()
 }
 
 fn shape(geometry: Geometry, shape: &format::Shape) -> Result<Shape> {
-    let built = Shape::new(geometry)
+    let mut built = Shape::new(geometry)
         .position(shape.position.unwrap_or_default())
         .angle(shape.angle.unwrap_or_default())
         .density(shape.density.unwrap_or(DENSITY))
@@ -112,7 +111,17 @@ fn shape(geometry: Geometry, shape: &format::Shape) -> Result<Shape> {
         .static_friction(shape.static_friction.unwrap_or_default())
         .rolling_resistance(shape.rolling_resistance.unwrap_or_default())
         .restitution(shape.restitution.unwrap_or_default())
-        .filter(Filter::new(shape.group.unwrap_or(Bits(1)).0, shape.mask.unwrap_or(Bits::ALL).0));
+        .filter(
+            Filter::new(shape.group.unwrap_or(Bits(1)).0, shape.mask.unwrap_or(Bits::ALL).0)
+                .with_team(shape.team.unwrap_or(0)),
+        )
+        .surface_velocity(shape.surface_velocity.unwrap_or_default())
+        .sensor(shape.sensor.unwrap_or(false))
+        .responds(shape.responds.unwrap_or(true))
+        .drops_through(shape.drops_through.unwrap_or(false));
+    if shape.one_way == Some(true) {
+        built = built.one_way(shape.one_way_side.unwrap_or([0.0, 1.0]));
+    }
     Ok(match &shape.material {
         Some(name) => built.material(name.as_str()),
         None => built,

@@ -46,7 +46,7 @@ impl Spook {
         }
         if let Some(point) = contact.evaluate(a, b).min_by(|x, y| x.gap.total_cmp(&y.gap)) {
             let row = point.friction_row();
-            let law = Situation::new(&row, [a, b], h, CONTACT_RELAXATION).drive(0.0, softness.friction);
+            let law = Situation::new(&row, [a, b], h, CONTACT_RELAXATION).drive(contact.slip_target, softness.friction);
             demand(FRICTION, row, law, Bounds::Friction(contact.friction, contact.count.into()), last.friction);
         }
     }

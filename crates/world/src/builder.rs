@@ -31,6 +31,8 @@ const MAX_STEPS: u32 = 8;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {
     pub(crate) gravity: Vector,
+    pub(crate) has_gravity: bool,
+    pub(crate) time_scale: Real,
     pub(crate) dt: Real,
     pub(crate) units_per_meter: Real,
     pub(crate) max_steps: u32,
@@ -40,6 +42,13 @@ pub(crate) struct Settings {
     pub(crate) sleep_speed: Real,
     pub(crate) sleep_time: Real,
     pub(crate) impact_speed: Real,
+}
+
+impl Settings {
+    /// The gravity that acts.
+    pub(crate) fn pull(&self) -> Vector {
+        if self.has_gravity { self.gravity } else { Vector::zeros() }
+    }
 }
 
 /// The settings for a new [`World`]. They are checked by [`build`](WorldBuilder::build).
@@ -153,6 +162,8 @@ impl WorldBuilder {
         require(self.max_steps > 0, "max steps", "must be above zero")?;
         let settings = Settings {
             gravity: finite_vector("gravity", self.gravity.unwrap_or(Vector::new(0.0, -GRAVITY * meter)))?,
+            has_gravity: true,
+            time_scale: 1.0,
             dt: checked_dt(self.dt)?,
             units_per_meter: meter,
             max_steps: self.max_steps,

@@ -1,8 +1,9 @@
 //! Turns frames of any length into whole steps.
 
-use jostle2d_math::Real;
+use jostle2d_math::internal::non_negative;
+use jostle2d_math::{Real, Result};
 
-use crate::World;
+use crate::{Hooks, World};
 
 /// In seconds. No game draws this seldom, but it is a usual count of milliseconds.
 const SUSPICIOUS_FRAME: Real = 2.0;
@@ -20,36 +21,13 @@ pub(crate) struct Clock {
     interpolates: bool,
 }
 
-/// Code to run around each step. It may borrow the game's state, and edit the world freely.
-///
-/// A closure that takes `&mut World` is a hook that runs before each step.
-pub trait Hooks {
-    /// Runs before each step. A force applied here acts for that step.
-    fn before_step(&mut self, world: &mut World) {
-        let _ = world;
-    }
-
-    /// Runs after each step, when its events can be read. A force applied here acts for the next step.
-    fn after_step(&mut self, world: &mut World) {
-        let _ = world;
-    }
-}
-
-impl Hooks for () {}
-
-impl<F: FnMut(&mut World)> Hooks for F {
-    fn before_step(&mut self, world: &mut World) {
-        self(world);
-    }
-}
-
 /// What a call of [`World::advance`] did.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Advance {
     /// How many steps it took.
     pub steps: u32,
-    /// How many seconds it gave up on.
+    /// How many seconds of the world's time it gave up on.
     pub dropped: Real,
     /// What was odd about the frame time, if anything.
     pub warning: Option<AdvanceWarning>,
@@ -103,7 +81,7 @@ impl World {
         if !(0.0..Real::INFINITY).contains(&frame_seconds) {
             return Advance { warning: Some(AdvanceWarning::NotATime), ..Advance::default() };
         }
-        let (frame, dt) = (f64::from(frame_seconds), f64::from(self.settings.dt));
+        let (frame, dt) = (f64::from(frame_seconds) * f64::from(self.settings.time_scale), f64::from(self.settings.dt));
         let most = dt * f64::from(self.settings.max_steps);
         let (taken, warning) = match frame {
             _ if frame <= most * (1.0 + ROUNDING) => (frame, None),
@@ -137,11 +115,22 @@ impl World {
 
     fn hooked_step(&mut self, hooks: &mut impl Hooks, banked_share: Real) {
         hooks.before_step(self);
-        self.run_stages(banked_share);
+        self.run_stages(banked_share, hooks);
         self.clock.steps += 1;
         self.clock.time += f64::from(self.settings.dt);
         hooks.after_step(self);
         self.hold_forces();
+    }
+
+    /// How many of the world's seconds pass in a second of frame time.
+    pub fn time_scale(&self) -> Real {
+        self.settings.time_scale
+    }
+
+    /// Makes [`World::advance`] run in slow motion, fast, or with zero not at all. The steps keep their length, so the
+    /// motion is the same.
+    pub fn set_time_scale(&mut self, time_scale: Real) -> Result<()> {
+        non_negative("time scale", time_scale).map(|time_scale| self.settings.time_scale = time_scale)
     }
 
     /// How many steps have been taken.

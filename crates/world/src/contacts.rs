@@ -1,15 +1,13 @@
 //! The world's contacts: made from the narrow phase's manifolds, and kept in stable slots for the solver.
 
-use std::collections::HashMap;
-
 use jostle2d_collision::internal::Change;
 use jostle2d_dynamics::internal::{Mixture, Roster};
 use jostle2d_dynamics::{Contact, ContactForces};
 use jostle2d_geometry::internal::Manifold;
 use jostle2d_math::Real;
-use jostle2d_math::internal::{BitSet, NONE, Pool};
+use jostle2d_math::internal::{BitSet, FlatMap, NONE, Pool};
 
-use crate::World;
+use crate::{Hooks, World};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Contacts {
@@ -23,10 +21,14 @@ pub(crate) struct Contacts {
     /// The active contacts with a static friction of their own, and those with rolling resistance.
     pub(crate) sticky: BitSet,
     pub(crate) draggy: BitSet,
+    /// The active contacts with a surface velocity.
+    pub(crate) conveying: BitSet,
     /// The contacts whose begin has been counted.
     pub(crate) touching: BitSet,
-    /// For two shapes of which one has several pieces: how many of their contacts are touching. It is never iterated.
-    pub(crate) touching_pieces: HashMap<[u32; 2], u32>,
+    /// For two shapes of which one has several pieces: how many of their contacts are touching.
+    pub(crate) touching_pieces: FlatMap<[u32; 2], u32>,
+    /// For a sensor and a shape, or for two shapes of which one does not respond: how many pairs of pieces overlap.
+    pub(crate) overlaps: FlatMap<[u32; 2], u32>,
     /// Such shapes that have lost a contact in this step. Another of their pieces may yet take over.
     pub(crate) parted_pieces: Vec<[u32; 2]>,
 }
@@ -56,6 +58,7 @@ impl Contacts {
     #[inline]
     fn set_mixture(&mut self, slot: u32, mixture: Mixture) {
         (self.all[slot].friction, self.all[slot].softness) = (mixture.friction, mixture.softness);
+        self.all[slot].slip_target = 0.0 - mixture.surface_velocity;
         self.details[slot as usize].mixture = mixture;
     }
 
@@ -68,15 +71,17 @@ impl Contacts {
         self.lively.set(slot, is_active && mixture.restitution >= crate::step::LIVELY);
         self.sticky.set(slot, is_active && mixture.static_friction > mixture.friction);
         self.draggy.set(slot, is_active && mixture.rolling_resistance > 0.0);
+        self.conveying.set(slot, is_active && mixture.surface_velocity != 0.0 && mixture.static_friction > 0.0);
     }
 }
 
 impl World {
     /// The narrow phase. Bodies that it wakes have their own pairs tested in the same step.
-    pub(crate) fn update_contacts(&mut self) {
+    pub(crate) fn update_contacts(&mut self, hooks: &mut dyn Hooks) {
         let mut first = 0;
         self.with_list(|world, made| {
             while first < world.space.watch_count() {
+                world.veto_pairs(first, hooks);
                 world.with_list(|world, parted| {
                     world.collect_changes(first, made, parted);
                     parted.iter().for_each(|&slot| world.remove_contact(slot));
@@ -122,10 +127,18 @@ impl World {
         self.contacts.set_active(slot, is_active);
     }
 
-    pub(crate) fn keep_contact_forces(&mut self, slot: u32) {
+    /// What a contact did in the last step in which it was awake.
+    #[inline]
+    pub(crate) fn contact_forces(&self, slot: u32) -> ContactForces {
         if self.contacts.roster.is_solved(slot) {
-            self.contacts.all[slot].start_forces = self.solver.contact(slot);
+            self.solver.contact(slot)
+        } else {
+            self.contacts.all[slot].start_forces
         }
+    }
+
+    pub(crate) fn keep_contact_forces(&mut self, slot: u32) {
+        self.contacts.all[slot].start_forces = self.contact_forces(slot);
     }
 
     /// After a teleport or a change of mass, the forces that a body's contacts had would be a bad start.
@@ -136,7 +149,7 @@ impl World {
         }
     }
 
-    fn remove_contact(&mut self, slot: u32) {
+    pub(crate) fn remove_contact(&mut self, slot: u32) {
         self.stop_touching(slot);
         self.contacts.set_active(slot, false);
         self.contacts.all.free(slot);
@@ -156,6 +169,18 @@ impl World {
             }
         });
         self.report_parted_pieces();
+        self.report_sensed();
+    }
+
+    /// What the materials of a contact's shapes come to.
+    pub(crate) fn mixture_of(&self, slot: u32) -> Mixture {
+        let [a, b] = self.contacts.details[slot as usize].shapes;
+        self.materials.mix(&self.shapes[a].material, &self.shapes[b].material)
+    }
+
+    pub(crate) fn set_mixture(&mut self, slot: u32, mixture: Mixture) {
+        self.contacts.set_mixture(slot, mixture);
+        self.set_contact_active(slot, self.contacts.roster.is_active(slot));
     }
 
     /// Mixes the materials of a body's contacts again, and wakes those that change.
@@ -163,13 +188,12 @@ impl World {
         self.with_list(|world, slots| {
             slots.extend(world.space.tags(body));
             for &slot in &*slots {
-                let Details { shapes, bodies, mixture: before, .. } = world.contacts.details[slot as usize];
-                let mixture = world.materials.mix(&world.shapes[shapes[0]].material, &world.shapes[shapes[1]].material);
+                let Details { bodies, mixture: before, .. } = world.contacts.details[slot as usize];
+                let mixture = world.mixture_of(slot);
                 // An index may stay the same while the softness behind it changes.
                 if mixture != before || mixture.softness != 0 {
-                    world.contacts.set_mixture(slot, mixture);
                     bodies.into_iter().for_each(|body| world.wake_if_dynamic(body));
-                    world.set_contact_active(slot, true);
+                    world.set_mixture(slot, mixture);
                 }
             }
         });

@@ -6,7 +6,9 @@ use crate::World;
 /// Something that happened in a step, or through an edit since.
 ///
 /// A step reports in this order: what edits caused before it; contacts that were lost and bodies that were woken;
-/// impacts, a lively one followed at once by its begin; bodies set aside; contacts that began or ended by its motion; broken constraints; bodies that fell asleep.
+/// impacts, a lively one followed at once by its begin; bodies set aside;
+/// contacts that began or ended by its motion;
+/// overlaps that began, and those that ended; broken constraints; bodies that fell asleep.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
@@ -14,6 +16,10 @@ pub enum Event {
     BeginContact(ContactEvent),
     /// Two shapes parted, or one of them was removed. Every begin gets one end.
     EndContact(ContactEvent),
+    /// A shape began to overlap a sensor, which is the first of the two.
+    BeginSensor(ContactEvent),
+    /// A shape left a sensor, or one of them was removed. Every begin gets one end.
+    EndSensor(ContactEvent),
     /// Two shapes struck each other.
     Impact(Impact),
     /// A body fell asleep.
@@ -38,6 +44,8 @@ bitflags! {
         const SLEEP = 4;
         /// [`Event::ConstraintBroken`].
         const BREAKS = 8;
+        /// [`Event::BeginSensor`] and [`Event::EndSensor`].
+        const SENSORS = 16;
     }
 }
 
@@ -109,9 +117,11 @@ impl Event {
     /// The step, counted from 1.
     pub fn step(&self) -> u64 {
         match self {
-            Self::BeginContact(contact) | Self::EndContact(contact) | Self::Impact(Impact { contact, .. }) => {
-                contact.step
-            }
+            Self::BeginContact(contact)
+            | Self::EndContact(contact)
+            | Self::BeginSensor(contact)
+            | Self::EndSensor(contact)
+            | Self::Impact(Impact { contact, .. }) => contact.step,
             Self::Sleep(event) | Self::Wake(event) | Self::SetAside(event) => event.step,
             Self::ConstraintBroken(event) => event.step,
         }

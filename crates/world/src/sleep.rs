@@ -166,7 +166,7 @@ impl World {
         }
     }
 
-    /// Bodies that are moving, and those that a kinematic body or a motor is about to move, however slowly.
+    /// Bodies that are moving, and those that a kinematic body, a conveyor or a motor is about to move, however slowly.
     fn list_restless(&self, restless: &mut Vec<u32>) {
         let is_awake = |body: &u32| self.bodies.awake.contains(*body);
         for &body in self.bodies.roster.active() {
@@ -178,6 +178,8 @@ impl World {
                 }
             }
         }
+        restless
+            .extend(self.contacts.conveying.iter().flat_map(|slot| self.contacts.all[slot].bodies).filter(is_awake));
         restless.extend(
             self.constraints
                 .driven

@@ -68,15 +68,38 @@ impl World {
 
     /// Changes gravity. A new value wakes every body.
     pub fn set_gravity(&mut self, gravity: impl Into<Vector>) -> Result<()> {
-        let gravity = finite_vector("gravity", gravity)?;
-        if std::mem::replace(&mut self.settings.gravity, gravity) != gravity {
+        self.change_gravity(finite_vector("gravity", gravity)?, self.settings.has_gravity);
+        Ok(())
+    }
+
+    /// Whether [gravity](World::gravity) acts.
+    pub fn is_gravity_enabled(&self) -> bool {
+        self.settings.has_gravity
+    }
+
+    /// Switches gravity off, or back on at the value that it had.
+    pub fn set_gravity_enabled(&mut self, is_enabled: bool) {
+        self.change_gravity(self.settings.gravity, is_enabled);
+    }
+
+    fn change_gravity(&mut self, gravity: Vector, has_gravity: bool) {
+        let before = self.settings.pull();
+        (self.settings.gravity, self.settings.has_gravity) = (gravity, has_gravity);
+        if self.settings.pull() != before {
             self.each_body(|world, body| {
                 world.reset_acceleration(body);
                 world.wake(body);
                 world.expect_motion(body);
             });
         }
-        Ok(())
+    }
+
+    /// Removes every body and constraint. Their ids go stale, and their contacts and overlaps report their ends.
+    /// The settings, the contact materials and the clock stay.
+    pub fn clear(&mut self) {
+        self.each_body(|world, body| {
+            world.remove_body(world.bodies.records.id(body));
+        });
     }
 
     /// The length of a step, in seconds.

@@ -60,7 +60,7 @@ trait View {
 }
 
 pub(crate) fn run(options: &Options) -> Result<(), Failure> {
-    let shown = EventKinds::CONTACTS | EventKinds::SLEEP | EventKinds::BREAKS;
+    let shown = EventKinds::CONTACTS | EventKinds::SLEEP | EventKinds::BREAKS | EventKinds::SENSORS;
     let events = if options.events { shown } else { EventKinds::empty() };
     let executor = options.engine.executor()?;
     let scene = scene_file::read(&options.scene)?;
@@ -109,6 +109,8 @@ fn describe<'a>(event: &Event, player: &'a Player) -> Option<(&'static str, &'a 
     Some(match event {
         Event::BeginContact(contact) => ("begin_contact", body(contact.body_data[0])?, body(contact.body_data[1])),
         Event::EndContact(contact) => ("end_contact", body(contact.body_data[0])?, body(contact.body_data[1])),
+        Event::BeginSensor(overlap) => ("begin_sensor", body(overlap.body_data[0])?, body(overlap.body_data[1])),
+        Event::EndSensor(overlap) => ("end_sensor", body(overlap.body_data[0])?, body(overlap.body_data[1])),
         Event::Sleep(event) => ("sleep", body(event.user_data)?, None),
         Event::Wake(event) => ("wake", body(event.user_data)?, None),
         Event::ConstraintBroken(event) => ("constraint_broken", player.constraint_name(event.user_data)?, None),

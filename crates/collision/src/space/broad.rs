@@ -3,7 +3,8 @@
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::{Simd, backend};
 
-use super::{Bounds, Mobility, Outbox, Searches, Space, outboxes};
+use super::{Mobility, Outbox, Searches, Space, outboxes};
+use crate::conduct::Traits;
 
 /// About twenty microseconds of searching.
 const PROXIES_PER_TASK: usize = 128;
@@ -43,8 +44,8 @@ impl Space {
     #[inline(always)]
     fn search<S: Simd>(&self, simd: S, proxy: u32, outbox: &mut Outbox) {
         let own = &self.bounds[proxy as usize];
-        let mut offer = |other: u32, theirs: &Bounds| {
-            if self.may_pair(own, theirs) && !self.has_pair(proxy, other) {
+        let mut offer = |other: u32| {
+            if self.may_pair(proxy, other) && !self.has_pair(proxy, other) {
                 outbox.pairs.push(u64::from(proxy) << 32 | u64::from(other));
             }
         };
@@ -59,22 +60,33 @@ impl Space {
                     theirs.searches.contains(Searches::MOVING) & (other <= proxy)
                 };
                 if !(is_theirs | own.searched.overlaps(&theirs.searched)) {
-                    offer(other, theirs);
+                    offer(other);
                 }
             });
         }
-        if own.searches.contains(Searches::FIXED) && own.mobility.is_pushed() {
-            outbox.visits[0] +=
-                self.trees[0].search(simd, &own.swept, |other| offer(other, &self.bounds[other as usize]));
+        // Only a sensor pairs with a fixed piece while neither is pushed.
+        if own.searches.contains(Searches::FIXED) && (own.mobility.is_pushed() || self.sensing_pieces > 0) {
+            outbox.visits[0] += self.trees[0].search(simd, &own.swept, |other| {
+                if !(is_fixed && other <= proxy && self.bounds[other as usize].searches.contains(Searches::FIXED)) {
+                    offer(other);
+                }
+            });
         }
     }
 
     #[inline]
-    pub(super) fn may_pair(&self, a: &Bounds, b: &Bounds) -> bool {
+    pub(super) fn may_pair(&self, first: u32, second: u32) -> bool {
+        let (a, b) = (&self.bounds[first as usize], &self.bounds[second as usize]);
+        let may_push = || (a.mobility.is_pushed() || b.mobility.is_pushed()) && !self.are_excluded(a.owner, b.owner);
+        let traits = a.traits | b.traits;
+        if !traits.intersects(Traits::TEAMED | Traits::SENSOR | Traits::INTERIOR) {
+            return (a.owner != b.owner) & (a.group & b.mask != 0) & (b.group & a.mask != 0) && may_push();
+        }
         a.owner != b.owner
-            && a.filter.collides_with(b.filter)
-            && (a.mobility.is_pushed() || b.mobility.is_pushed())
-            && !self.are_excluded(a.owner, b.owner)
+            && self.filter_of(first).collides_with(self.filter_of(second))
+            && !(a.traits & b.traits).intersects(Traits::SENSOR | Traits::INTERIOR)
+            && (!traits.contains(Traits::INTERIOR) || traits.intersects(Traits::SENSING))
+            && (traits.contains(Traits::SENSOR) || may_push())
     }
 
     #[inline]

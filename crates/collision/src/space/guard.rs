@@ -7,6 +7,7 @@ use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::backend;
 
 use super::{Frame, Space, tree_of};
+use crate::conduct::Traits;
 
 /// As a share of a piece's inner radius: how near its centre may come to a fixed piece. Contacts stop it long before,
 /// unless something far heavier is pushing.
@@ -39,7 +40,12 @@ impl Space {
             let (center, start) = (Piece::disc(piece.center(), 0.0), frame.pose().to_world(piece.center()));
             let arc = center.reach() * min(turn.abs(), 2.0);
             let way = Aabb::new(start, start + shift).padded(arc + self.tolerances.contact);
-            self.search_tree(0, proxy, &way, |wall, wall_frame| {
+            self.candidates(0, proxy, &way, &mut |other| {
+                let (wall, wall_frame) =
+                    (&self.proxies[other].piece, &self.frames[self.bounds[other as usize].owner as usize]);
+                if self.lets_pass([other, proxy]) {
+                    return;
+                }
                 let wall_path = wall_frame.path(frame.position);
                 let time = |piece: &Piece| time_of_impact(wall, &wall_path, piece, &path, self.tolerances.touch);
                 // A plane has no far side.
@@ -91,28 +97,57 @@ impl Space {
 
     /// The proxy of a shape's piece that has exactly this centre.
     pub fn find_piece(&self, owner: u32, shape: u32, center: Vector) -> Option<u32> {
+        self.find_at(owner, shape, center, |piece| piece.center() == center && !piece.is_interior())
+    }
+
+    /// The proxy of a grid's interior, if anything senses and so may need another look at it.
+    pub fn find_interior(&self, owner: u32, shape: u32, inside: Vector) -> Option<u32> {
+        (self.sensing_pieces > 0).then(|| self.find_at(owner, shape, inside, Piece::is_interior))?
+    }
+
+    fn find_at(&self, owner: u32, shape: u32, point: Vector, is_wanted: impl Fn(&Piece) -> bool) -> Option<u32> {
         let (frame, mut found) = (&self.frames[owner as usize], None);
-        let place = frame.pose().to_world(center);
-        dispatch!(backend(&self.executor), simd => self.trees[tree_of(frame.mobility)].search(simd, &Aabb::new(place, place), |proxy| {
-            if self.proxies[proxy].shape == shape && self.proxies[proxy].piece.center() == center {
+        let place = frame.pose().to_world(point);
+        self.each_in_tree(tree_of(frame.mobility), &Aabb::new(place, place), &mut |proxy| {
+            if self.proxies[proxy].shape == shape && is_wanted(&self.proxies[proxy].piece) {
                 found = Some(proxy);
             }
-        }));
+        });
         found
     }
 
-    fn search_tree(&self, tree: usize, proxy: u32, aabb: &Aabb, mut found: impl FnMut(&Piece, &Frame)) {
-        self.candidates(tree, proxy, aabb, &mut |other| {
-            found(&self.proxies[other].piece, &self.frames[self.bounds[other as usize].owner as usize]);
-        });
+    /// Whether two pieces are to pass through each other in this step, by a veto or because one is one-way.
+    fn lets_pass(&self, proxies @ [wall, proxy]: [u32; 2]) -> bool {
+        let [a, b] = proxies.map(|proxy| &self.bounds[proxy as usize]);
+        if !(a.traits | b.traits).intersects(Traits::ONE_WAY | Traits::HOOKED) {
+            return false;
+        }
+        let pair = self.find_pair(proxy, wall).map(|pair| &self.pairs[pair]);
+        let is_passing = |watch: u32| self.watches.get(watch as usize).is_some_and(|watch| watch.is_passing);
+        if pair.is_some_and(|pair| pair.is_vetoed || is_passing(pair.watch)) {
+            return true;
+        }
+        let view = self.frames[a.owner as usize].view_of(&self.frames[b.owner as usize]);
+        let margins = Margins { contact: Real::MAX, second_point: 0.0, graze: 0.0 };
+        (a.traits | b.traits).contains(Traits::ONE_WAY)
+            && pair.is_none_or(|pair| pair.tag == NONE)
+            && !matches!(collide(&self.proxies[wall].piece, &self.proxies[proxy].piece, &view, &margins),
+                Proximity::Near(manifold) if self.blocks(proxies, &manifold, &view, 0.0))
     }
 
     /// The proxies of a tree that overlap `aabb` and may collide with `proxy`.
     pub(super) fn candidates(&self, tree: usize, proxy: u32, aabb: &Aabb, found: &mut dyn FnMut(u32)) {
-        dispatch!(backend(&self.executor), simd => self.trees[tree].search(simd, aabb, |other| {
-            if self.may_pair(&self.bounds[proxy as usize], &self.bounds[other as usize]) {
-                found(other);
-            }
-        }));
+        let is_solid = |proxy: u32| !self.bounds[proxy as usize].traits.intersects(Traits::HOLLOW);
+        if is_solid(proxy) {
+            self.each_in_tree(tree, aabb, &mut |other| {
+                if self.may_pair(proxy, other) && is_solid(other) {
+                    found(other);
+                }
+            });
+        }
+    }
+
+    pub(super) fn each_in_tree(&self, tree: usize, aabb: &Aabb, found: &mut dyn FnMut(u32)) {
+        dispatch!(backend(&self.executor), simd => self.trees[tree].search(simd, aabb, &mut *found));
     }
 }

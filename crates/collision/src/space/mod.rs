@@ -10,7 +10,10 @@ mod narrow;
 mod owners;
 mod pair_set;
 mod pairs;
+mod passing;
 mod seams;
+mod search;
+mod sensing;
 
 use bitflags::bitflags;
 use jostle2d_geometry::internal::{Path, Piece};
@@ -21,7 +24,10 @@ use smallvec::SmallVec;
 
 pub use self::narrow::Change;
 pub use self::pairs::PairView;
+pub(crate) use self::search::{Found, Sieve};
+pub use self::sensing::Sensed;
 use crate::Filter;
+use crate::conduct::Traits;
 use crate::tolerances::Tolerances;
 use crate::tree::Tree;
 
@@ -115,6 +121,9 @@ struct Proxy {
     next: u32,
     previous: u32,
     first_pair: u32,
+    /// See [`Conduct`](crate::conduct::Conduct).
+    team: i32,
+    blocked_side: Vector,
 }
 
 bitflags! {
@@ -136,10 +145,23 @@ struct Bounds {
     searched: Aabb,
     /// `padded` and the way ahead: the box that is held against fixed proxies.
     swept: Aabb,
-    filter: Filter,
+    group: u32,
+    mask: u32,
     owner: u32,
     mobility: Mobility,
     searches: Searches,
+    traits: Traits,
+}
+
+impl Bounds {
+    /// Whether two proxies still need their pair.
+    #[inline(always)]
+    fn is_near(&self, other: &Self) -> bool {
+        match self.mobility.min(other.mobility) {
+            Mobility::Fixed => self.swept.overlaps(&other.swept),
+            _ => self.padded.overlaps(&other.padded),
+        }
+    }
 }
 
 /// The output of one parallel task.
@@ -169,6 +191,12 @@ pub struct Space {
     pairs: Pool<pairs::Pair>,
     pair_keys: pair_set::PairSet,
     watches: Vec<narrow::Watch>,
+    /// The watched pairs of hooked pieces.
+    hooked: BitSet,
+    /// The sensing pairs that have an awake owner, or have been edited.
+    sensing: BitSet,
+    sensing_pieces: usize,
+    sensed: Vec<Sensed>,
     outboxes: Vec<Outbox>,
     slots: Vec<u32>,
 }
@@ -189,6 +217,10 @@ impl Space {
             pairs: Pool::default(),
             pair_keys: Default::default(),
             watches: Vec::new(),
+            hooked: BitSet::default(),
+            sensing: BitSet::default(),
+            sensing_pieces: 0,
+            sensed: Vec::new(),
             outboxes: Vec::new(),
             slots: Vec::new(),
         }
@@ -220,6 +252,12 @@ impl Space {
     /// How many pairs there are.
     pub fn pair_count(&self) -> usize {
         self.pairs.count()
+    }
+
+    #[inline]
+    fn filter_of(&self, proxy: u32) -> Filter {
+        let bounds = &self.bounds[proxy as usize];
+        Filter::new(bounds.group, bounds.mask).with_team(self.proxies[proxy].team)
     }
 
     fn proxies_of(&self, owner: u32) -> impl Iterator<Item = u32> + '_ {

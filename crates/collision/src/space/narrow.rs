@@ -8,6 +8,7 @@ use jostle2d_parallel::internal::{LANES, Quad, Simd, WideVector, backend, gather
 
 use super::pairs::{Pair, PairView};
 use super::{Frame, Mobility, Space, outboxes};
+use crate::conduct::Traits;
 
 /// From five microseconds of work, when every pair is recycled, to a hundred.
 const WATCHES_PER_TASK: usize = 1024;
@@ -34,6 +35,9 @@ pub(super) struct Watch {
     pub(super) pair: u32,
     has_contact: bool,
     is_swept: bool,
+    traits: Traits,
+    /// One piece has begun to drop through the other, and goes on until they have parted.
+    pub(super) is_passing: bool,
 }
 
 /// A pair's news.
@@ -71,7 +75,14 @@ impl Watch {
             is_swept: mobilities != [Mobility::Pushed; 2],
             foresight: 0.0,
             roundness: 0.0,
+            traits: pair.traits,
+            is_passing: false,
         }
+    }
+
+    /// Has the pair measured in the next pass, as one without a contact.
+    pub(super) fn start_afresh(&mut self) {
+        (self.allowance, self.has_contact) = (0.0, false);
     }
 }
 
@@ -153,18 +164,36 @@ impl Space {
     fn measure(&self, watch: &mut Watch, outcomes: &mut Vec<Outcome>) {
         let (a, b) = (&self.bounds[watch.proxies[0] as usize], &self.bounds[watch.proxies[1] as usize]);
         // Pieces that were in contact a step ago have hardly left their boxes, and it would cost two loads to see.
-        let is_lost = !watch.has_contact
-            && match a.mobility.min(b.mobility) {
-                Mobility::Fixed => !a.swept.overlaps(&b.swept),
-                _ => !a.padded.overlaps(&b.padded),
-            };
-        let contact = if is_lost { None } else { self.find_contact(watch) };
+        let is_lost = !watch.has_contact && !a.is_near(b);
+        let mut contact = if is_lost { None } else { self.find_contact(watch) };
+        if watch.traits.intersects(Traits::ONE_WAY | Traits::HOOKED) && !self.admits(watch, contact.as_ref()) {
+            (contact, watch.allowance) = (None, 0.0);
+        }
         let had_contact = std::mem::replace(&mut watch.has_contact, contact.is_some());
         watch.foresight = Real::from(u8::from(watch.is_swept && contact.is_none()));
         let change = contact.or(had_contact.then_some(Change::Parted));
         if is_lost || change.is_some() {
             outcomes.push(Outcome { pair: watch.pair, change, is_lost });
         }
+    }
+
+    #[cold]
+    fn admits(&self, watch: &mut Watch, contact: Option<&Change>) -> bool {
+        let Some(Change::Contact { manifold, .. }) = contact else {
+            watch.is_passing = false;
+            return true;
+        };
+        watch.is_passing |= self.is_dropping(watch.proxies) && manifold.gap() < self.tolerances.contact;
+        let [first, second] = watch.owners.map(|owner| &self.frames[owner as usize]);
+        let view = first.view_of(second);
+        let normal =
+            if manifold.flipped { second.rotation * -manifold.normal } else { first.rotation * manifold.normal };
+        let slack = match (watch.has_contact, watch.is_swept) {
+            (true, _) => Real::MAX,
+            (false, true) => 0.0,
+            (false, false) => max(normal.dot(&(first.shift - second.shift)), 0.0),
+        };
+        !watch.is_passing && !self.pairs[watch.pair].is_vetoed && self.blocks(watch.proxies, manifold, &view, slack)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use jostle2d_math::internal::{NONE, max, min};
 use jostle2d_math::{Aabb, Position, Real, Rotation, Vector};
 
 use super::{Bounds, Frame, Mobility, Proxy, Searches, Space, tree_of};
-use crate::Filter;
+use crate::conduct::{Conduct, Traits};
 
 impl Space {
     /// Starts a sleeping owner with no pieces, in a slot that is new or whose last owner was cleared away.
@@ -27,17 +27,34 @@ impl Space {
     }
 
     /// Adds a piece of the caller's `shape`.
-    pub fn add_piece(&mut self, owner: u32, shape: u32, piece: Piece, filter: Filter) {
+    pub fn add_piece(&mut self, owner: u32, shape: u32, piece: Piece, conduct: &Conduct) {
         let frame = &mut self.frames[owner as usize];
         frame.reach = max(frame.reach, piece.reach());
         frame.inner_radius = min(frame.inner_radius, piece.inner_radius());
         frame.expect(frame.shift, frame.turn);
         let (searches, mobility, empty) = (Searches::empty(), frame.mobility, Aabb::EMPTY);
-        let mut bounds = Bounds { padded: empty, searched: empty, swept: empty, filter, owner, mobility, searches };
+        let mut bounds = Bounds {
+            padded: empty,
+            searched: empty,
+            swept: empty,
+            group: 0,
+            mask: 0,
+            owner,
+            mobility,
+            searches,
+            traits: Traits::empty(),
+        };
         let (slack, renewal) = bounds.review(&piece, frame, &self.tolerances);
         frame.slack = if frame.first_proxy == NONE { slack } else { min(frame.slack, slack) };
-        let proxy =
-            self.proxies.insert(Proxy { piece, shape, next: frame.first_proxy, previous: NONE, first_pair: NONE });
+        let proxy = self.proxies.insert(Proxy {
+            piece,
+            shape,
+            next: frame.first_proxy,
+            previous: NONE,
+            first_pair: NONE,
+            team: 0,
+            blocked_side: Vector::zeros(),
+        });
         if frame.first_proxy != NONE {
             self.proxies[frame.first_proxy].previous = proxy;
             frame.is_compound = true;
@@ -46,8 +63,19 @@ impl Space {
         bounds.renew(renewal);
         self.bounds.resize(self.proxies.slots().len(), bounds);
         self.bounds[proxy as usize] = bounds;
+        self.give_conduct(proxy, conduct);
         self.trees[tree_of(mobility)].insert(proxy, &bounds.padded);
         self.searching.insert(proxy);
+    }
+
+    fn give_conduct(&mut self, slot: u32, &Conduct { filter, mut traits, blocked_side }: &Conduct) {
+        let (proxy, bounds) = (&mut self.proxies[slot], &mut self.bounds[slot as usize]);
+        traits.set(Traits::TEAMED, filter.team() != 0);
+        traits.set(Traits::INTERIOR, proxy.piece.is_interior());
+        self.sensing_pieces += usize::from(traits.intersects(Traits::SENSING));
+        self.sensing_pieces -= usize::from(bounds.traits.intersects(Traits::SENSING));
+        (bounds.group, bounds.mask, bounds.traits) = (filter.group(), filter.mask(), traits);
+        (proxy.team, proxy.blocked_side) = (filter.team(), blocked_side);
     }
 
     /// Removes the owner's pieces whose shape is `doomed`.
@@ -68,6 +96,7 @@ impl Space {
         self.remove_pairs_of(proxy, |_, _| true, ended);
         self.trees[tree_of(mobility)].remove(proxy);
         self.searching.remove(proxy);
+        self.give_conduct(proxy, &Conduct::default());
         self.proxies.free(proxy);
         match previous {
             NONE => self.frames[owner as usize].first_proxy = next,
@@ -123,14 +152,15 @@ impl Space {
         self.expire_pairs(owner);
     }
 
-    /// Changes the filter of a shape's pieces.
-    pub fn set_filter(&mut self, owner: u32, shape: u32, filter: Filter, ended: impl FnMut(u32)) {
+    /// Changes how a shape's pieces treat others. The contacts that are still possible go on.
+    pub fn set_conduct(&mut self, owner: u32, shape: u32, conduct: &Conduct, ended: impl FnMut(u32)) {
         self.each_proxy(owner, |space, proxy| {
             if space.proxies[proxy].shape == shape {
-                space.bounds[proxy as usize].filter = filter;
+                space.give_conduct(proxy, conduct);
             }
         });
         self.review_pairs(owner, ended);
+        self.renew_traits(owner);
     }
 
     /// Adds or takes away one reason for two owners not to collide.
@@ -152,8 +182,12 @@ impl Space {
     /// Drops the owner's pairs that may no longer collide, and has it look for any that now may.
     fn review_pairs(&mut self, owner: u32, mut ended: impl FnMut(u32)) {
         self.each_proxy(owner, |space, proxy| {
-            let is_barred = |space: &Self, other: u32| {
-                !space.may_pair(&space.bounds[proxy as usize], &space.bounds[other as usize])
+            let is_barred = |space: &Self, pair: u32| {
+                let (pair, kind) = (&space.pairs[pair], |traits: Traits| {
+                    (traits.contains(Traits::SENSOR), traits.intersects(Traits::SENSING))
+                });
+                !space.may_pair(pair.proxies[0], pair.proxies[1])
+                    || kind(pair.traits) != kind(space.traits_of(pair.proxies))
             };
             space.remove_pairs_of(proxy, is_barred, &mut ended);
             let bounds = &mut space.bounds[proxy as usize];

@@ -4,6 +4,7 @@ use jostle2d_math::internal::NONE;
 
 use super::narrow::Watch;
 use super::{Space, chain};
+use crate::conduct::Traits;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pair {
@@ -14,6 +15,11 @@ pub(super) struct Pair {
     pub(super) watch: u32,
     /// The caller's name for the pair's contact, or [`NONE`] while it has none.
     pub(super) tag: u32,
+    /// Those of either piece.
+    pub(super) traits: Traits,
+    pub(super) is_vetoed: bool,
+    /// For a sensing pair.
+    pub(super) is_overlapping: bool,
 }
 
 /// Who is in a pair.
@@ -28,11 +34,23 @@ pub struct PairView {
 impl Space {
     pub(super) fn add_pair(&mut self, proxies: [u32; 2]) {
         // The first piece is preferred as a manifold's reference, and recycling looks from its frame.
-        // Both go best with the one that is fixed, or else the larger.
-        let rank = |proxy: u32| (!self.bounds[proxy as usize].mobility.is_pushed(), self.proxies[proxy].piece.reach());
+        // Both go best with the one that is fixed, or else the larger. A sensor is always first.
+        let rank = |proxy: u32| {
+            let bounds = &self.bounds[proxy as usize];
+            (bounds.traits.contains(Traits::SENSOR), !bounds.mobility.is_pushed(), self.proxies[proxy].piece.reach())
+        };
         let proxies = if rank(proxies[1]) > rank(proxies[0]) { [proxies[1], proxies[0]] } else { proxies };
         let next = proxies.map(|proxy| self.proxies[proxy].first_pair);
-        let pair = self.pairs.insert(Pair { proxies, next, previous: [NONE; 2], watch: NONE, tag: NONE });
+        let pair = self.pairs.insert(Pair {
+            proxies,
+            next,
+            previous: [NONE; 2],
+            watch: NONE,
+            tag: NONE,
+            traits: self.traits_of(proxies),
+            is_vetoed: false,
+            is_overlapping: false,
+        });
         for side in 0..2 {
             let link = 2 * pair + side as u32;
             let proxy = &mut self.proxies[proxies[side]];
@@ -47,6 +65,10 @@ impl Space {
 
     pub(super) fn remove_pair(&mut self, pair: u32) {
         self.unwatch(pair);
+        if self.pairs[pair].traits.intersects(Traits::SENSING) {
+            self.set_overlapping(pair, false);
+            self.sensing.remove(pair);
+        }
         let Pair { proxies, next, previous, .. } = self.pairs[pair];
         for side in 0..2 {
             let proxy = &mut self.proxies[proxies[side]];
@@ -62,7 +84,7 @@ impl Space {
         self.pairs.free(pair);
     }
 
-    /// Removes the proxy's pairs whose other proxy is `doomed`.
+    /// Removes the proxy's pairs that are `doomed`.
     pub(super) fn remove_pairs_of(
         &mut self,
         proxy: u32,
@@ -71,7 +93,7 @@ impl Space {
     ) {
         self.each_link(proxy, |space, link| {
             let tag = space.pairs[link / 2].tag;
-            if doomed(space, space.across(link)) {
+            if doomed(space, link / 2) {
                 space.remove_pair(link / 2);
                 if tag != NONE {
                     ended(tag);
@@ -83,6 +105,28 @@ impl Space {
     #[inline]
     pub(super) fn has_pair(&self, a: u32, b: u32) -> bool {
         self.pair_keys.contains([a, b])
+    }
+
+    /// It walks the pairs of `proxy`, which should be the one that has fewer.
+    pub(super) fn find_pair(&self, proxy: u32, other: u32) -> Option<u32> {
+        self.links(proxy).find(|&link| self.across(link) == other).map(|link| link / 2)
+    }
+
+    #[inline]
+    pub(super) fn traits_of(&self, [a, b]: [u32; 2]) -> Traits {
+        self.bounds[a as usize].traits | self.bounds[b as usize].traits
+    }
+
+    /// Gives an owner's pairs the traits that their pieces now have, and has them measured afresh.
+    pub(super) fn renew_traits(&mut self, owner: u32) {
+        self.each_proxy(owner, |space, proxy| {
+            space.each_link(proxy, |space, link| {
+                let (slot, traits) = (link / 2, space.traits_of(space.pairs[link / 2].proxies));
+                let pair = &mut space.pairs[slot];
+                (pair.traits, pair.is_vetoed) = (traits, pair.is_vetoed && traits.contains(Traits::HOOKED));
+                space.rewatch(slot);
+            });
+        });
     }
 
     /// Who is in a pair.
@@ -112,29 +156,44 @@ impl Space {
 
     /// Has the owner's watched pairs measured afresh in the next step.
     pub fn expire_pairs(&mut self, owner: u32) {
-        self.each_proxy(owner, |space, proxy| {
-            space.each_link(proxy, |space, link| {
-                space.unwatch(link / 2);
-                space.review_watch(link / 2);
-            });
-        });
+        self.each_proxy(owner, Self::expire_pairs_of);
+    }
+
+    /// As [`Space::expire_pairs`], for one piece.
+    pub fn expire_pairs_of(&mut self, proxy: u32) {
+        self.each_link(proxy, |space, link| space.rewatch(link / 2));
+    }
+
+    fn rewatch(&mut self, slot: u32) {
+        let was_passing = self.watches.get(self.pairs[slot].watch as usize).is_some_and(|watch| watch.is_passing);
+        self.unwatch(slot);
+        self.review_watch(slot);
+        if let Some(watch) = self.watches.get_mut(self.pairs[slot].watch as usize) {
+            watch.is_passing = was_passing && self.pairs[slot].traits.contains(Traits::ONE_WAY);
+        }
     }
 
     fn review_watch(&mut self, slot: u32) {
         let pair = &mut self.pairs[slot];
         let owners = pair.proxies.map(|proxy| self.bounds[proxy as usize].owner);
-        if !owners.iter().any(|&owner| self.awake.contains(owner)) {
+        if pair.traits.intersects(Traits::SENSING) {
+            self.sensing.insert(slot);
+        } else if !owners.iter().any(|&owner| self.awake.contains(owner)) {
             self.unwatch(slot);
         } else if pair.watch == NONE {
             pair.watch = self.watches.len() as u32;
             let mobilities = pair.proxies.map(|proxy| self.bounds[proxy as usize].mobility);
             self.watches.push(Watch::new(slot, pair, owners, mobilities));
+            if pair.traits.contains(Traits::HOOKED) {
+                self.hooked.insert(slot);
+            }
         }
     }
 
     fn unwatch(&mut self, pair: u32) {
         let index = std::mem::replace(&mut self.pairs[pair].watch, NONE);
         if index != NONE {
+            self.hooked.remove(pair);
             self.watches.swap_remove(index as usize);
             if let Some(moved) = self.watches.get(index as usize) {
                 self.pairs[moved.pair].watch = index;

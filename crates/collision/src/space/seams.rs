@@ -8,6 +8,7 @@ use jostle2d_geometry::internal::{Manifold, Margins, Piece, Proximity, collide};
 use jostle2d_math::{Aabb, Pose, Real, Vector};
 
 use super::{Mobility, Space, tree_of};
+use crate::conduct::Traits;
 
 /// An owner with more pieces than this has its neighbours looked up in the tree.
 const MOST_TO_WALK: usize = 8;
@@ -47,14 +48,14 @@ impl Space {
         if is_reference && !manifold.radial {
             // A face is covered if what lies just before it is solid.
             let probe = (points[0] + points[1]) * 0.5 + normal * (2.0 * touch);
-            return self.any_neighbor([proxy, visitor], probe, |piece, seen| {
+            return self.any_neighbor([proxy, visitor], probe, None, |piece, seen| {
                 height_above(piece, seen.to_world(probe), 0.0) < -touch
             });
         }
         // A corner is covered if a piece that meets it reaches farther along the normal. That piece has the real contact.
         let is_nearest = |&index: &usize| manifold.gaps[index] <= manifold.gap() + touch;
         (0..usize::from(manifold.count)).filter(is_nearest).all(|index| {
-            self.any_neighbor([proxy, visitor], points[index], |piece, seen| {
+            self.any_neighbor([proxy, visitor], points[index], Some(normal), |piece, seen| {
                 let (corner, normal) = (seen.to_world(points[index]), seen.rotation * normal);
                 piece.reach_along(normal) - normal.dot(&corner) > 0.1 * touch
                     && height_above(piece, corner, touch) <= touch
@@ -63,28 +64,42 @@ impl Space {
     }
 
     /// Whether some other piece near `point` passes. It comes with the frame of `proxy` as seen from its own.
-    fn any_neighbor(&self, [proxy, visitor]: [u32; 2], point: Vector, passes: impl Fn(&Piece, &Pose) -> bool) -> bool {
+    ///
+    /// A one-way piece covers only a corner whose `normal` it pushes along, and one that may be vetoed covers nothing.
+    fn any_neighbor(
+        &self,
+        [proxy, visitor]: [u32; 2],
+        point: Vector,
+        normal: Option<Vector>,
+        passes: impl Fn(&Piece, &Pose) -> bool,
+    ) -> bool {
+        let passes = |other: u32, seen: &Pose| {
+            let traits = self.bounds[other as usize].traits;
+            let is_firm = !traits.intersects(Traits::ONE_WAY | Traits::HOOKED | Traits::HOLLOW)
+                || (self.proxies[other].shape == self.proxies[proxy].shape && !traits.intersects(Traits::HOLLOW))
+                || (!traits.intersects(Traits::HOOKED | Traits::HOLLOW)
+                    && !self.is_dropping([other, visitor])
+                    && normal.is_some_and(|normal| self.blocks_along(other, seen.rotation * normal)));
+            is_firm && passes(&self.proxies[other].piece, seen)
+        };
         let own = &self.bounds[proxy as usize];
         let frame = &self.frames[own.owner as usize];
         let place = frame.pose().to_world(point);
         let spot = Aabb { min: place, max: place };
         if own.mobility != Mobility::Fixed && self.proxies_of(own.owner).nth(MOST_TO_WALK).is_none() {
-            let filter = self.bounds[visitor as usize].filter;
+            let filter = self.filter_of(visitor);
             let is_near = |&other: &u32| {
                 let bounds = &self.bounds[other as usize];
-                other != proxy && bounds.padded.overlaps(&spot) && bounds.filter.collides_with(filter)
+                other != proxy && bounds.padded.overlaps(&spot) && self.filter_of(other).collides_with(filter)
             };
-            return self
-                .proxies_of(own.owner)
-                .filter(is_near)
-                .any(|other| passes(&self.proxies[other].piece, &Pose::IDENTITY));
+            return self.proxies_of(own.owner).filter(is_near).any(|other| passes(other, &Pose::IDENTITY));
         }
         let mut has_passed = false;
         self.candidates(tree_of(own.mobility), visitor, &spot, &mut |other| {
             let owner = self.bounds[other as usize].owner;
             if !has_passed && other != proxy && (owner == own.owner || own.mobility == Mobility::Fixed) {
                 let seen = if owner == own.owner { Pose::IDENTITY } else { self.frames[owner as usize].view_of(frame) };
-                has_passed = passes(&self.proxies[other].piece, &seen);
+                has_passed = passes(other, &seen);
             }
         });
         has_passed

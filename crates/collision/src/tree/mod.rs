@@ -5,6 +5,7 @@
 
 mod build;
 mod edit;
+mod walk;
 
 use jostle2d_math::internal::{NONE, Pool, max, min};
 use jostle2d_math::{Aabb, Real};

@@ -6,6 +6,7 @@ mod outlines;
 mod pairs;
 mod parry_traps;
 mod polygons;
+mod probes;
 mod sizes;
 mod support;
 #[cfg(feature = "svg")]

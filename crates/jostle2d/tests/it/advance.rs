@@ -175,3 +175,43 @@ fn sprites_that_follow_the_moved_bodies_are_never_out_of_date() {
     }
     assert_eq!(world.moved_bodies().count(), 0);
 }
+
+#[test]
+fn a_time_scale_changes_how_many_steps_a_frame_makes_and_not_the_motion() {
+    for (scale, frames) in [(0.25, 240), (3.0, 20)] {
+        let mut world = crate::support::weightless();
+        let body = world.add(ball(0.0, 0.0));
+        world.set_time_scale(scale).unwrap();
+        for _ in 0..frames {
+            world.edit(body).apply_force([2.0, 0.0]).unwrap();
+            assert_eq!(world.advance(1.0 / 60.0).warning, None);
+        }
+        assert_eq!(world.steps(), 60);
+        assert_near(world.get(body).velocity().x, 2.0, 1e-4);
+        world.set_time_scale(0.0).unwrap();
+        assert!(world.advance(0.1).steps == 0 && world.set_time_scale(-1.0).is_err());
+    }
+}
+
+#[test]
+fn gravity_that_is_switched_off_keeps_its_value() {
+    let mut world = crate::support::open_air();
+    let body = world.add(ball(0.0, 0.0));
+    world.set_gravity_enabled(false);
+    world.run(60);
+    assert!(world.get(body).is_asleep() && world.gravity().y == -10.0);
+    world.set_gravity_enabled(true);
+    world.run(60);
+    assert_near(world.get(body).velocity().y, -10.0, 1e-3);
+}
+
+#[test]
+fn an_ambient_force_lets_a_body_sleep() {
+    let mut world = crate::support::open_air();
+    let body = world.add(ball(0.0, 0.0));
+    for _ in 0..120 {
+        world.edit(body).apply_ambient_force([0.0, 10.0], 0.0).unwrap();
+        world.step();
+    }
+    assert!(world.get(body).is_asleep() && world.get(body).position().y == 0.0);
+}

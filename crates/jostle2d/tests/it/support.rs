@@ -91,6 +91,8 @@ pub(crate) fn kind(event: &Event) -> &'static str {
     match event {
         Event::BeginContact(_) => "begin",
         Event::EndContact(_) => "end",
+        Event::BeginSensor(_) => "enter",
+        Event::EndSensor(_) => "leave",
         Event::Impact(_) => "impact",
         Event::Sleep(_) => "sleep",
         Event::Wake(_) => "wake",

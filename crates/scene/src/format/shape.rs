@@ -24,8 +24,12 @@ pub(crate) struct Shape {
     pub(crate) material: Option<String>,
     pub(crate) group: Option<Bits>,
     pub(crate) mask: Option<Bits>,
+    pub(crate) team: Option<i32>,
     pub(crate) sensor: Option<bool>,
+    pub(crate) responds: Option<bool>,
     pub(crate) one_way: Option<bool>,
+    pub(crate) one_way_side: Option<Xy>,
+    pub(crate) drops_through: Option<bool>,
 }
 
 impl Shape {
@@ -45,9 +49,17 @@ impl Shape {
                 group: keys.optional("group", Bits::read)?,
                 mask: keys.optional("mask", Bits::read)?,
                 sensor: keys.optional("sensor", boolean)?,
+                team: keys.optional("team", team)?,
+                responds: keys.optional("responds", boolean)?,
                 one_way: keys.optional("one_way", boolean)?,
+                one_way_side: keys.optional("one_way_side", xy)?,
+                drops_through: keys.optional("drops_through", boolean)?,
             })
         })?;
+        if let Some(side) = shape.one_way_side {
+            ensure(shape.one_way.is_some(), "needs \"one_way\" beside it").at("one_way_side")?;
+            ensure(side != [0.0; 2], "must not be zero").at("one_way_side")?;
+        }
         if let Geometry::Chain { vertices, closed: Some(true), .. } = &shape.geometry {
             ensure(spans_area(vertices), "a loop needs 3 vertices that are not on one line").at("vertices")?;
         }
@@ -165,6 +177,11 @@ impl Geometry {
     pub(super) fn has_area(&self) -> bool {
         !self.is_terrain() && !matches!(self, Self::Line { .. } | Self::Particle)
     }
+}
+
+pub(super) fn team(value: Value) -> Result<i32> {
+    let number = value.text().parse::<f64>().ok().filter(|&number| f64::from(number as i32) == number);
+    number.map(|number| number as i32).ok_or_else(|| value.mismatch("a whole number of at most 31 bits, with a sign"))
 }
 
 fn outline(value: Value) -> Result<Vec<Xy>> {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 
 use crate::fault::{At, Fault, Result, ensure};
-use crate::json::{Object, Value, non_negative, object};
+use crate::json::{Object, Value, non_negative, number, object};
 
 /// A constraint's `softness`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -41,6 +41,7 @@ pub(crate) struct Surface {
     pub(crate) static_friction: Option<Real>,
     pub(crate) rolling_resistance: Option<Real>,
     pub(crate) restitution: Option<Real>,
+    pub(crate) surface_velocity: Option<Real>,
     pub(crate) stiffness: Option<Real>,
     pub(crate) relaxation: Option<Real>,
     pub(crate) friction_stiffness: Option<Real>,
@@ -54,6 +55,7 @@ impl Surface {
             static_friction: keys.optional("static_friction", non_negative)?,
             rolling_resistance: keys.optional("rolling_resistance", non_negative)?,
             restitution: keys.optional("restitution", non_negative)?,
+            surface_velocity: keys.optional("surface_velocity", number)?,
             stiffness: keys.optional("stiffness", non_negative)?,
             relaxation: keys.optional("relaxation", non_negative)?,
             friction_stiffness: keys.optional("friction_stiffness", non_negative)?,

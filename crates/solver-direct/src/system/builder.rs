@@ -198,8 +198,13 @@ impl Builder<'_> {
         }
         if let Some((_, row)) = nearest {
             let bounds = [Real::NEG_INFINITY, Real::INFINITY];
-            let grip =
-                Demand { goal: Goal::Speed(0.0), softness: softness.friction, bounds, force: last.friction, ..normal };
+            let grip = Demand {
+                goal: Goal::Speed(contact.slip_target),
+                softness: softness.friction,
+                bounds,
+                force: last.friction,
+                ..normal
+            };
             self.add(ends, &row, grip, Part::Contact { slot, point: 2 }).role =
                 Role::Friction(contact.friction, contact.count.min(2));
         }

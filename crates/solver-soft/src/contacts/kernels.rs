@@ -69,6 +69,7 @@ pub(super) struct SoftLaw {
     pub(super) damping: [Lanes; 2],
     /// For each unit of slip.
     pub(super) grip: [Lanes; 2],
+    pub(super) slip_target: Lanes,
     /// One where the normal is rigid.
     pub(super) is_rigid: Lanes,
     /// Added to the second gap, to put it out of reach where there is only one point.
@@ -275,7 +276,14 @@ impl<const POINTS: usize> Work<POINTS> {
                 let damping = law.damping[0].load(simd) + law.damping[1].load(simd) * mass;
                 // A damper does not act across a gap.
                 let give = (stiffness * tuning.h + is_apart.select(zero, damping)).max(mass * 1e-9).recip_or_zero();
-                let is_rigid = law.is_rigid.load(simd).is_positive();
+                // A law stiffer than that of a rigid contact is more than the sub-steps can bear.
+                let softest = law
+                    .is_rigid
+                    .load(simd)
+                    .is_positive()
+                    .select(zero, (stiffness * tuning.h + damping).recip_or_zero());
+                let is_rigid =
+                    softest.lt(shared * gains.give) & (stiffness + damping + law.is_rigid.load(simd)).is_positive();
                 demand.bias = is_rigid.select(demand.bias, stiffness * give * gap);
                 demand.give = is_rigid.select(demand.give, give);
             }
@@ -322,7 +330,7 @@ impl<const POINTS: usize> Work<POINTS> {
         let mut total = impulse - mass * sides.along(simd, tangent, &self.grip);
         if let Some(law) = variant.law {
             let drag = law.grip[0].load(simd) + law.grip[1].load(simd) * mass;
-            total = total * (drag * (mass + drag).recip_or_zero());
+            total = (total + mass * law.slip_target.load(simd)) * (drag * (mass + drag).recip_or_zero());
         }
         let limit = self.friction.load(simd) * load;
         let total = total.clamp(-limit, limit);

@@ -20,7 +20,7 @@ pub(crate) enum Kind {
     #[default]
     One,
     Two,
-    /// With a softness of its own, and one point or two.
+    /// With a softness of its own or on a conveyor, and one point or two.
     Soft,
     /// Body A stands still.
     GroundOne,
@@ -31,13 +31,18 @@ const KINDS: usize = 5;
 
 impl Kind {
     pub(crate) fn of(contact: &Contact, a_stands_still: bool) -> Self {
-        match (contact.softness, a_stands_still, contact.count) {
-            (1.., ..) => Self::Soft,
-            (0, false, 2) => Self::Two,
-            (0, false, _) => Self::One,
-            (0, true, 2) => Self::GroundTwo,
-            (0, true, _) => Self::GroundOne,
+        match (Self::needs_law(contact), a_stands_still, contact.count) {
+            (true, ..) => Self::Soft,
+            (false, false, 2) => Self::Two,
+            (false, false, _) => Self::One,
+            (false, true, 2) => Self::GroundTwo,
+            (false, true, _) => Self::GroundOne,
         }
+    }
+
+    #[inline]
+    pub(crate) fn needs_law(contact: &Contact) -> bool {
+        contact.softness != 0 || contact.slip_target != 0.0
     }
 
     pub(crate) fn is_ground(self) -> bool {

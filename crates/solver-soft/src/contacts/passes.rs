@@ -154,6 +154,7 @@ fn soft_law(block: &Block, problem: &Problem<'_>, h: Real) -> SoftLaw {
             law.grip[0][lane] = RIGID_GRIP;
         }
         law.is_rigid[lane] = Real::from(u8::from(softness.normal.is_rigid()));
+        law.slip_target[lane] = contact.slip_target;
         law.second_gap[lane] = if contact.count == 2 { 0.0 } else { -VACANT_RADIUS };
     }
     law

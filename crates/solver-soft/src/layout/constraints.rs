@@ -166,7 +166,7 @@ impl Layout {
     #[inline]
     pub(super) fn update_contact(&mut self, slot: u32, problem: &Problem<'_>) {
         let (contact, place) = (&problem.contacts[slot], self.contacts[slot as usize]);
-        let is_same_kind = place.points == contact.count && (place.kind == Kind::Soft) == (contact.softness != 0);
+        let is_same_kind = place.points == contact.count && (place.kind == Kind::Soft) == Kind::needs_law(contact);
         if is_same_kind && self.suits(&place, contact.bodies, problem) {
             let batch = self.home_mut(&place).contacts.batch_mut(place.color, place.kind);
             return batch.set_geometry(place.position, contact);

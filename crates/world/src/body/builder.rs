@@ -73,6 +73,11 @@ impl Body {
         self
     }
 
+    /// Takes all shapes off again, to give a [copy](crate::BodyRef::to_body) others. A mass that was given goes too.
+    pub fn without_shapes(self) -> Self {
+        Self { shapes: SmallVec::new(), mass: None, ..self }
+    }
+
     /// Where the body's origin is.
     pub fn position(self, position: impl Into<Vector>) -> Self {
         Self { position: position.into(), ..self }

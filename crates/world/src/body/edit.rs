@@ -113,6 +113,18 @@ impl<'w> BodyMut<'w> {
         self.add_force(Vector::zeros(), torque)
     }
 
+    /// Applies a force at the centre of mass and a torque, as gravity does: they neither wake the body nor keep it awake.
+    /// This is for fields such as buoyancy, in which things should come to rest.
+    pub fn apply_ambient_force(&mut self, force: impl Into<Vector>, torque: Real) -> Result<()> {
+        let force = finite_vector("force", force)?;
+        let wrench = Wrench::new(force.x, force.y, finite("torque", torque)?);
+        if self.state().is_dynamic() && self.world.bodies.awake.contains(self.slot) {
+            self.record().applied += wrench;
+            self.world.bodies.forced.insert(self.slot);
+        }
+        Ok(())
+    }
+
     fn add_force(&mut self, force: Vector, torque: Real) -> Result<()> {
         let wrench = Wrench::new(force.x, force.y, finite("torque", torque)?);
         // A game that applies its input on every frame, zero or not, should not keep the body awake.

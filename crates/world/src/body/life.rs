@@ -92,9 +92,10 @@ impl World {
             self.drop_constraint(joint);
         }
         self.space.clear_owner(body, |_| {});
-        while let Some(&[_, other]) = self.bodies.ignored_pairs.range([body, 0]..=[body, u32::MAX]).next() {
-            self.bodies.ignored_pairs.remove(&[body, other]);
-            self.bodies.ignored_pairs.remove(&[other, body]);
+        let partner = |bodies: &Bodies| bodies.ignored_pairs.keys_from([body, 0]).next().filter(|pair| pair[0] == body);
+        while let Some([_, other]) = partner(&self.bodies) {
+            self.bodies.ignored_pairs.remove([body, other]);
+            self.bodies.ignored_pairs.remove([other, body]);
         }
         std::mem::take(&mut self.bodies.records[body]).shapes.into_iter().for_each(|shape| self.shapes.free(shape));
         self.bodies.forced.remove(body);
@@ -159,7 +160,10 @@ impl World {
         let (a, b) = (self.bodies.find(a)?, self.bodies.find(b)?);
         require(a != b, "a pair", "must be of two different bodies")?;
         let pairs = &mut self.bodies.ignored_pairs;
-        if [[a, b], [b, a]].map(|pair| if collide { pairs.remove(&pair) } else { pairs.insert(pair) }) == [true; 2] {
+        if [[a, b], [b, a]]
+            .map(|pair| if collide { pairs.remove(pair).is_some() } else { pairs.insert(pair, ()).is_none() })
+            == [true; 2]
+        {
             self.edit_space(|space, ended| space.set_excluded([a, b], !collide, ended));
             [a, b].into_iter().for_each(|body| self.wake_if_dynamic(body));
         }

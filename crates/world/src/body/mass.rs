@@ -2,7 +2,7 @@
 
 use jostle2d_dynamics::{BodyType, Locks};
 use jostle2d_geometry::MassProperties;
-use jostle2d_geometry::internal::{Piece, pieces, rod_properties};
+use jostle2d_geometry::internal::{Piece, interior, pieces, rod_properties};
 use jostle2d_math::internal::{NONE, max, require};
 use jostle2d_math::{Pose, Real, Result, Vector};
 use smallvec::SmallVec;
@@ -105,6 +105,7 @@ impl World {
         let skin =
             if self.bodies.states[*body as usize].is_dynamic() { 0.5 * self.space.tolerances().graze } else { 0.0 };
         let offset = Pose { position: offset.position - self.bodies.records[*body].mass.center, ..*offset };
+        interior(geometry, offset).into_iter().for_each(&mut each);
         pieces(geometry, offset, |piece| each(if skin > 0.0 { piece.with_skin(skin) } else { piece }));
     }
 
@@ -124,6 +125,13 @@ impl World {
             Some(all[end].1.clone())
         });
         self.place_in_space(body);
+        // A one-way shape may have been turned.
+        for index in 0..self.bodies.records[body].shapes.len() {
+            let shape = self.bodies.records[body].shapes[index];
+            if self.shapes[shape].one_way.is_some() {
+                self.renew_conduct(shape);
+            }
+        }
     }
 
     pub(crate) fn place_in_space(&mut self, body: u32) {

@@ -6,13 +6,11 @@ mod life;
 mod mass;
 mod view;
 
-use std::collections::BTreeSet;
-
 use jostle2d_collision::internal::Mobility;
 use jostle2d_dynamics::internal::Roster;
 use jostle2d_dynamics::{BodyType, Locks, Motion, RigidBody};
 use jostle2d_geometry::MassProperties;
-use jostle2d_math::internal::{Arena, BitSet};
+use jostle2d_math::internal::{Arena, BitSet, FlatMap};
 use jostle2d_math::{BodyId, Error, Real, Result, Vector};
 use smallvec::SmallVec;
 
@@ -47,7 +45,7 @@ pub(crate) struct Bodies {
     pub(crate) set_back: BitSet,
     pub(crate) setbacks: Vec<crate::step::Setback>,
     /// Pairs that the user has stopped from colliding, each both ways round.
-    pub(crate) ignored_pairs: BTreeSet<[u32; 2]>,
+    pub(crate) ignored_pairs: FlatMap<[u32; 2], ()>,
     /// For each task of the motion stage: the bodies that it left for a closer look.
     pub(crate) held_back: Vec<Vec<u32>>,
 }

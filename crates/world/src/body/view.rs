@@ -2,7 +2,7 @@ use jostle2d_dynamics::{BodyType, Locks, RigidBody};
 use jostle2d_math::{Aabb, BodyId, Pose, Position, Real, Rotation, Vector};
 
 use super::BodyRecord;
-use crate::{ConstraintRef, ShapeRef, World};
+use crate::{Body, BodyContact, ConstraintRef, ShapeRef, World};
 
 /// A body in a world, to read.
 #[derive(Clone, Copy)]
@@ -112,6 +112,11 @@ impl<'w> BodyRef<'w> {
         self.record().mass.mass
     }
 
+    /// The mass that was [given](Body::mass), if it does not follow the shapes' densities.
+    pub fn stated_mass(self) -> Option<Real> {
+        self.record().stated_mass
+    }
+
     /// About the centre of mass, in kg·m². It is zero unless the body is dynamic.
     pub fn inertia(self) -> Real {
         self.record().mass.inertia
@@ -133,32 +138,32 @@ impl<'w> BodyRef<'w> {
             + self.inertia() * self.angular_velocity() * self.angular_velocity())
     }
 
-    /// See [`Body::linear_damping`](crate::Body::linear_damping).
+    /// See [`Body::linear_damping`].
     pub fn linear_damping(self) -> Real {
         self.state().linear_damping
     }
 
-    /// See [`Body::angular_damping`](crate::Body::angular_damping).
+    /// See [`Body::angular_damping`].
     pub fn angular_damping(self) -> Real {
         self.state().angular_damping
     }
 
-    /// See [`Body::gravity_scale`](crate::Body::gravity_scale).
+    /// See [`Body::gravity_scale`].
     pub fn gravity_scale(self) -> Real {
         self.record().gravity_scale
     }
 
-    /// See [`Body::locks`](crate::Body::locks).
+    /// See [`Body::locks`].
     pub fn locks(self) -> Locks {
         self.record().locks
     }
 
-    /// See [`Body::bullet`](crate::Body::bullet).
+    /// See [`Body::bullet`].
     pub fn is_bullet(self) -> bool {
         self.record().is_bullet
     }
 
-    /// See [`Body::allow_sleep`](crate::Body::allow_sleep).
+    /// See [`Body::allow_sleep`].
     pub fn allows_sleep(self) -> bool {
         self.world.bodies.paces[self.slot as usize].allows_sleep
     }
@@ -168,12 +173,12 @@ impl<'w> BodyRef<'w> {
         self.world.bodies.is_asleep(self.slot)
     }
 
-    /// See [`Body::enabled`](crate::Body::enabled).
+    /// See [`Body::enabled`].
     pub fn is_enabled(self) -> bool {
         self.record().is_enabled
     }
 
-    /// See [`Body::user_data`](crate::Body::user_data).
+    /// See [`Body::user_data`].
     pub fn user_data(self) -> u64 {
         self.record().user_data
     }
@@ -186,6 +191,33 @@ impl<'w> BodyRef<'w> {
     /// The constraints and springs on the body.
     pub fn constraints(self) -> impl Iterator<Item = ConstraintRef<'w>> {
         self.record().joints.iter().map(move |&slot| ConstraintRef::new(self.world, slot))
+    }
+
+    /// Where the body touches what it can collide with, within 5 mm. It is measured now, so it is right after any edit.
+    pub fn contacts(self) -> Vec<BodyContact> {
+        self.world.contacts_of(self.slot)
+    }
+
+    /// A description of the body as it now stands, with its shapes, to make copies from.
+    pub fn to_body(self) -> Body {
+        Body {
+            body_type: self.body_type(),
+            position: self.position(),
+            angle: self.angle(),
+            velocity: self.velocity(),
+            angular_velocity: self.angular_velocity(),
+            mass: self.record().stated_mass,
+            linear_damping: self.linear_damping(),
+            angular_damping: self.angular_damping(),
+            gravity_scale: self.gravity_scale(),
+            locks: self.locks(),
+            is_bullet: self.is_bullet(),
+            allows_sleep: self.allows_sleep(),
+            is_asleep: self.is_asleep(),
+            is_enabled: self.is_enabled(),
+            user_data: self.user_data(),
+            shapes: self.shapes().map(ShapeRef::to_shape).collect(),
+        }
     }
 
     /// The least box that holds the body's shapes. With none it is [`Aabb::EMPTY`].

@@ -1,9 +1,10 @@
 use std::sync::Arc;
 
 use jostle2d_collision::Filter;
+use jostle2d_collision::internal::Traits;
 use jostle2d_dynamics::internal::Material;
 use jostle2d_geometry::Geometry;
-use jostle2d_math::internal::{NONE, finite_pose, non_negative};
+use jostle2d_math::internal::{NONE, finite, finite_pose, finite_vector, non_negative, require};
 use jostle2d_math::{Pose, Real, Result, Rotation, Vector};
 
 use super::ShapeRecord;
@@ -23,7 +24,10 @@ pub struct Shape {
     rolling_resistance: Real,
     restitution: Real,
     pub(super) material: Option<Arc<str>>,
+    surface_velocity: Real,
     filter: Filter,
+    traits: Traits,
+    one_way: Option<Vector>,
     user_data: u64,
 }
 
@@ -44,6 +48,9 @@ impl Shape {
             rolling_resistance: 0.0,
             restitution: 0.0,
             material: None,
+            surface_velocity: 0.0,
+            traits: Traits::empty(),
+            one_way: None,
             filter,
             user_data: 0,
         }
@@ -151,6 +158,11 @@ impl Shape {
         Self::of(Geometry::heightfield(heights, element_width))
     }
 
+    /// Another outline, for a [copy](crate::ShapeRef::to_shape).
+    pub fn geometry(self, geometry: Geometry) -> Self {
+        Self { geometry: Ok(geometry), ..self }
+    }
+
     /// Where the shape's origin is in its body's frame.
     pub fn position(mut self, position: impl Into<Vector>) -> Self {
         self.offset.position = position.into();
@@ -200,9 +212,70 @@ impl Shape {
         Self { filter, ..self }
     }
 
+    /// Makes a conveyor: the surface runs clockwise round the shape at this speed, so it carries what lies on its +y
+    /// side toward +x. Those of two shapes add up. It acts through friction.
+    pub fn surface_velocity(self, surface_velocity: Real) -> Self {
+        Self { surface_velocity, ..self }
+    }
+
+    /// Whether the shape only reports what overlaps it, and pushes nothing. It sees the shapes of all other bodies,
+    /// static and sleeping ones too, but not other sensors. It has mass like any shape.
+    pub fn sensor(self, is_sensor: bool) -> Self {
+        self.with(Traits::SENSOR, is_sensor)
+    }
+
+    /// Whether the shape pushes. One that does not still reports the begin and end of each contact that it would have.
+    pub fn responds(self, responds: bool) -> Self {
+        self.with(Traits::PHANTOM, !responds)
+    }
+
+    /// Makes the shape block only what arrives from this side, a direction in its own frame: `[0.0, 1.0]` for a ledge
+    /// with y up. Faces that lean up to 60° from it count.
+    pub fn one_way(self, side: impl Into<Vector>) -> Self {
+        Self { one_way: Some(side.into()), ..self }
+    }
+
+    /// Whether one-way shapes let this one through. Once it has begun to drop through one, it drops all the way.
+    pub fn drops_through(self, drops_through: bool) -> Self {
+        self.with(Traits::DROPS, drops_through)
+    }
+
+    /// Whether the shape's pairs and contacts are shown to [`Hooks::allow_pair`](crate::Hooks::allow_pair) and
+    /// [`Hooks::edit_contact`](crate::Hooks::edit_contact).
+    pub fn hooked(self, is_hooked: bool) -> Self {
+        self.with(Traits::HOOKED, is_hooked)
+    }
+
+    fn with(mut self, traits: Traits, is_on: bool) -> Self {
+        self.traits.set(traits, is_on);
+        self
+    }
+
     /// A number of your own, which events carry.
     pub fn user_data(self, user_data: u64) -> Self {
         Self { user_data, ..self }
+    }
+
+    pub(super) fn from_record(record: &ShapeRecord, material: Option<&str>) -> Self {
+        let ShapeRecord { offset, density, filter, user_data, traits, one_way, .. } = *record;
+        let Material { friction, static_friction, rolling_resistance, restitution, surface_velocity, .. } =
+            record.material;
+        let (geometry, material) = (Ok(record.geometry.clone()), material.map(Arc::from));
+        Self {
+            geometry,
+            offset,
+            density,
+            friction,
+            static_friction,
+            rolling_resistance,
+            restitution,
+            material,
+            surface_velocity,
+            filter,
+            traits,
+            one_way,
+            user_data,
+        }
     }
 
     /// The shape as the world stores it, but for its body and the name of its material.
@@ -211,15 +284,30 @@ impl Shape {
             (non_negative("friction", self.friction)?, non_negative("restitution", self.restitution)?);
         let static_friction = non_negative("static friction", self.static_friction)?;
         let rolling_resistance = non_negative("rolling resistance", self.rolling_resistance)?;
+        let surface_velocity = finite("surface velocity", self.surface_velocity)?;
         Ok(ShapeRecord {
             body: NONE,
-            material: Material { friction, static_friction, rolling_resistance, restitution, name: 0 },
+            material: Material {
+                friction,
+                static_friction,
+                rolling_resistance,
+                restitution,
+                surface_velocity,
+                name: 0,
+            },
             geometry: self.geometry.clone()?,
             offset: finite_pose(self.offset)?,
             density: non_negative("density", self.density)?,
             filter: self.filter,
             user_data: self.user_data,
             has_many_pieces: false,
+            traits: self.traits,
+            one_way: self.one_way.map(checked_side).transpose()?,
         })
     }
+}
+
+pub(super) fn checked_side(side: Vector) -> Result<Vector> {
+    let side = finite_vector("the side of a one-way shape", side)?.cast::<f64>();
+    require(side.norm() > 0.0, "the side of a one-way shape", "must not be zero").map(|()| side.normalize().cast())
 }

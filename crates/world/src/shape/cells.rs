@@ -9,17 +9,23 @@ use crate::World;
 
 impl World {
     pub(super) fn set_cell(&mut self, shape: u32, cell: [u32; 2], is_solid: bool) -> Result<()> {
-        let ShapeRecord { geometry, offset, body, filter, .. } = &mut self.shapes[shape];
-        let (body, filter, mut changes) = (*body, *filter, SmallVec::<[(Piece, bool); 9]>::new());
+        let conduct = self.shapes[shape].conduct();
+        let ShapeRecord { geometry, offset, body, .. } = &mut self.shapes[shape];
+        let (body, mut changes) = (*body, SmallVec::<[(Piece, bool); 9]>::new());
         // A body with a grid is not dynamic, so its centre of mass is its origin.
         set_cell(geometry, cell, is_solid, *offset, |piece, is_new| changes.push((piece, is_new)))?;
         if !self.bodies.records[body].is_enabled {
             return Ok(());
         }
+        if let Some(interior) =
+            self.space.find_interior(body, shape, self.shapes[shape].geometry.aabb(self.shapes[shape].offset).center())
+        {
+            self.space.expire_pairs_of(interior);
+        }
         for (piece, is_new) in changes {
             let center = piece.center();
             if is_new {
-                self.space.add_piece(body, shape, piece, filter);
+                self.space.add_piece(body, shape, piece, &conduct);
             }
             let Some(proxy) = self.space.find_piece(body, shape, center) else { continue };
             self.with_list(|world, neighbors| {

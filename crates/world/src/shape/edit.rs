@@ -1,10 +1,12 @@
 use jostle2d_collision::Filter;
+use jostle2d_collision::internal::Traits;
 use jostle2d_dynamics::internal::Material;
 use jostle2d_geometry::Geometry;
-use jostle2d_math::internal::{finite_pose, non_negative};
+use jostle2d_math::internal::{finite, finite_pose, non_negative};
 use jostle2d_math::{Pose, Real, Result, Vector};
 
-use super::reshape::with_heights;
+use super::builder::checked_side;
+use super::reshape::{mirrored, with_heights};
 use super::{ShapeRecord, ShapeRef};
 use crate::World;
 
@@ -54,19 +56,21 @@ impl<'w> ShapeMut<'w> {
     /// Stretches the outline about the shape's own origin and along its own axes; see [`Geometry::scaled`]. Contacts go
     /// on where the shape still touches.
     pub fn scale(&mut self, factors: impl Into<Vector>) -> Result<()> {
-        let geometry = self.record().geometry.scaled(factors)?;
-        self.reshape(geometry)
+        let factors = factors.into();
+        let (geometry, one_way) = (self.record().geometry.scaled(factors)?, mirrored(self.record().one_way, factors));
+        let record = ShapeRecord { geometry, one_way, ..self.record().clone() };
+        self.reshape(record)
     }
 
     /// Replaces the heights of a [heightfield](Geometry::heightfield) from the `first` on. Contacts go on where it
     /// still touches, and whatever it buries is pushed up. The cost follows the length of the whole field.
     pub fn set_heights(&mut self, first: usize, heights: &[Real]) -> Result<()> {
         let geometry = with_heights(&self.record().geometry, first, heights)?;
-        self.reshape(geometry)
+        let record = ShapeRecord { geometry, ..self.record().clone() };
+        self.reshape(record)
     }
 
-    fn reshape(&mut self, geometry: Geometry) -> Result<()> {
-        let record = ShapeRecord { geometry, ..self.record().clone() };
+    fn reshape(&mut self, record: ShapeRecord) -> Result<()> {
         self.world.reshape(record.body, vec![(self.slot, record)])
     }
 
@@ -115,6 +119,11 @@ impl<'w> ShapeMut<'w> {
             .map(|restitution| self.resurface(|material| material.restitution = restitution))
     }
 
+    /// See [`Shape::surface_velocity`](crate::Shape::surface_velocity).
+    pub fn set_surface_velocity(&mut self, speed: Real) -> Result<()> {
+        finite("surface velocity", speed).map(|speed| self.resurface(|material| material.surface_velocity = speed))
+    }
+
     /// See [`Shape::material`](crate::Shape::material).
     pub fn set_material(&mut self, name: Option<&str>) {
         let name = name.map_or(0, |name| self.world.materials.intern(name));
@@ -133,10 +142,43 @@ impl<'w> ShapeMut<'w> {
 
     /// See [`Shape::filter`](crate::Shape::filter). Contacts that the new filter allows go on unbroken.
     pub fn set_filter(&mut self, filter: Filter) {
-        if std::mem::replace(&mut self.record().filter, filter) != filter {
-            let (body, shape) = (self.record().body, self.slot);
+        self.change_conduct(|record| record.filter = filter);
+    }
+
+    /// See [`Shape::sensor`](crate::Shape::sensor).
+    pub fn set_sensor(&mut self, is_sensor: bool) {
+        self.change_conduct(|record| record.traits.set(Traits::SENSOR, is_sensor));
+    }
+
+    /// See [`Shape::responds`](crate::Shape::responds).
+    pub fn set_responds(&mut self, responds: bool) {
+        self.change_conduct(|record| record.traits.set(Traits::PHANTOM, !responds));
+    }
+
+    /// See [`Shape::one_way`](crate::Shape::one_way). With `None` the shape blocks from every side.
+    pub fn set_one_way(&mut self, side: Option<Vector>) -> Result<()> {
+        side.map(checked_side).transpose().map(|side| self.change_conduct(|record| record.one_way = side))
+    }
+
+    /// See [`Shape::drops_through`](crate::Shape::drops_through).
+    pub fn set_drops_through(&mut self, drops_through: bool) {
+        self.change_conduct(|record| record.traits.set(Traits::DROPS, drops_through));
+    }
+
+    /// See [`Shape::hooked`](crate::Shape::hooked).
+    pub fn set_hooked(&mut self, is_hooked: bool) {
+        if is_hooked != self.get().is_hooked() {
+            self.change_conduct(|record| record.traits.set(Traits::HOOKED, is_hooked));
+            self.world.remix_contacts(self.world.shapes[self.slot].body);
+        }
+    }
+
+    fn change_conduct(&mut self, change: impl FnOnce(&mut ShapeRecord)) {
+        let (body, before) = (self.record().body, self.record().conduct());
+        change(self.record());
+        if self.record().conduct() != before {
             self.world.unsettle(body);
-            self.world.edit_space(|space, ended| space.set_filter(body, shape, filter, ended));
+            self.world.renew_conduct(self.slot);
             self.world.wake_overlapped(body);
         }
     }

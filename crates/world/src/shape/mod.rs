@@ -7,11 +7,12 @@ mod reshape;
 mod view;
 
 use jostle2d_collision::Filter;
+use jostle2d_collision::internal::{Conduct, Traits};
 use jostle2d_dynamics::internal::Material;
 use jostle2d_geometry::internal::Piece;
 use jostle2d_geometry::{Geometry, MassProperties};
 use jostle2d_math::internal::Key;
-use jostle2d_math::{Error, Pose, Real, Result, ShapeId};
+use jostle2d_math::{Error, Pose, Real, Result, ShapeId, Vector};
 use smallvec::SmallVec;
 
 pub use self::builder::Shape;
@@ -30,6 +31,17 @@ pub(crate) struct ShapeRecord {
     pub(crate) filter: Filter,
     pub(crate) user_data: u64,
     pub(crate) has_many_pieces: bool,
+    /// Those that the user sets, but for `one_way`.
+    pub(crate) traits: Traits,
+    /// A unit vector in the shape's frame.
+    pub(crate) one_way: Option<Vector>,
+}
+
+impl ShapeRecord {
+    fn conduct(&self) -> Conduct {
+        let traits = self.traits | if self.one_way.is_some() { Traits::ONE_WAY } else { Traits::empty() };
+        Conduct { filter: self.filter, traits, blocked_side: self.offset.rotation * self.one_way.unwrap_or_default() }
+    }
 }
 
 impl World {
@@ -89,14 +101,19 @@ impl World {
     }
 
     pub(crate) fn add_pieces(&mut self, shape: u32) {
-        let ShapeRecord { body, filter, .. } = self.shapes[shape];
+        let (body, conduct) = (self.shapes[shape].body, self.shapes[shape].conduct());
         if self.bodies.records[body].is_enabled {
             let mut pieces = SmallVec::<[Piece; 1]>::new();
             self.each_piece(shape, |piece| pieces.push(piece));
             self.shapes[shape].has_many_pieces =
                 pieces.len() > 1 || matches!(self.shapes[shape].geometry.form(), jostle2d_geometry::Form::Grid(_));
-            pieces.into_iter().for_each(|piece| self.space.add_piece(body, shape, piece, filter));
+            pieces.into_iter().for_each(|piece| self.space.add_piece(body, shape, piece, &conduct));
         }
+    }
+
+    pub(crate) fn renew_conduct(&mut self, shape: u32) {
+        let (body, conduct) = (self.shapes[shape].body, self.shapes[shape].conduct());
+        self.edit_space(|space, ended| space.set_conduct(body, shape, &conduct, ended));
     }
 
     fn remove_pieces(&mut self, shape: u32) {

@@ -58,7 +58,17 @@ fn scaled_with_body(shape: &ShapeRecord, factors: Vector) -> Result<ShapeRecord>
         return Err(Error::invalid("scale", "must be the same along x and y for a body with a slanted shape"));
     };
     let offset = finite_pose(Pose { position: shape.offset.position.component_mul(&factors), rotation })?;
-    Ok(ShapeRecord { geometry: shape.geometry.scaled(own_factors)?, offset, ..shape.clone() })
+    Ok(ShapeRecord {
+        geometry: shape.geometry.scaled(own_factors)?,
+        offset,
+        one_way: mirrored(shape.one_way, own_factors),
+        ..shape.clone()
+    })
+}
+
+/// The side that a one-way shape blocks from, after the shape has been stretched.
+pub(super) fn mirrored(one_way: Option<Vector>, factors: Vector) -> Option<Vector> {
+    one_way.map(|side| side.component_mul(&factors.map(Real::signum)))
 }
 
 /// A heightfield with its heights from the `first` on replaced.

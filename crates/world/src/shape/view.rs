@@ -1,9 +1,10 @@
 use jostle2d_collision::Filter;
+use jostle2d_collision::internal::Traits;
 use jostle2d_geometry::Geometry;
-use jostle2d_math::{Aabb, Pose, Real, ShapeId};
+use jostle2d_math::{Aabb, Pose, Real, ShapeId, Vector};
 
 use super::ShapeRecord;
-use crate::{BodyRef, World};
+use crate::{BodyRef, Shape, World};
 
 /// A shape in a world, to read.
 #[derive(Clone, Copy)]
@@ -57,42 +58,85 @@ impl<'w> ShapeRef<'w> {
         self.geometry().aabb(self.pose())
     }
 
-    /// See [`Shape::density`](crate::Shape::density).
+    /// See [`Shape::density`].
     pub fn density(self) -> Real {
         self.record().density
     }
 
-    /// See [`Shape::friction`](crate::Shape::friction).
+    /// See [`Shape::friction`].
     pub fn friction(self) -> Real {
         self.record().material.friction
     }
 
-    /// See [`Shape::static_friction`](crate::Shape::static_friction). It is never less than the friction.
+    /// See [`Shape::static_friction`]. It is never less than the friction.
     pub fn static_friction(self) -> Real {
         self.record().material.static_friction.max(self.friction())
     }
 
-    /// See [`Shape::rolling_resistance`](crate::Shape::rolling_resistance).
+    /// See [`Shape::rolling_resistance`].
     pub fn rolling_resistance(self) -> Real {
         self.record().material.rolling_resistance
     }
 
-    /// See [`Shape::restitution`](crate::Shape::restitution).
+    /// See [`Shape::restitution`].
     pub fn restitution(self) -> Real {
         self.record().material.restitution
     }
 
-    /// See [`Shape::material`](crate::Shape::material).
+    /// See [`Shape::material`].
     pub fn material(self) -> Option<&'w str> {
         self.world.materials.name(self.record().material.name)
     }
 
-    /// See [`Shape::filter`](crate::Shape::filter).
+    /// See [`Shape::filter`].
     pub fn filter(self) -> Filter {
         self.record().filter
     }
 
-    /// See [`Shape::user_data`](crate::Shape::user_data).
+    /// See [`Shape::surface_velocity`].
+    pub fn surface_velocity(self) -> Real {
+        self.record().material.surface_velocity
+    }
+
+    /// See [`Shape::sensor`].
+    pub fn is_sensor(self) -> bool {
+        self.record().traits.contains(Traits::SENSOR)
+    }
+
+    /// See [`Shape::responds`].
+    pub fn responds(self) -> bool {
+        !self.record().traits.contains(Traits::PHANTOM)
+    }
+
+    /// See [`Shape::one_way`].
+    pub fn one_way(self) -> Option<Vector> {
+        self.record().one_way
+    }
+
+    /// See [`Shape::drops_through`].
+    pub fn drops_through(self) -> bool {
+        self.record().traits.contains(Traits::DROPS)
+    }
+
+    /// See [`Shape::hooked`].
+    pub fn is_hooked(self) -> bool {
+        self.record().traits.contains(Traits::HOOKED)
+    }
+
+    /// For a sensor: the shapes that have begun to overlap it and have not ended, as its events tell.
+    pub fn overlaps(self) -> impl Iterator<Item = ShapeRef<'w>> {
+        let pairs = self.world.contacts.overlaps.keys_from([self.slot, 0]);
+        pairs
+            .take_while(move |pair| pair[0] == self.slot && self.is_sensor())
+            .map(move |pair| Self::new(self.world, pair[1]))
+    }
+
+    /// A description of the shape, to make copies from.
+    pub fn to_shape(self) -> Shape {
+        Shape::from_record(self.record(), self.material())
+    }
+
+    /// See [`Shape::user_data`].
     pub fn user_data(self) -> u64 {
         self.record().user_data
     }

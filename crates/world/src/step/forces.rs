@@ -46,7 +46,7 @@ impl World {
 
     /// Leaves only gravity acting on a body.
     pub(crate) fn reset_acceleration(&mut self, body: u32) {
-        let gravity = self.settings.gravity * self.bodies.records[body].gravity_scale;
+        let gravity = self.settings.pull() * self.bodies.records[body].gravity_scale;
         let state = &mut self.bodies.states[body as usize];
         state.acceleration =
             gravity.zip_map(&state.inverse_mass, |pull, freedom| if freedom > 0.0 { pull } else { 0.0 });

@@ -21,7 +21,10 @@ impl World {
         for slot in contacts.sticky.iter() {
             let (contact, mixture) = (&mut contacts.all[slot], contacts.details[slot as usize].mixture);
             let [a, b] = contact.bodies.map(|body| &states[body as usize]);
-            let slip = contact.evaluate(a, b).map(|point| point.friction_row().rate(a, b).abs()).fold(Real::MAX, min);
+            let slip = contact
+                .evaluate(a, b)
+                .map(|point| (point.friction_row().rate(a, b) - contact.slip_target).abs())
+                .fold(Real::MAX, min);
             let friction = if slip < SLIP_SPEED * self.settings.units_per_meter {
                 mixture.static_friction
             } else {

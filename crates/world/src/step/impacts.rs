@@ -142,7 +142,7 @@ impl World {
             }
         }
 
-        let total = exchange(&mut a, &mut b, blows, targets, contact.friction);
+        let total = exchange(&mut a, &mut b, blows, targets, contact);
         for (body, state) in contact.bodies.into_iter().zip([a, b]).filter(|(_, state)| state.is_dynamic()) {
             let motion = &mut self.bodies.motions[body as usize];
             (motion.velocity, motion.angular_velocity) = (state.velocity, state.angular_velocity);
@@ -157,7 +157,7 @@ pub(super) fn exchange(
     b: &mut RigidBody,
     blows: &[Blow],
     targets: [Real; 2],
-    friction: Real,
+    &Contact { friction, slip_target, .. }: &Contact,
 ) -> Real {
     let mut impulses = [0.0; 2];
     for _ in 0..if targets.iter().all(|target| target.is_finite()) { PASSES } else { 1 } {
@@ -166,7 +166,7 @@ pub(super) fn exchange(
         }
     }
     let (total, hardest) = (impulses[0] + impulses[1], &blows[usize::from(impulses[1] > impulses[0])]);
-    drive(&hardest.point.friction_row(), a, b, 0.0, [-friction * total, friction * total]);
+    drive(&hardest.point.friction_row(), a, b, slip_target, [-friction * total, friction * total]);
     total
 }
 

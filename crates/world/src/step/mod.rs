@@ -5,6 +5,7 @@ mod friction;
 mod impacts;
 mod motion;
 mod relay;
+mod sensors;
 mod touching;
 
 use jostle2d_dynamics::Problem;
@@ -12,19 +13,20 @@ use jostle2d_dynamics::internal::with_islands;
 use jostle2d_math::Real;
 
 pub(crate) use self::relay::{LIVELY, Setback};
-use crate::World;
 use crate::stats::Stopwatch;
+use crate::{Hooks, World};
 
 impl World {
     /// `banked_share` is the share of the forces banked by `advance` that this step uses up.
-    pub(crate) fn run_stages(&mut self, banked_share: Real) {
+    pub(crate) fn run_stages(&mut self, banked_share: Real, hooks: &mut dyn Hooks) {
         let mut watch = Stopwatch::start();
         self.resist_rolling();
         self.apply_forces(banked_share);
         self.space.find_pairs();
         self.timings.broad_phase = watch.lap();
 
-        self.update_contacts();
+        self.update_contacts(hooks);
+        self.edit_contacts(hooks);
         self.timings.narrow_phase = watch.lap();
 
         self.relay_impacts();
@@ -44,6 +46,7 @@ impl World {
         self.timings.motion = watch.lap();
 
         self.report_touches();
+        self.sense();
         self.break_overloaded_constraints();
         self.put_resting_islands_to_sleep();
         self.timings.upkeep = watch.lap();

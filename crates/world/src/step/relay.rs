@@ -103,7 +103,7 @@ impl World {
             }
             blows.push(Blow { point, row, approach_speed });
         }
-        let impulse = exchange(&mut a, &mut b, &blows, targets, contact.friction);
+        let impulse = exchange(&mut a, &mut b, &blows, targets, &contact);
         // Whatever overflows here is left to the solver, whose answer is checked.
         let is_sane =
             |body: &RigidBody| (body.velocity.abs().sum() + body.angular_velocity.abs()) * max(time.abs(), 1.0) < 1e18;

@@ -48,9 +48,9 @@ impl World {
         self.contacts.touching.insert(slot);
         let (shapes, has_many_pieces) = self.shapes_of(slot);
         if has_many_pieces {
-            let is_known = self.contacts.touching_pieces.contains_key(&shapes);
-            *self.contacts.touching_pieces.entry(shapes).or_default() += 1;
-            if is_known {
+            let before = self.contacts.touching_pieces.get(shapes);
+            self.contacts.touching_pieces.insert(shapes, before.unwrap_or(0) + 1);
+            if before.is_some() {
                 return;
             }
         }
@@ -64,7 +64,8 @@ impl World {
         }
         let (shapes, has_many_pieces) = self.shapes_of(slot);
         if has_many_pieces {
-            self.contacts.touching_pieces.entry(shapes).and_modify(|count| *count -= 1);
+            let before = self.contacts.touching_pieces.get(shapes).unwrap_or(1);
+            self.contacts.touching_pieces.insert(shapes, before - 1);
             self.contacts.parted_pieces.push(shapes);
         } else {
             self.events.list.push(Event::EndContact(self.contact_event(shapes)));
@@ -74,8 +75,8 @@ impl World {
     pub(crate) fn report_parted_pieces(&mut self) {
         for index in 0..self.contacts.parted_pieces.len() {
             let shapes = self.contacts.parted_pieces[index];
-            if self.contacts.touching_pieces.get(&shapes) == Some(&0) {
-                self.contacts.touching_pieces.remove(&shapes);
+            if self.contacts.touching_pieces.get(shapes) == Some(0) {
+                self.contacts.touching_pieces.remove(shapes);
                 self.events.list.push(Event::EndContact(self.contact_event(shapes)));
             }
         }

@@ -1,0 +1,42 @@
+use bitflags::bitflags;
+use jostle2d_math::Vector;
+
+use crate::Filter;
+
+/// How a shape's pieces treat others.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Conduct {
+    /// What they meet at all.
+    pub filter: Filter,
+    /// What is unusual about them.
+    pub traits: Traits,
+    /// With [`Traits::ONE_WAY`]: a unit vector toward the side that they block from.
+    pub blocked_side: Vector,
+}
+
+bitflags! {
+    /// The ways in which a piece differs from a plain solid one. Most pairs have none, and pay for one test.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Traits: u8 {
+        /// It notes overlaps with anything but other sensors.
+        const SENSOR = 1;
+        /// It notes overlaps where it would have had contacts.
+        const PHANTOM = 2;
+        /// It blocks from one side.
+        const ONE_WAY = 4;
+        /// One-way pieces do not block it.
+        const DROPS = 8;
+        /// The caller may veto its pairs.
+        const HOOKED = 16;
+        /// Its filter has a team.
+        const TEAMED = 32;
+        /// It stands for the cells of a grid that have no pieces.
+        const INTERIOR = 64;
+    }
+}
+
+impl Traits {
+    /// A pair with one of these has no contact, and is only tested for overlap.
+    pub const SENSING: Self = Self::SENSOR.union(Self::PHANTOM);
+    pub(crate) const HOLLOW: Self = Self::SENSING.union(Self::INTERIOR);
+}

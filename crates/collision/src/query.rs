@@ -1,0 +1,256 @@
+use jostle2d_geometry::internal::{Course, Piece, pieces};
+use jostle2d_geometry::{Geometry, Ray, Spot};
+use jostle2d_math::internal::{NONE, finite_pose, finite_vector, non_negative, require};
+use jostle2d_math::{Aabb, BodyId, Pose, Real, Result, ShapeId, Vector};
+
+use crate::Filter;
+use crate::space::{Found, Sieve, Space};
+
+/// As far as any two accepted positions are apart, with a square that is still finite.
+const ANYWHERE: Real = 4e18;
+
+/// A world that can be queried. Only the engine's own are.
+pub trait Queried {
+    /// What names the owner of a shape.
+    type Body: Copy;
+    /// What a query's closure is shown of a shape.
+    type Shape<'w>
+    where
+        Self: 'w;
+
+    /// The pieces and their trees.
+    fn space(&self) -> &Space;
+    /// The ids for a shape's slot.
+    fn ids(&self, shape: u32) -> (ShapeId, Self::Body);
+    /// The view of a shape's slot.
+    fn view(&self, shape: u32) -> Self::Shape<'_>;
+    /// The slot of an owner, unless the id is stale.
+    fn owner(&self, body: Self::Body) -> Option<u32>;
+    /// Whether the shape is a grid with a solid cell at this point of its owner's frame.
+    fn has_cell_at(&self, shape: u32, point: Vector) -> bool;
+}
+
+/// What a [`Query`] finds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit<B = BodyId> {
+    /// The shape.
+    pub shape: ShapeId,
+    /// Its body. In a [`CollisionWorld`](crate::CollisionWorld) that is the shape itself.
+    pub body: B,
+    /// On the shape's outline, in the world.
+    pub point: Vector,
+    /// The unit vector that points out of the shape there.
+    pub normal: Vector,
+    /// For a cast, how far it went. Otherwise the gap, which is negative for an overlap. A concave polygon or a grid
+    /// gives the depth in one of its convex parts.
+    pub distance: Real,
+}
+
+/// Questions about where a world's shapes are. It starts from the world's `query()`, and can be asked many times.
+///
+/// The answers are right straight after any edit, and any number of threads may ask at once. Lists come nearest first.
+/// One-way shapes count from every side.
+#[must_use]
+pub struct Query<'w, W: Queried, F = fn(<W as Queried>::Shape<'w>) -> bool> {
+    world: &'w W,
+    options: Options,
+    accepts: Option<F>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Options {
+    mask: Option<u32>,
+    filter: Option<Filter>,
+    has_sensors: bool,
+    excluded_owner: u32,
+}
+
+impl<W: Queried, F> std::fmt::Debug for Query<'_, W, F> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Query").field(&self.options).finish()
+    }
+}
+
+impl<W: Queried, F: Clone> Clone for Query<'_, W, F> {
+    fn clone(&self) -> Self {
+        Self { world: self.world, options: self.options, accepts: self.accepts.clone() }
+    }
+}
+
+impl<W: Queried, F: Copy> Copy for Query<'_, W, F> {}
+
+/// A query of all of a world's solid shapes.
+pub fn query<W: Queried>(world: &W) -> Query<'_, W> {
+    let options = Options { mask: None, filter: None, has_sensors: false, excluded_owner: NONE };
+    Query { world, options, accepts: None }
+}
+
+impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
+    /// Looks only at shapes that are in one of these groups.
+    pub fn mask(mut self, mask: u32) -> Self {
+        self.options.mask = Some(mask);
+        self
+    }
+
+    /// Looks only at shapes that a shape with this filter would collide with.
+    pub fn filter(mut self, filter: Filter) -> Self {
+        self.options.filter = Some(filter);
+        self
+    }
+
+    /// Leaves out one body, in place of any that was left out before.
+    pub fn excluding(mut self, body: W::Body) -> Self {
+        self.options.excluded_owner = self.world.owner(body).unwrap_or(NONE);
+        self
+    }
+
+    /// Whether to look at sensors and at shapes that do not respond. By default they are left out.
+    pub fn sensors(mut self, has_sensors: bool) -> Self {
+        self.options.has_sensors = has_sensors;
+        self
+    }
+
+    /// Looks only at shapes that `accepts` passes, in place of any closure given before.
+    pub fn only<G: Fn(W::Shape<'w>) -> bool>(self, accepts: G) -> Query<'w, W, G> {
+        Query { world: self.world, options: self.options, accepts: Some(accepts) }
+    }
+
+    /// The first hit of a ray.
+    pub fn cast_ray(&self, ray: Ray) -> Result<Option<Hit<W::Body>>> {
+        let ray = Course::of(ray)?;
+        Ok(self.first(|space, sieve, found| space.cast_ray(&ray, sieve, found)))
+    }
+
+    /// Some hit of a ray. That is quicker, and enough for a line of sight.
+    pub fn cast_ray_any(&self, ray: Ray) -> Result<Option<Hit<W::Body>>> {
+        let (ray, mut any) = (Course::of(ray)?, None);
+        self.search(|space, sieve, found| space.cast_ray(&ray, sieve, found), &mut |shape, spot| {
+            any.get_or_insert((shape, spot));
+            -1.0
+        });
+        Ok(any.map(|found| self.hit(found)))
+    }
+
+    /// Every hit of a ray. A concave shape may be hit more than once.
+    pub fn cast_ray_all(&self, ray: Ray) -> Result<Vec<Hit<W::Body>>> {
+        let (ray, touch) = (Course::of(ray)?, self.world.space().tolerances().touch);
+        // Right through a join, the ray hits the pieces on both sides of it.
+        let is_same = |a: &Spot, b: &Spot| {
+            (a.distance - b.distance).abs() <= 0.1 * touch
+                && (a.normal.dot(&ray.direction) > 0.0) == (b.normal.dot(&ray.direction) > 0.0)
+        };
+        Ok(self.all(|space, sieve, found| space.cast_ray(&ray, sieve, found), is_same))
+    }
+
+    /// The first shape that `geometry` touches as it moves from `pose` by `translation`, without turning. One that it
+    /// overlaps from the start is hit at distance zero if it moves deeper, and otherwise not at all.
+    pub fn cast_shape(
+        &self,
+        geometry: &Geometry,
+        pose: Pose,
+        translation: impl Into<Vector>,
+    ) -> Result<Option<Hit<W::Body>>> {
+        Ok(self.first(cast(geometry, pose, translation.into())?))
+    }
+
+    /// As [`Query::cast_shape`], with the first hit of every shape on the way.
+    pub fn cast_shape_all(
+        &self,
+        geometry: &Geometry,
+        pose: Pose,
+        translation: impl Into<Vector>,
+    ) -> Result<Vec<Hit<W::Body>>> {
+        Ok(self.all(cast(geometry, pose, translation.into())?, |_, _| true))
+    }
+
+    /// The shapes that hold a point, or come within `tolerance` of it.
+    pub fn at_point(&self, point: impl Into<Vector>, tolerance: Real) -> Result<Vec<Hit<W::Body>>> {
+        let pose = Pose { position: finite_vector("point", point)?, ..Pose::IDENTITY };
+        self.overlapping(&Geometry::particle(), pose, non_negative("tolerance", tolerance)?)
+    }
+
+    /// The nearest place on any shape within `max_distance` of a point, which may be infinite.
+    pub fn nearest(&self, point: impl Into<Vector>, max_distance: Real) -> Result<Option<Hit<W::Body>>> {
+        require(max_distance >= 0.0, "max distance", "must not be negative")?;
+        let pose = Pose { position: finite_vector("point", point)?, ..Pose::IDENTITY };
+        let (probe, reach) = (Piece::disc(Vector::zeros(), 0.0), max_distance.min(ANYWHERE));
+        Ok(self.first(|space, sieve, found| space.near_piece(&probe, &pose, reach, sieve, found)))
+    }
+
+    /// The shapes that `geometry` overlaps at `pose`, or comes within `margin` of. Moving it by `-distance` along a
+    /// hit's normal makes it just touch there.
+    pub fn overlapping(&self, geometry: &Geometry, pose: Pose, margin: Real) -> Result<Vec<Hit<W::Body>>> {
+        check_probe(geometry, pose).and(non_negative("margin", margin))?;
+        let search = |space: &Space, sieve: &Sieve<'_>, found: Found<'_>| {
+            pieces(geometry, Pose::IDENTITY, |probe| space.near_piece(&probe, &pose, margin, sieve, found));
+        };
+        Ok(self.all(search, |_, _| true))
+    }
+
+    /// The shapes whose outlines overlap a box.
+    pub fn overlapping_box(&self, aabb: Aabb) -> Result<Vec<Hit<W::Body>>> {
+        let size = finite_vector("a box", aabb.max)? - finite_vector("a box", aabb.min)?;
+        require(size.min() >= 0.0, "a box", "must have its least corner first")?;
+        let (probe, pose) = (Piece::rectangle(size), Pose { position: aabb.center(), ..Pose::IDENTITY });
+        Ok(self.all(|space, sieve, found| space.near_piece(&probe, &pose, 0.0, sieve, found), |_, _| true))
+    }
+
+    fn search(&self, search: impl Search, found: Found<'_>) {
+        let (world, Options { mask, filter, has_sensors, excluded_owner }) = (self.world, self.options);
+        let accepts = &|shape| self.accepts.as_ref().is_none_or(|accepts| accepts(world.view(shape)));
+        let cells = &|shape, point| world.has_cell_at(shape, point);
+        search(world.space(), &Sieve { mask, filter, has_sensors, excluded_owner, accepts, cells }, found);
+    }
+
+    fn first(&self, search: impl Search) -> Option<Hit<W::Body>> {
+        let mut first: Option<(u32, Spot)> = None;
+        self.search(search, &mut |shape, spot| {
+            let nearer = first.filter(|first| order(first, &(shape, spot)).is_le()).unwrap_or((shape, spot));
+            first.insert(nearer).1.distance
+        });
+        first.map(|found| self.hit(found))
+    }
+
+    /// Of the spots on one shape that are the same, only the nearest is kept.
+    fn all(&self, search: impl Search, is_same: impl Fn(&Spot, &Spot) -> bool) -> Vec<Hit<W::Body>> {
+        let mut all = Vec::new();
+        self.search(search, &mut |shape, spot| {
+            all.push((shape, spot));
+            ANYWHERE
+        });
+        all.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| order(a, b)));
+        all.dedup_by(|later, kept| later.0 == kept.0 && is_same(&later.1, &kept.1));
+        all.sort_unstable_by(order);
+        all.into_iter().map(|found| self.hit(found)).collect()
+    }
+
+    fn hit(&self, (shape, Spot { point, normal, distance, .. }): (u32, Spot)) -> Hit<W::Body> {
+        let (shape, body) = self.world.ids(shape);
+        Hit { shape, body, point, normal, distance }
+    }
+}
+
+trait Search: FnOnce(&Space, &Sieve<'_>, Found<'_>) {}
+
+impl<T: FnOnce(&Space, &Sieve<'_>, Found<'_>)> Search for T {}
+
+/// Nearest first. Ties are settled by the answers themselves, so that the order in which they are found has no say.
+fn order(a: &(u32, Spot), b: &(u32, Spot)) -> std::cmp::Ordering {
+    let rest = |&(shape, spot): &(u32, Spot)| {
+        (shape, [spot.normal.x, spot.normal.y, spot.point.x, spot.point.y].map(Real::to_bits))
+    };
+    (a.1.distance + 0.0).total_cmp(&(b.1.distance + 0.0)).then_with(|| rest(a).cmp(&rest(b)))
+}
+
+fn check_probe(geometry: &Geometry, pose: Pose) -> Result<()> {
+    finite_pose(pose).and(require(!geometry.is_terrain(), "the shape of a query", "must not be terrain"))
+}
+
+fn cast(geometry: &Geometry, pose: Pose, translation: Vector) -> Result<impl Search> {
+    check_probe(geometry, pose)?;
+    let way = Course::of(Ray::between(Vector::zeros(), finite_vector("translation", translation)?))?;
+    Ok(move |space: &Space, sieve: &Sieve<'_>, found: Found<'_>| {
+        pieces(geometry, Pose::IDENTITY, |moving| space.cast_piece(&moving, &pose, &way, sieve, found));
+    })
+}

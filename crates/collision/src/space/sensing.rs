@@ -1,0 +1,93 @@
+//! Pairs that only note whether they overlap: those of sensors, and of shapes that do not respond.
+
+use jostle2d_geometry::internal::Course;
+use jostle2d_math::internal::{length, min};
+use jostle2d_math::{Pose, Vector};
+
+use super::Space;
+use crate::conduct::Traits;
+
+/// Says whether a point of its owner's frame lies in a solid cell of this shape, which is a grid.
+pub(crate) type Cells<'a> = &'a dyn Fn(u32, Vector) -> bool;
+
+/// Two pieces have begun to overlap, or have ceased to.
+#[derive(Clone, Copy, Debug)]
+pub struct Sensed {
+    /// Their shapes. A sensor comes first.
+    pub shapes: [u32; 2],
+    /// One of them is a sensor.
+    pub is_sensor: bool,
+    /// They overlap now.
+    pub has_begun: bool,
+}
+
+impl Space {
+    /// Tests the sensing pairs that have moved or been edited. `shift` gives how far an owner has moved in this step.
+    pub fn sense(&mut self, cells: Cells<'_>, shift: impl Fn(u32) -> Vector) {
+        if self.sensing_pieces == 0 {
+            return;
+        }
+        self.find_pairs();
+        let mut slots = std::mem::take(&mut self.slots);
+        self.sensing.list_into(&mut slots);
+        for &slot in &slots {
+            let (proxies, owners) = (self.pairs[slot].proxies, self.pair(slot).owners);
+            let (overlaps, has_crossed) = self.overlap(slot, cells, shift(owners[1]) - shift(owners[0]));
+            if has_crossed {
+                self.set_overlapping(slot, true);
+            }
+            self.set_overlapping(slot, overlaps);
+            if !overlaps && !self.bounds[proxies[0] as usize].is_near(&self.bounds[proxies[1] as usize]) {
+                self.remove_pair(slot);
+            } else if !owners.iter().any(|&owner| self.awake.contains(owner)) {
+                self.sensing.remove(slot);
+            }
+        }
+        self.slots = slots;
+    }
+
+    /// Whether a pair overlaps now, and whether its second piece has passed right through the first with this `shift`.
+    fn overlap(&self, slot: u32, cells: Cells<'_>, shift: Vector) -> (bool, bool) {
+        let (pair, [first, second]) =
+            (&self.pairs[slot], self.pair(slot).owners.map(|owner| &self.frames[owner as usize]));
+        let ([a, b], view) = (pair.proxies.map(|proxy| &self.proxies[proxy]), first.view_of(second));
+        if a.piece.is_interior() {
+            return (cells(a.shape, view.to_world(b.piece.center())), false);
+        }
+        if b.piece.is_interior() {
+            return (cells(b.shape, view.to_local(a.piece.center())), false);
+        }
+        if a.piece.is_plane() && b.piece.is_plane() {
+            let [up, other_up] = [a.piece.up(), view.rotation * b.piece.up()];
+            let height = up.dot(&(view.to_world(b.piece.center()) - a.piece.center()));
+            return (up != -other_up || height < 0.0, false);
+        }
+        let gap = a.piece.separation(&b.piece, &view).distance;
+        // It takes a wider gap to end an overlap than to begin one, so that a trembling one does not flicker.
+        let overlaps = gap < if pair.is_overlapping { self.tolerances.touch } else { 0.0 };
+        let travel = length(shift);
+        if overlaps || pair.is_overlapping || b.piece.is_plane() {
+            return (overlaps, false);
+        }
+        let has_crossed = travel > gap && travel > min(a.piece.inner_radius(), b.piece.inner_radius()) && {
+            let direction = first.rotation.inverse() * shift / travel;
+            let start = Pose { position: view.position - direction * travel, ..view };
+            let way = Course { origin: Vector::zeros(), direction, length: travel, has_back_faces: false };
+            a.piece.catch(&b.piece, &start, &way, &|_, _| false).is_some_and(|spot| spot.distance > 0.0)
+        };
+        (false, has_crossed)
+    }
+
+    pub(super) fn set_overlapping(&mut self, slot: u32, is_overlapping: bool) {
+        let pair = &mut self.pairs[slot];
+        if std::mem::replace(&mut pair.is_overlapping, is_overlapping) != is_overlapping {
+            let is_sensor = pair.traits.contains(Traits::SENSOR);
+            self.sensed.push(Sensed { shapes: self.pair(slot).shapes, is_sensor, has_begun: is_overlapping });
+        }
+    }
+
+    /// What [`Space::sense`] and edits have found. The caller empties it.
+    pub fn sensed_mut(&mut self) -> &mut Vec<Sensed> {
+        &mut self.sensed
+    }
+}

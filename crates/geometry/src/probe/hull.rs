@@ -1,0 +1,110 @@
+//! A line and a point against a convex core that is grown by a radius.
+
+use jostle2d_math::Real;
+use jostle2d_math::internal::{max, min};
+
+use crate::parry::Vec2;
+use crate::piece::Hull;
+
+/// A place on the outline: beside an edge, this share of the way from its first corner, or else round that corner.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub(super) distance: Real,
+    pub(super) normal: Vec2,
+    pub(super) corner: usize,
+    pub(super) share: Option<Real>,
+}
+
+impl Place {
+    fn nowhere(distance: Real) -> Self {
+        Self { distance, normal: Vec2::Y, corner: 0, share: None }
+    }
+
+    pub(super) fn face(&self) -> Option<usize> {
+        self.share.map(|_| self.corner)
+    }
+}
+
+impl Hull<'_> {
+    /// Where an endless line enters and leaves. It misses unless it cuts at least `depth` in.
+    ///
+    /// The outline is made of edges and of discs at the corners, so the line enters with the first of them and leaves
+    /// with the last. Which side of it a corner is on comes out the same for all that share the corner: no ray slips
+    /// through a join.
+    #[inline]
+    pub(super) fn span(&self, origin: Vec2, direction: Vec2, depth: Real) -> Option<[Place; 2]> {
+        let side = |point: Vec2| direction.perp_dot(point - origin);
+        let (right, left) = (self.corners.iter())
+            .fold((Real::MAX, Real::MIN), |(right, left), &corner| (min(right, side(corner)), max(left, side(corner))));
+        if min(left, -right) + self.radius < depth {
+            return None;
+        }
+        let [mut entry, mut exit] = [Real::INFINITY, Real::NEG_INFINITY].map(Place::nowhere);
+        for (corner, &normal) in self.normals.iter().enumerate() {
+            let [start, end] = self.edge(corner).map(|corner| corner + normal * self.radius);
+            let (from, to, rate) = (side(start), side(end), normal.dot(direction));
+            if min(from, to) <= 0.0 && max(from, to) >= 0.0 && from != to && rate != 0.0 {
+                let distance = normal.dot(start - origin) / rate;
+                let place = Place { distance, normal, corner, share: Some(from / (from - to)) };
+                if rate < 0.0 && distance < entry.distance {
+                    entry = place;
+                } else if rate > 0.0 && distance > exit.distance {
+                    exit = place;
+                }
+            }
+        }
+        if self.radius > 0.0 || self.normals.is_empty() {
+            for (corner, &center) in self.corners.iter().enumerate() {
+                let (offset, along) = (side(center), direction.dot(center - origin));
+                if offset.abs() > self.radius {
+                    continue;
+                }
+                let half = ((self.radius - offset) * (self.radius + offset)).sqrt();
+                let place = |sign: Real| {
+                    let normal = (direction * (sign * half) - direction.perp() * offset).normalize_or(direction * sign);
+                    Place { distance: along + sign * half, normal, corner, share: None }
+                };
+                if along - half < entry.distance {
+                    entry = place(-1.0);
+                }
+                if along + half > exit.distance {
+                    exit = place(1.0);
+                }
+            }
+        }
+        (entry.distance.is_finite() && exit.distance.is_finite()).then_some([entry, exit])
+    }
+
+    /// The place nearest to a point, with a negative distance if that is inside.
+    pub(super) fn nearest(&self, point: Vec2) -> Place {
+        let round = |corner: usize| {
+            let offset = point - self.corners[corner];
+            let fallback = self.normals.get(corner).copied().unwrap_or(Vec2::Y);
+            Place { distance: offset.length(), normal: offset.normalize_or(fallback), corner, share: None }
+        };
+        let (mut best, mut highest) = (round(0), Real::MIN);
+        for (corner, &normal) in self.normals.iter().enumerate() {
+            let [start, end] = self.edge(corner);
+            let (height, along) = (normal.dot(point - start), normal.perp_dot(point - start));
+            let length = normal.perp_dot(end - start);
+            highest = max(highest, height);
+            if (0.0..=length).contains(&along) {
+                // A segment has two edges at the same distance. The point is outside the one that faces it.
+                if height.abs() < best.distance || (height >= 0.0 && height <= best.distance) {
+                    let share = Some(if length > 0.0 { along / length } else { 0.0 });
+                    best = Place { distance: height.abs(), normal, corner, share };
+                }
+            } else if start.distance_squared(point) < best.distance * best.distance {
+                best = round(corner);
+            }
+        }
+        // Far along the line of a core with no area, rounding alone can put a point behind every edge.
+        if self.corners.len() > 2 && highest < 0.0 && best.distance <= -2.0 * highest {
+            best.distance = highest;
+            best.normal = self.normals[best.corner];
+        } else if best.share.is_some() && best.normal.dot(point - self.corners[best.corner]) < 0.0 && highest > 0.0 {
+            best.normal = -best.normal;
+        }
+        Place { distance: best.distance - self.radius, ..best }
+    }
+}

@@ -1,0 +1,71 @@
+use jostle2d_math::internal::{finite_vector, require};
+use jostle2d_math::{Real, Result, Vector};
+
+/// As far as any two accepted positions are apart.
+const ENDLESS: Real = 4e18;
+
+/// A straight line from a point, to cast at shapes.
+///
+/// A ray hits a shape where it crosses the outline from outside. So it passes out of a shape that it starts in, unless
+/// it asks for [back faces](Ray::back_faces).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Ray {
+    origin: Vector,
+    direction: Vector,
+    max_distance: Real,
+    has_back_faces: bool,
+}
+
+impl Ray {
+    /// An endless ray. `direction` may have any length but zero.
+    pub fn new(origin: impl Into<Vector>, direction: impl Into<Vector>) -> Self {
+        Self { origin: origin.into(), direction: direction.into(), max_distance: ENDLESS, has_back_faces: false }
+    }
+
+    /// A ray that stops at `end`. One of no length hits nothing.
+    pub fn between(origin: impl Into<Vector>, end: impl Into<Vector>) -> Self {
+        let origin = origin.into();
+        let direction = end.into() - origin;
+        Self::new(origin, direction).max_distance(direction.cast::<f64>().norm() as Real)
+    }
+
+    /// This ray, stopping after this distance.
+    pub fn max_distance(self, max_distance: Real) -> Self {
+        Self { max_distance, ..self }
+    }
+
+    /// Whether the ray also hits where it leaves a shape, and the backs of one-sided chains and heightfields. The
+    /// normal of such a hit still points out of the shape, and so along the ray.
+    pub fn back_faces(self, has_back_faces: bool) -> Self {
+        Self { has_back_faces, ..self }
+    }
+}
+
+/// A ray that has been checked.
+#[derive(Clone, Copy, Debug)]
+pub struct Course {
+    /// Where it starts.
+    pub origin: Vector,
+    /// A unit vector.
+    pub direction: Vector,
+    /// How far it goes. Below zero, it hits nothing.
+    pub length: Real,
+    /// See [`Ray::back_faces`].
+    pub has_back_faces: bool,
+}
+
+impl Course {
+    /// The ray, or what is wrong with it.
+    #[inline]
+    pub fn of(ray: Ray) -> Result<Self> {
+        let origin = finite_vector("the origin of a ray", ray.origin)?;
+        let way = finite_vector("direction", ray.direction)?.cast::<f64>();
+        require(ray.max_distance >= 0.0, "max distance", "must not be negative")?;
+        let size = (way.x * way.x + way.y * way.y).sqrt();
+        require(size > 0.0 || ray.max_distance == 0.0, "direction", "must not be zero")?;
+        let (direction, length) =
+            if size > 0.0 { ((way / size).cast(), ray.max_distance.min(ENDLESS)) } else { (Vector::x(), -1.0) };
+        Ok(Self { origin, direction, length, has_back_faces: ray.has_back_faces })
+    }
+}

@@ -1,0 +1,45 @@
+/// A map in one sorted list. It keeps its memory, is copied in one go, and lists its keys in order.
+///
+/// An insertion moves the later entries, which up to some tens of thousands is cheaper than a tree's allocations.
+#[derive(Clone, Debug)]
+pub struct FlatMap<K, V> {
+    entries: Vec<(K, V)>,
+}
+
+impl<K, V> Default for FlatMap<K, V> {
+    fn default() -> Self {
+        Self { entries: Vec::new() }
+    }
+}
+
+impl<K: Copy + Ord, V: Copy> FlatMap<K, V> {
+    fn find(&self, key: K) -> Result<usize, usize> {
+        self.entries.binary_search_by_key(&key, |entry| entry.0)
+    }
+
+    /// The value of a key.
+    pub fn get(&self, key: K) -> Option<V> {
+        self.find(key).ok().map(|index| self.entries[index].1)
+    }
+
+    /// Sets the value of a key, and returns the one that it had.
+    pub fn insert(&mut self, key: K, value: V) -> Option<V> {
+        match self.find(key) {
+            Ok(index) => Some(std::mem::replace(&mut self.entries[index].1, value)),
+            Err(index) => {
+                self.entries.insert(index, (key, value));
+                None
+            }
+        }
+    }
+
+    /// Takes a key out, and returns its value.
+    pub fn remove(&mut self, key: K) -> Option<V> {
+        self.find(key).ok().map(|index| self.entries.remove(index).1)
+    }
+
+    /// The keys from `first` on, in rising order.
+    pub fn keys_from(&self, first: K) -> impl Iterator<Item = K> + '_ {
+        self.entries[self.entries.partition_point(|entry| entry.0 < first)..].iter().map(|entry| entry.0)
+    }
+}

@@ -1,0 +1,215 @@
+//! Shows a world through any renderer.
+
+mod overlays;
+mod shapes;
+
+use bitflags::bitflags;
+use jostle2d_dynamics::BodyType;
+use jostle2d_math::{Aabb, BodyId, Real, Rotation, Vector};
+
+use crate::{BodyRef, World};
+
+/// Edges to a whole turn of a curve. At 100 pixels across, the corners stand out by a quarter of one.
+const EDGES_PER_TURN: usize = 32;
+
+/// A renderer for [`World::debug_draw`]. All is given in the world's coordinates. Only `line` is needed.
+pub trait DebugDraw {
+    /// Draws a straight line.
+    fn line(&mut self, from: Vector, to: Vector, style: DrawStyle);
+
+    /// Draws lines through these points, and if `is_closed` back to the first.
+    fn outline(&mut self, points: &[Vector], is_closed: bool, style: DrawStyle) {
+        points.windows(2).for_each(|ends| self.line(ends[0], ends[1], style));
+        if let [first, _, .., last] = *points
+            && is_closed
+        {
+            self.line(last, first, style);
+        }
+    }
+
+    /// Fills a convex polygon, whose corners run counter-clockwise. Its outline comes after it, where it has one.
+    fn fill(&mut self, corners: &[Vector], style: DrawStyle) {
+        let _ = (corners, style);
+    }
+
+    /// Fills a disc, and draws its rim.
+    fn circle(&mut self, center: Vector, radius: Real, style: DrawStyle) {
+        let spoke = |edge: usize| Rotation::new(std::f32::consts::TAU * edge as Real / EDGES_PER_TURN as Real);
+        let corners: [Vector; EDGES_PER_TURN] =
+            std::array::from_fn(|edge| center + spoke(edge) * Vector::new(radius, 0.0));
+        self.fill(&corners, style);
+        self.outline(&corners, true, style);
+    }
+
+    /// Marks a point, best with a dot of a few pixels.
+    fn point(&mut self, point: Vector, style: DrawStyle) {
+        self.line(point, point, style);
+    }
+}
+
+/// What is being drawn, for a renderer to pick a colour by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DrawStyle {
+    /// What kind of thing it is.
+    pub subject: DrawSubject,
+    /// The body that it belongs to, if it is one body's.
+    pub body: Option<BodyId>,
+    /// With [`DrawLayers::ISLANDS`], for an awake dynamic body: a number that those on its island share.
+    pub island: Option<u32>,
+}
+
+/// The kinds of thing that are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DrawSubject {
+    /// A shape of a static body.
+    Static,
+    /// A shape of a kinematic body.
+    Kinematic,
+    /// A shape of an awake dynamic body.
+    Dynamic,
+    /// A shape of a sleeping dynamic body.
+    Asleep,
+    /// A sensor, or a shape that does not respond.
+    Sensor,
+    /// A constraint or a spring.
+    Constraint,
+    /// The points and the normal of a contact.
+    Contact,
+    /// The box around a shape.
+    Bounds,
+    /// A centre of mass.
+    Center,
+}
+
+impl DrawStyle {
+    /// A colour that shows on a dark background: red, green and blue in sRGB.
+    pub fn color(self) -> [u8; 3] {
+        const ISLANDS: [[u8; 3]; 7] = [
+            [239, 118, 122],
+            [255, 190, 92],
+            [148, 214, 112],
+            [84, 205, 200],
+            [112, 164, 255],
+            [190, 142, 255],
+            [255, 140, 205],
+        ];
+        if let Some(island) = self.island {
+            return ISLANDS[island as usize % ISLANDS.len()];
+        }
+        match self.subject {
+            DrawSubject::Static => [130, 142, 160],
+            DrawSubject::Kinematic => [112, 164, 255],
+            DrawSubject::Dynamic => [255, 178, 92],
+            DrawSubject::Asleep => [158, 132, 108],
+            DrawSubject::Sensor => [148, 214, 112],
+            DrawSubject::Constraint => [84, 205, 200],
+            DrawSubject::Contact => [255, 92, 108],
+            DrawSubject::Bounds => [190, 142, 255],
+            DrawSubject::Center => [240, 240, 240],
+        }
+    }
+}
+
+impl From<DrawSubject> for DrawStyle {
+    fn from(subject: DrawSubject) -> Self {
+        Self { subject, body: None, island: None }
+    }
+}
+
+bitflags! {
+    /// What [`World::debug_draw`] draws. The default is shapes and constraints.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct DrawLayers: u32 {
+        /// The shapes of enabled bodies.
+        const SHAPES = 1;
+        /// Constraints and springs.
+        const CONSTRAINTS = 2;
+        /// The points and normals of awake contacts.
+        const CONTACTS = 4;
+        /// The box around each shape.
+        const BOUNDS = 8;
+        /// The centres of mass of dynamic bodies.
+        const CENTERS = 16;
+        /// Gives shapes their [island](DrawStyle::island).
+        const ISLANDS = 32;
+    }
+}
+
+impl Default for DrawLayers {
+    fn default() -> Self {
+        Self::SHAPES | Self::CONSTRAINTS
+    }
+}
+
+impl World {
+    /// Draws what may be seen in `view`, at its [interpolated pose](BodyRef::interpolated_pose). Planes are cut off
+    /// just outside the view.
+    pub fn debug_draw(&self, renderer: &mut impl DebugDraw, view: Aabb, layers: DrawLayers) {
+        let mut pen = Pen { renderer, view, corners: Vec::new() };
+        for slot in self.bodies.slots().filter(|&slot| self.bodies.records[slot].is_enabled) {
+            let body = BodyRef::new(self, slot);
+            let (pose, style) = (body.interpolated_pose(), self.style_of(slot, layers));
+            let plain = |subject| DrawStyle { subject, island: None, ..style };
+            for shape in body.shapes() {
+                let (pose, is_solid) = (pose * shape.offset(), shape.responds() && !shape.is_sensor());
+                let bounds = shape.geometry().aabb(pose);
+                if bounds.overlaps(&view) && layers.contains(DrawLayers::SHAPES) {
+                    pen.geometry(shape.geometry(), pose, if is_solid { style } else { plain(DrawSubject::Sensor) });
+                }
+                if bounds.overlaps(&view) && layers.contains(DrawLayers::BOUNDS) && !shape.geometry().is_terrain() {
+                    pen.renderer.outline(&corners_of(&bounds), true, plain(DrawSubject::Bounds));
+                }
+            }
+            if layers.contains(DrawLayers::CENTERS) && body.body_type() == BodyType::Dynamic {
+                pen.point(pose.to_world(body.local_center_of_mass()), plain(DrawSubject::Center));
+            }
+        }
+        if layers.contains(DrawLayers::CONSTRAINTS) {
+            self.draw_constraints(&mut pen);
+        }
+        if layers.contains(DrawLayers::CONTACTS) {
+            self.draw_contacts(&mut pen);
+        }
+    }
+
+    fn style_of(&self, body: u32, layers: DrawLayers) -> DrawStyle {
+        let subject = match self.bodies.states[body as usize].body_type {
+            BodyType::Dynamic if self.bodies.is_asleep(body) => DrawSubject::Asleep,
+            BodyType::Dynamic => DrawSubject::Dynamic,
+            BodyType::Kinematic => DrawSubject::Kinematic,
+            _ => DrawSubject::Static,
+        };
+        let has_island = subject == DrawSubject::Dynamic && layers.contains(DrawLayers::ISLANDS);
+        DrawStyle {
+            subject,
+            body: Some(self.bodies.records.id(body)),
+            island: has_island.then(|| self.islands.of(body)),
+        }
+    }
+}
+
+pub(crate) struct Pen<'a> {
+    pub(crate) renderer: &'a mut dyn DebugDraw,
+    pub(crate) view: Aabb,
+    corners: Vec<Vector>,
+}
+
+impl Pen<'_> {
+    pub(crate) fn point(&mut self, point: Vector, style: DrawStyle) {
+        if self.view.overlaps(&Aabb::new(point, point)) {
+            self.renderer.point(point, style);
+        }
+    }
+
+    pub(crate) fn line(&mut self, from: Vector, to: Vector, style: DrawStyle) {
+        if from != to && self.view.overlaps(&Aabb::new(from, to)) {
+            self.renderer.line(from, to, style);
+        }
+    }
+}
+
+fn corners_of(&Aabb { min, max }: &Aabb) -> [Vector; 4] {
+    [min, Vector::new(max.x, min.y), max, Vector::new(min.x, max.y)]
+}

@@ -1,0 +1,147 @@
+//! The game's own code, run around and within a step.
+
+use jostle2d_dynamics::internal::Mixture;
+use jostle2d_geometry::ContactPatch;
+use jostle2d_math::internal::{finite, non_negative};
+use jostle2d_math::{Real, Result};
+
+use crate::{ShapeRef, World};
+
+/// Code to run around and within each step. It may borrow the game's state.
+///
+/// A closure that takes `&mut World` is a hook that runs before each step.
+pub trait Hooks {
+    /// Runs before each step, and may edit the world freely. A force applied here acts for that step.
+    fn before_step(&mut self, world: &mut World) {
+        let _ = world;
+    }
+
+    /// Says whether two shapes may collide in this step. It is asked on each step while they are near each other, one
+    /// of them is [hooked](crate::Shape::hooked) and one is awake: once for each pair of their convex parts.
+    fn allow_pair(&mut self, a: ShapeRef<'_>, b: ShapeRef<'_>) -> bool {
+        let _ = (a, b);
+        true
+    }
+
+    /// May change or disable an awake contact of a [hooked](crate::Shape::hooked) shape, just before it is solved.
+    /// The changes last for this step.
+    fn edit_contact(&mut self, contact: &mut ContactEdit<'_>) {
+        let _ = contact;
+    }
+
+    /// Runs after each step, when its events can be read, and may edit the world freely. A force applied here acts for
+    /// the next step.
+    fn after_step(&mut self, world: &mut World) {
+        let _ = world;
+    }
+}
+
+impl Hooks for () {}
+
+impl<F: FnMut(&mut World)> Hooks for F {
+    fn before_step(&mut self, world: &mut World) {
+        self(world);
+    }
+}
+
+/// A contact that is about to be solved; see [`Hooks::edit_contact`]. Its shapes may still be a little apart.
+pub struct ContactEdit<'w> {
+    world: &'w World,
+    slot: u32,
+    mixture: Mixture,
+    is_enabled: bool,
+}
+
+impl std::fmt::Debug for ContactEdit<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("ContactEdit").field(&self.shapes()).field(&self.mixture).finish()
+    }
+}
+
+impl<'w> ContactEdit<'w> {
+    /// The two shapes.
+    pub fn shapes(&self) -> [ShapeRef<'w>; 2] {
+        self.world.contacts.details[self.slot as usize].shapes.map(|shape| ShapeRef::new(self.world, shape))
+    }
+
+    /// The points, and the normal from the first shape toward the second.
+    pub fn patch(&self) -> ContactPatch {
+        self.world.patch_of(self.slot)
+    }
+
+    /// Lets the shapes pass through each other in this step. They do not count as touching.
+    pub fn disable(&mut self) {
+        self.is_enabled = false;
+    }
+
+    /// Coulomb's coefficient while sliding.
+    pub fn friction(&self) -> Real {
+        self.mixture.friction
+    }
+
+    /// Sets Coulomb's coefficient, while sliding and at rest.
+    pub fn set_friction(&mut self, friction: Real) -> Result<()> {
+        self.mixture.friction = non_negative("friction", friction)?;
+        self.mixture.static_friction = friction;
+        Ok(())
+    }
+
+    /// The share of the speed of an impact that comes back.
+    pub fn restitution(&self) -> Real {
+        self.mixture.restitution
+    }
+
+    /// Sets the [restitution](ContactEdit::restitution).
+    pub fn set_restitution(&mut self, restitution: Real) -> Result<()> {
+        non_negative("restitution", restitution).map(|restitution| self.mixture.restitution = restitution)
+    }
+
+    /// The sum of the shapes' [surface velocities](crate::Shape::surface_velocity).
+    pub fn surface_velocity(&self) -> Real {
+        self.mixture.surface_velocity
+    }
+
+    /// Sets the [surface velocity](ContactEdit::surface_velocity).
+    pub fn set_surface_velocity(&mut self, speed: Real) -> Result<()> {
+        finite("surface velocity", speed).map(|speed| self.mixture.surface_velocity = speed)
+    }
+}
+
+impl World {
+    /// Asks about the hooked pairs from the `first` watched one on.
+    pub(crate) fn veto_pairs(&mut self, first: usize, hooks: &mut dyn Hooks) {
+        self.with_list(|world, pairs| {
+            world.space.list_hooked(first, pairs);
+            for &pair in &*pairs {
+                let [a, b] = world.space.pair(pair).shapes.map(|shape| ShapeRef::new(world, shape));
+                let is_allowed = hooks.allow_pair(a, b);
+                world.set_vetoed(pair, !is_allowed);
+            }
+        });
+    }
+
+    pub(crate) fn edit_contacts(&mut self, hooks: &mut dyn Hooks) {
+        self.with_list(|world, pairs| {
+            world.space.list_hooked(0, pairs);
+            for &pair in &*pairs {
+                let Some(slot) = world.space.tag(pair).filter(|&slot| world.contacts.roster.is_active(slot)) else {
+                    continue;
+                };
+                let mut edit = ContactEdit { world, slot, mixture: world.mixture_of(slot), is_enabled: true };
+                hooks.edit_contact(&mut edit);
+                let ContactEdit { mixture, is_enabled, .. } = edit;
+                if !is_enabled {
+                    world.set_vetoed(pair, true);
+                } else if mixture != world.contacts.details[slot as usize].mixture {
+                    world.set_mixture(slot, mixture);
+                }
+            }
+        });
+    }
+
+    fn set_vetoed(&mut self, pair: u32, is_vetoed: bool) {
+        if let Some(slot) = self.space.set_vetoed(pair, is_vetoed) {
+            self.remove_contact(slot);
+        }
+    }
+}
