@@ -7,7 +7,7 @@ use jostle2d_math::{Aabb, Pose, Real, Vector, perp};
 use smallvec::SmallVec;
 
 use crate::outline::direction;
-use crate::parry::{Vec2, frame, from_parry, to_parry};
+use crate::parry::{Vec2, farthest, frame, from_parry, to_parry};
 use crate::sized::rectangle_corners;
 use crate::{Form, Geometry, heightfield};
 
@@ -238,6 +238,12 @@ impl Piece {
             return PLANE_REACH;
         }
         self.hull().corners.iter().map(|corner| corner.dot(direction)).fold(Real::MIN, max) + self.radius
+    }
+
+    /// The ends, counter-clockwise, of the core's edge that faces most along a direction. A disc has none.
+    pub fn edge_facing(&self, direction: Vector) -> Option<[Vector; 2]> {
+        let hull = self.hull();
+        (!hull.normals.is_empty()).then(|| hull.edge(farthest(hull.normals, to_parry(direction))).map(from_parry))
     }
 
     /// This piece, grown by `skin` if it has no thickness.

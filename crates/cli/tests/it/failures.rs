@@ -25,9 +25,9 @@ fn a_bad_file_gets_its_name_place_and_cause() {
 
 #[test]
 fn a_late_mistake_comes_before_the_first_frame() {
-    let scene = r#"{"actions": [{"step": 500, "do": "add_body", "body": {"name": "a", "shapes": [{"type": "plane", "sensor": true}]}}]}"#;
+    let scene = r#"{"actions": [{"step": 500, "do": "add_body", "body": {"name": "a", "shapes": [{"type": "convex", "vertices": [[0, 0], [2, 0], [1, 0.5], [1, 2]]}]}}]}"#;
     let message = refusal(&scratch("late.json", scene), "--json --every 1");
-    assert!(message.contains("actions[0].body.shapes[0].sensor") && message.contains("not supported yet"), "{message}");
+    assert!(message.contains("actions[0].body.shapes[0].vertices") && message.contains("convex"), "{message}");
 }
 
 #[test]

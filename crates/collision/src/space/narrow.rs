@@ -35,6 +35,8 @@ pub(super) struct Watch {
     pub(super) pair: u32,
     has_contact: bool,
     is_swept: bool,
+    /// The contact was swept in the last step, so it may still carry the force of a blow.
+    has_landed: bool,
     traits: Traits,
     /// One piece has begun to drop through the other, and goes on until they have parted.
     pub(super) is_passing: bool,
@@ -77,6 +79,7 @@ impl Watch {
             roundness: 0.0,
             traits: pair.traits,
             is_passing: false,
+            has_landed: false,
         }
     }
 
@@ -214,7 +217,7 @@ impl Space {
         watch.measured = [seen.x, seen.y, view.rotation.cos(), view.rotation.sin()];
         (watch.reach, watch.roundness) = (b.reach(), Real::from(u8::from(is_round)));
 
-        let (gap, contact) = match proximity {
+        let (gap, mut contact) = match proximity {
             Proximity::Near(manifold) => (manifold.gap(), Some(Change::Contact { manifold, lead: 0.0 })),
             Proximity::Apart(gap) => (gap, None),
         };
@@ -223,8 +226,9 @@ impl Space {
             // A contact across a gap stands for an endless face, and would deflect what only passes by.
             let is_touching = contact.is_some() && gap <= 2.0 * tolerances.touch;
             if travel > max(gap, half_margin) && !is_touching {
-                watch.allowance = 0.0;
-                return self.sweep(watch, pieces, frames, &margins);
+                let contact = self.sweep(watch, pieces, frames, &margins);
+                (watch.allowance, watch.has_landed) = (0.0, contact.is_some());
+                return contact;
             }
         }
         if matches!(&proximity, Proximity::Near(manifold) if self.is_ghost(watch.proxies, watch.owners, manifold, &view))
@@ -234,6 +238,12 @@ impl Space {
         }
         watch.allowance =
             if contact.is_some() { recycle } else { max(gap - half_margin, min(recycle, tolerances.graze)) };
+        if std::mem::take(&mut watch.has_landed)
+            && let Some(Change::Contact { manifold, .. }) = &mut contact
+        {
+            self.widen(watch.proxies, manifold, &view);
+            watch.allowance = 0.0;
+        }
         contact
     }
 
@@ -262,6 +272,7 @@ impl Space {
         if self.is_ghost(watch.proxies, watch.owners, &manifold, &then) {
             return None;
         }
+        self.widen(watch.proxies, &mut manifold, &then);
         let now = first.view_of(second);
         let [then, now] = if manifold.flipped { [then.inverse(), now.inverse()] } else { [then, now] };
         manifold.radial = false;

@@ -32,6 +32,27 @@ impl Space {
                     && self.is_covered([proxies[1], proxies[0]], manifold.flipped, manifold, &view.inverse())))
     }
 
+    /// Moves the points of a flat landing out to the ends of the second piece's edge, where the ground reaches that far.
+    ///
+    /// A solver takes one contact at a time. The first tile would stop one side of a box alone, and the spin that this
+    /// gives would be turned into a leap sideways by friction.
+    #[inline(never)]
+    pub(super) fn widen(&self, proxies: [u32; 2], manifold: &mut Manifold, view: &Pose) {
+        let toward_ground = view.rotation.inverse() * -manifold.normal;
+        let edge = self.proxies[proxies[1]].piece.edge_facing(toward_ground);
+        let Some([start, end]) = edge.filter(|_| manifold.count == 2 && !manifold.flipped) else { return };
+        let (normal, touch) = (manifold.normal, self.tolerances.touch);
+        for (point, corner) in manifold.points.iter_mut().zip([end, start]) {
+            let seen = view.to_world(corner);
+            let foot = seen - normal * (normal.dot(&(seen - manifold.anchor)) - manifold.radii[0]);
+            let is_under = |piece: &Piece, own: &Pose| height_above(piece, own.to_world(foot), touch).abs() <= touch;
+            if (*point - corner).amax() > touch && self.any_neighbor(proxies, foot, Some(normal), is_under) {
+                *point = corner;
+            }
+        }
+        manifold.measure(view);
+    }
+
     /// `view` places the frame of `visitor` in that of `proxy`.
     #[inline(never)]
     fn is_covered(&self, [proxy, visitor]: [u32; 2], is_reference: bool, manifold: &Manifold, view: &Pose) -> bool {

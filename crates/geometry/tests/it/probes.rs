@@ -39,7 +39,7 @@ fn rays_stop_on_parrys_outline_and_not_after_it() {
         let (ours, parry, pose, frame) = random_shape(&mut random, Vector::zeros());
         let origin = Rotation::new(between(&mut random, 0.0, 6.3)) * Vector::new(5.0, 0.0);
         let direction = (Vector::new(random.f32(), random.f32()) - origin).normalize();
-        let gap = |distance: Real| parry.distance_to_point(&frame, theirs(origin + direction * distance), false);
+        let gap = |distance: Real| parry.distance_to_point(&frame, theirs(origin + direction * distance), true);
         let found = ours.cast_ray(pose, Ray::new(origin, direction)).unwrap();
         let expected = parry.cast_ray(&frame, &query::Ray::new(theirs(origin), theirs(direction)), 20.0, true);
         match (found, expected) {
@@ -90,9 +90,9 @@ fn casts_stop_where_parry_finds_the_shapes_touching() {
         hits += 1;
         assert_near(gap(spot.distance), 0.0, 3e-3);
         assert!(gap(spot.distance - 0.05) > 0.0);
-        assert_near(parry_target.distance_to_point(&frame, theirs(spot.point), false), 0.0, 3e-3);
+        assert_near(parry_target.distance_to_point(&frame, theirs(spot.point + spot.normal), true), 1.0, 3e-3);
         let then = Frame::from_parts(theirs(start.position + way * spot.distance), parry_start.rotation);
-        assert_near(parry_moving.distance_to_point(&then, theirs(spot.point), false), 0.0, 3e-3);
+        assert_near(parry_moving.distance_to_point(&then, theirs(spot.point - spot.normal), true), 1.0, 3e-3);
     }
     assert!(hits > 2000);
 }

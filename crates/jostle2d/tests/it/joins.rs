@@ -97,3 +97,19 @@ fn a_real_step_and_an_inner_corner_still_stop_things() {
         assert!((bounds.max.x - 5.0).abs() < 0.005 && bounds.min.y.abs() < 0.005, "{bounds:?}");
     }
 }
+
+#[test]
+fn a_box_that_lands_flat_on_joins_stays_where_it_lands() {
+    for (name, ground) in grounds() {
+        for (x, width) in [(10.1, 1.0), (10.4, 1.0), (10.3, 3.0)] {
+            for height in [0.05, 0.3, 1.0, 1.03, 1.06, 5.0, 5.05, 5.1, 60.0] {
+                let mut world = world_on(ground.clone());
+                let body = Body::dynamic().bullet(true).position([x, 0.5 + height]);
+                let body = world.add(body.shape(Shape::rectangle(width, 1.0)));
+                world.run(260);
+                let drift = world.get(body).position().x - x;
+                assert!(drift.abs() < 0.005, "{name}, {width} m wide at {x} from {height} m: {drift} m");
+            }
+        }
+    }
+}

@@ -120,9 +120,5 @@ fn the_engines_objections_have_their_place() {
 fn what_the_engine_lacks_is_refused_by_name() {
     let shape = |keys: &str| format!(r#"{{"bodies": [{{"shapes": [{{"type": {keys}}}]}}]}}"#);
     let place = |key: &str| format!("bodies[0].shapes[0].{key}");
-    for (key, value) in [("sensor", "true"), ("one_way", "true"), ("surface_velocity", "2")] {
-        let cause = format!("\"{key}\" is not supported yet");
-        assert_refused(&shape(&format!(r#""plane", "{key}": {value}"#)), &place(key), &cause);
-    }
     assert_refused(r#"{"particles": [{"points": []}]}"#, "particles[0]", "not supported yet");
 }

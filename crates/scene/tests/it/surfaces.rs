@@ -28,3 +28,19 @@ fn static_friction_and_rolling_resistance_reach_shapes_and_contact_materials() {
     let material = player.world().contact_material("a", "a").unwrap();
     assert_eq!((material.static_friction, material.rolling_resistance), (Some(0.9), Some(0.2)));
 }
+
+#[test]
+fn the_keys_that_let_things_pass_reach_the_shape() {
+    let text = r#"{"world": {"contact_material": {"surface_velocity": -1}}, "bodies": [{"shapes": [{"type": "plane", "team": -2,
+        "sensor": true, "responds": false, "drops_through": true, "surface_velocity": 3, "one_way": true, "one_way_side": [0, -2]}]}]}"#;
+    let player = load(text).unwrap();
+    let shape = player.world().bodies().flat_map(|body| body.shapes()).next().unwrap();
+    assert!(shape.is_sensor() && !shape.responds() && shape.drops_through());
+    assert_eq!((shape.filter().team(), shape.surface_velocity(), shape.one_way()), (-2, 3.0, Some([0.0, -1.0].into())));
+    assert_eq!(player.world().default_contact_material().surface_velocity, Some(-1.0));
+    for (sound, typed, key) in
+        [("-2,", "1.5,", "team"), ("[0, -2]", "[0, 0]", "one_way_side"), ("\"one_way\": true,", "", "one_way_side")]
+    {
+        assert!(load(&text.replace(sound, typed)).unwrap_err().path().ends_with(key));
+    }
+}
