@@ -29,6 +29,7 @@ const LAYERS: &[Layer] = &[
     ("cli", &["jostle2d", "testkit"]),
     ("examples", &["jostle2d"]),
     ("benches", &["jostle2d", "testkit"]),
+    ("prober", &["jostle2d"]),
     ("race", &["testkit"]),
     ("xtask", &[]),
 ];

@@ -23,7 +23,8 @@ Usage: cargo xtask COMMAND
   bench --peers       Race jostle against Box2D and Rapier on the standard scenes
                       --threads N, --only NAMES, --runs N, --bodies N; --help explains them
   bench --solver NAME Compare a solver with the default one on the standard scenes, for time and accuracy
-                      Several names, as in soft,spook, are compared with the first; the other flags are as above";
+                      Several names, as in soft,spook, are compared with the first; the other flags are as above
+  bench --against REV Compare the work tree with a commit, and fail if it has become slower or less accurate";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned()).collect();
@@ -42,7 +43,11 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["layers"] => layers::check(),
         ["snapshot"] => snapshot("no"),
         ["snapshot", "--accept"] => snapshot("always"),
-        ["bench", rest @ ..] if rest.iter().any(|flag| *flag == "--peers" || flag.starts_with("--solver")) => {
+        ["bench", rest @ ..]
+            if rest
+                .iter()
+                .any(|flag| *flag == "--peers" || flag.starts_with("--solver") || flag.starts_with("--against")) =>
+        {
             race(rest)
         }
         [] | ["help"] | ["-h" | "--help"] | [_, "-h" | "--help"] => {

@@ -8,7 +8,7 @@ use clap::Parser;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::player::{Outcome, play};
+use crate::player::{Outcome, Player, play};
 use crate::scene::Scene;
 use crate::{Engine, Result, State};
 
@@ -28,12 +28,22 @@ enum Command {
         #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
         threads: u16,
     },
+    /// Times the rays and shape casts of a file in a scene, after one step
+    Probe {
+        /// The scene file
+        scene: PathBuf,
+        /// The file of casts
+        probes: PathBuf,
+    },
 }
 
 /// The whole program, for one engine.
 pub fn main<E: Engine>() -> ExitCode {
-    let Command::Run { scene, threads, .. } = Command::parse();
-    match run::<E>(&scene, threads) {
+    let (outcome, scene) = match Command::parse() {
+        Command::Run { scene, threads, .. } => (run::<E>(&scene, threads), scene),
+        Command::Probe { scene, probes } => (probe::<E>(&scene, &probes), scene),
+    };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(cause) => {
             eprintln!("error: {}: {cause}", scene.display());
@@ -42,8 +52,25 @@ pub fn main<E: Engine>() -> ExitCode {
     }
 }
 
+fn read(path: &Path) -> Result<String> {
+    std::fs::read_to_string(path).map_err(|cause| cause.to_string())
+}
+
+fn probe<E: Engine>(scene: &Path, probes: &Path) -> Result<()> {
+    let (scene, probes) = (Scene::from_json(&read(scene)?)?, read(probes)?);
+    let mut engine = Player::<E>::new(&scene, 1)?.engine;
+    // Rapier's queries see nothing before that.
+    engine.step();
+    crate::probes::answer(
+        &probes,
+        |origin, way| engine.cast_ray(origin, way),
+        |half_side, center, way| engine.cast_square(half_side, center, way),
+    )
+    .map_err(|cause| cause.to_string())
+}
+
 fn run<E: Engine>(path: &Path, threads: u16) -> Result<()> {
-    let scene = Scene::from_json(&std::fs::read_to_string(path).map_err(|cause| cause.to_string())?)?;
+    let scene = Scene::from_json(&read(path)?)?;
     print(&play::<E>(&scene, threads)?).map_err(|cause| format!("cannot print the result: {cause}"))
 }
 
@@ -62,6 +89,7 @@ fn print(outcome: &Outcome) -> std::io::Result<()> {
         "steps": steps,
         "step_ms_total": milliseconds().sum::<f64>(),
         "step_ms_max": milliseconds().fold(0.0, f64::max),
+        "step_ms_max_after_first": milliseconds().skip(1).fold(0.0, f64::max),
     });
     writeln!(std::io::stdout(), "{}\n{}", json!({ "step": steps, "bodies": bodies }), json!({ "summary": summary }))
 }

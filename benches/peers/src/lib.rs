@@ -1,10 +1,11 @@
 //! What the Box2D and Rapier runners share: the scene file, and the `run` command around an [`Engine`].
 //!
 //! The runners take `run SCENE --json --threads N` and print what `jostle` prints, so that the race treats all three
-//! alike. They know only what the standard scenes use, and refuse anything else. Each engine keeps its own defaults.
+//! alike. `probe SCENE PROBES` times casts in the same way. They know only what the standard scenes use, and refuse anything else. Each engine keeps its own defaults.
 
 mod command;
 mod player;
+mod probes;
 pub mod scene;
 
 pub use command::main;
@@ -44,6 +45,10 @@ pub trait Engine: Sized {
     fn apply_impulse(&mut self, body: Self::Handle, impulse: Vector);
     /// Advances by [`scene::TIME_STEP`].
     fn step(&mut self);
+    /// The share of `way` after which a ray hits its first shape.
+    fn cast_ray(&self, origin: Vector, way: Vector) -> Option<f32>;
+    /// The same for an upright square with this half side.
+    fn cast_square(&self, half_side: f32, center: Vector, way: Vector) -> Option<f32>;
     /// Reads a body back.
     fn state(&self, body: Self::Handle) -> State;
 }

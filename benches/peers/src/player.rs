@@ -14,8 +14,7 @@ pub(crate) struct Outcome<'a> {
 }
 
 pub(crate) fn play<E: Engine>(scene: &Scene, threads: u16) -> Result<Outcome<'_>> {
-    let mut player = Player { engine: E::new(&scene.world, threads)?, handles: HashMap::new() };
-    player.load(scene)?;
+    let mut player = Player::<E>::new(scene, threads)?;
 
     let mut actions = scene.actions.iter().peekable();
     let mut step_times = Vec::new();
@@ -33,13 +32,18 @@ pub(crate) fn play<E: Engine>(scene: &Scene, threads: u16) -> Result<Outcome<'_>
     Ok(Outcome { step_times, bodies })
 }
 
-struct Player<'a, E: Engine> {
-    engine: E,
+pub(crate) struct Player<'a, E: Engine> {
+    pub engine: E,
     /// Holds live bodies only, which is what keeps stale handles from the engine.
     handles: HashMap<&'a str, E::Handle>,
 }
 
 impl<'a, E: Engine> Player<'a, E> {
+    pub(crate) fn new(scene: &'a Scene, threads: u16) -> Result<Self> {
+        let mut player = Self { engine: E::new(&scene.world, threads)?, handles: HashMap::new() };
+        player.load(scene).map(|()| player)
+    }
+
     fn load(&mut self, scene: &'a Scene) -> Result<()> {
         scene.bodies.iter().try_for_each(|body| self.add_body(body))?;
         // Neither peer can hinge to the world itself.

@@ -1,6 +1,14 @@
-//! Lays out the results of jostle's solvers side by side.
+//! Lays out the results of jostle's solvers, or of two commits, side by side.
 
-use crate::table::Score;
+use crate::table::{DEFECT_ALLOWANCE, Score};
+
+/// How many times its old time a scene may take. One program against itself differs by up to a tenth.
+const TIME_ALLOWANCE: f64 = 1.15;
+
+pub(crate) fn is_worse(before: Score, now: Score, harmless_defect: f64) -> bool {
+    let is_accurate = now.defect <= harmless_defect.max(DEFECT_ALLOWANCE * before.defect);
+    now.step_ms > TIME_ALLOWANCE * before.step_ms || !is_accurate
+}
 
 pub(crate) fn header(names: &[&str]) -> String {
     let columns: String = names.iter().map(|name| format!("{name:>10}")).collect();
@@ -29,8 +37,16 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_scene_is_worse_when_clearly_slower_or_harmfully_less_accurate() {
+        let score = |step_ms, defect| Score { step_ms, slowest_ms: 0.0, defect };
+        let verdicts = [(1.1, 0.02), (1.2, 0.01), (0.5, 0.05), (0.5, f64::NAN)]
+            .map(|(time, defect)| is_worse(score(1.0, 0.01), score(time, defect), 0.03));
+        assert_eq!(verdicts, [false, true, true, true]);
+    }
+
+    #[test]
     fn times_are_compared_with_the_first_solver() {
-        let scores = |times: [f64; 2]| times.map(|step_ms| Score { step_ms, defect: 0.0 }).to_vec();
+        let scores = |times: [f64; 2]| times.map(|step_ms| Score { step_ms, slowest_ms: 0.0, defect: 0.0 }).to_vec();
         let rows = [scores([1.0, 2.0]), scores([0.5, 4.0])];
         assert_eq!(footer(&["soft", "spook"], &rows), "spook takes 4.00x the time of soft (geometric mean)\n");
         assert_eq!(footer(&["soft", "spook"], &[]), "");

@@ -1,6 +1,7 @@
 //! Races `jostle` against Box2D and Rapier, or its solvers against each other, on the standard scenes, for time and accuracy.
 
 mod build;
+mod casts;
 mod comparison;
 mod runner;
 mod table;
@@ -28,8 +29,11 @@ use crate::table::{Row, Score};
 #[command(name = "cargo xtask bench", bin_name = "cargo xtask bench")]
 struct Options {
     /// Race against Box2D and Rapier
-    #[arg(long, required_unless_present = "solver")]
+    #[arg(long, required_unless_present_any = ["solver", "against"])]
     peers: bool,
+    /// Compare the work tree with this commit. The exit status is 1 if it has become slower or less accurate
+    #[arg(long, value_name = "REV", conflicts_with_all = ["peers", "solver"])]
+    against: Option<String>,
     /// Compare a solver with the default one, or several, separated by commas, with the first. With --peers, the one
     /// that jostle races on
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
@@ -48,8 +52,11 @@ struct Options {
     bodies: Option<NonZeroU32>,
 }
 
+/// The name by which `--only` picks the race of rays and shape casts.
+const CASTS: &str = "casts";
+
 fn scene_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(scenes::ALL.iter().map(StandardScene::name))
+    PossibleValuesParser::new(scenes::ALL.iter().map(StandardScene::name).chain([CASTS]))
 }
 
 fn main() -> ExitCode {
@@ -65,7 +72,7 @@ fn main() -> ExitCode {
 fn run(options: &Options) -> Result<ExitCode> {
     let mut solvers: Vec<_> = options.solver.iter().map(|name| Some(name.as_str())).collect();
     ensure!(!options.peers || solvers.len() <= 1, "--peers takes one solver at a time");
-    if solvers.len() < if options.peers { 1 } else { 2 } {
+    if solvers.len() < if options.peers || options.against.is_some() { 1 } else { 2 } {
         solvers.insert(0, None);
     }
     let target = build::target_directory()?;
@@ -78,25 +85,38 @@ fn run(options: &Options) -> Result<ExitCode> {
     std::fs::write(&empty, "{}").with_context(|| format!("cannot write {}", empty.display()))?;
     runners.iter().try_for_each(|runner| runner.run(&empty, 1).map(drop))?;
 
-    if options.peers {
-        runners.extend(build::peers(&target, options.threads.get())?);
-        return Ok(race_peers(&runners, &folder, options));
+    if let Some(revision) = &options.against {
+        runners.insert(0, build::jostle_at(&target, revision)?);
     }
-    Ok(compare_solvers(&runners, &folder, options))
+    if !options.peers {
+        return Ok(compare(&runners, &folder, options));
+    }
+    runners.extend(build::peers(&target, options.threads.get())?);
+    let has_casts = options.only.is_empty() || options.only.iter().any(|name| name == CASTS);
+    let prober = has_casts.then(|| build::prober(&target)).transpose()?;
+    let mut is_sound = options.only == [CASTS] || race_peers(&runners, &folder, options);
+    if let Some(prober) = prober {
+        runners[0] = prober;
+        is_sound &= casts::race(&runners, &folder)?;
+    }
+    Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn chosen_scenes(options: &Options) -> impl Iterator<Item = &'static StandardScene> {
     scenes::ALL.iter().filter(|scene| options.only.is_empty() || options.only.iter().any(|name| name == scene.name()))
 }
 
-fn compare_solvers(runners: &[Runner], folder: &Path, options: &Options) -> ExitCode {
+fn compare(runners: &[Runner], folder: &Path, options: &Options) -> ExitCode {
     let names: Vec<_> = runners.iter().map(|runner| runner.name.as_str()).collect();
     println!("{}", comparison::header(&names));
-    let (mut rows, mut status) = (Vec::new(), ExitCode::SUCCESS);
+    let (mut rows, mut status, mut worse) = (Vec::new(), ExitCode::SUCCESS, Vec::new());
     for scene in chosen_scenes(options) {
         match race(scene, runners, folder, options) {
             Ok((workload, scores)) => {
                 println!("{}", comparison::row(scene.name(), &scores, workload.defect_unit()));
+                worse.extend(
+                    comparison::is_worse(scores[0], scores[1], workload.harmless_defect()).then_some(scene.name()),
+                );
                 rows.push(scores);
             }
             Err(error) => {
@@ -106,10 +126,15 @@ fn compare_solvers(runners: &[Runner], folder: &Path, options: &Options) -> Exit
         }
     }
     print!("{}", comparison::footer(&names, &rows));
+    if options.against.is_some() && !worse.is_empty() {
+        println!("worse than before: {}", worse.join(", "));
+        return ExitCode::FAILURE;
+    }
     status
 }
 
-fn race_peers(runners: &[Runner], folder: &Path, options: &Options) -> ExitCode {
+/// Says whether no scene was faulty.
+fn race_peers(runners: &[Runner], folder: &Path, options: &Options) -> bool {
     println!("{}", table::header());
     let (mut speed_ups, mut faulty) = (Vec::new(), Vec::new());
     for scene in chosen_scenes(options) {
@@ -128,7 +153,7 @@ fn race_peers(runners: &[Runner], folder: &Path, options: &Options) -> ExitCode 
         }
     }
     println!("{}", table::footer(options.threads.get(), &speed_ups, &faulty));
-    if faulty.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    faulty.is_empty()
 }
 
 fn race(scene: &StandardScene, runners: &[Runner], folder: &Path, options: &Options) -> Result<(Workload, Vec<Score>)> {
@@ -136,12 +161,13 @@ fn race(scene: &StandardScene, runners: &[Runner], folder: &Path, options: &Opti
     let file = folder.join(scene.name()).with_extension("json");
     std::fs::write(&file, workload.json()).with_context(|| format!("cannot write {}", file.display()))?;
 
-    let mut scores = vec![Score { step_ms: f64::INFINITY, defect: 0.0 }; runners.len()];
+    let mut scores = vec![Score { step_ms: f64::INFINITY, slowest_ms: f64::INFINITY, defect: 0.0 }; runners.len()];
     // The engines take turns, so that a busy spell on the machine slows them alike.
     for _ in 0..options.runs.get() {
         for (runner, score) in runners.iter().zip(&mut scores) {
             let run = runner.run(&file, options.threads.get())?;
             score.step_ms = score.step_ms.min(run.step_ms);
+            score.slowest_ms = score.slowest_ms.min(run.slowest_ms);
             score.defect = score.defect.max(workload.defect(&run.bodies));
         }
     }

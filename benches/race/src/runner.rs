@@ -18,6 +18,8 @@ pub(crate) struct Runner {
 pub(crate) struct Run {
     /// The mean time of a step.
     pub step_ms: f64,
+    /// The longest step but for the first, where the runner tells that apart.
+    pub slowest_ms: f64,
     pub bodies: Vec<BodyState>,
 }
 
@@ -55,6 +57,8 @@ struct LastLine {
 struct Summary {
     steps: f64,
     step_ms_total: f64,
+    #[serde(default)]
+    step_ms_max_after_first: f64,
 }
 
 fn parse(output: &str) -> Result<Run> {
@@ -63,7 +67,11 @@ fn parse(output: &str) -> Result<Run> {
     let LastLine { summary } = serde_json::from_str(objects.next().context("it has no summary")?)?;
     let Frame { bodies } = serde_json::from_str(objects.next().context("it has no frame")?)?;
     let bodies = bodies.into_iter().map(|body| BodyState::new(body.name, body.position, body.angle, body.velocity));
-    Ok(Run { step_ms: summary.step_ms_total / summary.steps, bodies: bodies.collect() })
+    Ok(Run {
+        step_ms: summary.step_ms_total / summary.steps,
+        slowest_ms: summary.step_ms_max_after_first,
+        bodies: bodies.collect(),
+    })
 }
 
 #[cfg(test)]

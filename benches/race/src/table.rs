@@ -3,12 +3,13 @@
 use std::fmt;
 
 /// How many times the better peer's defect jostle may have. Heaps are chaotic, so equal engines differ this much.
-const DEFECT_ALLOWANCE: f64 = 1.25;
+pub(crate) const DEFECT_ALLOWANCE: f64 = 1.25;
 
 /// One engine on one scene.
 #[derive(Clone, Copy)]
 pub(crate) struct Score {
     pub step_ms: f64,
+    pub slowest_ms: f64,
     pub defect: f64,
 }
 
@@ -38,6 +39,7 @@ impl fmt::Display for Row {
         write!(out, "{:16}", self.scene)?;
         self.scores.iter().try_for_each(|score| write!(out, "{:9.3}", score.step_ms))?;
         write!(out, "{:9.2}x  ", self.speed_up())?;
+        self.scores.iter().try_for_each(|score| write!(out, "{:8.2}", score.slowest_ms))?;
         self.scores.iter().try_for_each(|score| write!(out, "{:10.5}", score.defect))?;
         write!(out, "  {}{}", self.unit, if self.is_accurate() { "" } else { "  TOO INACCURATE" })
     }
@@ -45,7 +47,8 @@ impl fmt::Display for Row {
 
 pub(crate) fn header() -> String {
     let engines = |width| ["jostle", "box2d", "rapier"].map(|name| format!("{name:>width$}")).concat();
-    format!("{:>43}{:>42}\n{:16}{}{:>10}  {}", "ms a step", "defect", "scene", engines(9), "speed-up", engines(10))
+    let titles = format!("{:>43}{:>36}{:>30}", "ms a step", "slowest later step", "defect");
+    format!("{titles}\n{:16}{}{:>10}  {}{}", "scene", engines(9), "speed-up", engines(8), engines(10))
 }
 
 pub(crate) fn failure(scene: &str, error: &anyhow::Error) -> String {
@@ -67,7 +70,7 @@ mod tests {
     use super::*;
 
     fn row(times: [f64; 3], defects: [f64; 3]) -> Row {
-        let scores = [0, 1, 2].map(|engine| Score { step_ms: times[engine], defect: defects[engine] });
+        let scores = [0, 1, 2].map(|engine| Score { step_ms: times[engine], slowest_ms: 0.0, defect: defects[engine] });
         Row { scene: "heap", scores, unit: "m", harmless_defect: 0.01 }
     }
 

@@ -2,9 +2,11 @@
 
 use jostle2d_peers::scene::{self, Body, BodyKind, Form, Hinge, Shape, TIME_STEP, World};
 use jostle2d_peers::{Engine, Result, State};
+use rapier2d::parry::query::ShapeCastOptions;
 use rapier2d::prelude::{
-    CoefficientCombineRule, ColliderBuilder, GenericJointBuilder, Group, InteractionGroups, InteractionTestMode,
-    JointAxesMask, JointAxis, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, Vector,
+    CoefficientCombineRule, ColliderBuilder, Cuboid, GenericJointBuilder, Group, InteractionGroups,
+    InteractionTestMode, JointAxesMask, JointAxis, PhysicsWorld, Pose, QueryFilter, Ray, RigidBodyBuilder,
+    RigidBodyHandle, Vector,
 };
 
 /// In 1/s. So high that a motor gives way only at its torque cap, as the scene format asks.
@@ -81,6 +83,18 @@ impl Engine for Rapier {
 
     fn step(&mut self) {
         self.world.step();
+    }
+
+    fn cast_ray(&self, origin: scene::Vector, way: scene::Vector) -> Option<f32> {
+        let ray = Ray::new(origin.into(), way.into());
+        Some(self.world.cast_ray_and_get_normal(&ray, 1.0, true, QueryFilter::default())?.1.time_of_impact)
+    }
+
+    fn cast_square(&self, half_side: f32, center: scene::Vector, way: scene::Vector) -> Option<f32> {
+        let (square, options) = (Cuboid::new(Vector::splat(half_side)), ShapeCastOptions::with_max_time_of_impact(1.0));
+        let hit =
+            self.world.cast_shape(&Pose::new(center.into(), 0.0), way.into(), &square, options, QueryFilter::default());
+        Some(hit?.1.time_of_impact)
     }
 
     fn state(&self, body: Self::Handle) -> State {

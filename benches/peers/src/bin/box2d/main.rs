@@ -2,6 +2,8 @@
 
 mod shapes;
 
+use std::ffi::c_void;
+
 use boxdd_sys::ffi;
 use jostle2d_peers::scene::{Body, BodyKind, Hinge, TIME_STEP, Vector, World};
 use jostle2d_peers::{Engine, Result, State};
@@ -111,6 +113,45 @@ impl Engine for Box2d {
     fn step(&mut self) {
         // SAFETY: the world is valid.
         unsafe { ffi::b2World_Step(self.world, TIME_STEP, SUB_STEPS) }
+    }
+
+    fn cast_ray(&self, origin: Vector, way: Vector) -> Option<f32> {
+        // SAFETY: the world is valid.
+        let result = unsafe {
+            ffi::b2World_CastRayClosest(self.world, vector(origin), vector(way), ffi::b2DefaultQueryFilter())
+        };
+        result.hit.then_some(result.fraction)
+    }
+
+    fn cast_square(&self, half_side: f32, center: Vector, way: Vector) -> Option<f32> {
+        unsafe extern "C" fn keep(
+            _: ffi::b2ShapeId,
+            _: ffi::b2Vec2,
+            _: ffi::b2Vec2,
+            share: f32,
+            first: *mut c_void,
+        ) -> f32 {
+            // SAFETY: this is the pointer to `first` below, which outlives the cast.
+            unsafe { *first.cast::<Option<f32>>() = Some(share) };
+            share
+        }
+        let corners =
+            [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|unit| vector(unit.map(|part| part * half_side)));
+        let mut first: Option<f32> = None;
+        // SAFETY: the world is valid, there are four corners, and `keep` takes the context for what it is.
+        unsafe {
+            let (proxy, filter) = (ffi::b2MakeProxy(corners.as_ptr(), 4, 0.0), ffi::b2DefaultQueryFilter());
+            ffi::b2World_CastShape(
+                self.world,
+                vector(center),
+                &proxy,
+                vector(way),
+                filter,
+                Some(keep),
+                (&raw mut first).cast(),
+            );
+        }
+        first
     }
 
     fn state(&self, body: Self::Handle) -> State {
