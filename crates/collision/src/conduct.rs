@@ -1,5 +1,5 @@
 use bitflags::bitflags;
-use jostle2d_math::Vector;
+use jostle2d_math::{Vector, persist_flags};
 
 use crate::Filter;
 
@@ -40,3 +40,5 @@ impl Traits {
     pub const SENSING: Self = Self::SENSOR.union(Self::PHANTOM);
     pub(crate) const HOLLOW: Self = Self::SENSING.union(Self::INTERIOR);
 }
+
+persist_flags!(Traits);

@@ -1,3 +1,5 @@
+use jostle2d_math::persist;
+
 /// Says which shapes may collide: two do when each one's group has a bit in the other's mask.
 ///
 /// ```
@@ -14,6 +16,8 @@ pub struct Filter {
     mask: u32,
     team: i32,
 }
+
+persist!(Filter { group, mask, team });
 
 impl Default for Filter {
     /// In group 1, and colliding with every group.

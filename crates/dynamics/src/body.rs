@@ -1,5 +1,5 @@
 use bitflags::bitflags;
-use jostle2d_math::{Pose, Position, Real, Rotation, Vector, perp};
+use jostle2d_math::{Pose, Position, Real, Rotation, Vector, perp, persist, persist_flags, persist_variants};
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -14,6 +14,8 @@ pub enum BodyType {
     Dynamic,
 }
 
+persist_variants!(BodyType { Static, Kinematic, Dynamic });
+
 bitflags! {
     /// The ways in which a dynamic body may not move.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -26,6 +28,8 @@ bitflags! {
         const ROTATION = 4;
     }
 }
+
+persist_flags!(Locks);
 
 /// A body as a solver sees it. Its frame has its origin at the centre of mass.
 ///
@@ -59,6 +63,22 @@ pub struct RigidBody {
     /// What moves the body.
     pub body_type: BodyType,
 }
+
+persist!(RigidBody {
+    center,
+    rotation,
+    inverse_mass,
+    inverse_inertia,
+    velocity,
+    angular_velocity,
+    angle,
+    acceleration,
+    angular_acceleration,
+    linear_damping,
+    angular_damping,
+    springs,
+    body_type
+});
 
 impl RigidBody {
     /// A static body.
@@ -140,6 +160,8 @@ pub struct Motion {
     /// How far the body has turned, in radians.
     pub turn: Real,
 }
+
+persist!(Motion { velocity, angular_velocity, shift, turn });
 
 impl Motion {
     /// A motion with these velocities at the end, and this displacement.

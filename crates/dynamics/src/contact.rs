@@ -1,5 +1,5 @@
 use jostle2d_math::internal::length;
-use jostle2d_math::{Real, Vector, perp};
+use jostle2d_math::{Real, Vector, perp, persist};
 
 use crate::{RigidBody, Row, Softness};
 
@@ -38,6 +38,21 @@ pub struct Contact {
     pub radial: bool,
 }
 
+persist!(Contact {
+    bodies,
+    normal,
+    anchor,
+    points,
+    radii,
+    lead,
+    friction,
+    slip_target,
+    start_forces,
+    softness,
+    count,
+    radial
+});
+
 /// A point of a [`Contact`] in world axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -61,6 +76,8 @@ pub struct ContactForces {
     /// The normal impulse of the whole step, in N·s.
     pub impulse: Real,
 }
+
+persist!(ContactForces { normal, friction, impulse });
 
 /// How a contact gives.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,5 +1,5 @@
-use jostle2d_math::internal::{finite, require};
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_math::internal::{DAMAGED, finite, require};
+use jostle2d_math::{Persist, Real, Result, Vector, copied};
 use smallvec::SmallVec;
 
 use crate::{Measure, Softness};
@@ -98,11 +98,13 @@ impl Equation {
 }
 
 /// The equations of one constraint, with their anchors measured from the centres of mass.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Joint {
     bodies: [u32; 2],
     equations: SmallVec<[Equation; 3]>,
 }
+
+copied!(Joint { bodies, equations });
 
 impl Joint {
     /// A joint between the bodies in these slots, A then B.
@@ -129,4 +131,33 @@ impl Joint {
     pub fn set_start_forces(&mut self, force: impl Fn(usize) -> Vector) {
         self.equations.iter_mut().enumerate().for_each(|(index, equation)| equation.start_force = force(index));
     }
+}
+
+/// Appends the numbers of a joint's equations, for the cache of a saved world.
+pub fn save_equations(joint: &Joint, bytes: &mut Vec<u8>) {
+    joint.equations.len().save(bytes);
+    for &Equation { name: _, measure, goal, softness, force_bounds, enabled, start_force } in &joint.equations {
+        let goal = match goal {
+            Goal::Hold(target) => (0u8, [target; 2]),
+            Goal::Range(lower, upper) => (1, [lower, upper]),
+            Goal::Speed(speed) => (2, [speed; 2]),
+            Goal::Spring(rest) => (3, [rest; 2]),
+        };
+        ((measure, goal, softness), (force_bounds, enabled, start_force)).save(bytes);
+    }
+}
+
+/// Gives a joint the numbers that [`save_equations`] wrote. Names cannot be saved, so it must have those already.
+pub fn load_equations(joint: &mut Joint, bytes: &mut &[u8]) -> Result<()> {
+    if usize::load(bytes)? != joint.equations.len() {
+        return Err(DAMAGED);
+    }
+    for equation in &mut joint.equations {
+        let (measure, (kind, [first, second]), softness) = <(_, (u8, _), _)>::load(bytes)?;
+        let (force_bounds, enabled, start_force) = Persist::load(bytes)?;
+        let goals = [Goal::Hold(first), Goal::Range(first, second), Goal::Speed(first), Goal::Spring(first)];
+        let goal = *goals.get(usize::from(kind)).ok_or(DAMAGED)?;
+        *equation = Equation { name: equation.name, measure, goal, softness, force_bounds, enabled, start_force };
+    }
+    Ok(())
 }

@@ -4,17 +4,20 @@
 //! one has come apart takes a pass over all links, so it is done only now and then. A sleeping island is a ring of
 //! bodies, and costs nothing until it is woken.
 
-use jostle2d_math::internal::NONE;
+use jostle2d_math::internal::{NONE, Tracked};
+use jostle2d_math::{persist, state};
 
 /// The islands of awake and of sleeping bodies.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Islands {
     /// By body: its node while awake, and the next body of its ring while asleep.
-    links: Vec<u32>,
+    links: Tracked<u32>,
     nodes: Vec<Node>,
     count: usize,
     may_have_split: bool,
 }
+
+state!(Islands { links, nodes, count, may_have_split });
 
 #[derive(Clone, Copy, Debug)]
 struct Node {
@@ -24,6 +27,8 @@ struct Node {
     ring: u32,
     is_restless: bool,
 }
+
+persist!(Node { parent, size, ring, is_restless });
 
 impl Islands {
     /// Puts an awake body on an island of its own.
@@ -42,9 +47,7 @@ impl Islands {
 
     #[inline]
     fn set_link(&mut self, body: u32, link: u32) {
-        if self.links.len() <= body as usize {
-            self.links.resize(body as usize + 1, NONE);
-        }
+        self.links.grow_with(body as usize + 1, || NONE);
         self.links[body as usize] = link;
     }
 

@@ -14,7 +14,6 @@ mod equation;
 mod islands;
 mod material;
 mod measure;
-mod persist;
 mod problem;
 mod roster;
 mod softness;
@@ -23,9 +22,9 @@ mod solver;
 pub use body::{BodyType, Locks, Motion, RigidBody};
 pub use contact::{Contact, ContactForces, ContactPoint, ContactSoftness};
 pub use equation::{Equation, Goal, Joint};
+pub use jostle2d_math::{Persist, persist};
 pub use material::ContactMaterial;
 pub use measure::{Measure, Row};
-pub use persist::Persist;
 pub use problem::{Problem, Slots};
 pub use softness::Softness;
 pub use solver::{Solver, SolverStats};
@@ -33,8 +32,7 @@ pub use solver::{Solver, SolverStats};
 /// Items for the other jostle2d crates. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use jostle2d_math::Error;
-
+    pub use crate::equation::{load_equations, save_equations};
     pub use crate::islands::Islands;
     pub use crate::material::{Material, MaterialTable, Mixture};
     pub use crate::problem::with_islands;

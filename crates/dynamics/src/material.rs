@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use jostle2d_math::internal::{finite, max, non_negative};
-use jostle2d_math::{Real, Result};
+use jostle2d_math::internal::{finite, max, non_negative, require};
+use jostle2d_math::{Persist, Real, Result, persist};
 
 use crate::{ContactSoftness, Softness};
 
@@ -25,6 +25,16 @@ pub struct ContactMaterial {
     /// In place of a rigid grip; see [`ContactSoftness::friction`].
     pub friction_softness: Option<Softness>,
 }
+
+persist!(ContactMaterial {
+    friction,
+    static_friction,
+    rolling_resistance,
+    restitution,
+    surface_velocity,
+    softness,
+    friction_softness
+});
 
 impl ContactMaterial {
     /// One that gives no values.
@@ -101,6 +111,8 @@ pub struct Material {
     pub name: u32,
 }
 
+persist!(Material { friction, static_friction, rolling_resistance, restitution, surface_velocity, name });
+
 /// What two surfaces come to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Mixture {
@@ -118,6 +130,8 @@ pub struct Mixture {
     pub softness: u32,
 }
 
+persist!(Mixture { friction, static_friction, rolling_resistance, restitution, surface_velocity, softness });
+
 /// The names of materials, and the contact materials between them.
 #[derive(Clone, Debug)]
 pub struct MaterialTable {
@@ -134,6 +148,30 @@ impl Default for MaterialTable {
     fn default() -> Self {
         let (entries, softness) = (vec![ContactMaterial::new()], vec![ContactSoftness::RIGID; 2]);
         Self { names: Vec::new(), numbers: BTreeMap::new(), pairs: BTreeMap::new(), entries, softness }
+    }
+}
+
+impl Persist for MaterialTable {
+    fn save(&self, bytes: &mut Vec<u8>) {
+        let names: Vec<_> = self.names.iter().map(|name| name.to_string()).collect();
+        // In the order of their entries, which contacts refer to.
+        let mut pairs: Vec<_> = self.pairs.iter().map(|(&pair, &index)| (index, pair)).collect();
+        pairs.sort_unstable();
+        let pairs: Vec<_> = pairs.into_iter().map(|(index, pair)| (pair, self.entries[index])).collect();
+        (names, self.entries[0], pairs).save(bytes);
+    }
+
+    fn load(bytes: &mut &[u8]) -> Result<Self> {
+        let (names, default, pairs) = <(Vec<String>, ContactMaterial, Vec<([u32; 2], ContactMaterial)>)>::load(bytes)?;
+        let mut table = Self::default();
+        let are_new = (1..).zip(&names).all(|(number, name)| table.intern(name) == number);
+        for (pair, material) in pairs {
+            let is_named = pair.iter().all(|&number| table.name(number).is_some());
+            require(is_named, "a contact material", "must have names").and(material.check())?;
+            table.pairs.insert(key(pair), table.entries.len());
+            table.entries.push(material);
+        }
+        require(are_new, "materials", "must have different names").and(table.set(None, default)).map(|()| table)
     }
 }
 
@@ -169,6 +207,13 @@ impl MaterialTable {
             friction: entry.friction_softness.or(default.friction_softness).unwrap_or_default(),
         }));
         Ok(())
+    }
+
+    /// The pairs of names that have entries.
+    pub fn pairs(&self) -> impl Iterator<Item = ([&str; 2], ContactMaterial)> {
+        self.pairs
+            .iter()
+            .map(|(pair, &index)| (pair.map(|number| self.name(number).unwrap_or_default()), self.entries[index]))
     }
 
     /// The entry for two names, or with none the default.

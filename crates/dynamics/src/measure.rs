@@ -1,5 +1,5 @@
-use jostle2d_math::internal::{finite, finite_vector, length, positive, require};
-use jostle2d_math::{Real, Result, Vector, cross};
+use jostle2d_math::internal::{DAMAGED, finite, finite_vector, length, positive, require};
+use jostle2d_math::{Persist, Real, Result, Vector, cross, persist};
 use smallvec::{SmallVec, smallvec};
 
 use crate::RigidBody;
@@ -58,6 +58,8 @@ pub struct Row {
     /// The number, now.
     pub value: Real,
 }
+
+persist!(Row { linear, angular, value });
 
 impl Row {
     /// A row with this Jacobian and present value.
@@ -170,6 +172,33 @@ impl Measure {
                 finite("value", row.value).map(drop)
             }
         }
+    }
+}
+
+#[doc(hidden)]
+impl Persist for Measure {
+    fn save(&self, bytes: &mut Vec<u8>) {
+        match *self {
+            Self::Points { anchors } => (0u8, anchors).save(bytes),
+            Self::Offset { anchors, axis } => (1u8, anchors, axis).save(bytes),
+            Self::Distance { anchors } => (2u8, anchors).save(bytes),
+            Self::Angle { ratio, zero } => (3u8, ratio, zero).save(bytes),
+            Self::Pulley { anchors, ground, ratio } => (4u8, [anchors, ground], ratio).save(bytes),
+            Self::Raw(row) => (5u8, row).save(bytes),
+        }
+    }
+
+    fn load(bytes: &mut &[u8]) -> Result<Self> {
+        let both = <[Vector; 2]>::load;
+        Ok(match u8::load(bytes)? {
+            0 => Self::Points { anchors: both(bytes)? },
+            1 => Self::Offset { anchors: both(bytes)?, axis: Vector::load(bytes)? },
+            2 => Self::Distance { anchors: both(bytes)? },
+            3 => Self::Angle { ratio: Real::load(bytes)?, zero: f64::load(bytes)? },
+            4 => Self::Pulley { anchors: both(bytes)?, ground: both(bytes)?, ratio: Real::load(bytes)? },
+            5 => Self::Raw(Row::load(bytes)?),
+            _ => return Err(DAMAGED),
+        })
     }
 }
 

@@ -1,4 +1,5 @@
-use jostle2d_math::internal::NONE;
+use jostle2d_math::internal::{NONE, Tracked};
+use jostle2d_math::{persist, state};
 
 use crate::Slots;
 
@@ -13,16 +14,20 @@ struct Entry {
     is_touched: bool,
 }
 
+persist!(Entry { index, was_solved, has_lapsed, is_touched });
+
 /// Which slots are active. It boils any run of edits down to the lists that a solver is given.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Roster {
-    entries: Vec<Entry>,
+    entries: Tracked<Entry>,
     active: Vec<u32>,
     touched: Vec<u32>,
     removed: Vec<u32>,
     added: Vec<u32>,
     changed: Vec<u32>,
 }
+
+state!(Roster { entries, active, touched, ..removed, added, changed });
 
 impl Roster {
     /// Makes a slot active or inactive.
@@ -33,7 +38,7 @@ impl Roster {
         }
         if is_active {
             let blank = Entry { index: NONE, was_solved: false, has_lapsed: false, is_touched: false };
-            self.entries.resize(self.entries.len().max(slot as usize + 1), blank);
+            self.entries.grow_with(slot as usize + 1, || blank);
             self.entries[slot as usize].index = self.active.len() as u32;
             self.active.push(slot);
         } else {
@@ -51,9 +56,8 @@ impl Roster {
     /// Notes that a slot has new data.
     #[inline]
     pub fn touch(&mut self, slot: u32) {
-        if let Some(entry) = self.entries.get_mut(slot as usize)
-            && !std::mem::replace(&mut entry.is_touched, true)
-        {
+        if self.entries.get(slot as usize).is_some_and(|entry| !entry.is_touched) {
+            self.entries[slot as usize].is_touched = true;
             self.touched.push(slot);
         }
     }

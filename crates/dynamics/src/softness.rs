@@ -1,5 +1,5 @@
 use jostle2d_math::internal::{max, min, non_negative};
-use jostle2d_math::{Real, Result};
+use jostle2d_math::{Real, Result, persist, persist_variants};
 
 /// The largest (hω)², summed over a body's springs, that is integrated symplectically. Such a step is stable to 4.
 pub const SYMPLECTIC_LIMIT: Real = 1.0;
@@ -13,6 +13,8 @@ pub struct Softness {
     numbers: [Real; 2],
 }
 
+persist!(Softness { law, numbers });
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Law {
     #[default]
@@ -21,6 +23,8 @@ enum Law {
     Frequency,
     Relaxation,
 }
+
+persist_variants!(Law { Rigid, Physical, Frequency, Relaxation });
 
 impl Softness {
     /// As stiff as the solver can make it.
@@ -91,18 +95,5 @@ pub fn coefficients(softness: Softness, dt: Real) -> [Real; 4] {
         Law::Physical => [first, 0.0, second, 0.0],
         Law::Frequency => [0.0, min(omega * omega, LARGEST_PER_MASS), 0.0, min(2.0 * second * omega, LARGEST_PER_MASS)],
         Law::Relaxation => [first, 0.0, min(first * second * dt, LARGEST_COEFFICIENT), 0.0],
-    }
-}
-
-impl crate::Persist for Softness {
-    fn save(&self, bytes: &mut Vec<u8>) {
-        (self.law as u8).save(bytes);
-        self.numbers.save(bytes);
-    }
-
-    fn load(bytes: &mut &[u8]) -> Result<Self> {
-        let laws = [Law::Rigid, Law::Physical, Law::Frequency, Law::Relaxation];
-        let law = *laws.get(usize::from(u8::load(bytes)?)).ok_or(crate::persist::DAMAGED)?;
-        Ok(Self { law, numbers: crate::Persist::load(bytes)? })
     }
 }

@@ -1,14 +1,15 @@
 use std::fmt::Debug;
 
-use jostle2d_math::Vector;
+use jostle2d_math::{Vector, persist};
 
 use crate::{ContactForces, Motion, Persist, Problem};
 
 /// Finds how bodies move through one step, given their contacts and joints.
 ///
 /// A solver owns whatever it keeps between steps, such as impulses to start from. A clone must go on exactly as the
-/// original would. A loaded solver has the saved one's settings, and is next given a [fresh](Problem::is_fresh)
-/// problem.
+/// original would. Rollback copies with `clone_from`, so one that reuses its memory makes that cheaper. [`Persist`] is for the
+/// settings: a loaded solver is next given a [fresh](Problem::is_fresh) problem, unless it takes its
+/// [cache](Solver::load_cache) too.
 pub trait Solver: Clone + Debug + Persist + Send + Sync + 'static {
     /// A short name for reports and saved worlds, such as `"soft"`.
     fn name(&self) -> &'static str;
@@ -24,6 +25,18 @@ pub trait Solver: Clone + Debug + Persist + Send + Sync + 'static {
     /// The mean force of a joint's equation over the last step: `x` along its first row, and `y` along its second.
     /// Zero for one that was not active.
     fn equation_force(&self, joint: u32, equation: usize) -> Vector;
+
+    /// Appends what the solver keeps between steps, so that a saved world can go on bit for bit.
+    fn save_cache(&self, bytes: &mut Vec<u8>) {
+        let _ = bytes;
+    }
+
+    /// Takes in what [`Solver::save_cache`] wrote, and says whether it could. If not, this solver is dropped, and one
+    /// with only the settings starts afresh.
+    fn load_cache(&mut self, bytes: &[u8]) -> bool {
+        let _ = bytes;
+        false
+    }
 
     /// Figures on the last step.
     fn stats(&self) -> SolverStats {
@@ -50,3 +63,13 @@ pub struct SolverStats {
     /// How many of those it would have taken, had they not been too costly.
     pub refused_islands: u32,
 }
+
+persist!(SolverStats {
+    substeps,
+    iterations,
+    groups,
+    direct_islands,
+    direct_bodies,
+    iterative_islands,
+    refused_islands
+});

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jostle2d_math::internal::{finite, positive, require};
-use jostle2d_math::{Aabb, Pose, Real, Result, Vector};
+use jostle2d_math::{Aabb, Persist, Pose, Real, Result, Vector};
 
 use crate::piece::{Piece, Role};
 use crate::{Form, Geometry};
@@ -39,6 +39,24 @@ impl Geometry {
         }
         grid.bits = bits.into();
         Ok(Self { form: Form::Grid(grid) })
+    }
+}
+
+#[doc(hidden)]
+impl Persist for TileGrid {
+    fn save(&self, bytes: &mut Vec<u8>) {
+        ([self.columns, self.rows], self.cell_size, self.bits.clone()).save(bytes);
+    }
+
+    fn load(bytes: &mut &[u8]) -> Result<Self> {
+        let ([columns, rows], cell_size, bits) = <([u32; 2], Vector, Arc<[u64]>)>::load(bytes)?;
+        let cells = u64::from(columns) * u64::from(rows);
+        require(
+            (1..=MOST_CELLS).contains(&cells) && bits.len() as u64 == cells.div_ceil(64),
+            "a grid",
+            "must be whole",
+        )?;
+        Self { columns, rows, cell_size, bits }.resized(cell_size)
     }
 }
 

@@ -26,9 +26,11 @@ mod outline;
 mod parry;
 mod patch;
 mod piece;
+mod piece_cache;
 mod polygon;
 mod probe;
 mod ray;
+mod saved;
 mod scale;
 mod sized;
 #[cfg(feature = "svg")]

@@ -1,7 +1,7 @@
 //! Mass in closed form. parry2d's inertia is approximate for capsules and rounded shapes.
 
 use jostle2d_math::internal::{non_negative, require};
-use jostle2d_math::{Pose, Real, Result, Vector};
+use jostle2d_math::{Pose, Real, Result, Vector, persist};
 
 use crate::{Form, Geometry};
 
@@ -16,6 +16,8 @@ pub struct MassProperties {
     /// The moment of inertia about the centre of mass, in kg·m².
     pub inertia: Real,
 }
+
+persist!(MassProperties { mass, center, inertia });
 
 impl MassProperties {
     /// The same matter, as seen from outside the frame `pose`.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Aabb, Pose, Real, Vector, perp};
+use jostle2d_math::{Aabb, Persist, Pose, Real, Vector, perp};
 use smallvec::SmallVec;
 
 use crate::outline::direction;
@@ -134,6 +134,19 @@ pub(crate) fn links(
         let segment = Piece::polygon(&[vertex(i), vertex(i + 1)], 0.0, offset);
         let (corners, normal) = (segment.hull().edge(0), segment.hull().normals[0]);
         each(Piece { core: Core::Link { corners, normals: [normal, -normal], onward, behind: behind(i) }, ..segment });
+    }
+}
+
+impl Persist for Piece {
+    fn save(&self, bytes: &mut Vec<u8>) {
+        let Self { core, radius, center, inner_radius, reach, role } = self;
+        core.save(bytes);
+        (from_parry(*center), [*radius, *inner_radius, *reach], *role).save(bytes);
+    }
+
+    fn load(bytes: &mut &[u8]) -> jostle2d_math::Result<Self> {
+        let (core, (center, [radius, inner_radius, reach], role)) = Persist::load(bytes)?;
+        Ok(Self { core, radius, center: to_parry(center), inner_radius, reach, role })
     }
 }
 

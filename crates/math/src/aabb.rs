@@ -1,5 +1,5 @@
 use crate::vector::{max, min};
-use crate::{Real, Vector};
+use crate::{Real, Vector, persist};
 
 /// A box whose sides run along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -9,6 +9,8 @@ pub struct Aabb {
     /// The corner with the greatest coordinates.
     pub max: Vector,
 }
+
+persist!(Aabb { min, max });
 
 impl Aabb {
     /// The box that holds nothing and overlaps nothing. Its union with another box is that box.

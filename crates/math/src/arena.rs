@@ -4,17 +4,22 @@ use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 use crate::id::Key;
+use crate::persist::DAMAGED;
+use crate::tracked::Tracked;
+use crate::{Persist, Result, copied};
 
 /// Items in stable slots, for an owner that knows which slots are live. A freed slot keeps its item until reused.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Pool<T> {
-    items: Vec<T>,
-    free: Vec<u32>,
+    items: Tracked<T>,
+    free: Tracked<u32>,
 }
+
+copied!(Pool<T> where [T: Clone] { items, free });
 
 impl<T> Default for Pool<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), free: Vec::new() }
+        Self { items: Tracked::default(), free: Tracked::default() }
     }
 }
 
@@ -52,11 +57,16 @@ impl<T> Pool<T> {
     pub fn slots(&self) -> &[T] {
         &self.items
     }
+}
 
-    /// Every slot, live or not.
-    #[inline]
-    pub fn slots_mut(&mut self) -> &mut [T] {
-        &mut self.items
+impl<T: Persist> Persist for Pool<T> {
+    fn save(&self, bytes: &mut Vec<u8>) {
+        self.items.save(bytes);
+        self.free.save(bytes);
+    }
+
+    fn load(bytes: &mut &[u8]) -> Result<Self> {
+        Ok(Self { items: Persist::load(bytes)?, free: Persist::load(bytes)? })
     }
 }
 
@@ -77,17 +87,19 @@ impl<T> IndexMut<u32> for Pool<T> {
 }
 
 /// A [`Pool`] that hands out generational ids.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Arena<K, T> {
     pool: Pool<T>,
     /// Odd while the slot is live.
-    generations: Vec<u32>,
+    generations: Tracked<u32>,
     key: PhantomData<K>,
 }
 
+copied!(Arena<K, T> where [K, T: Clone] { pool, generations, key });
+
 impl<K, T> Default for Arena<K, T> {
     fn default() -> Self {
-        Self { pool: Pool::default(), generations: Vec::new(), key: PhantomData }
+        Self { pool: Pool::default(), generations: Tracked::default(), key: PhantomData }
     }
 }
 
@@ -95,7 +107,7 @@ impl<K: Key, T> Arena<K, T> {
     /// Stores `item` and returns its id.
     pub fn insert(&mut self, item: T) -> K {
         let slot = self.pool.insert(item);
-        self.generations.resize(self.pool.slots().len(), 0);
+        self.generations.grow_with(self.pool.slots().len(), || 0);
         self.generations[slot as usize] += 1;
         self.id(slot)
     }
@@ -123,7 +135,7 @@ impl<K: Key, T> Arena<K, T> {
     /// Whether the slot holds an item.
     #[inline]
     pub fn is_live(&self, slot: u32) -> bool {
-        self.generations[slot as usize] % 2 == 1
+        self.generations.get(slot as usize).is_some_and(|generation| generation % 2 == 1)
     }
 
     /// The live slots, in rising order.
@@ -140,6 +152,28 @@ impl<K: Key, T> Arena<K, T> {
     #[inline]
     pub fn slots(&self) -> &[T] {
         self.pool.slots()
+    }
+}
+
+impl<K: Key, T> Arena<K, T> {
+    /// Saves what decides all ids, those to come too, and then each live item in the order of the slots.
+    pub fn save_with(&self, bytes: &mut Vec<u8>, mut save_item: impl FnMut(u32, &mut Vec<u8>)) {
+        self.generations.save(bytes);
+        self.pool.free.save(bytes);
+        self.live().for_each(|slot| save_item(slot, bytes));
+    }
+
+    /// Reads what [`Arena::save_with`] wrote. `item` is called for every slot, and given the bytes for a live one.
+    pub fn load_with(bytes: &mut &[u8], mut item: impl FnMut(Option<&mut &[u8]>) -> Result<T>) -> Result<Self> {
+        let (generations, free) = <(Vec<u32>, Vec<u32>)>::load(bytes)?;
+        let mut sorted = free.clone();
+        sorted.sort_unstable();
+        if !(0..).zip(&generations).filter(|(_, generation)| *generation % 2 == 0).map(|(slot, _)| slot).eq(sorted) {
+            return Err(DAMAGED);
+        }
+        let items = generations.iter().map(|generation| item((generation % 2 == 1).then_some(&mut *bytes)));
+        let pool = Pool { items: items.collect::<Result<Vec<_>>>()?.into(), free: free.into() };
+        Ok(Self { pool, generations: generations.into(), key: PhantomData })
     }
 }
 

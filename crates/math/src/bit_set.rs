@@ -1,9 +1,13 @@
+use crate::state;
+
 /// A set of slots. It lists them in rising order, whatever order they came in, which walks memory forwards.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct BitSet {
     words: Vec<u64>,
     count: usize,
 }
+
+state!(BitSet { words, count });
 
 impl BitSet {
     /// Adds a slot, and says whether it is new.

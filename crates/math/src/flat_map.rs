@@ -1,10 +1,14 @@
+use crate::{Persist, Result, copied};
+
 /// A map in one sorted list. It keeps its memory, is copied in one go, and lists its keys in order.
 ///
 /// An insertion moves the later entries, which up to some tens of thousands is cheaper than a tree's allocations.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct FlatMap<K, V> {
     entries: Vec<(K, V)>,
 }
+
+copied!(FlatMap<K, V> where [K: Clone, V: Clone] { entries });
 
 impl<K, V> Default for FlatMap<K, V> {
     fn default() -> Self {
@@ -41,5 +45,16 @@ impl<K: Copy + Ord, V: Copy> FlatMap<K, V> {
     /// The keys from `first` on, in rising order.
     pub fn keys_from(&self, first: K) -> impl Iterator<Item = K> + '_ {
         self.entries[self.entries.partition_point(|entry| entry.0 < first)..].iter().map(|entry| entry.0)
+    }
+}
+
+impl<K: Persist + Ord, V: Persist> Persist for FlatMap<K, V> {
+    fn save(&self, bytes: &mut Vec<u8>) {
+        self.entries.save(bytes);
+    }
+
+    fn load(bytes: &mut &[u8]) -> Result<Self> {
+        let entries = Vec::<(K, V)>::load(bytes)?;
+        if entries.is_sorted_by(|a, b| a.0 < b.0) { Ok(Self { entries }) } else { Err(crate::persist::DAMAGED) }
     }
 }

@@ -17,14 +17,18 @@ mod check;
 mod error;
 mod flat_map;
 mod id;
+mod persist;
 mod pose;
 mod position;
 mod rotation;
+mod state;
+mod tracked;
 mod vector;
 
 pub use aabb::Aabb;
 pub use error::{Error, Result};
 pub use id::{BodyId, ConstraintId, ShapeId};
+pub use persist::Persist;
 pub use pose::Pose;
 pub use position::Position;
 pub use rotation::Rotation;
@@ -41,6 +45,8 @@ pub mod internal {
     pub use crate::check::{finite, finite_pose, finite_vector, non_negative, positive, require};
     pub use crate::flat_map::FlatMap;
     pub use crate::id::{Key, NONE};
+    pub use crate::persist::DAMAGED;
+    pub use crate::tracked::Tracked;
     pub use crate::vector::{length, max, min};
     pub use libm::expf as exp;
 

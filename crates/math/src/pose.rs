@@ -1,6 +1,6 @@
 use std::ops::Mul;
 
-use crate::{Real, Rotation, Vector};
+use crate::{Real, Rotation, Vector, persist};
 
 /// Where something is and how it is turned: a frame of reference.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -10,6 +10,8 @@ pub struct Pose {
     /// The frame's turn.
     pub rotation: Rotation,
 }
+
+persist!(Pose { position, rotation });
 
 impl Pose {
     /// The frame that changes nothing.

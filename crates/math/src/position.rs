@@ -1,6 +1,6 @@
 use std::ops::{Add, Sub};
 
-use crate::{Real, Vector};
+use crate::{Real, Vector, persist};
 
 /// A point in the world that stays exact far from the origin: the nearest [`Vector`], and what that leaves out.
 ///
@@ -11,6 +11,8 @@ pub struct Position {
     rounded: Vector,
     remainder: Vector,
 }
+
+persist!(Position { rounded, remainder });
 
 impl Position {
     /// The nearest vector.

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, AddAssign, BitAnd, Div, Index, IndexMut, Mul, Neg, Sub, SubAssign};
 
-use jostle2d_math::Real;
+use jostle2d_math::{Persist, Real, Result};
 
 use crate::simd::{LANES, Quad, Simd};
 
@@ -16,6 +16,16 @@ impl Lanes {
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Wide<S> {
         Wide(simd.load(&self.0), simd)
+    }
+}
+
+impl Persist for Lanes {
+    fn save(&self, bytes: &mut Vec<u8>) {
+        self.0.save(bytes);
+    }
+
+    fn load(bytes: &mut &[u8]) -> Result<Self> {
+        Persist::load(bytes).map(Self)
     }
 }
 

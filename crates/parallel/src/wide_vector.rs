@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, persist};
 
 use crate::simd::Simd;
 use crate::wide::{Lanes, Mask, Wide};
@@ -18,6 +18,8 @@ pub struct VectorLanes {
     /// The second coordinates.
     pub y: Lanes,
 }
+
+persist!(VectorLanes { x, y });
 
 impl VectorLanes {
     /// The vectors, in registers.

@@ -3,7 +3,7 @@
 use jostle2d_dynamics::internal::Roster;
 use jostle2d_dynamics::{Contact, Equation, Joint, Problem, Slots, Solver};
 use jostle2d_math::internal::{BitSet, max};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, state};
 
 use crate::choice::{Choice, inverse_mass};
 use crate::forces::Forces;
@@ -13,7 +13,7 @@ use crate::forces::Forces;
 const LARGEST_HANDED_BACK: Real = 2000.0;
 
 /// Bodies, contacts or joints: who has which.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 struct Share {
     inner: Roster,
     taken: BitSet,
@@ -21,7 +21,9 @@ struct Share {
     released: BitSet,
 }
 
-#[derive(Clone, Debug, Default)]
+state!(Share { inner, taken, released });
+
+#[derive(Debug, Default)]
 pub(crate) struct Handover {
     bodies: Share,
     contacts: Share,
@@ -30,6 +32,8 @@ pub(crate) struct Handover {
     patched_contacts: Vec<Contact>,
     patched_joints: Vec<Joint>,
 }
+
+state!(Handover { bodies, contacts, joints, ..patched_contacts, patched_joints });
 
 impl Share {
     fn follow<T>(&mut self, slots: &Slots<'_, T>, is_fresh: bool) {
@@ -84,9 +88,9 @@ impl Handover {
     }
 
     fn take(&mut self, problem: &Problem<'_>, choice: &Choice, forces: &mut Forces, inner: &impl Solver) {
-        forces.tautness.resize(problem.bodies.all.len(), 0.0);
-        forces.contacts.resize(problem.contacts.all.len(), Default::default());
-        forces.joints.resize(problem.joints.all.len(), Default::default());
+        forces.tautness.grow_with(problem.bodies.all.len(), Default::default);
+        forces.contacts.grow_with(problem.contacts.all.len(), Default::default);
+        forces.joints.grow_with(problem.joints.all.len(), Default::default);
         let systems = || choice.systems().iter();
         self.bodies.revise(systems().flat_map(|system| &system.members).copied(), |slot, _| {
             forces.tautness[slot as usize] = 0.0

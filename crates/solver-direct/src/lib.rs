@@ -24,14 +24,15 @@ mod ordering;
 mod system;
 
 use jostle2d_dynamics::{ContactForces, Motion, Persist, Problem, Solver, SolverStats};
-use jostle2d_math::{Result, Vector};
+use jostle2d_math::internal::require;
+use jostle2d_math::{Result, Vector, copied};
 
 use crate::choice::Choice;
 use crate::forces::Forces;
 use crate::handover::Handover;
 
 /// The direct solver, around another that gets the islands which it does not take.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Direct<S> {
     inner: S,
     takes_all: bool,
@@ -39,6 +40,8 @@ pub struct Direct<S> {
     forces: Forces,
     handover: Handover,
 }
+
+copied!(Direct<S> where [S: Clone] { inner, takes_all, choice, forces, handover });
 
 impl<S: Solver> Direct<S> {
     /// Takes the islands that have long or heavily loaded chains of joints, or a heavy body lying on a light one.
@@ -66,13 +69,14 @@ impl<S: Solver> Direct<S> {
 
 impl<S: Solver> Persist for Direct<S> {
     fn save(&self, bytes: &mut Vec<u8>) {
-        self.takes_all.save(bytes);
+        (self.takes_all, self.inner.name().to_owned()).save(bytes);
         self.inner.save(bytes);
     }
 
     fn load(bytes: &mut &[u8]) -> Result<Self> {
-        let takes_all = bool::load(bytes)?;
-        Ok(Self { takes_all, ..Self::around(S::load(bytes)?) })
+        let (takes_all, name, inner) = <(bool, String, S)>::load(bytes)?;
+        require(name == inner.name(), "the wrapped solver", "must be the one that was saved")?;
+        Ok(Self { takes_all, ..Self::around(inner) })
     }
 }
 
@@ -106,6 +110,18 @@ impl<S: Solver> Solver for Direct<S> {
         } else {
             self.inner.equation_force(joint, equation)
         }
+    }
+
+    fn save_cache(&self, bytes: &mut Vec<u8>) {
+        self.choice.save(bytes);
+        self.forces.save(bytes);
+        self.handover.save(bytes);
+        self.inner.save_cache(bytes);
+    }
+
+    fn load_cache(&mut self, mut bytes: &[u8]) -> bool {
+        let own = Persist::load(&mut bytes).map(|own| (self.choice, self.forces, self.handover) = own);
+        own.is_ok() && self.inner.load_cache(bytes)
     }
 
     fn stats(&self) -> SolverStats {

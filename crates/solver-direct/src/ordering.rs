@@ -5,9 +5,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use jostle2d_math::internal::NONE;
+use jostle2d_math::state;
 
 /// Which blocks of a factor are not zero. Bodies go by their rank in the order of elimination.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Pattern {
     /// The rank of each node of the graph.
     pub(crate) ranks: Vec<u32>,
@@ -18,6 +19,8 @@ pub(crate) struct Pattern {
     /// For every two blocks of a column, in the order that factorising takes them: the block that they update.
     pub(crate) updates: Vec<u32>,
 }
+
+state!(Pattern { ranks, starts, rows, updates });
 
 impl Pattern {
     pub(crate) fn column(&self, rank: usize) -> std::ops::Range<usize> {

@@ -22,9 +22,9 @@ mod layout;
 mod schedule;
 mod tuning;
 
-use jostle2d_dynamics::{ContactForces, Motion, Problem, Solver, SolverStats, persist};
+use jostle2d_dynamics::{ContactForces, Motion, Persist, Problem, Solver, SolverStats, persist};
 use jostle2d_math::internal::require;
-use jostle2d_math::{Result, Vector};
+use jostle2d_math::{Result, Vector, copied};
 
 use crate::layout::Layout;
 use crate::schedule::Scratch;
@@ -37,12 +37,14 @@ const DEFAULT_SUBSTEPS: u32 = 4;
 const MOST_SUBSTEPS: u32 = 256;
 
 /// The sub-stepping solver. See the [crate's documentation](crate) for how it works.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Soft {
     substeps: u32,
     layout: Layout,
     scratch: Scratch,
 }
+
+copied!(Soft { substeps, layout, ..scratch });
 
 persist!(Soft { substeps, ..layout, scratch });
 
@@ -84,6 +86,14 @@ impl Solver for Soft {
 
     fn equation_force(&self, joint: u32, equation: usize) -> Vector {
         self.layout.equation_force(joint, equation)
+    }
+
+    fn save_cache(&self, bytes: &mut Vec<u8>) {
+        self.layout.save(bytes);
+    }
+
+    fn load_cache(&mut self, mut bytes: &[u8]) -> bool {
+        Layout::load(&mut bytes).map(|layout| self.layout = layout).is_ok()
     }
 
     fn stats(&self) -> SolverStats {

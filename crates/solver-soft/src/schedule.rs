@@ -29,14 +29,6 @@ pub(crate) struct Scratch {
     of_seam: Work,
 }
 
-impl Clone for Scratch {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-
-    fn clone_from(&mut self, _: &Self) {}
-}
-
 #[derive(Clone, Debug, Default)]
 #[repr(align(64))]
 struct Work {

@@ -10,9 +10,9 @@ mod demand;
 mod law;
 mod rows;
 
-use jostle2d_dynamics::{ContactForces, Motion, Problem, RigidBody, Solver, SolverStats, persist};
+use jostle2d_dynamics::{ContactForces, Motion, Persist, Problem, RigidBody, Solver, SolverStats, persist};
 use jostle2d_math::internal::{exp, non_negative, require};
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_math::{Real, Result, Vector, copied};
 
 use crate::demand::{Demand, Source};
 
@@ -26,7 +26,7 @@ const DEFAULT_TOLERANCE: Real = 1e-5;
 const MOST_ITERATIONS: u32 = 10_000;
 
 /// The SPOOK solver. See the [crate's documentation](crate) for how it works.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Spook {
     iterations: u32,
     tolerance: Real,
@@ -41,6 +41,8 @@ pub struct Spook {
     order: Vec<(u32, Source)>,
     demands: Vec<Demand>,
 }
+
+copied!(Spook { iterations, tolerance, splits_islands, contact_forces, joint_forces, stats, ..bodies, order, demands });
 
 persist!(Spook { iterations, tolerance, splits_islands, ..contact_forces, joint_forces, stats, bodies, order, demands });
 
@@ -166,6 +168,16 @@ impl Solver for Spook {
 
     fn equation_force(&self, joint: u32, equation: usize) -> Vector {
         self.joint_forces.get(joint as usize).and_then(|forces| forces.get(equation)).copied().unwrap_or_default()
+    }
+
+    fn save_cache(&self, bytes: &mut Vec<u8>) {
+        self.contact_forces.save(bytes);
+        self.joint_forces.save(bytes);
+        self.stats.save(bytes);
+    }
+
+    fn load_cache(&mut self, mut bytes: &[u8]) -> bool {
+        Persist::load(&mut bytes).map(|cache| (self.contact_forces, self.joint_forces, self.stats) = cache).is_ok()
     }
 
     fn stats(&self) -> SolverStats {

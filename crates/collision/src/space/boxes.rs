@@ -98,7 +98,12 @@ impl Space {
         let reviewer = Reviewer { proxies: &self.proxies, bounds: &self.bounds, tolerances: &self.tolerances };
         let words = self.awake.words().chunks(OWNERS_PER_TASK / 64);
         let count = words.len();
-        let tasks = self.frames.chunks_mut(OWNERS_PER_TASK).zip(words).zip(outboxes(&mut self.outboxes, count));
+        let tasks = self
+            .frames
+            .some_mut(self.awake.words())
+            .chunks_mut(OWNERS_PER_TASK)
+            .zip(words)
+            .zip(outboxes(&mut self.outboxes, count));
         self.executor.for_each_if(self.awake.count() >= FEWEST_TO_SHARE, tasks, |((frames, words), outbox)| {
             ones(words).for_each(|owner| reviewer.review(&mut frames[owner as usize], &mut outbox.boxes));
         });

@@ -17,8 +17,10 @@ mod sensing;
 
 use bitflags::bitflags;
 use jostle2d_geometry::internal::{Path, Piece};
-use jostle2d_math::internal::{BitSet, NONE, Pool, length};
-use jostle2d_math::{Aabb, Pose, Position, Real, Rotation, Vector};
+use jostle2d_math::internal::{BitSet, NONE, Pool, Tracked, length};
+use jostle2d_math::{
+    Aabb, Pose, Position, Real, Rotation, Vector, cached, copied, persist, persist_flags, persist_variants,
+};
 use jostle2d_parallel::Executor;
 use smallvec::SmallVec;
 
@@ -44,6 +46,8 @@ pub enum Mobility {
     /// As contacts push it, and swept against everything.
     Bullet,
 }
+
+persist_variants!(Mobility { Fixed, Driven, Pushed, Bullet });
 
 impl Mobility {
     #[inline]
@@ -74,6 +78,21 @@ pub struct Frame {
     /// It has, or has had, more than one piece.
     is_compound: bool,
 }
+
+persist!(Frame {
+    position,
+    rotation,
+    travel,
+    slack,
+    shift,
+    turn,
+    reach,
+    inner_radius,
+    first_proxy,
+    mobility,
+    has_exclusions,
+    is_compound
+});
 
 impl Frame {
     /// Takes the pose that a step's `shift` and `turn` have led to.
@@ -126,6 +145,8 @@ struct Proxy {
     blocked_side: Vector,
 }
 
+persist!(Proxy { piece, shape, next, previous, first_pair, team, blocked_side });
+
 bitflags! {
     /// The trees in which a proxy has yet to look for new neighbours.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,6 +155,8 @@ bitflags! {
         const FIXED = 2;
     }
 }
+
+persist_flags!(Searches);
 
 /// What the broad phase needs of a proxy, in one cache line.
 #[derive(Clone, Copy, Debug)]
@@ -152,6 +175,8 @@ struct Bounds {
     searches: Searches,
     traits: Traits,
 }
+
+persist!(Bounds { padded, searched, swept, group, mask, owner, mobility, searches, traits });
 
 impl Bounds {
     /// Whether two proxies still need their pair.
@@ -172,25 +197,27 @@ struct Outbox {
     pairs: Vec<u64>,
     visits: [usize; 2],
     changes: Vec<narrow::Outcome>,
+    /// A bit for each of the task's watches that it measured.
+    measured: [u64; narrow::WATCHES_PER_TASK / 64],
 }
 
 /// Owners, proxies and pairs.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Space {
     tolerances: Tolerances,
     executor: Executor,
-    frames: Vec<Frame>,
+    frames: Tracked<Frame>,
     /// For each owner, the owners that it must not collide with: once for each reason.
-    exclusions: Vec<SmallVec<[u32; 4]>>,
+    exclusions: Tracked<SmallVec<[u32; 4]>>,
     awake: BitSet,
     proxies: Pool<Proxy>,
-    bounds: Vec<Bounds>,
+    bounds: Tracked<Bounds>,
     /// Of fixed proxies, and of the rest.
     trees: [Tree; 2],
     searching: BitSet,
     pairs: Pool<pairs::Pair>,
     pair_keys: pair_set::PairSet,
-    watches: Vec<narrow::Watch>,
+    watches: Tracked<narrow::Watch>,
     /// The watched pairs of hooked pieces.
     hooked: BitSet,
     /// The sensing pairs that have an awake owner, or have been edited.
@@ -201,22 +228,26 @@ pub struct Space {
     slots: Vec<u32>,
 }
 
+cached!(Space { frames, exclusions, awake, proxies, bounds, trees, searching, pairs, pair_keys, watches, hooked, sensing, sensing_pieces, ..tolerances, executor, sensed, outboxes, slots });
+
+copied!(Space { tolerances, executor, frames, exclusions, awake, proxies, bounds, trees, searching, pairs, pair_keys, watches, hooked, sensing, sensing_pieces, ..sensed, outboxes, slots });
+
 impl Space {
     /// An empty space.
     pub fn new(tolerances: Tolerances, executor: Executor) -> Self {
         Self {
             tolerances,
             executor,
-            frames: Vec::new(),
-            exclusions: Vec::new(),
+            frames: Tracked::default(),
+            exclusions: Tracked::default(),
             awake: BitSet::default(),
             proxies: Pool::default(),
-            bounds: Vec::new(),
+            bounds: Tracked::default(),
             trees: Default::default(),
             searching: BitSet::default(),
             pairs: Pool::default(),
             pair_keys: Default::default(),
-            watches: Vec::new(),
+            watches: Tracked::default(),
             hooked: BitSet::default(),
             sensing: BitSet::default(),
             sensing_pieces: 0,
@@ -243,10 +274,16 @@ impl Space {
         self.executor = executor;
     }
 
-    /// The owners' frames, for a step to advance. Follow with [`Space::renew_boxes`].
+    /// The owners' frames, for a step to advance those that are awake. Follow with [`Space::renew_boxes`].
     #[inline]
     pub fn frames_mut(&mut self) -> &mut [Frame] {
-        &mut self.frames
+        self.frames.some_mut(self.awake.words())
+    }
+
+    /// One of those.
+    #[inline]
+    pub fn frame_mut(&mut self, owner: u32) -> &mut Frame {
+        &mut self.frames[owner as usize]
     }
 
     /// How many pairs there are.

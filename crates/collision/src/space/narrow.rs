@@ -2,7 +2,7 @@
 
 use jostle2d_geometry::internal::{Manifold, Margins, Piece, Proximity, collide, time_of_impact};
 use jostle2d_math::internal::{NONE, length, max, min, ones};
-use jostle2d_math::{Real, cross};
+use jostle2d_math::{Real, cross, persist};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::{LANES, Quad, Simd, WideVector, backend, gather};
 
@@ -11,7 +11,7 @@ use super::{Frame, Mobility, Space, outboxes};
 use crate::conduct::Traits;
 
 /// From five microseconds of work, when every pair is recycled, to a hundred.
-const WATCHES_PER_TASK: usize = 1024;
+pub(super) const WATCHES_PER_TASK: usize = 1024;
 
 /// A contact is recycled for at most this share of the thinner piece's inner radius.
 const RECYCLE_SHARE: Real = 0.5;
@@ -41,6 +41,22 @@ pub(super) struct Watch {
     /// One piece has begun to drop through the other, and goes on until they have parted.
     pub(super) is_passing: bool,
 }
+
+persist!(Watch {
+    measured,
+    reach,
+    allowance,
+    foresight,
+    roundness,
+    owners,
+    proxies,
+    pair,
+    has_contact,
+    is_swept,
+    has_landed,
+    traits,
+    is_passing
+});
 
 /// A pair's news.
 #[derive(Clone, Copy, Debug)]
@@ -135,18 +151,21 @@ impl Space {
         mut changed: impl FnMut(u32, &Change, &dyn Fn() -> PairView) -> u32,
     ) {
         let (mut watches, mut all) = (std::mem::take(&mut self.watches), std::mem::take(&mut self.outboxes));
-        let tasks = watches[first..].chunks_mut(WATCHES_PER_TASK);
+        let tasks = watches.some_mut(&[])[first..].chunks_mut(WATCHES_PER_TASK);
         let outboxes = outboxes(&mut all, tasks.len());
         self.executor.for_each(tasks.zip(outboxes.iter_mut()), |(watches, outbox)| {
             let mut masks = [0; WATCHES_PER_TASK / LANES];
             dispatch!(backend(&self.executor), simd => for (mask, watches) in masks.iter_mut().zip(watches.chunks(LANES)) {
                 *mask = expired(simd, watches, &self.frames) as u8;
             });
-            let words: [u64; WATCHES_PER_TASK / 64] = std::array::from_fn(|word| u64::from_le_bytes(masks.as_chunks().0[word]));
-            for index in ones(&words) {
+            outbox.measured = std::array::from_fn(|word| u64::from_le_bytes(masks.as_chunks().0[word]));
+            for index in ones(&outbox.measured) {
                 self.measure(&mut watches[index as usize], &mut outbox.changes);
             }
         });
+        for (start, outbox) in (first..).step_by(WATCHES_PER_TASK).zip(&*outboxes) {
+            watches.note_words(start, &outbox.measured);
+        }
         self.watches = watches;
         for outbox in outboxes {
             for Outcome { pair, change, is_lost } in &outbox.changes {

@@ -10,9 +10,8 @@ use crate::conduct::{Conduct, Traits};
 impl Space {
     /// Starts a sleeping owner with no pieces, in a slot that is new or whose last owner was cleared away.
     pub fn add_owner(&mut self, owner: u32, mobility: Mobility, position: Position, rotation: Rotation) {
-        let slots = self.frames.len().max(owner as usize + 1);
-        self.frames.resize(slots, Frame::default());
-        self.exclusions.resize_with(slots, Default::default);
+        self.frames.grow_with(owner as usize + 1, Frame::default);
+        self.exclusions.grow_with(owner as usize + 1, Default::default);
         self.frames[owner as usize] =
             Frame { position, rotation, mobility, first_proxy: NONE, inner_radius: Real::MAX, ..Frame::default() };
     }
@@ -61,7 +60,7 @@ impl Space {
         }
         frame.first_proxy = proxy;
         bounds.renew(renewal);
-        self.bounds.resize(self.proxies.slots().len(), bounds);
+        self.bounds.grow_with(proxy as usize + 1, || bounds);
         self.bounds[proxy as usize] = bounds;
         self.give_conduct(proxy, conduct);
         self.trees[tree_of(mobility)].insert(proxy, &bounds.padded);

@@ -1,19 +1,24 @@
 //! Which proxies are paired. The standard set leaves a mark for each removal, and under steady churn stops now and
 //! then to allocate or rehash. This one closes its holes at once.
 
+use jostle2d_math::internal::Tracked;
+use jostle2d_math::state;
+
 /// No pair has two equal proxies.
 const VACANT: u64 = 0;
 
 /// An open-addressed set, at most half full.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct PairSet {
-    keys: Vec<u64>,
+    keys: Tracked<u64>,
     count: usize,
 }
 
+state!(PairSet { keys, count });
+
 impl Default for PairSet {
     fn default() -> Self {
-        Self { keys: vec![VACANT; 16], count: 0 }
+        Self { keys: vec![VACANT; 16].into(), count: 0 }
     }
 }
 
@@ -49,8 +54,9 @@ impl PairSet {
         self.count += 1;
         if 2 * self.count > self.keys.len() {
             let larger = vec![VACANT; 2 * self.keys.len()];
-            std::mem::replace(&mut self.keys, larger)
-                .into_iter()
+            std::mem::replace(&mut self.keys, larger.into())
+                .iter()
+                .copied()
                 .filter(|&key| key != VACANT)
                 .for_each(|key| self.put(key));
         }

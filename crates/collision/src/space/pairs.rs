@@ -1,6 +1,7 @@
 //! The pair cache. Each pair is in a doubly linked list at each of its two proxies.
 
 use jostle2d_math::internal::NONE;
+use jostle2d_math::persist;
 
 use super::narrow::Watch;
 use super::{Space, chain};
@@ -21,6 +22,8 @@ pub(super) struct Pair {
     /// For a sensing pair.
     pub(super) is_overlapping: bool,
 }
+
+persist!(Pair { proxies, next, previous, watch, tag, traits, is_vetoed, is_overlapping });
 
 /// Who is in a pair.
 #[derive(Clone, Copy, Debug)]
@@ -168,8 +171,9 @@ impl Space {
         let was_passing = self.watches.get(self.pairs[slot].watch as usize).is_some_and(|watch| watch.is_passing);
         self.unwatch(slot);
         self.review_watch(slot);
-        if let Some(watch) = self.watches.get_mut(self.pairs[slot].watch as usize) {
-            watch.is_passing = was_passing && self.pairs[slot].traits.contains(Traits::ONE_WAY);
+        let Pair { watch, traits, .. } = self.pairs[slot];
+        if was_passing && watch != NONE {
+            self.watches[watch as usize].is_passing = traits.contains(Traits::ONE_WAY);
         }
     }
 

@@ -7,9 +7,7 @@ use super::{Node, Seat, Tree};
 
 impl Tree {
     pub(crate) fn insert(&mut self, item: u32, aabb: &Aabb) {
-        if self.seats.len() <= item as usize {
-            self.seats.resize(item as usize + 1, Seat::NOWHERE);
-        }
+        self.seats.grow_with(item as usize + 1, || Seat::NOWHERE);
         let mut slot = self.root;
         while !self.nodes[slot].is_leaf {
             let node = &mut self.nodes[slot];
@@ -41,7 +39,7 @@ impl Tree {
         all.sort_unstable_by(|a, b| a.1.center()[axis].total_cmp(&b.1.center()[axis]));
 
         let (seat, emptied) = (node.seat, Node::new(node.is_leaf));
-        self.nodes[slot] = Node { seat, ..emptied.clone() };
+        self.nodes[slot] = Node { seat, ..emptied };
         let sibling = self.nodes.insert(emptied);
         for (rank, (child, aabb)) in all.iter().enumerate() {
             self.push(if rank <= LANES / 2 { slot } else { sibling }, *child, aabb);

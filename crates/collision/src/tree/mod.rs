@@ -7,15 +7,15 @@ mod build;
 mod edit;
 mod walk;
 
-use jostle2d_math::internal::{NONE, Pool, max, min};
-use jostle2d_math::{Aabb, Real};
+use jostle2d_math::internal::{NONE, Pool, Tracked, max, min};
+use jostle2d_math::{Aabb, Real, persist, state};
 use jostle2d_parallel::internal::{LANES, Simd, VectorLanes, Wide};
 use smallvec::SmallVec;
 
 /// Nodes that searches may visit, for each item, between two builds. A build costs about six visits an item.
 const VISITS_PER_BUILD: usize = 48;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 struct Node {
     /// Unused lanes hold [`Aabb::EMPTY`], which overlaps nothing.
     low: VectorLanes,
@@ -28,23 +28,29 @@ struct Node {
     is_stale: bool,
 }
 
+persist!(Node { low, high, children, seat, count, is_leaf, is_stale });
+
 /// A lane of a node: the node's slot times eight, plus the lane.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Seat(u32);
+struct Seat {
+    number: u32,
+}
+
+persist!(Seat { number });
 
 impl Seat {
-    const NOWHERE: Self = Self(NONE);
+    const NOWHERE: Self = Self { number: NONE };
 
     fn new(node: u32, lane: usize) -> Self {
-        Self(node * LANES as u32 + lane as u32)
+        Self { number: node * LANES as u32 + lane as u32 }
     }
 
     fn node(self) -> u32 {
-        self.0 / LANES as u32
+        self.number / LANES as u32
     }
 
     fn lane(self) -> usize {
-        self.0 as usize % LANES
+        self.number as usize % LANES
     }
 }
 
@@ -82,12 +88,12 @@ impl Node {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Tree {
     nodes: Pool<Node>,
     root: u32,
     /// Of each item.
-    seats: Vec<Seat>,
+    seats: Tracked<Seat>,
     count: usize,
     stale: Vec<u32>,
     inserts_since_build: usize,
@@ -95,11 +101,13 @@ pub(crate) struct Tree {
     scratch: Vec<build::Entry>,
 }
 
+state!(Tree { nodes, root, seats, count, inserts_since_build, visits_since_build, ..stale, scratch });
+
 impl Default for Tree {
     fn default() -> Self {
         let mut nodes = Pool::default();
         let root = nodes.insert(Node::new(true));
-        let (seats, stale, scratch) = (Vec::new(), Vec::new(), Vec::new());
+        let (seats, stale, scratch) = Default::default();
         Self { nodes, root, seats, count: 0, stale, inserts_since_build: 0, visits_since_build: 0, scratch }
     }
 }

@@ -4,6 +4,7 @@ mod need;
 
 use jostle2d_dynamics::{Problem, Slots};
 use jostle2d_math::internal::{BitSet, NONE};
+use jostle2d_math::{persist, state};
 
 pub(crate) use self::need::inverse_mass;
 use self::need::{MOST_LOOPS, Need};
@@ -18,7 +19,7 @@ const PATIENCE: u64 = 30;
 const BUDGET: usize = 20_000;
 const BUDGET_PER_BODY: usize = 12;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Choice {
     need: Need,
     step: u64,
@@ -40,11 +41,15 @@ pub(crate) struct Choice {
     orderer: Orderer,
 }
 
+state!(Choice { need, step, seeds, refusals, systems, taken, counts, members, islands, is_outdated, ..tallies, orderer });
+
 #[derive(Clone, Copy, Debug, Default)]
 struct Counts {
     refused: u32,
     others: u32,
 }
+
+persist!(Counts { refused, others });
 
 /// An island, while the choice is revised.
 #[derive(Clone, Copy, Debug, Default)]

@@ -4,7 +4,7 @@
 use jostle2d_dynamics::internal::Islands;
 use jostle2d_dynamics::{Contact, Equation, Goal, Joint, Measure, Problem, RigidBody};
 use jostle2d_math::internal::{BitSet, NONE, max};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, state};
 
 /// A linkage that weighs this many times its lightest body stretches by about 1% under gravity in the soft solver.
 /// A rag doll comes to about 16.
@@ -19,7 +19,7 @@ const PRESS_RATIO: Real = 50.0;
 /// Closed loops of joints beyond which a linkage is a mesh, and not worth even trying to factorise.
 pub(super) const MOST_LOOPS: u32 = 600;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Need {
     /// One body of each linkage that needs exact joints.
     pub(super) linkages: Vec<u32>,
@@ -34,6 +34,8 @@ pub(super) struct Need {
     sets: Islands,
     totals: Vec<Linkage>,
 }
+
+state!(Need { linkages, meshes, lopsided, jointed, jointed_list, has_edits, sets, ..totals });
 
 #[derive(Clone, Copy, Debug)]
 struct Linkage {

@@ -9,7 +9,7 @@ mod splitting;
 
 use jostle2d_dynamics::{ContactForces, Motion, Problem, RigidBody};
 use jostle2d_math::internal::{NONE, max};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, persist, state};
 
 use self::line::Line;
 use crate::factor::{Factor, Triple};
@@ -27,7 +27,7 @@ const SLIGHT_TURN: Real = 0.02;
 
 const MOST_SUBSTEPS: u32 = 8;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct System {
     pub(crate) members: Vec<u32>,
     pub(crate) contacts: Vec<u32>,
@@ -62,6 +62,8 @@ pub(crate) struct System {
     is_whipping: bool,
 }
 
+state!(System { members, contacts, joints, edges, pattern, slots, links, ..bodies, masses, velocities, momenta, direction, turning, travel, lines, tallies, mild_weights, factor, has_bounds, is_whipping });
+
 #[derive(Clone, Copy, Debug)]
 struct Link {
     /// Body A and body B as the link had them when it was analysed: their slots, and their indices into `bodies`.
@@ -69,6 +71,8 @@ struct Link {
     ends: [u32; 2],
     block: u32,
 }
+
+persist!(Link { slots, ends, block });
 
 #[derive(Clone, Copy, Debug)]
 enum Part {

@@ -4,7 +4,7 @@ mod kernels;
 mod passes;
 
 use jostle2d_dynamics::{Contact, ContactForces};
-use jostle2d_math::Real;
+use jostle2d_math::{Real, persist, persist_variants, state};
 use jostle2d_parallel::internal::{LANES, Lanes, VectorLanes};
 
 pub(crate) use self::passes::ContactWork;
@@ -26,6 +26,8 @@ pub(crate) enum Kind {
     GroundOne,
     GroundTwo,
 }
+
+persist_variants!(Kind { One, Two, Soft, GroundOne, GroundTwo });
 
 const KINDS: usize = 5;
 
@@ -51,7 +53,7 @@ impl Kind {
 }
 
 /// What eight contacts keep from step to step. The geometry is that of [`Contact`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 struct Block {
     slots: Indices,
     bodies: [Indices; 2],
@@ -68,6 +70,22 @@ struct Block {
     friction_force: Lanes,
     impulse: Lanes,
 }
+
+persist!(Block {
+    slots,
+    bodies,
+    seats,
+    normal,
+    anchor,
+    points,
+    radii,
+    lead,
+    radial,
+    friction,
+    normal_forces,
+    friction_force,
+    impulse
+});
 
 impl Default for Block {
     fn default() -> Self {
@@ -154,11 +172,13 @@ pub(crate) struct Entry {
 }
 
 /// The contacts of one kind and colour.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Batch {
     blocks: Vec<Block>,
     packing: Packing,
 }
+
+state!(Batch { blocks, packing });
 
 impl Batch {
     /// Returns the contact's position.
@@ -202,10 +222,12 @@ impl Batch {
 }
 
 /// The contacts of a group, or of the seam.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct ContactBatches {
     batches: [[Batch; KINDS]; COLORS],
 }
+
+state!(ContactBatches { batches });
 
 impl ContactBatches {
     #[inline]

@@ -8,7 +8,7 @@ mod scalar;
 
 use jostle2d_dynamics::internal::coefficients;
 use jostle2d_dynamics::{Equation, Goal, Joint, Measure, Problem};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, persist, persist_variants, state};
 use jostle2d_parallel::internal::{Lanes, VectorLanes};
 use smallvec::SmallVec;
 
@@ -29,6 +29,8 @@ enum MeasureKind {
     Raw,
 }
 
+persist_variants!(MeasureKind { Points, Offset, Distance, Angle, Pulley, Raw });
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum GoalKind {
     Hold,
@@ -36,6 +38,8 @@ enum GoalKind {
     Speed,
     Spring,
 }
+
+persist_variants!(GoalKind { Hold, Range, Speed, Spring });
 
 /// What decides the path that an equation takes through the kernels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +51,8 @@ pub(crate) struct RowKind {
     is_soft: bool,
     is_capped: bool,
 }
+
+persist!(RowKind { equation, measure, goal, is_soft, is_capped });
 
 /// The kinds of a joint's enabled equations.
 pub(crate) type Signature = SmallVec<[RowKind; 8]>;
@@ -81,7 +87,7 @@ fn goal(equation: &Equation) -> (GoalKind, [Real; 2]) {
 }
 
 /// Who eight joints join.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Head {
     slots: Indices,
     bodies: [Indices; 2],
@@ -90,8 +96,10 @@ struct Head {
     is_used: Lanes,
 }
 
+persist!(Head { slots, bodies, seats, is_used });
+
 /// One equation of eight joints.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct RowBlock {
     /// Of the last sub-step, and the sum over the step. Only two points have a `y`.
     impulse: VectorLanes,
@@ -106,6 +114,8 @@ struct RowBlock {
     force_bounds: [Lanes; 2],
     softness: [Lanes; 4],
 }
+
+persist!(RowBlock { impulse, total_impulse, anchors, extras, ratio, goal, force_bounds, softness });
 
 impl RowBlock {
     fn set(&mut self, lane: usize, equation: &Equation, problem: &Problem<'_>, bodies: [u32; 2]) {
@@ -145,7 +155,7 @@ impl RowBlock {
 }
 
 /// The joints of one signature and colour.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Batch {
     signature: Signature,
     heads: Vec<Head>,
@@ -153,6 +163,8 @@ pub(crate) struct Batch {
     rows: Vec<RowBlock>,
     packing: Packing,
 }
+
+state!(Batch { signature, heads, rows, packing });
 
 impl Batch {
     pub(crate) fn signature(&self) -> &Signature {
@@ -190,12 +202,12 @@ impl Batch {
         let last = self.packing.pop(color);
         let ((block, lane), (last_block, last_lane)) = (Packing::split(position), Packing::split(last));
         let width = self.signature.len();
-        let head = self.heads[last_block].clone();
+        let head = self.heads[last_block];
         let (slot, of_last) = (head.slots[last_lane], |sides: [Indices; 2]| sides.map(|side| side[last_lane]));
         self.heads[block].set(lane, slot, of_last(head.bodies), of_last(head.seats), 1.0);
         self.heads[last_block].set(last_lane, 0, [0; 2], [0; 2], 0.0);
         for row in 0..width {
-            let mut source = self.rows[last_block * width + row].clone();
+            let mut source = self.rows[last_block * width + row];
             self.rows[block * width + row]
                 .fields()
                 .zip(source.fields())
@@ -229,10 +241,12 @@ impl Head {
 }
 
 /// The joints of a group, or of the seam.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct JointBatches {
     by_color: [Vec<Batch>; COLORS],
 }
+
+state!(JointBatches { by_color });
 
 impl JointBatches {
     /// The index, within its colour, of the batch for a signature.

@@ -1,8 +1,8 @@
 //! Gives contacts and joints their colours and lanes, one at a time.
 
 use jostle2d_dynamics::{Contact, ContactForces, Problem};
-use jostle2d_math::Vector;
 use jostle2d_math::internal::NONE;
+use jostle2d_math::{Vector, persist};
 use smallvec::SmallVec;
 
 use super::{Batches, GROUP_SEATS, Layout, OVERFLOW};
@@ -38,6 +38,8 @@ pub(super) struct Place {
     points: u8,
     batch: u16,
 }
+
+persist!(Place { home, position, bodies, numbers, holds_color, color, palette, kind, points, batch });
 
 impl Place {
     pub(super) const NOWHERE: Self = Self {

@@ -5,8 +5,8 @@ mod regroup;
 mod seating;
 
 use jostle2d_dynamics::{ContactForces, Problem};
-use jostle2d_math::internal::NONE;
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::internal::{NONE, Tracked};
+use jostle2d_math::{Real, Vector, persist, state};
 use jostle2d_parallel::internal::LANES;
 
 use self::constraints::Place;
@@ -26,6 +26,8 @@ const OVERFLOW: u8 = COLORS as u8 - 1;
 pub(crate) struct Packing {
     end: u32,
 }
+
+persist!(Packing { end });
 
 impl Packing {
     #[inline]
@@ -57,14 +59,16 @@ impl Packing {
 }
 
 /// The constraints within a group, or those between groups.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Batches {
     pub(crate) contacts: ContactBatches,
     pub(crate) joints: JointBatches,
     pub(crate) count: usize,
 }
 
-#[derive(Clone, Debug, Default)]
+state!(Batches { contacts, joints, count });
+
+#[derive(Debug, Default)]
 pub(crate) struct Group {
     /// The body in each seat, or [`NONE`].
     pub(crate) members: Vec<u32>,
@@ -73,6 +77,8 @@ pub(crate) struct Group {
     /// How many constraints of the seam reach into the group.
     pub(crate) ties: usize,
 }
+
+state!(Group { members, vacancies, batches, ties });
 
 #[derive(Clone, Copy, Debug)]
 struct Seat {
@@ -83,6 +89,8 @@ struct Seat {
     colors: [u16; 6],
 }
 
+persist!(Seat { number, constraints, colors });
+
 impl Seat {
     const NOWHERE: Self = Self { number: NONE, constraints: 0, colors: [0; 6] };
 
@@ -92,29 +100,31 @@ impl Seat {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Layout {
     pub(crate) groups: Vec<Group>,
     pub(crate) seam: Batches,
     /// By slot.
-    seats: Vec<Seat>,
-    contacts: Vec<Place>,
-    joints: Vec<Place>,
+    seats: Tracked<Seat>,
+    contacts: Tracked<Place>,
+    joints: Tracked<Place>,
     /// The sub-step that the joints' impulses are for, and the step.
     h: Real,
     dt: Real,
     upkeep: regroup::Upkeep,
 }
 
+state!(Layout { groups, seam, seats, contacts, joints, h, dt, upkeep });
+
 impl Layout {
     pub(crate) fn update(&mut self, problem: &Problem<'_>, tuning: &Tuning) {
-        self.seats.resize(problem.bodies.all.len().max(self.seats.len()), Seat::NOWHERE);
-        self.contacts.resize(problem.contacts.all.len().max(self.contacts.len()), Place::NOWHERE);
-        self.joints.resize(problem.joints.all.len().max(self.joints.len()), Place::NOWHERE);
+        self.seats.grow_with(problem.bodies.all.len(), || Seat::NOWHERE);
+        self.contacts.grow_with(problem.contacts.all.len(), || Place::NOWHERE);
+        self.joints.grow_with(problem.joints.all.len(), || Place::NOWHERE);
         if problem.is_fresh {
-            self.contacts.fill(Place::NOWHERE);
-            self.joints.fill(Place::NOWHERE);
-            self.seats.fill(Seat::NOWHERE);
+            self.contacts.all_mut().fill(Place::NOWHERE);
+            self.joints.all_mut().fill(Place::NOWHERE);
+            self.seats.all_mut().fill(Seat::NOWHERE);
         } else {
             problem.contacts.removed.iter().for_each(|&slot| self.remove_contact(slot));
             problem.joints.removed.iter().for_each(|&slot| self.remove_joint(slot));

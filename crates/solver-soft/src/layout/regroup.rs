@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use jostle2d_dynamics::{ContactForces, Problem};
 use jostle2d_math::internal::NONE;
-use jostle2d_math::{Aabb, Real, Vector};
+use jostle2d_math::{Aabb, Real, Vector, state};
 
 use super::constraints::Place;
 use super::{Batches, GROUP_SEATS, Layout, Seat};
@@ -22,7 +22,7 @@ const REGROUPING_COST: usize = 4;
 const SEATS_PER_TIE: usize = 8;
 
 /// What decides when to regroup, and the lists that it borrows.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Upkeep {
     fresh_seam: usize,
     /// The work lost to a grown seam and to empty seats since the last regrouping.
@@ -32,6 +32,8 @@ pub(super) struct Upkeep {
     contact_forces: Vec<ContactForces>,
     joint_impulses: Vec<Vector>,
 }
+
+state!(Upkeep { fresh_seam, waste, ..spots, islands, contact_forces, joint_impulses });
 
 #[derive(Clone, Copy, Debug)]
 struct Spot {

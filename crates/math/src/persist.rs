@@ -1,10 +1,16 @@
-use jostle2d_math::{Error, Real, Result, Vector};
+use std::sync::Arc;
 
-pub(crate) const DAMAGED: Error = Error::invalid("saved data", "must be whole and undamaged");
+use smallvec::{Array, SmallVec};
+
+use crate::{Error, Real, Result, Vector};
+
+/// What is wrong with bytes that cannot be read.
+pub const DAMAGED: Error = Error::invalid("saved data", "must be whole and undamaged");
 
 /// Something that can be written as bytes and read back, so that a world that holds it can be saved.
 ///
-/// It is implemented for numbers, vectors, options and pairs. [`persist!`](crate::persist) implements it for a struct.
+/// It is implemented for numbers, vectors, strings, options, lists and short tuples.
+/// [`persist!`](crate::persist) implements it for a struct.
 pub trait Persist: Sized {
     /// Appends this value to `bytes`.
     fn save(&self, bytes: &mut Vec<u8>);
@@ -17,7 +23,7 @@ pub trait Persist: Sized {
 /// defaults.
 ///
 /// ```
-/// use jostle2d_dynamics::{Persist, persist};
+/// use jostle2d_math::{Persist, persist};
 ///
 /// #[derive(Debug, PartialEq)]
 /// struct Winch {
@@ -35,12 +41,13 @@ pub trait Persist: Sized {
 #[macro_export]
 macro_rules! persist {
     ($type:ty { $($field:ident),* $(,)? $(.. $($skipped:ident),+)? }) => {
+        #[doc(hidden)]
         impl $crate::Persist for $type {
             fn save(&self, _bytes: &mut Vec<u8>) {
                 $($crate::Persist::save(&self.$field, _bytes);)*
             }
 
-            fn load(_bytes: &mut &[u8]) -> ::core::result::Result<Self, $crate::internal::Error> {
+            fn load(_bytes: &mut &[u8]) -> $crate::Result<Self> {
                 Ok(Self { $($field: $crate::Persist::load(_bytes)?,)* $($($skipped: Default::default(),)+)? })
             }
         }
@@ -85,15 +92,85 @@ impl Persist for Vector {
     }
 }
 
-impl<T: Persist> Persist for [T; 2] {
+impl Persist for usize {
+    fn save(&self, bytes: &mut Vec<u8>) {
+        (*self as u64).save(bytes);
+    }
+
+    fn load(bytes: &mut &[u8]) -> Result<Self> {
+        u64::load(bytes)?.try_into().or(Err(DAMAGED))
+    }
+}
+
+impl<T: Persist, const N: usize> Persist for [T; N] {
     fn save(&self, bytes: &mut Vec<u8>) {
         self.iter().for_each(|item| item.save(bytes));
     }
 
     fn load(bytes: &mut &[u8]) -> Result<Self> {
-        Ok([T::load(bytes)?, T::load(bytes)?])
+        let items: SmallVec<[T; N]> = (0..N).map(|_| T::load(bytes)).collect::<Result<_>>()?;
+        items.into_inner().or(Err(DAMAGED))
     }
 }
+
+fn save_list<T: Persist>(items: &[T], bytes: &mut Vec<u8>) {
+    items.len().save(bytes);
+    items.iter().for_each(|item| item.save(bytes));
+}
+
+/// The list grows only as its items are read, so a false count cannot make it allocate.
+fn load_list<T: Persist, L: FromIterator<T>>(bytes: &mut &[u8]) -> Result<L> {
+    let count = usize::load(bytes).and_then(|count| if count <= bytes.len() { Ok(count) } else { Err(DAMAGED) })?;
+    (0..count).map(|_| T::load(bytes)).collect()
+}
+
+macro_rules! lists {
+    ($($(#[$doc:meta])* [$($generics:tt)*] $type:ty;)*) => {$(
+        $(#[$doc])*
+        impl<$($generics)*> Persist for $type {
+            fn save(&self, bytes: &mut Vec<u8>) {
+                save_list(self, bytes);
+            }
+
+            fn load(bytes: &mut &[u8]) -> Result<Self> {
+                load_list(bytes)
+            }
+        }
+    )*};
+}
+
+lists! {
+    [T: Persist] Vec<T>;
+    [T: Persist] Arc<[T]>;
+    #[doc(hidden)]
+    [A: Array<Item: Persist>] SmallVec<A>;
+}
+
+impl Persist for String {
+    fn save(&self, bytes: &mut Vec<u8>) {
+        save_list(self.as_bytes(), bytes);
+    }
+
+    fn load(bytes: &mut &[u8]) -> Result<Self> {
+        Self::from_utf8(Vec::load(bytes)?).or(Err(DAMAGED))
+    }
+}
+
+macro_rules! tuples {
+    ($(($($type:ident $index:tt),*))*) => {$(
+        impl<$($type: Persist),*> Persist for ($($type,)*) {
+            fn save(&self, _bytes: &mut Vec<u8>) {
+                $(self.$index.save(_bytes);)*
+            }
+
+            fn load(_bytes: &mut &[u8]) -> Result<Self> {
+                Ok(($($type::load(_bytes)?,)*))
+            }
+        }
+    )*};
+}
+
+tuples!(() (A 0, B 1) (A 0, B 1, C 2));
 
 impl<T: Persist> Persist for Option<T> {
     fn save(&self, bytes: &mut Vec<u8>) {

@@ -1,0 +1,89 @@
+//! Macros for the engine's own state. Each lists every field, so a new one cannot be left out of a rollback unnoticed.
+
+/// Implements `Clone` with a `clone_from` that reuses each field's memory, which the derived one does not. Fields after
+/// `..` are scratch: they mean nothing between calls, and are not copied.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! copied {
+    ($type:ty $(where [$($generics:tt)*])? { $($field:ident),* $(,)? $(.. $($scratch:ident),+)? }) => {
+        impl $(<$($generics)*>)? Clone for $type {
+            fn clone(&self) -> Self {
+                Self { $($field: Clone::clone(&self.$field),)* $($($scratch: Default::default(),)+)? }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                $(Clone::clone_from(&mut self.$field, &source.$field);)*
+            }
+        }
+    };
+}
+
+/// Both `copied!` and `persist!`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! state {
+    ($type:ty { $($fields:tt)* }) => {
+        $crate::copied!($type { $($fields)* });
+        $crate::persist!($type { $($fields)* });
+    };
+}
+
+/// Implements `Persist` for an enum without fields, by each variant's place in this list.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! persist_variants {
+    ($type:ty { $($variant:ident),+ }) => {
+        #[doc(hidden)]
+        impl $crate::Persist for $type {
+            fn save(&self, bytes: &mut Vec<u8>) {
+                let ($(Self::$variant)|+) = self;
+                bytes.push([$(matches!(self, Self::$variant)),+].iter().take_while(|is_it| !**is_it).count() as u8);
+            }
+
+            fn load(bytes: &mut &[u8]) -> $crate::Result<Self> {
+                let place = <u8 as $crate::Persist>::load(bytes)?;
+                [$(Self::$variant),+].into_iter().nth(place.into()).ok_or($crate::internal::DAMAGED)
+            }
+        }
+    };
+}
+
+/// Implements `Persist` for a set of flags, by its bits.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! persist_flags {
+    ($type:ty) => {
+        #[doc(hidden)]
+        impl $crate::Persist for $type {
+            fn save(&self, bytes: &mut Vec<u8>) {
+                $crate::Persist::save(&self.bits(), bytes);
+            }
+
+            fn load(bytes: &mut &[u8]) -> $crate::Result<Self> {
+                Self::from_bits($crate::Persist::load(bytes)?).ok_or($crate::internal::DAMAGED)
+            }
+        }
+    };
+}
+
+/// Gives a struct `save_cache` and `load_cache`, for the fields listed. Those after `..` are left as they are.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! cached {
+    ($type:ty { $($field:ident),+, .. $($other:ident),+ }) => {
+        #[allow(unreachable_pub, reason = "only some of the types are public")]
+        impl $type {
+            /// Appends all that can be worked out again from a world's description, but not bit for bit.
+            pub fn save_cache(&self, bytes: &mut Vec<u8>) {
+                let Self { $($field,)+ $($other: _),+ } = self;
+                $($crate::Persist::save($field, bytes);)+
+            }
+
+            /// Takes that in. After an error, this is in no state to be used.
+            pub fn load_cache(&mut self, bytes: &mut &[u8]) -> $crate::Result<()> {
+                $(self.$field = $crate::Persist::load(bytes)?;)+
+                Ok(())
+            }
+        }
+    };
+}
