@@ -3,6 +3,8 @@
 mod cargo;
 mod ci;
 mod layers;
+mod playground;
+mod wasm;
 mod workspace;
 
 use std::process::ExitCode;
@@ -16,6 +18,10 @@ Usage: cargo xtask COMMAND
 
   ci                  Check layers, formatting, lints, tests and documentation
   layers              Check only that each crate depends on lower layers
+  play [DEMO or FILE] Open the playground in a window; --list names the demos
+  web [--port N]      Build the playground as a static site in target/site, and serve it on localhost
+  web --build-only    Only build it
+  web-test            Build it, and try it in headless Chromium with real clicks and drags
   snapshot            Run the tests of every crate that has snapshots
   snapshot --accept   Run them, and overwrite the snapshots that differ
   bench [FILTER]      Run the benchmarks whose names match, such as geometry or scenes/tumbler
@@ -54,6 +60,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
             println!("{USAGE}");
             Ok(())
         }
+        [command @ ("play" | "web" | "web-test"), rest @ ..] => playground::dispatch(command, rest),
         ["bench", rest @ ..] => run(cargo("bench --package jostle2d-benches --bench layers --").args(rest)),
         _ => bail!("no such command: {}\n\n{USAGE}", arguments.join(" ")),
     }

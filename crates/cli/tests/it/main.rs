@@ -11,7 +11,7 @@ use std::process::Command;
 use serde_json::Value;
 
 fn bundled(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scenes").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../demos/scenes").join(name)
 }
 
 /// Tests run side by side, so each uses a `name` of its own.

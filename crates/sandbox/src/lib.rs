@@ -1,0 +1,1 @@
+//! The demos, tools and timeline of the playground, with no window.
