@@ -17,6 +17,7 @@
 //! planes. The other manifolds come from kernels in this crate, which are tested against parry2d's. They never
 //! allocate, and they say which face or corner a contact belongs to, so that it stays exact while shapes slide and roll.
 
+mod clearance;
 mod geometry;
 mod grid;
 mod heightfield;

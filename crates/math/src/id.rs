@@ -71,3 +71,19 @@ id! {
     /// Names a constraint or a spring. Once that is removed, it names nothing.
     ConstraintId
 }
+id! {
+    /// Names a system of particles in a world. Once that is removed, it names nothing.
+    ParticlesId
+}
+id! {
+    /// Names a point within its system of particles. Once the point is removed, it names nothing.
+    PointId
+}
+id! {
+    /// Names a link within its system of particles. Once the link is removed or torn, it names nothing.
+    LinkId
+}
+id! {
+    /// Names an area that a ring of particles keeps. Once that is removed or burst, it names nothing.
+    AreaId
+}

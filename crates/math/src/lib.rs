@@ -27,7 +27,7 @@ mod vector;
 
 pub use aabb::Aabb;
 pub use error::{Error, Result};
-pub use id::{BodyId, ConstraintId, ShapeId};
+pub use id::{AreaId, BodyId, ConstraintId, LinkId, ParticlesId, PointId, ShapeId};
 pub use persist::Persist;
 pub use pose::Pose;
 pub use position::Position;

@@ -1,0 +1,135 @@
+//! Rings of points that keep their area.
+//!
+//! ½ Σ pᵢ × pᵢ₊₁ = area. The gradient at point i is half the chord between its neighbours, turned outward.
+
+use jostle2d_math::internal::{Arena, Key, positive, require};
+use jostle2d_math::{AreaId, Error, PointId, Real, Result, Vector, cross, perp};
+use jostle2d_parallel::internal::Quad;
+
+use crate::Particles;
+use crate::point::Traits;
+use crate::step::{position, push, seat_of, velocity};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Areas {
+    records: Arena<AreaId, AreaRecord>,
+    /// One after the other, each counter-clockwise.
+    rings: Vec<PointId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct AreaRecord {
+    start: u32,
+    count: u32,
+    area: Real,
+}
+
+/// Positive if the corners run counter-clockwise.
+pub(crate) fn signed_area(mut corners: impl Iterator<Item = Vector>) -> Real {
+    let first = corners.next().unwrap_or_default();
+    let add = |(sum, last): (Real, Vector), next: Vector| (sum + cross(last, next - first), next - first);
+    0.5 * corners.fold((0.0, Vector::zeros()), add).0
+}
+
+impl Areas {
+    fn ring(&self, slot: u32) -> &[PointId] {
+        &self.rings[self.records[slot].start as usize..][..self.records[slot].count as usize]
+    }
+
+    fn remove(&mut self, slot: u32) {
+        let AreaRecord { start, count, .. } = self.records[slot];
+        self.rings.drain(start as usize..(start + count) as usize);
+        self.records.free(slot);
+        for other in 0..self.records.slots().len() as u32 {
+            if self.records.is_live(other) && self.records[other].start > start {
+                self.records[other].start -= count;
+            }
+        }
+    }
+
+    pub(crate) fn remove_where(&mut self, bursts: impl Fn(&[PointId]) -> bool) {
+        for slot in 0..self.records.slots().len() as u32 {
+            if self.records.is_live(slot) && bursts(self.ring(slot)) {
+                self.remove(slot);
+            }
+        }
+    }
+
+    /// Gives the rings the velocities that take them to their areas within `h`. Returns the worst error that they
+    /// began with, as a share of a length.
+    pub(crate) fn solve(&self, state: &mut [Quad], inverse_masses: &[Real], h: Real) -> Real {
+        let mut worst: Real = 0.0;
+        for slot in self.records.live() {
+            let (ring, target) = (self.ring(slot), self.records[slot].area);
+            let seat = |index: usize| seat_of(ring[if index < ring.len() { index } else { index - ring.len() }].slot());
+            let after = |time: Real| {
+                let place = |index: usize| position(&state[seat(index)]) + velocity(&state[seat(index)]) * time;
+                signed_area((0..ring.len()).map(place))
+            };
+            let gradient = |state: &[Quad], index: usize| {
+                perp(position(&state[seat(index + ring.len() - 1)]) - position(&state[seat(index + 1)])) * 0.5
+            };
+            worst = worst.max(0.5 * (after(0.0) / target - 1.0).abs());
+            let response: Real = (0..ring.len()).map(|i| inverse_masses[seat(i)] * gradient(state, i).norm_squared()).sum();
+            // A ring that is crushed to a spot has no gradient to speak of, and must not be flung apart by it.
+            let least_response = 0.01 * target * inverse_masses[seat(0)] / ring.len() as Real;
+            if response > 0.0 {
+                let impulse = (target - after(h)) / (h * response.max(least_response));
+                for index in 0..ring.len() {
+                    let change = gradient(state, index) * (impulse * inverse_masses[seat(index)]);
+                    push(&mut state[seat(index)], change);
+                }
+            }
+        }
+        worst
+    }
+}
+
+impl Particles {
+    /// Has a ring of points keep an `area`, or with `None` the one that it has now. The ring may run either way round.
+    ///
+    /// The area bursts when one of the points is removed, or a link between two neighbours on the ring.
+    pub fn add_area(&mut self, ring: &[PointId], area: impl Into<Option<Real>>) -> Result<AreaId> {
+        let mut slots: Vec<u32> = ring.iter().map(|&id| self.find_point(id)).collect::<Result<_>>()?;
+        let present = signed_area(slots.iter().map(|&slot| self.span([slots[0], slot])));
+        slots.sort_unstable();
+        require(slots.len() >= 3 && slots.is_sorted_by(|a, b| a < b), "a ring", "must be 3 or more different points")?;
+        let area = positive("area", area.into().unwrap_or(present.abs()))?;
+        slots.iter().for_each(|&slot| self.points[slot].traits |= Traits::RINGED);
+        let start = self.areas.rings.len();
+        self.areas.rings.extend(ring);
+        if present < 0.0 {
+            self.areas.rings[start..].reverse();
+        }
+        self.presence.revise();
+        Ok(self.areas.records.insert(AreaRecord { start: start as u32, count: ring.len() as u32, area }))
+    }
+
+    /// Changes the area that a ring keeps: pumps it up, or lets it down.
+    pub fn set_area(&mut self, id: AreaId, area: Real) -> Result<()> {
+        let slot = self.areas.records.find(id).ok_or(Error::not_found("area"))?;
+        self.areas.records[slot].area = positive("area", area)?;
+        self.presence.wake();
+        Ok(())
+    }
+
+    /// Lets a ring take any area, and says whether the id was live.
+    pub fn remove_area(&mut self, id: AreaId) -> bool {
+        let Some(slot) = self.areas.records.find(id) else { return false };
+        self.areas.remove(slot);
+        self.presence.wake();
+        true
+    }
+
+    /// Every ring, counter-clockwise, with the area that it is to keep.
+    pub fn areas(&self) -> impl Iterator<Item = (AreaId, &[PointId], Real)> + '_ {
+        let records = &self.areas.records;
+        records.live().map(|slot| (records.id(slot), self.areas.ring(slot), records[slot].area))
+    }
+
+    /// The area that a ring encloses now, unless the id is stale.
+    pub fn enclosed_area(&self, id: AreaId) -> Option<Real> {
+        let ring = self.areas.ring(self.areas.records.find(id)?);
+        Some(signed_area(ring.iter().map(|point| self.span([ring[0].slot(), point.slot()]))))
+    }
+}

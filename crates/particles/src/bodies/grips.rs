@@ -1,0 +1,166 @@
+//! Lets a strand feel the mass of the bodies that it carries.
+//!
+//! Solved in turn, a strand and a heavy body would pass each other only the impulses of a light point, and the strand
+//! would stretch. So while strands are solved, a body has a *grip* on the point: impulse = M · (target − v_point).
+//! That is linear, so it only changes the point's mass and velocity. The body then gets the opposite impulse.
+
+use std::ops::{Add, Mul};
+
+use jostle2d_math::internal::{NONE, max};
+use jostle2d_math::{Real, Vector, perp};
+use jostle2d_parallel::internal::Quad;
+
+use super::Coupling;
+use super::proxies::Proxy;
+use crate::point::Traits;
+use crate::step::{Member, Seats, position, push, velocity};
+
+/// An attachment gives by this share of the point's inverse mass. Less is lost in the rounding of the strand.
+const WELD_GIVE: Real = 1e-5;
+
+/// In m/s. Under a load that friction just bears, a gripped point creeps this fast.
+const CREEP: Real = 0.01;
+
+/// A symmetric 2 × 2 matrix. Those here can be nearly singular, hence the double precision.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Symmetric([f64; 3]);
+
+impl Symmetric {
+    pub(super) fn uniform(value: Real) -> Self {
+        Self([value.into(), 0.0, value.into()])
+    }
+
+    /// v vᵀ.
+    fn outer(v: Vector) -> Self {
+        let (x, y) = (f64::from(v.x), f64::from(v.y));
+        Self([x * x, x * y, y * y])
+    }
+
+    /// The inverse mass of a body at the end of an arm.
+    pub(super) fn of_body(proxy: &Proxy, arm: Vector) -> Self {
+        Self([proxy.inverse_mass.x.into(), 0.0, proxy.inverse_mass.y.into()]) + Self::outer(perp(arm)) * proxy.inverse_inertia
+    }
+
+    pub(super) fn trace(self) -> Real {
+        (self.0[0] + self.0[2]) as Real
+    }
+
+    pub(super) fn inverse(self) -> Self {
+        let [xx, xy, yy] = self.0;
+        let scale = 1.0 / (xx * yy - xy * xy).max(1e-14 * xx * yy);
+        Self([yy * scale, -xy * scale, xx * scale])
+    }
+
+    pub(super) fn times(self, v: Vector) -> Vector {
+        let ([xx, xy, yy], x, y) = (self.0, f64::from(v.x), f64::from(v.y));
+        Vector::new((xx * x + xy * y) as Real, (xy * x + yy * y) as Real)
+    }
+}
+
+impl Add for Symmetric {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(std::array::from_fn(|i| self.0[i] + other.0[i]))
+    }
+}
+
+impl Mul<Real> for Symmetric {
+    type Output = Self;
+
+    fn mul(self, factor: Real) -> Self {
+        Self(self.0.map(|entry| entry * f64::from(factor)))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Grip {
+    seat: u32,
+    proxy: u32,
+    /// The touch that it stands for, or [`NONE`] for an attachment.
+    touch: u32,
+    arm: Vector,
+    target: Vector,
+    /// Its own give at first, and then M: that in series with its share of the body.
+    matrix: Symmetric,
+}
+
+impl Coupling {
+    pub(crate) fn take_grip(&mut self, seats: &mut Seats) {
+        self.list_grips(seats);
+        if self.grips.is_empty() {
+            return;
+        }
+        if self.mobilities.is_empty() {
+            self.mobilities.extend(seats.inverse_masses.iter().map(|&inverse_mass| ungripped(inverse_mass)));
+        }
+        self.grips.sort_unstable_by_key(|grip| (grip.seat, grip.touch, grip.proxy));
+        self.grips.iter().for_each(|grip| self.proxies[grip.proxy].grips += 1.0);
+        for grips in self.grips.chunk_by_mut(|a, b| a.seat == b.seat) {
+            let seat = grips[0].seat as usize;
+            let (quad, mut mass) = (&mut seats.state[seat], Symmetric::uniform(1.0 / seats.inverse_masses[seat]));
+            for grip in &mut *grips {
+                let proxy = &self.proxies[grip.proxy];
+                grip.matrix = (grip.matrix + Symmetric::of_body(proxy, grip.arm) * proxy.grips).inverse();
+                mass = mass + grip.matrix;
+                push(quad, mass.inverse().times(grip.matrix.times(grip.target - velocity(quad))));
+            }
+            let [xx, xy, yy] = mass.inverse().0;
+            self.mobilities[seat] = [xx as Real, xy as Real, yy as Real, 0.0];
+        }
+    }
+
+    fn list_grips(&mut self, seats: &Seats) {
+        let tuning = &self.tuning;
+        let inverse_mass = |seat: u32| match seats.traits[seat as usize].contains(Traits::STRUNG) {
+            true => seats.inverse_masses[seat as usize],
+            false => 0.0,
+        };
+        self.grips.clear();
+        for weld in self.welds.iter().filter(|weld| inverse_mass(weld.seat) > 0.0) {
+            let (arm, target) = weld.target(seats, &self.proxies[weld.proxy], tuning);
+            let matrix = Symmetric::uniform(WELD_GIVE * inverse_mass(weld.seat));
+            self.grips.push(Grip { seat: weld.seat, proxy: weld.proxy, touch: NONE, arm, target, matrix });
+        }
+        for group in self.groups.iter().filter(|group| inverse_mass(group.seat) > 0.0) {
+            let (seat, own) = (group.seat, inverse_mass(group.seat));
+            for index in group.range() {
+                // A contact may let go. So its grip is only as firm as it takes to bear its last load within the
+                // tolerance, and it holds on for one sub-step at most.
+                let touch = &self.touches[index];
+                let give = max(tuning.tolerance / (touch.load * tuning.h), WELD_GIVE * own);
+                if touch.is_engaged && give < own {
+                    let slip = max(touch.slip.abs(), CREEP * tuning.units_per_meter);
+                    let sideways = (slip / (touch.obstacle.friction * touch.load)).clamp(WELD_GIVE * own, 1e3 * own);
+                    let proxy = &self.proxies[touch.proxy];
+                    let arm = position(&seats.state[seat as usize]) - proxy.center;
+                    let target = touch.surface_velocity(proxy, arm) + touch.normal * touch.least_speed(tuning);
+                    let matrix = Symmetric::outer(touch.normal) * give + Symmetric::outer(perp(touch.normal)) * sideways;
+                    self.grips.push(Grip { seat, proxy: touch.proxy, touch: index as u32, arm, target, matrix });
+                }
+            }
+        }
+    }
+
+    /// The inverse masses of a member's points as matrices, if some are gripped.
+    pub(crate) fn mobilities(&self, member: &Member) -> Option<&[Quad]> {
+        let first = self.grips.get(self.grips.partition_point(|grip| grip.seat < member.start))?;
+        (first.seat < member.end).then(|| &self.mobilities[member.range()])
+    }
+
+    pub(crate) fn release_grip(&mut self, seats: &Seats) {
+        for grip in &self.grips {
+            let (seat, proxy) = (grip.seat as usize, &mut self.proxies[grip.proxy]);
+            let impulse = grip.matrix.times(grip.target - velocity(&seats.state[seat]));
+            proxy.receive(grip.arm, -impulse);
+            (proxy.grips, self.mobilities[seat]) = (0.0, ungripped(seats.inverse_masses[seat]));
+            if let Some(touch) = self.touches.get_mut(grip.touch as usize) {
+                touch.gripped = touch.normal.dot(&impulse);
+            }
+        }
+    }
+}
+
+fn ungripped(inverse_mass: Real) -> Quad {
+    [inverse_mass, 0.0, inverse_mass, 0.0]
+}

@@ -1,0 +1,270 @@
+//! A point against one convex piece.
+//!
+//! n · (v_point − v_surface) ≥ −gap / h, and |friction| ≤ coefficient · the normal impulse.
+//!
+//! A touch is *engaged* only if the point rests on the piece, or its way through the sub-step runs into it. So a near
+//! miss is not deflected, and nothing trips on the joins of tiles.
+
+use jostle2d_math::internal::{max, min};
+use jostle2d_math::{Real, Vector, perp};
+
+use super::proxies::{Proxies, Proxy};
+use super::{Obstacle, Surroundings, Tuning};
+use crate::point::Traits;
+use crate::step::{Seats, position, velocity};
+
+/// The cosine of 61°: a one-way slope of up to 60° still carries.
+const STEEPEST: Real = 0.485;
+
+/// In tolerances. A point that is deeper in a piece that lets some things pass is passing.
+const PASSING_DEPTH: Real = 4.0;
+
+/// In tolerances. A point stops this far short, so that rounding does not make it come and go.
+const STANDOFF: Real = 0.25;
+
+/// In m/s. A point leaves an overlap no faster than this.
+const PUSH_SPEED: Real = 3.0;
+
+/// Steps of Newton's method in a cast. A face takes one, and a grazed corner a few.
+const CAST_STEPS: usize = 8;
+
+/// One point, taken out of its seat.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mote {
+    position: Vector,
+    velocity: Vector,
+    nudge: Vector,
+    gain: Vector,
+    inverse_mass: Real,
+    radius: Real,
+    is_held: bool,
+    tuning: Tuning,
+}
+
+impl Mote {
+    #[inline]
+    pub(super) fn at(seats: &Seats, seat: u32, tuning: &Tuning) -> Self {
+        let (seat, quad) = (seat as usize, &seats.state[seat as usize]);
+        let (position, velocity, nudge, gain) = (position(quad), velocity(quad), seats.nudges[seat], seats.gains[seat]);
+        let (inverse_mass, is_held) = (seats.inverse_masses[seat], seats.traits[seat].contains(Traits::HELD));
+        Self { position, velocity, nudge, gain, inverse_mass, radius: seats.radii[seat], is_held, tuning: *tuning }
+    }
+
+    #[inline]
+    pub(super) fn put(&self, seats: &mut Seats, seat: u32) {
+        let quad = &mut seats.state[seat as usize];
+        (quad[2], quad[3], seats.nudges[seat as usize]) = (self.velocity.x, self.velocity.y, self.nudge);
+    }
+
+    /// Keeps the point where it is for this sub-step.
+    pub(super) fn halt(&mut self) {
+        self.nudge = -self.velocity * self.tuning.h;
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Touch {
+    pub(super) piece: u32,
+    pub(super) proxy: u32,
+    pub(super) obstacle: Obstacle,
+    /// The point's system is attached to the body, and so some of it may lie within.
+    is_lenient: bool,
+    /// A plane that has the piece behind it, and the point's gap to that. It is infinite if the piece lets it pass.
+    pub(super) normal: Vector,
+    gap: Real,
+    /// The tolerance, or more if the piece is so large that rounding needs it.
+    tolerance: Real,
+    pub(super) is_engaged: bool,
+    /// Along the normal and the surface, in this sub-step; and along the normal through a grip.
+    impulse: [Real; 2],
+    pub(super) gripped: Real,
+    /// The normal impulse and the speed of sliding in the sub-step before.
+    pub(super) load: Real,
+    pub(super) slip: Real,
+    /// The speed at which the point is to leave, if it bounces in this sub-step.
+    rebound: Option<Real>,
+}
+
+impl Touch {
+    pub(super) fn new(piece: u32, proxy: u32, obstacle: Obstacle, is_lenient: bool, impulse: [Real; 2]) -> Self {
+        Self {
+            piece,
+            proxy,
+            obstacle,
+            is_lenient,
+            normal: Vector::zeros(),
+            gap: Real::INFINITY,
+            tolerance: 0.0,
+            is_engaged: false,
+            impulse,
+            gripped: 0.0,
+            load: 0.0,
+            slip: 0.0,
+            rebound: None,
+        }
+    }
+
+    pub(super) fn forget(&mut self) {
+        self.impulse = [0.0; 2];
+    }
+
+    /// The impulses that the next sub-step may count on.
+    pub(super) fn lasting(&self) -> [Real; 2] {
+        if self.rebound.is_some() { [0.0; 2] } else { [max(self.impulse[0] + self.gripped, 0.0), self.impulse[1]] }
+    }
+
+    #[inline]
+    pub(super) fn surface_velocity(&self, proxy: &Proxy, arm: Vector) -> Vector {
+        proxy.velocity_at(arm) - perp(self.normal) * self.obstacle.surface_velocity
+    }
+
+    #[inline]
+    pub(super) fn least_speed(&self, tuning: &Tuning) -> Real {
+        self.rebound.unwrap_or(-max(self.gap - STANDOFF * self.tolerance, 0.0) / tuning.h)
+    }
+
+    fn blocks_along(&self, local_normal: Vector) -> bool {
+        self.obstacle.blocked_side.is_none_or(|side| side.dot(&local_normal) > STEEPEST)
+    }
+
+    pub(super) fn measure(&mut self, mote: &Mote, proxies: &Proxies, surroundings: &dyn Surroundings) {
+        let (proxy, piece) = (&proxies[self.proxy], surroundings.piece(self.piece).0);
+        let arm = mote.position - proxy.center;
+        self.tolerance = max(mote.tuning.tolerance, 4.0 * Real::EPSILON * (arm.amax() + mote.position.amax()));
+        (self.impulse, self.gripped, self.rebound) = (self.lasting(), 0.0, None);
+        (self.load, self.gap) = (self.impulse[0], Real::INFINITY);
+        if let Some((distance, normal)) = piece.sided_clearance(proxy.rotation.inverse() * arm) {
+            let gap = distance - max(mote.radius, 2.0 * self.tolerance);
+            let may_pass = self.is_lenient || self.obstacle.blocked_side.is_some();
+            let is_passing = may_pass && self.load == 0.0 && gap < -PASSING_DEPTH * self.tolerance;
+            if !is_passing && (self.blocks_along(normal) || (gap > self.tolerance && self.load == 0.0)) {
+                (self.normal, self.gap) = (proxy.rotation * normal, gap);
+            }
+        }
+        self.is_engaged = self.load > 0.0 && self.gap < Real::INFINITY;
+        self.slip = perp(self.normal).dot(&(mote.velocity - self.surface_velocity(proxy, arm)));
+        // Links would meet a remembered impulse a sub-step late, and that lag would feed a vibration.
+        if mote.is_held || !self.is_engaged {
+            self.impulse = [0.0; 2];
+        }
+    }
+
+    pub(super) fn warm_start(&self, mote: &mut Mote, proxies: &mut Proxies) {
+        if self.is_engaged {
+            self.apply(mote, &mut proxies[self.proxy], self.normal * self.impulse[0] + perp(self.normal) * self.impulse[1]);
+        }
+    }
+
+    #[inline]
+    fn apply(&self, mote: &mut Mote, proxy: &mut Proxy, impulse: Vector) {
+        mote.velocity += impulse * mote.inverse_mass;
+        proxy.receive(mote.position - proxy.center, -impulse);
+    }
+
+    /// The point's way through the sub-step, as seen from the body.
+    #[inline]
+    fn way(mote: &Mote, proxy: &Proxy) -> Vector {
+        (mote.velocity - proxy.velocity_at(mote.position - proxy.center)) * mote.tuning.h + mote.nudge
+    }
+
+    /// Where the point first gets to this gap on its `way`: the share of that, and the plane there.
+    ///
+    /// The gap is a convex function of the share, so Newton's method comes at it from before and never passes it.
+    fn cast(&self, mote: &Mote, proxy: &Proxy, surroundings: &dyn Surroundings, level: Real) -> Option<(Real, Vector, Real)> {
+        let way = Self::way(mote, proxy);
+        if self.gap + self.normal.dot(&way) >= level {
+            return None;
+        }
+        let (piece, back) = (surroundings.piece(self.piece).0, proxy.rotation.inverse());
+        let (start, way, radius) = (back * (mote.position - proxy.center), back * way, max(mote.radius, 2.0 * self.tolerance));
+        let (mut share, mut normal, mut gap) = (0.0, back * self.normal, self.gap);
+        for _ in 0..CAST_STEPS {
+            let closing = -normal.dot(&way);
+            if gap - closing * (1.0 - share) >= level {
+                return None;
+            } else if gap <= level + 0.25 * self.tolerance {
+                break;
+            }
+            share += (gap - level) / closing;
+            let (distance, direction) = piece.clearance(start + way * share);
+            (gap, normal) = (distance - radius, direction);
+        }
+        self.blocks_along(normal).then(|| (share, proxy.rotation * normal, gap - share * normal.dot(&way)))
+    }
+
+    /// Says whether it changed the point's way by much.
+    fn solve(&mut self, mote: &mut Mote, proxies: &mut Proxies, surroundings: &dyn Surroundings, is_nearest: bool) -> bool {
+        let (proxy, h) = (&mut proxies[self.proxy], mote.tuning.h);
+        if !self.is_engaged {
+            let is_resting = self.gap < if is_nearest { self.tolerance } else { -self.tolerance };
+            if !is_resting {
+                let Some((_, normal, gap)) = self.cast(mote, proxy, surroundings, -self.tolerance) else { return false };
+                (self.normal, self.gap) = (normal, gap);
+            }
+            self.is_engaged = true;
+        }
+        let (arm, before) = (mote.position - proxy.center, mote.velocity * h + mote.nudge);
+        let (normal, tangent) = (self.normal, perp(self.normal));
+        let response = mote.inverse_mass + proxy.response(arm, normal, normal);
+        if response == 0.0 {
+            return false;
+        }
+        let speed = normal.dot(&(mote.velocity - self.surface_velocity(proxy, arm)));
+        let is_blow = self.obstacle.restitution > 0.0 && self.load == 0.0 && self.rebound.is_none();
+        if is_blow && speed < min(-mote.tuning.bounce_speed, self.least_speed(&mote.tuning)) {
+            self.bounce(mote, speed, mote.inverse_mass / response);
+        }
+        let total = max(self.impulse[0] + (self.least_speed(&mote.tuning) - speed) / response, 0.0);
+        self.apply(mote, proxy, normal * (total - self.impulse[0]));
+        let response = mote.inverse_mass + proxy.response(arm, tangent, tangent);
+        let (slip, grip) = (tangent.dot(&(mote.velocity - self.surface_velocity(proxy, arm))), self.obstacle.friction * total);
+        let friction = if response > 0.0 { max(min(self.impulse[1] - slip / response, grip), -grip) } else { 0.0 };
+        self.apply(mote, proxy, tangent * (friction - self.impulse[1]));
+        self.impulse = [total, friction];
+
+        if mote.inverse_mass > 0.0 {
+            let mended = min(0.5 * max(-self.gap - 0.5 * self.tolerance, 0.0), PUSH_SPEED * mote.tuning.units_per_meter * h);
+            mote.nudge += normal * max(mended - max(self.gap, 0.0) - normal.dot(&Self::way(mote, proxy)), 0.0);
+        }
+        (mote.velocity * h + mote.nudge - before).amax() > 0.1 * self.tolerance
+    }
+
+    /// The point meets the piece part of the way through the sub-step, while `speed` is the mean over all of it.
+    fn bounce(&mut self, mote: &mut Mote, speed: Real, own_share: Real) {
+        let (restitution, gap) = (self.obstacle.restitution, max(self.gap, 0.0));
+        let fallen = self.normal.dot(&mote.gain) * own_share * (gap / (-speed * mote.tuning.h) - 0.5);
+        self.rebound = Some(max(-restitution * speed - (1.0 + restitution) * fallen, 0.0));
+        mote.nudge -= self.normal * ((1.0 + restitution) * gap * own_share);
+    }
+}
+
+/// Solves all the touches of one point.
+pub(super) fn solve(touches: &mut [Touch], mote: &mut Mote, proxies: &mut Proxies, surroundings: &dyn Surroundings) {
+    /// A point in a corner needs each side in turn, and then again.
+    const TURNS: usize = 4;
+    // The nearest piece is the true surface. Once that has turned the point, the way misses any hidden corner.
+    let nearest = (0..touches.len()).min_by(|&a, &b| touches[a].gap.total_cmp(&touches[b].gap)).unwrap_or(0);
+    if nearest > 0 {
+        touches.swap(0, nearest);
+    }
+    for turn in 0..TURNS {
+        let mut is_settled = true;
+        for (index, touch) in touches.iter_mut().enumerate().filter(|(_, touch)| touch.gap < Real::INFINITY) {
+            is_settled &= !touch.solve(mote, proxies, surroundings, index == 0) || (turn, index) == (0, 0);
+        }
+        if is_settled {
+            return;
+        }
+    }
+    // The point is being crushed. Whatever else gives, it stays out of what cannot be moved.
+    let is_free = mote.inverse_mass > 0.0;
+    for touch in touches.iter().filter(|touch| touch.gap < Real::INFINITY && is_free) {
+        let (proxy, floor) = (&proxies[touch.proxy], min(touch.gap, -1.25 * touch.tolerance));
+        if !proxy.is_dynamic()
+            && let Some((share, ..)) = touch.cast(mote, proxy, surroundings, floor)
+        {
+            let carried = proxy.velocity_at(mote.position - proxy.center);
+            (mote.velocity, mote.nudge) = (carried + (mote.velocity - carried) * share, mote.nudge * share);
+        }
+    }
+}

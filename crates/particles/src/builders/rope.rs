@@ -1,0 +1,44 @@
+use jostle2d_math::internal::require;
+use jostle2d_math::{PointId, Real, Result, Vector};
+
+use super::check_count;
+use crate::{Link, Particles, Point};
+
+/// A straight row of points, each linked to the next.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Rope {
+    ends: [Vector; 2],
+    links: usize,
+    point: Point,
+    link: Link,
+}
+
+impl Rope {
+    /// A rope of this many rigid links, and one point more.
+    pub fn new(from: impl Into<Vector>, to: impl Into<Vector>, links: usize) -> Self {
+        Self { ends: [from.into(), to.into()], links, point: Point::default(), link: Link::rigid() }
+    }
+
+    /// What each point is like, but for its position.
+    pub fn point(self, point: Point) -> Self {
+        Self { point, ..self }
+    }
+
+    /// What each link is like.
+    pub fn link(self, link: Link) -> Self {
+        Self { link, ..self }
+    }
+}
+
+impl Particles {
+    /// Adds a rope, and returns its points from end to end.
+    pub fn add_rope(&mut self, rope: Rope) -> Result<Vec<PointId>> {
+        require(rope.links > 0, "a rope", "must have a link")?;
+        check_count(rope.links.saturating_add(1)).and(rope.link.check())?;
+        let place = |index: usize| rope.ends[0].lerp(&rope.ends[1], index as Real / rope.links as Real);
+        let points = self.add_points((0..=rope.links).map(place), rope.point)?;
+        points.windows(2).try_for_each(|pair| self.add_link(pair[0], pair[1], rope.link).map(drop))?;
+        Ok(points)
+    }
+}

@@ -1,0 +1,66 @@
+//! Forces that the user applies. As with bodies, a world's `advance` banks a frame's forces as impulses, and each step
+//! draws its share.
+
+use jostle2d_math::internal::finite_vector;
+use jostle2d_math::{PointId, Real, Result, Vector};
+
+use crate::Particles;
+
+/// By slot, up to the last point that has a force. Most systems have none, and then pay nothing.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Forces(Vec<Account>);
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Account {
+    /// Since the last step or frame.
+    applied: Vector,
+    /// For the next step, whenever that comes.
+    held: Vector,
+    /// Impulses that no step has used yet.
+    banked: Vector,
+}
+
+impl Forces {
+    pub(crate) fn forget(&mut self, slot: u32) {
+        if let Some(account) = self.0.get_mut(slot as usize) {
+            *account = Account::default();
+        }
+    }
+
+    /// Hands `each` the slots with their forces for this step.
+    pub(crate) fn draw(&mut self, banked_share: Real, dt: Real, mut each: impl FnMut(usize, Vector)) {
+        for (slot, account) in self.0.iter_mut().enumerate() {
+            let drawn = account.banked * banked_share;
+            each(slot, account.applied + account.held + drawn / dt);
+            *account = Account { banked: account.banked - drawn, ..Account::default() };
+        }
+        if self.0.iter().all(|account| account.banked == Vector::zeros()) {
+            self.0.clear();
+        }
+    }
+}
+
+impl Particles {
+    /// Adds to the force on a point. It acts for the next step, or throughout a world's next `advance`.
+    pub fn apply_force(&mut self, id: PointId, force: impl Into<Vector>) -> Result<()> {
+        let (slot, force) = (self.find_point(id)? as usize, finite_vector("force", force)?);
+        // A game that applies its wind on every frame, zero or not, should not keep the system awake.
+        if force != Vector::zeros() {
+            let accounts = &mut self.forces.0;
+            accounts.resize(accounts.len().max(slot + 1), Account::default());
+            accounts[slot].applied += force;
+            self.presence.wake();
+        }
+        Ok(())
+    }
+}
+
+/// Makes impulses of the forces applied so far, for a frame of this many `seconds`.
+pub fn bank_forces(system: &mut Particles, seconds: Real) {
+    system.forces.0.iter_mut().for_each(|account| account.banked += std::mem::take(&mut account.applied) * seconds);
+}
+
+/// Keeps the forces applied so far from being banked: they are for one step, not for a frame.
+pub fn hold_forces(system: &mut Particles) {
+    system.forces.0.iter_mut().for_each(|account| account.held += std::mem::take(&mut account.applied));
+}

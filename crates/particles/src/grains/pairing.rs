@@ -1,0 +1,204 @@
+//! Keeps the list of pairs up to date, and hands impulses on from the old list to the new.
+
+use jostle2d_math::Vector;
+use jostle2d_math::internal::NONE;
+use jostle2d_parallel::dispatch;
+use jostle2d_parallel::internal::{LANES, VectorLanes, backend};
+
+use super::grid::{LEASH, Means};
+use super::{CHUNK, GrainScratch, PairBlock, PairKinds, Pairs, RANKS, SPARES, place_of};
+use crate::Particles;
+use crate::bodies::Surroundings;
+use crate::colors::Dealer;
+use crate::step::{Conditions, Seats, position, velocity};
+
+const UNUSED: PairBlock = {
+    let zero = jostle2d_parallel::internal::Lanes([0.0; LANES]);
+    PairBlock { places: [[0; LANES], [1; LANES]], impulse: VectorLanes { x: zero, y: zero } }
+};
+
+/// The output of one task: a chunk, or the seam.
+#[derive(Debug, Default)]
+pub(super) struct Outbox {
+    pairs: Vec<[u32; 2]>,
+    crossing: Vec<[u32; 2]>,
+    dealer: Dealer,
+    blocks: Vec<PairBlock>,
+    kinds: Vec<PairKinds>,
+}
+
+/// The old impulses, in a list for each pair's lower seat.
+#[derive(Debug, Default)]
+pub(super) struct Recall {
+    firsts: Vec<u32>,
+    /// The higher seat, the next entry, and the impulse on the higher seat.
+    entries: Vec<(u32, u32, Vector)>,
+}
+
+impl Recall {
+    /// Takes in the pairs whose seats are below `bound`.
+    fn fill(&mut self, pairs: &Pairs, seats: usize, bound: u32) {
+        self.firsts.clear();
+        self.firsts.resize(seats, NONE);
+        self.entries.clear();
+        let mut start = 0;
+        for (chunk, end) in pairs.ends.iter().map(|&end| end as usize).chain([pairs.blocks.len()]).enumerate() {
+            let seats = &pairs.seats[if chunk < pairs.ends.len() { chunk * CHUNK } else { 0 }..];
+            for block in &pairs.blocks[start..end] {
+                let is_loaded = |lane: usize| u32::from(block.impulse.get(lane) != Vector::zeros()) << lane;
+                let mut loaded: u32 = (0..LANES).map(is_loaded).sum();
+                while loaded != 0 {
+                    let lane = loaded.trailing_zeros() as usize;
+                    loaded &= loaded - 1;
+                    let [a, b] = [seats[block.places[0][lane] as usize], seats[block.places[1][lane] as usize]];
+                    if a.max(b) < bound {
+                        let next = std::mem::replace(&mut self.firsts[a.min(b) as usize], self.entries.len() as u32);
+                        self.entries.push((a.max(b), next, block.impulse.get(lane) * if a < b { 1.0 } else { -1.0 }));
+                    }
+                }
+            }
+            start = end;
+        }
+    }
+
+    #[inline]
+    fn impulse(&self, [a, b]: [u32; 2]) -> Vector {
+        let mut next = self.firsts[a.min(b) as usize];
+        while let Some(&(other, after, impulse)) = self.entries.get(next as usize) {
+            if other == a.max(b) {
+                return impulse * if a < b { 1.0 } else { -1.0 };
+            }
+            next = after;
+        }
+        Vector::zeros()
+    }
+}
+
+impl Pairs {
+    fn forget(&mut self) {
+        self.seats.clear();
+        self.blocks.clear();
+        self.ends.clear();
+        self.anchors.clear();
+    }
+
+    /// Whether every point stays on its leash throughout the step.
+    fn are_good_for(&self, seats: &Seats, solid: &[u32], means: &Means, dt: f32) -> bool {
+        solid.iter().all(|&seat| {
+            let (quad, leash) = (&seats.state[seat as usize], LEASH * seats.radii[seat as usize]);
+            let now = position(quad) - means.position - self.anchors[seat as usize];
+            let then = now + (velocity(quad) - means.velocity) * dt;
+            (now.norm_squared() <= leash * leash) & (then.norm_squared() <= leash * leash)
+        })
+    }
+}
+
+impl GrainScratch {
+    pub(crate) fn prepare(
+        &mut self,
+        systems: &mut [Particles],
+        seats: &Seats,
+        conditions: &Conditions<'_>,
+        surroundings: Option<&dyn Surroundings>,
+    ) {
+        let means = self.rules.list_solid(systems, seats);
+        self.is_active = means.count > 1 && means.radius > 0.0;
+        let followers = &seats.members[usize::from(self.is_active)..];
+        followers.iter().for_each(|member| systems[member.system as usize].pairs.forget());
+        if !self.is_active {
+            return;
+        }
+        let mix = |hash: u64, word: u32| (hash.rotate_left(23) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let seating = seats.members.iter().flat_map(|member| [member.system, member.start]).fold(0, mix);
+        let revisions = seats.members.iter().map(|member| systems[member.system as usize].presence.revision);
+        let (revision, leader) = (revisions.fold(seating, mix), seats.members[0]);
+        let mut pairs = std::mem::take(&mut systems[leader.system as usize].pairs);
+        if pairs.h != seats.h {
+            let impulses = pairs.blocks.iter_mut().flat_map(|block| [&mut block.impulse.x, &mut block.impulse.y]);
+            impulses.flat_map(|lanes| &mut lanes.0).for_each(|impulse| *impulse *= seats.h / pairs.h);
+        }
+        let is_same = pairs.revision == revision && pairs.anchors.len() == seats.state.len();
+        if !(is_same && pairs.are_good_for(seats, &self.rules.solid, &means, conditions.dt)) {
+            // The first system's seats stay the same whoever joins the party.
+            let bound = if pairs.seating == seating { seats.state.len() as u32 } else { leader.end };
+            self.recall.fill(&pairs, seats.state.len(), bound);
+            self.rules.renew(systems, seats, surroundings);
+            pairs.anchors.resize(seats.state.len(), Vector::zeros());
+            self.grid.fill(seats, &self.rules.solid, &means, conditions.dt, &mut pairs.anchors);
+            self.find(&mut pairs, systems, seats, conditions);
+        }
+        (pairs.revision, pairs.seating, pairs.h) = (revision, seating, seats.h);
+        systems[leader.system as usize].pairs = pairs;
+    }
+
+    fn find(&mut self, pairs: &mut Pairs, systems: &[Particles], seats: &Seats, conditions: &Conditions<'_>) {
+        let (grid, rules, recall) = (&self.grid, &self.rules, &self.recall);
+        let (count, chunks) = (grid.seats.len(), grid.seats.len().div_ceil(RANKS));
+        pairs.seats.clear();
+        for ranks in grid.seats.chunks(RANKS) {
+            pairs.seats.extend_from_slice(&[0; SPARES]);
+            pairs.seats.extend_from_slice(ranks);
+        }
+        let pack = |outbox: &mut Outbox, seats_by_place: &[u32]| {
+            let (blocks, lanes) = outbox.dealer.deal(&outbox.pairs, seats_by_place.len());
+            outbox.blocks.clear();
+            outbox.blocks.resize(blocks, UNUSED);
+            outbox.kinds.clear();
+            outbox.kinds.resize(if rules.are_alike { 0 } else { blocks }, PairKinds::default());
+            for (&[a, b], (index, lane)) in outbox.pairs.iter().zip(lanes) {
+                let (block, pair) = (&mut outbox.blocks[index], [seats_by_place[a as usize], seats_by_place[b as usize]]);
+                (block.places[0][lane], block.places[1][lane]) = (a, b);
+                block.impulse.set(lane, recall.impulse(pair));
+                if let Some(kinds) = outbox.kinds.get_mut(index) {
+                    rules.describe(seats, pair, kinds, lane);
+                }
+            }
+        };
+        if self.outboxes.len() <= chunks {
+            self.outboxes.resize_with(chunks + 1, Outbox::default);
+        }
+        let (outboxes, rest) = self.outboxes.split_at_mut(chunks);
+        let tasks = outboxes.iter_mut().zip(pairs.seats.chunks(CHUNK)).enumerate();
+        conditions.executor.for_each(tasks, |(chunk, (outbox, seats_by_place))| {
+            let (ranks, Outbox { pairs: found, crossing, .. }) = (chunk * RANKS..count.min((chunk + 1) * RANKS), &mut *outbox);
+            found.clear();
+            crossing.clear();
+            dispatch!(backend(conditions.executor), simd => for rank in ranks.clone() {
+                grid.search(simd, rank, found);
+            });
+            if !rules.are_alike {
+                found.retain(|pair| rules.collide(systems, seats, pair.map(|rank| grid.seats[rank as usize])));
+            }
+            found.retain_mut(|pair| {
+                let is_within = ranks.contains(&(pair[1] as usize));
+                if is_within {
+                    *pair = pair.map(|rank| rank - ranks.start as u32 + SPARES as u32);
+                } else {
+                    crossing.push(pair.map(|rank| place_of(rank as usize) as u32));
+                }
+                is_within
+            });
+            pack(outbox, seats_by_place);
+        });
+        let seam = &mut rest[0];
+        seam.pairs.clear();
+        outboxes.iter().for_each(|outbox| seam.pairs.extend_from_slice(&outbox.crossing));
+        pack(seam, &pairs.seats);
+
+        pairs.blocks.clear();
+        pairs.kinds.clear();
+        pairs.ends.clear();
+        for outbox in &self.outboxes[..=chunks] {
+            pairs.blocks.extend_from_slice(&outbox.blocks);
+            pairs.kinds.extend_from_slice(&outbox.kinds);
+            pairs.ends.push(pairs.blocks.len() as u32);
+        }
+        pairs.ends.pop();
+        pairs.has_fleeting = rules.has_fleeting;
+        if rules.are_alike {
+            let mut kinds = PairKinds::default();
+            (0..LANES).for_each(|lane| rules.describe(seats, [rules.solid[0]; 2], &mut kinds, lane));
+            pairs.kinds.push(kinds);
+        }
+    }
+}

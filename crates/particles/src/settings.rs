@@ -1,0 +1,134 @@
+use std::sync::Arc;
+
+use jostle2d_collision::Filter;
+use jostle2d_math::internal::{finite_vector, non_negative, require};
+use jostle2d_math::{Real, Result, Vector};
+
+/// How a point's motion is advanced. Under links and contacts the two agree.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Integrator {
+    /// A point in free flight follows its parabola exactly.
+    #[default]
+    Verlet,
+    /// Semi-implicit Euler: the velocity is updated, and then moves the point.
+    Euler,
+}
+
+/// What holds for all points of a [`Particles`](crate::Particles) system.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ParticleSettings {
+    /// The default is 9.82 toward −y. In a world, the world's gravity counts instead.
+    pub gravity: Vector,
+    /// Per unit of time: left alone, a point's speed falls as exp(−drag · t). The default is zero.
+    pub drag: Real,
+    /// The default is [`Integrator::Verlet`].
+    pub integrator: Integrator,
+    /// The fewest sub-steps in a step, from 1 to 256. The default is 4. More are taken while rigid links stretch.
+    pub substeps: u32,
+    /// Coulomb's coefficient. A pair uses the square root of the product of its two. The default is 0.3.
+    pub friction: Real,
+    /// The share of the speed of an impact that comes back. A pair uses the larger of its two. The default is zero.
+    pub restitution: Real,
+    /// Whether the points collide with each other, and with those of other such systems in a world. By default not.
+    pub self_collision: bool,
+    /// Which shapes and other systems the points collide with in a world.
+    pub filter: Filter,
+    /// A name for the world's contact materials.
+    pub material: Option<Arc<str>>,
+    /// Yours. The engine only hands it back.
+    pub user_data: u64,
+}
+
+impl Default for ParticleSettings {
+    fn default() -> Self {
+        Self {
+            gravity: Vector::new(0.0, -9.82),
+            drag: 0.0,
+            integrator: Integrator::Verlet,
+            substeps: 4,
+            friction: 0.3,
+            restitution: 0.0,
+            self_collision: false,
+            filter: Filter::default(),
+            material: None,
+            user_data: 0,
+        }
+    }
+}
+
+impl ParticleSettings {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// These, with another [gravity](field@Self::gravity).
+    #[must_use]
+    pub fn gravity(self, gravity: impl Into<Vector>) -> Self {
+        Self { gravity: gravity.into(), ..self }
+    }
+
+    /// These, with another [drag](field@Self::drag).
+    #[must_use]
+    pub fn drag(self, drag: Real) -> Self {
+        Self { drag, ..self }
+    }
+
+    /// These, with another [`Integrator`].
+    #[must_use]
+    pub fn integrator(self, integrator: Integrator) -> Self {
+        Self { integrator, ..self }
+    }
+
+    /// These, with another number of [sub-steps](field@Self::substeps).
+    #[must_use]
+    pub fn substeps(self, substeps: u32) -> Self {
+        Self { substeps, ..self }
+    }
+
+    /// These, with another [friction](field@Self::friction).
+    #[must_use]
+    pub fn friction(self, friction: Real) -> Self {
+        Self { friction, ..self }
+    }
+
+    /// These, with another [restitution](field@Self::restitution).
+    #[must_use]
+    pub fn restitution(self, restitution: Real) -> Self {
+        Self { restitution, ..self }
+    }
+
+    /// These, with [collisions between points](field@Self::self_collision) switched on or off.
+    #[must_use]
+    pub fn self_collision(self, self_collision: bool) -> Self {
+        Self { self_collision, ..self }
+    }
+
+    /// These, with another [filter](field@Self::filter).
+    #[must_use]
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// These, with the name of a [material](field@Self::material).
+    #[must_use]
+    pub fn material(self, name: &str) -> Self {
+        Self { material: Some(name.into()), ..self }
+    }
+
+    /// These, with other [user data](field@Self::user_data).
+    #[must_use]
+    pub fn user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        finite_vector("gravity", self.gravity)?;
+        non_negative("drag", self.drag)?;
+        non_negative("friction", self.friction)?;
+        non_negative("restitution", self.restitution)?;
+        require((1..=256).contains(&self.substeps), "substeps", "must be from 1 to 256")
+    }
+}

@@ -1,0 +1,150 @@
+//! One step of a *party*: the systems that may touch each other or the same body.
+
+mod motes;
+mod seats;
+
+use jostle2d_math::internal::{max, min};
+use jostle2d_math::{Real, Vector};
+use jostle2d_parallel::Executor;
+use jostle2d_parallel::internal::backend;
+
+pub(crate) use self::motes::{Motes, position, push, scattered_directions, velocity};
+pub(crate) use self::seats::{Member, Seats, seat_of};
+use crate::Particles;
+use crate::bodies::{Coupling, Reaction, Surroundings};
+use crate::grains::GrainScratch;
+use crate::links::{Planner, StrandScratch, Strands};
+
+/// Where strands cross or an area is squeezed, stiffness grows with the square of the number of sub-steps. So that
+/// number rises while a strain is above the first of these, and falls while all are below the second.
+const STRAINS: [Real; 2] = [0.01, 0.003];
+
+/// By these factors in a step. A sudden rise would turn the strain into speed.
+const FIRMING: [Real; 2] = [1.1, 0.995];
+
+/// It rises no further than this, nor than makes this many sub-steps of points in a step: a millisecond's work.
+const MOST_SUBSTEPS: Real = 64.0;
+const MOST_WORK: Real = 48_000.0;
+
+/// What holds for every system in a step.
+#[derive(Clone, Copy, Debug)]
+pub struct Conditions<'a> {
+    /// The length of the step.
+    pub dt: Real,
+    /// The acceleration of every free point.
+    pub gravity: Vector,
+    /// What the tolerances against shapes are to be multiplied by.
+    pub units_per_meter: Real,
+    /// No point ends the step faster.
+    pub max_speed: Real,
+    /// A system is at rest while no point is faster.
+    pub sleep_speed: Real,
+    /// The share of the banked forces that this step uses up.
+    pub banked_share: Real,
+    /// The threads and instructions to use.
+    pub executor: &'a Executor,
+}
+
+impl<'a> Conditions<'a> {
+    pub(crate) fn alone(dt: Real, gravity: Vector, executor: &'a Executor) -> Self {
+        Self { dt, gravity, units_per_meter: 1.0, max_speed: 1e18, sleep_speed: 0.0, banked_share: 0.0, executor }
+    }
+
+    /// Slower meetings do not bounce, or a point at rest would never stop. Without gravity all do.
+    pub(crate) fn bounce_speed(&self) -> Real {
+        2.0 * self.gravity.norm() * self.dt
+    }
+}
+
+/// The memory that a step works in. It carries nothing from one step to the next, so its clone is empty.
+#[derive(Debug, Default)]
+pub struct Stage {
+    seats: Seats,
+    planner: Planner,
+    strands: StrandScratch,
+    grains: GrainScratch,
+    coupling: Coupling,
+    /// By member: the worst strain of the step.
+    strains: Vec<Real>,
+}
+
+impl Clone for Stage {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+
+    fn clone_from(&mut self, _: &Self) {}
+}
+
+impl Stage {
+    /// Steps the `party` of systems with these indices. The first keeps the pairs of all, so it should be the largest.
+    pub fn step(
+        &mut self,
+        systems: &mut [Particles],
+        party: &[u32],
+        conditions: &Conditions<'_>,
+        surroundings: Option<&dyn Surroundings>,
+    ) {
+        let members = party.iter().map(|&index| &systems[index as usize]);
+        let points: usize = members.clone().map(Particles::point_count).sum();
+        let most = min(MOST_SUBSTEPS, MOST_WORK / points.max(1) as Real);
+        let wishes = members.map(|system| system.settings.substeps.max(min(system.firmness, most) as u32));
+        let substeps = wishes.max().unwrap_or(1);
+        let h = conditions.dt / substeps as Real;
+
+        party.iter().for_each(|&index| self.planner.renew(&mut systems[index as usize], h));
+        self.seats.load(systems, party, conditions, h);
+        self.grains.prepare(systems, &self.seats, conditions, surroundings);
+        self.coupling.prepare(systems, &self.seats, conditions, surroundings);
+        self.strains.clear();
+        self.strains.resize(party.len(), 0.0);
+        for substep in 0..substeps {
+            self.substep(systems, conditions, surroundings, substep);
+        }
+        self.seats.store(systems, conditions);
+        self.coupling.remember(systems, &self.seats);
+        for (&index, &strain) in party.iter().zip(&self.strains) {
+            let system = &mut systems[index as usize];
+            let factor = if strain > STRAINS[0] { FIRMING[0] } else if strain < STRAINS[1] { FIRMING[1] } else { 1.0 };
+            system.firmness = min(max(system.firmness, system.settings.substeps as Real) * factor, most);
+            system.tear_links();
+        }
+    }
+
+    fn substep(
+        &mut self,
+        systems: &mut [Particles],
+        conditions: &Conditions<'_>,
+        surroundings: Option<&dyn Surroundings>,
+        substep: u32,
+    ) {
+        let (seats, backend) = (&mut self.seats, backend(conditions.executor));
+        if let Some(surroundings) = surroundings {
+            self.coupling.begin(seats, surroundings);
+        }
+        for (member, strain) in seats.members.iter().zip(&mut self.strains) {
+            let (system, state) = (&systems[member.system as usize], &mut seats.state[member.range()]);
+            system.plan.damp_springs(backend, state);
+            member.kick(state, &seats.gains[member.range()], &seats.inverse_masses[member.range()]);
+            system.plan.pull_springs(backend, state);
+            *strain = max(*strain, system.areas.solve(state, &seats.inverse_masses[member.range()], seats.h));
+        }
+        self.coupling.take_grip(seats);
+        for (member, strain) in seats.members.iter().zip(&mut self.strains) {
+            let (state, mobilities) = (&mut seats.state[member.range()], self.coupling.mobilities(member));
+            let (plan, points) = (&mut systems[member.system as usize].plan, Strands { state, mobilities, h: seats.h });
+            *strain = max(*strain, plan.solve_strands(backend, points, &mut self.strands));
+        }
+        self.coupling.release_grip(seats);
+        self.grains.solve(&mut systems[seats.members[0].system as usize].pairs, seats, conditions, substep == 0);
+        if let Some(surroundings) = surroundings {
+            self.coupling.finish(systems, seats, surroundings, substep);
+        }
+        seats.drift();
+    }
+
+    /// What the last step did to bodies.
+    pub fn reactions(&self) -> impl Iterator<Item = Reaction> + '_ {
+        self.coupling.reactions()
+    }
+}

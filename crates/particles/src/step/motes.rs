@@ -1,0 +1,52 @@
+//! A point during a step is one [`Quad`]: its position, then its velocity.
+
+use jostle2d_math::Vector;
+use jostle2d_parallel::internal::{Lanes, Quad, Simd, WideVector, gather, scatter};
+
+use crate::colors::Indices;
+
+#[inline(always)]
+pub(crate) fn position(quad: &Quad) -> Vector {
+    Vector::new(quad[0], quad[1])
+}
+
+#[inline(always)]
+pub(crate) fn velocity(quad: &Quad) -> Vector {
+    Vector::new(quad[2], quad[3])
+}
+
+#[inline(always)]
+pub(crate) fn push(quad: &mut Quad, change: Vector) {
+    quad[2] += change.x;
+    quad[3] += change.y;
+}
+
+/// The ways in which points on one spot part. They differ, so that a crowd spreads in the plane and not along a line.
+#[inline(always)]
+pub(crate) fn scattered_directions<S: Simd>(simd: S) -> WideVector<S> {
+    const COSINES: Lanes = Lanes([1.0, 0.0, 0.6, -0.8, -0.28, 0.96, -0.6, 0.8]);
+    const SINES: Lanes = Lanes([0.0, 1.0, 0.8, 0.6, -0.96, -0.28, -0.8, -0.6]);
+    WideVector { x: COSINES.load(simd), y: SINES.load(simd) }
+}
+
+/// Eight points in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Motes<S: Simd> {
+    pub(crate) position: WideVector<S>,
+    pub(crate) velocity: WideVector<S>,
+}
+
+impl<S: Simd> Motes<S> {
+    #[inline(always)]
+    pub(crate) fn gather(simd: S, from: &[Quad], seats: &Indices) -> Self {
+        let [x, y, speed_x, speed_y] = gather(simd, seats, |seat| from[seat as usize]);
+        Self { position: WideVector { x, y }, velocity: WideVector { x: speed_x, y: speed_y } }
+    }
+
+    /// Lanes may share a seat only if nothing moves it, so the order of the writes does not matter.
+    #[inline(always)]
+    pub(crate) fn scatter(self, simd: S, to: &mut [Quad], seats: &Indices) {
+        let fields = [self.position.x, self.position.y, self.velocity.x, self.velocity.y];
+        scatter(simd, seats, fields, |seat, quad| to[seat as usize] = quad);
+    }
+}

@@ -1,0 +1,177 @@
+//! The points of a party during a step, one system after another.
+
+use std::ops::Range;
+
+use jostle2d_math::internal::{Key, NONE, exp, length, max, min};
+use jostle2d_math::{Aabb, Position, Real, Vector};
+use jostle2d_parallel::internal::Quad;
+
+use super::{Conditions, position, push, velocity};
+use crate::point::Traits;
+use crate::{Integrator, Particles};
+
+/// A motion whose numbers add up to more than this has gone wrong. The point is stopped where it last stood.
+const SANE: Real = 1e18;
+
+/// A point is in free flight if its acceleration is that of the outside forces, give or take this share.
+const FREE_FLIGHT: Real = 0.1;
+
+/// A point's seat among those of its system. The first seat is a spare, for lanes that are not in use.
+#[inline]
+pub(crate) fn seat_of(slot: u32) -> usize {
+    slot as usize + 1
+}
+
+/// One system of the party.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Member {
+    pub(crate) system: u32,
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+    /// The share of a velocity that drag leaves after a sub-step.
+    keep: Real,
+}
+
+impl Member {
+    pub(crate) fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// Drag, gravity and applied forces.
+    pub(crate) fn kick(&self, state: &mut [Quad], gains: &[Vector], inverse_masses: &[Real]) {
+        if self.keep < 1.0 {
+            for (quad, _) in state.iter_mut().zip(inverse_masses).filter(|(_, inverse_mass)| **inverse_mass > 0.0) {
+                (quad[2], quad[3]) = (quad[2] * self.keep, quad[3] * self.keep);
+            }
+        }
+        state.iter_mut().zip(gains).for_each(|(quad, &gain)| push(quad, gain));
+    }
+}
+
+/// All lists but `members` are by seat.
+#[derive(Debug, Default)]
+pub(crate) struct Seats {
+    /// The length of a sub-step.
+    pub(crate) h: Real,
+    /// What positions are measured from, so that they are exact far out in the world too.
+    pub(crate) origin: Position,
+    pub(crate) members: Vec<Member>,
+    pub(crate) state: Vec<Quad>,
+    pub(crate) inverse_masses: Vec<Real>,
+    pub(crate) radii: Vec<Real>,
+    pub(crate) traits: Vec<Traits>,
+    /// The velocity that gravity and applied forces add in a sub-step.
+    pub(crate) gains: Vec<Vector>,
+    /// How far the point is to move in this sub-step to mend overlaps, apart from its velocity.
+    pub(crate) nudges: Vec<Vector>,
+}
+
+impl Seats {
+    pub(crate) fn member_index(&self, seat: u32) -> usize {
+        self.members.partition_point(|member| member.end <= seat)
+    }
+
+    pub(super) fn load(&mut self, systems: &mut [Particles], party: &[u32], conditions: &Conditions<'_>, h: Real) {
+        let (mut bounds, mut count) = (Aabb::EMPTY, 0);
+        self.members.clear();
+        for &index in party {
+            let system = &systems[index as usize];
+            let (start, end) = (count, count + seat_of(system.points.slots().len() as u32));
+            let keep = exp(-system.settings.drag * h);
+            self.members.push(Member { system: index, start: start as u32, end: end as u32, keep });
+            (bounds, count) = (bounds.union(&system.presence.bounds), end);
+        }
+        // The corner nearest the world's origin. One point that flies off cannot take it away from the rest.
+        let nearest = bounds.min.zip_map(&bounds.max, |low, high| if low <= high { max(min(0.0, high), low) } else { 0.0 });
+        (self.h, self.origin) = (h, nearest.into());
+        self.state.resize(count, [0.0; 4]);
+        self.inverse_masses.resize(count, 0.0);
+        self.radii.resize(count, 0.0);
+        self.traits.resize(count, Traits::GHOST);
+        self.gains.resize(count, Vector::zeros());
+        self.nudges.resize(count, Vector::zeros());
+        for index in 0..self.members.len() {
+            let member = self.members[index];
+            self.load_member(&member, &mut systems[member.system as usize], conditions);
+        }
+    }
+
+    fn load_member(&mut self, member: &Member, system: &mut Particles, conditions: &Conditions<'_>) {
+        let (spare, first, end) = (member.start as usize, member.start as usize + 1, member.end as usize);
+        (self.state[spare], self.gains[spare], self.traits[spare]) = ([0.0; 4], Vector::zeros(), Traits::GHOST);
+        self.inverse_masses[spare] = 0.0;
+        let (state, gains, traits) = (&mut self.state[first..end], &mut self.gains[first..end], &mut self.traits[first..end]);
+        let (inverse_masses, radii) = (&mut self.inverse_masses[first..end], &mut self.radii[first..end]);
+        let (points, h, origin) = (system.points.slots(), self.h, self.origin);
+        // A velocity at the start of a sub-step is half a kick away from the mean over the one before.
+        let lag = |traits: Traits| match system.settings.integrator {
+            Integrator::Verlet if traits.contains(Traits::LEVEL) => -0.5,
+            _ => 0.0,
+        };
+        let gravity = conditions.gravity * h;
+        for (slot, point) in points.iter().enumerate() {
+            let gain = if point.inverse_mass > 0.0 { gravity } else { Vector::zeros() };
+            let own = if point.inverse_mass > 0.0 { point.velocity + gain * lag(point.traits) } else { Vector::zeros() };
+            let (place, is_held) = (point.position - origin, point.first_link != NONE || point.traits.contains(Traits::RINGED));
+            (state[slot], gains[slot]) = ([place.x, place.y, own.x, own.y], gain);
+            (inverse_masses[slot], radii[slot]) = (point.inverse_mass, point.radius);
+            traits[slot] = point.traits | if is_held { Traits::HELD } else { Traits::empty() };
+        }
+        system.forces.draw(conditions.banked_share, conditions.dt, |slot, force| {
+            let gain = force * (h * inverse_masses[slot]);
+            gains[slot] += gain;
+            push(&mut state[slot], gain * lag(traits[slot]));
+        });
+        for &(slot, goal) in &system.goals {
+            push(&mut state[slot as usize], (Position::from(goal) - points[slot as usize].position) / conditions.dt);
+        }
+        system.attachments.iter().for_each(|attachment| traits[attachment.point.slot() as usize] |= Traits::HELD);
+    }
+
+    pub(super) fn drift(&mut self) {
+        for (quad, nudge) in self.state.iter_mut().zip(&mut self.nudges) {
+            let shift = velocity(quad) * self.h + std::mem::take(nudge);
+            (quad[0], quad[1]) = (quad[0] + shift.x, quad[1] + shift.y);
+        }
+    }
+
+    pub(super) fn store(&self, systems: &mut [Particles], conditions: &Conditions<'_>) {
+        for member in &self.members {
+            self.store_member(member, &mut systems[member.system as usize], conditions);
+        }
+    }
+
+    fn store_member(&self, member: &Member, system: &mut Particles, conditions: &Conditions<'_>) {
+        let (first, end) = (member.start as usize + 1, member.end as usize);
+        let (is_verlet, substeps) = (system.settings.integrator == Integrator::Verlet, conditions.dt / self.h);
+        let (mut bounds, mut widest, mut fastest, mut farthest) = (Aabb::EMPTY, 0.0, 0.0, 0.0);
+        for (slot, (quad, &gain)) in self.state[first..end].iter().zip(&self.gains[first..end]).enumerate() {
+            let point = &mut system.points[slot as u32];
+            let (mut shift, mut speed) = (position(quad) - (point.position - self.origin), velocity(quad));
+            let surprise = speed - point.velocity - gain * (substeps - 0.25);
+            let allowed = FREE_FLIGHT * substeps + 0.25;
+            let is_level = is_verlet & (surprise.norm_squared() <= allowed * allowed * gain.norm_squared());
+            speed += gain * if is_level { 0.5 } else { 0.0 };
+            let is_sane = (position(quad).abs() + speed.abs()).sum() < 4.0 * SANE;
+            if !is_sane {
+                (shift, speed) = (Vector::zeros(), Vector::zeros());
+            }
+            if speed.norm_squared() > conditions.max_speed * conditions.max_speed {
+                speed *= conditions.max_speed / length(speed);
+            }
+            point.traits.set(Traits::LEVEL, is_level);
+            (point.position, point.shift, point.velocity) = (point.position + shift, shift, speed);
+            if !point.traits.contains(Traits::VACANT) {
+                bounds = bounds.union(&Aabb { min: point.position.rounded(), max: point.position.rounded() });
+            }
+            (widest, fastest) = (max(widest, point.radius), max(fastest, speed.norm_squared()));
+            farthest = max(farthest, shift.norm_squared());
+        }
+        system.goals.drain(..).for_each(|(slot, goal)| system.points[slot].position = goal.into());
+        let presence = &mut system.presence;
+        (presence.bounds, presence.top_speed) = (bounds.padded(widest), fastest.sqrt());
+        // A point that is being pushed out of an overlap moves without having a velocity.
+        let is_still = max(presence.top_speed, 0.5 * farthest.sqrt() / conditions.dt) <= conditions.sleep_speed;
+        presence.still_time = if is_still { presence.still_time + conditions.dt } else { 0.0 };
+    }
+}
