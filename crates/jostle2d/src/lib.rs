@@ -39,7 +39,7 @@ pub use jostle2d_particles as particles;
 pub use jostle2d_world::{
     Advance, AdvanceWarning, BodyContact, BodyEvent, BodyMut, BodyRef, Connection, ConstraintEvent, ConstraintMut,
     ConstraintRef, ContactEdit, ContactEvent, DebugDraw, DrawLayers, DrawStyle, DrawSubject, Impact, ShapeMut,
-    ShapeRef, Stats, Timings, WorldBuilder,
+    ShapeRef, Stats, TearEvent, Timings, WorldBuilder,
 };
 
 pub use self::prelude::*;
@@ -59,8 +59,10 @@ pub mod prelude {
     };
     pub use jostle2d_dynamics::{BodyType, ContactMaterial, Locks, Softness};
     pub use jostle2d_geometry::{Form, Geometry, Ray};
-    pub use jostle2d_math::{Aabb, BodyId, ConstraintId, Pose, Real, Rotation, ShapeId, Vector};
+    pub use jostle2d_math::{Aabb, BodyId, ConstraintId, ParticlesId, Pose, Real, Rotation, ShapeId, Vector};
     pub use jostle2d_parallel::Executor;
+    #[cfg(feature = "particles")]
+    pub use jostle2d_particles::{ParticleSettings, Particles};
     pub use jostle2d_world::{Body, Connect, Event, EventKinds, Hooks, Shape, World};
 }
 

@@ -70,7 +70,8 @@ impl Areas {
                 perp(position(&state[seat(index + ring.len() - 1)]) - position(&state[seat(index + 1)])) * 0.5
             };
             worst = worst.max(0.5 * (after(0.0) / target - 1.0).abs());
-            let response: Real = (0..ring.len()).map(|i| inverse_masses[seat(i)] * gradient(state, i).norm_squared()).sum();
+            let response: Real =
+                (0..ring.len()).map(|i| inverse_masses[seat(i)] * gradient(state, i).norm_squared()).sum();
             // A ring that is crushed to a spot has no gradient to speak of, and must not be flung apart by it.
             let least_response = 0.01 * target * inverse_masses[seat(0)] / ring.len() as Real;
             if response > 0.0 {

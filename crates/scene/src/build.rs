@@ -18,7 +18,7 @@ const GRAVITY: Xy = [0.0, -9.82];
 const DENSITY: Real = 1.0;
 
 /// Coulomb's coefficient.
-const FRICTION: Real = 0.3;
+pub(crate) const FRICTION: Real = 0.3;
 
 /// In steps, for a contact material that gives only a stiffness. It is p2's default.
 const RELAXATION: Real = 4.0;

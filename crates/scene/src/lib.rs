@@ -37,12 +37,12 @@ mod fault;
 mod format;
 mod joining;
 mod json;
+mod particles;
 mod player;
 mod references;
 mod scene;
 mod script;
 mod spelling;
-mod unsupported;
 
 pub use error::Error;
 pub use format::SolverSettings;

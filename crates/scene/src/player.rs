@@ -1,15 +1,17 @@
 use std::sync::Arc;
 
+use jostle2d_math::ParticlesId;
+use jostle2d_particles::Particles;
 use jostle2d_world::{BodyRef, World, WorldBuilder};
 
 use crate::fault::{self, each};
 use crate::joining::Joining;
 use crate::script::{Cue, Stage};
-use crate::{Error, Scene, build, unsupported};
+use crate::{Error, Scene, build, particles};
 
 /// A scene's world, and the actions that are still to come.
 ///
-/// The player keeps its own numbers in the user data of the scene's bodies and constraints, which is how an event
+/// The player keeps its own numbers in the user data of the scene's bodies, constraints and particles, which is how an event
 /// leads to a [name](Player::body_name) even after a removal. A clone goes on exactly as the original does.
 #[derive(Clone, Debug)]
 pub struct Player {
@@ -24,6 +26,7 @@ struct Script {
     cues: Vec<Cue>,
     body_names: Vec<String>,
     joint_names: Vec<String>,
+    systems: Vec<(String, ParticlesId)>,
     text: Arc<str>,
 }
 
@@ -33,15 +36,13 @@ impl Player {
     ///
     /// # Errors
     ///
-    /// For what only the engine can judge, such as a dent in a convex outline, and for a feature that it does not
-    /// have. Actions are judged now too.
+    /// For what only the engine can judge, such as a dent in a convex outline. Actions are judged now too.
     pub fn new(scene: &Scene, builder: WorldBuilder) -> Result<Self, Error> {
         Self::build(scene, builder).map_err(|fault| fault.locate(&scene.text))
     }
 
     fn build(scene: &Scene, builder: WorldBuilder) -> fault::Result<Self> {
         let Scene { document, references, text } = scene;
-        unsupported::check_lists(document)?;
         let mut stage = Stage::new(build::world(document, builder)?);
         // So that adding a body does not grow the list in the middle of a timed step.
         stage.bodies.reserve_exact(references.body_names.len());
@@ -60,11 +61,19 @@ impl Player {
                 Ok(())
             })?;
         }
+        let mut systems = Vec::new();
+        each("particles", &document.particles, |number, system| {
+            let (name, bodies) = &references.systems[number];
+            let bodies: Vec<_> = bodies.iter().map(|&body| stage.bodies[body]).collect();
+            systems.push((name.clone(), particles::add(&mut stage.world, system, number, &bodies)?));
+            Ok(())
+        })?;
 
         let cues = references.schedule.iter().map(|&entry| Cue::new(document, entry));
         let cues = cues.collect::<fault::Result<Vec<_>>>()?;
         rehearse(&stage, &cues)?;
-        let script = Script { cues, body_names: references.body_names.clone(), joint_names, text: Arc::clone(text) };
+        let script =
+            Script { cues, body_names: references.body_names.clone(), joint_names, systems, text: Arc::clone(text) };
         Ok(Self { stage, script: Arc::new(script), next_cue: 0 })
     }
 
@@ -108,6 +117,11 @@ impl Player {
     /// The body that has this name now. It searches them all, so keep the id if you need it often.
     pub fn body(&self, name: &str) -> Option<BodyRef<'_>> {
         self.bodies().find(|&(own, _)| own == name).map(|(_, body)| body)
+    }
+
+    /// The scene's particle systems that exist now, in the file's order, with their names.
+    pub fn particle_systems(&self) -> impl Iterator<Item = (&str, &Particles)> {
+        self.script.systems.iter().filter_map(|(name, id)| Some((name.as_str(), self.stage.world.particles(*id)?)))
     }
 
     /// The name of the scene's body with this user data, whether or not it still exists.

@@ -15,6 +15,8 @@ pub(crate) struct References {
     pub(crate) body_names: Vec<String>,
     /// The bodies of each joint.
     pub(crate) joint_ends: Vec<Ends>,
+    /// The name of each particle system, and the bodies of its attachments.
+    pub(crate) systems: Vec<(String, Vec<usize>)>,
     /// The actions in the order that they are applied.
     pub(crate) schedule: Vec<Scheduled>,
 }
@@ -40,10 +42,15 @@ impl References {
         each("bodies", &document.bodies, |_, body| cast.add_body(body).map(drop))?;
         each("constraints", &document.constraints, |_, joint| cast.add_joint(joint))?;
         each("springs", &document.springs, |_, joint| cast.add_joint(joint))?;
-        let mut systems = Names::default();
+        let (mut system_names, mut systems) = (Names::default(), Vec::new());
         each("particles", &document.particles, |index, system| {
-            systems.declare("particle system", name_or_index(system.name.as_deref(), index), index)?;
-            each("attachments", &system.attachments, |_, attachment| cast.body(&attachment.body).map(drop).at("body"))
+            let (name, mut bodies) = (name_or_index(system.name.as_deref(), index), Vec::new());
+            system_names.declare("particle system", name.clone(), index)?;
+            each("attachments", &system.attachments, |_, attachment| {
+                cast.body(&attachment.body).map(|body| bodies.push(body)).at("body")
+            })?;
+            systems.push((name.into_owned(), bodies));
+            Ok(())
         })?;
 
         let mut order: Vec<_> = document.actions.iter().enumerate().collect();
@@ -53,6 +60,7 @@ impl References {
             Ok(Scheduled { action: index, target })
         });
         Ok(Self {
+            systems,
             schedule: schedule.collect::<Result<_>>()?,
             body_names: cast.bodies.into_iter().map(|body| body.name.into_owned()).collect(),
             joint_ends: cast.joints.into_iter().map(|joint| joint.ends).collect(),

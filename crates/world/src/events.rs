@@ -1,12 +1,12 @@
 use bitflags::bitflags;
-use jostle2d_math::{BodyId, ConstraintId, Real, ShapeId, Vector};
+use jostle2d_math::{BodyId, ConstraintId, LinkId, ParticlesId, PointId, Real, ShapeId, Vector};
 
 use crate::World;
 
 /// Something that happened in a step, or through an edit since.
 ///
 /// A step reports in this order: what edits caused before it; contacts that were lost and bodies that were woken;
-/// impacts, a lively one followed at once by its begin; bodies set aside;
+/// impacts, a lively one followed at once by its begin; torn links; bodies set aside;
 /// contacts that began or ended by its motion;
 /// overlaps that began, and those that ended; broken constraints; bodies that fell asleep.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,6 +30,8 @@ pub enum Event {
     SetAside(BodyEvent),
     /// A constraint was overloaded, and has been removed.
     ConstraintBroken(ConstraintEvent),
+    /// A link between two particles tore, and has been removed.
+    LinkTorn(TearEvent),
 }
 
 bitflags! {
@@ -42,7 +44,7 @@ bitflags! {
         const IMPACTS = 2;
         /// [`Event::Sleep`] and [`Event::Wake`].
         const SLEEP = 4;
-        /// [`Event::ConstraintBroken`].
+        /// [`Event::ConstraintBroken`] and [`Event::LinkTorn`].
         const BREAKS = 8;
         /// [`Event::BeginSensor`] and [`Event::EndSensor`].
         const SENSORS = 16;
@@ -113,6 +115,24 @@ pub struct ConstraintEvent {
     pub torque: Real,
 }
 
+/// A link of a system of particles that tore.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TearEvent {
+    /// The step, counted from 1.
+    pub step: u64,
+    /// The system.
+    pub system: ParticlesId,
+    /// Its user data.
+    pub user_data: u64,
+    /// The id that the link had.
+    pub link: LinkId,
+    /// The points that it joined.
+    pub points: [PointId; 2],
+    /// Midway between them.
+    pub position: Vector,
+}
+
 impl Event {
     /// The step, counted from 1.
     pub fn step(&self) -> u64 {
@@ -124,6 +144,7 @@ impl Event {
             | Self::Impact(Impact { contact, .. }) => contact.step,
             Self::Sleep(event) | Self::Wake(event) | Self::SetAside(event) => event.step,
             Self::ConstraintBroken(event) => event.step,
+            Self::LinkTorn(event) => event.step,
         }
     }
 }

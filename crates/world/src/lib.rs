@@ -15,6 +15,8 @@ mod draw;
 mod erased;
 mod events;
 mod hooks;
+#[cfg_attr(not(feature = "particles"), path = "particles/absent.rs")]
+mod particles;
 mod query;
 mod shape;
 mod sleep;
@@ -27,7 +29,7 @@ pub use builder::WorldBuilder;
 pub use clock::{Advance, AdvanceWarning};
 pub use constraint::{Connect, Connection, ConstraintMut, ConstraintRef};
 pub use draw::{DebugDraw, DrawLayers, DrawStyle, DrawSubject};
-pub use events::{BodyEvent, ConstraintEvent, ContactEvent, Event, EventKinds, Impact};
+pub use events::{BodyEvent, ConstraintEvent, ContactEvent, Event, EventKinds, Impact, TearEvent};
 pub use hooks::{ContactEdit, Hooks};
 pub use query::BodyContact;
 pub use shape::{Shape, ShapeMut, ShapeRef};

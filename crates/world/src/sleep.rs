@@ -47,6 +47,7 @@ impl World {
 
     /// Wakes what lies within `gap` of a body. That finds bodies that were added asleep, which have no contacts yet.
     pub(crate) fn wake_near(&mut self, body: u32, gap: Real) {
+        self.wake_particles_near(body);
         if self.bodies.sleepers > 0 {
             self.with_list(|world, neighbors| {
                 world.space.neighbors(body, gap, |neighbor| neighbors.push(neighbor));
@@ -144,9 +145,8 @@ impl World {
     pub(crate) fn put_resting_islands_to_sleep(&mut self) {
         let step = self.clock.steps + 1;
         let is_tired = |&body: &u32| self.bodies.paces[body as usize].still_time >= self.settings.sleep_time;
-        let may_sleep = self.settings.allows_sleep
-            && step.is_multiple_of(SLEEP_INTERVAL)
-            && self.bodies.roster.active().iter().any(is_tired);
+        let is_due = self.settings.allows_sleep && step.is_multiple_of(SLEEP_INTERVAL);
+        let may_sleep = is_due && self.bodies.roster.active().iter().any(is_tired);
         if self.islands.may_have_split() && (may_sleep || step.is_multiple_of(SPLIT_INTERVAL)) {
             let contacts = self.contacts.roster.active().iter().map(|&slot| self.contacts.all[slot].bodies);
             let joints =
@@ -159,10 +159,14 @@ impl World {
             self.with_list(|world, sleepers| {
                 world.with_list(|world, restless| {
                     world.list_restless(restless);
+                    world.tie_islands_by_particles(restless);
                     world.islands.lull(world.bodies.roster.active(), restless.iter().copied(), sleepers);
                 });
                 world.put_to_sleep(sleepers);
             });
+        }
+        if is_due {
+            self.put_particles_to_sleep();
         }
     }
 

@@ -12,6 +12,8 @@ pub struct Timings {
     pub broad_phase: Duration,
     /// Finding contacts, sweeping fast bodies and waking what they touch.
     pub narrow_phase: Duration,
+    /// Systems of particles.
+    pub particles: Duration,
     /// The solver.
     pub solve: Duration,
     /// Bounces and impact events.
@@ -28,6 +30,7 @@ impl Timings {
         [
             ("broad phase", self.broad_phase),
             ("narrow phase", self.narrow_phase),
+            ("particles", self.particles),
             ("solve", self.solve),
             ("impacts", self.impacts),
             ("motion", self.motion),

@@ -14,6 +14,7 @@ use crate::constraint::Constraints;
 use crate::contacts::Contacts;
 use crate::erased::AnySolver;
 use crate::events::EventQueue;
+use crate::particles::Systems;
 use crate::shape::ShapeRecord;
 use crate::{BodyRef, EventKinds, ShapeRef, Timings};
 
@@ -27,6 +28,7 @@ pub struct World {
     pub(crate) shapes: Arena<ShapeId, ShapeRecord>,
     pub(crate) contacts: Contacts,
     pub(crate) constraints: Constraints,
+    pub(crate) particles: Systems,
     pub(crate) materials: MaterialTable,
     pub(crate) islands: Islands,
     pub(crate) space: Space,
@@ -47,6 +49,7 @@ impl World {
             shapes: Arena::default(),
             contacts: Contacts::default(),
             constraints: Constraints::default(),
+            particles: Systems::default(),
             materials: MaterialTable::default(),
             islands: Islands::default(),
             space: Space::new(Tolerances::new(settings.units_per_meter), executor),
@@ -86,6 +89,7 @@ impl World {
         let before = self.settings.pull();
         (self.settings.gravity, self.settings.has_gravity) = (gravity, has_gravity);
         if self.settings.pull() != before {
+            self.particles.wake_all();
             self.each_body(|world, body| {
                 world.reset_acceleration(body);
                 world.wake(body);
@@ -94,9 +98,10 @@ impl World {
         }
     }
 
-    /// Removes every body and constraint. Their ids go stale, and their contacts and overlaps report their ends.
+    /// Removes every body, constraint and system of particles. Their ids go stale, and their contacts and overlaps report their ends.
     /// The settings, the contact materials and the clock stay.
     pub fn clear(&mut self) {
+        self.particles.clear();
         self.each_body(|world, body| {
             world.remove_body(world.bodies.records.id(body));
         });
@@ -130,6 +135,7 @@ impl World {
     pub fn set_allow_sleep(&mut self, allows_sleep: bool) {
         self.settings.allows_sleep = allows_sleep;
         if !allows_sleep {
+            self.particles.wake_all();
             self.each_body(Self::wake);
         }
     }
@@ -197,6 +203,7 @@ impl World {
             return Ok(());
         }
         self.materials.set(names, material)?;
+        self.particles.wake_all();
         self.each_body(Self::remix_contacts);
         // A body that was added asleep has no contacts to show whether this affects it, so its materials decide.
         // A level that is still being put together stays asleep.
@@ -213,7 +220,7 @@ impl World {
         Ok(())
     }
 
-    /// A fingerprint of the exact state of every body, to tell whether two runs have drifted apart.
+    /// A fingerprint of the exact state of every body and particle, to tell whether two runs have drifted apart.
     pub fn state_hash(&self) -> u64 {
         // Each word is mixed in by a multiplication with 2⁶⁴ over the golden ratio, and a fold of the high half.
         let mix = |hash: u64, word: u64| {
@@ -221,7 +228,8 @@ impl World {
             product ^ product >> 32
         };
         let pair = |v: Vector| u64::from(v.x.to_bits()) << 32 | u64::from(v.y.to_bits());
-        self.bodies.slots().fold(self.body_count() as u64, |hash, slot| {
+        let particles = self.particles.state_words().fold(self.body_count() as u64, mix);
+        self.bodies.slots().fold(particles, |hash, slot| {
             let body = &self.bodies.states[slot as usize];
             let rest = u64::from(body.angular_velocity.to_bits()) << 1 | u64::from(self.bodies.awake.contains(slot));
             let (center, angle) = (body.center, body.angle().to_bits());

@@ -14,8 +14,7 @@ struct Frame<'a> {
     step: u64,
     time: f64,
     bodies: Vec<BodyState<'a>>,
-    /// The format has the key, and a scene with particles is refused.
-    particles: [(); 0],
+    particles: Vec<SystemState<'a>>,
     events: Vec<NamedEvent<'a>>,
 }
 
@@ -26,6 +25,13 @@ struct BodyState<'a> {
     angle: Real,
     velocity: [Real; 2],
     angular_velocity: Real,
+    asleep: bool,
+}
+
+#[derive(Serialize)]
+struct SystemState<'a> {
+    name: &'a str,
+    points: Vec<[Real; 2]>,
     asleep: bool,
 }
 
@@ -68,12 +74,17 @@ impl JsonLines {
             angular_velocity: body.angular_velocity(),
             asleep: body.is_asleep(),
         });
+        let systems = player.particle_systems().map(|(name, system)| SystemState {
+            name,
+            points: system.points().map(|(_, point)| point.position.into()).collect(),
+            asleep: system.is_asleep(),
+        });
         let events = self.events.drain(..).filter_map(|event| {
             describe(&event, player).map(|(kind, a, b)| NamedEvent { step: event.step(), kind, a, b })
         });
         let (time, bodies, events) = (step as f64 * self.dt, bodies.collect(), events.collect());
         self.last_frame = Some(step);
-        write_line(&Frame { step, time, bodies, particles: [], events }, out)
+        write_line(&Frame { step, time, bodies, particles: systems.collect(), events }, out)
     }
 }
 

@@ -48,6 +48,12 @@ impl<'a> Report<'a> {
         )?;
         write!(out, "  world   bodies {} (awake {}), shapes {}, ", stats.bodies, stats.awake_bodies, stats.shapes)?;
         writeln!(out, "constraints {}, contacts {}", stats.constraints, stats.contacts)?;
+        let systems = || world.particle_systems().map(|(_, system)| system);
+        if systems().next().is_some() {
+            let (points, links) =
+                systems().fold((0, 0), |sum, system| (sum.0 + system.point_count(), sum.1 + system.link_count()));
+            writeln!(out, "          particle systems {}, points {points}, links {links}", systems().count())?;
+        }
         if let Some(events) = &self.events {
             let counts: Vec<_> = events.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
             writeln!(out, "  events  {}", if counts.is_empty() { "none".to_owned() } else { counts.join(", ") })?;

@@ -14,6 +14,7 @@ mod passing;
 mod seams;
 mod search;
 mod sensing;
+mod solids;
 
 use bitflags::bitflags;
 use jostle2d_geometry::internal::{Path, Piece};

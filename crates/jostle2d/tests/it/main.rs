@@ -13,6 +13,8 @@ mod friction;
 mod grid;
 mod joins;
 mod materials;
+#[cfg(feature = "particles")]
+mod particles;
 mod queries;
 mod random_calls;
 mod sensors;

@@ -38,7 +38,8 @@ impl Symmetric {
 
     /// The inverse mass of a body at the end of an arm.
     pub(super) fn of_body(proxy: &Proxy, arm: Vector) -> Self {
-        Self([proxy.inverse_mass.x.into(), 0.0, proxy.inverse_mass.y.into()]) + Self::outer(perp(arm)) * proxy.inverse_inertia
+        Self([proxy.inverse_mass.x.into(), 0.0, proxy.inverse_mass.y.into()])
+            + Self::outer(perp(arm)) * proxy.inverse_inertia
     }
 
     pub(super) fn trace(self) -> Real {
@@ -131,11 +132,12 @@ impl Coupling {
                 let give = max(tuning.tolerance / (touch.load * tuning.h), WELD_GIVE * own);
                 if touch.is_engaged && give < own {
                     let slip = max(touch.slip.abs(), CREEP * tuning.units_per_meter);
-                    let sideways = (slip / (touch.obstacle.friction * touch.load)).clamp(WELD_GIVE * own, 1e3 * own);
+                    let sideways = (slip / (touch.friction(tuning) * touch.load)).clamp(WELD_GIVE * own, 1e3 * own);
                     let proxy = &self.proxies[touch.proxy];
                     let arm = position(&seats.state[seat as usize]) - proxy.center;
                     let target = touch.surface_velocity(proxy, arm) + touch.normal * touch.least_speed(tuning);
-                    let matrix = Symmetric::outer(touch.normal) * give + Symmetric::outer(perp(touch.normal)) * sideways;
+                    let matrix =
+                        Symmetric::outer(touch.normal) * give + Symmetric::outer(perp(touch.normal)) * sideways;
                     self.grips.push(Grip { seat, proxy: touch.proxy, touch: index as u32, arm, target, matrix });
                 }
             }

@@ -127,7 +127,13 @@ impl Coupling {
     }
 
     /// Ends a sub-step. Shapes have the last word on where a point goes.
-    pub(crate) fn finish(&mut self, systems: &[Particles], seats: &mut Seats, surroundings: &dyn Surroundings, substep: u32) {
+    pub(crate) fn finish(
+        &mut self,
+        systems: &[Particles],
+        seats: &mut Seats,
+        surroundings: &dyn Surroundings,
+        substep: u32,
+    ) {
         let time_left = self.tuning.dt - substep as Real * seats.h;
         self.follow_strays(systems, seats, surroundings, time_left);
         for round in 0..if self.proxies.has_ties() { ROUNDS } else { 1 } {

@@ -41,7 +41,7 @@ impl Lookout<'_> {
         let rounding = 4.0 * Real::EPSILON * origin.amax();
         let moved = |bounds: &Aabb, by: Vector| Aabb { min: bounds.min + by, max: bounds.max + by }.padded(rounding);
         found.clear();
-        let is_all = self.surroundings.pieces_in(self.member.system, &moved(bounds, origin), most, found);
+        let is_all = self.surroundings.pieces_in(self.system.settings.filter, &moved(bounds, origin), most, found);
         found.sort_unstable_by_key(|(piece, _)| *piece);
         found.iter_mut().for_each(|(_, bounds)| *bounds = moved(bounds, -origin));
         is_all
@@ -64,7 +64,8 @@ impl Coupling {
         let (time, origin) = (self.tuning.dt, seats.origin.rounded());
         let presences = seats.members.iter().map(|member| &systems[member.system as usize].presence);
         let room = |speed: Real| 2.0 * speed * time + 4.0 * SLACK[0] * self.tuning.units_per_meter;
-        let all = presences.fold(Aabb::EMPTY, |all, presence| all.union(&presence.bounds.padded(room(presence.top_speed))));
+        let all =
+            presences.fold(Aabb::EMPTY, |all, presence| all.union(&presence.bounds.padded(room(presence.top_speed))));
         let all = Aabb { min: all.min - origin, max: all.max - origin };
         let is_clear = seats.members.iter().all(|&member| {
             let lookout = Lookout { system: &systems[member.system as usize], member, seats, surroundings, time };
@@ -131,7 +132,8 @@ impl Coupling {
         let Lookout { system, member, seats, surroundings, time } = *lookout;
         let (start, old) = (self.touches.len(), self.groups.get(self.group_of[seat as usize] as usize).copied());
         self.touches.extend_from_within(old.map_or(0..0, |old| old.range()));
-        let (first_new, reach, leash) = (self.touches.len(), self.reach(seats, seat as usize), self.leashes[seat as usize]);
+        let (first_new, reach, leash) =
+            (self.touches.len(), self.reach(seats, seat as usize), self.leashes[seat as usize]);
         let range = 0.5 * length(leash.size()) + (leash.min.x - reach.min.x);
         let welds = &self.welds[self.welds.partition_point(|weld| weld.seat < member.start)..];
         let welds = &welds[..welds.partition_point(|weld| weld.seat < member.end)];
@@ -139,10 +141,12 @@ impl Coupling {
             let (piece, body) = surroundings.piece(key);
             let state = surroundings.body(body);
             let arm = leash.center() - (state.center - seats.origin);
-            let mut travel = (length(state.velocity) + state.angular_velocity.abs() * (length(arm) + range)) * self.tuning.dt;
+            let mut travel =
+                (length(state.velocity) + state.angular_velocity.abs() * (length(arm) + range)) * self.tuning.dt;
             travel += length(state.acceleration) * self.tuning.dt * time;
             let local = state.rotation().inverse() * arm;
-            let is_near = piece.clearance(local).0 <= range + travel || piece.sided_clearance(local).is_some_and(|(gap, _)| gap < 0.0);
+            let is_near = piece.clearance(local).0 <= range + travel
+                || piece.sided_clearance(local).is_some_and(|(gap, _)| gap < 0.0);
             let is_futile = seats.inverse_masses[seat as usize] == 0.0 && !state.is_dynamic();
             if !is_near || is_futile || self.touches[start..first_new].iter().any(|touch| touch.piece == key) {
                 continue;
@@ -169,7 +173,13 @@ impl Coupling {
     }
 
     /// Looks ahead for the points that are about to leave their leashes.
-    pub(super) fn follow_strays(&mut self, systems: &[Particles], seats: &Seats, surroundings: &dyn Surroundings, time: Real) {
+    pub(super) fn follow_strays(
+        &mut self,
+        systems: &[Particles],
+        seats: &Seats,
+        surroundings: &dyn Surroundings,
+        time: Real,
+    ) {
         if let Some(open_space) = &self.open_space {
             let is_solid = |seat: usize| !seats.traits[seat].contains(Traits::GHOST);
             if !(0..seats.state.len()).any(|seat| is_outside(open_space, destination(seats, seat)) && is_solid(seat)) {
@@ -177,10 +187,20 @@ impl Coupling {
             }
             self.open_space = None;
             self.leash_all(systems, seats, surroundings, time);
-            self.groups.iter().for_each(|group| start_late(&mut self.touches[group.range()], group.seat, seats, (&self.proxies, &self.tuning), surroundings));
+            self.groups.iter().for_each(|group| {
+                start_late(
+                    &mut self.touches[group.range()],
+                    group.seat,
+                    seats,
+                    (&self.proxies, &self.tuning),
+                    surroundings,
+                )
+            });
         }
         let mut first = 0;
-        while let Some(seat) = (first..seats.state.len()).find(|&seat| is_outside(&self.leashes[seat], destination(seats, seat))) {
+        while let Some(seat) =
+            (first..seats.state.len()).find(|&seat| is_outside(&self.leashes[seat], destination(seats, seat)))
+        {
             self.follow(seat as u32, systems, seats, surroundings, time);
             first = seat + 1;
         }
@@ -196,7 +216,14 @@ impl Coupling {
         self.found[1] = found;
     }
 
-    pub(super) fn solve_group(&mut self, index: usize, systems: &[Particles], seats: &mut Seats, surroundings: &dyn Surroundings, time: Real) {
+    pub(super) fn solve_group(
+        &mut self,
+        index: usize,
+        systems: &[Particles],
+        seats: &mut Seats,
+        surroundings: &dyn Surroundings,
+        time: Real,
+    ) {
         let seat = self.groups[index].seat;
         for detour in 0..=MOST_DETOURS {
             let mut mote = Mote::at(seats, seat, &self.tuning);

@@ -1,14 +1,15 @@
 //! What particles need to know of a world. Bodies are named by their slots, and systems by their indices.
 
+use jostle2d_collision::Filter;
 use jostle2d_dynamics::{RigidBody, Row};
 use jostle2d_geometry::internal::Piece;
 use jostle2d_math::{Aabb, BodyId, Real, Vector};
 
 /// A world, as it stands at the start of a step.
 pub trait Surroundings {
-    /// Appends the solid pieces that a system may meet in this box during the step, with boxes that hold them.
+    /// Appends the solid pieces that points with this filter may meet in this box during the step, with boxes that hold them.
     /// Says whether that is all, which it need not be once there are more than `most`.
-    fn pieces_in(&self, system: u32, bounds: &Aabb, most: usize, found: &mut Vec<(u32, Aabb)>) -> bool;
+    fn pieces_in(&self, filter: Filter, bounds: &Aabb, most: usize, found: &mut Vec<(u32, Aabb)>) -> bool;
 
     /// A piece in the frame of its body's centre of mass, and that body.
     fn piece(&self, piece: u32) -> (&Piece, u32);
@@ -34,6 +35,8 @@ pub trait Surroundings {
 pub struct Obstacle {
     /// Coulomb's coefficient.
     pub friction: Real,
+    /// The same at rest.
+    pub static_friction: Real,
     /// The share of the speed of an impact that comes back.
     pub restitution: Real,
     /// Clockwise round the shape.
@@ -59,15 +62,16 @@ pub struct Tie {
 
 /// What is asked of a [`Tie`].
 #[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "each variant describes its fields")]
 pub enum Law {
     /// The value changes at this rate.
     Speed(Real),
     /// The value does not fall below zero, or any further.
     Gap,
-    /// The same as a speed, within a coefficient times the forces of so many ties just before.
-    Friction(Real, Real, usize),
-    /// force = −stiffness · value − damping · (rate − speed), with the three in that order.
-    Spring(Real, Real, Real),
+    /// The same as a speed, within a coefficient times the forces of so many points, whose ties come just before.
+    Friction { speed: Real, coefficient: Real, points: usize },
+    /// force = −stiffness · value − damping · (rate − speed).
+    Spring { stiffness: Real, damping: Real, speed: Real },
 }
 
 /// What the points did to a dynamic body in a step.

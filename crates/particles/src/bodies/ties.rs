@@ -38,7 +38,8 @@ impl TieRecord {
 
     fn response(&self, proxies: &[Proxy]) -> Real {
         let share = |side: usize| {
-            let (proxy, linear, angular) = (&proxies[self.proxies[side] as usize], self.row.linear[side], self.row.angular[side]);
+            let (proxy, linear, angular) =
+                (&proxies[self.proxies[side] as usize], self.row.linear[side], self.row.angular[side]);
             linear.component_mul(&linear).dot(&proxy.inverse_mass) + angular * angular * proxy.inverse_inertia
         };
         share(0) + share(1)
@@ -46,7 +47,8 @@ impl TieRecord {
 
     fn apply(&self, proxies: &mut [Proxy], impulse: Real) {
         for side in 0..2 {
-            proxies[self.proxies[side] as usize].push(self.row.linear[side] * impulse, self.row.angular[side] * impulse);
+            proxies[self.proxies[side] as usize]
+                .push(self.row.linear[side] * impulse, self.row.angular[side] * impulse);
         }
     }
 }
@@ -72,12 +74,12 @@ impl Proxies {
             let speed = match tie.law {
                 Law::Speed(speed) => speed,
                 Law::Gap => -max(tie.row.value, 0.0) / h,
-                Law::Friction(speed, coefficient, normals) => {
-                    let load: Real = before[index - normals..].iter().map(|normal| normal.impulse).sum();
+                Law::Friction { speed, coefficient, points } => {
+                    let load: Real = before[index - points..].iter().map(|normal| normal.impulse).sum();
                     bounds = [-coefficient * load, coefficient * load];
                     speed
                 }
-                Law::Spring(stiffness, damping, speed) => {
+                Law::Spring { stiffness, damping, speed } => {
                     let resistance = max(damping + h * stiffness, 1e-18);
                     give = 1.0 / (h * resistance);
                     speed - stiffness / resistance * tie.row.value

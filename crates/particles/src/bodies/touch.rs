@@ -25,6 +25,9 @@ const STANDOFF: Real = 0.25;
 /// In m/s. A point leaves an overlap no faster than this.
 const PUSH_SPEED: Real = 3.0;
 
+/// In m/s. A point that slips slower than this is at rest on the surface.
+const SLIP_SPEED: Real = 0.01;
+
 /// Steps of Newton's method in a cast. A face takes one, and a grazed corner a few.
 const CAST_STEPS: usize = 8;
 
@@ -123,6 +126,11 @@ impl Touch {
         self.rebound.unwrap_or(-max(self.gap - STANDOFF * self.tolerance, 0.0) / tuning.h)
     }
 
+    pub(super) fn friction(&self, tuning: &Tuning) -> Real {
+        let is_at_rest = self.slip.abs() < SLIP_SPEED * tuning.units_per_meter;
+        if is_at_rest { self.obstacle.static_friction } else { self.obstacle.friction }
+    }
+
     fn blocks_along(&self, local_normal: Vector) -> bool {
         self.obstacle.blocked_side.is_none_or(|side| side.dot(&local_normal) > STEEPEST)
     }
@@ -151,7 +159,11 @@ impl Touch {
 
     pub(super) fn warm_start(&self, mote: &mut Mote, proxies: &mut Proxies) {
         if self.is_engaged {
-            self.apply(mote, &mut proxies[self.proxy], self.normal * self.impulse[0] + perp(self.normal) * self.impulse[1]);
+            self.apply(
+                mote,
+                &mut proxies[self.proxy],
+                self.normal * self.impulse[0] + perp(self.normal) * self.impulse[1],
+            );
         }
     }
 
@@ -170,13 +182,20 @@ impl Touch {
     /// Where the point first gets to this gap on its `way`: the share of that, and the plane there.
     ///
     /// The gap is a convex function of the share, so Newton's method comes at it from before and never passes it.
-    fn cast(&self, mote: &Mote, proxy: &Proxy, surroundings: &dyn Surroundings, level: Real) -> Option<(Real, Vector, Real)> {
+    fn cast(
+        &self,
+        mote: &Mote,
+        proxy: &Proxy,
+        surroundings: &dyn Surroundings,
+        level: Real,
+    ) -> Option<(Real, Vector, Real)> {
         let way = Self::way(mote, proxy);
         if self.gap + self.normal.dot(&way) >= level {
             return None;
         }
         let (piece, back) = (surroundings.piece(self.piece).0, proxy.rotation.inverse());
-        let (start, way, radius) = (back * (mote.position - proxy.center), back * way, max(mote.radius, 2.0 * self.tolerance));
+        let (start, way, radius) =
+            (back * (mote.position - proxy.center), back * way, max(mote.radius, 2.0 * self.tolerance));
         let (mut share, mut normal, mut gap) = (0.0, back * self.normal, self.gap);
         for _ in 0..CAST_STEPS {
             let closing = -normal.dot(&way);
@@ -193,12 +212,20 @@ impl Touch {
     }
 
     /// Says whether it changed the point's way by much.
-    fn solve(&mut self, mote: &mut Mote, proxies: &mut Proxies, surroundings: &dyn Surroundings, is_nearest: bool) -> bool {
+    fn solve(
+        &mut self,
+        mote: &mut Mote,
+        proxies: &mut Proxies,
+        surroundings: &dyn Surroundings,
+        is_nearest: bool,
+    ) -> bool {
         let (proxy, h) = (&mut proxies[self.proxy], mote.tuning.h);
         if !self.is_engaged {
             let is_resting = self.gap < if is_nearest { self.tolerance } else { -self.tolerance };
             if !is_resting {
-                let Some((_, normal, gap)) = self.cast(mote, proxy, surroundings, -self.tolerance) else { return false };
+                let Some((_, normal, gap)) = self.cast(mote, proxy, surroundings, -self.tolerance) else {
+                    return false;
+                };
                 (self.normal, self.gap) = (normal, gap);
             }
             self.is_engaged = true;
@@ -217,13 +244,15 @@ impl Touch {
         let total = max(self.impulse[0] + (self.least_speed(&mote.tuning) - speed) / response, 0.0);
         self.apply(mote, proxy, normal * (total - self.impulse[0]));
         let response = mote.inverse_mass + proxy.response(arm, tangent, tangent);
-        let (slip, grip) = (tangent.dot(&(mote.velocity - self.surface_velocity(proxy, arm))), self.obstacle.friction * total);
+        let (slip, grip) =
+            (tangent.dot(&(mote.velocity - self.surface_velocity(proxy, arm))), self.friction(&mote.tuning) * total);
         let friction = if response > 0.0 { max(min(self.impulse[1] - slip / response, grip), -grip) } else { 0.0 };
         self.apply(mote, proxy, tangent * (friction - self.impulse[1]));
         self.impulse = [total, friction];
 
         if mote.inverse_mass > 0.0 {
-            let mended = min(0.5 * max(-self.gap - 0.5 * self.tolerance, 0.0), PUSH_SPEED * mote.tuning.units_per_meter * h);
+            let mended =
+                min(0.5 * max(-self.gap - 0.5 * self.tolerance, 0.0), PUSH_SPEED * mote.tuning.units_per_meter * h);
             mote.nudge += normal * max(mended - max(self.gap, 0.0) - normal.dot(&Self::way(mote, proxy)), 0.0);
         }
         (mote.velocity * h + mote.nudge - before).amax() > 0.1 * self.tolerance

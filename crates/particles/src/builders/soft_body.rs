@@ -73,7 +73,8 @@ impl Particles {
         let edges = edges.map(|(from, to)| (from, to, ((length(to - from) / spacing).ceil() as usize).max(1)));
         let count = edges.clone().fold(0, |count: usize, (.., parts)| count.saturating_add(parts));
         check_count(count).and(require(count >= 3, "an outline", "must have at least three vertices"))?;
-        let places = edges.flat_map(|(from, to, parts)| (0..parts).map(move |i| from.lerp(to, i as Real / parts as Real)));
+        let places =
+            edges.flat_map(|(from, to, parts)| (0..parts).map(move |i| from.lerp(to, i as Real / parts as Real)));
         let points = self.add_points(places, body.point)?;
         for (index, &point) in points.iter().enumerate() {
             self.add_link(point, points[(index + 1) % count], body.link)?;

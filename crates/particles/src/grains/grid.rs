@@ -76,7 +76,8 @@ impl Grid {
                 (half, travel) = (half * (longest / travel), longest);
             }
             let (middle, extent) = (position(quad) + half, reach + travel);
-            (bounds, widest, sum) = (bounds.union(&Aabb { min: middle, max: middle }), max(widest, extent), sum + extent);
+            (bounds, widest, sum) =
+                (bounds.union(&Aabb { min: middle, max: middle }), max(widest, extent), sum + extent);
             anchors[seat as usize] = middle - means.position;
             Path { seat, cell: 0, middle, half, reach, extent }
         }));
@@ -145,7 +146,8 @@ impl Grid {
         let (middle, span) = (Vector::new(self.fields[0][rank], self.fields[1][rank]), Vector::repeat(2.0 * extent));
         let [low, high] = [middle - span, middle + span].map(|corner| self.cell_at(corner));
         let low = [0, 1].map(|axis| low[axis].max(self.corners[0][axis]));
-        let [columns, rows] = [0, 1].map(|axis| high[axis].min(self.corners[1][axis]).abs_diff(low[axis]).saturating_add(1));
+        let [columns, rows] =
+            [0, 1].map(|axis| high[axis].min(self.corners[1][axis]).abs_diff(low[axis]).saturating_add(1));
         let (first, rows, columns) = match extent <= self.half_cell {
             true => (cell, 2, 3),
             false if columns <= self.width && rows <= self.mask / self.width => (self.number(low), rows, columns),

@@ -146,7 +146,8 @@ impl GrainScratch {
             outbox.kinds.clear();
             outbox.kinds.resize(if rules.are_alike { 0 } else { blocks }, PairKinds::default());
             for (&[a, b], (index, lane)) in outbox.pairs.iter().zip(lanes) {
-                let (block, pair) = (&mut outbox.blocks[index], [seats_by_place[a as usize], seats_by_place[b as usize]]);
+                let (block, pair) =
+                    (&mut outbox.blocks[index], [seats_by_place[a as usize], seats_by_place[b as usize]]);
                 (block.places[0][lane], block.places[1][lane]) = (a, b);
                 block.impulse.set(lane, recall.impulse(pair));
                 if let Some(kinds) = outbox.kinds.get_mut(index) {
@@ -160,7 +161,8 @@ impl GrainScratch {
         let (outboxes, rest) = self.outboxes.split_at_mut(chunks);
         let tasks = outboxes.iter_mut().zip(pairs.seats.chunks(CHUNK)).enumerate();
         conditions.executor.for_each(tasks, |(chunk, (outbox, seats_by_place))| {
-            let (ranks, Outbox { pairs: found, crossing, .. }) = (chunk * RANKS..count.min((chunk + 1) * RANKS), &mut *outbox);
+            let (ranks, Outbox { pairs: found, crossing, .. }) =
+                (chunk * RANKS..count.min((chunk + 1) * RANKS), &mut *outbox);
             found.clear();
             crossing.clear();
             dispatch!(backend(conditions.executor), simd => for rank in ranks.clone() {

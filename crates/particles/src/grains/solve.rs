@@ -100,7 +100,9 @@ impl GrainScratch {
         });
         Task { blocks: seam, kinds: kinds_from(seam_start), state, support }.solve(tuning);
 
-        for ((state, support), own_seats) in state.chunks(CHUNK).zip(support.chunks_mut(CHUNK)).zip(pairs.seats.chunks(CHUNK)) {
+        for ((state, support), own_seats) in
+            state.chunks(CHUNK).zip(support.chunks_mut(CHUNK)).zip(pairs.seats.chunks(CHUNK))
+        {
             for ((quad, support), &seat) in state.iter().zip(support).zip(own_seats).skip(SPARES) {
                 let before = &mut seats.state[seat as usize];
                 let change: Quad = std::array::from_fn(|i| quad[i] - before[i]);
@@ -142,7 +144,8 @@ fn pass<S: Simd, const HAS_FLEETING: bool>(simd: S, task: &mut Task<'_>, tuning:
     let (state, last) = (&mut *task.state, task.kinds.len().saturating_sub(1));
     for (index, block) in task.blocks.iter_mut().enumerate() {
         let kinds = &task.kinds[index.min(last)];
-        let (mut a, mut b) = (Motes::gather(simd, state, &block.places[0]), Motes::gather(simd, state, &block.places[1]));
+        let (mut a, mut b) =
+            (Motes::gather(simd, state, &block.places[0]), Motes::gather(simd, state, &block.places[1]));
         let (normal, distance) = (b.position - a.position).normalized_or(scattered_directions(simd));
         let (reach, old) = (kinds.reach.load(simd), block.impulse.load(simd));
         // The relative velocity as it would be without this pair.

@@ -197,7 +197,8 @@ impl Planner {
                 let stops = &self.stops[strand.start as usize..][..strand.stops.0 as usize];
                 for (index, &[point, link]) in (start..).zip(stops) {
                     let rung = &mut plan.rungs[index];
-                    (rung.seats[lane], rung.inverse_mass[lane]) = (seat_of(point) as u32, system.points[point].inverse_mass);
+                    (rung.seats[lane], rung.inverse_mass[lane]) =
+                        (seat_of(point) as u32, system.points[point].inverse_mass);
                     plan.rung_links[index][lane] = link;
                     if link != NONE {
                         rung.set_link(lane, &system.links[link], h);

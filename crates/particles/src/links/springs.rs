@@ -31,7 +31,8 @@ impl SpringBlock {
             self.seats[side][lane] = seat_of(link.ends[side]) as u32;
             self.inverse_masses[side][lane] = inverse_masses[side];
         }
-        (self.length[lane], self.stiffness[lane], self.damping[lane]) = (link.length, h * link.stiffness, h * link.damping);
+        (self.length[lane], self.stiffness[lane], self.damping[lane]) =
+            (link.length, h * link.stiffness, h * link.damping);
     }
 }
 

@@ -156,7 +156,13 @@ fn measure<S: Simd>(simd: S, rungs: &[Rung], state: &[Quad], h: Real, demands: &
 
 /// Thomas's algorithm. Says whether the tensions are low enough for the answer to stand.
 #[inline(always)]
-fn solve_slack<S: Simd>(simd: S, rungs: &mut [Rung], demands: &mut [Demand], sweeps: &mut [SlackSweep], h: Real) -> bool {
+fn solve_slack<S: Simd>(
+    simd: S,
+    rungs: &mut [Rung],
+    demands: &mut [Demand],
+    sweeps: &mut [SlackSweep],
+    h: Real,
+) -> bool {
     let zero = Wide::splat(simd, 0.0);
     let nothing = WideVector { x: zero, y: zero };
     let (mut last_direction, mut last_inverse_mass, mut mass, mut impulse) = (nothing, zero, zero, zero);

@@ -101,14 +101,20 @@ pub(super) fn solve<S: Simd>(
         let (lengthways, across) = (local.xx.max(zero) + give, sideways * local.yy + one);
         let determinant = (lengthways * across - sideways * local.xy * local.xy).max(give);
         let scale = zero.le(give).keep(one / determinant);
-        let local = Symmetric { xx: across * scale, xy: -(sideways * local.xy) * scale, yy: sideways * lengthways * scale };
+        let local =
+            Symmetric { xx: across * scale, xy: -(sideways * local.xy) * scale, yy: sideways * lengthways * scale };
         let mass = local.between(WideVector { x: along.x, y: -along.y }, WideVector { x: along.y, y: along.x });
 
         let impulse = mass.times(along * demand.target.load(simd) + change);
         let taken = mass.between(WideVector { x: own.xx, y: own.xy }, WideVector { x: own.xy, y: own.yy });
         before = Symmetric { xx: own.xx - taken.xx, xy: own.xy - taken.xy, yy: own.yy - taken.yy };
         change = own.times(impulse);
-        *sweep = TautSweep { impulse: impulse.store(), mass: mass.store(), mobility: own.store(), sideways: sideways.store() };
+        *sweep = TautSweep {
+            impulse: impulse.store(),
+            mass: mass.store(),
+            mobility: own.store(),
+            sideways: sideways.store(),
+        };
     }
     let (mut next, mut tautest, mut shortfall) = (nothing, zero, zero);
     for ((rung, demand), sweep) in rungs.iter_mut().zip(demands).zip(&*sweeps).rev() {
@@ -119,7 +125,8 @@ pub(super) fn solve<S: Simd>(
         rung.tension = (pull * (1.0 / h)).store();
         let geometric = pull.max(-pull) * demand.inverse_length.load(simd) * inverse_mass * h;
         tautest = tautest.max(geometric);
-        shortfall = shortfall.max(geometric.min(zero.constant(STIFFEST)) - sweep.sideways.load(simd) * inverse_mass * 1.2);
+        shortfall =
+            shortfall.max(geometric.min(zero.constant(STIFFEST)) - sweep.sideways.load(simd) * inverse_mass * 1.2);
         next = impulse;
     }
     (!shortfall.gt(zero.constant(SLACK_LIMIT)).any(), tautest.gt(zero.constant(TAUT_FROM)).any())

@@ -38,7 +38,8 @@ impl Particles {
         let stretch = length(self.span(link.ends)) - link.length;
         // A rigid link with no tension of its own joins two pins. They tear it by any stretch that is not rounding.
         let between_pins = if stretch > 1e-4 * link.length { Real::MAX } else { 0.0 };
-        let tension = tension.unwrap_or(if link.stiffness.is_finite() { link.stiffness * stretch } else { between_pins });
+        let tension =
+            tension.unwrap_or(if link.stiffness.is_finite() { link.stiffness * stretch } else { between_pins });
         let strain = if link.length > 0.0 { stretch / link.length } else { 0.0 };
         (strain / link.tear_strain).max(tension / link.tear_force)
     }

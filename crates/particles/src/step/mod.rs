@@ -105,7 +105,13 @@ impl Stage {
         self.coupling.remember(systems, &self.seats);
         for (&index, &strain) in party.iter().zip(&self.strains) {
             let system = &mut systems[index as usize];
-            let factor = if strain > STRAINS[0] { FIRMING[0] } else if strain < STRAINS[1] { FIRMING[1] } else { 1.0 };
+            let factor = if strain > STRAINS[0] {
+                FIRMING[0]
+            } else if strain < STRAINS[1] {
+                FIRMING[1]
+            } else {
+                1.0
+            };
             system.firmness = min(max(system.firmness, system.settings.substeps as Real) * factor, most);
             system.tear_links();
         }

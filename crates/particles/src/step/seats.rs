@@ -82,7 +82,8 @@ impl Seats {
             (bounds, count) = (bounds.union(&system.presence.bounds), end);
         }
         // The corner nearest the world's origin. One point that flies off cannot take it away from the rest.
-        let nearest = bounds.min.zip_map(&bounds.max, |low, high| if low <= high { max(min(0.0, high), low) } else { 0.0 });
+        let nearest =
+            bounds.min.zip_map(&bounds.max, |low, high| if low <= high { max(min(0.0, high), low) } else { 0.0 });
         (self.h, self.origin) = (h, nearest.into());
         self.state.resize(count, [0.0; 4]);
         self.inverse_masses.resize(count, 0.0);
@@ -100,7 +101,8 @@ impl Seats {
         let (spare, first, end) = (member.start as usize, member.start as usize + 1, member.end as usize);
         (self.state[spare], self.gains[spare], self.traits[spare]) = ([0.0; 4], Vector::zeros(), Traits::GHOST);
         self.inverse_masses[spare] = 0.0;
-        let (state, gains, traits) = (&mut self.state[first..end], &mut self.gains[first..end], &mut self.traits[first..end]);
+        let (state, gains, traits) =
+            (&mut self.state[first..end], &mut self.gains[first..end], &mut self.traits[first..end]);
         let (inverse_masses, radii) = (&mut self.inverse_masses[first..end], &mut self.radii[first..end]);
         let (points, h, origin) = (system.points.slots(), self.h, self.origin);
         // A velocity at the start of a sub-step is half a kick away from the mean over the one before.
@@ -111,8 +113,10 @@ impl Seats {
         let gravity = conditions.gravity * h;
         for (slot, point) in points.iter().enumerate() {
             let gain = if point.inverse_mass > 0.0 { gravity } else { Vector::zeros() };
-            let own = if point.inverse_mass > 0.0 { point.velocity + gain * lag(point.traits) } else { Vector::zeros() };
-            let (place, is_held) = (point.position - origin, point.first_link != NONE || point.traits.contains(Traits::RINGED));
+            let own =
+                if point.inverse_mass > 0.0 { point.velocity + gain * lag(point.traits) } else { Vector::zeros() };
+            let (place, is_held) =
+                (point.position - origin, point.first_link != NONE || point.traits.contains(Traits::RINGED));
             (state[slot], gains[slot]) = ([place.x, place.y, own.x, own.y], gain);
             (inverse_masses[slot], radii[slot]) = (point.inverse_mass, point.radius);
             traits[slot] = point.traits | if is_held { Traits::HELD } else { Traits::empty() };

@@ -15,6 +15,7 @@ pub(crate) use action::Command;
 pub(crate) use body::{Body, BodyType};
 pub(crate) use document::Document;
 pub(crate) use joint::{Joint, JointKind, Motor};
+pub(crate) use particles::{Integrator, Particles};
 pub(crate) use shape::{Bits, Geometry, Shape};
 pub(crate) use softness::{Softness, Surface};
 pub use solver::SolverSettings;

@@ -4,13 +4,14 @@ use jostle2d_math::Real;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
+use super::shape::team;
 use super::{Bits, Xy, xy};
 use crate::fault::{At, Fault, Result, each, ensure};
 use crate::json::{Value, boolean, choice, list, non_negative, object, pair, positive, string, whole};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Integrator {
+pub(crate) enum Integrator {
     Verlet,
     Euler,
 }
@@ -21,23 +22,25 @@ const INTEGRATORS: &[(&str, Integrator)] = &[("verlet", Integrator::Verlet), ("e
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Particles {
     pub(crate) name: Option<String>,
-    integrator: Option<Integrator>,
-    points: Vec<Xy>,
-    velocities: Option<Vec<Xy>>,
-    mass: Option<Real>,
-    radius: Option<Real>,
-    friction: Option<Real>,
-    restitution: Option<Real>,
-    material: Option<String>,
-    group: Option<Bits>,
-    mask: Option<Bits>,
+    pub(crate) integrator: Option<Integrator>,
+    pub(crate) points: Vec<Xy>,
+    pub(crate) velocities: Option<Vec<Xy>>,
+    pub(crate) mass: Option<Real>,
+    pub(crate) radius: Option<Real>,
+    pub(crate) drag: Option<Real>,
+    pub(crate) friction: Option<Real>,
+    pub(crate) restitution: Option<Real>,
+    pub(crate) material: Option<String>,
+    pub(crate) group: Option<Bits>,
+    pub(crate) mask: Option<Bits>,
+    pub(crate) team: Option<i32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pinned: Vec<u64>,
+    pub(crate) pinned: Vec<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    links: Vec<[u64; 2]>,
-    stiffness: Option<Real>,
-    damping: Option<Real>,
-    self_collision: Option<bool>,
+    pub(crate) links: Vec<[u64; 2]>,
+    pub(crate) stiffness: Option<Real>,
+    pub(crate) damping: Option<Real>,
+    pub(crate) self_collision: Option<bool>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) attachments: Vec<Attachment>,
 }
@@ -52,11 +55,13 @@ impl Particles {
                 velocities: keys.optional("velocities", list(xy))?,
                 mass: keys.optional("mass", positive)?,
                 radius: keys.optional("radius", non_negative)?,
+                drag: keys.optional("drag", non_negative)?,
                 friction: keys.optional("friction", non_negative)?,
                 restitution: keys.optional("restitution", non_negative)?,
                 material: keys.optional("material", string)?,
                 group: keys.optional("group", Bits::read)?,
                 mask: keys.optional("mask", Bits::read)?,
+                team: keys.optional("team", team)?,
                 pinned: keys.list("pinned", whole)?,
                 links: keys.list("links", |value| pair(value, "two point indices in [ ]", whole))?,
                 stiffness: keys.optional("stiffness", non_negative)?,
@@ -90,7 +95,7 @@ impl Particles {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Attachment {
-    point: u64,
+    pub(crate) point: u64,
     pub(crate) body: String,
 }
 

@@ -115,10 +115,3 @@ fn the_engines_objections_have_their_place() {
         {"step": 9000, "do": "apply_impulse", "body": "0", "impulse": [1e18, 0], "point": [0, 1e18]}]}"#;
     assert_refused(overflow, "actions[0]", "finite");
 }
-
-#[test]
-fn what_the_engine_lacks_is_refused_by_name() {
-    let shape = |keys: &str| format!(r#"{{"bodies": [{{"shapes": [{{"type": {keys}}}]}}]}}"#);
-    let place = |key: &str| format!("bodies[0].shapes[0].{key}");
-    assert_refused(r#"{"particles": [{"points": []}]}"#, "particles[0]", "not supported yet");
-}

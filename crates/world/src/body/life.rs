@@ -88,6 +88,7 @@ impl World {
     pub fn remove_body(&mut self, id: BodyId) -> bool {
         let Ok(body) = self.bodies.find(id) else { return false };
         self.set_enabled(body, false);
+        self.particles.release(id);
         while let Some(&joint) = self.bodies.records[body].joints.last() {
             self.drop_constraint(joint);
         }

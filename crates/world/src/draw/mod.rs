@@ -63,13 +63,13 @@ pub struct DrawStyle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DrawSubject {
-    /// A shape of a static body.
+    /// A shape of a static body, or a pinned particle.
     Static,
     /// A shape of a kinematic body.
     Kinematic,
     /// A shape of an awake dynamic body.
     Dynamic,
-    /// A shape of a sleeping dynamic body.
+    /// A shape of a sleeping dynamic body, or a part of a sleeping system of particles.
     Asleep,
     /// A sensor, or a shape that does not respond.
     Sensor,
@@ -81,6 +81,10 @@ pub enum DrawSubject {
     Bounds,
     /// A centre of mass.
     Center,
+    /// A free point of an awake system of particles.
+    Particle,
+    /// A link of an awake system of particles.
+    Link,
 }
 
 impl DrawStyle {
@@ -108,6 +112,8 @@ impl DrawStyle {
             DrawSubject::Contact => [255, 92, 108],
             DrawSubject::Bounds => [190, 142, 255],
             DrawSubject::Center => [240, 240, 240],
+            DrawSubject::Particle => [250, 224, 130],
+            DrawSubject::Link => [214, 190, 140],
         }
     }
 }
@@ -119,7 +125,7 @@ impl From<DrawSubject> for DrawStyle {
 }
 
 bitflags! {
-    /// What [`World::debug_draw`] draws. The default is shapes and constraints.
+    /// What [`World::debug_draw`] draws. The default is shapes, constraints and particles.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub struct DrawLayers: u32 {
         /// The shapes of enabled bodies.
@@ -134,12 +140,14 @@ bitflags! {
         const CENTERS = 16;
         /// Gives shapes their [island](DrawStyle::island).
         const ISLANDS = 32;
+        /// The points and links of systems of particles.
+        const PARTICLES = 64;
     }
 }
 
 impl Default for DrawLayers {
     fn default() -> Self {
-        Self::SHAPES | Self::CONSTRAINTS
+        Self::SHAPES | Self::CONSTRAINTS | Self::PARTICLES
     }
 }
 
@@ -168,6 +176,9 @@ impl World {
         }
         if layers.contains(DrawLayers::CONSTRAINTS) {
             self.draw_constraints(&mut pen);
+        }
+        if layers.contains(DrawLayers::PARTICLES) {
+            self.draw_particles(&mut pen);
         }
         if layers.contains(DrawLayers::CONTACTS) {
             self.draw_contacts(&mut pen);

@@ -24,6 +24,8 @@ impl World {
         }
         for (piece, is_new) in changes {
             let center = piece.center();
+            let bounds = piece.aabb(&self.bodies.states[body as usize].pose());
+            self.particles.wake_in(&bounds.padded(self.space.tolerances().contact));
             if is_new {
                 self.space.add_piece(body, shape, piece, &conduct);
             }

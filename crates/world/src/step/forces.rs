@@ -10,6 +10,7 @@ use crate::body::Wrench;
 
 impl World {
     pub(crate) fn bank_forces(&mut self, seconds: Real) {
+        self.particles.bank_forces(seconds);
         for body in self.bodies.forced.iter() {
             let record = &mut self.bodies.records[body];
             record.banked += std::mem::take(&mut record.applied) * seconds;
@@ -18,6 +19,7 @@ impl World {
 
     /// Keeps the forces applied so far from being banked: they are for one step, not for a frame.
     pub(crate) fn hold_forces(&mut self) {
+        self.particles.hold_forces();
         for body in self.bodies.forced.iter() {
             let record = &mut self.bodies.records[body];
             record.held += std::mem::take(&mut record.applied);

@@ -34,9 +34,15 @@ impl World {
 
         self.choose_friction();
         self.renew_equations();
-        self.solve();
         self.timings.solve = watch.lap();
 
+        self.step_particles(banked_share);
+        self.timings.particles = watch.lap();
+
+        self.solve();
+        self.timings.solve += watch.lap();
+
+        self.follow_particles();
         self.resolve_impacts();
         self.apply_setbacks();
         self.timings.impacts += watch.lap();

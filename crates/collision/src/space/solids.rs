@@ -1,0 +1,72 @@
+//! The pieces that push, for things that have no proxies of their own: particles.
+
+use jostle2d_geometry::internal::Piece;
+use jostle2d_math::{Aabb, Vector};
+use jostle2d_parallel::dispatch;
+use jostle2d_parallel::internal::backend;
+
+use super::{Space, tree_of};
+use crate::Filter;
+use crate::conduct::Traits;
+
+impl Space {
+    /// Hands `found` the solid proxies whose boxes overlap `aabb`, each with a box that also holds its way through the
+    /// coming step. It stops when that answers no, and then says no itself. The order means nothing.
+    ///
+    /// A [hasty](Space::list_hasty) proxy can be missed.
+    pub fn solids_in(
+        &self,
+        aabb: &Aabb,
+        filter: Filter,
+        moving_only: bool,
+        found: &mut dyn FnMut(u32, Aabb) -> bool,
+    ) -> bool {
+        let mut visit = |proxy: u32| match self.solid_way(proxy, filter) {
+            Some(way) if !found(proxy, way) => -1.0,
+            _ => 0.0,
+        };
+        dispatch!(backend(&self.executor), simd => {
+            let mut limit = 0.0;
+            for tree in &self.trees[usize::from(moving_only)..] {
+                limit = tree.search_near(simd, aabb, limit, &mut visit);
+            }
+            limit == 0.0
+        })
+    }
+
+    /// A box that holds a proxy throughout the coming step, if it is solid to this filter.
+    pub fn solid_way(&self, proxy: u32, filter: Filter) -> Option<Aabb> {
+        let bounds = &self.bounds[proxy as usize];
+        let is_solid = !bounds.traits.intersects(Traits::HOLLOW) && filter.collides_with(self.filter_of(proxy));
+        is_solid.then(|| if tree_of(bounds.mobility) == 0 { bounds.padded } else { bounds.padded.union(&bounds.swept) })
+    }
+
+    /// Appends the proxies that may leave their boxes in the coming step, with those boxes and their ways.
+    pub fn list_hasty(&self, hasty: &mut Vec<(u32, [Aabb; 2])>) {
+        let fast = self.awake.iter().filter(|&owner| {
+            let frame = &self.frames[owner as usize];
+            frame.slack < frame.travel
+        });
+        for proxy in fast.flat_map(|owner| self.proxies_of(owner)) {
+            let bounds = &self.bounds[proxy as usize];
+            hasty.extend((!bounds.padded.contains(&bounds.swept)).then_some((proxy, [bounds.padded, bounds.swept])));
+        }
+    }
+
+    /// A proxy's piece, and its owner.
+    #[inline]
+    pub fn piece_of(&self, proxy: u32) -> (&Piece, u32) {
+        (&self.proxies[proxy].piece, self.bounds[proxy as usize].owner)
+    }
+
+    /// A proxy's shape, and if it is one-way, the side that it blocks from.
+    pub fn shape_of(&self, proxy: u32) -> (u32, Option<Vector>) {
+        let is_one_way = self.bounds[proxy as usize].traits.contains(Traits::ONE_WAY);
+        (self.proxies[proxy].shape, is_one_way.then_some(self.proxies[proxy].blocked_side))
+    }
+
+    /// A box round all of an owner's pieces.
+    pub fn bounds_of(&self, owner: u32) -> Aabb {
+        self.proxies_of(owner).fold(Aabb::EMPTY, |all, proxy| all.union(&self.bounds[proxy as usize].padded))
+    }
+}

@@ -1,0 +1,31 @@
+//! What a world does about particles without the `particles` feature: nothing.
+
+use jostle2d_math::{Aabb, BodyId, Real};
+
+use crate::World;
+use crate::draw::Pen;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Systems {}
+
+impl Systems {
+    pub(crate) fn clear(&mut self) {}
+    pub(crate) fn bank_forces(&mut self, _: Real) {}
+    pub(crate) fn hold_forces(&mut self) {}
+    pub(crate) fn wake_all(&mut self) {}
+    pub(crate) fn wake_in(&mut self, _: &Aabb) {}
+    pub(crate) fn release(&mut self, _: BodyId) {}
+
+    pub(crate) fn state_words(&self) -> impl Iterator<Item = u64> {
+        std::iter::empty()
+    }
+}
+
+impl World {
+    pub(crate) fn step_particles(&mut self, _: Real) {}
+    pub(crate) fn follow_particles(&mut self) {}
+    pub(crate) fn wake_particles_near(&mut self, _: u32) {}
+    pub(crate) fn tie_islands_by_particles(&mut self, _: &mut Vec<u32>) {}
+    pub(crate) fn put_particles_to_sleep(&mut self) {}
+    pub(crate) fn draw_particles(&self, _: &mut Pen<'_>) {}
+}

@@ -1,0 +1,142 @@
+//! Systems of particles in a world.
+
+mod draw;
+mod parties;
+mod sleep;
+mod step;
+mod surroundings;
+
+use jostle2d_dynamics::internal::Material;
+use jostle2d_math::internal::{Arena, Key, finite_vector};
+use jostle2d_math::{Aabb, BodyId, Error, ParticlesId, PointId, Real, Result, Vector};
+use jostle2d_particles::Particles;
+use jostle2d_particles::internal::{Stage, attach, bank_forces, detach_where, hold_forces, presence_mut, state_words};
+
+use self::parties::Parties;
+use crate::{BodyRef, World};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Systems {
+    ids: Arena<ParticlesId, ()>,
+    /// By slot. That of a removed system holds an empty one.
+    all: Vec<Particles>,
+    /// A moving body and a system that touched or held it in its last step, sorted.
+    partners: Vec<[u32; 2]>,
+    scratch: Scratch,
+}
+
+/// It carries nothing from one step to the next.
+#[derive(Clone, Debug, Default)]
+struct Scratch {
+    stage: Stage,
+    parties: Parties,
+    /// By system.
+    materials: Vec<Material>,
+    /// The pieces that may leave their boxes in this step: all, and those near one party.
+    hasty: [Vec<(u32, [Aabb; 2])>; 2],
+    loans: Vec<step::Loan>,
+}
+
+impl Systems {
+    fn live(&self) -> impl Iterator<Item = (u32, &Particles)> {
+        self.ids.live().map(|slot| (slot, &self.all[slot as usize]))
+    }
+
+    pub(crate) fn clear(&mut self) {
+        for slot in 0..self.all.len() as u32 {
+            if self.ids.is_live(slot) {
+                self.remove(slot);
+            }
+        }
+    }
+
+    fn remove(&mut self, slot: u32) -> Particles {
+        self.ids.free(slot);
+        self.partners.retain(|&[_, system]| system != slot);
+        std::mem::take(&mut self.all[slot as usize])
+    }
+
+    pub(crate) fn bank_forces(&mut self, seconds: Real) {
+        self.all.iter_mut().for_each(|system| bank_forces(system, seconds));
+    }
+
+    pub(crate) fn hold_forces(&mut self) {
+        self.all.iter_mut().for_each(hold_forces);
+    }
+
+    /// Frees the points that were attached to a body which is being removed.
+    pub(crate) fn release(&mut self, body: BodyId) {
+        for system in &mut self.all {
+            detach_where(system, |attachment| attachment.body == body);
+        }
+        self.partners.retain(|&[partner, _]| partner != body.slot());
+    }
+
+    pub(crate) fn state_words(&self) -> impl Iterator<Item = u64> {
+        self.live().flat_map(|(_, system)| state_words(system))
+    }
+}
+
+impl World {
+    /// Adds a system of particles. From now on the world steps it, with the world's gravity and threads.
+    ///
+    /// Attachments that it had in some world are dropped.
+    pub fn add_particles(&mut self, mut system: Particles) -> ParticlesId {
+        detach_where(&mut system, |_| true);
+        presence_mut(&mut system).revise();
+        let (id, all) = (self.particles.ids.insert(()), &mut self.particles.all);
+        all.resize_with(all.len().max(id.slot() as usize + 1), Particles::default);
+        all[id.slot() as usize] = system;
+        id
+    }
+
+    /// Takes a system out and hands it back, unless the id is stale. What rested on it wakes.
+    pub fn remove_particles(&mut self, id: ParticlesId) -> Option<Particles> {
+        let slot = self.particles.ids.find(id)?;
+        self.wake_partners(|_, system| system == slot);
+        let mut system = self.particles.remove(slot);
+        detach_where(&mut system, |_| true);
+        self.particles.wake_in(&presence_mut(&mut system).bounds);
+        system.wake();
+        Some(system)
+    }
+
+    /// A system to read, unless the id is stale.
+    pub fn particles(&self, id: ParticlesId) -> Option<&Particles> {
+        self.particles.ids.find(id).map(|slot| &self.particles.all[slot as usize])
+    }
+
+    /// A system to edit, unless the id is stale. An edit wakes it, and with the next step what it touches or holds.
+    pub fn particles_mut(&mut self, id: ParticlesId) -> Result<&mut Particles> {
+        let slot = self.particles.ids.find(id).ok_or(Error::not_found("particle system"))?;
+        Ok(&mut self.particles.all[slot as usize])
+    }
+
+    /// Every system. A new one may take the place of one that was removed.
+    pub fn particle_systems(&self) -> impl Iterator<Item = (ParticlesId, &Particles)> {
+        self.particles.live().map(|(slot, system)| (self.particles.ids.id(slot), system))
+    }
+
+    /// Fixes a point to a body where it is now, until [`Particles::detach`] or the removal of either.
+    ///
+    /// The point does not collide with that body, and nor do the system's other points while they lie within it.
+    pub fn attach(&mut self, system: ParticlesId, point: PointId, body: BodyId) -> Result<()> {
+        let place = self.particles_mut(system)?.position(point).ok_or(Error::not_found("point"))?;
+        let local_anchor = BodyRef::new(self, self.bodies.find(body)?).to_local(place);
+        self.attach_at(system, point, body, local_anchor)
+    }
+
+    /// As [`World::attach`], at a place given in the body's frame. The point is pulled there within a few steps.
+    pub fn attach_at(
+        &mut self,
+        system: ParticlesId,
+        point: PointId,
+        body: BodyId,
+        local_anchor: impl Into<Vector>,
+    ) -> Result<()> {
+        let (slot, local_anchor) = (self.bodies.find(body)?, finite_vector("anchor", local_anchor)?);
+        attach(self.particles_mut(system)?, point, body, local_anchor)?;
+        self.wake_if_dynamic(slot);
+        Ok(())
+    }
+}

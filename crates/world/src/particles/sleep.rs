@@ -1,0 +1,154 @@
+//! A party of systems sleeps when all its points are at rest, together with the bodies that it touches or holds.
+
+use jostle2d_math::Aabb;
+use jostle2d_math::internal::length;
+use jostle2d_particles::Particles;
+use jostle2d_particles::internal::{discs, fall_asleep, presence, presence_mut};
+
+use super::Systems;
+use super::parties::Parties;
+use crate::World;
+
+/// Marks for parties. No body has such a slot.
+const BUSY: u32 = u32::MAX;
+const TIRED: u32 = u32::MAX - 1;
+
+impl Systems {
+    /// After a change to what holds for the whole world.
+    pub(crate) fn wake_all(&mut self) {
+        self.all.iter_mut().for_each(|system| presence_mut(system).revise());
+    }
+
+    pub(crate) fn wake_in(&mut self, aabb: &Aabb) {
+        self.all.iter_mut().filter(|system| presence(system).bounds.overlaps(aabb)).for_each(Particles::wake);
+    }
+}
+
+impl World {
+    /// Before and after an edit of a body: wakes the systems that it may hold up, or be in the way of.
+    pub(crate) fn wake_particles_near(&mut self, body: u32) {
+        if self.particles.ids.count() > 0 {
+            self.particles.wake_in(&self.space.bounds_of(body));
+            let id = self.bodies.records.id(body);
+            let is_attached = |system: &&mut Particles| system.attachments().iter().any(|held| held.body == id);
+            self.particles.all.iter_mut().filter(is_attached).for_each(Particles::wake);
+        }
+    }
+
+    /// Wakes the sleeping bodies that these systems touched or held.
+    pub(super) fn wake_partners(&mut self, is_chosen: impl Fn(&Particles, u32) -> bool) {
+        for index in 0..self.particles.partners.len() {
+            let [body, system] = self.particles.partners[index];
+            if self.bodies.is_asleep(body) && is_chosen(&self.particles.all[system as usize], system) {
+                self.wake_if_dynamic(body);
+            }
+        }
+    }
+
+    /// Wakes the systems whose partners have woken, and those that a body is about to touch.
+    pub(super) fn wake_disturbed_particles(&mut self, hasty: &[(u32, [Aabb; 2])]) {
+        if self.bodies.awake.count() == 0 {
+            return;
+        }
+        for &[body, system] in &self.particles.partners {
+            let system = &mut self.particles.all[system as usize];
+            if system.is_asleep() && self.bodies.is_stirring(body) {
+                system.wake();
+            }
+        }
+        for slot in 0..self.particles.all.len() {
+            let system = &self.particles.all[slot];
+            let is_clear = &mut |piece, way| !self.is_about_to_touch(piece, &way, system);
+            if system.is_asleep()
+                && !self.each_solid(hasty, system.settings().filter, &presence(system).bounds, true, is_clear)
+            {
+                self.particles.all[slot].wake();
+            }
+        }
+    }
+
+    fn is_about_to_touch(&self, piece: u32, way: &Aabb, system: &Particles) -> bool {
+        let ((piece, body), dt) = (self.space.piece_of(piece), self.settings.dt);
+        let (state, margin) = (&self.bodies.states[body as usize], 2.0 * self.space.tolerances().touch);
+        let travel = (length(state.velocity) + length(state.acceleration) * dt) * dt + margin;
+        let mut near =
+            discs(system).filter(|&(center, radius)| way.overlaps(&Aabb::new(center, center).padded(radius)));
+        self.bodies.is_stirring(body)
+            && near.any(|(center, radius)| {
+                let local = state.pose().to_local(center);
+                piece.clearance(local).0 < radius + travel + state.angular_velocity.abs() * length(local) * dt
+            })
+    }
+
+    /// Wakes the whole of each party that has an awake member, and its bodies.
+    pub(super) fn wake_parties(&mut self, parties: &Parties) {
+        let all = &mut self.particles.all;
+        for party in parties.iter() {
+            if party.iter().any(|&system| !all[system as usize].is_asleep()) {
+                party.iter().for_each(|&system| presence_mut(&mut all[system as usize]).is_asleep = false);
+            }
+        }
+        self.wake_partners(|system, _| !system.is_asleep());
+    }
+
+    /// Fills `marks`, by the number of a party, with [`BUSY`] for those that are awake and not ready to sleep.
+    fn mark_busy_parties(&self, marks: &mut Vec<u32>) {
+        let Systems { all, partners, scratch, .. } = &self.particles;
+        marks.resize(all.len(), TIRED);
+        for (slot, system) in self.particles.live().filter(|(_, system)| !system.is_asleep()) {
+            if presence(system).still_time < self.settings.sleep_time {
+                marks[scratch.parties.of(slot) as usize] = BUSY;
+            }
+        }
+        for &[body, system] in partners.iter().filter(|&&[_, system]| !all[system as usize].is_asleep()) {
+            if !self.bodies.paces[body as usize].is_dynamic && self.bodies.is_stirring(body) {
+                marks[scratch.parties.of(system) as usize] = BUSY;
+            }
+        }
+    }
+
+    /// Before islands fall asleep: keeps the bodies of a busy party awake, and makes one island of those of any other.
+    pub(crate) fn tie_islands_by_particles(&mut self, restless: &mut Vec<u32>) {
+        if self.particles.partners.is_empty() {
+            return;
+        }
+        self.with_list(|world, marks| {
+            world.mark_busy_parties(marks);
+            for &[body, system] in &world.particles.partners {
+                let is_free = world.bodies.paces[body as usize].is_dynamic && world.bodies.awake.contains(body);
+                if !is_free || world.particles.all[system as usize].is_asleep() {
+                    continue;
+                }
+                match &mut marks[world.particles.scratch.parties.of(system) as usize] {
+                    &mut BUSY => restless.push(body),
+                    first @ &mut TIRED => *first = body,
+                    &mut first => {
+                        world.islands.join([first, body]);
+                        world.islands.loosen();
+                    }
+                }
+            }
+        });
+    }
+
+    /// After islands have fallen asleep.
+    pub(crate) fn put_particles_to_sleep(&mut self) {
+        if self.particles.ids.count() == 0 {
+            return;
+        }
+        self.with_list(|world, marks| {
+            world.mark_busy_parties(marks);
+            let Systems { ids, all, partners, scratch } = &mut world.particles;
+            for &[body, system] in partners.iter().filter(|&&[_, system]| !all[system as usize].is_asleep()) {
+                if world.bodies.is_stirring(body) {
+                    marks[scratch.parties.of(system) as usize] = BUSY;
+                }
+            }
+            for slot in ids.live() {
+                if !all[slot as usize].is_asleep() && marks[scratch.parties.of(slot) as usize] == TIRED {
+                    fall_asleep(&mut all[slot as usize]);
+                }
+            }
+        });
+    }
+}
