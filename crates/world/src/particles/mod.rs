@@ -17,7 +17,7 @@ use crate::{BodyRef, World};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Systems {
-    ids: Arena<ParticlesId, ()>,
+    ids: Arena<ParticlesId, bool>,
     /// By slot. That of a removed system holds an empty one.
     all: Vec<Particles>,
     /// A moving body and a system that touched or held it in its last step, sorted.
@@ -84,7 +84,7 @@ impl World {
     pub fn add_particles(&mut self, mut system: Particles) -> ParticlesId {
         detach_where(&mut system, |_| true);
         presence_mut(&mut system).revise();
-        let (id, all) = (self.particles.ids.insert(()), &mut self.particles.all);
+        let (id, all) = (self.particles.ids.insert(true), &mut self.particles.all);
         all.resize_with(all.len().max(id.slot() as usize + 1), Particles::default);
         all[id.slot() as usize] = system;
         id
