@@ -1,0 +1,146 @@
+//! Slicing bodies along a line.
+
+mod fragments;
+mod joints;
+mod pieces;
+
+use jostle2d_geometry::MassProperties;
+use jostle2d_math::internal::{finite_vector, require};
+use jostle2d_math::{Aabb, BodyId, Real, Result, Vector, perp};
+use jostle2d_world::{BodyRef, Shape, ShapeRef, World};
+
+use self::fragments::{Cut, Fragment};
+use crate::support::{bodies_in, direction, find_body, is_dynamic};
+
+/// A straight cut, which slices bodies into pieces that have the same mass, momentum and angular momentum in all.
+///
+/// The heaviest piece stays the body that it was. The others are new bodies with its settings and its frame, so a
+/// texture stays where it was drawn. A shape that is cut becomes convex polygons, with 64 edges to a circle.
+///
+/// ```
+/// # use jostle2d_gameplay::Blade;
+/// # use jostle2d_world::{Body, Shape, World};
+/// # let mut world = World::builder(jostle2d_solver_soft::Soft::default()).build()?;
+/// let loaf = world.add_body(Body::dynamic().shape(Shape::rectangle(4.0, 1.0)))?;
+/// let pieces = Blade::segment([1.0, 2.0], [1.0, -2.0]).slice(&mut world, loaf)?;
+/// let masses: Vec<f32> = pieces.iter().map(|&piece| world.body(piece).unwrap().mass()).collect();
+/// assert_eq!(masses, [3.0, 1.0]);
+/// # Ok::<(), jostle2d_math::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Blade {
+    ends: [Vector; 2],
+    is_endless: bool,
+    mask: u32,
+}
+
+impl Blade {
+    /// A swipe between two points. It cuts only where it goes in and comes out again.
+    pub fn segment(from: impl Into<Vector>, to: impl Into<Vector>) -> Self {
+        Self { ends: [from.into(), to.into()], is_endless: false, mask: u32::MAX }
+    }
+
+    /// The endless line through two points.
+    pub fn line(through: impl Into<Vector>, and: impl Into<Vector>) -> Self {
+        Self { is_endless: true, ..Self::segment(through, and) }
+    }
+
+    /// Makes [`slice_all`](Blade::slice_all) cut only bodies that have a shape in one of these groups.
+    pub fn mask(self, mask: u32) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// Slices one body of any type, and lists its pieces, the body itself first. If it stays whole, the list is empty.
+    ///
+    /// Each constraint goes to the piece that has its anchor. If that is a new body, the constraint gets a new id.
+    pub fn slice(&self, world: &mut World, body: BodyId) -> Result<Vec<BodyId>> {
+        self.check()?;
+        let whole = find_body(world, body)?;
+        let [from, to] = self.ends.map(|end| whole.to_local(end));
+        let Some(along) = direction(whole.direction_to_local(self.ends[1] - self.ends[0])) else {
+            return Ok(Vec::new());
+        };
+        let span =
+            if self.is_endless { [Real::NEG_INFINITY, Real::INFINITY] } else { [from, to].map(|end| end.dot(&along)) };
+        let cut = Cut::through(whole, along, from.dot(&perp(along)), span);
+        let pieces = pieces::gather(cut.fragments(whole)?, &cut)?;
+        if pieces.len() < 2 {
+            return Ok(Vec::new());
+        }
+        let bodies = replace(world, body, &pieces)?;
+        joints::hand_over(world, &bodies, &pieces)?;
+        Ok(bodies)
+    }
+
+    /// Slices every dynamic body in the way, and gives the [list of pieces](Blade::slice) of each that came apart.
+    pub fn slice_all(&self, world: &mut World) -> Result<Vec<Vec<BodyId>>> {
+        self.check()?;
+        let is_soft = |shape: ShapeRef<'_>| is_dynamic(shape.body()) && shape.filter().group() & self.mask != 0;
+        let bodies = if self.is_endless {
+            world.bodies().filter(|body| body.is_enabled() && body.shapes().any(is_soft)).map(BodyRef::id).collect()
+        } else {
+            bodies_in(world, Aabb::new(self.ends[0], self.ends[1]), &is_soft)?
+        };
+        // A body that cannot be cut, such as one whose pieces would be too light for the world, stays whole.
+        Ok(bodies
+            .into_iter()
+            .filter_map(|body| self.slice(world, body).ok())
+            .filter(|pieces| !pieces.is_empty())
+            .collect())
+    }
+
+    fn check(&self) -> Result<()> {
+        finite_vector("an end of a blade", self.ends[0]).and(finite_vector("an end of a blade", self.ends[1]))?;
+        require(!self.is_endless || self.ends[0] != self.ends[1], "a line", "must be through two different points")
+    }
+}
+
+/// Makes a body the first of these pieces, and adds the others.
+fn replace(world: &mut World, body: BodyId, pieces: &[Vec<Fragment>]) -> Result<Vec<BodyId>> {
+    let whole = find_body(world, body)?;
+    let total: Real = pieces.iter().map(|piece| weigh(piece).mass).sum();
+    let stated_mass = |piece: &[Fragment]| whole.stated_mass().map(|mass| mass * (weigh(piece).mass / total));
+    let velocity = |piece: &[Fragment]| {
+        let arm = if is_dynamic(whole) { weigh(piece).center - whole.local_center_of_mass() } else { Vector::zeros() };
+        whole.velocity() + perp(whole.direction_to_world(arm)) * whole.angular_velocity()
+    };
+    let describe = |piece: &Vec<Fragment>| {
+        let blank = whole.to_body().without_shapes().velocity(velocity(piece)).asleep(false);
+        let body = piece.iter().fold(blank, |body, fragment| body.shape(fragment.shape.clone()));
+        if let Some(mass) = stated_mass(piece) { body.mass(mass) } else { body }
+    };
+    let others: Vec<_> = pieces[1..].iter().map(describe).collect();
+    let kept =
+        |shape: &ShapeRef<'_>| pieces[0].iter().any(|fragment| fragment.is_whole && fragment.source == shape.id());
+    let lost: Vec<_> = whole.shapes().filter(|shape| !kept(shape)).map(ShapeRef::id).collect();
+    let gained: Vec<Shape> =
+        pieces[0].iter().filter(|fragment| !fragment.is_whole).map(|fragment| fragment.shape.clone()).collect();
+    let (mass, velocity) = (stated_mass(&pieces[0]), velocity(&pieces[0]));
+
+    let mut bodies = vec![body];
+    for other in others {
+        match world.add_body(other) {
+            Ok(id) => bodies.push(id),
+            Err(error) => {
+                for &id in &bodies[1..] {
+                    world.remove_body(id);
+                }
+                return Err(error);
+            }
+        }
+    }
+    // The world has taken lighter pieces of the same stuff, so it takes this one.
+    for shape in gained {
+        world.body_mut(body)?.add_shape(shape)?;
+    }
+    for shape in lost {
+        world.remove_shape(shape);
+    }
+    let mut first = world.body_mut(body)?;
+    first.set_mass(mass).and(first.set_velocity(velocity)).map(|()| bodies)
+}
+
+fn weigh(piece: &[Fragment]) -> MassProperties {
+    piece.iter().fold(MassProperties::default(), |sum, fragment| sum.combined(fragment.mass))
+}

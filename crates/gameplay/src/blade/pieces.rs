@@ -1,0 +1,92 @@
+//! Finds which fragments hold together.
+
+use jostle2d_math::internal::{max, min};
+use jostle2d_math::{Real, Result, Vector, cross};
+
+use super::fragments::{Cut, Fragment};
+use super::weigh;
+use crate::outline::{convex_parts, edges};
+
+/// A union-find forest.
+struct Sets(Vec<usize>);
+
+impl Sets {
+    fn new(count: usize) -> Self {
+        Self((0..count).collect())
+    }
+
+    fn root(&mut self, mut item: usize) -> usize {
+        while self.0[item] != item {
+            self.0[item] = self.0[self.0[item]];
+            item = self.0[item];
+        }
+        item
+    }
+
+    /// Says whether they were apart.
+    fn join(&mut self, a: usize, b: usize) -> bool {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a] = b;
+        a != b
+    }
+}
+
+/// Sorts fragments into pieces, the heaviest first.
+pub(super) fn gather(fragments: Vec<Fragment>, cut: &Cut) -> Result<Vec<Vec<Fragment>>> {
+    let (solid, riders): (Vec<_>, Vec<_>) = fragments.into_iter().partition(|fragment| fragment.mass.mass > 0.0);
+    // What holds together now, and what did so by touching before the cut.
+    let (mut after, mut before) = (Sets::new(solid.len()), Sets::new(solid.len()));
+    let bounds: Vec<_> =
+        solid.iter().map(|fragment| fragment.geometry.aabb(fragment.offset).padded(cut.tolerance)).collect();
+    let mut pairs: Vec<_> = (0..solid.len()).flat_map(|a| (0..a).map(move |b| (a, b))).collect();
+    let centers = |(a, b): (usize, usize)| [solid[a].mass.center, solid[b].mass.center];
+
+    for &(a, b) in pairs.iter().filter(|&&(a, b)| bounds[a].overlaps(&bounds[b])) {
+        let patches =
+            solid[a].geometry.contacts(solid[a].offset, &solid[b].geometry, solid[b].offset, cut.tolerance)?;
+        for point in patches.iter().flat_map(|patch| patch.points()).filter(|point| point.gap <= cut.tolerance) {
+            before.join(a, b);
+            if !cut.severs([&solid[a], &solid[b]], point.position) {
+                after.join(a, b);
+            }
+        }
+    }
+    // The shapes of a compound need not touch. Those that never did stay with their nearest neighbours.
+    let distance = |&pair: &(usize, usize)| (centers(pair)[0] - centers(pair)[1]).norm_squared();
+    pairs.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    for (a, b) in pairs {
+        if !cut.separates(centers((a, b))) && before.join(a, b) {
+            after.join(a, b);
+        }
+    }
+
+    let mut pieces: Vec<Vec<Fragment>> = solid.iter().map(|_| Vec::new()).collect();
+    for (index, fragment) in solid.into_iter().enumerate() {
+        pieces[after.root(index)].push(fragment);
+    }
+    pieces.retain(|piece| !piece.is_empty());
+    pieces.sort_by(|a, b| weigh(b).mass.total_cmp(&weigh(a).mass));
+    for rider in riders {
+        let nearest = nearest(&pieces, rider.geometry.aabb(rider.offset).center());
+        if let Some(piece) = pieces.get_mut(nearest) {
+            piece.push(rider);
+        }
+    }
+    Ok(pieces)
+}
+
+/// The index of the piece that holds a point, or is nearest to it.
+pub(super) fn nearest(pieces: &[Vec<Fragment>], point: Vector) -> usize {
+    // How far the point is beyond the farthest edge of a convex part. That is negative inside.
+    let gap = |fragment: &Fragment| {
+        let mut least = Real::MAX;
+        convex_parts(&fragment.geometry, fragment.offset, |part| {
+            least = min(least, edges(&part).map(|(a, b)| cross(point - a, (b - a).normalize())).fold(Real::MIN, max));
+        });
+        least
+    };
+    let gaps = pieces
+        .iter()
+        .map(|piece| piece.iter().filter(|fragment| fragment.mass.mass > 0.0).map(gap).fold(Real::MAX, min));
+    gaps.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index)
+}

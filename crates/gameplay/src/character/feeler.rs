@@ -1,0 +1,181 @@
+//! Asks the world what a character would run into.
+
+use std::cell::Cell;
+use std::f32::consts::FRAC_PI_2;
+
+use jostle2d_collision::{Filter, Hit, Query};
+use jostle2d_geometry::{Form, Geometry, Ray};
+use jostle2d_math::internal::{max, min, require};
+use jostle2d_math::{BodyId, Pose, Real, Result, Rotation, Vector};
+use jostle2d_world::{BodyRef, ShapeRef, World};
+
+use super::Touch;
+use crate::support::angle_between;
+
+/// As a share of the lesser of width and height: far above rounding, and too thin to see.
+const SKIN: Real = 0.01;
+
+/// In skins. A cast looks this much farther than it goes, to keep its distance from what it nears at a slant.
+const LOOK_AHEAD: Real = 4.0;
+
+/// In skins. A box meets one-way platforms with a slab of this height, which a drop through them must not clear.
+const SOLE_HEIGHT: Real = 8.0;
+
+/// The cosine of 60°. A one-way shape blocks only with the part of its outline that faces its way by this much.
+const FACING: Real = 0.5;
+
+/// A character's outline. Its *core* is smaller by a skin, and is kept that far from everything: so casts never start
+/// in contact, and the body, which could crush anything, presses on nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Figure {
+    pub(super) core: Geometry,
+    /// How the core is turned in the body.
+    pub(super) core_angle: Real,
+    /// The bottom of the core. Only that meets one-way platforms, so the head may be in one while the feet land on another.
+    sole: Geometry,
+    /// How far below the middle the sole's origin is.
+    sole_depth: Real,
+    pub(super) half_size: Vector,
+    /// Of the bottom, with the skin. It is zero for a box.
+    pub(super) radius: Real,
+    pub(super) skin: Real,
+}
+
+impl Figure {
+    pub(super) fn new(width: Real, height: Real, is_round: bool) -> Result<Self> {
+        require(!is_round || height >= width, "height", "of a capsule must be at least its width")?;
+        let (half_size, skin) = (Vector::new(width, height) * 0.5, SKIN * min(width, height));
+        if !is_round {
+            let core = Geometry::rectangle(width - 2.0 * skin, height - 2.0 * skin)?;
+            let sole = Geometry::rectangle(width - 2.0 * skin, SOLE_HEIGHT * skin)?;
+            let sole_depth = half_size.y - skin - 0.5 * SOLE_HEIGHT * skin;
+            return Ok(Self { core, core_angle: 0.0, sole, sole_depth, half_size, radius: 0.0, skin });
+        }
+        let (radius, length) = (half_size.x, height - width);
+        let sole = Geometry::circle(radius - skin)?;
+        let core = if length > 0.0 { Geometry::capsule(length, radius - skin)? } else { sole.clone() };
+        Ok(Self { core, core_angle: FRAC_PI_2, sole, sole_depth: 0.5 * length, half_size, radius, skin })
+    }
+}
+
+/// What ends a cast.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stop {
+    pub(super) touch: Touch,
+    /// How far the character can go and keep its skin. It is negative if it is too near already.
+    pub(super) travel: Real,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Feeler<'a> {
+    pub(super) world: &'a World,
+    figure: &'a Figure,
+    body: BodyId,
+    filter: Filter,
+    /// Where the step starts. Places are given as shifts from here, so that small ones add up far from the origin.
+    pub(super) start: Vector,
+    up: Vector,
+    upright: Rotation,
+}
+
+impl<'a> Feeler<'a> {
+    pub(super) fn new(world: &'a World, body: BodyRef<'_>, figure: &'a Figure, up: Vector) -> Self {
+        let filter = body.shapes().next().map_or_else(Filter::default, ShapeRef::filter);
+        let upright = Rotation::new(angle_between(Vector::y() * up.y.signum(), up));
+        Self { world, figure, body: body.id(), filter, start: body.position(), up, upright }
+    }
+
+    fn query(&self) -> Query<'a, World> {
+        self.world.query().filter(self.filter).excluding(self.body)
+    }
+
+    fn pose(&self, shift: Vector) -> Pose {
+        Pose { position: self.start + shift, rotation: self.upright * Rotation::new(self.figure.core_angle) }
+    }
+
+    /// The first of the `wanted` shapes that keeps the character from going from `shift` by all of `way`.
+    pub(super) fn cast(&self, shift: Vector, way: Vector, wanted: &Wanted<'_>) -> Result<Option<Stop>> {
+        let (length, skin) = (way.norm(), self.figure.skin);
+        if length == 0.0 {
+            return Ok(None);
+        }
+        let along = way / length;
+        let reach = along * (length + LOOK_AHEAD * skin);
+        let stop = |hit: Hit| {
+            let closing = -hit.normal.dot(&along);
+            let stop = Stop { touch: touch(&hit), travel: hit.distance - skin / closing };
+            (closing > 0.0 && stop.travel < length).then_some(stop)
+        };
+
+        let saw_one_way = Cell::new(false);
+        let is_solid = |shape: ShapeRef<'_>| {
+            saw_one_way.set(saw_one_way.get() || shape.one_way().is_some());
+            shape.one_way().is_none() && wanted(shape)
+        };
+        let mut first =
+            self.query().only(is_solid).cast_shape(&self.figure.core, self.pose(shift), reach)?.and_then(stop);
+        if !saw_one_way.get() {
+            return Ok(first);
+        }
+        let sole_pose =
+            Pose { position: self.start + shift - self.up * self.figure.sole_depth, rotation: self.upright };
+        for (is_floor, geometry, pose) in
+            [(true, &self.figure.sole, sole_pose), (false, &self.figure.core, self.pose(shift))]
+        {
+            let is_kind = |shape: ShapeRef<'_>| {
+                blocking_side(shape).is_some_and(|side| (side.dot(&self.up) > FACING) == is_floor) && wanted(shape)
+            };
+            let hits = self.query().only(is_kind).cast_shape_all(geometry, pose, reach)?;
+            for stop in hits.into_iter().filter(|hit| self.blocks(hit)).filter_map(stop) {
+                first = first.filter(|first| first.travel <= stop.travel).or(Some(stop));
+            }
+        }
+        Ok(first)
+    }
+
+    /// Whether a hit on a one-way shape came from outside, and from the side that it blocks.
+    fn blocks(&self, hit: &Hit) -> bool {
+        let side = self.world.shape(hit.shape).and_then(blocking_side);
+        hit.distance > 0.0 && side.is_some_and(|side| side.dot(&hit.normal) > FACING)
+    }
+
+    /// As much of `way` as the character can go from `shift` in a straight line.
+    pub(super) fn clear_way(&self, shift: Vector, way: Vector, wanted: &Wanted<'_>) -> Result<Vector> {
+        Ok(self.cast(shift, way, wanted)?.map_or(way, |stop| way.normalize() * max(stop.travel, 0.0)))
+    }
+
+    /// The `wanted` shapes within `margin` of the core.
+    pub(super) fn near(&self, shift: Vector, margin: Real, wanted: &Wanted<'_>) -> Result<Vec<Hit>> {
+        self.query().only(wanted).overlapping(&self.figure.core, self.pose(shift), margin)
+    }
+
+    /// The normal of the top of what was touched, just beyond the point of contact. At the edge of a step that is level,
+    /// although the contact is not.
+    pub(super) fn top_normal(&self, touch: &Touch) -> Result<Option<Vector>> {
+        let (skin, sideways) = (self.figure.skin, touch.normal - self.up * touch.normal.dot(&self.up));
+        let Some(inward) = crate::support::direction(-sideways) else { return Ok(None) };
+        let ray = Ray::new(touch.point + (inward + self.up * 4.0) * skin, -self.up).max_distance(8.0 * skin);
+        let is_near = |shape: ShapeRef<'_>| shape.one_way().is_none() || shape.id() == touch.shape;
+        Ok(self.query().only(is_near).cast_ray(ray)?.filter(|hit| hit.distance > 0.0).map(|hit| hit.normal))
+    }
+}
+
+/// Picks the shapes that a cast is to heed.
+pub(super) type Wanted<'a> = dyn Fn(ShapeRef<'_>) -> bool + 'a;
+
+pub(super) fn everything(_: ShapeRef<'_>) -> bool {
+    true
+}
+
+/// Whether the shape may be entered from some side, so that being within it is no fault.
+pub(super) fn is_passable(shape: ShapeRef<'_>) -> bool {
+    shape.one_way().is_some() || matches!(shape.geometry().form(), Form::Chain { one_sided: true, .. })
+}
+
+pub(super) fn touch(hit: &Hit) -> Touch {
+    Touch { shape: hit.shape, body: hit.body, point: hit.point, normal: hit.normal }
+}
+
+fn blocking_side(shape: ShapeRef<'_>) -> Option<Vector> {
+    shape.one_way().map(|side| shape.pose().rotation * side)
+}

@@ -1,0 +1,225 @@
+//! The plan for one step, stage by stage.
+
+use jostle2d_math::internal::max;
+use jostle2d_math::{Real, Result, Vector};
+use jostle2d_world::{BodyRef, ShapeRef, World};
+
+use super::feeler::{Feeler, Stop, Wanted, everything};
+use super::push::Pushed;
+use super::{Character, Figure, Gait, Intent, Settings, Touch};
+use crate::support::is_dynamic;
+
+/// A move is turned by at most this many surfaces in a step. What is left of it then is given up.
+pub(super) const MOST_TURNS: usize = 8;
+
+/// In skins. A move that is this short is rounding, and is not made, so that a character at rest is exactly still.
+pub(super) const LEAST_MOVE: Real = 0.002;
+
+/// In skins. A drop starts this far down, which puts the sole into the platform.
+const DROP: Real = 3.0;
+
+pub(super) struct Stride<'a> {
+    pub(super) feeler: Feeler<'a>,
+    pub(super) figure: &'a Figure,
+    pub(super) settings: &'a Settings,
+    pub(super) up: Vector,
+    pub(super) right: Vector,
+    pub(super) least_level: Real,
+    pub(super) gravity: Real,
+    pub(super) dt: Real,
+    /// How far the character has come in this step.
+    pub(super) shift: Vector,
+    pub(super) gait: Gait,
+    pub(super) intent: Intent,
+    pub(super) touches: Vec<Touch>,
+    pub(super) pushed: Option<Pushed>,
+}
+
+impl<'a> Stride<'a> {
+    pub(super) fn new(character: &'a Character, body: BodyRef<'_>, world: &'a World, touches: Vec<Touch>) -> Self {
+        let Character { figure, settings, up, gait, intent, .. } = character;
+        Self {
+            feeler: Feeler::new(world, body, figure, *up),
+            figure,
+            settings,
+            up: *up,
+            right: character.right(),
+            least_level: settings.least_level(),
+            gravity: character.gravity(world),
+            dt: world.dt(),
+            shift: Vector::zeros(),
+            gait: Gait { is_crushed: false, ..*gait },
+            intent: *intent,
+            touches,
+            pushed: None,
+        }
+    }
+
+    /// The character first moves through the world as it stands, and is then moved along with what moves in it.
+    pub(super) fn plan(&mut self) -> Result<()> {
+        self.catch_up_with_ground()?;
+        self.get_clear()?;
+        if self.settings.is_top_down {
+            self.steer(self.settings.ground_acceleration);
+            self.roam()?;
+        } else {
+            self.move_under_gravity()?;
+        }
+        self.ride()?;
+        if self.is_slight(self.shift) {
+            self.shift = Vector::zeros();
+        }
+        Ok(())
+    }
+
+    fn move_under_gravity(&mut self) -> Result<()> {
+        // A character that has just been put on the ground can jump and walk in its first step.
+        if self.gait.ground.is_none() && self.gait.rise == 0.0 {
+            self.settle(0.0, false)?;
+        }
+        let Settings { ground_acceleration, air_acceleration, .. } = *self.settings;
+        self.steer(if self.gait.ground.is_some() { ground_acceleration } else { air_acceleration });
+        self.drop_if_asked()?;
+        self.jump_if_asked();
+        if self.gait.ground.is_none() {
+            return self.fly();
+        }
+        self.gait.rise = 0.0;
+        self.walk((self.gait.run + self.conveyor_speed()) * self.dt)
+    }
+
+    fn steer(&mut self, acceleration: Real) {
+        if let Some(speed) = self.intent.walk {
+            let most = acceleration * self.dt;
+            self.gait.run = speed.clamp(self.gait.run - most, self.gait.run + most);
+        }
+    }
+
+    fn jump_if_asked(&mut self) {
+        let grace = self.settings.jump_grace;
+        if let Some((speed, waited)) = self.intent.jump.take() {
+            if self.gait.ground.is_some() || self.gait.falling_for.is_some_and(|time| time < grace) {
+                (self.gait.rise, self.gait.falling_for) = (speed, None);
+            } else if waited + self.dt < grace {
+                self.intent.jump = Some((speed, waited + self.dt));
+            }
+        }
+        if self.gait.rise > 0.0 && self.gait.ground.is_some() {
+            // A jump from a lift that is going down is as high as any other.
+            let own = self.gait.rise;
+            self.leave_ground();
+            (self.gait.rise, self.gait.falling_for) = (max(own, self.gait.rise), None);
+        }
+    }
+
+    fn drop_if_asked(&mut self) -> Result<()> {
+        let is_asked = std::mem::take(&mut self.intent.drops);
+        let Some(ground) = self.gait.ground.filter(|_| is_asked) else { return Ok(()) };
+        let is_solid = |shape: ShapeRef<'_>| shape.one_way().is_none();
+        let way = ground.touch.normal * (-DROP * self.figure.skin);
+        let is_on_solid = self.feeler.world.shape(ground.touch.shape).is_some_and(is_solid);
+        if !is_on_solid && self.feeler.cast(self.shift, way, &is_solid)?.is_none() {
+            self.shift += way;
+            self.leave_ground();
+            (self.gait.falling_for, self.intent.jump) = (None, None);
+        }
+        Ok(())
+    }
+
+    /// Goes as far along `way` as is clear, and leaves the rest in it.
+    pub(super) fn advance(&mut self, way: &mut Vector, wanted: &Wanted<'_>) -> Result<Option<Stop>> {
+        if self.is_slight(*way) {
+            return Ok(None);
+        }
+        let stop = self.feeler.cast(self.shift, *way, wanted)?;
+        let gone = stop.map_or(*way, |stop| way.normalize() * max(stop.travel, 0.0));
+        self.shift += gone;
+        *way -= gone;
+        Ok(stop)
+    }
+
+    /// Goes along `way`, and on along whatever it meets. `meet` is told of each surface.
+    pub(super) fn slide(
+        &mut self,
+        mut way: Vector,
+        wanted: &Wanted<'_>,
+        mut meet: impl FnMut(&mut Self, Touch),
+    ) -> Result<()> {
+        let first_way = way;
+        for _ in 0..MOST_TURNS {
+            let Some(Stop { touch, .. }) = self.advance(&mut way, wanted)? else { break };
+            meet(self, touch);
+            way = along_surface(way, touch.normal);
+            // In a corner, the second surface would turn the move back into the first.
+            if way.dot(&first_way) <= 0.0 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The move of a character that is seen from above.
+    fn roam(&mut self) -> Result<()> {
+        let wish = self.velocity();
+        self.slide(wish * self.dt, &everything, |stride, touch| {
+            stride.run_into(touch, wish);
+            let velocity = stride.velocity();
+            let excess = max(-velocity.dot(&touch.normal) - stride.retreat(&touch, -touch.normal), 0.0);
+            let velocity = velocity + touch.normal * excess;
+            (stride.gait.run, stride.gait.rise) = (velocity.dot(&stride.right), velocity.dot(&stride.up));
+        })
+    }
+
+    pub(super) fn velocity(&self) -> Vector {
+        self.right * self.gait.run + self.up * self.gait.rise
+    }
+
+    pub(super) fn is_slight(&self, way: Vector) -> bool {
+        way.norm() < LEAST_MOVE * self.figure.skin
+    }
+
+    pub(super) fn is_floor(&self, normal: Vector) -> bool {
+        normal.dot(&self.up) >= self.least_level
+    }
+
+    pub(super) fn note(&mut self, touch: Touch) {
+        if !self.touches.iter().any(|other| other.shape == touch.shape && other.normal == touch.normal) {
+            self.touches.push(touch);
+        }
+    }
+
+    /// Notes an obstacle, and pushes it if it can be pushed.
+    pub(super) fn run_into(&mut self, touch: Touch, velocity: Vector) {
+        self.note(touch);
+        if self.pushed.is_none() && self.feeler.world.body(touch.body).is_some_and(is_dynamic) {
+            let level = self.right * -touch.normal.dot(&self.right).signum();
+            let direction = if self.gait.ground.is_some() { level } else { -touch.normal };
+            let speed = (velocity + self.ground_velocity()).dot(&direction);
+            self.pushed = Some(Pushed { touch, direction, speed });
+        }
+    }
+
+    /// How fast an obstacle gives way along a direction. The character need not slow down to less.
+    pub(super) fn retreat(&self, touch: &Touch, direction: Vector) -> Real {
+        let velocity =
+            self.feeler.world.body(touch.body).map_or_else(Vector::zeros, |body| body.velocity_at(touch.point));
+        max((velocity - self.ground_velocity()).dot(&direction), 0.0)
+    }
+
+    /// Slows the run down to that of a wall.
+    pub(super) fn halt_at(&mut self, touch: &Touch) {
+        let side = -touch.normal.dot(&self.right).signum();
+        if self.gait.drift * side > 0.0 {
+            self.gait.drift = 0.0;
+        }
+        let most = self.retreat(touch, self.right * side);
+        if self.gait.run * side > most {
+            self.gait.run = most * side;
+        }
+    }
+}
+
+/// What is left of `way` without the part that leads into a surface.
+pub(super) fn along_surface(way: Vector, normal: Vector) -> Vector {
+    way + normal * max(-way.dot(&normal), 0.0)
+}

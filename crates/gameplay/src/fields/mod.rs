@@ -1,0 +1,162 @@
+//! Forces on whatever is in a place.
+//!
+//! A lasting field lets what has come to rest in it sleep, as gravity does. It wakes sleepers only when it starts or
+//! changes.
+
+mod explosion;
+mod point_gravity;
+mod water;
+mod wind;
+
+use jostle2d_math::internal::{finite_vector, require};
+use jostle2d_math::{Aabb, BodyId, Real, Result, Vector};
+use jostle2d_world::{BodyRef, ShapeRef, World};
+
+pub use self::explosion::{Blast, Explosion};
+pub use self::point_gravity::PointGravity;
+pub use self::water::Water;
+pub use self::wind::Wind;
+use crate::support::{acting_gravity, bodies_in, inverse_inertia, is_dynamic};
+
+/// In steps: by default the most that one `advance` takes. After a longer pause, a field has been off.
+const LONGEST_FRAME: u64 = 8;
+
+/// In m/s. A body that comes at up to this speed is noticed in the step in which it enters a field.
+const APPROACH: Real = 20.0;
+
+/// As a share of a field's force. A loose body whose forces are out of balance by more is still on its way.
+const BALANCE: Real = 0.002;
+
+/// What all lasting fields have: whom they reach, and when they last acted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Scope {
+    /// `None` is everywhere.
+    area: Option<Aabb>,
+    mask: u32,
+    /// The step before which the field last acted, and its area then.
+    last: Option<(u64, Option<Aabb>)>,
+    is_changed: bool,
+}
+
+/// A force at the centre of mass, and a torque.
+#[derive(Clone, Copy, Debug)]
+struct Push {
+    force: Vector,
+    torque: Real,
+}
+
+impl Scope {
+    fn new(area: Option<Aabb>) -> Self {
+        Self { area, mask: u32::MAX, last: None, is_changed: true }
+    }
+
+    /// Gives a setting a new value, and notes whether that is a change.
+    fn set<T: PartialEq>(&mut self, setting: &mut T, value: T) {
+        self.is_changed |= *setting != value;
+        *setting = value;
+    }
+
+    fn set_area(&mut self, area: Option<Aabb>) {
+        self.is_changed |= std::mem::replace(&mut self.area, area) != area;
+    }
+
+    fn wake(&self, world: &mut World) -> Result<()> {
+        let areas = [Some(self.area), self.last.map(|(_, area)| area).filter(|&area| area != self.area)];
+        for area in areas.into_iter().flatten() {
+            for body in reached(world, area, self.mask)? {
+                world.body_mut(body)?.wake();
+            }
+        }
+        Ok(())
+    }
+
+    /// Pushes each awake body in reach. `push` is also told for how long its answer will act: one step, or for a field
+    /// that is applied once a frame, as many as the last frame had.
+    fn apply(&mut self, world: &mut World, push: impl Fn(&World, BodyRef<'_>, Real) -> Option<Push>) -> Result<()> {
+        let pause =
+            self.last.and_then(|(step, _)| world.steps().checked_sub(step)).filter(|&steps| steps <= LONGEST_FRAME);
+        if self.is_changed || pause.is_none() {
+            self.wake(world)?;
+        }
+        (self.last, self.is_changed) = (Some((world.steps(), self.area)), false);
+        let duration = world.dt() * pause.unwrap_or(1).max(1) as Real;
+
+        let near = self.area.map(|area| area.padded(APPROACH * world.units_per_meter() * duration));
+        for id in reached(world, near, self.mask)? {
+            let Some(body) = world.body(id).filter(|body| !body.is_asleep()) else { continue };
+            let Some(Push { force, torque }) = push(world, body, duration) else { continue };
+            let is_on_its_way = is_unbalanced(world, body, force, torque) && is_loose(body);
+            let mut body = world.body_mut(id)?;
+            body.apply_ambient_force(force, torque)?;
+            // However slow it is, it would otherwise fall asleep short of where it belongs.
+            if is_on_its_way {
+                body.wake();
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_unbalanced(world: &World, body: BodyRef<'_>, force: Vector, torque: Real) -> bool {
+    let (net, slight) = (force + weight(world, body), BALANCE * force.norm());
+    let is_turned = inverse_inertia(body) > 0.0 && torque.abs() > slight * (body.inertia() / body.mass()).sqrt();
+    net.norm() > slight || is_turned
+}
+
+fn is_loose(body: BodyRef<'_>) -> bool {
+    body.constraints().next().is_none() && body.contacts().is_empty()
+}
+
+fn weight(world: &World, body: BodyRef<'_>) -> Vector {
+    acting_gravity(world) * (body.mass() * body.gravity_scale())
+}
+
+/// Whether a field with this mask acts on a shape.
+fn is_felt(shape: ShapeRef<'_>, mask: u32) -> bool {
+    shape.filter().group() & mask != 0 && !shape.is_sensor()
+}
+
+/// The dynamic bodies that a field with this area and mask reaches.
+fn reached(world: &World, area: Option<Aabb>, mask: u32) -> Result<Vec<BodyId>> {
+    if let Some(area) = area {
+        return bodies_in(world, area, &|shape| is_dynamic(shape.body()) && is_felt(shape, mask));
+    }
+    let is_in_mask = |body: BodyRef<'_>| mask == u32::MAX || body.shapes().any(|shape| is_felt(shape, mask));
+    Ok(world
+        .bodies()
+        .filter(|&body| is_dynamic(body) && body.is_enabled() && is_in_mask(body))
+        .map(BodyRef::id)
+        .collect())
+}
+
+fn checked_area(area: Aabb) -> Result<Aabb> {
+    finite_vector("area", area.min).and(finite_vector("area", area.max))?;
+    require(area.min.x < area.max.x && area.min.y < area.max.y, "area", "must have a width and a height").map(|()| area)
+}
+
+/// The calls that all lasting fields share. Each has a `scope`, and an `apply` of its own.
+macro_rules! lasting_field {
+    ($field:ty) => {
+        impl $field {
+            /// Acts only on shapes that are in one of these groups.
+            #[must_use]
+            pub fn mask(mut self, mask: u32) -> Self {
+                (self.scope.mask, self.scope.is_changed) = (mask, true);
+                self
+            }
+
+            /// Wakes the bodies in reach. Call it when the field is switched off, or those asleep in it stay put.
+            pub fn wake(&self, world: &mut jostle2d_world::World) -> jostle2d_math::Result<()> {
+                self.scope.wake(world)
+            }
+        }
+
+        impl jostle2d_world::Hooks for $field {
+            fn before_step(&mut self, world: &mut jostle2d_world::World) {
+                // The settings have been checked, so only a force beyond the range of numbers can be refused.
+                self.apply(world).ok();
+            }
+        }
+    };
+}
+use lasting_field;

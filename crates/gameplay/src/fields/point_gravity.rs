@@ -1,0 +1,86 @@
+use jostle2d_math::internal::{finite, finite_vector, max, min, positive};
+use jostle2d_math::{Aabb, Real, Result, Vector};
+use jostle2d_world::World;
+
+use super::{Push, Scope, lasting_field};
+
+/// As a share of a step. A force that is held through four sub-steps acts as one kick this far into the step. Found
+/// where the body is then, it keeps the energy of an orbit; found at the start, it would make the orbit grow.
+const KICK_TIME: Real = 0.375;
+
+/// The pull of a planet, or with a negative acceleration, a push away from a point.
+///
+/// Like the world's gravity, it gives every body the same acceleration, times its gravity scale.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PointGravity {
+    center: Vector,
+    acceleration: Real,
+    radius: Real,
+    range: Option<Real>,
+    is_uniform: bool,
+    scope: Scope,
+}
+
+impl PointGravity {
+    /// A planet with this `acceleration` at its surface, `radius` from the centre. Outside, the pull falls with the
+    /// square of the distance. Inside, it falls evenly to nothing at the centre, so that no body is flung from there.
+    pub fn new(center: impl Into<Vector>, radius: Real, acceleration: Real) -> Result<Self> {
+        let (center, radius) = (finite_vector("center", center)?, positive("radius", radius)?);
+        let acceleration = finite("acceleration", acceleration)?;
+        Ok(Self { center, acceleration, radius, range: None, is_uniform: false, scope: Scope::new(None) })
+    }
+
+    /// Keeps the pull as strong at any distance as it is at the surface.
+    #[must_use]
+    pub fn uniform(mut self) -> Self {
+        self.scope.set(&mut self.is_uniform, true);
+        self
+    }
+
+    /// Ends the pull at this distance from the centre.
+    pub fn range(mut self, range: Real) -> Result<Self> {
+        self.range = Some(positive("range", range)?);
+        self.set_center(self.center).map(|()| self)
+    }
+
+    /// Moves the centre.
+    pub fn set_center(&mut self, center: impl Into<Vector>) -> Result<()> {
+        let center = finite_vector("center", center)?;
+        self.scope.set(&mut self.center, center);
+        self.scope.set_area(self.range.map(|range| Aabb::new(center, center).padded(range)));
+        Ok(())
+    }
+
+    /// Changes the acceleration at the surface.
+    pub fn set_acceleration(&mut self, acceleration: Real) -> Result<()> {
+        finite("acceleration", acceleration).map(|acceleration| self.scope.set(&mut self.acceleration, acceleration))
+    }
+
+    /// The acceleration at a point. Against it is up, for a character on the planet.
+    pub fn at(&self, point: impl Into<Vector>) -> Vector {
+        let inward = self.center - point.into();
+        let distance = inward.norm();
+        if self.range.is_some_and(|range| distance > range) {
+            return Vector::zeros();
+        }
+        let outer = max(distance, self.radius);
+        let fading = if self.is_uniform { 1.0 } else { self.radius / outer };
+        inward / outer * (self.acceleration * fading * fading)
+    }
+
+    /// Pulls the bodies for the next step. As a [`Hooks`](jostle2d_world::Hooks), it does so before each.
+    pub fn apply(&mut self, world: &mut World) -> Result<()> {
+        let field = self.clone();
+        self.scope.apply(world, |_, body, duration| {
+            let point = body.center_of_mass() + body.velocity() * (KICK_TIME * duration);
+            let pull = field.at(point) * body.gravity_scale();
+            // No pull may carry a body past the centre within a step, or each swing would be wider than the last.
+            let inward = field.center - point;
+            let reach = pull.dot(&inward) * duration * duration;
+            let share = if reach > 0.0 { min(inward.norm_squared() / reach, 1.0) } else { 1.0 };
+            (pull != Vector::zeros()).then(|| Push { force: pull * (share * body.mass()), torque: 0.0 })
+        })
+    }
+}
+
+lasting_field!(PointGravity);

@@ -1,0 +1,70 @@
+use jostle2d_math::internal::{finite_vector, max, non_negative};
+use jostle2d_math::{Aabb, Pose, Real, Result, Vector, perp};
+use jostle2d_world::{BodyRef, World};
+
+use super::{Push, Scope, checked_area, is_felt, lasting_field};
+use crate::support::{angle_between, direction, mobility};
+
+/// A tenth of the default for shapes: 10 m/s then just slide a box of a metre over the ground.
+const DENSITY: Real = 0.1;
+
+/// Moving air. It drags each body toward its own velocity, and so blows light and broad things about the most.
+///
+/// With u the air's velocity relative to the body, the force is ½ · density · |u| · u times the body's width across u.
+/// It acts on the middle of that width. Bodies do not shelter each other.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Wind {
+    velocity: Vector,
+    density: Real,
+    scope: Scope,
+}
+
+impl Wind {
+    /// Air with this velocity everywhere. Still air gives falling bodies a terminal speed.
+    pub fn new(velocity: impl Into<Vector>) -> Result<Self> {
+        Ok(Self { velocity: finite_vector("velocity", velocity)?, density: DENSITY, scope: Scope::new(None) })
+    }
+
+    /// The air's mass for each unit of area, as for [shapes](jostle2d_world::Shape::density). The default is 0.1.
+    pub fn density(mut self, density: Real) -> Result<Self> {
+        self.scope.set(&mut self.density, non_negative("density", density)?);
+        Ok(self)
+    }
+
+    /// Blows only on bodies whose centre of mass is in this box.
+    pub fn area(mut self, area: Aabb) -> Result<Self> {
+        self.scope.set_area(Some(checked_area(area)?));
+        Ok(self)
+    }
+
+    /// Changes the air's velocity, for gusts.
+    pub fn set_velocity(&mut self, velocity: impl Into<Vector>) -> Result<()> {
+        finite_vector("velocity", velocity).map(|velocity| self.scope.set(&mut self.velocity, velocity))
+    }
+
+    /// Blows for the next step. As a [`Hooks`](jostle2d_world::Hooks), it does so before each.
+    pub fn apply(&mut self, world: &mut World) -> Result<()> {
+        let wind = self.clone();
+        self.scope.apply(world, |_, body, duration| wind.push(body, duration))
+    }
+
+    fn push(&self, body: BodyRef<'_>, duration: Real) -> Option<Push> {
+        let center = body.center_of_mass();
+        if self.scope.area.is_some_and(|area| !area.contains(&Aabb::new(center, center))) {
+            return None;
+        }
+        let along = direction(self.velocity - body.velocity())?;
+        let downwind = Pose::new(center, angle_between(Vector::x(), along)).inverse();
+        let shapes = body.shapes().filter(|&shape| is_felt(shape, self.scope.mask));
+        let bounds = shapes.map(|shape| shape.geometry().aabb(downwind * shape.pose())).reduce(|a, b| a.union(&b))?;
+
+        let arm = perp(along) * bounds.center().y;
+        let speed = (self.velocity - body.velocity_at(center + arm)).dot(&along);
+        let damping = 0.5 * self.density * bounds.size().y * speed.abs();
+        // At most, the air brings the body to its own speed.
+        let force = along * (speed * damping / max(duration * damping * mobility(body, arm, along), 1.0));
+        Some(Push { force, torque: arm.perp(&force) })
+    }
+}
+
+lasting_field!(Wind);

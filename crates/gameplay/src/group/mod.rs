@@ -1,0 +1,162 @@
+//! Many bodies and constraints as one.
+
+mod refit;
+
+use jostle2d_math::internal::{finite, finite_vector, positive};
+use jostle2d_math::{Aabb, BodyId, ConstraintId, Real, Result, Rotation, Vector};
+use jostle2d_world::{BodyRef, World};
+
+/// A list of bodies and constraints that are moved, turned, scaled and removed as one. It may hold other groups.
+///
+/// It only names its members. Those that have been removed from the world are passed over. Constraints between two
+/// members always go along. One between a member and the world does so only if it is in the group.
+///
+/// ```
+/// # use jostle2d_gameplay::{Group, assemblies::Ragdoll};
+/// # use jostle2d_world::World;
+/// # let mut world = World::builder(jostle2d_solver_soft::Soft::default()).build()?;
+/// let mut couple = Group::new();
+/// couple.add_group(Ragdoll::new([0.0, 0.0], 1.8).add_to(&mut world)?);
+/// couple.add_group(Ragdoll::new([2.0, 0.0], 1.6).add_to(&mut world)?);
+/// couple.scale(&mut world, 2.0, [1.0, 0.0])?;
+/// couple.translate(&mut world, [0.0, 5.0])?;
+/// couple.remove(&mut world);
+/// assert_eq!(world.body_count(), 0);
+/// # Ok::<(), jostle2d_math::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Group {
+    bodies: Vec<BodyId>,
+    constraints: Vec<ConstraintId>,
+    groups: Vec<Group>,
+}
+
+/// A scaling and a turn about a pivot, and then a shift.
+#[derive(Clone, Copy, Debug)]
+struct Similarity {
+    pivot: Vector,
+    factor: Real,
+    angle: Real,
+    offset: Vector,
+}
+
+impl Similarity {
+    const NONE: Self = Self { pivot: Vector::new(0.0, 0.0), factor: 1.0, angle: 0.0, offset: Vector::new(0.0, 0.0) };
+
+    fn of_point(&self, point: Vector) -> Vector {
+        self.pivot + self.offset + Rotation::new(self.angle) * (point - self.pivot) * self.factor
+    }
+}
+
+impl Group {
+    /// A group with no members.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes a body a member.
+    pub fn add_body(&mut self, body: BodyId) {
+        self.bodies.push(body);
+    }
+
+    /// Makes a constraint a member.
+    pub fn add_constraint(&mut self, constraint: ConstraintId) {
+        self.constraints.push(constraint);
+    }
+
+    /// Nests a group, whose members become this one's too.
+    pub fn add_group(&mut self, group: Self) {
+        self.bodies.extend(&group.bodies);
+        self.constraints.extend(&group.constraints);
+        self.groups.push(group);
+    }
+
+    /// The bodies, with those of nested groups, in the order in which they were added.
+    pub fn bodies(&self) -> &[BodyId] {
+        &self.bodies
+    }
+
+    /// The constraints, in the same way.
+    pub fn constraints(&self) -> &[ConstraintId] {
+        &self.constraints
+    }
+
+    /// The groups that are nested directly in this one.
+    pub fn groups(&self) -> &[Self] {
+        &self.groups
+    }
+
+    /// The least box that holds the shapes of the bodies. With none it is [`Aabb::EMPTY`].
+    pub fn aabb(&self, world: &World) -> Aabb {
+        self.bodies.iter().filter_map(|&id| world.body(id)).fold(Aabb::EMPTY, |all, body| all.union(&body.aabb()))
+    }
+
+    /// Teleports the group by an offset.
+    pub fn translate(&self, world: &mut World, offset: impl Into<Vector>) -> Result<()> {
+        self.transform(world, Similarity { offset: finite_vector("offset", offset)?, ..Similarity::NONE })
+    }
+
+    /// Turns the group, with its velocities, counter-clockwise about a point.
+    pub fn rotate(&self, world: &mut World, angle: Real, pivot: impl Into<Vector>) -> Result<()> {
+        let (angle, pivot) = (finite("angle", angle)?, finite_vector("pivot", pivot)?);
+        self.transform(world, Similarity { angle, pivot, ..Similarity::NONE })
+    }
+
+    /// Resizes the group about a point: its shapes, and the anchors, lengths and limits of its constraints. Masses
+    /// follow the densities. Velocities, stiffnesses and forces stay, and so do constraints of a kind of your own.
+    pub fn scale(&self, world: &mut World, factor: Real, pivot: impl Into<Vector>) -> Result<()> {
+        let (factor, pivot) = (positive("factor", factor)?, finite_vector("pivot", pivot)?);
+        // Only the world can tell whether it takes every new size and mass, and scaling back would round.
+        let mut scaled = world.clone();
+        self.transform(&mut scaled, Similarity { factor, pivot, ..Similarity::NONE })?;
+        *world = scaled;
+        Ok(())
+    }
+
+    /// Removes the bodies and the constraints from the world.
+    pub fn remove(&self, world: &mut World) {
+        for &constraint in &self.constraints {
+            world.remove_constraint(constraint);
+        }
+        for &body in &self.bodies {
+            world.remove_body(body);
+        }
+    }
+
+    fn transform(&self, world: &mut World, change: Similarity) -> Result<()> {
+        // A member may have been added twice, or be in two nested groups.
+        let members = sorted(self.bodies.iter().copied().filter(|&id| world.body(id).is_some()));
+        let listed = sorted(self.constraints.iter().copied());
+        let bodies = || members.iter().filter_map(|&id| world.body(id));
+
+        let place = |body: BodyRef<'_>| {
+            let position = finite_vector("position", change.of_point(body.position()))?;
+            let angle = finite("angle", body.angle() + change.angle)?;
+            Ok((body.id(), position, angle, Rotation::new(change.angle) * body.velocity()))
+        };
+        let places = bodies().map(place).collect::<Result<Vec<_>>>()?;
+        let own_joints = bodies().flat_map(|body| body.constraints().filter(move |joint| joint.body_b() == body.id()));
+        let inner_joints = own_joints.filter(|joint| match joint.body_a() {
+            Some(body_a) => members.binary_search(&body_a).is_ok(),
+            None => listed.binary_search(&joint.id()).is_ok(),
+        });
+        let refits = inner_joints.map(|joint| refit::plan(world, joint, change)).collect::<Result<Vec<_>>>()?;
+
+        for (id, position, angle, velocity) in places {
+            let mut body = world.body_mut(id)?;
+            if change.factor != 1.0 {
+                body.scale([change.factor; 2])?;
+            }
+            body.set_position_and_angle(position, angle)?;
+            body.set_velocity(velocity)?;
+        }
+        refits.into_iter().flatten().try_for_each(|refit| refit(world))
+    }
+}
+
+fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<T> = items.collect();
+    items.sort_unstable();
+    items.dedup();
+    items
+}

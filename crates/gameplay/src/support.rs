@@ -1,0 +1,80 @@
+//! Small things that several tools need.
+
+use jostle2d_dynamics::{BodyType, Locks, Measure};
+use jostle2d_math::internal::{finite_vector, require};
+use jostle2d_math::{Aabb, BodyId, Error, Real, Result, Vector};
+use jostle2d_world::{BodyRef, ShapeRef, World};
+
+/// In m/s². Default forces are stated as weights on Earth, so that they mean something in a world without gravity.
+const EARTH_GRAVITY: Real = 9.82;
+
+pub(crate) fn earth_gravity(world: &World) -> Real {
+    EARTH_GRAVITY * world.units_per_meter()
+}
+
+pub(crate) fn find_body(world: &World, id: BodyId) -> Result<BodyRef<'_>> {
+    world.body(id).ok_or(Error::not_found("body"))
+}
+
+pub(crate) fn is_dynamic(body: BodyRef<'_>) -> bool {
+    body.body_type() == BodyType::Dynamic
+}
+
+/// The unit vector along `vector`, unless that is zero.
+pub(crate) fn direction(vector: Vector) -> Option<Vector> {
+    // Squares of very small or large components would leave the range of numbers.
+    let largest = vector.amax();
+    (largest > 0.0).then(|| (vector / largest).normalize())
+}
+
+/// The unit vector along an argument.
+pub(crate) fn unit(name: &'static str, vector: impl Into<Vector>) -> Result<Vector> {
+    direction(finite_vector(name, vector)?).ok_or(Error::invalid(name, "must not be zero"))
+}
+
+/// Passes a cap, which may be infinite.
+pub(crate) fn limit(name: &'static str, value: Real) -> Result<Real> {
+    require(value >= 0.0, name, "must not be negative").map(|()| value)
+}
+
+/// The angle that turns one direction into another, from −π to π.
+pub(crate) fn angle_between(from: Vector, to: Vector) -> Real {
+    libm::atan2f(from.perp(&to), from.dot(&to))
+}
+
+/// How much an impulse along a unit `direction` at the end of `arm` changes the speed there, for each unit.
+pub(crate) fn mobility(body: BodyRef<'_>, arm: Vector, direction: Vector) -> Real {
+    let lever = arm.perp(&direction);
+    1.0 / body.mass() + lever * lever * inverse_inertia(body)
+}
+
+/// Zero for a body that does not turn.
+pub(crate) fn inverse_inertia(body: BodyRef<'_>) -> Real {
+    let turns = body.inertia() > 0.0 && !body.locks().contains(Locks::ROTATION);
+    if turns { 1.0 / body.inertia() } else { 0.0 }
+}
+
+/// The bodies that have a `wanted` shape in an area, in the order of their ids.
+pub(crate) fn bodies_in(world: &World, area: Aabb, wanted: &dyn Fn(ShapeRef<'_>) -> bool) -> Result<Vec<BodyId>> {
+    let hits = world.query().sensors(true).only(wanted).overlapping_box(area)?;
+    let mut bodies: Vec<BodyId> = hits.iter().map(|hit| hit.body).collect();
+    bodies.sort_unstable();
+    bodies.dedup();
+    Ok(bodies)
+}
+
+/// The world's gravity, unless that is switched off.
+pub(crate) fn acting_gravity(world: &World) -> Vector {
+    if world.is_gravity_enabled() { world.gravity() } else { Vector::zeros() }
+}
+
+/// The points of A and B that a measure is between, from their centres of mass.
+pub(crate) fn anchors_of(measure: &Measure) -> Option<[Vector; 2]> {
+    match *measure {
+        Measure::Points { anchors }
+        | Measure::Offset { anchors, .. }
+        | Measure::Distance { anchors }
+        | Measure::Pulley { anchors, .. } => Some(anchors),
+        _ => None,
+    }
+}
