@@ -1,11 +1,11 @@
 use std::collections::BTreeSet;
 
 use jostle2d_constraints::Target;
-use jostle2d_math::internal::{finite_vector, max, non_negative};
+use jostle2d_math::internal::{finite_vector, non_negative};
 use jostle2d_math::{BodyId, ConstraintId, Real, Result, Vector};
 use jostle2d_world::{BodyRef, Connect, ShapeRef, World};
 
-use crate::support::{earth_gravity, find_body, is_dynamic, limit};
+use crate::support::{find_body, is_dynamic, limit, nominal_gravity};
 
 /// In weights of what is held. It lifts briskly, and is far from the hundreds that press a body through a thin wall.
 const STRENGTH: Real = 50.0;
@@ -74,7 +74,7 @@ impl DragTool {
         let is_loose = |shape: ShapeRef<'_>| is_dynamic(shape.body());
         let Some(hit) = world.query().mask(self.mask).only(is_loose).nearest(point, reach)? else { return Ok(None) };
         let body = find_body(world, hit.body)?;
-        let gravity = max(world.gravity().norm(), earth_gravity(world));
+        let gravity = nominal_gravity(world);
         let max_force = self.max_force.unwrap_or_else(|| STRENGTH * gravity * joined_mass(world, body));
         self.hold = Some(world.add_constraint(Target::at(point, max_force).to_world(hit.body))?);
         world.body_mut(hit.body)?.wake();

@@ -1,15 +1,16 @@
 //! Small things that several tools need.
 
 use jostle2d_dynamics::{BodyType, Locks, Measure};
-use jostle2d_math::internal::{finite_vector, require};
+use jostle2d_math::internal::{finite_vector, max, require};
 use jostle2d_math::{Aabb, BodyId, Error, Real, Result, Vector};
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
-/// In m/s². Default forces are stated as weights on Earth, so that they mean something in a world without gravity.
+/// In m/s². Default forces are stated as weights, at least on Earth, so that they mean something in a world without gravity.
 const EARTH_GRAVITY: Real = 9.82;
 
-pub(crate) fn earth_gravity(world: &World) -> Real {
-    EARTH_GRAVITY * world.units_per_meter()
+/// The world's gravity, or Earth's if that is more.
+pub(crate) fn nominal_gravity(world: &World) -> Real {
+    max(world.gravity().norm(), EARTH_GRAVITY * world.units_per_meter())
 }
 
 pub(crate) fn find_body(world: &World, id: BodyId) -> Result<BodyRef<'_>> {

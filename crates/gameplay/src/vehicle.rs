@@ -6,7 +6,7 @@ use jostle2d_math::internal::{finite, finite_vector, min, non_negative, positive
 use jostle2d_math::{Aabb, BodyId, ConstraintId, Error, Pose, Real, Result, Rotation, Vector, perp};
 use jostle2d_world::{Connect, World};
 
-use crate::support::{angle_between, earth_gravity, find_body, is_dynamic, unit};
+use crate::support::{angle_between, find_body, is_dynamic, nominal_gravity, unit};
 
 /// As a share of the distance from the centre of mass to the nearer end of the chassis: where a car has its axles.
 const AXLE_PLACE: Real = 0.7;
@@ -126,7 +126,7 @@ impl Vehicle {
         let reach = AXLE_PLACE * min(bounds.max.x, -bounds.min.x);
         require(reach > 0.0, "a chassis", "must have a shape with some length")?;
 
-        let grip = non_negative("grip", 0.5 * body.mass() * earth_gravity(world))?;
+        let grip = non_negative("grip", 0.5 * body.mass() * nominal_gravity(world))?;
         let mut add = |place: Real| {
             world.add_constraint(Tire { angle, ..Tire::new(center + forward * place, grip) }.to_world(chassis))
         };

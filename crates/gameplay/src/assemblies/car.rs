@@ -6,7 +6,7 @@ use jostle2d_world::{Body, Connect, Shape, World};
 
 use super::{Stuff, assemble, made_of_stuff};
 use crate::Group;
-use crate::support::{earth_gravity, find_body};
+use crate::support::{find_body, nominal_gravity};
 
 /// As shares of the length: the proportions of a buggy, which is low and long enough not to rear up under full power.
 const WHEEL_RADIUS: Real = 0.12;
@@ -97,7 +97,7 @@ impl CarBuilder {
     pub fn add_to(self, world: &mut World) -> Result<Car> {
         let (length, radius) = (positive("length", self.length)?, positive("wheel radius", self.wheel_radius)?);
         finite_vector("ground", self.ground).and(non_negative("max torque", self.max_torque.unwrap_or(0.0)))?;
-        let gravity = max(world.gravity().norm(), earth_gravity(world));
+        let gravity = nominal_gravity(world);
         let (group, (spin, max_torque)) = assemble(world, |site| {
             let frame = self.stuff.of(Shape::rectangle(length, CHASSIS_HEIGHT * length));
             let middle = self.ground + site.up * (radius + 0.5 * CHASSIS_HEIGHT * length);

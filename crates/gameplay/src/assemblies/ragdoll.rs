@@ -5,7 +5,7 @@ use jostle2d_world::{Body, Connect, Shape, World};
 
 use super::{Site, Stuff, assemble, made_of_stuff};
 use crate::Group;
-use crate::support::{angle_between, earth_gravity, find_body};
+use crate::support::{angle_between, find_body, nominal_gravity};
 
 /// As a share of the torque of a part's own weight on its joint. It stills the limbs of a doll that lies, so that it sleeps.
 const JOINT_FRICTION: Real = 0.1;
@@ -83,7 +83,7 @@ impl Ragdoll {
 
     fn hinge(&self, site: &mut Site<'_>, part: &Part, side: Real, [parent, child]: [BodyId; 2]) -> Result<()> {
         let (joint, body) = (self.place(site, part.ends[0], side), find_body(site.world, child)?);
-        let torque = JOINT_FRICTION * body.mass() * earth_gravity(site.world) * (body.position() - joint).norm();
+        let torque = JOINT_FRICTION * body.mass() * nominal_gravity(site.world) * (body.position() - joint).norm();
         let [lower, upper] = if side * site.up.y > 0.0 { part.limits } else { [-part.limits[1], -part.limits[0]] };
         site.join(Revolute::at(joint).limits(lower, upper).motor(Motor::speed(0.0, torque)).between(parent, child))
             .map(drop)

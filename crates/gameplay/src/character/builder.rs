@@ -6,7 +6,7 @@ use jostle2d_math::{Real, Result, Rotation, Vector};
 use jostle2d_world::{Body, Shape, World};
 
 use super::{Character, Figure, Gait, Intent, MATERIAL};
-use crate::support::{angle_between, direction, earth_gravity, limit, unit};
+use crate::support::{angle_between, direction, limit, nominal_gravity, unit};
 
 /// In radians: 50°, so that the 45° ramps of tile maps are well within it.
 const MAX_SLOPE: Real = 0.872_664_6;
@@ -154,8 +154,8 @@ impl CharacterBuilder {
         self
     }
 
-    /// The most force with which the character pushes a dynamic body. The default is the weight on Earth of its width
-    /// times its height at a density of 50: 530 N for 0.6 by 1.8 m.
+    /// The most force with which the character pushes a dynamic body. The default is the weight of its width
+    /// times its height at a density of 50: 530 N for 0.6 by 1.8 m on Earth.
     pub fn push_force(self, push_force: Real) -> Self {
         Self { push_force: Some(push_force), ..self }
     }
@@ -176,7 +176,7 @@ impl CharacterBuilder {
         let mut settings = self.settings;
         settings.up = settings.up.map(|up| unit("up", up)).transpose()?;
         settings.snap_distance = self.snap_distance.unwrap_or(settings.step_height);
-        settings.push_force = self.push_force.unwrap_or(STRENGTH * width * height * earth_gravity(world));
+        settings.push_force = self.push_force.unwrap_or(STRENGTH * width * height * nominal_gravity(world));
         settings.check()?;
 
         let up = settings.up.or(direction(-world.gravity()));
@@ -190,6 +190,17 @@ impl CharacterBuilder {
         let body = Body::kinematic().position(self.position).angle(angle_between(Vector::y() * handedness, up));
         let body = world.add_body(body.shape(shape).user_data(self.user_data))?;
         let (intent, gait) = (Intent::default(), Gait::default());
-        Ok(Character { body, figure, settings, up, handedness, intent, gait, touches: Vec::new(), last_plan: None })
+        Ok(Character {
+            body,
+            figure,
+            settings,
+            up,
+            handedness,
+            intent,
+            gait,
+            touches: Vec::new(),
+            last_plan: None,
+            bearer: None,
+        })
     }
 }

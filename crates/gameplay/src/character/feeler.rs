@@ -21,6 +21,12 @@ const LOOK_AHEAD: Real = 4.0;
 /// In skins. A box meets one-way platforms with a slab of this height, which a drop through them must not clear.
 const SOLE_HEIGHT: Real = 8.0;
 
+/// In skins: the most that a cast says to go back. A surface that is met at a graze would otherwise ask for any length.
+const BACK_OFF: Real = 3.0;
+
+/// In skins. A character whose middle is through a one-sided chain is lifted by this much in a step, to stand on it.
+const SURFACING: Real = 8.0;
+
 /// The cosine of 60°. A one-way shape blocks only with the part of its outline that faces its way by this much.
 const FACING: Real = 0.5;
 
@@ -76,13 +82,15 @@ pub(super) struct Feeler<'a> {
     pub(super) start: Vector,
     up: Vector,
     upright: Rotation,
+    /// Whether one-way platforms are no floor for now.
+    pub(super) is_dropping: bool,
 }
 
 impl<'a> Feeler<'a> {
     pub(super) fn new(world: &'a World, body: BodyRef<'_>, figure: &'a Figure, up: Vector) -> Self {
         let filter = body.shapes().next().map_or_else(Filter::default, ShapeRef::filter);
         let upright = Rotation::new(angle_between(Vector::y() * up.y.signum(), up));
-        Self { world, figure, body: body.id(), filter, start: body.position(), up, upright }
+        Self { world, figure, body: body.id(), filter, start: body.position(), up, upright, is_dropping: false }
     }
 
     fn query(&self) -> Query<'a, World> {
@@ -103,7 +111,10 @@ impl<'a> Feeler<'a> {
         let reach = along * (length + LOOK_AHEAD * skin);
         let stop = |hit: Hit| {
             let closing = -hit.normal.dot(&along);
-            let stop = Stop { touch: touch(&hit), travel: hit.distance - skin / closing };
+            let is_half_through = hit.distance == 0.0 && self.world.shape(hit.shape).is_some_and(is_passable);
+            let travel =
+                if is_half_through { -SURFACING * skin } else { max(hit.distance - skin / closing, -BACK_OFF * skin) };
+            let stop = Stop { touch: touch(&hit), travel };
             (closing > 0.0 && stop.travel < length).then_some(stop)
         };
 
@@ -122,6 +133,9 @@ impl<'a> Feeler<'a> {
         for (is_floor, geometry, pose) in
             [(true, &self.figure.sole, sole_pose), (false, &self.figure.core, self.pose(shift))]
         {
+            if is_floor && self.is_dropping {
+                continue;
+            }
             let is_kind = |shape: ShapeRef<'_>| {
                 blocking_side(shape).is_some_and(|side| (side.dot(&self.up) > FACING) == is_floor) && wanted(shape)
             };

@@ -2,10 +2,11 @@
 
 use jostle2d_math::internal::{max, min};
 use jostle2d_math::{Real, Result, Vector, perp};
+use jostle2d_world::ShapeRef;
 
-use super::Touch;
 use super::feeler::{Stop, everything};
 use super::stride::{MOST_TURNS, Stride};
+use super::{Gait, Touch};
 use crate::support::is_dynamic;
 
 /// In skins: the least way onto a step that puts the core over its edge.
@@ -64,8 +65,7 @@ impl Stride<'_> {
     fn kicks(&self, touch: &Touch, side: Real) -> bool {
         let Some(body) = self.feeler.world.body(touch.body).filter(|&body| is_dynamic(body)) else { return false };
         let is_pebble = body.constraints().next().is_none() && body.aabb().size().max() < self.figure.half_size.x;
-        let is_stuck = self.gait.pushing == Some(touch.body)
-            && self.retreat(touch, self.right * side) < STUCK * self.gait.run.abs();
+        let is_stuck = self.retreat(touch, self.right * side) < STUCK * self.gait.run.abs();
         is_pebble && !is_stuck && self.settings.push_force > 0.0
     }
 
@@ -86,7 +86,13 @@ impl Stride<'_> {
     /// Puts the character on the ground if that is within `reach` below, and says whether it was.
     pub(super) fn settle(&mut self, reach: Real, allows_edges: bool) -> Result<bool> {
         let way = self.up * -(reach + HEIGHT_ROUNDING * self.figure.skin);
-        let Some(stop) = self.feeler.cast(self.shift, way, &everything)? else { return Ok(false) };
+        let Some(mut stop) = self.feeler.cast(self.shift, way, &everything)? else { return Ok(false) };
+        // A crate that leans on the character comes within its skin, and so is met before the floor.
+        if stop.travel < 0.0 && !self.is_floor(stop.touch.normal) {
+            let bearer = self.gait.ground.map(|ground| ground.touch.body);
+            let is_firm = |shape: ShapeRef<'_>| !is_dynamic(shape.body()) || Some(shape.body().id()) == bearer;
+            stop = self.feeler.cast(self.shift, self.up * -self.figure.skin, &is_firm)?.unwrap_or(stop);
+        }
         let mut drop = self.up * -stop.travel;
         if stop.travel < 0.0 {
             drop = self.feeler.clear_way(self.shift, drop, &everything)?;
@@ -112,18 +118,22 @@ impl Stride<'_> {
                 return Ok(Some(Touch { normal, ..touch }));
             }
         }
-        Ok(self.is_wedged(shift, touch.normal)?.then_some(Touch { normal: self.up, ..touch }))
+        self.wedge(shift, touch)
     }
 
-    /// Whether something keeps the character from sliding down a steep slope. Stuck in a crevice, it must be able to jump.
-    fn is_wedged(&self, shift: Vector, normal: Vector) -> Result<bool> {
-        let (level, skin) = (normal.dot(&self.up), self.figure.skin);
+    /// The floor that there is if something keeps the character from sliding down a steep slope. Stuck in a crevice, it
+    /// must be able to jump.
+    fn wedge(&self, shift: Vector, slope: Touch) -> Result<Option<Touch>> {
+        let level = slope.normal.dot(&self.up);
         if level <= 0.0 {
-            return Ok(false);
+            return Ok(None);
         }
-        let downhill = (normal * level - self.up).normalize();
-        let stop = self.feeler.cast(shift, downhill * (0.5 * skin), &everything)?;
-        Ok(stop.is_some())
+        let downhill = (slope.normal * level - self.up).normalize();
+        let stop = self.feeler.cast(shift, downhill * (0.5 * self.figure.skin), &everything)?;
+        // Steps are measured from the point, and that of the contact may be as high as the head.
+        let between =
+            Touch { normal: self.up, point: self.feeler.start + shift - self.up * self.figure.half_size.y, ..slope };
+        Ok(stop.map(|stop| if self.is_floor(stop.touch.normal) { stop.touch } else { between }))
     }
 
     /// Tries to get over what is in the way by going up, forward and down. Gives the way that it went forward.
@@ -178,7 +188,7 @@ impl Stride<'_> {
         let center = self.feeler.start + self.shift - self.up * (self.figure.half_size.y - self.figure.radius);
         let expected = if self.figure.radius > 0.0 { center } else { touch.point };
         self.gait.ground = Some(Ground { touch, anchor: body.to_local(expected), expected });
-        (self.gait.rise, self.gait.drift, self.gait.falling_for) = (0.0, 0.0, None);
+        self.gait = Gait { rise: 0.0, drift: 0.0, falling_for: None, dropping_for: 0.0, ..self.gait };
     }
 
     /// Takes the velocity of the ground along into the air.

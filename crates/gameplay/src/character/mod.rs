@@ -62,6 +62,8 @@ pub struct Character {
     gait: Gait,
     touches: Vec<Touch>,
     last_plan: Option<Plan>,
+    /// The dynamic body that bears the character's weight.
+    bearer: Option<BodyId>,
 }
 
 /// A surface that a [`Character`] stands on or has run into.
@@ -99,9 +101,9 @@ struct Gait {
     ground: Option<ground::Ground>,
     /// Seconds since the character left the ground, unless it did so on purpose.
     falling_for: Option<Real>,
-    /// The body that was last pushed, and the force that this has been found to take.
-    pushing: Option<BodyId>,
-    effort: Real,
+    /// For how many more seconds one-way platforms let the character through.
+    dropping_for: Real,
+    pushing: Option<push::Pushing>,
     is_crushed: bool,
 }
 
@@ -238,11 +240,10 @@ impl Character {
         stride.plan()?;
         let Stride { shift, gait, intent, touches, pushed, .. } = stride;
         self.last_plan = Some(Plan { step: world.steps(), end: body.position() + shift });
-        let last_ground = self.ground().map(|ground| ground.body);
         (self.gait, self.intent, self.touches) = (gait, intent, touches);
 
         self.push(world, pushed)?;
-        self.weigh_down(world, last_ground)?;
+        self.weigh_down(world)?;
         // Setting a velocity wakes what touches the body, even if it is the same.
         let mut body = world.body_mut(self.body)?;
         if body.get().velocity() != shift / dt {

@@ -120,8 +120,11 @@ impl Stride<'_> {
         for near in self.feeler.near(before, 2.0 * self.figure.half_size.y, &is_other_platform)? {
             let Some(body) = self.feeler.world.body(near.body) else { continue };
             let own_way = displacement(body, near.point, self.dt);
-            let way = self.shift - before - own_way;
-            let Some(stop) = self.feeler.cast(before, way, &|shape| shape.id() == near.shape)? else { continue };
+            // Against a platform that stood still, the character's own move may have taken it out of one that it is in.
+            let is_one_way = self.feeler.world.shape(near.shape).is_some_and(is_passable);
+            let from = if is_one_way { Vector::zeros() } else { before };
+            let way = self.shift - from - own_way;
+            let Some(stop) = self.feeler.cast(from, way, &|shape| shape.id() == near.shape)? else { continue };
             let normal = stop.touch.normal;
             let depth = -normal.dot(&way) * (1.0 - max(stop.travel, 0.0) / way.norm());
 

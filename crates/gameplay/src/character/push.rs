@@ -15,6 +15,9 @@ const LEARNING: Real = 0.25;
 /// The share of the effort that is left after a step in which the body has kept ahead.
 const RELAXING: Real = 0.8;
 
+/// In steps. By then a tenth of the effort is left, and the push is over.
+const LONGEST_PAUSE: u32 = 10;
+
 /// How many times its own mass a body is loaded with at most. More would shoot a pebble out from under the character.
 const HEAVIEST_LOAD: Real = 10.0;
 
@@ -27,10 +30,21 @@ pub(super) struct Pushed {
     pub(super) speed: Real,
 }
 
+/// The push that is going on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Pushing {
+    pub(super) body: BodyId,
+    /// The force that it has been found to take.
+    effort: Real,
+    /// For how many steps the body has kept ahead.
+    pause: u32,
+}
+
 impl Character {
     pub(super) fn push(&mut self, world: &mut World, pushed: Option<Pushed>) -> Result<()> {
         let Some(Pushed { touch, direction, speed }) = pushed else {
-            self.gait.effort *= RELAXING;
+            let relaxed = |last: Pushing| Pushing { effort: last.effort * RELAXING, pause: last.pause + 1, ..last };
+            self.gait.pushing = self.gait.pushing.map(relaxed).filter(|last| last.pause <= LONGEST_PAUSE);
             return Ok(());
         };
         let body = find_body(world, touch.body)?;
@@ -42,32 +56,33 @@ impl Character {
         let shortfall = (speed - body.velocity_at(point).dot(&direction)) * per_speed;
 
         // What was learnt on a heavy crate would fling a light one.
-        let is_same = self.gait.pushing.replace(touch.body) == Some(touch.body);
-        let effort = if is_same { self.gait.effort } else { 0.0 };
+        let mut effort = self.gait.pushing.filter(|last| last.body == touch.body).map_or(0.0, |last| last.effort);
         let force = min(max(effort + shortfall, 0.0), self.settings.push_force);
         if force < self.settings.push_force {
-            self.gait.effort = max(effort + LEARNING * shortfall, 0.0);
-        } else {
-            self.gait.effort = effort;
+            effort = max(effort + LEARNING * shortfall, 0.0);
         }
+        self.gait.pushing = Some(Pushing { body: touch.body, effort, pause: 0 });
         world.body_mut(touch.body)?.apply_force_at(direction * force, point)
     }
 
-    pub(super) fn weigh_down(&self, world: &mut World, last_ground: Option<BodyId>) -> Result<()> {
-        let ground_body = self.ground().map(|ground| ground.body);
-        // A bridge that has fallen asleep under the load must spring back.
-        if let Some(left) =
-            last_ground.filter(|&last| Some(last) != ground_body && world.body(last).is_some_and(is_dynamic))
-        {
-            world.body_mut(left)?.wake();
+    pub(super) fn weigh_down(&mut self, world: &mut World) -> Result<()> {
+        let ground = self.ground().filter(|ground| world.body(ground.body).is_some_and(is_dynamic));
+        // In the solver, the character would hold down with endless force whatever rises under it. So it does not
+        // collide with what it stands on, and follows that instead. Each change wakes the body, to sag or spring back.
+        let bearer = ground.map(|ground| ground.body);
+        if bearer != self.bearer {
+            for (body, collide) in [(std::mem::replace(&mut self.bearer, bearer), true), (bearer, false)] {
+                if let Some(body) = body.filter(|&body| world.body(body).is_some()) {
+                    world.set_collision_between(self.body, body, collide)?;
+                }
+            }
         }
-        let Some(ground) = self.ground() else { return Ok(()) };
-        let Some(body) = world.body(ground.body).filter(|&body| is_dynamic(body)) else { return Ok(()) };
+        let Some(ground) = ground else { return Ok(()) };
+        let body = find_body(world, ground.body)?;
         let weight = self.up * -(self.gravity(world) * min(self.settings.mass, HEAVIEST_LOAD * body.mass()));
         let torque = (ground.point - body.center_of_mass()).perp(&weight);
-        let is_load_changing = self.gait.run != 0.0 || last_ground != ground_body;
         let mut body = world.body_mut(ground.body)?;
-        if is_load_changing {
+        if self.gait.run != 0.0 {
             body.wake();
         }
         body.apply_ambient_force(weight, torque)

@@ -1,6 +1,6 @@
 //! The plan for one step, stage by stage.
 
-use jostle2d_math::internal::max;
+use jostle2d_math::internal::{max, min};
 use jostle2d_math::{Real, Result, Vector};
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
@@ -17,6 +17,9 @@ pub(super) const LEAST_MOVE: Real = 0.002;
 
 /// In skins. A drop starts this far down, which puts the sole into the platform.
 const DROP: Real = 3.0;
+
+/// In seconds: the longest that a drop ignores platforms, for a character with hardly any gravity.
+const LONGEST_DROP: Real = 0.5;
 
 pub(super) struct Stride<'a> {
     pub(super) feeler: Feeler<'a>,
@@ -80,6 +83,8 @@ impl<'a> Stride<'a> {
         let Settings { ground_acceleration, air_acceleration, .. } = *self.settings;
         self.steer(if self.gait.ground.is_some() { ground_acceleration } else { air_acceleration });
         self.drop_if_asked()?;
+        self.feeler.is_dropping = self.gait.dropping_for > 0.0;
+        self.gait.dropping_for = max(self.gait.dropping_for - self.dt, 0.0);
         self.jump_if_asked();
         if self.gait.ground.is_none() {
             return self.fly();
@@ -120,6 +125,8 @@ impl<'a> Stride<'a> {
         let is_on_solid = self.feeler.world.shape(ground.touch.shape).is_some_and(is_solid);
         if !is_on_solid && self.feeler.cast(self.shift, way, &is_solid)?.is_none() {
             self.shift += way;
+            // A round bottom could land on the corner of the next tile, until it has fallen by half of its radius.
+            self.gait.dropping_for = max(min((self.figure.radius / self.gravity).sqrt(), LONGEST_DROP), self.dt);
             self.leave_ground();
             (self.gait.falling_for, self.intent.jump) = (None, None);
         }
@@ -199,11 +206,13 @@ impl<'a> Stride<'a> {
         }
     }
 
-    /// How fast an obstacle gives way along a direction. The character need not slow down to less.
+    /// How fast an obstacle gives way along a direction. The character need not slow down to less. Until a dynamic one
+    /// has been pushed it is taken to be loose, so that brushing a rope does not end a jump.
     pub(super) fn retreat(&self, touch: &Touch, direction: Vector) -> Real {
-        let velocity =
-            self.feeler.world.body(touch.body).map_or_else(Vector::zeros, |body| body.velocity_at(touch.point));
-        max((velocity - self.ground_velocity()).dot(&direction), 0.0)
+        let Some(body) = self.feeler.world.body(touch.body) else { return 0.0 };
+        let is_untried = is_dynamic(body) && self.gait.pushing.is_none_or(|pushing| pushing.body != touch.body);
+        let gain = if is_untried { self.settings.push_force * self.dt / body.mass() } else { 0.0 };
+        max((body.velocity_at(touch.point) - self.ground_velocity()).dot(&direction) + gain, 0.0)
     }
 
     /// Slows the run down to that of a wall.

@@ -101,7 +101,8 @@ impl Water {
                 }
                 submerged.moments.add(&part);
                 for (outward, level) in sides.into_iter().filter(|(outward, _)| outward.dot(&up) > 0.0) {
-                    submerged.depth = part.iter().fold(submerged.depth, |depth, corner| max(depth, level - corner.dot(&outward)));
+                    submerged.depth =
+                        part.iter().fold(submerged.depth, |depth, corner| max(depth, level - corner.dot(&outward)));
                     let is_on_surface = |corner: Vector| corner.dot(&outward) > level - rounding;
                     for (a, b) in edges(&part).filter(|&(a, b)| is_on_surface(a) && is_on_surface(b)) {
                         let (a, b) = (cross(a, up), cross(b, up));

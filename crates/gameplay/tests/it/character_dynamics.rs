@@ -1,11 +1,12 @@
 //! A character among dynamic bodies and other characters.
 
-use jostle2d_constraints::Revolute;
+use jostle2d_constraints::{Motor, Prismatic, Revolute};
+use jostle2d_gameplay::Water;
 use jostle2d_gameplay::assemblies::{Bridge, Chain};
-use jostle2d_math::{Real, Vector};
-use jostle2d_world::{Body, Connect, Shape};
+use jostle2d_math::{Aabb, Real, Vector};
+use jostle2d_world::{Body, Connect, Shape, World};
 
-use crate::support::{GRAVITY, assert_near, character_stages};
+use crate::support::{DT, GRAVITY, HEIGHT, WIDTH, assert_near, character_stages, run};
 
 #[test]
 fn pushes_crates_at_its_walking_speed_but_not_into_a_wall() {
@@ -139,6 +140,84 @@ fn characters_block_each_other() {
             }
             assert_near(stage.feet(&guard).x, 2.0, 1e-3);
             assert_near(stage.feet(&walker).x, 1.4, 0.01);
+        }
+    }
+}
+
+#[test]
+fn a_jump_goes_on_through_something_light_but_not_something_heavy() {
+    // The character waits for one step, while the push takes effect.
+    for (mass, peak) in [(0.1, 36.0 / (2.0 * GRAVITY) - 6.0 * DT), (1e4, 0.2)] {
+        for mut stage in character_stages() {
+            stage.floor();
+            let balloon = Body::dynamic().gravity_scale(0.0).mass(mass * stage.scale * stage.scale);
+            stage.block_of(balloon, [-0.5, 2.0], [0.5, 2.5], |shape| shape);
+            let (mut hero, mut highest) = (stage.hero([0.0, 0.0]), 0.0);
+            hero.jump(6.0 * stage.scale).unwrap();
+            for _ in 0..60 {
+                stage.walk(&mut hero, 0.0, 1);
+                highest = stage.feet(&hero).y.max(highest);
+            }
+            assert_near(highest, peak, 0.03);
+        }
+    }
+}
+
+#[test]
+fn rides_a_dynamic_lift_and_weighs_a_raft_down() {
+    for mut stage in character_stages() {
+        let lift = stage.block_of(
+            Body::dynamic().mass(100.0 * stage.scale * stage.scale),
+            [-1.0, -0.3],
+            [1.0, 0.0],
+            |shape| shape,
+        );
+        let rail = Prismatic::at([0.0; 2], stage.at(1.0, 2.0)).to_world(lift);
+        let (rail, mut hero) = (stage.world.add_constraint(rail).unwrap(), stage.hero([0.0, 0.0]));
+        for (speed, height) in
+            [(2.0, 4.0 / Real::sqrt(5.0)), (-4.0, -4.0 / Real::sqrt(5.0)), (4.0, 4.0 / Real::sqrt(5.0))]
+        {
+            let motor = Some(Motor::speed(speed * stage.scale, 1e4 * stage.scale.powi(3)));
+            stage.world.constraint_mut(rail).unwrap().edit(|rail: &mut Prismatic| rail.motor = motor).unwrap();
+            assert_eq!(stage.walk(&mut hero, 0.0, 60), 0);
+            assert_near(stage.feet(&hero).y, height, 0.3);
+            assert!((stage.feet(&hero) - stage.place(lift) - Vector::new(0.0, 0.15)).norm() < 0.01);
+        }
+    }
+    for mut stage in character_stages() {
+        let mut water = Water::new(Aabb::new(stage.at(-20.0, -9.0), stage.at(20.0, 0.0)), 4.0).unwrap();
+        let raft = stage.block_of(Body::dynamic(), [-2.0, -0.125], [2.0, 0.375], |shape| shape);
+        let mut hero = stage.hero([0.0, 1.0]);
+        run(&mut stage.world, 600, &mut |world: &mut World| hero.update(world).and(water.apply(world)).unwrap());
+        assert_near(0.25 - stage.place(raft).y, (2.0 + WIDTH * HEIGHT) / 16.0, 0.01);
+        assert!(hero.is_grounded() && stage.feet(&hero).x.abs() < 0.1, "{}", stage.feet(&hero));
+    }
+}
+
+#[test]
+fn stays_on_the_floor_while_things_lean_on_it_and_slide_into_it() {
+    for tilt in [0.02, 0.3] {
+        for mut stage in character_stages() {
+            let floor = stage.floor();
+            stage.block_of(
+                Body::dynamic().angle(tilt * stage.flip).velocity(stage.at(-1.0, 0.0)),
+                [0.7, 0.05],
+                [0.8, 2.05],
+                |shape| shape,
+            );
+            stage.block_of(Body::dynamic().velocity(stage.at(4.0, 0.0)), [-1.5, 0.0], [-1.3, 0.2], |shape| shape);
+            stage.add(
+                Body::dynamic()
+                    .position(stage.at(-3.0, 0.1))
+                    .velocity(stage.at(4.0, 0.0))
+                    .shape(Shape::circle(0.1 * stage.scale)),
+            );
+            let mut hero = stage.hero([0.0, 0.0]);
+            for _ in 0..180 {
+                stage.walk(&mut hero, 0.0, 1);
+                assert_eq!(hero.ground().map(|ground| ground.body), Some(floor));
+                assert!(stage.feet(&hero).norm() < 1e-3);
+            }
         }
     }
 }

@@ -1,11 +1,12 @@
 //! A character that runs and jumps at random through random levels.
 
 use fastrand::Rng;
+use jostle2d_dynamics::BodyType;
 use jostle2d_gameplay::Character;
 use jostle2d_math::{Real, Rotation};
 use jostle2d_world::{Body, Shape, ShapeRef};
 
-use crate::support::{DT, Stage, character_stages};
+use crate::support::{DT, Stage, assert_near, character_stages};
 
 /// Gentle hills between two walls, as one of the kinds of terrain.
 fn hills(stage: &mut Stage, random: &mut Rng, kind: u64) {
@@ -121,5 +122,60 @@ fn a_clone_goes_on_exactly_as_the_original() {
             (stage.world.state_hash(), hero)
         });
         assert!(ends[0] == ends[1] && ends[0].0 != stage.world.state_hash());
+    }
+}
+
+#[test]
+fn is_never_put_into_the_level_by_moving_platforms_or_crates() {
+    for seed in 0..10 {
+        for mut stage in character_stages() {
+            let mut random = Rng::with_seed(seed);
+            clutter(&mut stage, &mut random);
+            let mut movers = Vec::new();
+            for i in 0..8 {
+                let mut number = || 2.0 * random.f32() - 1.0;
+                let ([x, y], spin) = ([8.0 * number(), 2.0 + 2.0 * number()], if i % 3 == 0 { number() } else { 0.0 });
+                let body = Body::kinematic().angular_velocity(spin);
+                let mover = match i % 2 {
+                    0 => stage.block_of(body, [x, y], [x + 2.5, y + 0.4], |shape| shape),
+                    _ => stage.ledge(body, [x, y], [x + 2.5, y + 0.4]),
+                };
+                movers.push((mover, [3.0 * number(), 3.0 * number()]));
+                stage.block_of(Body::dynamic(), [x, 6.0], [x + 0.1 + 0.1 * i as Real, 6.5], |shape| shape);
+            }
+            let mut hero = stage.hero([0.0, 9.0]);
+            for frame in 0..1500 {
+                let side = if frame / 70 % 2 == 0 { 1.0 } else { -1.0 };
+                movers.iter().for_each(|&(mover, [x, y])| stage.set_velocity(mover, [x * side, y * side]));
+                let was_crushed = hero.is_crushed();
+                play(&mut stage, &mut hero, &mut random);
+                let own = stage.body(hero.body()).shapes().next().unwrap();
+                let is_level =
+                    |shape: ShapeRef<'_>| shape.one_way().is_none() && shape.body().body_type() == BodyType::Static;
+                let overlaps = stage.world.query().only(is_level).overlapping(own.geometry(), own.pose(), 0.0).unwrap();
+                assert!(
+                    overlaps.iter().all(|hit| hit.distance > -0.01 * stage.scale),
+                    "seed {seed}, frame {frame}: {overlaps:?}"
+                );
+                let speed = stage.meters(stage.body(hero.body()).velocity()).norm();
+                // Only a squeeze may pop it out by more than a step, a fall and a ride come to.
+                assert!(
+                    (speed < 60.0 || hero.is_crushed() || was_crushed) && stage.feet(&hero).y > -0.02,
+                    "seed {seed}, frame {frame}: {speed}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn walks_slopes_and_steps_five_kilometres_from_the_origin() {
+    for mut stage in character_stages() {
+        let path = [[-2.0, 0.0], [2.0, 0.0], [4.0, 1.5], [6.0, 1.5], [6.0, 1.8], [8.0, 1.8], [10.0, 0.0], [30.0, 0.0]];
+        stage.add(Body::fixed().position(stage.at(5000.0, 1000.0)).shape(Shape::chain(stage.points(&path))));
+        let mut hero = stage.hero([5000.0, 1000.0]);
+        assert_eq!(stage.walk(&mut hero, 2.0, 480), 0);
+        assert_near(stage.feet(&hero).x, 5014.8, 0.3);
+        assert_near(stage.feet(&hero).y, 1000.0, 2e-3);
     }
 }

@@ -216,3 +216,62 @@ fn steps_without_an_update_do_not_take_it_through_a_wall() {
         }
     }
 }
+
+#[test]
+fn walks_on_and_off_a_ferry_and_is_wiped_off_one_by_a_wall() {
+    for mut stage in character_stages() {
+        stage.block([-9.0, -1.0], [0.0, 0.0]);
+        stage.block([6.0, -1.0], [30.0, 0.0]);
+        stage.block([12.0, 0.3], [13.0, 5.0]);
+        let ferry = stage.block_of(Body::kinematic(), [-2.0, -0.1], [2.0, 0.2], |shape| shape);
+        stage.set_velocity(ferry, [2.0, 0.0]);
+        let mut hero = stage.hero([-4.0, 0.0]);
+        assert_eq!(stage.walk(&mut hero, 5.0, 60), 0);
+        assert_eq!(hero.ground().unwrap().body, ferry);
+        assert_eq!(stage.walk(&mut hero, 0.0, 420), 0);
+        assert!((stage.feet(&hero) - Vector::new(12.0 - 0.5 * WIDTH, 0.0)).norm() < 2e-3, "{}", stage.feet(&hero));
+    }
+}
+
+#[test]
+fn keeps_to_the_inside_of_a_turning_drum_by_walking() {
+    for mut stage in character_stages() {
+        let rim = (0..48).map(|i| Rotation::new(i as Real * std::f32::consts::TAU / 48.0) * stage.at(5.0, 0.0));
+        stage.add(
+            Body::kinematic().angular_velocity(0.6 * stage.flip).shape(Shape::closed_chain(rim.collect::<Vec<_>>())),
+        );
+        let mut hero = stage.hero([0.0, -4.9]);
+        stage.walk(&mut hero, -3.0, 20);
+        assert_eq!(stage.walk(&mut hero, -3.0, 600), 0);
+        assert!(stage.feet(&hero).x.abs() < 2.5, "{}", stage.feet(&hero));
+    }
+}
+
+#[test]
+fn comes_up_through_a_one_sided_chain_and_stands_on_it() {
+    for mut stage in character_stages() {
+        stage.floor();
+        let side = stage.flip;
+        stage.fixed(Shape::one_sided_chain(stage.points(&[[-3.0 * side, 2.0], [3.0 * side, 2.0]])));
+        let mut hero = stage.hero([0.0, 0.0]);
+        hero.jump(5.0 * stage.scale).unwrap();
+        stage.walk(&mut hero, 0.0, 60);
+        assert_eq!(stage.walk(&mut hero, 1.0, 60), 0);
+        assert!((stage.feet(&hero) - Vector::new(1.0, 2.0)).norm() < 1e-3, "{}", stage.feet(&hero));
+    }
+}
+
+#[test]
+fn drops_through_a_ledge_of_tiles_wherever_it_stands_and_however_that_moves() {
+    for (x, speed) in (0..20).flat_map(|i| [0.0, -4.0, 4.0, 15.0].map(|speed| (0.05 * i as Real, speed))) {
+        for mut stage in character_stages() {
+            let body = Body::kinematic().velocity(stage.at(0.0, speed));
+            let tiles = [-1.0, 0.0, 1.0].map(|left| stage.ledge(body.clone(), [left, -0.2], [left + 1.0, 0.0]));
+            let mut hero = stage.hero([x, 0.0]);
+            assert_eq!(stage.walk(&mut hero, 0.0, 5), 0);
+            hero.drop_through();
+            assert_eq!(stage.walk(&mut hero, 0.0, 60), 60, "at {x}, {speed}");
+            assert_near(stage.feet(&hero).y - stage.place(tiles[0]).y, 0.1 - 0.5 * GRAVITY, 0.03);
+        }
+    }
+}

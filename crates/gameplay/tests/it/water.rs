@@ -113,7 +113,7 @@ fn is_stable_at_any_strength_and_frame_rate() {
                 }
                 // Nothing gets higher than it was dropped from.
                 let high = stage.world.bodies().find(|body| body.position().y > 1.01);
-assert!(high.is_none(), "{density} {drag} {rate:?} at {}: {high:?}", stage.world.time());
+                assert!(high.is_none(), "{density} {drag} {rate:?} at {}: {high:?}", stage.world.time());
             }
             assert!(stage.world.bodies().all(|body| body.position().y > -1.5));
         }
