@@ -129,7 +129,9 @@ impl Stride<'_> {
             return Ok(None);
         }
         let downhill = (slope.normal * level - self.up).normalize();
-        let stop = self.feeler.cast(shift, downhill * (0.5 * self.figure.skin), &everything)?;
+        // In a narrow crevice the core has far to go before it touches, although the skin does already.
+        let stop = self.feeler.cast(shift, downhill * self.figure.half_size.y, &everything)?;
+        let stop = stop.filter(|stop| stop.travel < self.figure.skin);
         // Steps are measured from the point, and that of the contact may be as high as the head.
         let between =
             Touch { normal: self.up, point: self.feeler.start + shift - self.up * self.figure.half_size.y, ..slope };

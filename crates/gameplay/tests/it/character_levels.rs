@@ -89,7 +89,7 @@ fn is_never_in_anything_and_never_hangs_in_the_air() {
         for mut stage in character_stages() {
             let mut random = Rng::with_seed(seed);
             clutter(&mut stage, &mut random);
-            let (mut hero, mut airborne) = (stage.hero([0.0, 8.0]), 0);
+            let (mut hero, mut falling) = (stage.hero([0.0, 8.0]), 0);
             for frame in 0..1500 {
                 let before = stage.feet(&hero);
                 play(&mut stage, &mut hero, &mut random);
@@ -99,8 +99,8 @@ fn is_never_in_anything_and_never_hangs_in_the_air() {
                 let overlaps = solid.overlapping(own.geometry(), own.pose(), 0.0).unwrap();
                 assert!(overlaps.is_empty() && !hero.is_crushed(), "seed {seed}, frame {frame}: {overlaps:?}");
                 assert!((stage.feet(&hero) - before).norm() < 1.0, "seed {seed}, frame {frame}");
-                airborne = if hero.is_grounded() { 0 } else { airborne + 1 };
-                assert!(airborne < 200, "seed {seed}, frame {frame}: {hero:?}");
+                falling = if hero.is_grounded() || hero.velocity().dot(&hero.up()) > 0.0 { 0 } else { falling + 1 };
+                assert!(falling < 120, "seed {seed}, frame {frame}: {hero:?}");
             }
         }
     }

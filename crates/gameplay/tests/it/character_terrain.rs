@@ -135,9 +135,11 @@ fn slides_down_a_steep_slope_however_it_steers_and_jumps() {
 
 #[test]
 fn can_jump_out_of_a_crevice() {
-    for mut stage in character_stages() {
-        stage.fixed(Shape::chain(stage.points(&[[-2.0, 5.0], [0.0, 0.0], [2.0, 5.0]])));
-        let mut hero = stage.hero([0.3, 3.0]);
+    for (mut stage, [left, right]) in
+        [[-2.0, 2.0], [-1.0, 0.0]].into_iter().flat_map(|rim| character_stages().map(move |stage| (stage, rim)))
+    {
+        stage.fixed(Shape::chain(stage.points(&[[left, 5.0], [0.0, 0.0], [right, 5.0]])));
+        let mut hero = stage.hero([-0.4, 5.0]);
         stage.walk(&mut hero, 0.0, 120);
         let stuck = stage.feet(&hero);
         assert_eq!(stage.walk(&mut hero, 2.0, 30), 0);
