@@ -97,7 +97,11 @@ impl Stride<'_> {
         if stop.travel < 0.0 {
             drop = self.feeler.clear_way(self.shift, drop, &everything)?;
         }
-        let Some(floor) = self.footing(self.shift + drop, stop.touch, allows_edges)? else { return Ok(false) };
+        let Some(floor) = self.footing(self.shift + drop, stop.touch, allows_edges)? else {
+            // Backing off from a very steep side lifts the character out of the crevice that it is stuck in.
+            let wedge = if stop.travel < 0.0 { self.wedge(self.shift, stop.touch)? } else { None };
+            return Ok(wedge.map(|floor| self.stand_on(floor)).is_some());
+        };
         // Far from the origin, the rounding of positions is all that such a drop would mend.
         if drop.norm() > 2.0 * Real::EPSILON * self.feeler.start.amax() {
             self.shift += drop;
