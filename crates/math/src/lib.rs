@@ -20,6 +20,7 @@ mod id;
 mod persist;
 mod pose;
 mod position;
+mod reused;
 mod rotation;
 mod state;
 mod tracked;
@@ -46,6 +47,7 @@ pub mod internal {
     pub use crate::flat_map::FlatMap;
     pub use crate::id::{Key, NONE};
     pub use crate::persist::DAMAGED;
+    pub use crate::reused::Reused;
     pub use crate::tracked::Tracked;
     pub use crate::vector::{length, max, min};
     pub use libm::expf as exp;

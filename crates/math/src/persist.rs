@@ -113,7 +113,7 @@ impl<T: Persist, const N: usize> Persist for [T; N] {
     }
 }
 
-fn save_list<T: Persist>(items: &[T], bytes: &mut Vec<u8>) {
+pub(crate) fn save_list<T: Persist>(items: &[T], bytes: &mut Vec<u8>) {
     items.len().save(bytes);
     items.iter().for_each(|item| item.save(bytes));
 }

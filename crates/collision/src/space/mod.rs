@@ -5,6 +5,7 @@
 
 mod boxes;
 mod broad;
+mod crowds;
 mod guard;
 mod narrow;
 mod owners;
@@ -144,9 +145,11 @@ struct Proxy {
     /// See [`Conduct`](crate::conduct::Conduct).
     team: i32,
     blocked_side: Vector,
+    /// How many of its pairs are [crowding](crowds).
+    crowd: u16,
 }
 
-persist!(Proxy { piece, shape, next, previous, first_pair, team, blocked_side });
+persist!(Proxy { piece, shape, next, previous, first_pair, team, blocked_side, crowd });
 
 bitflags! {
     /// The trees in which a proxy has yet to look for new neighbours.

@@ -170,6 +170,11 @@ impl Space {
         for outbox in outboxes {
             for Outcome { pair, change, is_lost } in &outbox.changes {
                 if let Some(change) = change {
+                    let gap = if let Change::Contact { manifold, .. } = change { manifold.gap() } else { Real::MAX };
+                    if !self.make_room(*pair, gap) {
+                        self.watches[self.pairs[*pair].watch as usize].start_afresh();
+                        continue;
+                    }
                     let tag = changed(self.pairs[*pair].tag, change, &|| self.pair(*pair));
                     self.pairs[*pair].tag = if matches!(change, Change::Parted) { NONE } else { tag };
                 }
@@ -187,6 +192,9 @@ impl Space {
         let (a, b) = (&self.bounds[watch.proxies[0] as usize], &self.bounds[watch.proxies[1] as usize]);
         // Pieces that were in contact a step ago have hardly left their boxes, and it would cost two loads to see.
         let is_lost = !watch.has_contact && !a.is_near(b);
+        if !(watch.has_contact || is_lost) && self.are_crowded(watch.proxies) {
+            return watch.start_afresh();
+        }
         let mut contact = if is_lost { None } else { self.find_contact(watch) };
         if watch.traits.intersects(Traits::ONE_WAY | Traits::HOOKED) && !self.admits(watch, contact.as_ref()) {
             (contact, watch.allowance) = (None, 0.0);

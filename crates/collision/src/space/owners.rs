@@ -53,6 +53,7 @@ impl Space {
             first_pair: NONE,
             team: 0,
             blocked_side: Vector::zeros(),
+            crowd: 0,
         });
         if frame.first_proxy != NONE {
             self.proxies[frame.first_proxy].previous = proxy;

@@ -19,11 +19,12 @@ pub(super) struct Pair {
     /// Those of either piece.
     pub(super) traits: Traits,
     pub(super) is_vetoed: bool,
+    pub(super) is_crowding: bool,
     /// For a sensing pair.
     pub(super) is_overlapping: bool,
 }
 
-persist!(Pair { proxies, next, previous, watch, tag, traits, is_vetoed, is_overlapping });
+persist!(Pair { proxies, next, previous, watch, tag, traits, is_vetoed, is_crowding, is_overlapping });
 
 /// Who is in a pair.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +53,7 @@ impl Space {
             tag: NONE,
             traits: self.traits_of(proxies),
             is_vetoed: false,
+            is_crowding: false,
             is_overlapping: false,
         });
         for side in 0..2 {
@@ -68,6 +70,7 @@ impl Space {
 
     pub(super) fn remove_pair(&mut self, pair: u32) {
         self.unwatch(pair);
+        self.set_crowding(pair, false);
         if self.pairs[pair].traits.intersects(Traits::SENSING) {
             self.set_overlapping(pair, false);
             self.sensing.remove(pair);

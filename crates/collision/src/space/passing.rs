@@ -54,6 +54,8 @@ impl Space {
             return None;
         }
         self.watches[pair.watch as usize].start_afresh();
-        Some(std::mem::replace(&mut pair.tag, NONE)).filter(|&tag| tag != NONE)
+        let tag = std::mem::replace(&mut pair.tag, NONE);
+        self.set_crowding(slot, false);
+        (tag != NONE).then_some(tag)
     }
 }

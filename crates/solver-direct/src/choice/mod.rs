@@ -3,7 +3,7 @@
 mod need;
 
 use jostle2d_dynamics::{Problem, Slots};
-use jostle2d_math::internal::{BitSet, NONE};
+use jostle2d_math::internal::{BitSet, NONE, Reused};
 use jostle2d_math::{persist, state};
 
 pub(crate) use self::need::inverse_mass;
@@ -28,7 +28,7 @@ pub(crate) struct Choice {
     /// Likewise for bodies whose islands were too costly.
     refusals: Vec<(u32, u64)>,
     /// The first `taken` are in use. The others are kept for their memory.
-    systems: Vec<System>,
+    systems: Reused<System>,
     taken: usize,
     counts: Counts,
     tallies: Vec<Tally>,
@@ -170,7 +170,9 @@ impl Choice {
             if tally.system == NONE {
                 tally.system = wanted as u32;
                 wanted += 1;
-                self.systems.resize_with(self.systems.len().max(wanted), System::default);
+                if self.systems.len() < wanted {
+                    self.systems.push(&System::default());
+                }
                 self.systems[wanted - 1].clear();
             }
             self.systems[tally.system as usize].members.push(body);

@@ -8,6 +8,7 @@ mod scalar;
 
 use jostle2d_dynamics::internal::coefficients;
 use jostle2d_dynamics::{Equation, Goal, Joint, Measure, Problem};
+use jostle2d_math::internal::Reused;
 use jostle2d_math::{Real, Vector, persist, persist_variants, state};
 use jostle2d_parallel::internal::{Lanes, VectorLanes};
 use smallvec::SmallVec;
@@ -243,7 +244,7 @@ impl Head {
 /// The joints of a group, or of the seam.
 #[derive(Debug, Default)]
 pub(crate) struct JointBatches {
-    by_color: [Vec<Batch>; COLORS],
+    by_color: [Reused<Batch>; COLORS],
 }
 
 state!(JointBatches { by_color });
@@ -253,7 +254,7 @@ impl JointBatches {
     pub(crate) fn find_or_add(&mut self, color: u8, signature: &Signature) -> u32 {
         let batches = &mut self.by_color[usize::from(color)];
         let index = batches.iter().position(|batch| batch.signature == *signature).unwrap_or_else(|| {
-            batches.push(Batch {
+            batches.push(&Batch {
                 signature: signature.clone(),
                 heads: Vec::new(),
                 rows: Vec::new(),
@@ -273,11 +274,11 @@ impl JointBatches {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.by_color.iter().flatten().all(|batch| batch.heads.is_empty())
+        self.by_color.iter().flat_map(|batches| batches.iter()).all(|batch| batch.heads.is_empty())
     }
 
     pub(crate) fn clear(&mut self) {
-        for batch in self.by_color.iter_mut().flatten() {
+        for batch in self.by_color.iter_mut().flat_map(|batches| batches.iter_mut()) {
             batch.packing = Packing::default();
             batch.fit();
         }

@@ -43,7 +43,7 @@ macro_rules! each_head {
     ($self:ident, $batches:ident, |$kinds:ident, $head:ident, $work:ident, $rows:ident, $points:ident, $scalars:ident| $body:expr) => {
         let (mut works, mut $points, mut $scalars) =
             ($self.heads.iter_mut(), $self.points.iter_mut(), $self.scalars.iter_mut());
-        for batch in $batches.by_color.iter_mut().flatten() {
+        for batch in $batches.by_color.iter_mut().flat_map(|batches| batches.iter_mut()) {
             let $kinds = &batch.signature[..];
             for (($head, $rows), $work) in batch.heads.iter().zip(batch.rows.chunks_mut($kinds.len())).zip(&mut works) {
                 $body;
@@ -56,7 +56,7 @@ impl JointWork {
     /// Makes room for these batches.
     pub(crate) fn plan(&mut self, batches: &JointBatches) {
         let mut used = [0; 3];
-        for batch in batches.by_color.iter().flatten() {
+        for batch in batches.by_color.iter().flat_map(|batches| batches.iter()) {
             used[0] += batch.heads.len();
             batch
                 .signature

@@ -5,7 +5,7 @@ mod regroup;
 mod seating;
 
 use jostle2d_dynamics::{ContactForces, Problem};
-use jostle2d_math::internal::{NONE, Tracked};
+use jostle2d_math::internal::{NONE, Reused, Tracked};
 use jostle2d_math::{Real, Vector, persist, state};
 use jostle2d_parallel::internal::LANES;
 
@@ -102,7 +102,7 @@ impl Seat {
 
 #[derive(Debug, Default)]
 pub(crate) struct Layout {
-    pub(crate) groups: Vec<Group>,
+    pub(crate) groups: Reused<Group>,
     pub(crate) seam: Batches,
     /// By slot.
     seats: Tracked<Seat>,

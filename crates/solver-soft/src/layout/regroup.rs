@@ -102,7 +102,7 @@ impl Layout {
             place.bodies().for_each(|body| self.seats[body as usize] = Seat::NOWHERE);
         }
         clear(&mut self.seam);
-        for group in &mut self.groups {
+        for group in self.groups.iter_mut() {
             group
                 .members
                 .drain(..)

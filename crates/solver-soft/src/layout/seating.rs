@@ -40,7 +40,7 @@ impl Layout {
 
     pub(super) fn seat(&mut self, body: u32, index: usize) {
         if index == self.groups.len() {
-            self.groups.push(Group::default());
+            self.groups.push(&Group::default());
         }
         let group = &mut self.groups[index];
         let seat = group.vacancies.pop().map_or(group.members.len().max(1), usize::from);
