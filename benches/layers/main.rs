@@ -5,6 +5,7 @@ mod collision;
 mod geometry;
 mod inputs;
 mod math;
+mod particles;
 mod scenes;
 mod solver;
 mod world;
@@ -26,6 +27,7 @@ fn main() {
     solver::bench(&mut criterion);
     world::bench(&mut criterion);
     chain::bench(&mut criterion);
+    particles::bench(&mut criterion);
     scenes::bench(&mut criterion);
     criterion.final_summary();
 }

@@ -126,9 +126,35 @@ fn hopping_bodies(threads: usize) -> usize {
     allocations_in(|| run(2))
 }
 
+/// Grains that are stirred by a paddle, beside a cloth and a rope that swings a lamp.
+#[cfg(feature = "particles")]
+fn stirred_particles(threads: usize) -> usize {
+    use jostle2d::particles::{Cloth, Point, Rope};
+    let mut world = world_with(threads, false);
+    world.add_body(Body::fixed().shape(Shape::chain([[-8.0, 9.0], [-8.0, 0.0], [8.0, 0.0], [8.0, 9.0]]))).unwrap();
+    let paddle = Body::kinematic().position([0.0, 1.0]).angular_velocity(2.0);
+    world.add_body(paddle.shape(Shape::rectangle(1.0, 0.1))).unwrap();
+    let mut grains = Particles::new(ParticleSettings::new().self_collision(true)).unwrap();
+    for index in 0..3000 {
+        let (column, row) = ((index % 130) as Real, (index / 130) as Real);
+        grains.add_point(Point::at([0.12 * column - 7.8 + 0.05 * (row % 2.0), 0.1 + 0.12 * row]).radius(0.05)).unwrap();
+    }
+    world.add_particles(grains);
+    let mut hanging = Particles::default();
+    let cloth = hanging.add_cloth(Cloth::new([20.0, 0.0], [22.0, -2.0], 20, 20)).unwrap();
+    let rope = hanging.add_rope(Rope::new([30.0, 0.0], [32.0, 0.0], 20)).unwrap();
+    [cloth[0], cloth[19], rope[0]].into_iter().for_each(|point| hanging.pin(point).unwrap());
+    let (hanging, lamp) = (world.add_particles(hanging), world.add_body(unit_box(32.5, 0.0).mass(50.0)).unwrap());
+    world.attach(hanging, rope[20], lamp).unwrap();
+    (0..400).for_each(|_| world.step());
+    allocations_in(|| (0..60).for_each(|_| world.step()))
+}
+
 #[test]
 fn a_steady_step_allocates_nothing() {
     assert_eq!(allocations_in(|| drop(std::hint::black_box(vec![0_u8; 1]))), 1, "the counter must count");
     let counts = [1, 2].map(|threads| [resting_pyramid(threads), swinging_chains(threads), hopping_bodies(threads)]);
     assert_eq!(counts, [[0; 3]; 2], "pyramid, chains and hoppers, on one thread and on two");
+    #[cfg(feature = "particles")]
+    assert_eq!([1, 2].map(stirred_particles), [0; 2], "particles, on one thread and on two");
 }

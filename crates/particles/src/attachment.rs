@@ -4,6 +4,7 @@ use jostle2d_math::internal::Key;
 use jostle2d_math::{BodyId, PointId, Result, Vector};
 
 use crate::Particles;
+use crate::step::MOST_SUBSTEPS;
 
 /// A point that is fixed to a body. Each pulls the other.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +37,10 @@ pub fn attach(system: &mut Particles, point: PointId, body: BodyId, local_anchor
     match system.attachments.binary_search_by_key(&(slot, body), |other| (other.point.slot(), other.body)) {
         Ok(index) => system.attachments[index] = attachment,
         Err(index) => system.attachments.insert(index, attachment),
+    }
+    // The load is not known yet. Starting soft and firming up under it would set it bouncing.
+    if system.links_of(slot).any(|link| system.links[link].stiffness.is_infinite()) {
+        system.firmness = MOST_SUBSTEPS;
     }
     system.presence.revise();
     Ok(())

@@ -10,8 +10,9 @@ use jostle2d_math::internal::{NONE, max};
 use jostle2d_math::{Real, Vector, perp};
 use jostle2d_parallel::internal::Quad;
 
-use super::Coupling;
 use super::proxies::Proxy;
+use super::touch::Mote;
+use super::{Coupling, Surroundings};
 use crate::point::Traits;
 use crate::step::{Member, Seats, position, push, velocity};
 
@@ -20,6 +21,10 @@ const WELD_GIVE: Real = 1e-5;
 
 /// In m/s. Under a load that friction just bears, a gripped point creeps this fast.
 const CREEP: Real = 0.01;
+
+/// In steps. Strands that a body lies on resist turning by their tension times the angle of this time. It stands for
+/// the rubbing of fibres, without which a body would rock in a hammock for minutes.
+const RUBBING: Real = 3.0;
 
 /// A symmetric 2 × 2 matrix. Those here can be nearly singular, hence the double precision.
 #[derive(Clone, Copy, Debug, Default)]
@@ -87,8 +92,8 @@ pub(super) struct Grip {
 }
 
 impl Coupling {
-    pub(crate) fn take_grip(&mut self, seats: &mut Seats) {
-        self.list_grips(seats);
+    pub(crate) fn take_grip(&mut self, seats: &mut Seats, surroundings: &dyn Surroundings) {
+        self.list_grips(seats, surroundings);
         if self.grips.is_empty() {
             return;
         }
@@ -111,7 +116,7 @@ impl Coupling {
         }
     }
 
-    fn list_grips(&mut self, seats: &Seats) {
+    fn list_grips(&mut self, seats: &Seats, surroundings: &dyn Surroundings) {
         let tuning = &self.tuning;
         let inverse_mass = |seat: u32| match seats.traits[seat as usize].contains(Traits::STRUNG) {
             true => seats.inverse_masses[seat as usize],
@@ -126,14 +131,16 @@ impl Coupling {
         for group in self.groups.iter().filter(|group| inverse_mass(group.seat) > 0.0) {
             let (seat, own) = (group.seat, inverse_mass(group.seat));
             for index in group.range() {
-                // A contact may let go. So its grip is only as firm as it takes to bear its last load within the
-                // tolerance, and it holds on for one sub-step at most.
-                let touch = &self.touches[index];
-                let give = max(tuning.tolerance / (touch.load * tuning.h), WELD_GIVE * own);
+                // A contact may let go. So its grip is only as firm as it takes to bear its last load, or to stop the
+                // body, within the tolerance; and it holds on for one sub-step at most.
+                let touch = &mut self.touches[index];
+                let (proxy, mote) = (&self.proxies[touch.proxy], Mote::at(seats, seat, tuning));
+                let is_struck = proxy.is_dynamic() && touch.engage(&mote, proxy, surroundings, false);
+                let load = max(touch.load, if is_struck { touch.threat(&mote, proxy) } else { 0.0 });
+                let give = max(tuning.tolerance / (load * tuning.h), WELD_GIVE * own);
                 if touch.is_engaged && give < own {
                     let slip = max(touch.slip.abs(), CREEP * tuning.units_per_meter);
                     let sideways = (slip / (touch.friction(tuning) * touch.load)).clamp(WELD_GIVE * own, 1e3 * own);
-                    let proxy = &self.proxies[touch.proxy];
                     let arm = position(&seats.state[seat as usize]) - proxy.center;
                     let target = touch.surface_velocity(proxy, arm) + touch.normal * touch.least_speed(tuning);
                     let matrix =
@@ -144,10 +151,13 @@ impl Coupling {
         }
     }
 
-    /// The inverse masses of a member's points as matrices, if some are gripped.
-    pub(crate) fn mobilities(&self, member: &Member) -> Option<&[Quad]> {
-        let first = self.grips.get(self.grips.partition_point(|grip| grip.seat < member.start))?;
-        (first.seat < member.end).then(|| &self.mobilities[member.range()])
+    /// The inverse masses of a member's points as matrices, if some are gripped; and the damping of its strands.
+    pub(crate) fn hold_on(&self, member: &Member) -> (Option<&[Quad]>, Real) {
+        let [start, end] = [member.start, member.end].map(|seat| self.grips.partition_point(|grip| grip.seat < seat));
+        let is_laden =
+            self.grips[start..end].iter().any(|grip| grip.touch != NONE && self.proxies[grip.proxy].is_dynamic());
+        let damping = if is_laden { RUBBING * self.tuning.dt / self.tuning.h } else { 0.0 };
+        ((start < end).then(|| &self.mobilities[member.range()]), damping)
     }
 
     pub(crate) fn release_grip(&mut self, seats: &Seats) {

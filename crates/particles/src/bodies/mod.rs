@@ -98,6 +98,7 @@ impl Coupling {
         self.welds.clear();
         self.touches.clear();
         self.groups.clear();
+        self.grips.clear();
         self.mobilities.clear();
         let Some(surroundings) = surroundings else { return };
         for member in &seats.members {

@@ -211,6 +211,31 @@ impl Touch {
         self.blocks_along(normal).then(|| (share, proxy.rotation * normal, gap - share * normal.dot(&way)))
     }
 
+    /// Says whether the point rests on the piece, or is about to run into it.
+    pub(super) fn engage(
+        &mut self,
+        mote: &Mote,
+        proxy: &Proxy,
+        surroundings: &dyn Surroundings,
+        is_nearest: bool,
+    ) -> bool {
+        self.is_engaged |= self.gap < if is_nearest { self.tolerance } else { -self.tolerance };
+        if !self.is_engaged
+            && let Some((_, normal, gap)) = self.cast(mote, proxy, surroundings, -self.tolerance)
+        {
+            (self.normal, self.gap, self.is_engaged) = (normal, gap, true);
+        }
+        self.is_engaged
+    }
+
+    /// The impulse that the body would need to be stopped by this point, if it is pressing on it.
+    pub(super) fn threat(&self, mote: &Mote, proxy: &Proxy) -> Real {
+        let arm = mote.position - proxy.center;
+        let (own, response) = (self.normal.dot(&proxy.velocity_at(arm)), proxy.response(arm, self.normal, self.normal));
+        let is_pressing = self.load > 0.0 || self.normal.dot(&mote.velocity) - own < self.least_speed(&mote.tuning);
+        if is_pressing && response > 0.0 { max(own, 0.0) / response } else { 0.0 }
+    }
+
     /// Says whether it changed the point's way by much.
     fn solve(
         &mut self,
@@ -220,15 +245,8 @@ impl Touch {
         is_nearest: bool,
     ) -> bool {
         let (proxy, h) = (&mut proxies[self.proxy], mote.tuning.h);
-        if !self.is_engaged {
-            let is_resting = self.gap < if is_nearest { self.tolerance } else { -self.tolerance };
-            if !is_resting {
-                let Some((_, normal, gap)) = self.cast(mote, proxy, surroundings, -self.tolerance) else {
-                    return false;
-                };
-                (self.normal, self.gap) = (normal, gap);
-            }
-            self.is_engaged = true;
+        if !self.engage(mote, proxy, surroundings, is_nearest) {
+            return false;
         }
         let (arm, before) = (mote.position - proxy.center, mote.velocity * h + mote.nudge);
         let (normal, tangent) = (self.normal, perp(self.normal));

@@ -52,6 +52,8 @@ pub(crate) struct Pairs {
     seating: u64,
     /// The sub-step that the impulses are for.
     h: Real,
+    /// How many sub-steps it takes to keep the points apart.
+    pub(crate) substeps: Real,
 }
 
 /// Eight pairs that share no point.
@@ -78,6 +80,10 @@ struct PairKinds {
 #[derive(Debug, Default)]
 pub(crate) struct GrainScratch {
     is_active: bool,
+    /// The mean of the points.
+    diameter: Real,
+    /// By chunk: the sums of the overlaps and of their squares.
+    crushes: Vec<[Real; 2]>,
     grid: Grid,
     rules: Rules,
     recall: Recall,

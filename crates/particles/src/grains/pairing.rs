@@ -80,6 +80,7 @@ impl Pairs {
         self.blocks.clear();
         self.ends.clear();
         self.anchors.clear();
+        self.substeps = 0.0;
     }
 
     /// Whether every point stays on its leash throughout the step.
@@ -103,6 +104,7 @@ impl GrainScratch {
     ) {
         let means = self.rules.list_solid(systems, seats);
         self.is_active = means.count > 1 && means.radius > 0.0;
+        self.diameter = 2.0 * means.radius;
         let followers = &seats.members[usize::from(self.is_active)..];
         followers.iter().for_each(|member| systems[member.system as usize].pairs.forget());
         if !self.is_active {

@@ -5,6 +5,7 @@
 //! Each pair starts from its last impulse, so at rest a heap of any depth is carried exactly. An overlap is mended by
 //! moving the points, which gives them no speed.
 
+use jostle2d_math::internal::{max, min};
 use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::{Backend, Quad, Simd, Wide, backend};
@@ -13,10 +14,25 @@ use super::{CHUNK, GrainScratch, PairBlock, PairKinds, Pairs, SPARES};
 use crate::step::{Conditions, Motes, Seats, scattered_directions};
 
 /// As a share of the sum of the radii: an overlap that is let be, so that resting pairs stay in touch.
-const SLOP: Real = 0.005;
+const SLOP: Real = 0.01;
 
-/// The share of an overlap that is mended in a sub-step.
+/// The share of a deep overlap that is mended in a sub-step, and the share of a diameter that is deep. Shallow ones
+/// are mended more slowly: they come and go as a heap rings, and lifting it each time would keep it ringing.
 const MENDING: Real = 0.5;
+const DEEP: Real = 0.2;
+
+/// A point flies free if the square of its remembered impulses is below this share of that of a blow.
+const FLYING: Real = 1e-4;
+
+/// The upper of two points takes this much more than half of the mending: all of it. Evenly shared, the time that a squeezed heap
+/// takes to rise would grow with the square of its depth.
+const LIFT: Real = 0.5;
+
+/// A heap gets one sub-step for each such share of a diameter by which its points overlap, up to the most. The number
+/// falls by no more than the factor in a step.
+const OVERLAP_PER_SUBSTEP: Real = 0.018;
+const MOST_SUBSTEPS: Real = 32.0;
+const RELAXING: Real = 0.95;
 
 /// The spare places, too far apart to meet.
 const FAR_APART: [Quad; SPARES] = [[0.0; 4], [1e18, 0.0, 0.0, 0.0]];
@@ -27,6 +43,9 @@ struct Tuning {
     h: Real,
     bounce_speed: Real,
     has_fleeting: bool,
+    /// Against gravity, as long as [`LIFT`].
+    lift: Vector,
+    inverse_deep: Real,
 }
 
 /// Some blocks, and the places that they count from.
@@ -74,20 +93,23 @@ impl GrainScratch {
             return;
         }
         let (backend, bounce_speed) = (backend(conditions.executor), conditions.bounce_speed());
-        let tuning = Tuning { backend, h: seats.h, bounce_speed, has_fleeting: pairs.has_fleeting };
+        let lift = conditions.gravity.try_normalize(0.0).unwrap_or_default() * -LIFT;
+        let inverse_deep = 1.0 / (DEEP * self.diameter);
+        let tuning = Tuning { backend, h: seats.h, bounce_speed, has_fleeting: pairs.has_fleeting, lift, inverse_deep };
         let seam_start = pairs.ends.last().map_or(0, |&end| end as usize);
         let (inner, seam) = pairs.blocks.split_at_mut(seam_start);
         let kinds_from = |start: usize| &pairs.kinds[if pairs.kinds.len() == 1 { 0 } else { start }..];
         let (state, support) = (&mut self.state, &mut self.support);
         if is_first {
             state.resize(pairs.seats.len(), [0.0; 4]);
+            self.crushes.resize(pairs.ends.len(), [0.0; 2]);
             support.clear();
             support.resize(pairs.seats.len(), [0.0; 4]);
             Task { blocks: seam, kinds: kinds_from(seam_start), state, support }.sum_impulses(tuning);
         }
         let places = state.chunks_mut(CHUNK).zip(support.chunks_mut(CHUNK)).zip(pairs.seats.chunks(CHUNK));
-        let tasks = Cut { blocks: inner, start: 0, ends: &pairs.ends }.zip(places);
-        conditions.executor.for_each(tasks, |((start, blocks), ((state, support), own_seats))| {
+        let tasks = Cut { blocks: inner, start: 0, ends: &pairs.ends }.zip(places).zip(&mut self.crushes);
+        conditions.executor.for_each(tasks, |(((start, blocks), ((state, support), own_seats)), crush)| {
             let mut task = Task { blocks, kinds: kinds_from(start), state, support };
             if is_first {
                 task.sum_impulses(tuning);
@@ -96,7 +118,7 @@ impl GrainScratch {
                 *quad = std::array::from_fn(|i| seats.state[seat as usize][i] + support[i]);
             }
             task.state[..SPARES].copy_from_slice(&FAR_APART);
-            task.solve(tuning);
+            *crush = task.solve(tuning);
         });
         Task { blocks: seam, kinds: kinds_from(seam_start), state, support }.solve(tuning);
 
@@ -115,6 +137,18 @@ impl GrainScratch {
     }
 }
 
+impl GrainScratch {
+    /// After a step: notes how many sub-steps the next should have. A blow travels about one point in each, so a heap
+    /// that is struck faster than that is crushed.
+    pub(crate) fn review(&self, pairs: &mut Pairs) {
+        let crushes = if self.is_active && !pairs.blocks.is_empty() { &self.crushes[..] } else { &[] };
+        // The depth of a typical deep overlap. The two diameters keep a single one from counting much.
+        let depths = crushes.iter().map(|[sum, squares]| squares / (sum + 2.0 * self.diameter) / self.diameter);
+        let needed = depths.fold(0.0, max) / OVERLAP_PER_SUBSTEP;
+        pairs.substeps = min(max(needed, pairs.substeps * RELAXING), MOST_SUBSTEPS);
+    }
+}
+
 impl Task<'_> {
     /// Adds up what the remembered impulses do to each point. Later sub-steps get that from the change of velocity.
     fn sum_impulses(&mut self, tuning: Tuning) {
@@ -128,20 +162,22 @@ impl Task<'_> {
         });
     }
 
-    fn solve(&mut self, tuning: Tuning) {
+    /// Returns the sums of the overlaps and of their squares.
+    fn solve(&mut self, tuning: Tuning) -> [Real; 2] {
         if tuning.has_fleeting {
-            dispatch!(tuning.backend, simd => pass::<_, true>(simd, self, tuning));
+            dispatch!(tuning.backend, simd => pass::<_, true>(simd, self, tuning))
         } else {
-            dispatch!(tuning.backend, simd => pass::<_, false>(simd, self, tuning));
+            dispatch!(tuning.backend, simd => pass::<_, false>(simd, self, tuning))
         }
     }
 }
 
 /// A *fleeting* impulse is not remembered: a bounce, or one on a point that links hold.
 #[inline(always)]
-fn pass<S: Simd, const HAS_FLEETING: bool>(simd: S, task: &mut Task<'_>, tuning: Tuning) {
+fn pass<S: Simd, const HAS_FLEETING: bool>(simd: S, task: &mut Task<'_>, tuning: Tuning) -> [Real; 2] {
     let (zero, one, inverse_h) = (Wide::splat(simd, 0.0), Wide::splat(simd, 1.0), 1.0 / tuning.h);
     let (state, last) = (&mut *task.state, task.kinds.len().saturating_sub(1));
+    let mut sums = [zero; 2];
     for (index, block) in task.blocks.iter_mut().enumerate() {
         let kinds = &task.kinds[index.min(last)];
         let (mut a, mut b) =
@@ -151,13 +187,21 @@ fn pass<S: Simd, const HAS_FLEETING: bool>(simd: S, task: &mut Task<'_>, tuning:
         // The relative velocity as it would be without this pair.
         let (unaided, gap) = (b.velocity - a.velocity - old, distance - reach);
         let (approach, room) = (-normal.dot(unaided), gap.max(zero));
-        let mut nudge = (-gap - reach * SLOP).max(zero) * MENDING;
+        let overlap = (-gap - reach * SLOP).max(zero);
+        sums = [sums[0] + overlap, sums[1] + overlap * overlap];
+        let mut nudge = overlap * (overlap * tuning.inverse_deep).min(one) * MENDING;
         let mut pressure = approach - room * inverse_h;
         let mut memory = one;
         if HAS_FLEETING {
             let (restitution, remembers) = (kinds.restitution.load(simd), kinds.memory.load(simd));
             let is_blow = restitution.is_positive() & pressure.is_positive() & old.dot(old).le(zero);
-            let is_blow = is_blow & approach.gt(zero.constant(tuning.bounce_speed));
+            let mut is_blow = is_blow & approach.gt(zero.constant(tuning.bounce_speed));
+            if is_blow.any() {
+                // One of the two must be flying free. Within a heap, bounces would only keep it boiling.
+                let first = Motes::gather(simd, task.support, &block.places[0]).velocity;
+                let second = Motes::gather(simd, task.support, &block.places[1]).velocity;
+                is_blow = is_blow & first.dot(first).min(second.dot(second)).le(approach * approach * FLYING);
+            }
             // Without memory, only a push can carry a load. A bounce is early by the gap, and the nudge makes up for it.
             pressure = is_blow.select(approach * (restitution + 1.0), pressure + nudge * (one - remembers) * inverse_h);
             nudge = nudge * remembers - is_blow.keep(room * (restitution + 1.0));
@@ -166,19 +210,24 @@ fn pass<S: Simd, const HAS_FLEETING: bool>(simd: S, task: &mut Task<'_>, tuning:
         let pressure = pressure.max(zero);
         let grip = pressure * kinds.friction.load(simd);
         let impulse = normal * pressure + normal.perp() * (-normal.cross(unaided)).clamp(-grip, grip);
-        let (change, nudge) = (impulse - old, normal * nudge);
+        let (change, lifted) = (impulse - old, (normal.x * tuning.lift.x + normal.y * tuning.lift.y) * nudge.max(zero));
         let (share_a, share_b) = (kinds.shares[0].load(simd), kinds.shares[1].load(simd));
-        (a.velocity, a.position) = (a.velocity - change * share_a, a.position - nudge * share_a);
-        (b.velocity, b.position) = (b.velocity + change * share_b, b.position + nudge * share_b);
+        let lifted = lifted * share_a.min(share_b) * 2.0;
+        (a.velocity, a.position) = (a.velocity - change * share_a, a.position - normal * (nudge * share_a - lifted));
+        (b.velocity, b.position) = (b.velocity + change * share_b, b.position + normal * (nudge * share_b + lifted));
         a.scatter(simd, state, &block.places[0]);
         b.scatter(simd, state, &block.places[1]);
         block.impulse = if HAS_FLEETING { impulse * memory } else { impulse }.store();
         if HAS_FLEETING && (pressure * (one - memory)).is_positive().any() {
             for (side, share) in [-share_a, share_b].into_iter().enumerate() {
-                let mut sums = Motes::gather(simd, task.support, &block.places[side]);
-                sums.position = sums.position + impulse * ((one - memory) * share);
-                sums.scatter(simd, task.support, &block.places[side]);
+                let mut own = Motes::gather(simd, task.support, &block.places[side]);
+                own.position = own.position + impulse * ((one - memory) * share);
+                own.scatter(simd, task.support, &block.places[side]);
             }
         }
     }
+    sums.map(
+        #[inline(always)]
+        |sum| sum.store().0.iter().sum(),
+    )
 }

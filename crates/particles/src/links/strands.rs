@@ -57,7 +57,7 @@ impl Rung {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Demand {
     position: VectorLanes,
-    velocity: VectorLanes,
+    pub(super) velocity: VectorLanes,
     pub(super) direction: VectorLanes,
     pub(super) target: Lanes,
     /// Negative where there is no link.
@@ -86,13 +86,15 @@ pub(crate) struct Strands<'a> {
     pub(crate) state: &'a mut [Quad],
     /// If bodies have a grip on some points: for every seat, the inverse mass as a symmetric matrix.
     pub(crate) mobilities: Option<&'a [Quad]>,
+    /// In sub-steps: a link resists turning with its tension times the angle that it turns in this time.
+    pub(crate) damping: Real,
     pub(crate) h: Real,
 }
 
 impl Plan {
     /// Returns the worst strain that a rigid link began with.
     pub(crate) fn solve_strands(&mut self, backend: Backend, points: Strands<'_>, scratch: &mut StrandScratch) -> Real {
-        let (Strands { state, mobilities, h }, mut worst) = (points, 0.0);
+        let (Strands { state, mobilities, damping, h }, mut worst) = (points, 0.0);
         for bundle in &mut self.bundles {
             let rungs = &mut self.rungs[bundle.range()];
             let demands = room(&mut scratch.demands, rungs.len());
@@ -106,7 +108,7 @@ impl Plan {
                 if !is_solved {
                     let sweeps = room(&mut scratch.taut, rungs.len());
                     (is_solved, bundle.is_taut) =
-                        dispatch!(backend, simd => taut::solve(simd, rungs, demands, sweeps, mobilities, h));
+                        dispatch!(backend, simd => taut::solve(simd, rungs, demands, sweeps, mobilities, damping, h));
                 }
             }
             dispatch!(backend, simd => for (rung, demand) in rungs.iter().zip(&*demands) {

@@ -76,11 +76,14 @@ pub(super) fn solve<S: Simd>(
     demands: &mut [Demand],
     sweeps: &mut [TautSweep],
     mobilities: Option<&[Quad]>,
+    damping: Real,
     h: Real,
 ) -> (bool, bool) {
     let (zero, one) = (Wide::splat(simd, 0.0), Wide::splat(simd, 1.0));
     let nothing = WideVector { x: zero, y: zero };
     let (mut before, mut change) = (Symmetric { xx: zero, xy: zero, yy: zero }, nothing);
+    let (margin, mut last_velocity) = (MARGIN.max(damping), nothing);
+    let taut_from = zero.constant(if damping > 0.0 { 0.0 } else { TAUT_FROM });
     for ((rung, demand), sweep) in rungs.iter().zip(&*demands).zip(&mut *sweeps) {
         let own = match mobilities {
             Some(mobilities) => {
@@ -92,8 +95,8 @@ pub(super) fn solve<S: Simd>(
         let (along, give) = (demand.direction.load(simd), demand.give.load(simd));
         let (tension, inverse_mass) = (rung.tension.load(simd), demand.inverse_mass.load(simd));
         let geometric = tension.max(-tension) * demand.inverse_length.load(simd) * (h * h);
-        let sideways = (geometric * MARGIN).min(zero.constant(STIFFEST) / inverse_mass);
-        let sideways = (geometric * inverse_mass).gt(zero.constant(TAUT_FROM)).keep(sideways);
+        let sideways = (geometric * margin).min(zero.constant(STIFFEST) / inverse_mass);
+        let sideways = (geometric * inverse_mass).gt(taut_from).keep(sideways);
 
         // The inverse of [nn + give, nt; nt, tt + 1/κ], in the link's axes, written so that κ may be zero.
         let sum = Symmetric { xx: before.xx + own.xx, xy: before.xy + own.xy, yy: before.yy + own.yy };
@@ -105,7 +108,9 @@ pub(super) fn solve<S: Simd>(
             Symmetric { xx: across * scale, xy: -(sideways * local.xy) * scale, yy: sideways * lengthways * scale };
         let mass = local.between(WideVector { x: along.x, y: -along.y }, WideVector { x: along.y, y: along.x });
 
-        let impulse = mass.times(along * demand.target.load(simd) + change);
+        let velocity = demand.velocity.load(simd);
+        let turning = along.cross(velocity - std::mem::replace(&mut last_velocity, velocity)) * (damping / margin);
+        let impulse = mass.times(along * demand.target.load(simd) - along.perp() * turning + change);
         let taken = mass.between(WideVector { x: own.xx, y: own.xy }, WideVector { x: own.xy, y: own.yy });
         before = Symmetric { xx: own.xx - taken.xx, xy: own.xy - taken.xy, yy: own.yy - taken.yy };
         change = own.times(impulse);

@@ -16,15 +16,13 @@ use crate::grains::GrainScratch;
 use crate::links::{Planner, StrandScratch, Strands};
 
 /// Where strands cross or an area is squeezed, stiffness grows with the square of the number of sub-steps. So that
-/// number rises while a strain is above the first of these, and falls while all are below the second.
-const STRAINS: [Real; 2] = [0.01, 0.003];
+/// number follows the worst strain: from each of these on, it changes by the factor in a step. A sudden rise would
+/// turn the strain into speed.
+const FIRMING: [(Real, Real); 4] = [(0.01, 1.1), (0.003, 1.0), (0.001, 0.99), (0.0, 0.9)];
 
-/// By these factors in a step. A sudden rise would turn the strain into speed.
-const FIRMING: [Real; 2] = [1.1, 0.995];
-
-/// It rises no further than this, nor than makes this many sub-steps of points in a step: a millisecond's work.
-const MOST_SUBSTEPS: Real = 64.0;
-const MOST_WORK: Real = 48_000.0;
+/// It rises no further than this, nor than makes this many sub-steps of points in a step.
+pub(crate) const MOST_SUBSTEPS: Real = 64.0;
+const MOST_WORK: Real = 80_000.0;
 
 /// What holds for every system in a step.
 #[derive(Clone, Copy, Debug)]
@@ -88,7 +86,8 @@ impl Stage {
         let members = party.iter().map(|&index| &systems[index as usize]);
         let points: usize = members.clone().map(Particles::point_count).sum();
         let most = min(MOST_SUBSTEPS, MOST_WORK / points.max(1) as Real);
-        let wishes = members.map(|system| system.settings.substeps.max(min(system.firmness, most) as u32));
+        let wishes = members
+            .map(|system| system.settings.substeps.max(max(min(system.firmness, most), system.pairs.substeps) as u32));
         let substeps = wishes.max().unwrap_or(1);
         let h = conditions.dt / substeps as Real;
 
@@ -102,16 +101,11 @@ impl Stage {
             self.substep(systems, conditions, surroundings, substep);
         }
         self.seats.store(systems, conditions);
+        self.grains.review(&mut systems[party[0] as usize].pairs);
         self.coupling.remember(systems, &self.seats);
         for (&index, &strain) in party.iter().zip(&self.strains) {
             let system = &mut systems[index as usize];
-            let factor = if strain > STRAINS[0] {
-                FIRMING[0]
-            } else if strain < STRAINS[1] {
-                FIRMING[1]
-            } else {
-                1.0
-            };
+            let factor = FIRMING.iter().find(|(least, _)| strain >= *least).map_or(1.0, |(_, factor)| *factor);
             system.firmness = min(max(system.firmness, system.settings.substeps as Real) * factor, most);
             system.tear_links();
         }
@@ -135,10 +129,13 @@ impl Stage {
             system.plan.pull_springs(backend, state);
             *strain = max(*strain, system.areas.solve(state, &seats.inverse_masses[member.range()], seats.h));
         }
-        self.coupling.take_grip(seats);
+        if let Some(surroundings) = surroundings {
+            self.coupling.take_grip(seats, surroundings);
+        }
         for (member, strain) in seats.members.iter().zip(&mut self.strains) {
-            let (state, mobilities) = (&mut seats.state[member.range()], self.coupling.mobilities(member));
-            let (plan, points) = (&mut systems[member.system as usize].plan, Strands { state, mobilities, h: seats.h });
+            let (state, (mobilities, damping)) = (&mut seats.state[member.range()], self.coupling.hold_on(member));
+            let (plan, points) =
+                (&mut systems[member.system as usize].plan, Strands { state, mobilities, damping, h: seats.h });
             *strain = max(*strain, plan.solve_strands(backend, points, &mut self.strands));
         }
         self.coupling.release_grip(seats);

@@ -5,6 +5,7 @@ mod building;
 mod joints;
 mod names;
 mod outlines;
+mod particles;
 mod round_trip;
 mod surfaces;
 mod text;
