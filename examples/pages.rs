@@ -19,3 +19,7 @@ struct ParticlesManual;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/queries.md")]
 struct QueriesManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rollback.md")]
+struct RollbackManual;

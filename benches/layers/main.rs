@@ -6,6 +6,8 @@ mod geometry;
 mod inputs;
 mod math;
 mod particles;
+mod rollback;
+mod scale;
 mod scenes;
 mod solver;
 mod world;
@@ -28,6 +30,8 @@ fn main() {
     world::bench(&mut criterion);
     chain::bench(&mut criterion);
     particles::bench(&mut criterion);
+    rollback::bench(&mut criterion);
+    scale::bench(&mut criterion);
     scenes::bench(&mut criterion);
     criterion.final_summary();
 }

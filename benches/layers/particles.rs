@@ -121,7 +121,9 @@ fn rigid_mesh(side: usize) -> World {
         bodies.push(world.add_body(body.position(position)).expect("a valid body"));
         let left = (index >= side && index % side > 0).then(|| index - 1);
         for other in left.into_iter().chain(index.checked_sub(side)) {
-            world.add_constraint(Distance::local([0.0; 2], [0.0; 2]).between(bodies[other], bodies[index])).expect("a valid rod");
+            world
+                .add_constraint(Distance::local([0.0; 2], [0.0; 2]).between(bodies[other], bodies[index]))
+                .expect("a valid rod");
         }
     }
     world

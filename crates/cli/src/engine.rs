@@ -61,6 +61,11 @@ impl Engine {
         })
     }
 
+    /// The value of `--solver`.
+    pub(crate) fn solver_name(&self) -> Option<&'static str> {
+        self.solver.map(|row| SOLVERS[row].0)
+    }
+
     pub(crate) fn builder(&self, scene: &Scene) -> Result<WorldBuilder, Error> {
         let row = self.solver.map_or_else(|| solver_of(scene), Ok)?;
         SOLVERS[row].1(scene)

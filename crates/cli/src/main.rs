@@ -2,6 +2,7 @@
 
 mod engine;
 mod failure;
+mod output_file;
 mod run;
 mod scene_file;
 

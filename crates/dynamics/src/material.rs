@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jostle2d_math::internal::{finite, max, non_negative, require};
-use jostle2d_math::{Persist, Real, Result, persist};
+use jostle2d_math::{Persist, Real, Result, copied, persist};
 
 use crate::{ContactSoftness, Softness};
 
@@ -133,21 +133,24 @@ pub struct Mixture {
 persist!(Mixture { friction, static_friction, rolling_resistance, restitution, surface_velocity, softness });
 
 /// The names of materials, and the contact materials between them.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct MaterialTable {
     names: Vec<Arc<str>>,
-    numbers: BTreeMap<Arc<str>, u32>,
+    /// The maps are shared with snapshots, since copying one allocates.
+    numbers: Arc<BTreeMap<Arc<str>, u32>>,
     /// Indices into `entries`, whose first is the default.
-    pairs: BTreeMap<[u32; 2], usize>,
+    pairs: Arc<BTreeMap<[u32; 2], usize>>,
     entries: Vec<ContactMaterial>,
     /// Rigid, then one for each entry.
     softness: Vec<ContactSoftness>,
 }
 
+copied!(MaterialTable { names, numbers, pairs, entries, softness });
+
 impl Default for MaterialTable {
     fn default() -> Self {
         let (entries, softness) = (vec![ContactMaterial::new()], vec![ContactSoftness::RIGID; 2]);
-        Self { names: Vec::new(), numbers: BTreeMap::new(), pairs: BTreeMap::new(), entries, softness }
+        Self { names: Vec::new(), numbers: Arc::default(), pairs: Arc::default(), entries, softness }
     }
 }
 
@@ -168,7 +171,7 @@ impl Persist for MaterialTable {
         for (pair, material) in pairs {
             let is_named = pair.iter().all(|&number| table.name(number).is_some());
             require(is_named, "a contact material", "must have names").and(material.check())?;
-            table.pairs.insert(key(pair), table.entries.len());
+            Arc::make_mut(&mut table.pairs).insert(key(pair), table.entries.len());
             table.entries.push(material);
         }
         require(are_new, "materials", "must have different names").and(table.set(None, default)).map(|()| table)
@@ -181,7 +184,7 @@ impl MaterialTable {
         self.numbers.get(name).copied().unwrap_or_else(|| {
             let name = Arc::<str>::from(name);
             self.names.push(Arc::clone(&name));
-            self.numbers.insert(name, self.names.len() as u32);
+            Arc::make_mut(&mut self.numbers).insert(name, self.names.len() as u32);
             self.names.len() as u32
         })
     }
@@ -196,7 +199,7 @@ impl MaterialTable {
         material.check()?;
         let index = names.map_or(0, |names| {
             let key = key(names.map(|name| self.intern(name)));
-            *self.pairs.entry(key).or_insert(self.entries.len())
+            *Arc::make_mut(&mut self.pairs).entry(key).or_insert(self.entries.len())
         });
         self.entries.resize(self.entries.len().max(index + 1), material);
         self.entries[index] = material;

@@ -38,8 +38,8 @@ pub use jostle2d_parallel::SimdLevel;
 pub use jostle2d_particles as particles;
 pub use jostle2d_world::{
     Advance, AdvanceWarning, BodyContact, BodyEvent, BodyMut, BodyRef, Connection, ConstraintEvent, ConstraintMut,
-    ConstraintRef, ContactEdit, ContactEvent, DebugDraw, DrawLayers, DrawStyle, DrawSubject, Impact, ShapeMut,
-    ShapeRef, Stats, TearEvent, Timings, WorldBuilder,
+    ConstraintRef, ContactEdit, ContactEvent, DebugDraw, DrawLayers, DrawStyle, DrawSubject, Impact, Loader, ShapeMut,
+    ShapeRef, Snapshot, Stats, TearEvent, Timings, WorldBuilder,
 };
 
 pub use self::prelude::*;
@@ -70,4 +70,13 @@ pub mod prelude {
 /// [`Soft`](solvers::Soft) for the rest.
 pub fn world() -> WorldBuilder {
     World::builder(solvers::Direct::around(solvers::Soft::default()))
+}
+
+/// Starts on opening a [saved world](World::to_bytes). It knows the solvers and the constraints that come with the engine.
+pub fn loader() -> Loader {
+    use solvers::{Direct, Soft, Spook};
+    let loader = Loader::new();
+    #[cfg(feature = "gameplay")]
+    let loader = loader.constraint::<gameplay::GroundFriction>().constraint::<gameplay::Tire>();
+    loader.solver::<Direct<Soft>>().solver::<Direct<Spook>>().solver::<Soft>().solver::<Spook>()
 }

@@ -1,4 +1,4 @@
-//! A steady step allocates nothing.
+//! A steady step allocates nothing, and nor does rollback once it is warm.
 //!
 //! The count is of the whole process, so that worker threads are in it. That is why this is a binary of its own, with
 //! one test.
@@ -150,11 +150,48 @@ fn stirred_particles(threads: usize) -> usize {
     allocations_in(|| (0..60).for_each(|_| world.step()))
 }
 
+/// A jumble of everything that lives on the heap, rewound by three steps at every step.
+fn rolled_back() -> usize {
+    let mut world = world_with(1, true);
+    world
+        .add_body(
+            Body::fixed().shape(Shape::grid(90, 2, [1.0, 1.0], |_, _| true).position([-9.0, -2.0]).material("tiles")),
+        )
+        .unwrap();
+    world.add_body(Body::fixed().shape(Shape::rectangle(200.0, 1.0).sensor(true))).unwrap();
+    let hub = (0..6).fold(unit_box(-5.0, 3.0).mass(900.0), |body, _| body.shape(Shape::regular_polygon(9, 0.5)));
+    let mut above = world.add_body(hub).unwrap();
+    for index in 0..300 {
+        let body = world.add_body(unit_box(1.1 * (index % 60) as Real, 0.5 + 1.1 * (index / 60) as Real)).unwrap();
+        if index < 8 {
+            let rail = Wheel::at(world.body(body).unwrap().position(), [1.0, 0.0]);
+            world.add_constraint(rail.between(std::mem::replace(&mut above, body), body)).unwrap();
+        }
+    }
+    let start = world.snapshot();
+    let mut ring = vec![start.clone(); 4];
+    let mut run = || {
+        let mut count = allocations_in(|| world.restore(&start));
+        for step in 0..120 {
+            count += allocations_in(|| world.save_into(&mut ring[step % 4]));
+            world.step();
+            count += allocations_in(|| world.restore(&ring[step.saturating_sub(3) % 4]));
+            while world.steps() <= step as u64 {
+                world.step();
+            }
+        }
+        count
+    };
+    assert!(run() > 0);
+    run()
+}
+
 #[test]
 fn a_steady_step_allocates_nothing() {
     assert_eq!(allocations_in(|| drop(std::hint::black_box(vec![0_u8; 1]))), 1, "the counter must count");
     let counts = [1, 2].map(|threads| [resting_pyramid(threads), swinging_chains(threads), hopping_bodies(threads)]);
     assert_eq!(counts, [[0; 3]; 2], "pyramid, chains and hoppers, on one thread and on two");
+    assert_eq!(rolled_back(), 0);
     #[cfg(feature = "particles")]
     assert_eq!([1, 2].map(stirred_particles), [0; 2], "particles, on one thread and on two");
 }

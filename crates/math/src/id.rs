@@ -51,6 +51,16 @@ macro_rules! id {
             }
         }
 
+        impl crate::Persist for $name {
+            fn save(&self, bytes: &mut Vec<u8>) {
+                self.to_bits().save(bytes);
+            }
+
+            fn load(bytes: &mut &[u8]) -> crate::Result<Self> {
+                u64::load(bytes).map(Self::from_bits)
+            }
+        }
+
         impl std::fmt::Debug for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 write!(f, "{}({}v{})", stringify!($name), self.slot, self.generation)

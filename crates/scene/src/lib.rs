@@ -40,6 +40,7 @@ mod json;
 mod particles;
 mod player;
 mod references;
+mod resume;
 mod scene;
 mod script;
 mod spelling;

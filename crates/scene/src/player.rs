@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use jostle2d_math::ParticlesId;
+use jostle2d_math::{ParticlesId, copied};
 use jostle2d_particles::Particles;
 use jostle2d_world::{BodyRef, World, WorldBuilder};
 
@@ -12,13 +12,16 @@ use crate::{Error, Scene, build, particles};
 /// A scene's world, and the actions that are still to come.
 ///
 /// The player keeps its own numbers in the user data of the scene's bodies, constraints and particles, which is how an event
-/// leads to a [name](Player::body_name) even after a removal. A clone goes on exactly as the original does.
-#[derive(Clone, Debug)]
+/// leads to a [name](Player::body_name) even after a removal. A clone goes on exactly as the original does, and
+/// `clone_from` is as cheap as a [restore](World::restore).
+#[derive(Debug)]
 pub struct Player {
     stage: Stage,
     script: Arc<Script>,
     next_cue: usize,
 }
+
+copied!(Player { stage, script, next_cue });
 
 /// What never changes as a scene plays.
 #[derive(Debug)]
@@ -75,6 +78,18 @@ impl Player {
         let script =
             Script { cues, body_names: references.body_names.clone(), joint_names, systems, text: Arc::clone(text) };
         Ok(Self { stage, script: Arc::new(script), next_cue: 0 })
+    }
+
+    /// This player, which must be new, going on from a [saved](World::to_bytes) world of the same scene.
+    ///
+    /// # Errors
+    ///
+    /// If the world does not have the bodies and constraints that the scene has after so many steps.
+    pub fn resume(self, world: World) -> Result<Self, Error> {
+        let Self { stage, script, next_cue: 0 } = self else { return Err(Error::new("only a new player can resume")) };
+        let next_cue = script.cues.partition_point(|cue| cue.step < world.steps());
+        let stage = stage.resumed(world, &script.cues[..next_cue]);
+        Ok(Self { stage: stage.ok_or_else(|| Error::new("the saved world is not from this scene"))?, script, next_cue })
     }
 
     /// Applies the actions that are due, and takes one step. The world's events then cover both.

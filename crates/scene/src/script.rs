@@ -2,7 +2,7 @@
 
 use jostle2d_constraints::{Motor, Target};
 use jostle2d_dynamics::BodyType;
-use jostle2d_math::{BodyId, ConstraintId, Real, Vector};
+use jostle2d_math::{BodyId, ConstraintId, Real, Vector, copied};
 use jostle2d_world::{Body, BodyMut, ConstraintMut, World};
 
 use crate::fault::{At, Result};
@@ -79,20 +79,23 @@ impl Cue {
 }
 
 /// A world, with what the cues need to act on it.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Stage {
     pub(crate) world: World,
     /// By number in the scene. The ids of removed ones stay, and are stale.
     pub(crate) bodies: Vec<BodyId>,
     pub(crate) joints: Vec<ConstraintId>,
-    held: Vec<HeldForce>,
+    pub(crate) held: Vec<HeldForce>,
 }
 
+copied!(Stage { world, bodies, joints, held });
+
 #[derive(Clone, Copy, Debug)]
-struct HeldForce {
-    body: BodyId,
+pub(crate) struct HeldForce {
+    body: usize,
     push: Push,
-    steps_left: u64,
+    /// The number of the first step that it no longer acts in, counted from 0.
+    until: u64,
     action: usize,
 }
 
@@ -114,7 +117,7 @@ impl Stage {
                 world.body_mut(self.bodies[body]).map_or(Ok(()), |body| change.apply(body))
             }
             Edit::HoldForce { body, push, steps } => {
-                self.held.push(HeldForce { body: self.bodies[body], push, steps_left: steps, action: cue.action });
+                self.held.push(HeldForce { body, push, until: cue.step.saturating_add(steps), action: cue.action });
                 wake(world, self.bodies[body]);
                 Ok(())
             }
@@ -141,13 +144,9 @@ impl Stage {
 
     /// Applies the held forces for one step.
     pub(crate) fn push(&mut self) -> Result<()> {
-        self.held.retain(|held| held.steps_left > 0);
-        for held in &mut self.held {
-            let Ok(mut body) = self.world.body_mut(held.body) else {
-                held.steps_left = 0;
-                continue;
-            };
-            held.steps_left -= 1;
+        self.held.retain(|held| held.until > self.world.steps() && self.world.body(self.bodies[held.body]).is_some());
+        for held in &self.held {
+            let mut body = self.world.body_mut(self.bodies[held.body])?;
             body.apply_force(held.push.force).and(body.apply_torque(held.push.torque)).at(held.action).at("actions")?;
         }
         Ok(())

@@ -45,6 +45,16 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
+    pub(crate) fn checked(self) -> Result<Self> {
+        require((1e-6..=1e6).contains(&self.units_per_meter), "units per meter", "must be from 1e-6 to 1e6")?;
+        require(self.max_steps > 0, "max steps", "must be above zero")?;
+        finite_vector("gravity", self.gravity)?;
+        checked_dt(self.dt).and(non_negative("time scale", self.time_scale))?;
+        positive("max speed", self.max_speed).and(positive("max angular speed", self.max_angular_speed))?;
+        non_negative("sleep speed", self.sleep_speed).and(positive("sleep time", self.sleep_time))?;
+        non_negative("impact speed", self.impact_speed).map(|_| self)
+    }
+
     /// The gravity that acts.
     pub(crate) fn pull(&self) -> Vector {
         if self.has_gravity { self.gravity } else { Vector::zeros() }
@@ -74,6 +84,41 @@ pub struct WorldBuilder {
 }
 
 impl World {
+    /// See [`WorldBuilder::max_steps`].
+    pub fn max_steps(&self) -> u32 {
+        self.settings.max_steps
+    }
+
+    /// See [`WorldBuilder::max_speed`].
+    pub fn max_speed(&self) -> Real {
+        self.settings.max_speed
+    }
+
+    /// See [`WorldBuilder::max_angular_speed`].
+    pub fn max_angular_speed(&self) -> Real {
+        self.settings.max_angular_speed
+    }
+
+    /// See [`WorldBuilder::sleep_speed`].
+    pub fn sleep_speed(&self) -> Real {
+        self.settings.sleep_speed
+    }
+
+    /// See [`WorldBuilder::sleep_time`].
+    pub fn sleep_time(&self) -> Real {
+        self.settings.sleep_time
+    }
+
+    /// See [`WorldBuilder::impact_speed`].
+    pub fn impact_speed(&self) -> Real {
+        self.settings.impact_speed
+    }
+
+    /// See [`WorldBuilder::events`].
+    pub fn event_kinds(&self) -> EventKinds {
+        self.events.kinds
+    }
+
     /// Starts on a world that uses this solver.
     pub fn builder(solver: impl Solver) -> WorldBuilder {
         WorldBuilder {
@@ -158,23 +203,21 @@ impl WorldBuilder {
     /// The world, or what is wrong with the settings.
     pub fn build(self) -> Result<World> {
         let meter = self.units_per_meter;
-        require((1e-6..=1e6).contains(&meter), "units per meter", "must be from 1e-6 to 1e6")?;
-        require(self.max_steps > 0, "max steps", "must be above zero")?;
         let settings = Settings {
-            gravity: finite_vector("gravity", self.gravity.unwrap_or(Vector::new(0.0, -GRAVITY * meter)))?,
+            gravity: self.gravity.unwrap_or(Vector::new(0.0, -GRAVITY * meter)),
             has_gravity: true,
             time_scale: 1.0,
-            dt: checked_dt(self.dt)?,
+            dt: self.dt,
             units_per_meter: meter,
             max_steps: self.max_steps,
-            max_speed: positive("max speed", self.max_speed.unwrap_or(MAX_SPEED * meter))?,
-            max_angular_speed: positive("max angular speed", self.max_angular_speed)?,
+            max_speed: self.max_speed.unwrap_or(MAX_SPEED * meter),
+            max_angular_speed: self.max_angular_speed,
             allows_sleep: self.allows_sleep,
-            sleep_speed: non_negative("sleep speed", self.sleep_speed.unwrap_or(SLEEP_SPEED * meter))?,
-            sleep_time: positive("sleep time", self.sleep_time)?,
-            impact_speed: non_negative("impact speed", self.impact_speed.unwrap_or(IMPACT_SPEED * meter))?,
+            sleep_speed: self.sleep_speed.unwrap_or(SLEEP_SPEED * meter),
+            sleep_time: self.sleep_time,
+            impact_speed: self.impact_speed.unwrap_or(IMPACT_SPEED * meter),
         };
-        Ok(World::new(settings, self.solver, self.executor, self.events))
+        Ok(World::new(settings.checked()?, self.solver, self.executor, self.events))
     }
 }
 

@@ -18,7 +18,7 @@ pub(crate) struct Clock {
     /// Frame time that no step has used yet, in seconds.
     pub(crate) backlog: f64,
     /// Whether the last call that steps was `advance`.
-    interpolates: bool,
+    pub(crate) interpolates: bool,
 }
 
 /// What a call of [`World::advance`] did.

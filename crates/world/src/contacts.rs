@@ -4,15 +4,15 @@ use jostle2d_collision::internal::Change;
 use jostle2d_dynamics::internal::{Mixture, Roster};
 use jostle2d_dynamics::{Contact, ContactForces};
 use jostle2d_geometry::internal::Manifold;
-use jostle2d_math::Real;
-use jostle2d_math::internal::{BitSet, FlatMap, NONE, Pool};
+use jostle2d_math::internal::{BitSet, FlatMap, NONE, Pool, Tracked};
+use jostle2d_math::{Real, persist, state};
 
 use crate::{Hooks, World};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Contacts {
     pub(crate) all: Pool<Contact>,
-    pub(crate) details: Vec<Details>,
+    pub(crate) details: Tracked<Details>,
     pub(crate) roster: Roster,
     /// The active contacts that have some restitution.
     pub(crate) bouncy: BitSet,
@@ -33,6 +33,21 @@ pub(crate) struct Contacts {
     pub(crate) parted_pieces: Vec<[u32; 2]>,
 }
 
+state!(Contacts {
+    all,
+    details,
+    roster,
+    bouncy,
+    lively,
+    sticky,
+    draggy,
+    conveying,
+    touching,
+    touching_pieces,
+    overlaps,
+    ..parted_pieces
+});
+
 /// What the solver need not know of a contact.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Details {
@@ -43,6 +58,8 @@ pub(crate) struct Details {
     /// On the second body: what rolling resistance has found that it takes to hold the two still.
     pub(crate) rolling_torque: Real,
 }
+
+persist!(Details { shapes, bodies, mixture, rolling_torque });
 
 impl Contacts {
     #[inline]
@@ -105,7 +122,7 @@ impl World {
             if slot == NONE {
                 let pair = pair();
                 slot = contacts.all.insert(Contact::default());
-                contacts.details.resize(contacts.all.slots().len(), Details::default());
+                contacts.details.grow_with(slot as usize + 1, Details::default);
                 contacts.details[slot as usize] =
                     Details { shapes: pair.shapes, bodies: pair.owners, ..Details::default() };
                 contacts.set_mixture(

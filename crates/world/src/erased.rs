@@ -15,6 +15,11 @@ pub(crate) trait AnySolver: Any + Debug + Send + Sync {
     fn contact(&self, contact: u32) -> ContactForces;
     fn equation(&self, joint: u32, equation: usize) -> Vector;
     fn figures(&self) -> SolverStats;
+    /// Says whether the source is of the same type, and so could be copied.
+    fn copy_from(&mut self, source: &dyn Any) -> bool;
+    fn save_settings(&self, bytes: &mut Vec<u8>);
+    fn save_kept(&self, bytes: &mut Vec<u8>);
+    fn load_kept(&mut self, bytes: &[u8]) -> bool;
 }
 
 impl<S: Solver> AnySolver for S {
@@ -41,11 +46,33 @@ impl<S: Solver> AnySolver for S {
     fn figures(&self) -> SolverStats {
         self.stats()
     }
+
+    fn copy_from(&mut self, source: &dyn Any) -> bool {
+        source.downcast_ref().map(|source| self.clone_from(source)).is_some()
+    }
+
+    fn save_settings(&self, bytes: &mut Vec<u8>) {
+        self.save(bytes);
+    }
+
+    fn save_kept(&self, bytes: &mut Vec<u8>) {
+        self.save_cache(bytes);
+    }
+
+    fn load_kept(&mut self, bytes: &[u8]) -> bool {
+        self.load_cache(bytes)
+    }
 }
 
 impl Clone for Box<dyn AnySolver> {
     fn clone(&self) -> Self {
         self.boxed()
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if !self.copy_from(&**source) {
+            *self = source.boxed();
+        }
     }
 }
 
@@ -54,6 +81,7 @@ pub(crate) trait AnyConstraint: Any + Debug + Send + Sync {
     fn list(&self, ends: &Ends<'_>) -> SmallVec<[Equation; 6]>;
     fn is_renewed(&self) -> bool;
     fn travel(&self, ends: &Ends<'_>) -> Option<Real>;
+    fn save_settings(&self, bytes: &mut Vec<u8>);
 }
 
 impl<C: Constraint> AnyConstraint for C {
@@ -71,5 +99,9 @@ impl<C: Constraint> AnyConstraint for C {
 
     fn travel(&self, ends: &Ends<'_>) -> Option<Real> {
         self.translation(ends)
+    }
+
+    fn save_settings(&self, bytes: &mut Vec<u8>) {
+        self.save(bytes);
     }
 }

@@ -1,5 +1,5 @@
 use bitflags::bitflags;
-use jostle2d_math::{BodyId, ConstraintId, LinkId, ParticlesId, PointId, Real, ShapeId, Vector};
+use jostle2d_math::{BodyId, ConstraintId, LinkId, ParticlesId, PointId, Real, ShapeId, Vector, copied};
 
 use crate::World;
 
@@ -134,6 +134,18 @@ pub struct TearEvent {
 }
 
 impl Event {
+    /// The variant for the begin or the end of an overlap, if that kind is reported.
+    pub(crate) fn of_overlap(is_sensor: bool, has_begun: bool, kinds: EventKinds) -> Option<fn(ContactEvent) -> Self> {
+        kinds.contains(if is_sensor { EventKinds::SENSORS } else { EventKinds::CONTACTS }).then_some(
+            match (is_sensor, has_begun) {
+                (true, true) => Self::BeginSensor,
+                (true, false) => Self::EndSensor,
+                (false, true) => Self::BeginContact,
+                (false, false) => Self::EndContact,
+            },
+        )
+    }
+
     /// The step, counted from 1.
     pub fn step(&self) -> u64 {
         match self {
@@ -161,13 +173,15 @@ impl ContactEvent {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct EventQueue {
     pub(crate) kinds: EventKinds,
     pub(crate) list: Vec<Event>,
     /// How many were there to be read when the last call that steps returned.
-    offered: usize,
+    pub(crate) offered: usize,
 }
+
+copied!(EventQueue { kinds, list, offered });
 
 impl EventQueue {
     pub(crate) fn new(kinds: EventKinds) -> Self {

@@ -9,7 +9,8 @@ use crate::{ShapeRef, World};
 
 /// Code to run around and within each step. It may borrow the game's state.
 ///
-/// A closure that takes `&mut World` is a hook that runs before each step.
+/// A closure that takes `&mut World` is a hook that runs before each step. A tuple of `&mut` hooks runs them in order, as in
+/// `world.step_with(&mut (&mut hero, &mut water))`.
 pub trait Hooks {
     /// Runs before each step, and may edit the world freely. A force applied here acts for that step.
     fn before_step(&mut self, world: &mut World) {
@@ -43,6 +44,30 @@ impl<F: FnMut(&mut World)> Hooks for F {
         self(world);
     }
 }
+
+macro_rules! tuples {
+    ($(($($type:ident $index:tt),+))+) => {$(
+        impl<$($type: Hooks),+> Hooks for ($(&mut $type,)+) {
+            fn before_step(&mut self, world: &mut World) {
+                $(self.$index.before_step(world);)+
+            }
+
+            fn allow_pair(&mut self, a: ShapeRef<'_>, b: ShapeRef<'_>) -> bool {
+                $(self.$index.allow_pair(a, b))&&+
+            }
+
+            fn edit_contact(&mut self, contact: &mut ContactEdit<'_>) {
+                $(self.$index.edit_contact(contact);)+
+            }
+
+            fn after_step(&mut self, world: &mut World) {
+                $(self.$index.after_step(world);)+
+            }
+        }
+    )+};
+}
+
+tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 
 /// A contact that is about to be solved; see [`Hooks::edit_contact`]. Its shapes may still be a little apart.
 pub struct ContactEdit<'w> {

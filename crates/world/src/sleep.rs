@@ -148,26 +148,34 @@ impl World {
         let is_due = self.settings.allows_sleep && step.is_multiple_of(SLEEP_INTERVAL);
         let may_sleep = is_due && self.bodies.roster.active().iter().any(is_tired);
         if self.islands.may_have_split() && (may_sleep || step.is_multiple_of(SPLIT_INTERVAL)) {
-            let contacts = self.contacts.roster.active().iter().map(|&slot| self.contacts.all[slot].bodies);
-            let joints =
-                self.constraints.roster.active().iter().map(|&slot| self.constraints.joints[slot as usize].bodies());
-            let are_dynamic =
-                |bodies: &[u32; 2]| bodies.iter().all(|&body| self.bodies.paces[body as usize].is_dynamic);
-            self.islands.split(self.bodies.roster.active(), contacts.chain(joints).filter(are_dynamic));
+            self.split_islands();
         }
         if may_sleep {
-            self.with_list(|world, sleepers| {
-                world.with_list(|world, restless| {
-                    world.list_restless(restless);
-                    world.tie_islands_by_particles(restless);
-                    world.islands.lull(world.bodies.roster.active(), restless.iter().copied(), sleepers);
-                });
-                world.put_to_sleep(sleepers);
+            self.with_list(|world, restless| {
+                world.list_restless(restless);
+                world.tie_islands_by_particles(restless);
+                world.lull_all_but(restless);
             });
         }
         if is_due {
             self.put_particles_to_sleep();
         }
+    }
+
+    fn split_islands(&mut self) {
+        let contacts = self.contacts.roster.active().iter().map(|&slot| self.contacts.all[slot].bodies);
+        let joints =
+            self.constraints.roster.active().iter().map(|&slot| self.constraints.joints[slot as usize].bodies());
+        let are_dynamic = |bodies: &[u32; 2]| bodies.iter().all(|&body| self.bodies.paces[body as usize].is_dynamic);
+        self.islands.split(self.bodies.roster.active(), contacts.chain(joints).filter(are_dynamic));
+    }
+
+    /// Puts every island to sleep that has none of these bodies.
+    pub(crate) fn lull_all_but(&mut self, restless: &[u32]) {
+        self.with_list(|world, sleepers| {
+            world.islands.lull(world.bodies.roster.active(), restless.iter().copied(), sleepers);
+            world.put_to_sleep(sleepers);
+        });
     }
 
     /// Bodies that are moving, and those that a kinematic body, a conveyor or a motor is about to move, however slowly.

@@ -4,7 +4,7 @@ use jostle2d_collision::internal::{Space, Tolerances};
 use jostle2d_dynamics::internal::{Islands, MaterialTable};
 use jostle2d_dynamics::{ContactMaterial, Solver};
 use jostle2d_math::internal::{Arena, finite_vector};
-use jostle2d_math::{Real, Result, ShapeId, Vector};
+use jostle2d_math::{Real, Result, ShapeId, Vector, cached, copied};
 use jostle2d_parallel::Executor;
 
 use crate::body::Bodies;
@@ -20,8 +20,8 @@ use crate::{BodyRef, EventKinds, ShapeRef, Timings};
 
 /// Bodies, and all that acts between them.
 ///
-/// A clone goes on exactly as the original does.
-#[derive(Clone, Debug)]
+/// A clone goes on exactly as the original does. See [`World::snapshot`] for rollback, and [`World::to_bytes`] for files.
+#[derive(Debug)]
 pub struct World {
     pub(crate) settings: Settings,
     pub(crate) bodies: Bodies,
@@ -40,6 +40,10 @@ pub struct World {
     pub(crate) timings: Timings,
     pub(crate) spare_lists: Vec<Vec<u32>>,
 }
+
+copied!(World { settings, bodies, shapes, contacts, constraints, particles, materials, islands, space, solver, is_solver_fresh, events, clock, ..timings, spare_lists });
+
+cached!(World { contacts, islands, is_solver_fresh, ..settings, bodies, shapes, constraints, particles, materials, space, solver, events, clock, timings, spare_lists });
 
 impl World {
     pub(crate) fn new(settings: Settings, solver: Box<dyn AnySolver>, executor: Executor, events: EventKinds) -> Self {
@@ -185,6 +189,11 @@ impl World {
     /// Sets what happens where shapes of these two [materials](crate::Shape::material) meet, now and later.
     pub fn set_contact_material(&mut self, a: &str, b: &str, material: ContactMaterial) -> Result<()> {
         self.set_material_entry(Some([a, b]), material)
+    }
+
+    /// Every pair of materials for which something is set.
+    pub fn contact_materials(&self) -> impl Iterator<Item = ([&str; 2], ContactMaterial)> {
+        self.materials.pairs()
     }
 
     /// What is set for all pairs of shapes.

@@ -48,20 +48,21 @@ struct NamedEvent<'a> {
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
 enum LastLine {
-    Summary { steps: u64, step_ms_total: f64, step_ms_max: f64, hash: String },
+    Summary { steps: u64, step_ms_total: f64, step_ms_max: f64, step_ms_max_after_first: f64, hash: String },
 }
 
 pub(super) struct JsonLines {
     dt: f64,
     every: Option<NonZeroU64>,
+    lists_events: bool,
     /// Those since the last frame.
     events: Vec<Event>,
     last_frame: Option<u64>,
 }
 
 impl JsonLines {
-    pub(super) fn new(dt: f64, every: Option<NonZeroU64>) -> Self {
-        Self { dt, every, events: Vec::new(), last_frame: None }
+    pub(super) fn new(dt: f64, every: Option<NonZeroU64>, lists_events: bool) -> Self {
+        Self { dt, every, lists_events, events: Vec::new(), last_frame: None }
     }
 
     fn write_frame(&mut self, player: &Player, out: &mut impl Write) -> io::Result<()> {
@@ -90,7 +91,9 @@ impl JsonLines {
 
 impl View for JsonLines {
     fn observe(&mut self, player: &Player, out: &mut impl Write) -> io::Result<()> {
-        self.events.extend_from_slice(player.world().events());
+        if self.lists_events {
+            self.events.extend_from_slice(player.world().events());
+        }
         let is_due = self.every.is_some_and(|every| player.world().steps() % every == 0);
         if is_due { self.write_frame(player, out) } else { Ok(()) }
     }
@@ -101,7 +104,11 @@ impl View for JsonLines {
             self.write_frame(player, out)?;
         }
         let (step_ms_total, step_ms_max) = (milliseconds(times.total), milliseconds(times.slowest));
-        write_line(&LastLine::Summary { steps, step_ms_total, step_ms_max, hash: hash_text(player) }, out)
+        let step_ms_max_after_first = milliseconds(times.slowest_after_first);
+        write_line(
+            &LastLine::Summary { steps, step_ms_total, step_ms_max, step_ms_max_after_first, hash: hash_text(player) },
+            out,
+        )
     }
 }
 

@@ -2,10 +2,11 @@
 
 mod json;
 mod report;
+mod rollback;
 
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroU64;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
@@ -14,8 +15,10 @@ use jostle2d_scene::Player;
 
 use self::json::JsonLines;
 use self::report::Report;
+use self::rollback::Rewinder;
 use crate::engine::Engine;
 use crate::failure::{Failure, tell};
+use crate::output_file::OutputFile;
 use crate::scene_file;
 
 #[derive(Debug, Args)]
@@ -39,6 +42,18 @@ pub(crate) struct Options {
     #[arg(long)]
     events: bool,
 
+    /// After every step, rewind N steps and replay them, and fail on any difference
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    rollback: Option<u16>,
+
+    /// Write the world to this file after the last step
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+
+    /// Go on from a world of this scene that --save wrote; --steps then counts from there
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
+
     #[command(flatten)]
     engine: Engine,
 }
@@ -48,6 +63,18 @@ pub(crate) struct Options {
 struct StepTimes {
     total: Duration,
     slowest: Duration,
+    /// The first step also finds all contacts, and is far slower than the rest.
+    slowest_after_first: Duration,
+    steps: u64,
+}
+
+impl StepTimes {
+    fn add(&mut self, time: Duration) {
+        if self.steps > 0 {
+            self.slowest_after_first = self.slowest_after_first.max(time);
+        }
+        (self.total, self.slowest, self.steps) = (self.total + time, self.slowest.max(time), self.steps + 1);
+    }
 }
 
 /// A way to show a run.
@@ -61,34 +88,65 @@ trait View {
 
 pub(crate) fn run(options: &Options) -> Result<(), Failure> {
     let shown = EventKinds::CONTACTS | EventKinds::SLEEP | EventKinds::BREAKS | EventKinds::SENSORS;
-    let events = if options.events { shown } else { EventKinds::empty() };
+    // A saved world must know what is touching, in case the run that resumes it asks for events.
+    let events = if options.events || options.save.is_some() || options.rollback.is_some() {
+        shown
+    } else {
+        EventKinds::empty()
+    };
     let executor = options.engine.executor()?;
     let scene = scene_file::read(&options.scene)?;
     let builder = options.engine.builder(&scene);
     let player = builder
         .and_then(|builder| Player::new(&scene, builder.executor(executor).events(events)))
         .map_err(|error| Failure::in_file(&options.scene, error))?;
-    let steps = options.steps.unwrap_or(scene.steps());
-    if options.json {
-        play(options, player, steps, JsonLines::new(scene.dt(), options.every))
+    let mut player = match &options.resume {
+        Some(path) => resume(player, path, options.engine.solver_name())?,
+        None => player,
+    };
+    let file = options.save.as_deref().map(OutputFile::new).transpose()?;
+    let steps = options.steps.unwrap_or(scene.steps().saturating_sub(player.world().steps()));
+    let outcome = if options.json {
+        play(options, &mut player, steps, JsonLines::new(scene.dt(), options.every, options.events))
     } else {
-        play(options, player, steps, Report::new(&options.scene, steps, options.events))
+        play(options, &mut player, steps, Report::new(&options.scene, steps, options.events))
+    };
+    match (outcome, file) {
+        (Ok(()), Some(file)) => file.finish(&player.world().to_bytes()),
+        (Err(Failure::Output(error)), Some(_)) => {
+            Err(Failure::Stopped(format!("nothing was saved, since the output failed: {error}")))
+        }
+        (outcome, _) => outcome,
     }
 }
 
-fn play(options: &Options, mut player: Player, steps: u64, mut view: impl View) -> Result<(), Failure> {
+fn resume(player: Player, path: &Path, solver: Option<&str>) -> Result<Player, Failure> {
+    let mut world = scene_file::read_saved(path)?;
+    if let Some(wanted) = solver.filter(|&wanted| wanted != world.solver_name()) {
+        return Err(Failure::in_file(
+            path,
+            format_args!("it was saved on the solver {}, not on {wanted}", world.solver_name()),
+        ));
+    }
+    world.set_executor(player.world().executor().clone());
+    player.resume(world).map_err(|error| Failure::in_file(path, error))
+}
+
+fn play(options: &Options, player: &mut Player, steps: u64, mut view: impl View) -> Result<(), Failure> {
+    let stopped = |cause: String| Failure::Stopped(format!("{}: {cause}", options.scene.display()));
     let mut out = BufWriter::new(io::stdout().lock());
-    let mut times = StepTimes::default();
+    let (mut times, mut rewinder) =
+        (StepTimes::default(), options.rollback.map(|depth| Rewinder::new(depth.into(), player)));
     for _ in 0..steps {
         let start = Instant::now();
         let outcome = player.step();
-        let time = start.elapsed();
-        outcome.map_err(|error| Failure::Stopped(format!("{}: {error}", options.scene.display())))?;
-        times = StepTimes { total: times.total + time, slowest: times.slowest.max(time) };
-        warn_of_lost_bodies(&player);
-        view.observe(&player, &mut out)?;
+        times.add(start.elapsed());
+        outcome.map_err(|error| stopped(error.to_string()))?;
+        rewinder.as_mut().map_or(Ok(()), |rewinder| rewinder.check(player)).map_err(stopped)?;
+        warn_of_lost_bodies(player);
+        view.observe(player, &mut out)?;
     }
-    view.finish(&player, times, &mut out)?;
+    view.finish(player, times, &mut out)?;
     Ok(out.flush()?)
 }
 

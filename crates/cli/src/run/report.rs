@@ -61,12 +61,12 @@ impl<'a> Report<'a> {
         writeln!(out, "  hash    {}", hash_text(player))
     }
 
-    fn write_times(&self, steps: u64, times: StepTimes, out: &mut impl Write) -> io::Result<()> {
+    fn write_times(&self, times: StepTimes, out: &mut impl Write) -> io::Result<()> {
         let in_stages: Duration = self.stages.iter().map(|&(_, time)| time).sum();
         let rest = [("actions, other", times.total.saturating_sub(in_stages)), ("whole step", times.total)];
         writeln!(out, "\n  {:<16}{:>10}{:>8}", "stage", "ms a step", "share")?;
         for &(name, time) in self.stages.iter().chain(&rest) {
-            let (mean, percent) = (milliseconds(time) / steps as f64, 100.0 * time.div_duration_f64(times.total));
+            let (mean, percent) = (milliseconds(time) / times.steps as f64, 100.0 * time.div_duration_f64(times.total));
             writeln!(out, "  {name:<16}{mean:>10.4}{percent:>7.0}%")?;
         }
         writeln!(out, "  {:<16}{:>10.4}", "slowest step", milliseconds(times.slowest))
@@ -105,6 +105,6 @@ impl View for Report<'_> {
         self.progress.finish_and_clear();
         self.write_world(player, out)?;
         write_bodies(player, out)?;
-        if times.total.is_zero() { Ok(()) } else { self.write_times(player.world().steps(), times, out) }
+        if times.total.is_zero() { Ok(()) } else { self.write_times(times, out) }
     }
 }

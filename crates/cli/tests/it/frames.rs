@@ -12,7 +12,8 @@ fn the_starting_frame_gives_back_the_file_exactly() {
         r#"{"step":0,"time":0.0,"bodies":[{"name":"a \"b\"","position":[0.1,16777216.0],"angle":0.3,"#,
         r#""velocity":[0.0,0.0],"angular_velocity":0.0,"asleep":false}],"particles":[],"events":[]}"#,
     );
-    let summary = r#"{"summary":{"steps":0,"step_ms_total":0.0,"step_ms_max":0.0,"hash":""#;
+    let summary =
+        r#"{"summary":{"steps":0,"step_ms_total":0.0,"step_ms_max":0.0,"step_ms_max_after_first":0.0,"hash":""#;
     assert!(text.starts_with(&format!("{frame}\n{summary}")), "{text}");
 }
 

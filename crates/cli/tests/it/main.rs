@@ -2,6 +2,7 @@
 
 mod failures;
 mod frames;
+mod saving;
 mod scenes;
 mod solvers;
 

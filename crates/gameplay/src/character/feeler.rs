@@ -77,6 +77,8 @@ pub(super) struct Feeler<'a> {
     pub(super) world: &'a World,
     figure: &'a Figure,
     body: BodyId,
+    /// The character has stopped colliding with this itself.
+    bearer: Option<BodyId>,
     filter: Filter,
     /// Where the step starts. Places are given as shifts from here, so that small ones add up far from the origin.
     pub(super) start: Vector,
@@ -87,14 +89,27 @@ pub(super) struct Feeler<'a> {
 }
 
 impl<'a> Feeler<'a> {
-    pub(super) fn new(world: &'a World, body: BodyRef<'_>, figure: &'a Figure, up: Vector) -> Self {
+    pub(super) fn new(
+        world: &'a World,
+        body: BodyRef<'_>,
+        figure: &'a Figure,
+        up: Vector,
+        bearer: Option<BodyId>,
+    ) -> Self {
         let filter = body.shapes().next().map_or_else(Filter::default, ShapeRef::filter);
         let upright = Rotation::new(angle_between(Vector::y() * up.y.signum(), up));
-        Self { world, figure, body: body.id(), filter, start: body.position(), up, upright, is_dropping: false }
+        Self { world, figure, body: body.id(), bearer, filter, start: body.position(), up, upright, is_dropping: false }
     }
 
-    fn query(&self) -> Query<'a, World> {
-        self.world.query().filter(self.filter).excluding(self.body)
+    fn query<F: Fn(ShapeRef<'_>) -> bool>(
+        &self,
+        wanted: F,
+    ) -> Query<'a, World, impl Fn(ShapeRef<'a>) -> bool + use<'a, F>> {
+        let Self { world, body, bearer, .. } = *self;
+        world.query().filter(self.filter).excluding(body).only(move |shape: ShapeRef<'a>| {
+            let other = shape.body().id();
+            (bearer == Some(other) || world.collision_between(body, other) == Ok(true)) && wanted(shape)
+        })
     }
 
     fn pose(&self, shift: Vector) -> Pose {
@@ -123,8 +138,7 @@ impl<'a> Feeler<'a> {
             saw_one_way.set(saw_one_way.get() || shape.one_way().is_some());
             shape.one_way().is_none() && wanted(shape)
         };
-        let mut first =
-            self.query().only(is_solid).cast_shape(&self.figure.core, self.pose(shift), reach)?.and_then(stop);
+        let mut first = self.query(is_solid).cast_shape(&self.figure.core, self.pose(shift), reach)?.and_then(stop);
         if !saw_one_way.get() {
             return Ok(first);
         }
@@ -139,7 +153,7 @@ impl<'a> Feeler<'a> {
             let is_kind = |shape: ShapeRef<'_>| {
                 blocking_side(shape).is_some_and(|side| (side.dot(&self.up) > FACING) == is_floor) && wanted(shape)
             };
-            let hits = self.query().only(is_kind).cast_shape_all(geometry, pose, reach)?;
+            let hits = self.query(is_kind).cast_shape_all(geometry, pose, reach)?;
             for stop in hits.into_iter().filter(|hit| self.blocks(hit)).filter_map(stop) {
                 first = first.filter(|first| first.travel <= stop.travel).or(Some(stop));
             }
@@ -160,7 +174,7 @@ impl<'a> Feeler<'a> {
 
     /// The `wanted` shapes within `margin` of the core.
     pub(super) fn near(&self, shift: Vector, margin: Real, wanted: &Wanted<'_>) -> Result<Vec<Hit>> {
-        self.query().only(wanted).overlapping(&self.figure.core, self.pose(shift), margin)
+        self.query(wanted).overlapping(&self.figure.core, self.pose(shift), margin)
     }
 
     /// The normal of the top of what was touched, just beyond the point of contact. At the edge of a step that is level,
@@ -170,7 +184,7 @@ impl<'a> Feeler<'a> {
         let Some(inward) = crate::support::direction(-sideways) else { return Ok(None) };
         let ray = Ray::new(touch.point + (inward + self.up * 4.0) * skin, -self.up).max_distance(8.0 * skin);
         let is_near = |shape: ShapeRef<'_>| shape.one_way().is_none() || shape.id() == touch.shape;
-        Ok(self.query().only(is_near).cast_ray(ray)?.filter(|hit| hit.distance > 0.0).map(|hit| hit.normal))
+        Ok(self.query(is_near).cast_ray(ray)?.filter(|hit| hit.distance > 0.0).map(|hit| hit.normal))
     }
 }
 

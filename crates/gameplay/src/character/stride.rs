@@ -42,7 +42,7 @@ impl<'a> Stride<'a> {
     pub(super) fn new(character: &'a Character, body: BodyRef<'_>, world: &'a World, touches: Vec<Touch>) -> Self {
         let Character { figure, settings, up, gait, intent, .. } = character;
         Self {
-            feeler: Feeler::new(world, body, figure, *up),
+            feeler: Feeler::new(world, body, figure, *up, character.bearer),
             figure,
             settings,
             up: *up,

@@ -221,3 +221,15 @@ fn stays_on_the_floor_while_things_lean_on_it_and_slide_into_it() {
         }
     }
 }
+
+#[test]
+fn walks_through_a_body_that_it_has_been_stopped_from_colliding_with() {
+    for mut stage in character_stages() {
+        stage.floor();
+        let door = stage.block_of(Body::fixed(), [2.0, 0.0], [2.5, 3.0], |shape| shape);
+        let mut hero = stage.hero([0.0, 0.0]);
+        stage.world.set_collision_between(hero.body(), door, false).unwrap();
+        stage.walk(&mut hero, 2.0, 120);
+        assert_near(stage.feet(&hero).x, 4.0, 0.05);
+    }
+}

@@ -11,12 +11,14 @@ mod events;
 mod filters;
 mod friction;
 mod grid;
+mod harsh;
 mod joins;
 mod materials;
 #[cfg(feature = "particles")]
 mod particles;
 mod queries;
 mod random_calls;
+mod saved;
 mod sensors;
 mod snapshots;
 mod support;

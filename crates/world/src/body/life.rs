@@ -20,9 +20,9 @@ impl World {
         let bodies = &mut self.bodies;
         let id = bodies.records.insert(record);
         let (slot, count) = (id.slot() as usize, bodies.records.slots().len());
-        bodies.states.resize(count, state);
-        bodies.motions.resize(count, Motion::default());
-        bodies.paces.resize(count, Pace::default());
+        bodies.states.grow_with(count, || state);
+        bodies.motions.grow_with(count, Motion::default);
+        bodies.paces.grow_with(count, Pace::default);
         (bodies.states[slot], bodies.motions[slot], bodies.paces[slot]) = (state, Motion::default(), Pace::default());
         id
     }
@@ -57,12 +57,10 @@ impl World {
             self.insert_shape(slot, record, shape);
         }
         self.bodies.paces[slot as usize].allows_sleep = body.allows_sleep;
-        self.derive_from_mass(slot);
-        self.space.add_owner(slot, self.bodies.mobility(slot), state.center, state.rotation());
+        self.install_body(slot);
         if !is_enabled {
             return Ok(id);
         }
-        self.add_all_pieces(slot);
         let is_still = body.velocity == Vector::zeros() && body.angular_velocity == 0.0;
         let starts_asleep = body.is_asleep && is_still && body.allows_sleep && self.settings.allows_sleep;
         if starts_asleep && body.body_type != BodyType::Static {
@@ -76,6 +74,14 @@ impl World {
             self.wake_overlapped(slot);
         }
         Ok(id)
+    }
+
+    /// Puts a body that has its record, its state and its shapes into the space. It is on no island yet.
+    pub(crate) fn install_body(&mut self, body: u32) {
+        self.derive_from_mass(body);
+        let state = &self.bodies.states[body as usize];
+        self.space.add_owner(body, self.bodies.mobility(body), state.center, state.rotation());
+        self.add_all_pieces(body);
     }
 
     fn add_all_pieces(&mut self, body: u32) {
@@ -154,6 +160,17 @@ impl World {
         let Bodies { awake, settled, settled_before, .. } = &self.bodies;
         let still = settled_before.iter().filter(|&slot| !settled.contains(slot)).chain(settled.iter());
         awake.iter().chain(still.filter(|&slot| !awake.contains(slot))).map(|slot| BodyRef::new(self, slot))
+    }
+
+    /// The pairs of bodies that have been [stopped from colliding](World::set_collision_between), each once.
+    pub fn pairs_without_collision(&self) -> impl Iterator<Item = [BodyId; 2]> {
+        let pairs = self.bodies.ignored_pairs.keys_from([0; 2]).filter(|[a, b]| a < b);
+        pairs.map(|pair| pair.map(|body| self.bodies.records.id(body)))
+    }
+
+    /// Whether two bodies have not been [stopped from colliding](World::set_collision_between).
+    pub fn collision_between(&self, a: BodyId, b: BodyId) -> Result<bool> {
+        Ok(self.bodies.ignored_pairs.get([self.bodies.find(a)?, self.bodies.find(b)?]).is_none())
     }
 
     /// Stops two bodies from colliding with each other, or lets them again. Filters and constraints still apply.

@@ -11,7 +11,7 @@ use crate::World;
 use crate::shape::ShapeRecord;
 
 /// In kg. Within these, the products of inverse masses that solvers form stay finite and above zero.
-const MASSES: std::ops::RangeInclusive<Real> = 1e-12..=1e18;
+pub(crate) const MASSES: std::ops::RangeInclusive<Real> = 1e-12..=1e18;
 
 /// What a body of this type, shapes and stated mass weighs, or why there can be no such body.
 pub(crate) fn weigh<'a>(

@@ -10,13 +10,13 @@ use jostle2d_collision::internal::Mobility;
 use jostle2d_dynamics::internal::Roster;
 use jostle2d_dynamics::{BodyType, Locks, Motion, RigidBody};
 use jostle2d_geometry::MassProperties;
-use jostle2d_math::internal::{Arena, BitSet, FlatMap};
-use jostle2d_math::{BodyId, Error, Real, Result, Vector};
+use jostle2d_math::internal::{Arena, BitSet, FlatMap, Tracked};
+use jostle2d_math::{BodyId, Error, Real, Result, Vector, cached, copied, persist};
 use smallvec::SmallVec;
 
 pub use self::builder::Body;
 pub use self::edit::BodyMut;
-pub(crate) use self::mass::weigh;
+pub(crate) use self::mass::{MASSES, weigh};
 pub use self::view::BodyRef;
 
 /// A force along x and y, and a torque.
@@ -26,13 +26,13 @@ pub(crate) type Wrench = jostle2d_math::internal::Vector3;
 pub(crate) const GROUND: u32 = 0;
 
 /// All lists are indexed by slot. They are split by how often a step reads them.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Bodies {
     pub(crate) records: Arena<BodyId, BodyRecord>,
-    pub(crate) states: Vec<RigidBody>,
+    pub(crate) states: Tracked<RigidBody>,
     /// Of the last step, which is also what interpolation goes back along.
-    pub(crate) motions: Vec<Motion>,
-    pub(crate) paces: Vec<Pace>,
+    pub(crate) motions: Tracked<Motion>,
+    pub(crate) paces: Tracked<Pace>,
     pub(crate) awake: BitSet,
     pub(crate) roster: Roster,
     pub(crate) sleepers: usize,
@@ -50,7 +50,11 @@ pub(crate) struct Bodies {
     pub(crate) held_back: Vec<Vec<u32>>,
 }
 
-#[derive(Clone, Debug, Default)]
+copied!(Bodies { records, states, motions, paces, awake, roster, sleepers, settled, settled_before, forced, ignored_pairs, ..set_back, setbacks, held_back });
+
+cached!(Bodies { states, motions, paces, awake, roster, sleepers, settled, settled_before, forced, ..records, set_back, setbacks, ignored_pairs, held_back });
+
+#[derive(Debug, Default)]
 pub(crate) struct BodyRecord {
     pub(crate) shapes: SmallVec<[u32; 4]>,
     pub(crate) joints: SmallVec<[u32; 4]>,
@@ -72,6 +76,22 @@ pub(crate) struct BodyRecord {
     pub(crate) is_enabled: bool,
 }
 
+copied!(BodyRecord {
+    shapes,
+    joints,
+    mass,
+    stated_mass,
+    gravity_scale,
+    applied,
+    held,
+    banked,
+    user_data,
+    springs,
+    locks,
+    is_bullet,
+    is_enabled
+});
+
 /// What sleep goes by.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Pace {
@@ -84,6 +104,8 @@ pub(crate) struct Pace {
     /// The body is enabled, and not static.
     pub(crate) can_move: bool,
 }
+
+persist!(Pace { still_time, extent, allows_sleep, is_dynamic, can_move });
 
 impl Bodies {
     pub(crate) fn find(&self, id: BodyId) -> Result<u32> {

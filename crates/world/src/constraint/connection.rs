@@ -12,14 +12,7 @@ pub trait Connect: Constraint {
 
     /// Joins a body, as B, to the fixed world. Anchors and axes for A are then in the world's frame.
     fn to_world(self, b: BodyId) -> Connection<Self> {
-        let options = Options {
-            collide_connected: Self::COLLIDE_CONNECTED,
-            softness: Softness::RIGID,
-            max_force: Real::INFINITY,
-            break_force: Real::INFINITY,
-            break_torque: Real::INFINITY,
-            user_data: 0,
-        };
+        let options = Options::new(Self::COLLIDE_CONNECTED);
         Connection { constraint: self, body_a: None, body_b: b, options }
     }
 }
@@ -37,16 +30,21 @@ pub struct Connection<C> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Options {
-    pub(super) collide_connected: bool,
-    pub(super) softness: Softness,
-    pub(super) max_force: Real,
-    pub(super) break_force: Real,
-    pub(super) break_torque: Real,
-    pub(super) user_data: u64,
+pub(crate) struct Options {
+    pub(crate) collide_connected: bool,
+    pub(crate) softness: Softness,
+    pub(crate) max_force: Real,
+    pub(crate) break_force: Real,
+    pub(crate) break_torque: Real,
+    pub(crate) user_data: u64,
 }
 
 impl Options {
+    pub(crate) fn new(collide_connected: bool) -> Self {
+        let [max_force, break_force, break_torque] = [Real::INFINITY; 3];
+        Self { collide_connected, softness: Softness::RIGID, max_force, break_force, break_torque, user_data: 0 }
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         let limits =
             [("max force", self.max_force), ("break force", self.break_force), ("break torque", self.break_torque)];

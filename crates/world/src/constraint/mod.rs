@@ -10,10 +10,10 @@ use std::sync::Arc;
 use jostle2d_constraints::{Constraint, End, Ends};
 use jostle2d_dynamics::internal::Roster;
 use jostle2d_dynamics::{Equation, Goal, Joint, Softness};
-use jostle2d_math::internal::{Arena, BitSet, Key};
-use jostle2d_math::{ConstraintId, Error, Real, Result};
+use jostle2d_math::internal::{Arena, BitSet, Key, Tracked};
+use jostle2d_math::{ConstraintId, Error, Real, Result, cached, copied};
 
-use self::connection::Options;
+pub(crate) use self::connection::Options;
 pub use self::connection::{Connect, Connection};
 pub use self::edit::ConstraintMut;
 pub use self::view::ConstraintRef;
@@ -24,10 +24,10 @@ use crate::erased::AnyConstraint;
 /// In m/s or rad/s. A motor set to more than this keeps its bodies awake.
 const IDLE_SPEED: Real = 1e-4;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Constraints {
     pub(crate) records: Arena<ConstraintId, ConstraintRecord>,
-    pub(crate) joints: Vec<Joint>,
+    pub(crate) joints: Tracked<Joint>,
     pub(crate) roster: Roster,
     /// Of the active joints: those with a running motor, those that can break, and those renewed on each step.
     pub(crate) driven: BitSet,
@@ -35,26 +35,32 @@ pub(crate) struct Constraints {
     renewed: BitSet,
 }
 
-#[derive(Clone, Debug)]
+copied!(Constraints { records, joints, roster, driven, breakable, renewed });
+
+cached!(Constraints { roster, driven, breakable, renewed, ..records, joints });
+
+#[derive(Debug)]
 pub(crate) struct ConstraintRecord {
     /// Shared with clones of the world, and replaced whole by an edit.
-    constraint: Arc<dyn AnyConstraint>,
-    options: Options,
-    tweaks: Vec<Tweak>,
+    pub(crate) constraint: Arc<dyn AnyConstraint>,
+    pub(crate) options: Options,
+    pub(crate) tweaks: Vec<Tweak>,
     /// θ_b − θ_a when the constraint was added.
-    zero_angle: f64,
+    pub(crate) zero_angle: f64,
 }
+
+copied!(ConstraintRecord { constraint, options, tweaks, zero_angle });
 
 /// What the user has changed in one equation.
 #[derive(Clone, Copy, Debug)]
-struct Tweak {
-    name: &'static str,
-    is_enabled: bool,
-    softness: Option<Softness>,
+pub(crate) struct Tweak {
+    pub(crate) name: &'static str,
+    pub(crate) is_enabled: bool,
+    pub(crate) softness: Option<Softness>,
 }
 
 impl ConstraintRecord {
-    fn to_joint(&self, bodies: [u32; 2], ends: &Ends<'_>) -> Result<Joint> {
+    pub(crate) fn to_joint(&self, bodies: [u32; 2], ends: &Ends<'_>) -> Result<Joint> {
         self.options.check()?;
         let adjusted = self.constraint.list(ends).into_iter().map(|mut equation: Equation| {
             equation.measure = ends.centered(equation.measure);
@@ -94,8 +100,14 @@ impl World {
         let joint = record.to_joint(bodies, &ends)?;
 
         let id = self.constraints.records.insert(record);
-        let slot = id.slot();
-        self.constraints.joints.resize_with(self.constraints.records.slots().len(), Joint::default);
+        self.install_joint(id.slot(), joint);
+        Ok(id)
+    }
+
+    /// Puts the joint of a new record to work.
+    pub(crate) fn install_joint(&mut self, slot: u32, joint: Joint) {
+        let (bodies, options) = (joint.bodies(), self.constraints.records[slot].options);
+        self.constraints.joints.grow_with(slot as usize + 1, Joint::default);
         self.constraints.joints[slot as usize] = Joint::default();
         self.replace_joint(slot, joint);
         bodies.into_iter().for_each(|body| self.bodies.records[body].joints.push(slot));
@@ -108,7 +120,6 @@ impl World {
         }
         let is_active = bodies.iter().all(|&body| self.bodies.records[body].is_enabled) && self.connect(bodies);
         self.set_joint_active(slot, is_active);
-        Ok(id)
     }
 
     /// Removes a constraint, and says whether it was there.
@@ -151,7 +162,7 @@ impl World {
         self.constraints.records.live().map(|slot| ConstraintRef::new(self, slot))
     }
 
-    fn ends(&self, bodies: [u32; 2]) -> Ends<'_> {
+    pub(crate) fn ends(&self, bodies: [u32; 2]) -> Ends<'_> {
         let [a, b] =
             bodies.map(|body| End::new(&self.bodies.states[body as usize], self.bodies.records[body].mass.center));
         Ends::new(a, b, self.settings.dt)

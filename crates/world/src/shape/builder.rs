@@ -256,7 +256,7 @@ impl Shape {
         Self { user_data, ..self }
     }
 
-    pub(super) fn from_record(record: &ShapeRecord, material: Option<&str>) -> Self {
+    pub(crate) fn from_record(record: &ShapeRecord, material: Option<&str>) -> Self {
         let ShapeRecord { offset, density, filter, user_data, traits, one_way, .. } = *record;
         let Material { friction, static_friction, rolling_resistance, restitution, surface_velocity, .. } =
             record.material;

@@ -70,6 +70,6 @@ impl World {
         problem.contacts = contacts.roster.slots(contacts.all.slots());
         problem.joints = constraints.roster.slots(&constraints.joints);
         problem.contact_softness = self.materials.softness();
-        self.solver.run(&with_islands(problem, &self.islands), &mut bodies.motions);
+        self.solver.run(&with_islands(problem, &self.islands), bodies.motions.some_mut(bodies.awake.words()));
     }
 }

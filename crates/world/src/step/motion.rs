@@ -25,11 +25,20 @@ impl World {
     pub(super) fn move_bodies(&mut self) {
         let (bodies, settings) = (&mut self.bodies, &self.settings);
         let (executor, is_large) = (self.space.executor().clone(), bodies.awake.count() >= FEWEST_TO_SHARE);
-        let words = bodies.awake.words().chunks(BODIES_PER_TASK / 64);
+        let awake = bodies.awake.words();
+        let words = awake.chunks(BODIES_PER_TASK / 64);
         let mut held_back = std::mem::take(&mut bodies.held_back);
         held_back.resize_with(words.len(), Vec::new);
-        let hot = bodies.states.chunks_mut(BODIES_PER_TASK).zip(bodies.motions.chunks_mut(BODIES_PER_TASK));
-        let rest = bodies.paces.chunks_mut(BODIES_PER_TASK).zip(self.space.frames_mut().chunks_mut(BODIES_PER_TASK));
+        let hot = bodies
+            .states
+            .some_mut(awake)
+            .chunks_mut(BODIES_PER_TASK)
+            .zip(bodies.motions.some_mut(awake).chunks_mut(BODIES_PER_TASK));
+        let rest = bodies
+            .paces
+            .some_mut(awake)
+            .chunks_mut(BODIES_PER_TASK)
+            .zip(self.space.frames_mut().chunks_mut(BODIES_PER_TASK));
         let tasks = hot.zip(rest).zip(words.zip(&mut held_back));
         executor.for_each_if(is_large, tasks, |(((states, motions), (paces, frames)), (words, held_back))| {
             ones(words).for_each(|index| {
@@ -67,7 +76,7 @@ impl World {
             motion,
             &mut bodies.states[slot],
             &mut bodies.paces[slot],
-            &mut self.space.frames_mut()[slot],
+            self.space.frame_mut(body),
             &self.settings,
         );
     }

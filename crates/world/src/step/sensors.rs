@@ -2,10 +2,10 @@
 
 use jostle2d_collision::internal::Sensed;
 
-use crate::{Event, EventKinds, World};
+use crate::{Event, World};
 
 impl World {
-    pub(super) fn sense(&mut self) {
+    pub(crate) fn sense(&mut self) {
         let Self { space, shapes, bodies, .. } = self;
         space.sense(&|shape, point| shapes[shape].has_cell_at(point), |body| bodies.motions[body as usize].shift);
         self.report_sensed();
@@ -30,14 +30,9 @@ impl World {
         } else {
             self.contacts.overlaps.remove(shapes)
         };
-        let kind = if is_sensor { EventKinds::SENSORS } else { EventKinds::CONTACTS };
-        if before.min(after) == 0 && self.events.kinds.contains(kind) {
-            let event = match (is_sensor, has_begun) {
-                (true, true) => Event::BeginSensor,
-                (true, false) => Event::EndSensor,
-                (false, true) => Event::BeginContact,
-                (false, false) => Event::EndContact,
-            };
+        if let Some(event) =
+            Event::of_overlap(is_sensor, has_begun, self.events.kinds).filter(|_| before.min(after) == 0)
+        {
             self.events.list.push(event(self.contact_event(shapes)));
         }
     }

@@ -39,12 +39,12 @@ impl World {
     }
 
     /// The contact's shapes in a fixed order, and whether they may have other contacts.
-    fn shapes_of(&self, slot: u32) -> ([u32; 2], bool) {
+    pub(crate) fn shapes_of(&self, slot: u32) -> ([u32; 2], bool) {
         let [a, b] = self.contacts.details[slot as usize].shapes;
         ([a.min(b), a.max(b)], [a, b].iter().any(|&shape| self.shapes[shape].has_many_pieces))
     }
 
-    pub(super) fn start_touching(&mut self, slot: u32) {
+    pub(crate) fn start_touching(&mut self, slot: u32) {
         self.contacts.touching.insert(slot);
         let (shapes, has_many_pieces) = self.shapes_of(slot);
         if has_many_pieces {

@@ -5,14 +5,15 @@ use jostle2d::Result;
 use jostle2d::prelude::*;
 use jostle2d::solvers::{Direct, Soft, Spook};
 
-use crate::support::{Shorthands, between};
+use crate::support::Shorthands;
 
-const MATERIALS: [&str; 3] = ["ice", "steel", "rubber"];
+pub(super) const MATERIALS: [&str; 3] = ["ice", "steel", "rubber"];
 
+#[derive(Clone)]
 pub(super) struct Caller {
-    random: Rng,
-    has_extremes: bool,
-    bodies: Vec<BodyId>,
+    pub(super) random: Rng,
+    pub(super) has_extremes: bool,
+    pub(super) bodies: Vec<BodyId>,
     shapes: Vec<ShapeId>,
     constraints: Vec<ConstraintId>,
     /// Each both ways round.
@@ -54,87 +55,31 @@ impl Caller {
                 self.disabled_pairs.retain(|&pair| pair != [a, b] && pair != [b, a]);
                 self.disabled_pairs.extend([[a, b], [b, a]].into_iter().filter(|_| !collide));
             }
+            95..97 => self.ask(world)?,
             _ => self.edit_world(world)?,
         }
         Ok(())
     }
 
-    /// Mostly within the range.
-    fn number(&mut self, low: Real, high: Real) -> Real {
-        match self.random.u8(..100) {
-            0..2 => self.pick(&[Real::NAN, Real::INFINITY, Real::NEG_INFINITY, 1e30, -1.0, 0.0]),
-            2..4 if self.has_extremes => self.pick(&[1e18, -1e18, 1e9, 1e4, 1e-5, 1e-12, 1e-30]),
-            _ => between(&mut self.random, low, high),
-        }
+    /// A caller that knows the same ids, and makes other calls.
+    pub(super) fn with_seed(&self, seed: u64) -> Self {
+        Self { random: Rng::with_seed(seed), ..self.clone() }
     }
 
-    fn vector(&mut self, reach: Real) -> Vector {
-        Vector::new(self.number(-reach, reach), self.number(-reach, reach))
-    }
-
-    fn place(&mut self) -> Vector {
-        self.vector(2.5) + Vector::new(0.0, 2.5)
-    }
-
-    fn pick<T: Copy>(&mut self, all: &[T]) -> T {
-        all[self.random.usize(..all.len())]
-    }
-
-    fn body(&mut self, world: &World) -> BodyId {
-        let live: Vec<_> = world.bodies().map(|body| body.id()).collect();
-        let all = if live.is_empty() || self.random.u8(..10) == 0 { &self.bodies } else { &live };
-        all[self.random.usize(..all.len())]
-    }
-
-    fn body_type(&mut self) -> BodyType {
-        self.pick(&[BodyType::Static, BodyType::Kinematic, BodyType::Dynamic, BodyType::Dynamic, BodyType::Dynamic])
-    }
-
-    fn filter(&mut self) -> Filter {
-        Filter::new(self.random.u32(1..4), self.random.u32(..8) | self.random.u32(..8))
-    }
-
-    fn softness(&mut self) -> Softness {
-        if self.random.bool() { Softness::RIGID } else { Softness::from_frequency(self.number(1.0, 20.0), 1.0) }
-    }
-
-    fn geometry(&mut self) -> Result<Geometry> {
-        let size = self.number(0.2, 1.0);
-        match self.random.u8(..16) {
-            0..4 => Geometry::circle(size),
-            4..8 => Geometry::rectangle(2.0 * size, self.number(0.2, 2.0)),
-            8..10 => Geometry::capsule(self.number(0.2, 2.0), 0.5 * size),
-            10 => Geometry::regular_polygon(self.random.usize(2..12), size),
-            11 => Geometry::rounded_convex([(); 3].map(|()| self.vector(1.0)), 0.2 * size),
-            12 => Geometry::line(3.0 * size),
-            13 => Ok(Geometry::plane()),
-            14 => Geometry::chain([(); 5].map(|()| self.vector(3.0))),
-            _ => Geometry::closed_chain([(); 4].map(|()| self.vector(3.0))),
-        }
-    }
-
-    fn new_shape(&mut self) -> Shape {
-        let shape = self.geometry().map_or(Shape::circle(-1.0), Shape::new).density(self.number(0.5, 5.0));
-        match self.random.u8(..6) {
-            0 => shape.position(self.vector(1.0)).angle(self.number(-3.0, 3.0)),
-            1 => shape.restitution(self.number(0.0, 1.0)).friction(self.number(0.0, 1.0)),
-            2 => shape.material(self.pick(&MATERIALS)),
-            3 => shape.filter(self.filter()),
-            _ => shape,
-        }
-    }
-
-    fn new_body(&mut self) -> Body {
-        let body = Body::new(self.body_type()).position(self.place()).angle(self.number(-3.0, 3.0));
-        let body = (0..self.pick(&[0, 1, 1, 1, 1, 2, 3])).fold(body, |body, _| body.shape(self.new_shape()));
-        match self.random.u8(..10) {
-            0 => body.velocity(self.vector(5.0)).angular_velocity(self.number(-5.0, 5.0)),
-            1 => body.mass(self.number(0.1, 10.0)),
-            2..5 => body.asleep(true),
-            5 => body.enabled(false),
-            6 => body.bullet(true),
-            _ => body,
-        }
+    fn ask(&mut self, world: &World) -> Result<()> {
+        let (query, pose) = (world.query().sensors(true).excluding(self.body(world)), Pose::new(self.place(), 1.0));
+        let hits = match self.random.u8(..5) {
+            0 => query.cast_ray_all(Ray::new(self.place(), self.vector(1.0)).back_faces(true))?,
+            1 => query.cast_shape_all(&self.geometry()?, pose, self.vector(5.0))?,
+            2 => query.overlapping(&self.geometry()?, pose, self.number(0.0, 1.0))?,
+            3 => query.overlapping_box(Aabb::new(self.place(), self.place()))?,
+            _ => query.nearest(self.place(), self.number(0.0, 5.0))?.into_iter().collect(),
+        };
+        assert!(
+            hits.iter().all(|hit| (hit.point + hit.normal).sum().is_finite() && hit.distance.is_finite()),
+            "{hits:?}"
+        );
+        Ok(())
     }
 
     fn edit_body(&mut self, world: &mut World) -> Result<()> {
@@ -170,13 +115,20 @@ impl Caller {
             return Ok(());
         }
         let mut shape = world.shape_mut(id)?;
-        match self.random.u8(..7) {
+        match self.random.u8(..14) {
             0 => shape.set_geometry(self.geometry()?)?,
             1 => shape.set_offset(Pose::new(self.vector(1.0), self.number(-3.0, 3.0)))?,
             2 => shape.set_density(self.number(0.0, 5.0))?,
             3 => shape.set_friction(self.number(0.0, 1.0))?,
             4 => shape.set_restitution(self.number(0.0, 1.0))?,
             5 => shape.set_material(self.random.choice(MATERIALS)),
+            6 => shape.set_sensor(self.random.u8(..3) == 0),
+            7 => shape.set_responds(self.random.u8(..3) > 0),
+            8 => shape.set_one_way(self.random.bool().then(|| self.vector(1.0)))?,
+            9 => shape.set_drops_through(self.random.bool()),
+            10 => shape.set_cell(self.random.u32(..5), self.random.u32(..5), self.random.bool())?,
+            11 => shape.scale(Vector::repeat(self.number(0.7, 1.4)))?,
+            12 => shape.set_heights(self.random.usize(..4), &[self.number(-1.0, 1.0)])?,
             _ => shape.set_filter(self.filter()),
         }
         Ok(())
@@ -185,15 +137,17 @@ impl Caller {
     fn edit_constraints(&mut self, world: &mut World) -> Result<()> {
         let id = self.constraints[self.random.usize(..self.constraints.len())];
         let motor = self.random.bool().then(|| Motor::speed(self.number(-2.0, 2.0), self.number(0.0, 20.0)));
-        match self.random.u8(..10) {
+        match self.random.u8(..13) {
             0..3 => {
                 let mut hinge = Revolute::at(self.place());
                 hinge.motor = motor.filter(|_| self.random.bool());
                 hinge.limits = self.random.bool().then(|| [self.number(-1.0, 0.0), self.number(0.0, 1.0)]);
-                let (a, b) = (self.body(world), self.body(world));
-                let hinge = if self.random.u8(..4) == 0 { hinge.to_world(b) } else { hinge.between(a, b) };
-                let hinge = hinge.collide_connected(self.random.bool()).break_force(self.number(0.0, 3000.0));
-                self.constraints.push(world.add_constraint(hinge)?);
+                let hinge = self.connect(world, hinge)?;
+                self.constraints.push(hinge);
+            }
+            10..13 => {
+                let other = self.add_other_constraint(world)?;
+                self.constraints.push(other);
             }
             3..5 => assert_eq!(world.constraint(id).is_some(), world.remove_constraint(id)),
             5 => world.constraint_mut(id)?.edit(|hinge: &mut Revolute| hinge.motor = motor)?,

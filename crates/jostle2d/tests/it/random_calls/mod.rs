@@ -1,6 +1,8 @@
 //! Seeded runs of public calls in any order, with stale ids and bad values among them.
 
 mod caller;
+mod detours;
+mod makers;
 
 use std::collections::HashSet;
 
@@ -14,6 +16,7 @@ use crate::support::Shorthands;
 #[derive(Default)]
 struct Ledger {
     touching: HashSet<[ShapeId; 2]>,
+    sensed: HashSet<[ShapeId; 2]>,
     begins: usize,
     unread: Vec<Event>,
 }
@@ -28,9 +31,14 @@ impl Ledger {
                     assert!(self.touching.insert(contact.shapes), "a second begin: {contact:?}");
                 }
                 Event::EndContact(contact) => assert!(self.touching.remove(&contact.shapes), "no begin: {contact:?}"),
+                Event::BeginSensor(overlap) => assert!(self.sensed.insert(overlap.shapes), "{overlap:?}"),
+                Event::EndSensor(overlap) => assert!(self.sensed.remove(&overlap.shapes), "{overlap:?}"),
                 _ => {}
             }
         }
+        let shapes = world.bodies().flat_map(|body| body.shapes());
+        let listed = shapes.flat_map(|sensor| sensor.overlaps().map(move |visitor| [sensor.id(), visitor.id()]));
+        assert_eq!(listed.collect::<HashSet<_>>(), self.sensed);
         for pair in &self.touching {
             let [a, b] = pair.map(|id| world.shape(id).expect("a removed shape is still touching"));
             assert!(a.body().is_enabled() && b.body().is_enabled() && a.filter().collides_with(b.filter()));
@@ -76,7 +84,8 @@ fn clear_overlaps(world: &World, disabled_pairs: &[[BodyId; 2]]) -> Vec<[ShapeId
             && a.filter().collides_with(b.filter())
             && !disabled_pairs.contains(&[own.id(), other])
             && !joints.any(|joint| joint.body_a() == Some(other) || joint.body_b() == other)
-            && !matches!(b.geometry().form(), Form::Chain { .. })
+            && !matches!(b.geometry().form(), Form::Chain { .. } | Form::Heightfield { .. } | Form::Grid(_))
+            && [a, b].iter().all(|shape| !shape.is_sensor() && shape.one_way().is_none())
     };
     let overlap = |a: ShapeRef<'_>, b: ShapeRef<'_>| {
         let patches = a.geometry().contacts(a.pose(), b.geometry(), b.pose(), 0.0).unwrap();
@@ -104,15 +113,20 @@ fn check_overlaps(world: &mut World, ledger: &mut Ledger, disabled_pairs: &[[Bod
     }
 }
 
+fn start(seed: u64) -> World {
+    // A short time to sleep makes sleepers common among so many edits.
+    let builder = jostle2d::world().sleep_time(0.05).sleep_speed(if seed.is_multiple_of(2) { 1.0 } else { 0.05 });
+    let mut world = builder.build().unwrap();
+    world.add(Body::fixed().shape(Shape::plane()));
+    world
+}
+
 /// Returns the last hash, and how many contacts began and how many calls were refused.
 fn play(seed: u64, has_extremes: bool) -> (u64, usize, usize) {
     // The harness shows this only when the test fails.
     println!("seed {seed}");
-    // A short time to sleep makes sleepers common among so many edits.
-    let builder = jostle2d::world().sleep_time(0.05).sleep_speed(if seed.is_multiple_of(2) { 1.0 } else { 0.05 });
-    let (mut world, mut caller) = (builder.build().unwrap(), Caller::new(seed, has_extremes));
+    let (mut world, mut caller) = (start(seed), Caller::new(seed, has_extremes));
     let (mut ledger, mut refusals) = (Ledger::default(), 0);
-    world.add(Body::fixed().shape(Shape::plane()));
     for call in 0..600 {
         let before = (world.state_hash(), world.stats());
         if caller.call(&mut world, &mut ledger.unread).is_err() {

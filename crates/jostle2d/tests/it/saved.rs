@@ -1,0 +1,193 @@
+//! Saved worlds: the files of each format version, and damaged ones.
+
+use jostle2d::constraints::{Constraint, Ends};
+use jostle2d::dynamics::{Equation, Goal, Measure, persist};
+use jostle2d::prelude::*;
+use jostle2d::solvers::Soft;
+use jostle2d::{Loader, Snapshot};
+
+use crate::support::{Shorthands, assert_near, ball, grounded, kinds, solid_shapes, unit_box};
+
+/// It was written by [`sampler`], and must never be written again.
+const VERSION_1: &[u8] = include_bytes!("fixtures/version_1.world");
+
+/// Something of everything that a saved world can hold. User data counts the bodies from 1.
+fn sampler() -> World {
+    let mut world = jostle2d::world().gravity([0.0, -10.0]).max_speed(300.0).build().unwrap();
+    world.set_contact_material("ice", "steel", ContactMaterial::new().friction(0.02).surface_velocity(0.0)).unwrap();
+    let add = |world: &mut World, body: Body| world.add(body.user_data(world.body_count() as u64 + 1));
+    let terrain = [
+        Shape::plane().material("ice"),
+        Shape::heightfield([0.0, 1.0, 0.5], 2.0).position([-20.0, 0.0]),
+        Shape::grid(3, 2, [1.0, 0.5], |column, row| row <= column).position([-30.0, 0.0]).one_way([0.0, 1.0]),
+        Shape::one_sided_chain([[-40.0, 1.0], [-38.0, 2.0], [-36.0, 1.0]]).surface_velocity(1.5),
+        Shape::line(2.0).position([-50.0, 1.0]).hooked(true).filter(Filter::new(2, 3).with_team(-4)),
+        Shape::rectangle(2.0, 2.0).sensor(true).user_data(77),
+    ];
+    add(&mut world, terrain.into_iter().fold(Body::fixed(), Body::shape));
+    add(&mut world, Body::dynamic().position([0.0, 0.5]).shape(Shape::rectangle(1.0, 1.0).material("steel")));
+    let arrow = Shape::polygon([[-0.5, -0.5], [0.5, -0.5], [0.1, 0.0], [0.5, 0.5], [-0.5, 0.5]], &[]);
+    let shapes = solid_shapes(1.0).into_iter().chain([arrow, Shape::particle(), Shape::circle(0.5).responds(false)]);
+    let hung: Vec<_> = (1..)
+        .zip(shapes)
+        .map(|(column, shape)| {
+            let body = Body::dynamic().mass(2.0).position([4.0 * column as Real, 5.0]).linear_damping(0.1);
+            add(&mut world, body.shape(shape.restitution(0.2)))
+        })
+        .collect();
+    let above = |column: Real| [4.0 * column + 0.5, 7.0];
+    let hinge = Revolute::at(above(1.0)).limits(-1.0, 1.0).motor(Motor::position(0.5, 2.0, 90.0));
+    world.add_constraint(hinge.to_world(hung[0]).break_force(1e4).user_data(5)).unwrap();
+    world.add_constraint(Distance::at(above(2.0), [8.0, 5.0]).rope(2.5).to_world(hung[1])).unwrap();
+    world.add_constraint(Prismatic::at([12.0, 5.0], [1.0, 1.0]).limits(-1.0, 0.0).to_world(hung[2])).unwrap();
+    world.add_constraint(Wheel::at([16.0, 5.0], [1.0, 0.0]).to_world(hung[3])).unwrap();
+    world.add_constraint(RotationalSpring::new(3.0).to_world(hung[3])).unwrap();
+    world.add_constraint(Gear::new(2.0).between(hung[0], hung[3])).unwrap();
+    world.add_constraint(Pulley::new(above(5.0), above(6.0)).between(hung[4], hung[5])).unwrap();
+    world.add_constraint(LinearSpring::at(above(7.0), [28.0, 5.0], 50.0).to_world(hung[6])).unwrap();
+    world.add_constraint(Target::at([32.0, 5.0], 500.0).to_world(hung[7])).unwrap();
+    let lock = world.add_constraint(Lock::new().to_world(hung[8])).unwrap();
+    world.constraint_mut(lock).unwrap().set_equation_enabled("angle", false).unwrap();
+    world.set_collision_between(hung[4], hung[5], false).unwrap();
+    add(&mut world, Body::kinematic().position([0.0, 20.0]).velocity([1.0, 0.0]));
+    add(&mut world, ball(0.0, 30.0).enabled(false).bullet(true).locks(Locks::X));
+    let gone = add(&mut world, ball(0.0, 40.0));
+    world.remove_body(gone);
+    world.run(59);
+    world.advance(1.5 / 60.0);
+    world
+}
+
+#[test]
+fn version_1_opens_whole() {
+    for uses_cache in [true, false] {
+        let mut world = jostle2d::loader().use_cache(uses_cache).load(VERSION_1).unwrap();
+        let body = |world: &World, number: u64| world.bodies().find(|body| body.user_data() == number).unwrap().id();
+        let stats = world.stats();
+        assert_eq!((stats.bodies, stats.shapes, stats.constraints, world.steps()), (13, 17, 10, 60));
+        assert_eq!((world.solver_name(), world.gravity().y), ("auto", -10.0));
+        assert_eq!(world.contact_material("steel", "ice").unwrap().friction, Some(0.02));
+        assert_near(world.alpha(), 0.5, 1e-3);
+
+        // What does not move must be just as it is made today.
+        let today = sampler();
+        let shapes = |world: &World| {
+            world
+                .bodies()
+                .flat_map(|body| body.shapes())
+                .map(|shape| format!("{:?}", (shape.id(), shape.to_shape())))
+                .collect::<Vec<_>>()
+        };
+        let joints = |world: &World| {
+            world
+                .constraints()
+                .map(|joint| format!("{:?}", (joint, joint.body_a(), joint.break_force())))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!((shapes(&world), joints(&world)), (shapes(&today), joints(&today)));
+        assert!(
+            world
+                .bodies()
+                .zip(today.bodies())
+                .all(|(a, b)| (a.position() - b.position()).norm() < 0.05 && a.mass() == b.mass())
+        );
+
+        let (sleeper, ferry, disabled) = (body(&world, 2), body(&world, 12), body(&world, 13));
+        assert!(world.get(sleeper).is_asleep() && !world.get(disabled).is_enabled());
+        world.take_events();
+        world.remove_body(sleeper);
+        assert_eq!(kinds(&world.take_events()), ["wake", "end", "leave"]);
+        world.run(60);
+        assert_near(world.get(ferry).position().x, 2.0, 1e-4);
+        assert_near(world.get(body(&world, 3)).angle(), 0.5, 0.01);
+        assert_near((world.get(body(&world, 4)).position() - Vector::new(8.5, 7.0)).norm(), 2.5, 0.01);
+    }
+}
+
+/// If this fails, the cache's layout may have changed: raise `CACHE_VERSION`, and only then accept the snapshot.
+#[test]
+fn the_cache_keeps_its_layout() {
+    let mut world = grounded().0;
+    let body = world.add(unit_box(0.0, 0.5));
+    world.add_constraint(Revolute::at([0.0, 0.5]).to_world(body)).unwrap();
+    world.step();
+    insta::assert_snapshot!(format!("{} bytes", world.to_bytes().len()));
+}
+
+#[test]
+fn every_cut_and_every_flipped_bit_is_an_error() {
+    let (bytes, loader) = (grounded().0.to_bytes(), jostle2d::loader());
+    for index in 0..bytes.len() {
+        let mut flipped = bytes.clone();
+        flipped[index] ^= 1 << (index % 8);
+        assert!(loader.load(&bytes[..index]).is_err() && loader.load(&flipped).is_err(), "byte {index}");
+    }
+    let later = [&bytes[..8], &[2], &bytes[9..]].concat();
+    assert!(loader.load(&later).unwrap_err().to_string().contains("later format"));
+}
+
+#[test]
+fn a_forged_description_is_refused_or_runs() {
+    let (mut random, mut opened) = (fastrand::Rng::with_seed(1), 0);
+    let length = usize::try_from(u64::from_le_bytes(VERSION_1[16..24].try_into().unwrap())).unwrap();
+    for _ in 0..3000 {
+        let mut bytes = VERSION_1.to_vec();
+        (0..random.usize(1..3))
+            .for_each(|_| bytes[24 + random.usize(..length)] = random.choice([0, 1, 2, 127, 255, 64, 9]).unwrap());
+        let checksum = crc32fast::hash(&bytes[16..]);
+        bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
+        if let Ok(mut world) = jostle2d::loader().use_cache(false).load(&bytes) {
+            opened += 1;
+            world.run(2);
+            assert!(world.bodies().all(|body| body.position().sum().is_finite()));
+            world.clear();
+        }
+    }
+    assert!((500..2900).contains(&opened), "{opened}");
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Upright {
+    angle: Real,
+}
+
+persist!(Upright { angle });
+
+impl Constraint for Upright {
+    const NAME: &'static str = "upright";
+
+    fn equations(&self, _: &Ends<'_>) -> impl IntoIterator<Item = Equation> {
+        [Equation::new("angle", Measure::Angle { ratio: 0.0, zero: 0.0 }, Goal::Hold(self.angle))]
+    }
+}
+
+#[test]
+fn a_loader_must_be_told_of_the_solver_and_of_ones_own_constraints() {
+    let mut world = World::builder(Soft::default().with_substeps(7).unwrap()).build().unwrap();
+    let body = world.add(unit_box(0.0, 0.0));
+    let id = world.add_constraint(Upright { angle: 0.3 }.to_world(body)).unwrap();
+    let bytes = world.to_bytes();
+    assert!(Loader::new().load(&bytes).unwrap_err().to_string().contains("solver"));
+    assert!(jostle2d::loader().load(&bytes).unwrap_err().to_string().contains("constraint"));
+    let opened = jostle2d::loader().constraint::<Upright>().load(&bytes).unwrap();
+    assert_eq!(opened.constraint(id).unwrap().get(), Some(&Upright { angle: 0.3 }));
+    assert_eq!(opened.solver::<Soft>().unwrap().substeps(), 7);
+}
+
+#[test]
+fn a_restore_brings_back_unread_events_and_keeps_the_executor() {
+    fn is_shared<T: Clone + Send + Sync>(_: &T) {}
+    let (mut world, _) = grounded();
+    world.add(unit_box(0.0, 0.5));
+    world.step();
+    let snapshot: Snapshot = world.snapshot();
+    is_shared(&world);
+    is_shared(&snapshot);
+    world.set_executor(Executor::with_threads(2).unwrap());
+    let abandoned = world.add(ball(5.0, 5.0));
+    world.run(5);
+    world.restore(&snapshot);
+    assert_eq!((kinds(world.events()), world.executor().threads(), snapshot.steps()), (vec!["begin"], 2, 1));
+    assert!(world.body(abandoned).is_none());
+    assert_eq!(world.add(ball(9.0, 9.0)), abandoned);
+}

@@ -1,0 +1,288 @@
+//! Bodies and shapes in the description. All of it is format version 1.
+
+use std::collections::HashMap;
+
+use jostle2d_collision::internal::Traits;
+use jostle2d_dynamics::internal::Material;
+use jostle2d_dynamics::{BodyType, Motion, RigidBody};
+use jostle2d_geometry::internal::pieces;
+use jostle2d_geometry::{Geometry, MassProperties};
+use jostle2d_math::internal::{Arena, DAMAGED, FlatMap, NONE, finite, non_negative, positive};
+use jostle2d_math::{Persist, Pose, Position, Real, Result, Vector, persist};
+
+use super::ensure;
+use crate::body::{Bodies, BodyRecord, GROUND, MASSES, Pace, Wrench};
+use crate::shape::ShapeRecord;
+use crate::{Shape, World};
+
+/// Each piece takes more than this in the cache. Shapes share geometry, so a forged file could ask for billions.
+const BYTES_PER_PIECE: usize = 16;
+
+/// The pieces that even the smallest file may have.
+const SPARE_PIECES: usize = 1 << 16;
+
+const USER_TRAITS: Traits = Traits::SENSING.union(Traits::DROPS).union(Traits::HOOKED);
+
+struct SavedBody {
+    body_type: BodyType,
+    center: Position,
+    angle: f64,
+    velocity: (Vector, Real),
+    damping: [Real; 2],
+    shapes: Vec<u32>,
+    mass: MassProperties,
+    stated_mass: Option<Real>,
+    gravity_scale: Real,
+    /// Applied, held and banked.
+    forces: [[Real; 3]; 3],
+    user_data: u64,
+    locks: jostle2d_dynamics::Locks,
+    is_bullet: bool,
+    is_enabled: bool,
+    allows_sleep: bool,
+    is_asleep: bool,
+    still_time: Real,
+    /// The last step's shift and turn.
+    motion: (Vector, Real),
+}
+
+persist!(SavedBody {
+    body_type,
+    center,
+    angle,
+    velocity,
+    damping,
+    shapes,
+    mass,
+    stated_mass,
+    gravity_scale,
+    forces,
+    user_data,
+    locks,
+    is_bullet,
+    is_enabled,
+    allows_sleep,
+    is_asleep,
+    still_time,
+    motion
+});
+
+struct SavedShape {
+    /// An index into the list of geometries.
+    geometry: u32,
+    offset: Pose,
+    density: Real,
+    material: Material,
+    filter: jostle2d_collision::Filter,
+    traits: Traits,
+    one_way: Option<Vector>,
+    user_data: u64,
+}
+
+persist!(SavedShape { geometry, offset, density, material, filter, traits, one_way, user_data });
+
+impl World {
+    pub(super) fn save_bodies(&self, bytes: &mut Vec<u8>) {
+        let (mut geometries, mut indices, mut shapes) = (Vec::new(), HashMap::new(), Vec::new());
+        self.shapes.save_with(&mut shapes, |slot, bytes| {
+            let ShapeRecord { ref geometry, offset, density, material, filter, traits, one_way, user_data, .. } =
+                self.shapes[slot];
+            let mut key = Vec::new();
+            geometry.save(&mut key);
+            let geometry = *indices.entry(key).or_insert_with(|| {
+                geometries.push(geometry.clone());
+                geometries.len() as u32 - 1
+            });
+            SavedShape { geometry, offset, density, material, filter, traits, one_way, user_data }.save(bytes);
+        });
+        geometries.save(bytes);
+        bytes.append(&mut shapes);
+        self.bodies.records.save_with(bytes, |slot, bytes| self.bodies.saved(slot).save(bytes));
+        self.bodies.ignored_pairs.save(bytes);
+    }
+
+    /// Returns what [`Moment::bodies`](super::description::Moment::bodies) holds.
+    #[expect(clippy::type_complexity, reason = "it is named by that field")]
+    pub(super) fn load_bodies(
+        &mut self,
+        bytes: &mut &[u8],
+        file_size: usize,
+    ) -> Result<Vec<(u32, (bool, Real, Motion))>> {
+        let (geometries, mut sizes) = (Vec::<Geometry>::load(bytes)?, Vec::new());
+        let piece_count = |geometry: &Geometry| {
+            let mut count = 1;
+            pieces(geometry, Pose::IDENTITY, |_| count += 1);
+            count
+        };
+        let counts: Vec<usize> = geometries.iter().map(piece_count).collect();
+        self.shapes = Arena::load_with(bytes, |bytes| {
+            let saved = bytes.map(SavedShape::load).transpose()?;
+            sizes.push(saved.as_ref().and_then(|saved| counts.get(saved.geometry as usize)).copied().unwrap_or(0));
+            let record = saved.map_or_else(|| Shape::particle().to_record(), |saved| saved.into_record(&geometries))?;
+            ensure(record.material.name == 0 || self.materials.name(record.material.name).is_some()).map(|()| record)
+        })?;
+
+        let (mut bodies, mut moments) = (Bodies::default(), Vec::new());
+        bodies.records = Arena::load_with(bytes, |bytes| {
+            let Some(saved) = bytes.map(SavedBody::load).transpose()? else {
+                bodies.push(RigidBody::default(), Pace::default());
+                return Ok(BodyRecord::default());
+            };
+            saved.check()?;
+            let motion = Motion::new(saved.velocity.0, saved.velocity.1, saved.motion.0, saved.motion.1);
+            if saved.is_enabled && saved.body_type != BodyType::Static {
+                moments.push((bodies.states.len() as u32, (saved.is_asleep, saved.still_time, motion)));
+            }
+            bodies.push(saved.state(), Pace { allows_sleep: saved.allows_sleep, ..Pace::default() });
+            Ok(saved.into_record())
+        })?;
+        let ignored = FlatMap::<[u32; 2], ()>::load(bytes)?;
+        let is_body = |slot: u32| slot != GROUND && bodies.records.is_live(slot);
+        ensure(ignored.keys_from([0; 2]).all(|[a, b]| a != b && is_body(a) && ignored.get([b, a]).is_some()))?;
+        let is_ground = |record: &BodyRecord| record.is_enabled && record.shapes.is_empty();
+        ensure(
+            bodies.records.is_live(GROUND)
+                && is_ground(&bodies.records[GROUND])
+                && bodies.states[0] == RigidBody::default(),
+        )?;
+        bodies.ignored_pairs = ignored;
+        self.bodies = bodies;
+
+        let mut total = 0;
+        for body in self.bodies.records.live() {
+            let record = &self.bodies.records[body];
+            for &shape in &record.shapes {
+                ensure(self.shapes.is_live(shape) && std::mem::replace(&mut self.shapes[shape].body, body) == NONE)?;
+                ensure(!(self.bodies.states[body as usize].is_dynamic() && self.shapes[shape].geometry.is_terrain()))?;
+                total += if record.is_enabled { sizes[shape as usize] } else { 0 };
+            }
+        }
+        ensure(self.shapes.live().all(|shape| self.shapes[shape].body != NONE))?;
+        ensure(total <= SPARE_PIECES + file_size / BYTES_PER_PIECE)?;
+        self.install_bodies();
+        Ok(moments)
+    }
+
+    fn install_bodies(&mut self) {
+        for body in self.bodies.slots().collect::<Vec<_>>() {
+            self.install_body(body);
+            let record = &self.bodies.records[body];
+            self.bodies.forced.set(body, [record.applied, record.held, record.banked] != [Wrench::zeros(); 3]);
+            if self.bodies.records[body].is_enabled {
+                self.enlist(body);
+            }
+        }
+        for pair in self.bodies.ignored_pairs.keys_from([0; 2]).filter(|[a, b]| a < b) {
+            self.space.set_excluded(pair, true, |_| {});
+        }
+    }
+}
+
+impl Bodies {
+    fn push(&mut self, state: RigidBody, pace: Pace) {
+        self.states.push(state);
+        self.motions.push(Motion::default());
+        self.paces.push(pace);
+    }
+
+    fn saved(&self, slot: u32) -> SavedBody {
+        let (record, index) = (&self.records[slot], slot as usize);
+        let (state, pace, motion) = (&self.states[index], &self.paces[index], &self.motions[index]);
+        SavedBody {
+            body_type: state.body_type,
+            center: state.center,
+            angle: state.angle(),
+            velocity: (state.velocity, state.angular_velocity),
+            damping: [state.linear_damping, state.angular_damping],
+            shapes: record.shapes.to_vec(),
+            mass: record.mass,
+            stated_mass: record.stated_mass,
+            gravity_scale: record.gravity_scale,
+            forces: [record.applied, record.held, record.banked].map(Into::into),
+            user_data: record.user_data,
+            locks: record.locks,
+            is_bullet: record.is_bullet,
+            is_enabled: record.is_enabled,
+            allows_sleep: pace.allows_sleep,
+            is_asleep: self.is_asleep(slot),
+            still_time: pace.still_time,
+            motion: (motion.shift, motion.turn),
+        }
+    }
+}
+
+impl SavedBody {
+    fn check(&self) -> Result<()> {
+        let MassProperties { mass, center, inertia, .. } = self.mass;
+        let vectors = [self.center.rounded(), self.center.remainder(), self.velocity.0, self.motion.0, center];
+        let numbers = [self.angle as Real, self.velocity.1, self.motion.1, self.still_time, inertia];
+        // Motion and summed forces can outgrow what a call accepts.
+        ensure(
+            vectors
+                .iter()
+                .flatten()
+                .chain(&numbers)
+                .chain(self.forces.as_flattened())
+                .all(|number| number.abs() < 1e37),
+        )?;
+        non_negative("damping", self.damping[0]).and(non_negative("damping", self.damping[1]))?;
+        finite("gravity scale", self.gravity_scale).and(positive("mass", self.stated_mass.unwrap_or(1.0)))?;
+        ensure(!self.is_asleep || (self.allows_sleep && self.velocity == Default::default()))?;
+        ensure(match self.body_type {
+            BodyType::Dynamic => MASSES.contains(&mass) && inertia >= 0.0,
+            _ => self.mass == MassProperties::default(),
+        })
+    }
+
+    fn state(&self) -> RigidBody {
+        let mut state = RigidBody::default();
+        state.set_angle(self.angle);
+        (state.body_type, state.center, (state.velocity, state.angular_velocity)) =
+            (self.body_type, self.center, self.velocity);
+        [state.linear_damping, state.angular_damping] = self.damping;
+        state
+    }
+
+    fn into_record(self) -> BodyRecord {
+        let Self { mass, stated_mass, gravity_scale, user_data, locks, is_bullet, is_enabled, .. } = self;
+        let ([applied, held, banked], shapes) = (self.forces.map(Wrench::from), self.shapes.into());
+        let (joints, springs) = Default::default();
+        BodyRecord {
+            shapes,
+            joints,
+            mass,
+            stated_mass,
+            gravity_scale,
+            applied,
+            held,
+            banked,
+            user_data,
+            springs,
+            locks,
+            is_bullet,
+            is_enabled,
+        }
+    }
+}
+
+impl SavedShape {
+    fn into_record(self, geometries: &[Geometry]) -> Result<ShapeRecord> {
+        let Self { geometry, offset, density, material, filter, traits, one_way, user_data } = self;
+        let geometry = geometries.get(geometry as usize).ok_or(DAMAGED)?.clone();
+        let record = ShapeRecord {
+            body: NONE,
+            material,
+            geometry,
+            offset,
+            density,
+            filter,
+            user_data,
+            has_many_pieces: false,
+            traits,
+            one_way,
+        };
+        let is_unit = |vector: Vector| (vector.norm() - 1.0).abs() < 1e-3;
+        ensure(USER_TRAITS.contains(traits) && is_unit(offset.rotation * Vector::x()) && one_way.is_none_or(is_unit))?;
+        Shape::from_record(&record, None).to_record().map(|_| record)
+    }
+}

@@ -1,0 +1,96 @@
+use std::sync::Arc;
+
+use jostle2d_constraints::{
+    Constraint, Distance, Ends, Gear, LinearSpring, Lock, Prismatic, Pulley, Revolute, RotationalSpring, Target, Wheel,
+};
+use jostle2d_dynamics::Solver;
+use jostle2d_math::{Error, Result};
+
+use super::{load_whole, sections};
+use crate::World;
+use crate::erased::{AnyConstraint, AnySolver};
+
+type LoadSolver = fn(&[u8]) -> Result<Box<dyn AnySolver>>;
+type LoadConstraint = fn(&[u8], &Ends<'_>) -> Result<Arc<dyn AnyConstraint>>;
+
+/// Reads what [`World::to_bytes`] wrote. It must be told of the solver, and of any constraints of your own.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Loader {
+    solvers: Vec<LoadSolver>,
+    constraints: Vec<(&'static str, LoadConstraint)>,
+    uses_cache: bool,
+}
+
+impl Default for Loader {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Loader {
+    /// One that knows the engine's constraints, and no solver.
+    pub fn new() -> Self {
+        Self { solvers: Vec::new(), constraints: Vec::new(), uses_cache: true }
+            .constraint::<Distance>()
+            .constraint::<Gear>()
+            .constraint::<LinearSpring>()
+            .constraint::<Lock>()
+            .constraint::<Prismatic>()
+            .constraint::<Pulley>()
+            .constraint::<Revolute>()
+            .constraint::<RotationalSpring>()
+            .constraint::<Target>()
+            .constraint::<Wheel>()
+    }
+
+    /// Lets the loader open worlds that were saved with this solver.
+    pub fn solver<S: Solver>(mut self) -> Self {
+        self.solvers.push(|bytes| Ok(Box::new(load_whole::<S>(bytes)?)));
+        self
+    }
+
+    /// Lets the loader open worlds that hold this kind of constraint.
+    pub fn constraint<C: Constraint>(mut self) -> Self {
+        self.constraints.push((C::NAME, |bytes, ends| {
+            let mut constraint = load_whole::<C>(bytes)?;
+            constraint.attach(ends)?;
+            Ok(Arc::new(constraint))
+        }));
+        self
+    }
+
+    /// Whether to use the file's cache if this release can, and so go on bit for bit. By default it does.
+    ///
+    /// A checksum tells a damaged file, and the description is checked value by value. The cache is not: one that was
+    /// forged along with its checksum can make a step panic. So switch it off for files from strangers.
+    pub fn use_cache(self, uses_cache: bool) -> Self {
+        Self { uses_cache, ..self }
+    }
+
+    /// The world, with its ids as they were, on one thread.
+    pub fn load(&self, bytes: &[u8]) -> Result<World> {
+        let [description, cache] = sections(bytes)?;
+        let (mut world, moment) = World::load_description(description, self, bytes.len())?;
+        if self.uses_cache {
+            let mut exact = world.clone();
+            if exact.load_caches(cache).is_ok() {
+                exact.events = moment.events;
+                return Ok(exact);
+            }
+        }
+        world.rebuild(moment);
+        Ok(world)
+    }
+
+    pub(super) fn load_solver(&self, name: &str, bytes: &[u8]) -> Result<Box<dyn AnySolver>> {
+        let found = self.solvers.iter().rev().filter_map(|load| load(bytes).ok()).find(|solver| solver.label() == name);
+        found.ok_or(Error::invalid("the solver of a saved world", "must be one that the loader was told of"))
+    }
+
+    pub(super) fn load_constraint(&self, name: &str, bytes: &[u8], ends: &Ends<'_>) -> Result<Arc<dyn AnyConstraint>> {
+        let unknown =
+            Error::invalid("each constraint of a saved world", "must be of a kind that the loader was told of");
+        self.constraints.iter().rfind(|(own, _)| *own == name).ok_or(unknown)?.1(bytes, ends)
+    }
+}

@@ -1,0 +1,53 @@
+//! Works out from a description what its cache would have held, without moving anything.
+
+use jostle2d_math::internal::FlatMap;
+
+use super::description::Moment;
+use crate::{Event, EventKinds, World};
+
+impl World {
+    /// The pairs of shapes that have had a begin and no end, and whether the first is a sensor.
+    pub(super) fn open_pairs(&self) -> FlatMap<[u32; 2], bool> {
+        let touching = self.contacts.touching.iter().map(|slot| self.shapes_of(slot).0);
+        let mut pairs: Vec<_> = touching.chain(self.contacts.overlaps.keys_from([0; 2])).collect();
+        // In order, each insertion is at the end.
+        pairs.sort_unstable();
+        let mut open = FlatMap::default();
+        for shapes in pairs {
+            open.insert(shapes, crate::ShapeRef::new(self, shapes[0]).is_sensor());
+        }
+        open
+    }
+
+    pub(super) fn rebuild(&mut self, Moment { bodies, open, mut events }: Moment) {
+        self.space.find_pairs();
+        self.update_contacts(&mut ());
+        for slot in self.contacts.roster.active().to_vec() {
+            if self.events.kinds.contains(EventKinds::CONTACTS) && open.get(self.shapes_of(slot).0).is_some() {
+                self.start_touching(slot);
+            }
+        }
+        self.sense();
+        // A pair at the very edge of touching may come out otherwise. Then it begins or ends now.
+        let found = self.open_pairs();
+        for (these, those, has_begun) in [(&open, &found, false), (&found, &open, true)] {
+            for shapes in these.keys_from([0; 2]).filter(|&shapes| those.get(shapes).is_none()) {
+                let event = Event::of_overlap(these.get(shapes) == Some(true), has_begun, events.kinds);
+                events.list.extend(event.map(|event| event(self.contact_event(shapes))));
+            }
+        }
+
+        let awake = bodies.iter().filter(|(_, (is_asleep, ..))| !(*is_asleep && self.settings.allows_sleep));
+        self.lull_all_but(&awake.map(|&(body, _)| body).collect::<Vec<_>>());
+        for (body, (_, still_time, motion)) in bodies {
+            if self.bodies.awake.contains(body) {
+                // Capping a speed that was at the cap already may have rounded it.
+                let state = &mut self.bodies.states[body as usize];
+                (state.velocity, state.angular_velocity) = (motion.velocity, motion.angular_velocity);
+                (self.bodies.paces[body as usize].still_time, self.bodies.motions[body as usize]) =
+                    (still_time, motion);
+            }
+        }
+        self.events = events;
+    }
+}
