@@ -32,6 +32,10 @@ pub(crate) fn signed_area(mut corners: impl Iterator<Item = Vector>) -> Real {
 }
 
 impl Areas {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.rings.is_empty()
+    }
+
     fn ring(&self, slot: u32) -> &[PointId] {
         &self.rings[self.records[slot].start as usize..][..self.records[slot].count as usize]
     }

@@ -17,6 +17,7 @@ use jostle2d_math::{Aabb, Real};
 use jostle2d_parallel::internal::Quad;
 
 use self::grips::Grip;
+use self::nearby::Run;
 use self::proxies::Proxies;
 pub use self::surroundings::{Law, Obstacle, Reaction, Surroundings, Tie};
 use self::touch::{Mote, Touch};
@@ -71,9 +72,8 @@ pub(crate) struct Coupling {
     welds: Vec<Weld>,
     touches: Vec<Touch>,
     groups: Vec<Group>,
-    /// While no point leaves this box, none is near a shape.
-    open_space: Option<Aabb>,
-    /// Otherwise, by seat: the box that the point's touches were found for, and its group.
+    runs: Vec<Run>,
+    /// By seat, in the runs that are near pieces: the box that the point's touches were found for, and its group.
     leashes: Vec<Aabb>,
     group_of: Vec<u32>,
     grips: Vec<Grip>,

@@ -3,6 +3,8 @@
 //! A point's touches are found for a box round its expected way: its *leash*. One that is about to leave that, after a
 //! blow or on the end of a whip, gets a new one first. So no point moves where nobody has looked.
 
+use std::ops::Range;
+
 use jostle2d_math::internal::{NONE, length, max};
 use jostle2d_math::{Aabb, Real, Vector};
 
@@ -10,7 +12,7 @@ use super::touch::{self, Mote, Touch};
 use super::{Coupling, Group, Surroundings};
 use crate::Particles;
 use crate::point::Traits;
-use crate::step::{Member, Seats, position, velocity};
+use crate::step::{Member, Seats, longest, position, spread, velocity};
 
 /// In metres, and as a share of the way: the room on each side of a point's expected way.
 const SLACK: [Real; 2] = [0.02, 0.25];
@@ -24,7 +26,14 @@ const MOST_DETOURS: usize = 3;
 
 const EVERYWHERE: Aabb = Aabb { min: Aabb::EMPTY.max, max: Aabb::EMPTY.min };
 
-/// A point, and the time for which to look ahead.
+/// Some seats in a row. If no piece is near any of them, they share one leash.
+#[derive(Clone, Debug)]
+pub(super) struct Run {
+    seats: Range<usize>,
+    leash: Option<Aabb>,
+}
+
+/// A system, and the time for which to look ahead.
 #[derive(Clone, Copy)]
 struct Lookout<'a> {
     system: &'a Particles,
@@ -34,7 +43,17 @@ struct Lookout<'a> {
     time: Real,
 }
 
-impl Lookout<'_> {
+impl<'a> Lookout<'a> {
+    fn new(
+        systems: &'a [Particles],
+        member: Member,
+        seats: &'a Seats,
+        surroundings: &'a dyn Surroundings,
+        time: Real,
+    ) -> Self {
+        Self { system: &systems[member.system as usize], member, seats, surroundings, time }
+    }
+
     /// Fills `found` with the pieces near this box of the seats' frame, in that frame and in a fixed order.
     fn pieces_in(&self, bounds: &Aabb, most: usize, found: &mut Vec<(u32, Aabb)>) -> bool {
         let origin = self.seats.origin.rounded();
@@ -61,54 +80,47 @@ fn is_outside(bounds: &Aabb, point: Vector) -> bool {
 
 impl Coupling {
     pub(super) fn look_around(&mut self, systems: &[Particles], seats: &Seats, surroundings: &dyn Surroundings) {
-        let (time, origin) = (self.tuning.dt, seats.origin.rounded());
-        let presences = seats.members.iter().map(|member| &systems[member.system as usize].presence);
-        let room = |speed: Real| 2.0 * speed * time + 4.0 * SLACK[0] * self.tuning.units_per_meter;
-        let all =
-            presences.fold(Aabb::EMPTY, |all, presence| all.union(&presence.bounds.padded(room(presence.top_speed))));
-        let all = Aabb { min: all.min - origin, max: all.max - origin };
-        let is_clear = seats.members.iter().all(|&member| {
-            let lookout = Lookout { system: &systems[member.system as usize], member, seats, surroundings, time };
-            lookout.pieces_in(&all, 0, &mut self.found[0]) && self.found[0].is_empty()
-        });
-        let widest = || seats.radii.iter().fold(2.0 * self.tuning.tolerance, |widest, &radius| max(widest, radius));
-        self.open_space = is_clear.then(|| all.padded(-widest()));
-        if !is_clear {
-            self.leash_all(systems, seats, surroundings, time);
-        }
-    }
-
-    fn leash_all(&mut self, systems: &[Particles], seats: &Seats, surroundings: &dyn Surroundings, time: Real) {
         self.leashes.resize(seats.state.len(), EVERYWHERE);
         self.group_of.clear();
         self.group_of.resize(seats.state.len(), NONE);
-        let [mut near_run, mut near_point] = std::mem::take(&mut self.found);
+        self.runs.clear();
         for &member in &seats.members {
-            let lookout = Lookout { system: &systems[member.system as usize], member, seats, surroundings, time };
-            for first in member.range().step_by(RUN) {
-                let (run, mut bounds) = (first..(first + RUN).min(member.end as usize), Aabb::EMPTY);
-                for seat in run.clone() {
-                    self.leashes[seat] = EVERYWHERE;
-                    if !seats.traits[seat].contains(Traits::GHOST) {
-                        bounds = bounds.union(&self.leash(seats, seat, time));
-                    }
-                }
-                let is_all = lookout.pieces_in(&bounds, MOST_FOR_A_RUN, &mut near_run);
-                if is_all && near_run.is_empty() {
-                    continue;
-                }
-                for seat in run.filter(|&seat| !seats.traits[seat].contains(Traits::GHOST)) {
-                    let reach = self.reach(seats, seat);
-                    if !is_all {
-                        lookout.pieces_in(&reach, usize::MAX, &mut near_point);
-                        self.add_group(&lookout, seat as u32, &near_point);
-                    } else if near_run.iter().fold(false, |is_near, (_, bounds)| is_near | bounds.overlaps(&reach)) {
-                        self.add_group(&lookout, seat as u32, &near_run);
-                    }
+            let lookout = Lookout::new(systems, member, seats, surroundings, self.tuning.dt);
+            for start in member.range().skip(1).step_by(RUN) {
+                let run = self.leash_run(&lookout, start..(start + RUN).min(member.end as usize));
+                self.runs.push(run);
+            }
+        }
+    }
+
+    fn leash_run(&mut self, lookout: &Lookout<'_>, run: Range<usize>) -> Run {
+        let (seats, time) = (lookout.seats, lookout.time);
+        let (places, speeds) = spread(&seats.state[run.clone()]);
+        let ways = Aabb { min: speeds.min * time, max: speeds.max * time }
+            .swept(seats.gains[run.start] * (time * time / seats.h));
+        let slack = 2.0 * SLACK[0] * self.tuning.units_per_meter + SLACK[1] * max(ways.min.amax(), ways.max.amax());
+        let leash = places.union(&Aabb { min: places.min + ways.min, max: places.max + ways.max });
+        let leash = leash.padded(slack + longest(&seats.nudges[run.clone()]));
+        let widest = seats.radii[run.clone()].iter().fold(0.0, |widest, &radius| max(radius, widest));
+        let [mut near_run, mut near_point] = std::mem::take(&mut self.found);
+        let is_clear = lookout.pieces_in(&leash.padded(widest + 3.0 * self.tuning.tolerance), 0, &mut near_run);
+        if !is_clear {
+            let solid = run.clone().filter(|&seat| !seats.traits[seat].contains(Traits::GHOST));
+            self.leashes[run.clone()].fill(EVERYWHERE);
+            let bounds = solid.clone().fold(Aabb::EMPTY, |bounds, seat| bounds.union(&self.leash(seats, seat, time)));
+            let is_all = lookout.pieces_in(&bounds, MOST_FOR_A_RUN, &mut near_run);
+            for seat in solid {
+                let reach = self.reach(seats, seat);
+                if !is_all {
+                    lookout.pieces_in(&reach, usize::MAX, &mut near_point);
+                    self.add_group(lookout, seat as u32, &near_point);
+                } else if near_run.iter().fold(false, |is_near, (_, bounds)| is_near | bounds.overlaps(&reach)) {
+                    self.add_group(lookout, seat as u32, &near_run);
                 }
             }
         }
         self.found = [near_run, near_point];
+        Run { seats: run, leash: is_clear.then_some(leash) }
     }
 
     /// Gives a point a new leash, and returns its reach.
@@ -128,7 +140,7 @@ impl Coupling {
     }
 
     /// Gives a point touches with those of these pieces that it may meet, beside those that it has. Returns the new ones.
-    fn add_group(&mut self, lookout: &Lookout<'_>, seat: u32, pieces: &[(u32, Aabb)]) -> std::ops::Range<usize> {
+    fn add_group(&mut self, lookout: &Lookout<'_>, seat: u32, pieces: &[(u32, Aabb)]) -> Range<usize> {
         let Lookout { system, member, seats, surroundings, time } = *lookout;
         let (start, old) = (self.touches.len(), self.groups.get(self.group_of[seat as usize] as usize).copied());
         self.touches.extend_from_within(old.map_or(0..0, |old| old.range()));
@@ -180,39 +192,43 @@ impl Coupling {
         surroundings: &dyn Surroundings,
         time: Real,
     ) {
-        if let Some(open_space) = &self.open_space {
-            let is_solid = |seat: usize| !seats.traits[seat].contains(Traits::GHOST);
-            if !(0..seats.state.len()).any(|seat| is_outside(open_space, destination(seats, seat)) && is_solid(seat)) {
-                return;
+        for index in 0..self.runs.len() {
+            let Run { seats: run, leash } = self.runs[index].clone();
+            let Some(leash) = leash else {
+                for seat in run {
+                    if is_outside(&self.leashes[seat], destination(seats, seat)) {
+                        self.follow(seat as u32, systems, seats, surroundings, time);
+                    }
+                }
+                continue;
+            };
+            let (places, speeds) = spread(&seats.state[run.clone()]);
+            let ends = Aabb { min: places.min + speeds.min * seats.h, max: places.max + speeds.max * seats.h };
+            if !leash.contains(&ends.padded(longest(&seats.nudges[run.clone()]))) {
+                let (member, first_new) = (seats.members[seats.member_index(run.start as u32)], self.groups.len());
+                self.runs[index] = self.leash_run(&Lookout::new(systems, member, seats, surroundings, time), run);
+                for index in first_new..self.groups.len() {
+                    self.start_late(self.groups[index].range(), self.groups[index].seat, seats, surroundings);
+                }
             }
-            self.open_space = None;
-            self.leash_all(systems, seats, surroundings, time);
-            self.groups.iter().for_each(|group| {
-                start_late(
-                    &mut self.touches[group.range()],
-                    group.seat,
-                    seats,
-                    (&self.proxies, &self.tuning),
-                    surroundings,
-                )
-            });
         }
-        let mut first = 0;
-        while let Some(seat) =
-            (first..seats.state.len()).find(|&seat| is_outside(&self.leashes[seat], destination(seats, seat)))
-        {
-            self.follow(seat as u32, systems, seats, surroundings, time);
-            first = seat + 1;
+    }
+
+    /// Measures touches that were found in the course of a sub-step. They have given no impulse in it.
+    fn start_late(&mut self, touches: Range<usize>, seat: u32, seats: &Seats, surroundings: &dyn Surroundings) {
+        for touch in &mut self.touches[touches] {
+            touch.forget();
+            touch.measure(&Mote::at(seats, seat, &self.tuning), &self.proxies, surroundings);
         }
     }
 
     fn follow(&mut self, seat: u32, systems: &[Particles], seats: &Seats, surroundings: &dyn Surroundings, time: Real) {
         let member = seats.members[seats.member_index(seat)];
-        let lookout = Lookout { system: &systems[member.system as usize], member, seats, surroundings, time };
+        let lookout = Lookout::new(systems, member, seats, surroundings, time);
         let mut found = std::mem::take(&mut self.found[1]);
         lookout.pieces_in(&self.leash(seats, seat as usize, time), usize::MAX, &mut found);
         let fresh = self.add_group(&lookout, seat, &found);
-        start_late(&mut self.touches[fresh], seat, seats, (&self.proxies, &self.tuning), surroundings);
+        self.start_late(fresh, seat, seats, surroundings);
         self.found[1] = found;
     }
 
@@ -238,19 +254,5 @@ impl Coupling {
                 mote.put(seats, seat);
             }
         }
-    }
-}
-
-/// Measures touches that were found in the course of a sub-step. They have given no impulse in it.
-fn start_late(
-    touches: &mut [Touch],
-    seat: u32,
-    seats: &Seats,
-    (proxies, tuning): (&super::Proxies, &super::Tuning),
-    surroundings: &dyn Surroundings,
-) {
-    for touch in touches {
-        touch.forget();
-        touch.measure(&Mote::at(seats, seat, tuning), proxies, surroundings);
     }
 }

@@ -1,7 +1,7 @@
 //! Keeps the list of pairs up to date, and hands impulses on from the old list to the new.
 
-use jostle2d_math::Vector;
 use jostle2d_math::internal::NONE;
+use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::{LANES, VectorLanes, backend};
 
@@ -83,10 +83,11 @@ impl Pairs {
         self.substeps = 0.0;
     }
 
-    /// Whether every point stays on its leash throughout the step.
-    fn are_good_for(&self, seats: &Seats, solid: &[u32], means: &Means, dt: f32) -> bool {
+    /// Whether no point strays, within the step, by more than the room that its pairs have. That counts on neighbours
+    /// not straying toward it too. If they do, they meet a little late, and the overlap is mended like any other.
+    fn are_good_for(&self, seats: &Seats, solid: &[u32], means: &Means, dt: Real) -> bool {
         solid.iter().all(|&seat| {
-            let (quad, leash) = (&seats.state[seat as usize], LEASH * seats.radii[seat as usize]);
+            let (quad, leash) = (&seats.state[seat as usize], 2.0 * LEASH * seats.radii[seat as usize]);
             let now = position(quad) - means.position - self.anchors[seat as usize];
             let then = now + (velocity(quad) - means.velocity) * dt;
             (now.norm_squared() <= leash * leash) & (then.norm_squared() <= leash * leash)

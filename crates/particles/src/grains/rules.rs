@@ -1,7 +1,7 @@
 //! Which points of a party collide, and how.
 
+use jostle2d_math::Real;
 use jostle2d_math::internal::NONE;
-use jostle2d_math::{Real, Vector};
 
 use super::PairKinds;
 use super::grid::Means;
@@ -27,18 +27,26 @@ pub(super) struct Rules {
 impl Rules {
     /// Lists the points that collide, and takes their means.
     pub(super) fn list_solid(&mut self, systems: &[Particles], seats: &Seats) -> Means {
-        let (mut place, mut motion, mut radius) = (Vector::zeros(), Vector::zeros(), 0.0);
         self.solid.clear();
         for member in seats.members.iter().filter(|member| systems[member.system as usize].settings.self_collision) {
-            let solid = (member.start..member.end).filter(|&seat| !seats.traits[seat as usize].contains(Traits::GHOST));
-            self.solid.extend(solid.inspect(|&seat| {
-                let quad = &seats.state[seat as usize];
-                (place, motion) = (place + position(quad), motion + velocity(quad));
-                radius += seats.radii[seat as usize];
-            }));
+            if seats.traits[member.range()][1..]
+                .iter()
+                .fold(Traits::empty(), |all, &own| all | own)
+                .contains(Traits::GHOST)
+            {
+                let is_solid = |seat: &u32| !seats.traits[*seat as usize].contains(Traits::GHOST);
+                self.solid.extend((member.start..member.end).filter(is_solid));
+            } else {
+                self.solid.extend(member.start + 1..member.end);
+            }
+        }
+        let (mut sum, mut radius) = ([0.0; 4], 0.0);
+        for &seat in &self.solid {
+            sum = std::array::from_fn(|i| sum[i] + seats.state[seat as usize][i]);
+            radius += seats.radii[seat as usize];
         }
         let (count, share) = (self.solid.len(), 1.0 / self.solid.len().max(1) as Real);
-        Means { count, position: place * share, velocity: motion * share, radius: radius * share }
+        Means { count, position: position(&sum) * share, velocity: velocity(&sum) * share, radius: radius * share }
     }
 
     pub(super) fn renew(&mut self, systems: &[Particles], seats: &Seats, surroundings: Option<&dyn Surroundings>) {

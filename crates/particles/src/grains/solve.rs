@@ -111,27 +111,30 @@ impl GrainScratch {
         let tasks = Cut { blocks: inner, start: 0, ends: &pairs.ends }.zip(places).zip(&mut self.crushes);
         conditions.executor.for_each(tasks, |(((start, blocks), ((state, support), own_seats)), crush)| {
             let mut task = Task { blocks, kinds: kinds_from(start), state, support };
+            let by_seat = &seats.state[..];
             if is_first {
                 task.sum_impulses(tuning);
             }
             for ((quad, support), &seat) in task.state.iter_mut().zip(&*task.support).zip(own_seats) {
-                *quad = std::array::from_fn(|i| seats.state[seat as usize][i] + support[i]);
+                *quad = std::array::from_fn(|i| by_seat[seat as usize][i] + support[i]);
             }
             task.state[..SPARES].copy_from_slice(&FAR_APART);
             *crush = task.solve(tuning);
         });
         Task { blocks: seam, kinds: kinds_from(seam_start), state, support }.solve(tuning);
 
+        let (by_seat, nudges) = (&mut seats.state[..], &mut seats.nudges[..]);
         for ((state, support), own_seats) in
             state.chunks(CHUNK).zip(support.chunks_mut(CHUNK)).zip(pairs.seats.chunks(CHUNK))
         {
-            for ((quad, support), &seat) in state.iter().zip(support).zip(own_seats).skip(SPARES) {
-                let before = &mut seats.state[seat as usize];
+            for ((quad, support), &seat) in state[SPARES..].iter().zip(&mut support[SPARES..]).zip(&own_seats[SPARES..])
+            {
+                let before = &mut by_seat[seat as usize];
                 let change: Quad = std::array::from_fn(|i| quad[i] - before[i]);
                 // The points move only once the shapes have had their say.
-                seats.nudges[seat as usize] = Vector::new(change[0], change[1]);
+                nudges[seat as usize] = Vector::new(change[0], change[1]);
                 *support = [0.0, 0.0, change[2] - support[0], change[3] - support[1]];
-                (before[2], before[3]) = (quad[2], quad[3]);
+                *before = [before[0], before[1], quad[2], quad[3]];
             }
         }
     }

@@ -38,6 +38,8 @@ struct Bundle {
     end: u32,
     /// Some link pulled so hard in the last sub-step that it is stiff sideways too.
     is_taut: bool,
+    /// With three colours or more, a pass in one direction feeds vibrations. So the pass comes back the way it went.
+    is_solved_twice: bool,
 }
 
 impl Bundle {

@@ -188,11 +188,13 @@ impl Planner {
         plan.rungs.clear();
         plan.rung_links.clear();
         plan.bundles.clear();
+        let last_color = self.strands.last().map_or(0, |strand| strand.color);
         for strands in self.strands.chunk_by(|a, b| a.color == b.color).flat_map(|color| color.chunks(LANES)) {
             let (start, end) = (plan.rungs.len(), plan.rungs.len() + strands[0].stops.0 as usize);
             plan.rungs.resize(end, Rung::EMPTY);
             plan.rung_links.resize(end, [NONE; LANES]);
-            plan.bundles.push(Bundle { start: start as u32, end: end as u32, is_taut: true });
+            let is_solved_twice = last_color > 1 && strands[0].color < last_color;
+            plan.bundles.push(Bundle { start: start as u32, end: end as u32, is_taut: true, is_solved_twice });
             for (lane, strand) in strands.iter().enumerate() {
                 let stops = &self.stops[strand.start as usize..][..strand.stops.0 as usize];
                 for (index, &[point, link]) in (start..).zip(stops) {

@@ -21,8 +21,9 @@ use crate::step::{Motes, scattered_directions};
 /// A rigid link gives by this share of its points' inverse masses. A straight strand between two pins needs it.
 const LEAST_GIVE: Real = 5e-7;
 
-/// It gives by this much more for each unit of strain, so that pins which are too far apart make a finite force.
-const GIVE_PER_STRAIN: Real = 5e-4;
+/// It gives by this much more for each unit of its strand's worst strain, so that pins which are too far apart make a
+/// finite force. Going by its own strain, the link that is stretched most would take all the stretch.
+const GIVE_PER_STRAIN: Real = 1e-3;
 
 /// How often a bundle is solved again in one sub-step, when its tension has turned out higher than was allowed for.
 const MOST_TRIES: usize = 6;
@@ -60,6 +61,8 @@ pub(super) struct Demand {
     pub(super) velocity: VectorLanes,
     pub(super) direction: VectorLanes,
     pub(super) target: Lanes,
+    /// The pull, as an impulse, that an earlier pass has given in this sub-step.
+    pub(super) given: Lanes,
     /// Negative where there is no link.
     pub(super) give: Lanes,
     /// Over the length: times an impulse and h, that is the link's sideways stiffness as a mass.
@@ -95,10 +98,15 @@ impl Plan {
     /// Returns the worst strain that a rigid link began with.
     pub(crate) fn solve_strands(&mut self, backend: Backend, points: Strands<'_>, scratch: &mut StrandScratch) -> Real {
         let (Strands { state, mobilities, damping, h }, mut worst) = (points, 0.0);
-        for bundle in &mut self.bundles {
+        let count = self.bundles.len();
+        let returning = self.bundles.partition_point(|bundle| bundle.is_solved_twice);
+        for (index, is_second) in
+            (0..count).map(|index| (index, false)).chain((0..returning).rev().map(|index| (index, true)))
+        {
+            let bundle = &mut self.bundles[index];
             let rungs = &mut self.rungs[bundle.range()];
             let demands = room(&mut scratch.demands, rungs.len());
-            worst = max(worst, dispatch!(backend, simd => measure(simd, rungs, state, h, demands)));
+            worst = max(worst, dispatch!(backend, simd => measure(simd, rungs, state, h, is_second, demands)));
             let mut is_solved = false;
             if !bundle.is_taut && mobilities.is_none() {
                 let sweeps = room(&mut scratch.slack, rungs.len());
@@ -128,10 +136,10 @@ fn room<T: Clone + Default>(list: &mut Vec<T>, count: usize) -> &mut [T] {
 }
 
 #[inline(always)]
-fn measure<S: Simd>(simd: S, rungs: &[Rung], state: &[Quad], h: Real, demands: &mut [Demand]) -> Real {
+fn measure<S: Simd>(simd: S, rungs: &[Rung], state: &[Quad], h: Real, is_second: bool, demands: &mut [Demand]) -> Real {
     let (zero, one, step) = (Wide::splat(simd, 0.0), Wide::splat(simd, 1.0), Wide::splat(simd, h));
     let (mut last, mut last_inverse_mass, mut worst) = (Motes::gather(simd, state, &rungs[0].seats), zero, zero);
-    for (rung, demand) in rungs.iter().zip(demands) {
+    for (rung, demand) in rungs.iter().zip(&mut *demands) {
         let (motes, inverse_mass) = (Motes::gather(simd, state, &rung.seats), rung.inverse_mass.load(simd));
         let (length, give, share) = (rung.length.load(simd), rung.give.load(simd), rung.share.load(simd));
         let (span, rate) = (motes.position - last.position, motes.velocity - last.velocity);
@@ -140,11 +148,13 @@ fn measure<S: Simd>(simd: S, rungs: &[Rung], state: &[Quad], h: Real, demands: &
         let has_direction = distance.gt(zero.constant(1e-15));
         let inverse_length = has_direction.keep(one / distance);
         let direction = scattered_directions(simd).unless(has_direction, ahead * inverse_length);
-        let target = share * (length - distance) * (1.0 / h) + (share - one) * direction.dot(rate);
+        let given = if is_second { rung.tension.load(simd) * h } else { zero };
+        let target = share * (length - distance) * (1.0 / h) + (share - one) * direction.dot(rate) + give * given;
+        demand.given = given.store();
 
         let strain = (span.dot(span) - length * length) * inverse_length * inverse_length * 0.5;
         let strain = (length.is_positive() & give.le(zero)).keep(strain.max(-strain).min(one));
-        let give = give + (inverse_mass + last_inverse_mass) * (strain * GIVE_PER_STRAIN + LEAST_GIVE);
+        let give = give + (inverse_mass + last_inverse_mass) * LEAST_GIVE;
         worst = worst.max(strain);
         (demand.position, demand.velocity) = (motes.position.store(), motes.velocity.store());
         (demand.direction, demand.target) = (direction.store(), target.store());
@@ -152,6 +162,17 @@ fn measure<S: Simd>(simd: S, rungs: &[Rung], state: &[Quad], h: Real, demands: &
         demand.inverse_length = inverse_length.store();
         demand.inverse_mass = inverse_mass.max(last_inverse_mass).store();
         (last, last_inverse_mass) = (motes, inverse_mass);
+    }
+    if worst.gt(zero.constant(LEAST_GIVE / GIVE_PER_STRAIN)).any() {
+        // The measure of strain levels off at a half. Near that, errors are as long as the links and the equations no
+        // longer hold, so the give rises steeply to where each link acts only on its neighbours.
+        let squared = worst.min(zero.constant(0.5)) * worst.min(zero.constant(0.5)) * 4.0;
+        let breakdown = (squared * squared) * (squared * squared);
+        let extra = worst.gt(zero.constant(LEAST_GIVE / GIVE_PER_STRAIN)).keep(worst * GIVE_PER_STRAIN + breakdown);
+        for demand in demands {
+            let give = demand.give.load(simd);
+            demand.give = (give + zero.le(give).keep(extra * demand.inverse_mass.load(simd))).store();
+        }
     }
     worst.store().0.into_iter().fold(0.0, max)
 }
@@ -182,8 +203,9 @@ fn solve_slack<S: Simd>(
         let direction = demand.direction.load(simd);
         let impulse = sweep[0].load(simd) + sweep[1].load(simd) * direction.dot(next);
         demand.change = ((direction * impulse - next) * rung.inverse_mass.load(simd)).store();
-        rung.tension = (impulse * (-1.0 / h)).store();
-        worst = worst.max(impulse.max(-impulse) * demand.inverse_length.load(simd) * demand.inverse_mass.load(simd));
+        let pull = demand.given.load(simd) - impulse;
+        rung.tension = (pull * (1.0 / h)).store();
+        worst = worst.max(pull.max(-pull) * demand.inverse_length.load(simd) * demand.inverse_mass.load(simd));
         next = direction * impulse;
     }
     !(worst * h).gt(zero.constant(taut::SLACK_LIMIT)).any()

@@ -126,7 +126,8 @@ pub(super) fn solve<S: Simd>(
         let own = Symmetric::load(simd, &sweep.mobility);
         let impulse = sweep.impulse.load(simd) + Symmetric::load(simd, &sweep.mass).times(own.times(next));
         demand.change = own.times(impulse - next).store();
-        let (pull, inverse_mass) = (-impulse.dot(demand.direction.load(simd)), demand.inverse_mass.load(simd));
+        let (pull, inverse_mass) =
+            (demand.given.load(simd) - impulse.dot(demand.direction.load(simd)), demand.inverse_mass.load(simd));
         rung.tension = (pull * (1.0 / h)).store();
         let geometric = pull.max(-pull) * demand.inverse_length.load(simd) * inverse_mass * h;
         tautest = tautest.max(geometric);

@@ -8,7 +8,7 @@ use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::Executor;
 use jostle2d_parallel::internal::backend;
 
-pub(crate) use self::motes::{Motes, position, push, scattered_directions, velocity};
+pub(crate) use self::motes::{Motes, longest, position, push, scattered_directions, spread, velocity};
 pub(crate) use self::seats::{Member, Seats, seat_of};
 use crate::Particles;
 use crate::bodies::{Coupling, Reaction, Surroundings};
@@ -23,6 +23,9 @@ const FIRMING: [(Real, Real); 4] = [(0.01, 1.1), (0.003, 1.0), (0.001, 0.99), (0
 /// It rises no further than this, nor than makes this many sub-steps of points in a step.
 pub(crate) const MOST_SUBSTEPS: Real = 64.0;
 const MOST_WORK: Real = 80_000.0;
+
+/// A system with areas starts from this number, so that it is firm before a load lands on it.
+const AREA_SUBSTEPS: Real = 12.0;
 
 /// What holds for every system in a step.
 #[derive(Clone, Copy, Debug)]
@@ -74,6 +77,10 @@ impl Clone for Stage {
     fn clone_from(&mut self, _: &Self) {}
 }
 
+fn firmness(system: &Particles) -> Real {
+    if system.areas.is_empty() { system.firmness } else { max(system.firmness, AREA_SUBSTEPS) }
+}
+
 impl Stage {
     /// Steps the `party` of systems with these indices. The first keeps the pairs of all, so it should be the largest.
     pub fn step(
@@ -87,7 +94,7 @@ impl Stage {
         let points: usize = members.clone().map(Particles::point_count).sum();
         let most = min(MOST_SUBSTEPS, MOST_WORK / points.max(1) as Real);
         let wishes = members
-            .map(|system| system.settings.substeps.max(max(min(system.firmness, most), system.pairs.substeps) as u32));
+            .map(|system| system.settings.substeps.max(max(min(firmness(system), most), system.pairs.substeps) as u32));
         let substeps = wishes.max().unwrap_or(1);
         let h = conditions.dt / substeps as Real;
 
@@ -106,7 +113,7 @@ impl Stage {
         for (&index, &strain) in party.iter().zip(&self.strains) {
             let system = &mut systems[index as usize];
             let factor = FIRMING.iter().find(|(least, _)| strain >= *least).map_or(1.0, |(_, factor)| *factor);
-            system.firmness = min(max(system.firmness, system.settings.substeps as Real) * factor, most);
+            system.firmness = min(max(firmness(system), system.settings.substeps as Real) * factor, most);
             system.tear_links();
         }
     }

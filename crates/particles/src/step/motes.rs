@@ -1,6 +1,7 @@
 //! A point during a step is one [`Quad`]: its position, then its velocity.
 
-use jostle2d_math::Vector;
+use jostle2d_math::internal::{max, min};
+use jostle2d_math::{Aabb, Real, Vector};
 use jostle2d_parallel::internal::{Lanes, Quad, Simd, WideVector, gather, scatter};
 
 use crate::colors::Indices;
@@ -19,6 +20,25 @@ pub(crate) fn velocity(quad: &Quad) -> Vector {
 pub(crate) fn push(quad: &mut Quad, change: Vector) {
     quad[2] += change.x;
     quad[3] += change.y;
+}
+
+/// The boxes round some points' positions, and round their velocities.
+#[inline]
+pub(crate) fn spread(state: &[Quad]) -> (Aabb, Aabb) {
+    let (mut low, mut high) = ([Real::INFINITY; 4], [Real::NEG_INFINITY; 4]);
+    for quad in state {
+        low = std::array::from_fn(|i| min(quad[i], low[i]));
+        high = std::array::from_fn(|i| max(quad[i], high[i]));
+    }
+    (Aabb { min: position(&low), max: position(&high) }, Aabb { min: velocity(&low), max: velocity(&high) })
+}
+
+/// The largest coordinate of any of these, without its sign.
+#[inline]
+pub(crate) fn longest(vectors: &[Vector]) -> Real {
+    // Such numbers are in the order of their bits, and the compiler may compare integers several at a time.
+    let bits = |number: Real| number.abs().to_bits() as i32;
+    Real::from_bits(vectors.iter().fold(0, |most, vector| most.max(bits(vector.x)).max(bits(vector.y))) as u32)
 }
 
 /// The ways in which points on one spot part. They differ, so that a crowd spreads in the plane and not along a line.

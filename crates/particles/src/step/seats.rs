@@ -133,10 +133,12 @@ impl Seats {
     }
 
     pub(super) fn drift(&mut self) {
-        for (quad, nudge) in self.state.iter_mut().zip(&mut self.nudges) {
-            let shift = velocity(quad) * self.h + std::mem::take(nudge);
-            (quad[0], quad[1]) = (quad[0] + shift.x, quad[1] + shift.y);
+        let h = self.h;
+        for (quad, nudge) in self.state.iter_mut().zip(&self.nudges) {
+            let shift = velocity(quad) * h + *nudge;
+            *quad = [quad[0] + shift.x, quad[1] + shift.y, quad[2], quad[3]];
         }
+        self.nudges.fill(Vector::zeros());
     }
 
     pub(super) fn store(&self, systems: &mut [Particles], conditions: &Conditions<'_>) {
