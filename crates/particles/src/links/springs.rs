@@ -27,9 +27,9 @@ pub(super) struct SpringBlock {
 
 impl SpringBlock {
     pub(super) fn set(&mut self, lane: usize, link: &LinkRecord, inverse_masses: [Real; 2], h: Real) {
-        for side in 0..2 {
+        for (side, inverse_mass) in inverse_masses.into_iter().enumerate() {
             self.seats[side][lane] = seat_of(link.ends[side]) as u32;
-            self.inverse_masses[side][lane] = inverse_masses[side];
+            self.inverse_masses[side][lane] = inverse_mass;
         }
         (self.length[lane], self.stiffness[lane], self.damping[lane]) =
             (link.length, h * link.stiffness, h * link.damping);
