@@ -22,11 +22,30 @@ macro_rules! embed {
 }
 
 const ALL: &[Demo] = embed! {
+    arch
+    bounces
+    bridge
+    bullets
     cart_and_hoist
+    conveyors
+    dominoes
     falling_ball
+    filters
+    galton_board
+    gears_and_piston
+    hammock
     ice_and_rubber
+    newtons_cradle
+    outlines
     paddle_wheel
+    pendulum_wave
+    pulleys
     pyramid
+    ramps
+    ropes
+    spring_chain
+    welded_beams
+    wrecking_ball
 };
 
 /// Every bundled scene, in the order of their names.
