@@ -61,6 +61,11 @@ impl Distance {
         Self { motor: Some(motor), ..self }
     }
 
+    /// The anchors on A and on B, each in its body's frame once the constraint has been added.
+    pub fn local_anchors(&self) -> [Vector; 2] {
+        self.anchors.local()
+    }
+
     fn measure(&self) -> Measure {
         Measure::Distance { anchors: self.anchors.local() }
     }

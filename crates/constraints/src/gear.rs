@@ -25,6 +25,12 @@ impl Gear {
     pub fn new(ratio: Real) -> Self {
         Self { ratio, meshed_ratio: None, zero: 0.0 }
     }
+
+    /// These gears meshed where θ_b − ratio · θ_a is `angle`, and not where the bodies stand when they are added.
+    #[must_use]
+    pub fn zero_angle(self, angle: f64) -> Self {
+        Self { meshed_ratio: Some(self.ratio), zero: angle, ..self }
+    }
 }
 
 impl Constraint for Gear {

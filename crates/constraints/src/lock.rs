@@ -33,6 +33,17 @@ impl Lock {
     pub fn local(anchor_a: impl Into<Vector>, anchor_b: impl Into<Vector>) -> Self {
         Self { anchors: Some(Anchors::on_bodies(anchor_a, anchor_b)), zero: None }
     }
+
+    /// This weld with its angle zero where θ_b − θ_a is `angle`, and not where the bodies stand when it is added.
+    #[must_use]
+    pub fn zero_angle(self, angle: f64) -> Self {
+        Self { zero: Some(angle), ..self }
+    }
+
+    /// The anchors on A and on B, each in its body's frame once the constraint has been added.
+    pub fn local_anchors(&self) -> [Vector; 2] {
+        self.anchors.map(|anchors| anchors.local()).unwrap_or_default()
+    }
 }
 
 impl Constraint for Lock {
@@ -46,7 +57,7 @@ impl Constraint for Lock {
     }
 
     fn equations(&self, _: &Ends<'_>) -> impl IntoIterator<Item = Equation> {
-        let anchors = self.anchors.map(|anchors| anchors.local()).unwrap_or_default();
+        let anchors = self.local_anchors();
         [
             Equation::new("angle", Measure::Angle { ratio: 1.0, zero: self.zero.unwrap_or_default() }, Goal::Hold(0.0)),
             Equation::new("point", Measure::Points { anchors }, Goal::Hold(0.0)),

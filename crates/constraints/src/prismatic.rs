@@ -59,6 +59,29 @@ impl Prismatic {
     pub fn lock_rotation(self, locks_rotation: bool) -> Self {
         Self { locks_rotation, ..self }
     }
+
+    /// This slider with its angle zero where θ_b − θ_a is `angle`, and not where the bodies stand when it is added.
+    #[must_use]
+    pub fn zero_angle(self, angle: f64) -> Self {
+        Self { zero: Some(angle), ..self }
+    }
+
+    /// This slider with its translation counted from the anchor on A, and not from where B is when it is added.
+    #[must_use]
+    pub fn zero_at_anchor(self) -> Self {
+        Self { rail: self.rail.zero_at_anchor(), ..self }
+    }
+
+    /// The anchors on A and on B, each in its body's frame once the constraint has been added. That on A is where the
+    /// translation is zero.
+    pub fn local_anchors(&self) -> [Vector; 2] {
+        self.rail.anchors.local()
+    }
+
+    /// The axis: a unit vector in A's frame once the constraint has been added.
+    pub fn local_axis(&self) -> Vector {
+        self.rail.axis
+    }
 }
 
 impl Constraint for Prismatic {

@@ -48,6 +48,11 @@ impl Pulley {
         Self { ratio, ..self }
     }
 
+    /// The anchors on A and on B, each in its body's frame once the constraint has been added.
+    pub fn local_anchors(&self) -> [Vector; 2] {
+        self.anchors.local()
+    }
+
     fn measure(&self) -> Measure {
         Measure::Pulley { anchors: self.anchors.local(), ground: self.ground_anchors, ratio: self.ratio }
     }

@@ -1,17 +1,21 @@
 use jostle2d_dynamics::{Measure, persist};
 use jostle2d_math::internal::{finite_vector, length, require};
-use jostle2d_math::{Result, Vector, perp};
+use jostle2d_math::{Real, Result, Vector, perp};
 
 use crate::Ends;
 use crate::anchors::Anchors;
 
+/// The most that rounding leaves the length of a unit vector away from 1.
+const ROUNDING: Real = 4.0 * Real::EPSILON;
+
 /// A line fixed in body A, and a point of body B that belongs on it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rail {
-    anchors: Anchors,
+    pub(crate) anchors: Anchors,
     /// A unit vector in A's frame, once attached.
-    axis: Vector,
+    pub(crate) axis: Vector,
     is_axis_in_world: bool,
+    /// The anchor on A is where the translation is zero.
     is_attached: bool,
 }
 
@@ -26,13 +30,20 @@ impl Rail {
         Self { anchors: Anchors::on_bodies(a, b), axis: axis.into(), is_axis_in_world: false, is_attached: false }
     }
 
+    /// One that was given in the world has both anchors at one point, and so needs no change.
+    pub(crate) fn zero_at_anchor(self) -> Self {
+        Self { is_attached: self.is_attached || !self.is_axis_in_world, ..self }
+    }
+
     pub(crate) fn attach(&mut self, ends: &Ends<'_>) -> Result<()> {
-        if self.is_attached {
-            return Ok(());
-        }
         let largest = finite_vector("axis", self.axis)?.amax();
         require(largest > 0.0, "axis", "must not be zero")?;
         let axis = self.axis / largest / length(self.axis / largest);
+        if self.is_attached {
+            // Scaling a unit vector again could change its last bit on every edit.
+            self.axis = if (length(self.axis) - 1.0).abs() <= ROUNDING { self.axis } else { axis };
+            return Ok(());
+        }
         self.axis = if self.is_axis_in_world { ends.a.body.rotation().inverse() * axis } else { axis };
         self.anchors.attach(ends);
         // Any point of the line will do for A. The one level with B's makes the translation start at zero.

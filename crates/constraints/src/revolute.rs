@@ -46,6 +46,17 @@ impl Revolute {
     pub fn motor(self, motor: Motor) -> Self {
         Self { motor: Some(motor), ..self }
     }
+
+    /// This hinge with its angle zero where θ_b − θ_a is `angle`, and not where the bodies stand when it is added.
+    #[must_use]
+    pub fn zero_angle(self, angle: f64) -> Self {
+        Self { zero: Some(angle), ..self }
+    }
+
+    /// The anchors on A and on B, each in its body's frame once the constraint has been added.
+    pub fn local_anchors(&self) -> [Vector; 2] {
+        self.anchors.local()
+    }
 }
 
 impl Constraint for Revolute {

@@ -45,6 +45,11 @@ impl LinearSpring {
     pub fn rest_length(self, rest_length: Real) -> Self {
         Self { rest_length: Some(rest_length), ..self }
     }
+
+    /// The anchors on A and on B, each in its body's frame once the constraint has been added.
+    pub fn local_anchors(&self) -> [Vector; 2] {
+        self.anchors.local()
+    }
 }
 
 impl Constraint for LinearSpring {
@@ -100,6 +105,12 @@ impl RotationalSpring {
     #[must_use]
     pub fn rest_angle(self, rest_angle: Real) -> Self {
         Self { rest_angle, ..self }
+    }
+
+    /// This spring with its angle zero where θ_b − θ_a is `angle`, and not where the bodies stand when it is added.
+    #[must_use]
+    pub fn zero_angle(self, angle: f64) -> Self {
+        Self { zero: Some(angle), ..self }
     }
 }
 

@@ -43,6 +43,11 @@ impl Target {
     pub fn softness(self, softness: Softness) -> Self {
         Self { softness, ..self }
     }
+
+    /// The point that is pulled, in B's frame once the constraint has been added.
+    pub fn local_anchor(&self) -> Vector {
+        self.anchors.local()[1]
+    }
 }
 
 impl Constraint for Target {
@@ -55,7 +60,7 @@ impl Constraint for Target {
     }
 
     fn equations(&self, ends: &Ends<'_>) -> impl IntoIterator<Item = Equation> {
-        let anchors = [ends.a.to_local(self.target.into()), self.anchors.local()[1]];
+        let anchors = [ends.a.to_local(self.target.into()), self.local_anchor()];
         let pull = Equation::new("point", Measure::Points { anchors }, Goal::Hold(0.0));
         [pull.softness(self.softness).max_force(self.max_force)]
     }

@@ -37,5 +37,5 @@ pub mod internal {
     pub use crate::material::{Material, MaterialTable, Mixture};
     pub use crate::problem::with_islands;
     pub use crate::roster::Roster;
-    pub use crate::softness::{SYMPLECTIC_LIMIT, coefficients};
+    pub use crate::softness::{Law, SYMPLECTIC_LIMIT, coefficients, law_of};
 }

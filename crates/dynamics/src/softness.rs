@@ -15,13 +15,23 @@ pub struct Softness {
 
 persist!(Softness { law, numbers });
 
+/// Which of the constructors made a [`Softness`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Law {
+pub enum Law {
+    /// [`Softness::RIGID`].
     #[default]
     Rigid,
+    /// [`Softness::new`].
     Physical,
+    /// [`Softness::from_frequency`].
     Frequency,
+    /// [`Softness::from_relaxation`].
     Relaxation,
+}
+
+/// The constructor of a softness, and the numbers that it was given.
+pub fn law_of(softness: Softness) -> (Law, [Real; 2]) {
+    (softness.law, softness.numbers)
 }
 
 persist_variants!(Law { Rigid, Physical, Frequency, Relaxation });

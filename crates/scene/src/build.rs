@@ -8,14 +8,15 @@ use jostle2d_geometry::Geometry;
 use jostle2d_math::{Error, Real};
 use jostle2d_world::{Body, Shape, World, WorldBuilder};
 
-use crate::fault::{At, Fault, Result, each, ensure};
+use crate::fault::{At, Fault, Result, each};
 use crate::format::{self, Bits, Document, Surface, Xy};
+use crate::{joining, outlines};
 
 /// In the scene's own units for each s²: `units_per_meter` does not scale it.
-const GRAVITY: Xy = [0.0, -9.82];
+pub(crate) const GRAVITY: Xy = [0.0, -9.82];
 
 /// In kg/m².
-const DENSITY: Real = 1.0;
+pub(crate) const DENSITY: Real = 1.0;
 
 /// Coulomb's coefficient.
 pub(crate) const FRICTION: Real = 0.3;
@@ -23,23 +24,33 @@ pub(crate) const FRICTION: Real = 0.3;
 /// In steps, for a contact material that gives only a stiffness. It is p2's default.
 const RELAXATION: Real = 4.0;
 
-/// In the scene's units: how far the edges of an SVG path may stray from its curves. A centimetre is hard to see.
-const SVG_TOLERANCE: Real = 0.01;
-
 /// An empty world with the scene's settings and contact materials.
 pub(crate) fn world(document: &Document, builder: WorldBuilder) -> Result<World> {
     let settings = &document.world;
-    let builder = builder
+    let mut builder = builder
         .gravity(settings.gravity.unwrap_or(GRAVITY))
         .dt(settings.dt() as Real)
         .allow_sleep(settings.sleep.unwrap_or(true))
         .units_per_meter(settings.units_per_meter.unwrap_or(1.0));
+    if let Some(max_steps) = settings.max_steps {
+        builder = builder.max_steps(max_steps);
+    }
+    let optional: [(_, fn(_, _) -> _); _] = [
+        (settings.max_speed, WorldBuilder::max_speed),
+        (settings.max_angular_speed, WorldBuilder::max_angular_speed),
+        (settings.sleep_speed, WorldBuilder::sleep_speed),
+        (settings.sleep_time, WorldBuilder::sleep_time),
+        (settings.impact_speed, WorldBuilder::impact_speed),
+    ];
+    let builder = optional.into_iter().fold(builder, |builder, (value, set)| value.into_iter().fold(builder, set));
     let mut world = builder.build().map_err(|error| match error {
         Error::Invalid { name: name @ ("dt" | "units per meter"), requirement, .. } => {
             Fault::new(requirement).at(&*name.replace(' ', "_")).at("world")
         }
         _ => error.into(),
     })?;
+    world.set_gravity_enabled(settings.gravity_enabled.unwrap_or(true));
+    world.set_time_scale(settings.time_scale.unwrap_or(1.0)).at("time_scale").at("world")?;
     if let Some(surface) = settings.contact_material {
         world.set_default_contact_material(contact_material(surface)).at("contact_material").at("world")?;
     }
@@ -50,20 +61,21 @@ pub(crate) fn world(document: &Document, builder: WorldBuilder) -> Result<World>
 }
 
 fn contact_material(surface: Surface) -> ContactMaterial {
-    let softness = |stiffness: Option<Real>, relaxation: Option<Real>| {
-        Some(Softness::from_relaxation(stiffness?, relaxation.unwrap_or(RELAXATION)))
+    let softness = |given: Option<format::Softness>, stiffness: Option<Real>, relaxation: Option<Real>| {
+        let relaxed = |stiffness| Softness::from_relaxation(stiffness, relaxation.unwrap_or(RELAXATION));
+        given.map(joining::softness).or(stiffness.map(relaxed))
     };
     let mut material = ContactMaterial::new();
     (material.friction, material.restitution) = (surface.friction, surface.restitution);
     (material.static_friction, material.rolling_resistance) = (surface.static_friction, surface.rolling_resistance);
     material.surface_velocity = surface.surface_velocity;
-    material.softness = softness(surface.stiffness, surface.relaxation);
-    material.friction_softness = softness(surface.friction_stiffness, surface.friction_relaxation);
+    material.softness = softness(surface.softness, surface.stiffness, surface.relaxation);
+    material.friction_softness =
+        softness(surface.friction_softness, surface.friction_stiffness, surface.friction_relaxation);
     material
 }
 
-/// The body that is the scene's `number`th, which becomes its user data.
-pub(crate) fn body(body: &format::Body, number: usize) -> Result<Body> {
+pub(crate) fn body(body: &format::Body, user_data: u64) -> Result<Body> {
     let mut locks = Locks::empty();
     locks.set(Locks::X, body.fixed_x.unwrap_or(false));
     locks.set(Locks::Y, body.fixed_y.unwrap_or(false));
@@ -80,7 +92,8 @@ pub(crate) fn body(body: &format::Body, number: usize) -> Result<Body> {
         .bullet(body.bullet.unwrap_or(false))
         .allow_sleep(body.allow_sleep.unwrap_or(true))
         .asleep(body.asleep.unwrap_or(false))
-        .user_data(number as u64);
+        .enabled(body.enabled.unwrap_or(true))
+        .user_data(user_data);
     if let Some(mass) = body.mass() {
         built = built.mass(mass);
     }
@@ -99,7 +112,7 @@ pub(crate) fn body_type(body_type: format::BodyType) -> BodyType {
 }
 
 fn shapes(given: &format::Shape) -> Result<Vec<Shape>> {
-    geometries(&given.geometry)?.into_iter().map(|geometry| shape(geometry, given)).collect()
+    outlines::geometries(&given.geometry)?.into_iter().map(|geometry| shape(geometry, given)).collect()
 }
 
 fn shape(geometry: Geometry, shape: &format::Shape) -> Result<Shape> {
@@ -118,7 +131,9 @@ fn shape(geometry: Geometry, shape: &format::Shape) -> Result<Shape> {
         .surface_velocity(shape.surface_velocity.unwrap_or_default())
         .sensor(shape.sensor.unwrap_or(false))
         .responds(shape.responds.unwrap_or(true))
-        .drops_through(shape.drops_through.unwrap_or(false));
+        .drops_through(shape.drops_through.unwrap_or(false))
+        .hooked(shape.hooked.unwrap_or(false))
+        .user_data(shape.user_data.unwrap_or_default());
     if shape.one_way == Some(true) {
         built = built.one_way(shape.one_way_side.unwrap_or([0.0, 1.0]));
     }
@@ -126,60 +141,4 @@ fn shape(geometry: Geometry, shape: &format::Shape) -> Result<Shape> {
         Some(name) => built.material(name.as_str()),
         None => built,
     })
-}
-
-/// Only an SVG path makes more than one.
-fn geometries(geometry: &format::Geometry) -> Result<Vec<Geometry>> {
-    use format::Geometry as Given;
-    let filleted = |sharp: Geometry, corner_radius: Option<Real>| match corner_radius {
-        Some(radius) => sharp.filleted(radius).at("corner_radius"),
-        None => Ok(sharp),
-    };
-    let only = match *geometry {
-        Given::Circle { radius } => Geometry::circle(radius)?,
-        Given::Box { width, height, corner_radius } => filleted(Geometry::rectangle(width, height)?, corner_radius)?,
-        Given::Trapezoid { bottom_width, top_width, height, corner_radius } => {
-            filleted(Geometry::trapezoid(bottom_width, top_width, height)?, corner_radius)?
-        }
-        Given::Capsule { length, radius } => Geometry::capsule(length, radius)?,
-        Given::Convex { ref vertices, corner_radius } => {
-            filleted(Geometry::convex(vertices.iter().copied()).at("vertices")?, corner_radius)?
-        }
-        Given::Polygon { ref vertices, ref holes } => {
-            Geometry::polygon(vertices.iter().copied(), holes.as_deref().unwrap_or_default()).map_err(|error| {
-                let (Error::Invalid { name: "a hole", .. } | Error::InvalidAt { name: "a hole", .. }) = error else {
-                    return Fault::from(error).at("vertices");
-                };
-                Fault::from(error).at("holes")
-            })?
-        }
-        Given::Svg { ref path, scale, tolerance } => {
-            let scale = scale.unwrap_or([1.0; 2]);
-            ensure(!scale.contains(&0.0), "must not be zero along x or y").at("scale")?;
-            let tolerance = tolerance.unwrap_or(SVG_TOLERANCE) / scale[0].abs().max(scale[1].abs());
-            let drawn = Geometry::from_svg_path(path, tolerance).at("path")?;
-            return drawn.iter().map(|polygon| polygon.scaled(scale).at("scale")).collect();
-        }
-        Given::Line { length } => Geometry::line(length)?,
-        Given::Grid { ref cells, cell_size } => {
-            let is_solid =
-                |column: u32, row: u32| cells[cells.len() - 1 - row as usize].as_bytes()[column as usize] == b'#';
-            Geometry::grid(cells[0].len() as u32, cells.len() as u32, cell_size, is_solid)?
-        }
-        Given::Plane => Geometry::plane(),
-        Given::Particle => Geometry::particle(),
-        Given::Heightfield { ref heights, element_width } => {
-            Geometry::heightfield(heights.iter().copied(), element_width)?
-        }
-        Given::Chain { ref vertices, closed, one_sided } => {
-            let chain = match (closed.unwrap_or(false), one_sided.unwrap_or(false)) {
-                (false, false) => Geometry::chain,
-                (true, false) => Geometry::closed_chain,
-                (false, true) => Geometry::one_sided_chain,
-                (true, true) => Geometry::closed_one_sided_chain,
-            };
-            chain(vertices.iter().copied()).at("vertices")?
-        }
-    };
-    Ok(vec![only])
 }

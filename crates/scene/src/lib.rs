@@ -32,11 +32,13 @@
 //! ```
 
 mod build;
+mod capture;
 mod error;
 mod fault;
 mod format;
 mod joining;
 mod json;
+mod outlines;
 mod particles;
 mod player;
 mod references;
@@ -44,6 +46,7 @@ mod resume;
 mod scene;
 mod script;
 mod spelling;
+mod staging;
 
 pub use error::Error;
 pub use format::SolverSettings;

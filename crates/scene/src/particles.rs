@@ -1,7 +1,9 @@
 //! From an entry of `particles` to a system in a world.
 
 use jostle2d_collision::Filter;
-use jostle2d_math::{BodyId, ParticlesId, PointId, Real};
+use jostle2d_dynamics::BodyType;
+use jostle2d_math::{BodyId, ParticlesId, PointId, Real, Vector};
+use jostle2d_particles::internal::fall_asleep;
 use jostle2d_particles::{Integrator, Link, ParticleSettings, Particles, Point};
 use jostle2d_world::World;
 
@@ -10,34 +12,83 @@ use crate::fault::{At, Result, each};
 use crate::format::{self, Bits};
 
 /// In kg, of each point.
-const MASS: Real = 1.0;
+pub(crate) const MASS: Real = 1.0;
 
-/// Adds the system that is the scene's `number`th, which becomes its user data. `bodies` has one for each attachment.
+/// The fewest sub-steps in a step.
+pub(crate) const SUBSTEPS: u32 = 4;
+
+/// `bodies` has one for each attachment.
 pub(crate) fn add(
     world: &mut World,
     given: &format::Particles,
-    number: usize,
+    user_data: u64,
     bodies: &[BodyId],
 ) -> Result<ParticlesId> {
-    let mut system = Particles::new(settings(given).user_data(number as u64))?;
-    let model = Point::default().mass(given.mass.unwrap_or(MASS)).radius(given.radius.unwrap_or_default());
-    let points = given.points.iter().enumerate().map(|(index, &position)| {
-        let mut point = model.velocity(given.velocities.as_ref().map_or([0.0; 2], |velocities| velocities[index]));
-        point.position = position.into();
-        system.add_point(point).at("mass")
-    });
-    let points: Vec<PointId> = points.collect::<Result<_>>()?;
-    each("pinned", &given.pinned, |_, &point| Ok(system.pin(points[point as usize])?))?;
-    let link =
-        given.stiffness.map_or(Link::rigid(), |stiffness| Link::spring(stiffness, given.damping.unwrap_or_default()));
-    each("links", &given.links, |_, &[a, b]| {
-        Ok(system.add_link(points[a as usize], points[b as usize], link).map(drop)?)
+    let mut system = Particles::new(settings(given).user_data(user_data)).at("substeps")?;
+    let points = add_points(&mut system, given)?;
+    add_links(&mut system, given, &points)?;
+    each("areas", &given.areas, |_, area| {
+        let ring: Vec<_> = area.points.iter().map(|&point| points[point as usize]).collect();
+        system.add_area(&ring, area.area).map(drop).at("points")
     })?;
     let id = world.add_particles(system);
     each("attachments", &given.attachments, |index, attachment| {
-        Ok(world.attach(id, points[attachment.point as usize], bodies[index])?)
+        let (point, body) = (points[attachment.point as usize], bodies[index]);
+        Ok(match attachment.local_anchor {
+            Some(anchor) => world.attach_at(id, point, body, anchor),
+            None => world.attach(id, point, body),
+        }?)
     })?;
+    // A system learns which bodies must wake it only in a step, so one that hangs on a movable body starts awake.
+    let is_fixed = |&body: &BodyId| world.body(body).is_some_and(|body| body.body_type() == BodyType::Static);
+    if given.asleep == Some(true) && world.allows_sleep() && bodies.iter().all(is_fixed) {
+        let system = world.particles_mut(id)?;
+        if system.points().all(|(_, point)| point.velocity == Vector::zeros()) {
+            fall_asleep(system);
+        }
+    }
     Ok(id)
+}
+
+fn add_points(system: &mut Particles, given: &format::Particles) -> Result<Vec<PointId>> {
+    let point = |(index, &position)| {
+        Point::at(position)
+            .velocity(item(&given.velocities, index).unwrap_or_default())
+            .mass(item(&given.masses, index).or(given.mass).unwrap_or(MASS))
+            .radius(item(&given.radii, index).or(given.radius).unwrap_or_default())
+    };
+    let mut points: Vec<_> = given.points.iter().enumerate().map(point).collect();
+    given.pinned.iter().for_each(|&index| points[index as usize].pinned = true);
+    given.ghosts.iter().for_each(|&index| points[index as usize].collides = false);
+    // Reading has checked all but the range of the mass.
+    let add = |(index, point)| match given.masses {
+        Some(_) => system.add_point(point).at(index).at("masses"),
+        None => system.add_point(point).at("mass"),
+    };
+    points.into_iter().enumerate().map(add).collect()
+}
+
+fn add_links(system: &mut Particles, given: &format::Particles, points: &[PointId]) -> Result<()> {
+    let link = |[stiffness, damping, tear_strain, tear_force]: [Option<Real>; 4]| {
+        let mut link = Link::rigid();
+        (link.stiffness, link.damping) = (stiffness, damping.unwrap_or_default());
+        (link.tear_strain, link.tear_force) = (tear_strain, tear_force);
+        link
+    };
+    let damping = given.stiffness.and(given.damping);
+    let mut links = vec![link([given.stiffness, damping, given.tear_strain, given.tear_force]); given.links.len()];
+    for law in &given.link_laws {
+        let own = link([law.stiffness, law.damping, law.tear_strain, law.tear_force]);
+        law.links.iter().for_each(|&index| links[index as usize] = own);
+    }
+    each("links", &given.links, |index, &[a, b]| {
+        links[index].length = item(&given.lengths, index);
+        Ok(system.add_link(points[a as usize], points[b as usize], links[index]).map(drop)?)
+    })
+}
+
+fn item<T: Copy>(list: &Option<Vec<T>>, index: usize) -> Option<T> {
+    list.as_ref().map(|list| list[index])
 }
 
 fn settings(given: &format::Particles) -> ParticleSettings {
@@ -48,6 +99,7 @@ fn settings(given: &format::Particles) -> ParticleSettings {
         } else {
             Integrator::Verlet
         })
+        .substeps(given.substeps.unwrap_or(SUBSTEPS))
         .drag(given.drag.unwrap_or_default())
         .friction(given.friction.unwrap_or(FRICTION))
         .restitution(given.restitution.unwrap_or_default())

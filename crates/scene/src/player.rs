@@ -4,10 +4,9 @@ use jostle2d_math::{ParticlesId, copied};
 use jostle2d_particles::Particles;
 use jostle2d_world::{BodyRef, World, WorldBuilder};
 
-use crate::fault::{self, each};
-use crate::joining::Joining;
 use crate::script::{Cue, Stage};
-use crate::{Error, Scene, build, particles};
+use crate::staging::{self, UserData};
+use crate::{Error, Scene, capture, fault};
 
 /// A scene's world, and the actions that are still to come.
 ///
@@ -26,11 +25,10 @@ copied!(Player { stage, script, next_cue });
 /// What never changes as a scene plays.
 #[derive(Debug)]
 struct Script {
+    scene: Scene,
     cues: Vec<Cue>,
-    body_names: Vec<String>,
     joint_names: Vec<String>,
-    systems: Vec<(String, ParticlesId)>,
-    text: Arc<str>,
+    systems: Vec<ParticlesId>,
 }
 
 impl Player {
@@ -45,38 +43,15 @@ impl Player {
     }
 
     fn build(scene: &Scene, builder: WorldBuilder) -> fault::Result<Self> {
-        let Scene { document, references, text } = scene;
-        let mut stage = Stage::new(build::world(document, builder)?);
-        // So that adding a body does not grow the list in the middle of a timed step.
-        stage.bodies.reserve_exact(references.body_names.len());
-        each("bodies", &document.bodies, |number, body| {
-            stage.bodies.push(stage.world.add_body(build::body(body, number)?)?);
-            Ok(())
-        })?;
-        let mut joint_names = Vec::new();
-        for (key, joints) in [("constraints", &document.constraints), ("springs", &document.springs)] {
-            each(key, joints, |index, joint| {
-                let number = stage.joints.len();
-                let ends = references.joint_ends[number];
-                let joining = Joining { joint, a: ends.a.map(|a| stage.bodies[a]), b: stage.bodies[ends.b], number };
-                stage.joints.push(joining.add_to(&mut stage.world)?);
-                joint_names.push(joint.name.clone().unwrap_or_else(|| index.to_string()));
-                Ok(())
-            })?;
-        }
-        let mut systems = Vec::new();
-        each("particles", &document.particles, |number, system| {
-            let (name, bodies) = &references.systems[number];
-            let bodies: Vec<_> = bodies.iter().map(|&body| stage.bodies[body]).collect();
-            systems.push((name.clone(), particles::add(&mut stage.world, system, number, &bodies)?));
-            Ok(())
-        })?;
-
+        let Scene { document, references, .. } = scene;
+        let (stage, systems) = staging::set_up(scene, builder, UserData::Numbers)?;
+        let joints = document.constraints.iter().enumerate().chain(document.springs.iter().enumerate());
+        let joint_names =
+            joints.map(|(index, joint)| joint.name.clone().unwrap_or_else(|| index.to_string())).collect();
         let cues = references.schedule.iter().map(|&entry| Cue::new(document, entry));
         let cues = cues.collect::<fault::Result<Vec<_>>>()?;
         rehearse(&stage, &cues)?;
-        let script =
-            Script { cues, body_names: references.body_names.clone(), joint_names, systems, text: Arc::clone(text) };
+        let script = Script { scene: scene.clone(), cues, joint_names, systems };
         Ok(Self { stage, script: Arc::new(script), next_cue: 0 })
     }
 
@@ -99,7 +74,7 @@ impl Player {
     /// When an action that was sound at the start has become impossible, such as an impulse whose moment overflows
     /// because its body has flown so far. The step is not taken, and another call fails in the same way.
     pub fn step(&mut self) -> Result<(), Error> {
-        self.act().map_err(|fault| fault.locate(&self.script.text))?;
+        self.act().map_err(|fault| fault.locate(&self.script.scene.text))?;
         self.stage.world.step();
         Ok(())
     }
@@ -123,9 +98,20 @@ impl Player {
         &mut self.stage.world
     }
 
+    /// The rest of the play as a scene: the world [as it stands](Scene::from_world), with the names and user data of
+    /// the file, the steps that remain, and the actions that are still to come.
+    ///
+    /// # Errors
+    ///
+    /// As [`Scene::from_world`].
+    pub fn to_scene(&self) -> Result<Scene, Error> {
+        let Script { scene, systems, .. } = &*self.script;
+        Scene::from_document(&capture::rest_of_play(scene, &self.stage, systems, self.next_cue)?)
+    }
+
     /// The scene's bodies that exist now, oldest first, with their names.
     pub fn bodies(&self) -> impl Iterator<Item = (&str, BodyRef<'_>)> {
-        let named = self.script.body_names.iter().zip(&self.stage.bodies);
+        let named = self.script.scene.references.body_names.iter().zip(&self.stage.bodies);
         named.filter_map(|(name, &id)| Some((name.as_str(), self.stage.world.body(id)?)))
     }
 
@@ -136,12 +122,13 @@ impl Player {
 
     /// The scene's particle systems that exist now, in the file's order, with their names.
     pub fn particle_systems(&self) -> impl Iterator<Item = (&str, &Particles)> {
-        self.script.systems.iter().filter_map(|(name, id)| Some((name.as_str(), self.stage.world.particles(*id)?)))
+        let named = self.script.scene.references.systems.iter().zip(&self.script.systems);
+        named.filter_map(|((name, _), id)| Some((name.as_str(), self.stage.world.particles(*id)?)))
     }
 
     /// The name of the scene's body with this user data, whether or not it still exists.
     pub fn body_name(&self, user_data: u64) -> Option<&str> {
-        name_at(&self.script.body_names, user_data)
+        name_at(&self.script.scene.references.body_names, user_data)
     }
 
     /// The name of the scene's constraint or spring with this user data; or if it has none, its index in its list.

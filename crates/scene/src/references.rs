@@ -13,6 +13,8 @@ use crate::spelling::{excerpt, nearest};
 pub(crate) struct References {
     /// The name of every body that ever exists.
     pub(crate) body_names: Vec<String>,
+    /// The bodies of each entry of `no_collision`.
+    pub(crate) pairs: Vec<[usize; 2]>,
     /// The bodies of each joint.
     pub(crate) joint_ends: Vec<Ends>,
     /// The name of each particle system, and the bodies of its attachments.
@@ -40,6 +42,11 @@ impl References {
     pub(crate) fn resolve(document: &Document) -> Result<Self> {
         let mut cast = Cast::default();
         each("bodies", &document.bodies, |_, body| cast.add_body(body).map(drop))?;
+        let mut pairs = Vec::new();
+        each("no_collision", &document.no_collision, |_, [a, b]| {
+            pairs.push([cast.body(a).at(0)?, cast.body(b).at(1)?]);
+            Ok(())
+        })?;
         each("constraints", &document.constraints, |_, joint| cast.add_joint(joint))?;
         each("springs", &document.springs, |_, joint| cast.add_joint(joint))?;
         let (mut system_names, mut systems) = (Names::default(), Vec::new());
@@ -60,6 +67,7 @@ impl References {
             Ok(Scheduled { action: index, target })
         });
         Ok(Self {
+            pairs,
             systems,
             schedule: schedule.collect::<Result<_>>()?,
             body_names: cast.bodies.into_iter().map(|body| body.name.into_owned()).collect(),

@@ -1,19 +1,22 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::Error;
+use jostle2d_world::{World, WorldBuilder};
+
 use crate::fault::Fault;
 use crate::format::{Document, SolverSettings};
 use crate::json::{self, Value};
 use crate::references::References;
+use crate::staging::{self, UserData};
+use crate::{Error, capture};
 
 /// A scene file that has been read and found sound.
 ///
 /// Two scenes are equal when they give the same values for the same keys, however their text was laid out.
 #[derive(Clone)]
 pub struct Scene {
-    pub(crate) document: Document,
-    pub(crate) references: References,
+    pub(crate) document: Arc<Document>,
+    pub(crate) references: Arc<References>,
     /// Kept so that what the engine refuses later still gets a line and a column.
     pub(crate) text: Arc<str>,
 }
@@ -33,7 +36,7 @@ impl Scene {
         let text = text.trim_start_matches('\u{feff}');
         let document = Document::read(Value::parse(text)?).map_err(|fault| fault.locate(text))?;
         let references = References::resolve(&document).map_err(|fault| fault.locate(text))?;
-        Ok(Self { document, references, text: text.into() })
+        Ok(Self { document: document.into(), references: references.into(), text: text.into() })
     }
 
     /// Reads a scene from the bytes of a file, in UTF-8 or UTF-16, with or without a byte-order mark.
@@ -46,9 +49,62 @@ impl Scene {
         Self::from_json(&json::decode(bytes)?)
     }
 
+    /// Describes a world as it stands, so that [`Scene::to_world`] or a [`Player`](crate::Player) starts from there.
+    ///
+    /// A scene holds the settings, the materials, and every body, shape, constraint and particle. It does not hold the
+    /// clock, the ids, the events, the forces that have been applied for the next step, or what the solver remembers
+    /// of the last one: [`World::to_bytes`] does. Of the solver it gets the name; add options with
+    /// [`Scene::with_solver`].
+    ///
+    /// ```
+    /// # use jostle2d_scene::Scene;
+    /// # use jostle2d_solver_soft::Soft;
+    /// # use jostle2d_world::{Body, Shape, World};
+    /// let mut world = World::builder(Soft::default()).build()?;
+    /// world.add_body(Body::dynamic().position([0.0, 3.0]).shape(Shape::circle(0.5)))?;
+    /// let text = Scene::from_world(&world)?.to_json();
+    /// let copy = Scene::from_json(&text)?.to_world(World::builder(Soft::default()))?;
+    /// assert_eq!(copy.state_hash(), world.state_hash());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the world has a constraint of a kind of your own, or goes past a limit of the format.
+    pub fn from_world(world: &World) -> Result<Self, Error> {
+        Self::from_document(&capture::document(world, &capture::Labels::default())?)
+    }
+
+    /// Going through text gives the scene every check that a file gets.
+    pub(crate) fn from_document(document: &Document) -> Result<Self, Error> {
+        Self::from_json(&json::write(document))
+    }
+
+    /// The world as the scene starts, with the file's `user_data` and without its names and actions. For those, and for
+    /// what the `builder` brings, see [`Player::new`](crate::Player::new).
+    ///
+    /// # Errors
+    ///
+    /// For what only the engine can judge, such as a dent in a convex outline.
+    pub fn to_world(&self, builder: WorldBuilder) -> Result<World, Error> {
+        let (stage, _) = staging::set_up(self, builder, UserData::Given).map_err(|fault| fault.locate(&self.text))?;
+        Ok(stage.world)
+    }
+
+    /// This scene, asking for another solver or for other options.
+    ///
+    /// # Errors
+    ///
+    /// For an option that a file could not have, such as zero iterations.
+    pub fn with_solver(&self, solver: SolverSettings) -> Result<Self, Error> {
+        let mut document = Document::clone(&self.document);
+        document.world.solver = solver;
+        Self::from_document(&document)
+    }
+
     /// The scene as JSON text, a body to a line. It reads back as an equal scene.
     pub fn to_json(&self) -> String {
-        json::write(&self.document)
+        json::write(&*self.document)
     }
 
     /// What the file says about itself.

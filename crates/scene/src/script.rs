@@ -55,7 +55,7 @@ impl Cue {
         let change = |change| Edit::ChangeBody(target, change);
         let edit = match document.actions[action].command {
             Command::AddBody { ref body } => {
-                Edit::AddBody(Box::new(build::body(body, target).at("body").at(action).at("actions")?))
+                Edit::AddBody(Box::new(build::body(body, target as u64).at("body").at(action).at("actions")?))
             }
             Command::RemoveBody { .. } => Edit::RemoveBody(target),
             Command::RemoveConstraint { .. } => Edit::RemoveJoint(target),
@@ -92,11 +92,11 @@ copied!(Stage { world, bodies, joints, held });
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct HeldForce {
-    body: usize,
+    pub(crate) body: usize,
     push: Push,
     /// The number of the first step that it no longer acts in, counted from 0.
-    until: u64,
-    action: usize,
+    pub(crate) until: u64,
+    pub(crate) action: usize,
 }
 
 impl Stage {

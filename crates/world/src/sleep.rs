@@ -162,6 +162,24 @@ impl World {
         }
     }
 
+    /// For the reader of scene files, before the first step. These bodies were added asleep, and what was added after
+    /// them may have woken them. They sleep again, unless something that is awake holds or drives them.
+    #[doc(hidden)]
+    pub fn put_back_to_sleep(&mut self, bodies: &[jostle2d_math::BodyId]) {
+        let woken = bodies.iter().filter_map(|&id| self.bodies.find(id).ok());
+        let woken: Vec<u32> = woken.filter(|&body| self.bodies.awake.contains(body)).collect();
+        if woken.is_empty() || self.clock.steps > 0 {
+            return;
+        }
+        woken.iter().for_each(|&body| self.bodies.paces[body as usize].still_time = self.settings.sleep_time);
+        self.with_list(|world, restless| {
+            world.list_restless(restless);
+            world.lull_all_but(restless);
+        });
+        woken.iter().for_each(|&body| self.bodies.paces[body as usize].still_time = 0.0);
+        self.events.list.clear();
+    }
+
     fn split_islands(&mut self) {
         let contacts = self.contacts.roster.active().iter().map(|&slot| self.contacts.all[slot].bodies);
         let joints =

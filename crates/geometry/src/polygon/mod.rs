@@ -3,8 +3,10 @@
 mod merge;
 mod mesh;
 
+use std::collections::BTreeSet;
+
 use jostle2d_math::internal::require;
-use jostle2d_math::{Result, Vector};
+use jostle2d_math::{Real, Result, Vector};
 
 use crate::geometry::checked;
 use crate::{Form, Geometry, outline};
@@ -29,6 +31,17 @@ impl Geometry {
         let holes: Vec<_> = holes.collect::<Result<_>>()?;
         let parts = merge::convex_parts(mesh::triangulate(&vertices, &holes)?);
         from_parts(vertices, holes, parts)
+    }
+
+    /// For scene files: a polygon with the [parts](Form::Polygon) that it had, where cutting it anew would give others.
+    #[doc(hidden)]
+    pub fn polygon_of_parts(vertices: Vec<Vector>, holes: Vec<Vec<Vector>>, parts: Vec<Vec<Vector>>) -> Result<Self> {
+        let bits = |point: &Vector| [point.x, point.y].map(Real::to_bits);
+        let (vertices, holes) = (checked(vertices)?, holes.into_iter().map(checked).collect::<Result<Vec<_>>>()?);
+        let corners: BTreeSet<_> = vertices.iter().chain(holes.iter().flatten()).map(bits).collect();
+        let is_cut_from_it = parts.iter().flatten().all(|corner| corners.contains(&bits(corner)));
+        require(is_cut_from_it, "the corners of parts", "must be vertices of the outline or of a hole")?;
+        from_parts(vertices, holes, parts.into_iter().map(outline::convex).collect::<Result<_>>()?)
     }
 }
 

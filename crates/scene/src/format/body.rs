@@ -6,7 +6,7 @@ use serde_with::skip_serializing_none;
 
 use super::{Shape, Xy, xy};
 use crate::fault::{At, Result, each, ensure};
-use crate::json::{Value, boolean, choice, non_negative, number, object, string};
+use crate::json::{Value, boolean, choice, non_negative, number, object, string, whole};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -28,12 +28,12 @@ impl BodyType {
 pub(crate) struct Body {
     pub(crate) name: Option<String>,
     #[serde(rename = "type")]
-    stated_type: Option<BodyType>,
+    pub(crate) stated_type: Option<BodyType>,
     pub(crate) position: Option<Xy>,
     pub(crate) angle: Option<Real>,
     pub(crate) velocity: Option<Xy>,
     pub(crate) angular_velocity: Option<Real>,
-    mass: Option<Real>,
+    pub(crate) mass: Option<Real>,
     pub(crate) linear_damping: Option<Real>,
     pub(crate) angular_damping: Option<Real>,
     pub(crate) gravity_scale: Option<Real>,
@@ -43,6 +43,8 @@ pub(crate) struct Body {
     pub(crate) bullet: Option<bool>,
     pub(crate) allow_sleep: Option<bool>,
     pub(crate) asleep: Option<bool>,
+    pub(crate) enabled: Option<bool>,
+    pub(crate) user_data: Option<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) shapes: Vec<Shape>,
 }
@@ -67,6 +69,8 @@ impl Body {
                 bullet: keys.optional("bullet", boolean)?,
                 allow_sleep: keys.optional("allow_sleep", boolean)?,
                 asleep: keys.optional("asleep", boolean)?,
+                enabled: keys.optional("enabled", boolean)?,
+                user_data: keys.optional("user_data", whole)?,
                 shapes: keys.list("shapes", Shape::read)?,
             })
         })?;

@@ -3,31 +3,51 @@
 //! A key that the file leaves out stays `None`, so that writing gives back the keys that were read.
 
 mod action;
+mod anchors;
 mod body;
 mod document;
+mod drive;
+mod geometry;
 mod joint;
+mod joint_kind;
 mod particles;
 mod shape;
 mod softness;
 mod solver;
 
-pub(crate) use action::Command;
+pub(crate) use action::{Action, Command};
+pub(crate) use anchors::{LocalAnchors, Rail};
 pub(crate) use body::{Body, BodyType};
-pub(crate) use document::Document;
-pub(crate) use joint::{Joint, JointKind, Motor};
-pub(crate) use particles::{Integrator, Particles};
-pub(crate) use shape::{Bits, Geometry, Shape};
+pub(crate) use document::{ContactMaterial, Document, Settings, VERSION};
+pub(crate) use drive::{Bound, Drive, Motor};
+pub(crate) use geometry::Geometry;
+pub(crate) use joint::{EquationEdit, Joint};
+pub(crate) use joint_kind::JointKind;
+pub(crate) use particles::{Area, Attachment, Integrator, LinkLaw, Particles};
+pub(crate) use shape::{Bits, Shape};
 pub(crate) use softness::{Softness, Surface};
 pub use solver::SolverSettings;
 
 use jostle2d_math::Real;
 
-use crate::fault::Result;
-use crate::json::{Value, number, pair};
+use crate::fault::{Fault, Result};
+use crate::json::{Value, number, pair, whole};
 
 /// A point or a direction.
 pub(crate) type Xy = [Real; 2];
 
 fn xy(value: Value) -> Result<Xy> {
     pair(value, "a vector [x, y]", number)
+}
+
+fn count(value: Value) -> Result<u32> {
+    u32::try_from(whole(value)?).ok().filter(|&count| count > 0).ok_or_else(|| value.mismatch("a count from 1"))
+}
+
+/// Refuses two keys that say the same thing. Each is given with its value.
+fn not_both<A, B>((first, a): (&str, &Option<A>), (second, b): (&str, &Option<B>)) -> Result<()> {
+    if a.is_some() && b.is_some() {
+        return Err(Fault::new(format!("give either \"{first}\" or \"{second}\", not both")));
+    }
+    Ok(())
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 
 use super::shape::team;
-use super::{Bits, Xy, xy};
+use super::{Bits, Xy, count, not_both, xy};
 use crate::fault::{At, Fault, Result, each, ensure};
 use crate::json::{Value, boolean, choice, list, non_negative, object, pair, positive, string, whole};
 
@@ -27,6 +27,9 @@ pub(crate) struct Particles {
     pub(crate) velocities: Option<Vec<Xy>>,
     pub(crate) mass: Option<Real>,
     pub(crate) radius: Option<Real>,
+    pub(crate) masses: Option<Vec<Real>>,
+    pub(crate) radii: Option<Vec<Real>>,
+    pub(crate) substeps: Option<u32>,
     pub(crate) drag: Option<Real>,
     pub(crate) friction: Option<Real>,
     pub(crate) restitution: Option<Real>,
@@ -37,10 +40,21 @@ pub(crate) struct Particles {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) pinned: Vec<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) ghosts: Vec<u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) links: Vec<[u64; 2]>,
     pub(crate) stiffness: Option<Real>,
     pub(crate) damping: Option<Real>,
+    pub(crate) lengths: Option<Vec<Real>>,
+    pub(crate) tear_strain: Option<Real>,
+    pub(crate) tear_force: Option<Real>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) link_laws: Vec<LinkLaw>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) areas: Vec<Area>,
     pub(crate) self_collision: Option<bool>,
+    pub(crate) asleep: Option<bool>,
+    pub(crate) user_data: Option<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) attachments: Vec<Attachment>,
 }
@@ -55,6 +69,9 @@ impl Particles {
                 velocities: keys.optional("velocities", list(xy))?,
                 mass: keys.optional("mass", positive)?,
                 radius: keys.optional("radius", non_negative)?,
+                masses: keys.optional("masses", list(positive))?,
+                radii: keys.optional("radii", list(non_negative))?,
+                substeps: keys.optional("substeps", count)?,
                 drag: keys.optional("drag", non_negative)?,
                 friction: keys.optional("friction", non_negative)?,
                 restitution: keys.optional("restitution", non_negative)?,
@@ -63,26 +80,45 @@ impl Particles {
                 mask: keys.optional("mask", Bits::read)?,
                 team: keys.optional("team", team)?,
                 pinned: keys.list("pinned", whole)?,
+                ghosts: keys.list("ghosts", whole)?,
                 links: keys.list("links", |value| pair(value, "two point indices in [ ]", whole))?,
                 stiffness: keys.optional("stiffness", non_negative)?,
                 damping: keys.optional("damping", non_negative)?,
+                lengths: keys.optional("lengths", list(non_negative))?,
+                tear_strain: keys.optional("tear_strain", positive)?,
+                tear_force: keys.optional("tear_force", positive)?,
+                link_laws: keys.list("link_laws", LinkLaw::read)?,
+                areas: keys.list("areas", Area::read)?,
                 self_collision: keys.optional("self_collision", boolean)?,
+                asleep: keys.optional("asleep", boolean)?,
+                user_data: keys.optional("user_data", whole)?,
                 attachments: keys.list("attachments", Attachment::read)?,
             })
         })?;
-        system.check_indices().map(|()| system)
+        system.check_lists().and_then(|()| system.check_indices()).map(|()| system)
+    }
+
+    fn check_lists(&self) -> Result<()> {
+        not_both(("mass", &self.mass), ("masses", &self.masses))?;
+        not_both(("radius", &self.radius), ("radii", &self.radii))?;
+        let (points, links) = (self.points.len(), self.links.len());
+        ensure(has_length(&self.velocities, points), "must hold one velocity for each point").at("velocities")?;
+        ensure(has_length(&self.masses, points), "must hold one mass for each point").at("masses")?;
+        ensure(has_length(&self.radii, points), "must hold one radius for each point").at("radii")?;
+        ensure(has_length(&self.lengths, links), "must hold one length for each link").at("lengths")
     }
 
     fn check_indices(&self) -> Result<()> {
-        let count = self.points.len();
-        let exists = |point: u64| {
-            if point < count as u64 {
-                return Ok(());
-            }
-            Err(Fault::new(format!("there is no point {point}: the system has {count}, counted from 0")))
-        };
-        let matches_points = self.velocities.as_ref().is_none_or(|velocities| velocities.len() == count);
-        ensure(matches_points, "must hold one velocity for each point").at("velocities")?;
+        let exists = |point: u64| check_index("point", point, self.points.len());
+        each("ghosts", &self.ghosts, |_, &point| exists(point))?;
+        each("areas", &self.areas, |_, area| each("points", &area.points, |_, &point| exists(point)))?;
+        let mut has_law = vec![false; self.links.len()];
+        each("link_laws", &self.link_laws, |_, law| {
+            each("links", &law.links, |_, &link| {
+                check_index("link", link, has_law.len())?;
+                ensure(!std::mem::replace(&mut has_law[link as usize], true), "this link has a law already")
+            })
+        })?;
         each("pinned", &self.pinned, |_, &point| exists(point))?;
         each("links", &self.links, |_, &[a, b]| {
             exists(a).at(0)?;
@@ -93,14 +129,74 @@ impl Particles {
     }
 }
 
+fn has_length<T>(list: &Option<Vec<T>>, length: usize) -> bool {
+    list.as_ref().is_none_or(|list| list.len() == length)
+}
+
+fn check_index(kind: &str, index: u64, count: usize) -> Result<()> {
+    if index < count as u64 {
+        return Ok(());
+    }
+    Err(Fault::new(format!("there is no {kind} {index}: the system has {count}, counted from 0")))
+}
+
+/// What holds for some links, in place of all that their system says of its links.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct LinkLaw {
+    pub(crate) links: Vec<u64>,
+    pub(crate) stiffness: Option<Real>,
+    pub(crate) damping: Option<Real>,
+    pub(crate) tear_strain: Option<Real>,
+    pub(crate) tear_force: Option<Real>,
+}
+
+impl LinkLaw {
+    fn read(value: Value) -> Result<Self> {
+        object(value, |keys| {
+            Ok(Self {
+                links: keys.required("links", list(whole))?,
+                stiffness: keys.optional("stiffness", non_negative)?,
+                damping: keys.optional("damping", non_negative)?,
+                tear_strain: keys.optional("tear_strain", positive)?,
+                tear_force: keys.optional("tear_force", positive)?,
+            })
+        })
+    }
+}
+
+/// A ring of points that keeps its area.
+#[skip_serializing_none]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Area {
+    pub(crate) points: Vec<u64>,
+    pub(crate) area: Option<Real>,
+}
+
+impl Area {
+    fn read(value: Value) -> Result<Self> {
+        object(value, |keys| {
+            Ok(Self { points: keys.required("points", list(whole))?, area: keys.optional("area", positive)? })
+        })
+    }
+}
+
+#[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Attachment {
     pub(crate) point: u64,
     pub(crate) body: String,
+    pub(crate) local_anchor: Option<Xy>,
 }
 
 impl Attachment {
     fn read(value: Value) -> Result<Self> {
-        object(value, |keys| Ok(Self { point: keys.required("point", whole)?, body: keys.required("body", string)? }))
+        object(value, |keys| {
+            Ok(Self {
+                point: keys.required("point", whole)?,
+                body: keys.required("body", string)?,
+                local_anchor: keys.optional("local_anchor", xy)?,
+            })
+        })
     }
 }

@@ -4,20 +4,37 @@ use jostle2d_math::Real;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
+use super::not_both;
 use crate::fault::{At, Fault, Result, ensure};
-use crate::json::{Object, Value, non_negative, number, object};
+use crate::json::{Object, Value, choice, non_negative, number, object};
 
-/// A constraint's `softness`.
+/// How something gives under load.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Softness {
-    Damping { stiffness: Real, damping: Real },
-    Relaxation { stiffness: Real, relaxation: Real },
-    Frequency { hertz: Real, damping_ratio: Real },
+    Rigid,
+    #[serde(untagged)]
+    Damping {
+        stiffness: Real,
+        damping: Real,
+    },
+    #[serde(untagged)]
+    Relaxation {
+        stiffness: Real,
+        relaxation: Real,
+    },
+    #[serde(untagged)]
+    Frequency {
+        hertz: Real,
+        damping_ratio: Real,
+    },
 }
 
 impl Softness {
     pub(super) fn read(value: Value) -> Result<Self> {
+        if value.text().starts_with('"') {
+            return choice(value, &[("rigid", Self::Rigid)]);
+        }
         let numbers = object(value, |keys| {
             let mut read = |key| keys.optional(key, non_negative);
             Ok([read("stiffness")?, read("damping")?, read("relaxation")?, read("hertz")?, read("damping_ratio")?])
@@ -35,7 +52,7 @@ impl Softness {
 
 /// The values of a contact material.
 #[skip_serializing_none]
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct Surface {
     pub(crate) friction: Option<Real>,
     pub(crate) static_friction: Option<Real>,
@@ -46,6 +63,8 @@ pub(crate) struct Surface {
     pub(crate) relaxation: Option<Real>,
     pub(crate) friction_stiffness: Option<Real>,
     pub(crate) friction_relaxation: Option<Real>,
+    pub(crate) softness: Option<Softness>,
+    pub(crate) friction_softness: Option<Softness>,
 }
 
 impl Surface {
@@ -60,11 +79,15 @@ impl Surface {
             relaxation: keys.optional("relaxation", non_negative)?,
             friction_stiffness: keys.optional("friction_stiffness", non_negative)?,
             friction_relaxation: keys.optional("friction_relaxation", non_negative)?,
+            softness: keys.optional("softness", Softness::read)?,
+            friction_softness: keys.optional("friction_softness", Softness::read)?,
         })
     }
 
-    /// Refuses a relaxation that would do nothing.
+    /// Refuses a key that would do nothing.
     pub(super) fn checked(self) -> Result<Self> {
+        not_both(("stiffness", &self.stiffness), ("softness", &self.softness))?;
+        not_both(("friction_stiffness", &self.friction_stiffness), ("friction_softness", &self.friction_softness))?;
         ensure(self.relaxation.is_none() || self.stiffness.is_some(), "needs \"stiffness\" beside it")
             .at("relaxation")?;
         let has_grip = self.friction_relaxation.is_none() || self.friction_stiffness.is_some();

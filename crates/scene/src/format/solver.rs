@@ -4,8 +4,9 @@ use jostle2d_math::Real;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
+use super::count;
 use crate::fault::Result;
-use crate::json::{Value, boolean, non_negative, object, string, whole};
+use crate::json::{Value, boolean, non_negative, object, string};
 
 /// The solver that a scene asks for. This crate knows no solver, so it is for the caller to make one from this.
 #[skip_serializing_none]
@@ -40,8 +41,4 @@ impl SolverSettings {
     pub(super) fn is_empty(&self) -> bool {
         *self == Self::default()
     }
-}
-
-fn count(value: Value) -> Result<u32> {
-    u32::try_from(whole(value)?).ok().filter(|&count| count > 0).ok_or_else(|| value.mismatch("a count from 1"))
 }

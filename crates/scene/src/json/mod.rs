@@ -13,5 +13,5 @@ mod value;
 pub(crate) use encoding::decode;
 pub(crate) use layout::write;
 pub(crate) use object::{Object, Reader, object};
-pub(crate) use scalar::{boolean, cap, choice, non_negative, number, positive, string, whole};
+pub(crate) use scalar::{boolean, cap, choice, non_negative, number, positive, precise, string, whole};
 pub(crate) use value::{Value, list, pair};

@@ -46,6 +46,16 @@ impl Object<'_> {
         Ok(value.unwrap_or_default())
     }
 
+    /// A key that is required only if no other key stands in for it.
+    pub(crate) fn required_if<T: Default>(
+        &mut self,
+        is_required: bool,
+        key: &'static str,
+        read: impl Fn(Value) -> Result<T>,
+    ) -> Result<Option<T>> {
+        if is_required { self.required(key, read).map(Some) } else { self.optional(key, read) }
+    }
+
     /// A list that is empty when the key is absent.
     pub(crate) fn list<T>(&mut self, key: &'static str, read: impl Fn(Value) -> Result<T>) -> Result<Vec<T>> {
         self.optional(key, list(read)).map(Option::unwrap_or_default)

@@ -38,6 +38,11 @@ pub(crate) fn number(value: Value) -> Result<Real> {
     require(value, number.abs() <= LARGEST, "must be finite, and at most 1e18 in size").map(|()| number)
 }
 
+/// A number that keeps more digits than the engine's scalar has.
+pub(crate) fn precise(value: Value) -> Result<f64> {
+    number(value).map(|rounded| value.text().parse().unwrap_or(rounded.into()))
+}
+
 /// A cap on a force. It is only ever compared, so it may be as huge as people write to mean "no cap".
 pub(crate) fn cap(value: Value) -> Result<Real> {
     let number = float(value)?;

@@ -13,7 +13,7 @@ pub trait Connect: Constraint {
     /// Joins a body, as B, to the fixed world. Anchors and axes for A are then in the world's frame.
     fn to_world(self, b: BodyId) -> Connection<Self> {
         let options = Options::new(Self::COLLIDE_CONNECTED);
-        Connection { constraint: self, body_a: None, body_b: b, options }
+        Connection { constraint: self, body_a: None, body_b: b, options, reference_angle: None }
     }
 }
 
@@ -27,6 +27,7 @@ pub struct Connection<C> {
     pub(super) body_a: Option<BodyId>,
     pub(super) body_b: BodyId,
     pub(super) options: Options,
+    pub(super) reference_angle: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -81,6 +82,13 @@ impl<C> Connection<C> {
     /// Removes the constraint when its mean torque over a step exceeds this.
     pub fn break_torque(mut self, break_torque: Real) -> Self {
         self.options.break_torque = break_torque;
+        self
+    }
+
+    /// The θ_b − θ_a from which [`ConstraintRef::angle`](crate::ConstraintRef::angle) counts, in place of the present
+    /// one. It is for copies of a constraint, and does not move the zero of its limits.
+    pub fn reference_angle(mut self, angle: f64) -> Self {
+        self.reference_angle = Some(angle);
         self
     }
 

@@ -87,16 +87,13 @@ impl ConstraintRecord {
 impl World {
     /// Adds a constraint or a spring, or says what is wrong with it. See [`Connect`].
     pub fn add_constraint<C: Constraint>(&mut self, connection: Connection<C>) -> Result<ConstraintId> {
-        let Connection { mut constraint, body_a, body_b, options } = connection;
+        let Connection { mut constraint, body_a, body_b, options, reference_angle } = connection;
         let bodies = [body_a.map_or(Ok(GROUND), |id| self.bodies.find(id))?, self.bodies.find(body_b)?];
         let ends = self.ends(bodies);
         constraint.attach(&ends)?;
-        let record = ConstraintRecord {
-            constraint: Arc::new(constraint),
-            options,
-            tweaks: Vec::new(),
-            zero_angle: ends.angle(),
-        };
+        jostle2d_math::internal::finite("reference angle", reference_angle.unwrap_or_default() as Real)?;
+        let zero_angle = reference_angle.unwrap_or(ends.angle());
+        let record = ConstraintRecord { constraint: Arc::new(constraint), options, tweaks: Vec::new(), zero_angle };
         let joint = record.to_joint(bodies, &ends)?;
 
         let id = self.constraints.records.insert(record);

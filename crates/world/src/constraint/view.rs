@@ -68,6 +68,11 @@ impl<'w> ConstraintRef<'w> {
         (self.ends().angle() - self.record().zero_angle) as Real
     }
 
+    /// See [`Connection::reference_angle`](crate::Connection::reference_angle).
+    pub fn reference_angle(self) -> f64 {
+        self.record().zero_angle
+    }
+
     /// How far B has moved along the constraint's axis since it was added, if it has one.
     pub fn translation(self) -> Option<Real> {
         self.record().constraint.travel(&self.ends())
@@ -99,6 +104,16 @@ impl<'w> ConstraintRef<'w> {
     /// The equations as the solver gets them, with anchors measured from the centres of mass.
     pub fn equations(self) -> &'w [Equation] {
         self.joint().equations()
+    }
+
+    /// False once the equation of this name has been [switched off](crate::ConstraintMut::set_equation_enabled).
+    pub fn is_equation_enabled(self, name: &str) -> bool {
+        self.record().tweaks.iter().all(|tweak| tweak.name != name || tweak.is_enabled)
+    }
+
+    /// The softness that the equation of this name [was given](crate::ConstraintMut::set_equation_softness), if any.
+    pub fn equation_softness(self, name: &str) -> Option<Softness> {
+        self.record().tweaks.iter().find(|tweak| tweak.name == name)?.softness
     }
 
     /// The present value of what the equation of this name measures.

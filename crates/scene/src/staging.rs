@@ -1,0 +1,71 @@
+//! Builds all that a scene has at its start.
+
+use jostle2d_math::{ConstraintId, ParticlesId};
+use jostle2d_world::WorldBuilder;
+
+use crate::fault::{At, Result, each};
+use crate::joining::Joining;
+use crate::script::Stage;
+use crate::{Scene, build, particles};
+
+/// What becomes the user data of bodies, constraints and particle systems.
+#[derive(Clone, Copy)]
+pub(crate) enum UserData {
+    /// Their numbers in the scene.
+    Numbers,
+    /// What the file gives.
+    Given,
+}
+
+impl UserData {
+    fn of(self, number: usize, given: Option<u64>) -> u64 {
+        match self {
+            Self::Numbers => number as u64,
+            Self::Given => given.unwrap_or_default(),
+        }
+    }
+}
+
+/// The stage, and the particle systems in the file's order.
+pub(crate) fn set_up(scene: &Scene, builder: WorldBuilder, user_data: UserData) -> Result<(Stage, Vec<ParticlesId>)> {
+    let Scene { document, references, .. } = scene;
+    let mut stage = Stage::new(build::world(document, builder)?);
+    // So that adding a body does not grow the list in the middle of a timed step.
+    stage.bodies.reserve_exact(references.body_names.len());
+    let mut sleepers = Vec::new();
+    each("bodies", &document.bodies, |number, body| {
+        let id = stage.world.add_body(build::body(body, user_data.of(number, body.user_data))?)?;
+        stage.bodies.push(id);
+        sleepers.extend(stage.world.body(id).filter(|body| body.is_asleep()).map(|_| id));
+        Ok(())
+    })?;
+    each("no_collision", &references.pairs, |_, &[a, b]| {
+        Ok(stage.world.set_collision_between(stage.bodies[a], stage.bodies[b], false)?)
+    })?;
+    add_joints(scene, &mut stage, user_data)?;
+    let mut systems = Vec::new();
+    each("particles", &document.particles, |number, system| {
+        let bodies: Vec<_> = references.systems[number].1.iter().map(|&body| stage.bodies[body]).collect();
+        systems.push(particles::add(&mut stage.world, system, user_data.of(number, system.user_data), &bodies)?);
+        Ok(())
+    })?;
+    stage.world.put_back_to_sleep(&sleepers);
+    Ok((stage, systems))
+}
+
+fn add_joints(scene: &Scene, stage: &mut Stage, user_data: UserData) -> Result<()> {
+    let Scene { document, references, .. } = scene;
+    let constraints = document.constraints.iter().enumerate().map(|(index, joint)| ("constraints", index, joint));
+    let springs = document.springs.iter().enumerate().map(|(index, joint)| ("springs", index, joint));
+    let mut joints: Vec<_> = constraints.chain(springs).enumerate().collect();
+    joints.sort_by_key(|&(number, (_, _, joint))| (joint.before.unwrap_or(number as u64), joint.before.is_none()));
+    let mut ids = Vec::<(usize, ConstraintId)>::new();
+    for (number, (key, index, joint)) in joints {
+        let (ends, user_data) = (references.joint_ends[number], user_data.of(number, joint.user_data));
+        let joining = Joining { joint, a: ends.a.map(|a| stage.bodies[a]), b: stage.bodies[ends.b], user_data };
+        ids.push((number, joining.add_to(&mut stage.world).at(index).at(key)?));
+    }
+    ids.sort_unstable_by_key(|&(number, _)| number);
+    stage.joints = ids.into_iter().map(|(_, id)| id).collect();
+    Ok(())
+}
