@@ -1,25 +1,25 @@
 //! Makes doc tests of the programs in the README and the manual.
 
-#[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct Readme;
+macro_rules! pages {
+    ($($name:ident $path:literal)+) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!($path)]
+        struct $name;
+    )+};
+}
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/world.md")]
-struct WorldManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/gameplay.md")]
-struct GameplayManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/particles.md")]
-struct ParticlesManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/queries.md")]
-struct QueriesManual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/rollback.md")]
-struct RollbackManual;
+pages! {
+    Readme "../README.md"
+    GettingStarted "../docs/getting-started.md"
+    Bodies "../docs/bodies.md"
+    Shapes "../docs/shapes.md"
+    Materials "../docs/materials.md"
+    Constraints "../docs/constraints.md"
+    Stepping "../docs/stepping.md"
+    Events "../docs/events.md"
+    Queries "../docs/queries.md"
+    Gameplay "../docs/gameplay.md"
+    Particles "../docs/particles.md"
+    Solvers "../docs/solvers.md"
+    Rollback "../docs/rollback.md"
+}
