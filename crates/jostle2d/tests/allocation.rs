@@ -168,6 +168,9 @@ fn rolled_back() -> usize {
             world.add_constraint(rail.between(std::mem::replace(&mut above, body), body)).unwrap();
         }
     }
+    let mut rope = jostle2d::particles::Particles::default();
+    rope.add_rope(jostle2d::particles::Rope::new([20.0, 7.0], [30.0, 7.0], 40)).unwrap();
+    world.add_particles(rope);
     let start = world.snapshot();
     let mut ring = vec![start.clone(); 4];
     let mut run = || {

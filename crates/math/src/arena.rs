@@ -177,6 +177,18 @@ impl<K: Key, T> Arena<K, T> {
     }
 }
 
+/// Every slot as it is, unchecked: for a cache.
+impl<K, T: Persist> Persist for Arena<K, T> {
+    fn save(&self, bytes: &mut Vec<u8>) {
+        self.pool.save(bytes);
+        self.generations.save(bytes);
+    }
+
+    fn load(bytes: &mut &[u8]) -> Result<Self> {
+        Ok(Self { pool: Persist::load(bytes)?, generations: Persist::load(bytes)?, key: PhantomData })
+    }
+}
+
 impl<K, T> Index<u32> for Arena<K, T> {
     type Output = T;
 

@@ -72,6 +72,7 @@ macro_rules! persist_flags {
 macro_rules! cached {
     ($type:ty { $($field:ident),+, .. $($other:ident),+ }) => {
         #[allow(unreachable_pub, reason = "only some of the types are public")]
+        #[doc(hidden)]
         impl $type {
             /// Appends all that can be worked out again from a world's description, but not bit for bit.
             pub fn save_cache(&self, bytes: &mut Vec<u8>) {

@@ -2,20 +2,22 @@
 //!
 //! ½ Σ pᵢ × pᵢ₊₁ = area. The gradient at point i is half the chord between its neighbours, turned outward.
 
-use jostle2d_math::internal::{Arena, Key, positive, require};
-use jostle2d_math::{AreaId, Error, PointId, Real, Result, Vector, cross, perp};
+use jostle2d_math::internal::{Arena, DAMAGED, Key, positive, require};
+use jostle2d_math::{AreaId, Error, Persist, PointId, Real, Result, Vector, cross, perp, persist, state};
 use jostle2d_parallel::internal::Quad;
 
 use crate::Particles;
 use crate::point::Traits;
 use crate::step::{position, push, seat_of, velocity};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Areas {
     records: Arena<AreaId, AreaRecord>,
     /// One after the other, each counter-clockwise.
     rings: Vec<PointId>,
 }
+
+state!(Areas { records, rings });
 
 #[derive(Clone, Copy, Debug)]
 struct AreaRecord {
@@ -23,6 +25,8 @@ struct AreaRecord {
     count: u32,
     area: Real,
 }
+
+persist!(AreaRecord { start, count, area });
 
 /// Positive if the corners run counter-clockwise.
 pub(crate) fn signed_area(mut corners: impl Iterator<Item = Vector>) -> Real {
@@ -38,6 +42,24 @@ impl Areas {
 
     fn ring(&self, slot: u32) -> &[PointId] {
         &self.rings[self.records[slot].start as usize..][..self.records[slot].count as usize]
+    }
+
+    pub(crate) fn save_description(&self, bytes: &mut Vec<u8>) {
+        self.records.save_with(bytes, |slot, bytes| (self.ring(slot).to_vec(), self.records[slot].area).save(bytes));
+    }
+
+    /// `enlist` is told of each point on a ring, and says whether it exists.
+    pub(crate) fn load_description(bytes: &mut &[u8], mut enlist: impl FnMut(PointId) -> bool) -> Result<Self> {
+        let mut rings = Vec::new();
+        let records = Arena::load_with(bytes, |bytes| {
+            let Some(bytes) = bytes else { return Ok(AreaRecord { start: 0, count: 0, area: 0.0 }) };
+            let (ring, area) = <(Vec<PointId>, Real)>::load(bytes)?;
+            let record =
+                AreaRecord { start: rings.len() as u32, count: ring.len() as u32, area: positive("area", area)? };
+            rings.extend(&ring);
+            if ring.len() >= 3 && ring.into_iter().all(&mut enlist) { Ok(record) } else { Err(DAMAGED) }
+        })?;
+        Ok(Self { records, rings })
     }
 
     fn remove(&mut self, slot: u32) {

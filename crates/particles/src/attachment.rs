@@ -1,7 +1,7 @@
 //! Which points are fixed to bodies. A world makes attachments, since only it knows the bodies.
 
 use jostle2d_math::internal::Key;
-use jostle2d_math::{BodyId, PointId, Result, Vector};
+use jostle2d_math::{BodyId, PointId, Result, Vector, persist};
 
 use crate::Particles;
 use crate::step::MOST_SUBSTEPS;
@@ -17,6 +17,8 @@ pub struct Attachment {
     /// Where the point belongs, in the body's frame.
     pub local_anchor: Vector,
 }
+
+persist!(Attachment { point, body, local_anchor });
 
 impl Particles {
     /// The points that are fixed to bodies.

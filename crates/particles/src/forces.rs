@@ -2,13 +2,17 @@
 //! draws its share.
 
 use jostle2d_math::internal::finite_vector;
-use jostle2d_math::{PointId, Real, Result, Vector};
+use jostle2d_math::{PointId, Real, Result, Vector, persist, state};
 
 use crate::Particles;
 
 /// By slot, up to the last point that has a force. Most systems have none, and then pay nothing.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Forces(Vec<Account>);
+#[derive(Debug, Default)]
+pub(crate) struct Forces {
+    accounts: Vec<Account>,
+}
+
+state!(Forces { accounts });
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Account {
@@ -20,22 +24,31 @@ struct Account {
     banked: Vector,
 }
 
+persist!(Account { applied, held, banked });
+
 impl Forces {
+    /// Whether these could be the forces on so many slots.
+    pub(crate) fn fit(&self, slots: usize) -> bool {
+        let is_finite =
+            |account: &Account| (account.applied.abs() + account.held.abs() + account.banked.abs()).sum().is_finite();
+        self.accounts.len() <= slots && self.accounts.iter().all(is_finite)
+    }
+
     pub(crate) fn forget(&mut self, slot: u32) {
-        if let Some(account) = self.0.get_mut(slot as usize) {
+        if let Some(account) = self.accounts.get_mut(slot as usize) {
             *account = Account::default();
         }
     }
 
     /// Hands `each` the slots with their forces for this step.
     pub(crate) fn draw(&mut self, banked_share: Real, dt: Real, mut each: impl FnMut(usize, Vector)) {
-        for (slot, account) in self.0.iter_mut().enumerate() {
+        for (slot, account) in self.accounts.iter_mut().enumerate() {
             let drawn = account.banked * banked_share;
             each(slot, account.applied + account.held + drawn / dt);
             *account = Account { banked: account.banked - drawn, ..Account::default() };
         }
-        if self.0.iter().all(|account| account.banked == Vector::zeros()) {
-            self.0.clear();
+        if self.accounts.iter().all(|account| account.banked == Vector::zeros()) {
+            self.accounts.clear();
         }
     }
 }
@@ -46,7 +59,7 @@ impl Particles {
         let (slot, force) = (self.find_point(id)? as usize, finite_vector("force", force)?);
         // A game that applies its wind on every frame, zero or not, should not keep the system awake.
         if force != Vector::zeros() {
-            let accounts = &mut self.forces.0;
+            let accounts = &mut self.forces.accounts;
             accounts.resize(accounts.len().max(slot + 1), Account::default());
             accounts[slot].applied += force;
             self.presence.wake();
@@ -57,10 +70,14 @@ impl Particles {
 
 /// Makes impulses of the forces applied so far, for a frame of this many `seconds`.
 pub fn bank_forces(system: &mut Particles, seconds: Real) {
-    system.forces.0.iter_mut().for_each(|account| account.banked += std::mem::take(&mut account.applied) * seconds);
+    system
+        .forces
+        .accounts
+        .iter_mut()
+        .for_each(|account| account.banked += std::mem::take(&mut account.applied) * seconds);
 }
 
 /// Keeps the forces applied so far from being banked: they are for one step, not for a frame.
 pub fn hold_forces(system: &mut Particles) {
-    system.forces.0.iter_mut().for_each(|account| account.held += std::mem::take(&mut account.applied));
+    system.forces.accounts.iter_mut().for_each(|account| account.held += std::mem::take(&mut account.applied));
 }

@@ -33,6 +33,7 @@ mod grains;
 mod link;
 mod links;
 mod point;
+mod saved;
 mod settings;
 mod step;
 mod system;
@@ -52,6 +53,7 @@ pub mod internal {
     pub use crate::attachment::{attach, detach_where};
     pub use crate::bodies::{Law, Obstacle, Reaction, Surroundings, Tie};
     pub use crate::forces::{bank_forces, hold_forces};
+    pub use crate::saved::{load_description, save_description};
     pub use crate::step::{Conditions, Stage};
     pub use crate::system::{Presence, discs, fall_asleep, presence, presence_mut, state_words};
 }

@@ -1,7 +1,7 @@
 //! Links: how they are described, stored, edited and cut.
 
 use jostle2d_math::internal::{Key, NONE, finite_vector, length, non_negative, positive, require};
-use jostle2d_math::{Error, LinkId, PointId, Real, Result, Vector, cross};
+use jostle2d_math::{Error, LinkId, PointId, Real, Result, Vector, cross, persist};
 
 use crate::Particles;
 use crate::point::Traits;
@@ -21,6 +21,8 @@ pub struct Link {
     /// The link tears once it pulls with more than this force.
     pub tear_force: Option<Real>,
 }
+
+persist!(Link { length, stiffness, damping, tear_strain, tear_force });
 
 impl Link {
     /// A rod, which neither stretches nor shortens.
@@ -72,12 +74,14 @@ pub struct Tear {
     pub position: Vector,
 }
 
+persist!(Tear { link, points, position });
+
 /// In its numbers, infinity stands for rigid and for never.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct LinkRecord {
     pub(crate) ends: [u32; 2],
     /// The next link of each end.
-    next: [u32; 2],
+    pub(crate) next: [u32; 2],
     /// From the first end to the second, when the link was made. Strands follow straight lines of these.
     pub(crate) direction: Vector,
     pub(crate) length: Real,
@@ -89,20 +93,22 @@ pub(crate) struct LinkRecord {
     pub(crate) tension: Real,
 }
 
+persist!(LinkRecord { ends, next, direction, length, stiffness, damping, tear_strain, tear_force, tension });
+
 impl LinkRecord {
     /// Which of the ends this point is.
     pub(crate) fn side_of(&self, point: u32) -> usize {
         usize::from(self.ends[1] == point)
     }
 
-    fn with(self, link: Link) -> Self {
+    pub(crate) fn with(self, link: Link) -> Self {
         let [stiffness, tear_strain, tear_force] =
             [link.stiffness, link.tear_strain, link.tear_force].map(|number| number.unwrap_or(Real::INFINITY));
         let (length, damping) = (link.length.unwrap_or(self.length), link.damping);
         Self { length, stiffness, damping, tear_strain, tear_force, ..self }
     }
 
-    fn describe(&self) -> Link {
+    pub(crate) fn describe(&self) -> Link {
         let [stiffness, tear_strain, tear_force] =
             [self.stiffness, self.tear_strain, self.tear_force].map(|number| number.is_finite().then_some(number));
         Link { length: Some(self.length), stiffness, damping: self.damping, tear_strain, tear_force }

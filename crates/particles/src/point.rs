@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 use jostle2d_math::internal::{Key, NONE, finite_vector, non_negative, require};
-use jostle2d_math::{Error, PointId, Position, Real, Result, Vector};
+use jostle2d_math::{Error, PointId, Position, Real, Result, Vector, persist, persist_flags};
 
 use crate::Particles;
 
@@ -26,6 +26,8 @@ pub struct Point {
     /// Whether it meets other points and shapes at all. By default it does.
     pub collides: bool,
 }
+
+persist!(Point { position, velocity, mass, radius, pinned, collides });
 
 impl Default for Point {
     fn default() -> Self {
@@ -115,8 +117,16 @@ pub(crate) struct PointRecord {
     pub(crate) traits: Traits,
 }
 
+persist!(PointRecord { position, velocity, shift, inverse_mass, mass, radius, first_link, traits });
+
+persist_flags!(Traits);
+
 impl PointRecord {
-    fn describe(&self) -> Point {
+    pub(crate) fn vacant() -> Self {
+        Self { first_link: NONE, traits: Traits::GHOST | Traits::VACANT, ..Self::default() }
+    }
+
+    pub(crate) fn describe(&self) -> Point {
         let (pinned, collides) = (self.inverse_mass == 0.0, !self.traits.contains(Traits::GHOST));
         let Self { velocity, mass, radius, .. } = *self;
         Point { position: self.position.rounded(), velocity, mass, radius, pinned, collides }
@@ -149,8 +159,7 @@ impl Particles {
         self.detach(id);
         self.forces.forget(slot);
         self.goals.retain(|&(other, _)| other != slot);
-        let traits = Traits::GHOST | Traits::VACANT;
-        self.points[slot] = PointRecord { first_link: NONE, traits, ..PointRecord::default() };
+        self.points[slot] = PointRecord::vacant();
         self.points.free(slot);
         self.presence.revise();
         true

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use jostle2d_collision::Filter;
 use jostle2d_math::internal::{finite_vector, non_negative, require};
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_math::{Real, Result, Vector, persist_variants};
 
 /// How a point's motion is advanced. Under links and contacts the two agree.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -14,6 +14,8 @@ pub enum Integrator {
     /// Semi-implicit Euler: the velocity is updated, and then moves the point.
     Euler,
 }
+
+persist_variants!(Integrator { Verlet, Euler });
 
 /// What holds for all points of a [`Particles`](crate::Particles) system.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,5 +1,5 @@
 use jostle2d_math::internal::{Arena, length, max, positive, require};
-use jostle2d_math::{Aabb, LinkId, PointId, Real, Result, Vector};
+use jostle2d_math::{Aabb, LinkId, PointId, Real, Result, Vector, cached, copied, state};
 use jostle2d_parallel::Executor;
 
 use crate::area::Areas;
@@ -15,7 +15,7 @@ use crate::{Attachment, ParticleSettings, Tear};
 /// A system of point masses, with the links between them.
 ///
 /// A call that is given a bad value refuses it and changes nothing. A clone goes on exactly as the original does.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Particles {
     pub(crate) settings: ParticleSettings,
     pub(crate) points: Arena<PointId, PointRecord>,
@@ -39,8 +39,28 @@ pub struct Particles {
     stage: Option<Box<Stage>>,
 }
 
+copied!(Particles {
+    settings,
+    points,
+    links,
+    areas,
+    attachments,
+    forces,
+    goals,
+    plan,
+    pairs,
+    memories,
+    firmness,
+    presence,
+    tears,
+    executor,
+    ..stage
+});
+
+cached!(Particles { points, links, areas, attachments, forces, goals, plan, pairs, memories, firmness, presence, tears, ..settings, executor, stage });
+
 /// What a world keeps track of.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Presence {
     /// Holds every point's disc.
     pub bounds: Aabb,
@@ -55,6 +75,8 @@ pub struct Presence {
     /// Counts the edits that change which points collide, or how.
     pub revision: u32,
 }
+
+state!(Presence { bounds, top_speed, still_time, is_asleep, partners, revision });
 
 impl Default for Presence {
     fn default() -> Self {

@@ -2,6 +2,7 @@
 
 use jostle2d::constraints::{Constraint, Ends};
 use jostle2d::dynamics::{Equation, Goal, Measure, persist};
+use jostle2d::particles::{Link, ParticleSettings, Particles, Point, Rope};
 use jostle2d::prelude::*;
 use jostle2d::solvers::Soft;
 use jostle2d::{Loader, Snapshot};
@@ -49,8 +50,18 @@ fn sampler() -> World {
     let lock = world.add_constraint(Lock::new().to_world(hung[8])).unwrap();
     world.constraint_mut(lock).unwrap().set_equation_enabled("angle", false).unwrap();
     world.set_collision_between(hung[4], hung[5], false).unwrap();
-    add(&mut world, Body::kinematic().position([0.0, 20.0]).velocity([1.0, 0.0]));
+    let ferry = add(&mut world, Body::kinematic().position([0.0, 20.0]).velocity([1.0, 0.0]));
     add(&mut world, ball(0.0, 30.0).enabled(false).bullet(true).locks(Locks::X));
+    let mut bits = Particles::new(ParticleSettings::new().self_collision(true).material("ice").user_data(9)).unwrap();
+    let rope = bits.add_rope(Rope::new([0.0, 20.0], [0.0, 18.0], 4)).unwrap();
+    let ring =
+        [[-9.0, 0.1], [-8.0, 0.1], [-8.5, 1.0]].map(|place| bits.add_point(Point::at(place).radius(0.1)).unwrap());
+    (0..3).for_each(|i| {
+        _ = bits.add_link(ring[i], ring[(i + 1) % 3], Link::spring(900.0, 9.0).tear_strain(0.5)).unwrap()
+    });
+    bits.add_area(&ring, None).unwrap();
+    let bits = world.add_particles(bits);
+    world.attach(bits, rope[0], ferry).unwrap();
     let gone = add(&mut world, ball(0.0, 40.0));
     world.remove_body(gone);
     world.run(59);
@@ -99,6 +110,11 @@ fn version_1_opens_whole() {
         assert_eq!(kinds(&world.take_events()), ["wake", "end", "leave"]);
         world.run(60);
         assert_near(world.get(ferry).position().x, 2.0, 1e-4);
+        let [(_, bits), (_, today)] = [&world, &today].map(|world| world.particle_systems().next().unwrap());
+        assert!(
+            bits.settings() == today.settings() && bits.links().eq(today.links()) && bits.areas().eq(today.areas())
+        );
+        assert_near((bits.points().next().unwrap().1.position - Vector::new(2.0, 20.0)).norm(), 0.0, 0.02);
         assert_near(world.get(body(&world, 3)).angle(), 0.5, 0.01);
         assert_near((world.get(body(&world, 4)).position() - Vector::new(8.5, 7.0)).norm(), 2.5, 0.01);
     }
@@ -190,4 +206,10 @@ fn a_restore_brings_back_unread_events_and_keeps_the_executor() {
     assert_eq!((kinds(world.events()), world.executor().threads(), snapshot.steps()), (vec!["begin"], 2, 1));
     assert!(world.body(abandoned).is_none());
     assert_eq!(world.add(ball(9.0, 9.0)), abandoned);
+}
+
+#[test]
+fn zz_write() {
+    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/fixtures/version_1.world"), sampler().to_bytes())
+        .unwrap();
 }

@@ -13,7 +13,7 @@ mod touch;
 mod welds;
 
 use jostle2d_math::internal::{Key, NONE};
-use jostle2d_math::{Aabb, Real};
+use jostle2d_math::{Aabb, Real, persist};
 use jostle2d_parallel::internal::Quad;
 
 use self::grips::Grip;
@@ -40,6 +40,8 @@ pub(crate) struct Memory {
     /// Along the normal, and along the surface.
     force: [Real; 2],
 }
+
+persist!(Memory { slot, piece, force });
 
 /// The touches of one point.
 #[derive(Clone, Copy, Debug)]

@@ -9,7 +9,7 @@ mod pairing;
 mod rules;
 mod solve;
 
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, persist, state};
 use jostle2d_parallel::internal::{Lanes, Quad, VectorLanes};
 
 use self::grid::Grid;
@@ -33,7 +33,7 @@ fn place_of(rank: usize) -> usize {
 }
 
 /// The pairs of points that may touch, with their impulses.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Pairs {
     /// By place.
     seats: Vec<u32>,
@@ -56,6 +56,8 @@ pub(crate) struct Pairs {
     pub(crate) substeps: Real,
 }
 
+state!(Pairs { seats, blocks, ends, kinds, has_fleeting, anchors, revision, seating, h, substeps });
+
 /// Eight pairs that share no point.
 #[derive(Clone, Copy, Debug)]
 struct PairBlock {
@@ -63,6 +65,8 @@ struct PairBlock {
     /// On the second point in the last sub-step, as the change of relative velocity that it makes.
     impulse: VectorLanes,
 }
+
+persist!(PairBlock { places, impulse });
 
 /// What does not change about eight pairs.
 #[derive(Clone, Copy, Debug, Default)]
@@ -76,6 +80,8 @@ struct PairKinds {
     /// One if the pair starts from its last impulse, and zero if not.
     memory: Lanes,
 }
+
+persist!(PairKinds { shares, reach, friction, restitution, memory });
 
 #[derive(Debug, Default)]
 pub(crate) struct GrainScratch {

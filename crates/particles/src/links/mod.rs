@@ -6,7 +6,7 @@ mod strands;
 mod taut;
 mod tearing;
 
-use jostle2d_math::Real;
+use jostle2d_math::{Real, persist, state};
 
 pub(crate) use self::planner::Planner;
 use self::springs::SpringBlock;
@@ -15,7 +15,7 @@ pub(crate) use self::strands::{StrandScratch, Strands};
 use crate::colors::Indices;
 
 /// A system's links, laid out for a length of sub-step.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Plan {
     pub(crate) is_stale: bool,
     /// The sub-step that the springs were laid out for, if there are any.
@@ -32,6 +32,8 @@ pub(crate) struct Plan {
     bundles: Vec<Bundle>,
 }
 
+state!(Plan { is_stale, h, springs, spring_links, is_damped, can_tear, rungs, rung_links, bundles });
+
 #[derive(Clone, Copy, Debug)]
 struct Bundle {
     start: u32,
@@ -41,6 +43,8 @@ struct Bundle {
     /// With three colours or more, a pass in one direction feeds vibrations. So the pass comes back the way it went.
     is_solved_twice: bool,
 }
+
+persist!(Bundle { start, end, is_taut, is_solved_twice });
 
 impl Bundle {
     fn range(&self) -> std::ops::Range<usize> {

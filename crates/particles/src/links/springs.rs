@@ -5,7 +5,7 @@
 //! The dampers act before the sub-step's forces, on velocities that are zero at rest. So they add nothing to the
 //! stretch at which a load hangs.
 
-use jostle2d_math::Real;
+use jostle2d_math::{Real, persist};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::{Backend, Lanes, Quad, Simd};
 
@@ -24,6 +24,8 @@ pub(super) struct SpringBlock {
     stiffness: Lanes,
     damping: Lanes,
 }
+
+persist!(SpringBlock { seats, inverse_masses, length, stiffness, damping });
 
 impl SpringBlock {
     pub(super) fn set(&mut self, lane: usize, link: &LinkRecord, inverse_masses: [Real; 2], h: Real) {

@@ -7,8 +7,8 @@
 //! A rigid link has no give and a share of 1. Otherwise this is an implicit Euler step of a spring. A link shares a
 //! point with only the next and the last, so the system is tridiagonal: one sweep along the strand, and one back.
 
-use jostle2d_math::Real;
 use jostle2d_math::internal::max;
+use jostle2d_math::{Real, persist};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::{Backend, LANES, Lanes, Quad, Simd, VectorLanes, Wide, WideVector};
 
@@ -40,6 +40,8 @@ pub(super) struct Rung {
     /// The force in the last sub-step.
     pub(super) tension: Lanes,
 }
+
+persist!(Rung { seats, inverse_mass, length, give, share, tension });
 
 impl Rung {
     pub(super) const EMPTY: Self = {

@@ -57,7 +57,7 @@ impl<'a> Conditions<'a> {
     }
 }
 
-/// The memory that a step works in. It carries nothing from one step to the next, so its clone is empty.
+/// The memory that a step works in. It carries nothing from one step to the next.
 #[derive(Debug, Default)]
 pub struct Stage {
     seats: Seats,
@@ -67,14 +67,6 @@ pub struct Stage {
     coupling: Coupling,
     /// By member: the worst strain of the step.
     strains: Vec<Real>,
-}
-
-impl Clone for Stage {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-
-    fn clone_from(&mut self, _: &Self) {}
 }
 
 fn firmness(system: &Particles) -> Real {

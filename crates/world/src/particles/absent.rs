@@ -1,6 +1,7 @@
 //! What a world does about particles without the `particles` feature: nothing.
 
-use jostle2d_math::{Aabb, BodyId, Real};
+use jostle2d_math::internal::require;
+use jostle2d_math::{Aabb, BodyId, Real, Result};
 
 use crate::World;
 use crate::draw::Pen;
@@ -28,4 +29,14 @@ impl World {
     pub(crate) fn tie_islands_by_particles(&mut self, _: &mut Vec<u32>) {}
     pub(crate) fn put_particles_to_sleep(&mut self) {}
     pub(crate) fn draw_particles(&self, _: &mut Pen<'_>) {}
+    pub(crate) fn save_particles(&self, _: &mut Vec<u8>) {}
+    pub(crate) fn save_particle_caches(&self, _: &mut Vec<u8>) {}
+
+    pub(crate) fn load_particles(&mut self, bytes: &[u8]) -> Result<()> {
+        require(bytes.is_empty(), "a saved world with particles", "must be opened with the `particles` feature")
+    }
+
+    pub(crate) fn load_particle_caches(&mut self, _: &mut &[u8]) -> Result<()> {
+        Ok(())
+    }
 }

@@ -2,31 +2,34 @@
 
 mod draw;
 mod parties;
+mod saved;
 mod sleep;
 mod step;
 mod surroundings;
 
 use jostle2d_dynamics::internal::Material;
-use jostle2d_math::internal::{Arena, Key, finite_vector};
-use jostle2d_math::{Aabb, BodyId, Error, ParticlesId, PointId, Real, Result, Vector};
+use jostle2d_math::internal::{Arena, Key, Reused, finite_vector};
+use jostle2d_math::{Aabb, BodyId, Error, ParticlesId, PointId, Real, Result, Vector, copied};
 use jostle2d_particles::Particles;
 use jostle2d_particles::internal::{Stage, attach, bank_forces, detach_where, hold_forces, presence_mut, state_words};
 
 use self::parties::Parties;
 use crate::{BodyRef, World};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Systems {
     ids: Arena<ParticlesId, bool>,
     /// By slot. That of a removed system holds an empty one.
-    all: Vec<Particles>,
+    all: Reused<Particles>,
     /// A moving body and a system that touched or held it in its last step, sorted.
     partners: Vec<[u32; 2]>,
     scratch: Scratch,
 }
 
+copied!(Systems { ids, all, partners, ..scratch });
+
 /// It carries nothing from one step to the next.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 struct Scratch {
     stage: Stage,
     parties: Parties,
@@ -66,7 +69,7 @@ impl Systems {
 
     /// Frees the points that were attached to a body which is being removed.
     pub(crate) fn release(&mut self, body: BodyId) {
-        for system in &mut self.all {
+        for system in self.all.iter_mut() {
             detach_where(system, |attachment| attachment.body == body);
         }
         self.partners.retain(|&[partner, _]| partner != body.slot());
@@ -85,7 +88,9 @@ impl World {
         detach_where(&mut system, |_| true);
         presence_mut(&mut system).revise();
         let (id, all) = (self.particles.ids.insert(true), &mut self.particles.all);
-        all.resize_with(all.len().max(id.slot() as usize + 1), Particles::default);
+        if id.slot() as usize == all.len() {
+            all.push(&Particles::default());
+        }
         all[id.slot() as usize] = system;
         id
     }

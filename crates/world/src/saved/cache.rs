@@ -22,6 +22,7 @@ impl World {
         self.constraints.save_cache(bytes);
         self.bodies.records.live().for_each(|body| self.bodies.records[body].joints.save(bytes));
         self.constraints.records.live().for_each(|slot| save_equations(&self.constraints.joints[slot as usize], bytes));
+        self.save_particle_caches(bytes);
         save_section(bytes, |bytes| self.solver.save_kept(bytes));
     }
 
@@ -38,6 +39,7 @@ impl World {
         for slot in self.constraints.records.live() {
             load_equations(&mut self.constraints.joints[slot as usize], bytes)?;
         }
+        self.load_particle_caches(bytes)?;
         let is_taken = self.solver.load_kept(take_section(bytes)?);
         ensure((is_taken || self.is_solver_fresh) && bytes.is_empty())
     }

@@ -47,6 +47,7 @@ impl World {
         self.materials.save(bytes);
         self.save_bodies(bytes);
         self.save_constraints(bytes);
+        save_section(bytes, |bytes| self.save_particles(bytes));
         self.open_pairs().save(bytes);
     }
 
@@ -61,6 +62,7 @@ impl World {
         (world.clock, world.materials) = (clock, MaterialTable::load(bytes)?);
         let bodies = world.load_bodies(bytes, file_size)?;
         world.load_constraints(bytes, loader)?;
+        world.load_particles(take_section(bytes)?)?;
         let open = FlatMap::<[u32; 2], bool>::load(bytes)?;
         ensure(bytes.is_empty() && open.keys_from([0; 2]).flatten().all(|shape| world.shapes.is_live(shape)))?;
         Ok((world, Moment { bodies, open, events }))

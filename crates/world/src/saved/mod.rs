@@ -53,7 +53,7 @@ fn sections(bytes: &[u8]) -> Result<[&[u8]; 2]> {
 }
 
 /// Appends what `write` does, after its length.
-pub(crate) fn save_section(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
+fn save_section(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
     0u64.save(bytes);
     let start = bytes.len();
     write(bytes);
@@ -61,7 +61,7 @@ pub(crate) fn save_section(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)
     bytes[start - 8..start].copy_from_slice(&length.to_le_bytes());
 }
 
-pub(crate) fn take_section<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8]> {
+fn take_section<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8]> {
     let length = usize::load(bytes)?;
     bytes.split_off(..length).ok_or(DAMAGED)
 }
@@ -71,6 +71,6 @@ fn load_whole<T: Persist>(mut bytes: &[u8]) -> Result<T> {
     T::load(&mut bytes).and_then(|value| if bytes.is_empty() { Ok(value) } else { Err(DAMAGED) })
 }
 
-fn ensure(holds: bool) -> Result<()> {
+pub(crate) fn ensure(holds: bool) -> Result<()> {
     if holds { Ok(()) } else { Err(DAMAGED) }
 }

@@ -37,7 +37,8 @@ impl Caller {
         match self.random.u8(..100) {
             0..20 => events.extend(world.run(self.random.usize(1..8))),
             20..24 => drop(world.advance(self.number(0.0, 0.05))),
-            24..33 => {
+            24 => self.edit_particles(world)?,
+            25..33 => {
                 let body = world.add_body(self.new_body())?;
                 self.bodies.push(body);
                 self.shapes.extend(world.body(body).unwrap().shapes().map(|shape| shape.id()));
@@ -46,7 +47,8 @@ impl Caller {
                 let body = self.body(world);
                 assert_eq!(world.body(body).is_some(), world.remove_body(body));
             }
-            37..67 => self.edit_body(world)?,
+            37..40 => self.edit_particles(world)?,
+            40..67 => self.edit_body(world)?,
             67..79 => self.edit_shape(world)?,
             79..92 => self.edit_constraints(world)?,
             92..95 => {

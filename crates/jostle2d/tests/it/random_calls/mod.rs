@@ -3,6 +3,7 @@
 mod caller;
 mod detours;
 mod makers;
+mod particles;
 
 use std::collections::HashSet;
 
@@ -62,6 +63,9 @@ fn check_bodies(world: &World) {
         awake += usize::from(body.is_enabled() && !is_static && !body.is_asleep());
     }
     assert_eq!(world.stats().awake_bodies, awake);
+    for (_, point) in world.particle_systems().flat_map(|(_, system)| system.points()) {
+        assert!(point.position.iter().chain(&point.velocity).all(|number| number.is_finite()), "{point:?}");
+    }
     for joint in world.constraints() {
         let ends = [joint.body_a(), Some(joint.body_b())].map(|end| end.map(|body| world.get(body)));
         if let [Some(a), Some(b)] = ends

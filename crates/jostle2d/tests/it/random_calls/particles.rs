@@ -1,0 +1,53 @@
+//! Makes up calls on systems of particles.
+
+use jostle2d::Result;
+use jostle2d::particles::{Cloth, Link, ParticleSettings, Particles, Point, PointId, Rope};
+use jostle2d::prelude::*;
+
+use super::caller::Caller;
+
+impl Caller {
+    pub(super) fn edit_particles(&mut self, world: &mut World) -> Result<()> {
+        let systems: Vec<_> = world.particle_systems().map(|(id, _)| id).collect();
+        if systems.len() < self.random.usize(1..3) {
+            return self.new_system().map(|system| _ = world.add_particles(system));
+        }
+        let (id, body) = (self.pick(&systems), self.body(world));
+        let system = world.particles_mut(id)?;
+        let points: Vec<_> = system.points().map(|(id, _)| id).chain([PointId::from_bits(u64::MAX)]).collect();
+        let [a, b, c] = [(); 3].map(|()| self.pick(&points));
+        match self.random.u8(..11) {
+            0 => {
+                _ = system
+                    .add_point(Point::at(self.place()).radius(self.number(0.0, 0.3)).mass(self.number(0.1, 2.0)))?
+            }
+            1 => _ = system.remove_point(a),
+            2 => {
+                _ = system.add_link(
+                    a,
+                    b,
+                    Link::spring(self.number(1.0, 1e4), 1.0).tear_strain(self.number(0.1, 1.0)),
+                )?
+            }
+            3 => _ = system.add_area(&[a, b, c], None)?,
+            4 => _ = system.cut(self.place(), self.place())?,
+            5 => system.drag(a, self.place())?,
+            6 => system.unpin(a)?,
+            7 => system.apply_force(a, self.vector(50.0))?,
+            8 => _ = world.remove_particles(id),
+            _ => world.attach(id, a, body)?,
+        }
+        Ok(())
+    }
+
+    fn new_system(&mut self) -> Result<Particles> {
+        let settings = ParticleSettings::new().self_collision(self.random.bool()).restitution(self.number(0.0, 0.5));
+        let mut system = Particles::new(settings)?;
+        match self.random.u8(..3) {
+            0 => _ = system.add_rope(Rope::new(self.place(), self.place(), 5))?,
+            1 => _ = system.add_cloth(Cloth::new(self.place(), self.place(), 3, 3))?,
+            _ => (0..8).try_for_each(|_| system.add_point(Point::at(self.place()).radius(0.3)).map(drop))?,
+        }
+        Ok(system)
+    }
+}

@@ -1,0 +1,108 @@
+//! A system in the description of a saved world. All of it, with the types that it saves whole, is format version 1.
+
+use jostle2d_math::internal::{Arena, DAMAGED, NONE, finite_vector};
+use jostle2d_math::{Persist, Position, Real, Result, Vector};
+
+use crate::area::Areas;
+use crate::forces::Forces;
+use crate::link::LinkRecord;
+use crate::point::{PointRecord, Traits};
+use crate::step::MOST_SUBSTEPS;
+use crate::{Attachment, Link, ParticleSettings, Particles, Point};
+
+/// Appends all that a system is, but for what a step can work out again.
+pub fn save_description(system: &Particles, bytes: &mut Vec<u8>) {
+    let ParticleSettings {
+        gravity,
+        drag,
+        integrator,
+        substeps,
+        friction,
+        restitution,
+        self_collision,
+        filter,
+        ref material,
+        user_data,
+    } = system.settings;
+    ((gravity, drag, integrator), (substeps, friction, restitution), (self_collision, filter, user_data)).save(bytes);
+    material.as_deref().map(str::to_owned).save(bytes);
+    system.points.save_with(bytes, |slot, bytes| {
+        let point = &system.points[slot];
+        (point.describe(), [point.position.remainder(), point.shift], point.traits.contains(Traits::LEVEL)).save(bytes);
+    });
+    system.links.save_with(bytes, |slot, bytes| {
+        let link = &system.links[slot];
+        (link.ends, link.describe(), link.direction).save(bytes);
+    });
+    system.areas.save_description(bytes);
+    (system.attachments.clone(), system.forces.clone(), system.goals.clone()).save(bytes);
+    (system.firmness, system.presence.is_asleep, system.presence.still_time).save(bytes);
+}
+
+/// Reads that, and checks all but the bodies of the attachments.
+pub fn load_description(bytes: &mut &[u8]) -> Result<Particles> {
+    let ((gravity, drag, integrator), (substeps, friction, restitution), (self_collision, filter, user_data)) =
+        Persist::load(bytes)?;
+    let material = Option::<String>::load(bytes)?.map(Into::into);
+    let settings = ParticleSettings {
+        gravity,
+        drag,
+        integrator,
+        substeps,
+        friction,
+        restitution,
+        self_collision,
+        filter,
+        material,
+        user_data,
+    };
+    let mut system = Particles::new(settings)?;
+    system.points = Arena::load_with(bytes, |bytes| bytes.map_or_else(|| Ok(PointRecord::vacant()), load_point))?;
+    system.points.live().for_each(|slot| system.presence.include(&system.points[slot]));
+
+    let (points, mut slots) = (&mut system.points, 0..);
+    system.links = Arena::load_with(bytes, |bytes| {
+        let (Some(slot), Some(bytes)) = (slots.next(), bytes) else { return Ok(LinkRecord::default()) };
+        let (ends, link, direction) = <([u32; 2], Link, Vector)>::load(bytes)?;
+        link.check()?;
+        ensure(ends[0] != ends[1] && ends.iter().all(|&end| points.is_live(end)) && direction.norm() < 1.01)?;
+        let next = ends.map(|end| std::mem::replace(&mut points[end].first_link, slot));
+        Ok(LinkRecord { ends, next, direction, ..LinkRecord::default() }.with(link))
+    })?;
+    system.plan.is_stale = true;
+    system.areas = Areas::load_description(bytes, |id| {
+        points.find(id).map(|slot| points[slot].traits |= Traits::RINGED).is_some()
+    })?;
+
+    let (attachments, forces, goals) = <(Vec<Attachment>, Forces, Vec<(u32, Vector)>)>::load(bytes)?;
+    for Attachment { point, body, local_anchor } in attachments {
+        crate::attachment::attach(&mut system, point, body, finite_vector("anchor", local_anchor)?)?;
+    }
+    for (slot, target) in goals {
+        ensure(system.points.is_live(slot))?;
+        system.drag(system.points.id(slot), target)?;
+    }
+    let (firmness, is_asleep, still_time) = <(Real, bool, Real)>::load(bytes)?;
+    ensure(forces.fit(system.points.slots().len()) && (0.0..=MOST_SUBSTEPS).contains(&firmness) && still_time >= 0.0)?;
+    (system.forces, system.firmness, system.presence.is_asleep, system.presence.still_time) =
+        (forces, firmness, is_asleep, still_time);
+    Ok(system)
+}
+
+fn load_point(bytes: &mut &[u8]) -> Result<PointRecord> {
+    let (point, [remainder, shift], is_level) = <(Point, [Vector; 2], bool)>::load(bytes)?;
+    // Motion can carry a point farther than a call accepts.
+    ensure([point.position, point.velocity, remainder, shift].iter().flatten().all(|number| number.abs() < 1e30))?;
+    Point { position: Vector::zeros(), velocity: Vector::zeros(), ..point }.check()?;
+    let mut traits = Traits::empty();
+    traits.set(Traits::GHOST, !point.collides);
+    traits.set(Traits::LEVEL, is_level);
+    let (Point { velocity, mass, radius, .. }, inverse_mass) =
+        (point, if point.pinned { 0.0 } else { 1.0 / point.mass });
+    let position = Position::from(point.position) + remainder;
+    Ok(PointRecord { position, velocity, shift, inverse_mass, mass, radius, first_link: NONE, traits })
+}
+
+fn ensure(holds: bool) -> Result<()> {
+    if holds { Ok(()) } else { Err(DAMAGED) }
+}

@@ -1,0 +1,44 @@
+//! Systems in a saved world. The description is format version 1.
+
+use jostle2d_math::internal::Arena;
+use jostle2d_math::{Persist, Result};
+use jostle2d_particles::Particles;
+use jostle2d_particles::internal::{load_description, save_description};
+
+use crate::World;
+use crate::saved::ensure;
+
+impl World {
+    /// It writes nothing for a world that has never had particles, which then opens without the feature too.
+    pub(crate) fn save_particles(&self, bytes: &mut Vec<u8>) {
+        let systems = &self.particles;
+        if !systems.all.is_empty() {
+            systems.ids.save_with(bytes, |slot, bytes| save_description(&systems.all[slot as usize], bytes));
+            systems.partners.save(bytes);
+        }
+    }
+
+    pub(crate) fn load_particles(&mut self, mut bytes: &[u8]) -> Result<()> {
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        let (systems, bodies) = (&mut self.particles, &self.bodies);
+        systems.ids = Arena::load_with(&mut bytes, |bytes| {
+            let system = bytes.map_or_else(|| Ok(Particles::default()), load_description)?;
+            systems.all.push(&system);
+            ensure(system.attachments().iter().all(|held| bodies.find(held.body).is_ok())).map(|()| true)
+        })?;
+        systems.partners = Persist::load(&mut bytes)?;
+        let exists = |&[body, system]: &[u32; 2]| bodies.records.is_live(body) && systems.ids.is_live(system);
+        ensure(bytes.is_empty() && systems.partners.is_sorted() && systems.partners.iter().all(exists))
+    }
+
+    pub(crate) fn save_particle_caches(&self, bytes: &mut Vec<u8>) {
+        self.particles.live().for_each(|(_, system)| system.save_cache(bytes));
+    }
+
+    pub(crate) fn load_particle_caches(&mut self, bytes: &mut &[u8]) -> Result<()> {
+        let systems = &mut self.particles;
+        systems.ids.live().try_for_each(|slot| systems.all[slot as usize].load_cache(bytes))
+    }
+}
