@@ -2,6 +2,7 @@
 
 mod build;
 mod casts;
+mod chart;
 mod comparison;
 mod runner;
 mod table;
@@ -24,7 +25,7 @@ use crate::table::{Row, Score};
 /// peer's time over jostle's. A scene is faulty if an engine fails on it, or if jostle's defect is neither harmless
 /// nor close to that of the more accurate peer; the exit status is then 1.
 ///
-/// The scene files stay in target/race, for profiling.
+/// The scene files stay in target/race, for profiling, and --peers leaves a chart there, race.svg.
 #[derive(Parser)]
 #[command(name = "cargo xtask bench", bin_name = "cargo xtask bench")]
 struct Options {
@@ -94,7 +95,7 @@ fn run(options: &Options) -> Result<ExitCode> {
     runners.extend(build::peers(&target, options.threads.get())?);
     let has_casts = options.only.is_empty() || options.only.iter().any(|name| name == CASTS);
     let prober = has_casts.then(|| build::prober(&target)).transpose()?;
-    let mut is_sound = options.only == [CASTS] || race_peers(&runners, &folder, options);
+    let mut is_sound = options.only == [CASTS] || race_peers(&runners, &folder, options)?;
     if let Some(prober) = prober {
         runners[0] = prober;
         is_sound &= casts::race(&runners, &folder)?;
@@ -134,17 +135,17 @@ fn compare(runners: &[Runner], folder: &Path, options: &Options) -> ExitCode {
 }
 
 /// Says whether no scene was faulty.
-fn race_peers(runners: &[Runner], folder: &Path, options: &Options) -> bool {
+fn race_peers(runners: &[Runner], folder: &Path, options: &Options) -> Result<bool> {
     println!("{}", table::header());
-    let (mut speed_ups, mut faulty) = (Vec::new(), Vec::new());
+    let (mut rows, mut faulty) = (Vec::new(), Vec::new());
     for scene in chosen_scenes(options) {
         match race(scene, runners, folder, options) {
             Ok((workload, scores)) => {
                 let (unit, harmless_defect) = (workload.defect_unit(), workload.harmless_defect());
                 let row = Row { scene: scene.name(), scores: [scores[0], scores[1], scores[2]], unit, harmless_defect };
                 println!("{row}");
-                speed_ups.push(row.speed_up());
                 faulty.extend((!row.is_accurate()).then_some(scene.name()));
+                rows.push(row);
             }
             Err(error) => {
                 println!("{}", table::failure(scene.name(), &error));
@@ -152,8 +153,11 @@ fn race_peers(runners: &[Runner], folder: &Path, options: &Options) -> bool {
             }
         }
     }
+    let speed_ups: Vec<_> = rows.iter().map(Row::speed_up).collect();
     println!("{}", table::footer(options.threads.get(), &speed_ups, &faulty));
-    faulty.is_empty()
+    let file = folder.join("race.svg");
+    std::fs::write(&file, chart::svg(&rows)).with_context(|| format!("cannot write {}", file.display()))?;
+    Ok(faulty.is_empty())
 }
 
 fn race(scene: &StandardScene, runners: &[Runner], folder: &Path, options: &Options) -> Result<(Workload, Vec<Score>)> {
