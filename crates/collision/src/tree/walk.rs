@@ -61,7 +61,9 @@ impl Tree {
             |node| {
                 let (before, after) = (node.low.load(simd) - high, low - node.high.load(simd));
                 let gap = WideVector { x: before.x.max(after.x).max(zero), y: before.y.max(after.y).max(zero) };
-                gap.dot(gap).sqrt()
+                // An endless box would otherwise reach the empty lanes too.
+                let is_used = node.low.x.load(simd).le(node.high.x.load(simd));
+                is_used.select(gap.dot(gap).sqrt(), zero.constant(Real::INFINITY))
             },
         )
     }

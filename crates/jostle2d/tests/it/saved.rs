@@ -207,9 +207,3 @@ fn a_restore_brings_back_unread_events_and_keeps_the_executor() {
     assert!(world.body(abandoned).is_none());
     assert_eq!(world.add(ball(9.0, 9.0)), abandoned);
 }
-
-#[test]
-fn zz_write() {
-    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/fixtures/version_1.world"), sampler().to_bytes())
-        .unwrap();
-}
