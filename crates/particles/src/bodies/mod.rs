@@ -14,7 +14,7 @@ mod welds;
 
 use jostle2d_math::internal::{Key, NONE};
 use jostle2d_math::{Aabb, Real, persist};
-use jostle2d_parallel::internal::Quad;
+use jostle2d_parallel::internal::{Backend, Quad, backend};
 
 use self::grips::Grip;
 use self::nearby::Run;
@@ -111,7 +111,7 @@ impl Coupling {
                 self.welds.push(Weld { seat, proxy, anchor: attachment.local_anchor - center });
             }
         }
-        self.look_around(systems, seats, surroundings);
+        self.look_around(backend(conditions.executor), systems, seats, surroundings);
         self.proxies.open_neighbors(surroundings);
     }
 
@@ -132,13 +132,14 @@ impl Coupling {
     /// Ends a sub-step. Shapes have the last word on where a point goes.
     pub(crate) fn finish(
         &mut self,
+        backend: Backend,
         systems: &[Particles],
         seats: &mut Seats,
         surroundings: &dyn Surroundings,
         substep: u32,
     ) {
         let time_left = self.tuning.dt - substep as Real * seats.h;
-        self.follow_strays(systems, seats, surroundings, time_left);
+        self.follow_strays(backend, systems, seats, surroundings, time_left);
         for round in 0..if self.proxies.has_ties() { ROUNDS } else { 1 } {
             self.proxies.solve_ties();
             self.welds.iter().for_each(|weld| weld.solve(seats, &mut self.proxies, &self.tuning));

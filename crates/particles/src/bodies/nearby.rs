@@ -7,12 +7,14 @@ use std::ops::Range;
 
 use jostle2d_math::internal::{NONE, length, max};
 use jostle2d_math::{Aabb, Real, Vector};
+use jostle2d_parallel::dispatch;
+use jostle2d_parallel::internal::Backend;
 
 use super::touch::{self, Mote, Touch};
 use super::{Coupling, Group, Surroundings};
 use crate::Particles;
 use crate::point::Traits;
-use crate::step::{Member, Seats, longest, position, spread, velocity};
+use crate::step::{Member, Seats, position, spread, velocity};
 
 /// In metres, and as a share of the way: the room on each side of a point's expected way.
 const SLACK: [Real; 2] = [0.02, 0.25];
@@ -79,7 +81,13 @@ fn is_outside(bounds: &Aabb, point: Vector) -> bool {
 }
 
 impl Coupling {
-    pub(super) fn look_around(&mut self, systems: &[Particles], seats: &Seats, surroundings: &dyn Surroundings) {
+    pub(super) fn look_around(
+        &mut self,
+        backend: Backend,
+        systems: &[Particles],
+        seats: &Seats,
+        surroundings: &dyn Surroundings,
+    ) {
         self.leashes.resize(seats.state.len(), EVERYWHERE);
         self.group_of.clear();
         self.group_of.resize(seats.state.len(), NONE);
@@ -87,21 +95,24 @@ impl Coupling {
         for &member in &seats.members {
             let lookout = Lookout::new(systems, member, seats, surroundings, self.tuning.dt);
             for start in member.range().skip(1).step_by(RUN) {
-                let run = self.leash_run(&lookout, start..(start + RUN).min(member.end as usize));
+                let run = self.leash_run(backend, &lookout, start..(start + RUN).min(member.end as usize));
                 self.runs.push(run);
             }
         }
     }
 
-    fn leash_run(&mut self, lookout: &Lookout<'_>, run: Range<usize>) -> Run {
+    fn leash_run(&mut self, backend: Backend, lookout: &Lookout<'_>, run: Range<usize>) -> Run {
         let (seats, time) = (lookout.seats, lookout.time);
-        let (places, speeds) = spread(&seats.state[run.clone()]);
+        let (places, speeds) = dispatch!(backend, simd => spread(simd, &seats.state[run.clone()]));
         let ways = Aabb { min: speeds.min * time, max: speeds.max * time }
             .swept(seats.gains[run.start] * (time * time / seats.h));
         let slack = 2.0 * SLACK[0] * self.tuning.units_per_meter + SLACK[1] * max(ways.min.amax(), ways.max.amax());
         let leash = places.union(&Aabb { min: places.min + ways.min, max: places.max + ways.max });
-        let leash = leash.padded(slack + longest(&seats.nudges[run.clone()]));
-        let widest = seats.radii[run.clone()].iter().fold(0.0, |widest, &radius| max(radius, widest));
+        let leash = leash.padded(slack + seats.longest_nudge(run.clone()));
+        // Radii are in the order of their bits, and the compiler may compare integers several at a time.
+        let widest = Real::from_bits(
+            seats.radii[run.clone()].iter().fold(0, |most, radius| most.max(radius.to_bits() as i32)) as u32,
+        );
         let [mut near_run, mut near_point] = std::mem::take(&mut self.found);
         let is_clear = lookout.pieces_in(&leash.padded(widest + 3.0 * self.tuning.tolerance), 0, &mut near_run);
         if !is_clear {
@@ -187,6 +198,7 @@ impl Coupling {
     /// Looks ahead for the points that are about to leave their leashes.
     pub(super) fn follow_strays(
         &mut self,
+        backend: Backend,
         systems: &[Particles],
         seats: &Seats,
         surroundings: &dyn Surroundings,
@@ -202,11 +214,12 @@ impl Coupling {
                 }
                 continue;
             };
-            let (places, speeds) = spread(&seats.state[run.clone()]);
+            let (places, speeds) = dispatch!(backend, simd => spread(simd, &seats.state[run.clone()]));
             let ends = Aabb { min: places.min + speeds.min * seats.h, max: places.max + speeds.max * seats.h };
-            if !leash.contains(&ends.padded(longest(&seats.nudges[run.clone()]))) {
+            if !leash.contains(&ends.padded(seats.longest_nudge(run.clone()))) {
                 let (member, first_new) = (seats.members[seats.member_index(run.start as u32)], self.groups.len());
-                self.runs[index] = self.leash_run(&Lookout::new(systems, member, seats, surroundings, time), run);
+                self.runs[index] =
+                    self.leash_run(backend, &Lookout::new(systems, member, seats, surroundings, time), run);
                 for index in first_new..self.groups.len() {
                     self.start_late(self.groups[index].range(), self.groups[index].seat, seats, surroundings);
                 }

@@ -57,6 +57,7 @@ impl Mote {
     pub(super) fn put(&self, seats: &mut Seats, seat: u32) {
         let quad = &mut seats.state[seat as usize];
         (quad[2], quad[3], seats.nudges[seat as usize]) = (self.velocity.x, self.velocity.y, self.nudge);
+        seats.is_nudged |= self.nudge != Vector::zeros();
     }
 
     /// Keeps the point where it is for this sub-step.

@@ -123,6 +123,7 @@ impl GrainScratch {
         });
         Task { blocks: seam, kinds: kinds_from(seam_start), state, support }.solve(tuning);
 
+        seats.is_nudged = true;
         let (by_seat, nudges) = (&mut seats.state[..], &mut seats.nudges[..]);
         for ((state, support), own_seats) in
             state.chunks(CHUNK).zip(support.chunks_mut(CHUNK)).zip(pairs.seats.chunks(CHUNK))

@@ -2,6 +2,7 @@
 
 mod motes;
 mod seats;
+mod store;
 
 use jostle2d_math::internal::{max, min};
 use jostle2d_math::{Real, Vector};
@@ -140,7 +141,7 @@ impl Stage {
         self.coupling.release_grip(seats);
         self.grains.solve(&mut systems[seats.members[0].system as usize].pairs, seats, conditions, substep == 0);
         if let Some(surroundings) = surroundings {
-            self.coupling.finish(systems, seats, surroundings, substep);
+            self.coupling.finish(backend, systems, seats, surroundings, substep);
         }
         seats.drift();
     }

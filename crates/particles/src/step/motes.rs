@@ -2,7 +2,7 @@
 
 use jostle2d_math::internal::{max, min};
 use jostle2d_math::{Aabb, Real, Vector};
-use jostle2d_parallel::internal::{Lanes, Quad, Simd, WideVector, gather, scatter};
+use jostle2d_parallel::internal::{Lanes, Quad, Simd, Wide, WideVector, gather, scatter};
 
 use crate::colors::Indices;
 
@@ -23,13 +23,20 @@ pub(crate) fn push(quad: &mut Quad, change: Vector) {
 }
 
 /// The boxes round some points' positions, and round their velocities.
-#[inline]
-pub(crate) fn spread(state: &[Quad]) -> (Aabb, Aabb) {
-    let (mut low, mut high) = ([Real::INFINITY; 4], [Real::NEG_INFINITY; 4]);
-    for quad in state {
-        low = std::array::from_fn(|i| min(quad[i], low[i]));
-        high = std::array::from_fn(|i| max(quad[i], high[i]));
+#[inline(always)]
+pub(crate) fn spread<S: Simd>(simd: S, state: &[Quad]) -> (Aabb, Aabb) {
+    let (mut low, mut high) = (Wide::splat(simd, Real::INFINITY), Wide::splat(simd, Real::NEG_INFINITY));
+    let (pairs, odd) = state.as_chunks::<2>();
+    let last = odd.first().map(|&quad| [quad; 2]);
+    for pairs in [pairs, last.as_slice()] {
+        for pair in pairs {
+            let both = Lanes(std::array::from_fn(|lane| pair[lane / 4][lane % 4])).load(simd);
+            (low, high) = (both.min(low), both.max(high));
+        }
     }
+    let (low, high) = (low.store(), high.store());
+    let low: Quad = std::array::from_fn(|i| min(low[i], low[i + 4]));
+    let high: Quad = std::array::from_fn(|i| max(high[i], high[i + 4]));
     (Aabb { min: position(&low), max: position(&high) }, Aabb { min: velocity(&low), max: velocity(&high) })
 }
 

@@ -2,19 +2,13 @@
 
 use std::ops::Range;
 
-use jostle2d_math::internal::{Key, NONE, exp, length, max, min};
+use jostle2d_math::internal::{Key, NONE, exp, max, min};
 use jostle2d_math::{Aabb, Position, Real, Vector};
 use jostle2d_parallel::internal::Quad;
 
-use super::{Conditions, position, push, velocity};
+use super::{Conditions, longest, push, velocity};
 use crate::point::Traits;
 use crate::{Integrator, Particles};
-
-/// A motion whose numbers add up to more than this has gone wrong. The point is stopped where it last stood.
-const SANE: Real = 1e18;
-
-/// A point is in free flight if its acceleration is that of the outside forces, give or take this share.
-const FREE_FLIGHT: Real = 0.1;
 
 /// A point's seat among those of its system. The first seat is a spare, for lanes that are not in use.
 #[inline]
@@ -64,6 +58,8 @@ pub(crate) struct Seats {
     pub(crate) gains: Vec<Vector>,
     /// How far the point is to move in this sub-step to mend overlaps, apart from its velocity.
     pub(crate) nudges: Vec<Vector>,
+    /// Some nudge may not be zero.
+    pub(crate) is_nudged: bool,
 }
 
 impl Seats {
@@ -132,52 +128,24 @@ impl Seats {
         system.attachments.iter().for_each(|attachment| traits[attachment.point.slot() as usize] |= Traits::HELD);
     }
 
+    /// The largest coordinate of these seats' nudges, without its sign.
+    #[inline(always)]
+    pub(crate) fn longest_nudge(&self, seats: Range<usize>) -> Real {
+        if self.is_nudged { longest(&self.nudges[seats]) } else { 0.0 }
+    }
+
     pub(super) fn drift(&mut self) {
         let h = self.h;
+        if !std::mem::take(&mut self.is_nudged) {
+            return self
+                .state
+                .iter_mut()
+                .for_each(|quad| (quad[0], quad[1]) = (quad[0] + quad[2] * h, quad[1] + quad[3] * h));
+        }
         for (quad, nudge) in self.state.iter_mut().zip(&self.nudges) {
             let shift = velocity(quad) * h + *nudge;
             *quad = [quad[0] + shift.x, quad[1] + shift.y, quad[2], quad[3]];
         }
         self.nudges.fill(Vector::zeros());
-    }
-
-    pub(super) fn store(&self, systems: &mut [Particles], conditions: &Conditions<'_>) {
-        for member in &self.members {
-            self.store_member(member, &mut systems[member.system as usize], conditions);
-        }
-    }
-
-    fn store_member(&self, member: &Member, system: &mut Particles, conditions: &Conditions<'_>) {
-        let (first, end) = (member.start as usize + 1, member.end as usize);
-        let (is_verlet, substeps) = (system.settings.integrator == Integrator::Verlet, conditions.dt / self.h);
-        let (mut bounds, mut widest, mut fastest, mut farthest) = (Aabb::EMPTY, 0.0, 0.0, 0.0);
-        for (slot, (quad, &gain)) in self.state[first..end].iter().zip(&self.gains[first..end]).enumerate() {
-            let point = &mut system.points[slot as u32];
-            let (mut shift, mut speed) = (position(quad) - (point.position - self.origin), velocity(quad));
-            let surprise = speed - point.velocity - gain * (substeps - 0.25);
-            let allowed = FREE_FLIGHT * substeps + 0.25;
-            let is_level = is_verlet & (surprise.norm_squared() <= allowed * allowed * gain.norm_squared());
-            speed += gain * if is_level { 0.5 } else { 0.0 };
-            let is_sane = (position(quad).abs() + speed.abs()).sum() < 4.0 * SANE;
-            if !is_sane {
-                (shift, speed) = (Vector::zeros(), Vector::zeros());
-            }
-            if speed.norm_squared() > conditions.max_speed * conditions.max_speed {
-                speed *= conditions.max_speed / length(speed);
-            }
-            point.traits.set(Traits::LEVEL, is_level);
-            (point.position, point.shift, point.velocity) = (point.position + shift, shift, speed);
-            if !point.traits.contains(Traits::VACANT) {
-                bounds = bounds.union(&Aabb { min: point.position.rounded(), max: point.position.rounded() });
-            }
-            (widest, fastest) = (max(widest, point.radius), max(fastest, speed.norm_squared()));
-            farthest = max(farthest, shift.norm_squared());
-        }
-        system.goals.drain(..).for_each(|(slot, goal)| system.points[slot].position = goal.into());
-        let presence = &mut system.presence;
-        (presence.bounds, presence.top_speed) = (bounds.padded(widest), fastest.sqrt());
-        // A point that is being pushed out of an overlap moves without having a velocity.
-        let is_still = max(presence.top_speed, 0.5 * farthest.sqrt() / conditions.dt) <= conditions.sleep_speed;
-        presence.still_time = if is_still { presence.still_time + conditions.dt } else { 0.0 };
     }
 }
