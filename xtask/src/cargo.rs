@@ -1,5 +1,6 @@
-//! Running Cargo.
+//! Running Cargo and other programs.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -7,9 +8,14 @@ use anyhow::{Context, Result, ensure};
 
 /// Cargo at the root of the workspace, with arguments that are separated by spaces.
 pub(crate) fn cargo(arguments: &str) -> Command {
+    program(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()), arguments)
+}
+
+/// Like [`cargo`], for any program.
+pub(crate) fn program(name: impl AsRef<OsStr>, arguments: &str) -> Command {
     // Read at run time, since two checkouts that share a target directory share this program too.
     let package = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
-    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    let mut command = Command::new(name);
     command.current_dir(Path::new(&package).join("..")).args(arguments.split_whitespace());
     command
 }
@@ -34,5 +40,6 @@ pub(crate) fn read(command: &mut Command) -> Result<String> {
 fn describe(command: &Command) -> String {
     let settings = command.get_envs().filter_map(|(name, value)| Some(format!("{}={:?}", name.display(), value?)));
     let arguments = command.get_args().map(|argument| argument.display().to_string());
-    settings.chain(["cargo".to_owned()]).chain(arguments).collect::<Vec<_>>().join(" ")
+    let name = Path::new(command.get_program()).file_stem().map(|name| name.display().to_string());
+    settings.chain(name).chain(arguments).collect::<Vec<_>>().join(" ")
 }

@@ -6,12 +6,18 @@ use anyhow::Result;
 
 use crate::cargo::{cargo, run};
 use crate::layers;
+use crate::workspace::Folders;
+
+/// Workspaces of their own, which `--all` and `--workspace` do not reach.
+const OUTSIDERS: [&str; 2] = ["benches/peers/Cargo.toml", "examples/macroquad/Cargo.toml"];
 
 /// The quick checks come first, so that a slip shows at once.
 pub(crate) fn run_all() -> Result<()> {
     let start = Instant::now();
     run(&mut cargo("fmt --all --check"))?;
-    run(&mut cargo("fmt --manifest-path benches/peers/Cargo.toml --check"))?;
+    for manifest in OUTSIDERS {
+        run(cargo("fmt --check --manifest-path").arg(manifest))?;
+    }
     layers::check()?;
     run(&mut cargo("clippy --locked --workspace --all-targets --all-features -- -D warnings"))?;
     // Together, the members turn on each other's features. Only alone does the facade show the build without them.
@@ -19,9 +25,12 @@ pub(crate) fn run_all() -> Result<()> {
     run(cargo("doc --locked --workspace --all-features --no-deps").env("RUSTDOCFLAGS", "-D warnings -D missing_docs"))?;
     // This includes the doc tests and the examples.
     run(cargo("test --locked --workspace --all-features --no-fail-fast").env("INSTA_UPDATE", "no"))?;
-    run(&mut cargo(
-        "clippy --locked --manifest-path benches/peers/Cargo.toml --all-targets --all-features -- -D warnings",
-    ))?;
+    // They share the target folder, so that the engine and its dependencies need not be checked again.
+    let target = Folders::find()?.target;
+    for manifest in OUTSIDERS {
+        let mut lint = cargo("clippy --locked --all-targets --all-features --manifest-path");
+        run(lint.arg(manifest).arg("--target-dir").arg(&target).args(["--", "-D", "warnings"]))?;
+    }
     eprintln!("All checks passed in {} s.", start.elapsed().as_secs());
     Ok(())
 }

@@ -23,7 +23,7 @@ const LAYERS: &[Layer] = &[
     ("particles", &["collision", "dynamics"]),
     ("world", &["constraints", "particles"]),
     ("gameplay", &["world"]),
-    ("scene", &["world"]),
+    ("scene", &["gameplay"]),
     ("testkit", &["scene"]),
     ("jostle2d", &["gameplay", "scene", "solver-direct", "solver-soft", "solver-spook"]),
     ("demos", &[]),
@@ -34,6 +34,7 @@ const LAYERS: &[Layer] = &[
     ("benches", &["jostle2d", "testkit"]),
     ("prober", &["jostle2d"]),
     ("race", &["testkit"]),
+    ("determinism", &["jostle2d"]),
     ("xtask", &[]),
 ];
 
@@ -107,6 +108,8 @@ mod tests {
     fn members(world_needs: &[&str]) -> Vec<Package> {
         let package = |&(name, _): &Layer| Package {
             name: format!("jostle2d-{name}"),
+            is_published: true,
+            has_library: true,
             dependencies: world_needs.iter().filter(|_| name == "world").map(|&other| other.to_owned()).collect(),
             test_dependencies: vec!["jostle2d-solver-soft".to_owned()],
         };

@@ -2,8 +2,11 @@
 
 mod cargo;
 mod ci;
+mod determinism;
+mod install;
 mod layers;
 mod playground;
+mod semver;
 mod wasm;
 mod workspace;
 
@@ -24,6 +27,11 @@ Usage: cargo xtask COMMAND
   web-test            Build it, and try it in headless Chromium with real clicks and drags
   snapshot            Run the tests of every crate that has snapshots
   snapshot --accept   Run them, and overwrite the snapshots that differ
+  determinism [BUILD] Check the pinned hashes on every executor, in the builds debug, release, wasm and wasm-simd,
+                      or in those named. With --accept, renew the pins if the runs agree with each other
+  install-check       Install the last commit from git, and build a fresh game from git and from the packaged crates
+                      With --debug, install the command unoptimised, which is far quicker
+  semver REV          Check with cargo-semver-checks that the public API has not broken since a commit
   bench [FILTER]      Run the benchmarks whose names match, such as geometry or scenes/tumbler
                       Further flags go to criterion: --list, --quick, --save-baseline NAME, --baseline NAME
   bench --peers       Race jostle against Box2D and Rapier on the standard scenes
@@ -60,6 +68,10 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
             println!("{USAGE}");
             Ok(())
         }
+        ["determinism", rest @ ..] => determinism::check(rest),
+        ["install-check"] => install::check(false),
+        ["install-check", "--debug"] => install::check(true),
+        ["semver", revision] => semver::check(revision),
         [command @ ("play" | "web" | "web-test"), rest @ ..] => playground::dispatch(command, rest),
         ["bench", rest @ ..] => run(cargo("bench --package jostle2d-benches --bench layers --").args(rest)),
         _ => bail!("no such command: {}\n\n{USAGE}", arguments.join(" ")),
