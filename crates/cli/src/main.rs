@@ -1,8 +1,11 @@
 //! The `jostle` command.
 
+mod demos;
 mod engine;
 mod failure;
 mod output_file;
+mod progress;
+mod render;
 mod run;
 mod scene_file;
 
@@ -10,17 +13,23 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Runs scene files on the jostle2d physics engine.
+/// Runs and draws scene files on the jostle2d physics engine.
 #[derive(Debug, Parser)]
 #[command(name = "jostle", version)]
 enum Command {
-    /// Play a scene file, and report on it or print its frames
+    /// Play a scene, and report on it or print its frames
     Run(run::Options),
+    /// Play a scene, and draw it as a PNG, an SVG or an animated GIF
+    Render(render::Options),
+    /// List the bundled scenes, which `run` and `render` take by name
+    Demos(demos::Options),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(options) => run::run(&options),
+        Command::Render(options) => render::render(&options),
+        Command::Demos(options) => demos::show(&options),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -1,5 +1,6 @@
-//! `jostle run`: steps a scene under a stopwatch, and shows it as JSON or as a report.
+//! `jostle run`: steps a scene under a stopwatch, and shows it as a report, as JSON or as CSV.
 
+mod csv;
 mod json;
 mod report;
 mod rollback;
@@ -13,6 +14,7 @@ use clap::Args;
 use jostle2d::{Event, EventKinds};
 use jostle2d_scene::Player;
 
+use self::csv::Table;
 use self::json::JsonLines;
 use self::report::Report;
 use self::rollback::Rewinder;
@@ -23,19 +25,23 @@ use crate::scene_file;
 
 #[derive(Debug, Args)]
 pub(crate) struct Options {
-    /// The scene file, in JSON
+    /// A scene file in JSON, or the name of a bundled scene
     scene: PathBuf,
 
     /// Print frames and a summary as JSON Lines, in place of the report
-    #[arg(long)]
+    #[arg(long, group = "frames")]
     json: bool,
+
+    /// Print the bodies and particles at every step as CSV, in place of the report
+    #[arg(long, group = "frames", conflicts_with = "events")]
+    csv: bool,
 
     /// How many steps to run [default: as the scene says]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     steps: Option<u64>,
 
     /// Print a frame after each K steps, as well as after the last
-    #[arg(long, value_name = "K", requires = "json", allow_negative_numbers = true)]
+    #[arg(long, value_name = "K", requires = "frames", allow_negative_numbers = true)]
     every: Option<NonZeroU64>,
 
     /// List events in the frames, or count them in the report
@@ -79,6 +85,11 @@ impl StepTimes {
 
 /// A way to show a run.
 trait View {
+    /// Comes before the first step.
+    fn start(&mut self, _: &Player, _: &mut impl Write) -> io::Result<()> {
+        Ok(())
+    }
+
     /// Follows each step.
     fn observe(&mut self, player: &Player, out: &mut impl Write) -> io::Result<()>;
 
@@ -94,12 +105,7 @@ pub(crate) fn run(options: &Options) -> Result<(), Failure> {
     } else {
         EventKinds::empty()
     };
-    let executor = options.engine.executor()?;
-    let scene = scene_file::read(&options.scene)?;
-    let builder = options.engine.builder(&scene);
-    let player = builder
-        .and_then(|builder| Player::new(&scene, builder.executor(executor).events(events)))
-        .map_err(|error| Failure::in_file(&options.scene, error))?;
+    let (scene, player) = scene_file::start(&options.scene, &options.engine, events)?;
     let mut player = match &options.resume {
         Some(path) => resume(player, path, options.engine.solver_name())?,
         None => player,
@@ -108,6 +114,8 @@ pub(crate) fn run(options: &Options) -> Result<(), Failure> {
     let steps = options.steps.unwrap_or(scene.steps().saturating_sub(player.world().steps()));
     let outcome = if options.json {
         play(options, &mut player, steps, JsonLines::new(scene.dt(), options.every, options.events))
+    } else if options.csv {
+        play(options, &mut player, steps, Table::new(scene.dt(), options.every))
     } else {
         play(options, &mut player, steps, Report::new(&options.scene, steps, options.events))
     };
@@ -137,6 +145,7 @@ fn play(options: &Options, player: &mut Player, steps: u64, mut view: impl View)
     let mut out = BufWriter::new(io::stdout().lock());
     let (mut times, mut rewinder) =
         (StepTimes::default(), options.rollback.map(|depth| Rewinder::new(depth.into(), player)));
+    view.start(player, &mut out)?;
     for _ in 0..steps {
         let start = Instant::now();
         let outcome = player.step();

@@ -5,18 +5,18 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 use jostle2d::Timings;
 use jostle2d_scene::Player;
 
 use super::{StepTimes, View, describe, hash_text, milliseconds};
+use crate::progress;
 
 /// With more bodies that can move than this, a list of them would push the rest of the report off the screen.
 const MOST_BODIES_LISTED: usize = 8;
 
 pub(super) struct Report<'a> {
     file: &'a Path,
-    /// It draws on standard error, and only if that is a terminal.
     progress: ProgressBar,
     stages: Vec<(&'static str, Duration)>,
     /// Counts by type, if they were asked for.
@@ -25,11 +25,9 @@ pub(super) struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub(super) fn new(file: &'a Path, steps: u64, counts_events: bool) -> Self {
-        let style = ProgressStyle::with_template("{wide_bar} step {pos}/{len}, {eta} left")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
         Self {
             file,
-            progress: ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear),
+            progress: progress::bar(steps),
             stages: Timings::default().stages().collect(),
             events: counts_events.then(BTreeMap::new),
         }

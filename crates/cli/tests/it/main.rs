@@ -1,10 +1,13 @@
 //! Tests of the `jostle` command, run as a user runs it.
 
+mod demos;
 mod failures;
 mod frames;
+mod pictures;
 mod saving;
 mod scenes;
 mod solvers;
+mod tables;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -22,9 +25,15 @@ fn scratch(name: &str, content: impl AsRef<[u8]>) -> PathBuf {
     path
 }
 
-fn command(scene: &Path, flags: &str) -> Command {
+fn jostle(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_jostle"));
-    command.arg("run").arg(scene).args(flags.split_whitespace());
+    command.args(arguments.split_whitespace());
+    command
+}
+
+fn command(scene: &Path, flags: &str) -> Command {
+    let mut command = jostle("run");
+    command.arg(scene).args(flags.split_whitespace());
     command
 }
 
