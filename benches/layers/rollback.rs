@@ -12,8 +12,10 @@ const RING: usize = 8;
 /// In steps: long enough for a level to settle.
 const SETTLING_TIME: u32 = 120;
 
+type Build = fn() -> World;
+
 pub(crate) fn bench(criterion: &mut Criterion) {
-    let worlds: [(&str, fn() -> World); 5] = [
+    let worlds: [(&str, Build); 5] = [
         ("pyramid_5050_awake", || pyramid(100)),
         ("heap_5000_stirred", stirred_heap),
         ("100_awake_0_asleep", || columns(0)),

@@ -240,7 +240,7 @@ mod tests {
     #[test]
     fn copies_among_diverging_lists_are_always_whole() {
         let mut random = fastrand::Rng::with_seed(1);
-        let mut lists: [(Tracked<[u64; 16]>, Vec<[u64; 16]>); 4] = Default::default();
+        let mut lists = [(); 4].map(|()| (Tracked::<[u64; 16]>::default(), Vec::new()));
         for _ in 0..30_000 {
             let (own, other) = (random.usize(..4), random.usize(..4));
             if let (Ok([to, from]), 0) = (lists.get_disjoint_mut([own, other]), random.u8(..4)) {
