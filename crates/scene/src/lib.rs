@@ -38,6 +38,7 @@ mod fault;
 mod format;
 mod joining;
 mod json;
+mod limits;
 mod outlines;
 mod particles;
 mod player;
@@ -50,5 +51,7 @@ mod staging;
 
 pub use error::Error;
 pub use format::SolverSettings;
+#[cfg(feature = "schema")]
+pub use format::json_schema;
 pub use player::Player;
 pub use scene::Scene;

@@ -43,11 +43,8 @@ pub(crate) fn geometries(geometry: &format::Geometry) -> Result<Vec<Geometry>> {
             })?
         }
         Given::Svg { ref path, scale, tolerance } => {
-            let scale = scale.unwrap_or([1.0; 2]);
-            ensure(!scale.contains(&0.0), "must not be zero along x or y").at("scale")?;
-            let tolerance = tolerance.unwrap_or(SVG_TOLERANCE) / scale[0].abs().max(scale[1].abs());
-            let drawn = Geometry::from_svg_path(path, tolerance).at("path")?;
-            return drawn.iter().map(|polygon| polygon.scaled(scale).at("scale")).collect();
+            let drawn = Geometry::from_svg_path(path, svg_tolerance(scale, tolerance)?).at("path")?;
+            return drawn.iter().map(|polygon| polygon.scaled(scale.unwrap_or([1.0; 2])).at("scale")).collect();
         }
         Given::Line { length } => Geometry::line(length)?,
         Given::Grid { ref cells, cell_size } => {
@@ -71,4 +68,11 @@ pub(crate) fn geometries(geometry: &format::Geometry) -> Result<Vec<Geometry>> {
         }
     };
     Ok(vec![only])
+}
+
+/// The tolerance in the units of the path itself.
+pub(crate) fn svg_tolerance(scale: Option<Xy>, tolerance: Option<Real>) -> Result<Real> {
+    let [x, y] = scale.unwrap_or([1.0; 2]);
+    ensure(x != 0.0 && y != 0.0, "must not be zero along x or y").at("scale")?;
+    Ok(tolerance.unwrap_or(SVG_TOLERANCE) / x.abs().max(y.abs()))
 }

@@ -9,6 +9,9 @@ use crate::fault::{At, Fault, Result, each, ensure};
 use crate::format::{Body, BodyType, Command, Document, Joint, JointKind};
 use crate::spelling::{excerpt, nearest};
 
+/// A comparison takes some microseconds, and the hint that it is for must not hold up the refusal.
+const MOST_NAMES_TO_COMPARE: usize = 10_000;
+
 #[derive(Clone, Debug)]
 pub(crate) struct References {
     /// The name of every body that ever exists.
@@ -96,8 +99,11 @@ impl<'a> Names<'a> {
 
     fn find(&self, kind: &str, name: &str) -> Result<usize> {
         self.0.get(name).copied().ok_or_else(|| {
-            let hint = nearest(name, self.0.keys().map(|known| &**known))
-                .map_or(String::new(), |nearest| format!("; the nearest name is \"{}\"", excerpt(nearest)));
+            let hint = nearest(
+                name,
+                self.0.keys().map(|known| &**known).take_while(|_| self.0.len() <= MOST_NAMES_TO_COMPARE),
+            )
+            .map_or(String::new(), |nearest| format!("; the nearest name is \"{}\"", excerpt(nearest)));
             Fault::new(format!("no {kind} called \"{}\" exists at this point{hint}", excerpt(name)))
         })
     }

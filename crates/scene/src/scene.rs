@@ -8,7 +8,7 @@ use crate::format::{Document, SolverSettings};
 use crate::json::{self, Value};
 use crate::references::References;
 use crate::staging::{self, UserData};
-use crate::{Error, capture};
+use crate::{Error, capture, limits};
 
 /// A scene file that has been read and found sound.
 ///
@@ -34,7 +34,9 @@ impl Scene {
     pub fn from_json(text: &str) -> Result<Self, Error> {
         check_size(text.len())?;
         let text = text.trim_start_matches('\u{feff}');
+        json::check_counts(text)?;
         let document = Document::read(Value::parse(text)?).map_err(|fault| fault.locate(text))?;
+        limits::check(&document).map_err(|fault| fault.locate(text))?;
         let references = References::resolve(&document).map_err(|fault| fault.locate(text))?;
         Ok(Self { document: document.into(), references: references.into(), text: text.into() })
     }

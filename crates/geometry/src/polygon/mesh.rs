@@ -10,6 +10,9 @@ use crate::outline::turn;
 
 type Mesh = ConstrainedDelaunayTriangulation<Point2<f64>>;
 
+/// So few vertices take milliseconds in any order.
+const MOST_IN_ONE_PASS: usize = 1000;
+
 /// How often the outline, and how often the holes, wind counter-clockwise round a place.
 type Winding = [i32; 2];
 
@@ -34,6 +37,11 @@ pub(super) fn triangulate(outline: &[Vector], holes: &[Vec<Vector>]) -> Result<V
         let inserted = mesh.insert(Point2::new(point.x.into(), point.y.into()));
         inserted.map_err(|_| Error::invalid_at("a coordinate", "must be zero, or at least 1e-42 in size", *point))
     };
+    // In the order of a long outline, each vertex may flip the edges of all before it. Coarse passes first avoid that.
+    let count: usize = rings().map(<[_]>::len).sum();
+    for power in (1..count.ilog2()).rev().filter(|_| count > MOST_IN_ONE_PASS) {
+        rings().flatten().step_by(1 << power).try_for_each(|point| insert(point).map(drop))?;
+    }
     let rings: Vec<Vec<_>> = rings().map(|ring| ring.iter().map(&mut insert).collect()).collect::<Result<_>>()?;
     let mut steps = Steps::new();
     for (index, ring) in rings.iter().enumerate() {

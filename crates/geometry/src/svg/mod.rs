@@ -9,6 +9,9 @@ use jostle2d_math::{Real, Result, Vector};
 use crate::outline::{corners, signed_area, turn};
 use crate::{Form, Geometry};
 
+/// A page of lettering. Each outline is tested against all larger ones, to see which it lies in.
+const MOST_OUTLINES: usize = 2_000;
+
 impl Geometry {
     /// The [polygons](Geometry::polygon) that SVG path data fills: the `d` attribute of a `<path>`.
     ///
@@ -28,6 +31,7 @@ impl Geometry {
         let rings = sub_paths.iter().map(|points| corners(points)).filter(|ring| ring.len() >= 3);
         let mut rings: Vec<_> = rings.map(|ring| (signed_area(&ring).abs(), ring)).collect();
         require(!rings.is_empty(), "SVG path data", "must enclose an area")?;
+        require(rings.len() <= MOST_OUTLINES, "SVG path data", "must have at most 2,000 outlines")?;
         rings.sort_by(|a, b| b.0.total_cmp(&a.0));
 
         // Each outline, with its holes.
@@ -46,6 +50,12 @@ impl Geometry {
             }
         }
         groups.iter().map(|(outline, holes)| Self::polygon(outline.iter().copied(), holes)).collect()
+    }
+
+    /// For scene files: how many points path data flattens to, which is quicker to learn than its polygons.
+    #[doc(hidden)]
+    pub fn svg_point_count(data: &str, tolerance: Real) -> Result<usize> {
+        Ok(flatten::sub_paths(data, positive("tolerance", tolerance)?.into())?.iter().map(Vec::len).sum())
     }
 }
 

@@ -81,6 +81,7 @@ pub(crate) fn document(world: &World, labels: &Labels<'_>) -> Result<Document, E
         particles::describe(system, labels.name(label, index), label.user_data, &names)
     });
     Ok(Document {
+        schema: None,
         version: Some(VERSION),
         description: None,
         world: settings::describe(world),

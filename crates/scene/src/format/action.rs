@@ -9,6 +9,7 @@ use crate::fault::{At, Fault, Result};
 use crate::json::{Reader, Value, number, object, positive, string, whole};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub(crate) struct Action {
     /// How many steps have run when the action is applied.
     pub(crate) step: u64,
@@ -27,6 +28,7 @@ impl Action {
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub(crate) enum Command {
     AddBody {

@@ -9,6 +9,7 @@ use crate::json::{Object, Value};
 
 #[skip_serializing_none]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct LocalAnchors {
     pub(crate) local_anchor_a: Option<Xy>,
     pub(crate) local_anchor_b: Option<Xy>,
@@ -39,6 +40,7 @@ impl LocalAnchors {
 /// The line that a slider or a wheel runs along: given in the world, or on the bodies.
 #[skip_serializing_none]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct Rail {
     pub(crate) anchor: Option<Xy>,
     pub(crate) axis: Option<Xy>,

@@ -9,6 +9,7 @@ use crate::fault::{At, Result, each, ensure};
 use crate::json::{Value, boolean, choice, non_negative, number, object, string, whole};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum BodyType {
     #[default]
@@ -25,6 +26,7 @@ impl BodyType {
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub(crate) struct Body {
     pub(crate) name: Option<String>,
     #[serde(rename = "type")]

@@ -24,7 +24,11 @@ const DEFAULT_STEPS: u64 = 600;
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub(crate) struct Document {
+    /// Where an editor finds the schema. It is only kept.
+    #[serde(rename = "$schema")]
+    pub(crate) schema: Option<String>,
     pub(crate) version: Option<u64>,
     pub(crate) description: Option<String>,
     #[serde(skip_serializing_if = "Settings::is_empty")]
@@ -51,6 +55,7 @@ impl Document {
             Ok(Self {
                 // First, because it explains every other thing that a later version's file would be refused for.
                 version: keys.optional("version", version)?.or(Some(VERSION)),
+                schema: keys.optional("$schema", string)?,
                 description: keys.optional("description", string)?,
                 world: keys.optional("world", Settings::read)?.unwrap_or_default(),
                 contact_materials: keys.list("contact_materials", ContactMaterial::read)?,
@@ -100,6 +105,7 @@ fn version(value: Value) -> Result<u64> {
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub(crate) struct Settings {
     pub(crate) gravity: Option<Xy>,
     /// Wider than the engine's scalar, so that 60 steps of 1/60 s are reported as 1 s.
@@ -157,6 +163,7 @@ impl Settings {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub(crate) struct ContactMaterial {
     pub(crate) materials: [String; 2],
     #[serde(flatten)]

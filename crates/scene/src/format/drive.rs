@@ -8,11 +8,12 @@ use crate::fault::{At, Fault, Result, ensure};
 use crate::json::{Object, Value, cap, number, object, pair};
 
 /// Stands for an infinite bound, since JSON has no such number.
-const UNBOUNDED: &str = "none";
+pub(super) const UNBOUNDED: &str = "none";
 
 /// What bounds and what powers the motion that a joint leaves free.
 #[skip_serializing_none]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct Drive {
     pub(crate) limits: Option<[Bound; 2]>,
     pub(crate) motor: Option<Motor>,
@@ -29,6 +30,7 @@ impl Drive {
 
 #[skip_serializing_none]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub(crate) struct Motor {
     pub(crate) speed: Real,
     pub(crate) max_force: Bound,

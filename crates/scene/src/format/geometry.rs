@@ -10,6 +10,7 @@ use crate::json::{Reader, Value, boolean, list, non_negative, number, pair, posi
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum Geometry {
     Circle {

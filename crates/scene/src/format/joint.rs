@@ -10,6 +10,7 @@ use crate::json::{Reader, Value, boolean, cap, object, precise, string, whole};
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub(crate) struct Joint {
     pub(crate) name: Option<String>,
     #[serde(flatten)]
@@ -62,6 +63,7 @@ impl Joint {
 /// A change to one of a constraint's equations.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub(crate) struct EquationEdit {
     pub(crate) name: String,
     pub(crate) enabled: Option<bool>,

@@ -11,6 +11,7 @@ use crate::json::{Reader, boolean, non_negative, number, positive};
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum JointKind {
     Revolute {

@@ -11,6 +11,8 @@ mod geometry;
 mod joint;
 mod joint_kind;
 mod particles;
+#[cfg(feature = "schema")]
+mod schema;
 mod shape;
 mod softness;
 mod solver;
@@ -24,6 +26,8 @@ pub(crate) use geometry::Geometry;
 pub(crate) use joint::{EquationEdit, Joint};
 pub(crate) use joint_kind::JointKind;
 pub(crate) use particles::{Area, Attachment, Integrator, LinkLaw, Particles};
+#[cfg(feature = "schema")]
+pub use schema::json_schema;
 pub(crate) use shape::{Bits, Shape};
 pub(crate) use softness::{Softness, Surface};
 pub use solver::SolverSettings;

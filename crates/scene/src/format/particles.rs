@@ -10,6 +10,7 @@ use crate::fault::{At, Fault, Result, each, ensure};
 use crate::json::{Value, boolean, choice, list, non_negative, object, pair, positive, string, whole};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Integrator {
     Verlet,
@@ -20,6 +21,7 @@ const INTEGRATORS: &[(&str, Integrator)] = &[("verlet", Integrator::Verlet), ("e
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub(crate) struct Particles {
     pub(crate) name: Option<String>,
     pub(crate) integrator: Option<Integrator>,
@@ -143,6 +145,7 @@ fn check_index(kind: &str, index: u64, count: usize) -> Result<()> {
 /// What holds for some links, in place of all that their system says of its links.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub(crate) struct LinkLaw {
     pub(crate) links: Vec<u64>,
     pub(crate) stiffness: Option<Real>,
@@ -168,6 +171,7 @@ impl LinkLaw {
 /// A ring of points that keeps its area.
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub(crate) struct Area {
     pub(crate) points: Vec<u64>,
     pub(crate) area: Option<Real>,
@@ -183,6 +187,7 @@ impl Area {
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub(crate) struct Attachment {
     pub(crate) point: u64,
     pub(crate) body: String,

@@ -11,6 +11,7 @@ use crate::json::{Value, boolean, non_negative, number, object, string, whole};
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub(crate) struct Shape {
     #[serde(flatten)]
     pub(crate) geometry: Geometry,

@@ -10,6 +10,7 @@ use crate::json::{Object, Value, choice, non_negative, number, object};
 
 /// How something gives under load.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Softness {
     Rigid,
@@ -53,6 +54,7 @@ impl Softness {
 /// The values of a contact material.
 #[skip_serializing_none]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub(crate) struct Surface {
     pub(crate) friction: Option<Real>,
     pub(crate) static_friction: Option<Real>,

@@ -11,6 +11,7 @@ use crate::json::{Value, boolean, non_negative, object, string};
 /// The solver that a scene asks for. This crate knows no solver, so it is for the caller to make one from this.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct SolverSettings {
     /// The solver's name.

@@ -3,6 +3,7 @@
 //! serde_json does the parsing, one level at a time. Reading is not derived, because serde buffers a tagged or
 //! flattened object, and so loses the place of a mistake inside it and cannot refuse its unknown keys.
 
+mod counts;
 mod encoding;
 mod layout;
 mod object;
@@ -10,6 +11,7 @@ mod scalar;
 mod syntax;
 mod value;
 
+pub(crate) use counts::check_counts;
 pub(crate) use encoding::decode;
 pub(crate) use layout::write;
 pub(crate) use object::{Object, Reader, object};

@@ -82,7 +82,7 @@ fn path_at_end(text: &str) -> Option<Vec<Segment>> {
 }
 
 /// Moves past the closing quote, and gives its offset.
-fn end_of_string(bytes: &mut impl Iterator<Item = (usize, u8)>) -> Option<usize> {
+pub(super) fn end_of_string(bytes: &mut impl Iterator<Item = (usize, u8)>) -> Option<usize> {
     loop {
         match bytes.next()? {
             (offset, b'"') => return Some(offset),

@@ -2,11 +2,14 @@
 
 mod actions;
 mod building;
+mod capture;
 mod joints;
+mod limits;
 mod names;
 mod outlines;
 mod particles;
 mod round_trip;
+mod schema;
 mod surfaces;
 mod text;
 mod values;

@@ -14,6 +14,7 @@ fn assert_all_refused(template: &str, base: &str, cases: &[(&str, &str, &str)]) 
 fn top_level() {
     assert_refused("[]", "", "expected an object in { }, found a list");
     assert_refused(r#"{"fluids": [], "version": 2}"#, "version", "not version 2");
+    assert_refused(r#"{"bodies": [{}], "no_collision": [["0", "1"]]}"#, "no_collision[0][1]", "no body called");
     let twice = r#"{"contact_materials": [{"materials": ["a", "b"]}, {"materials": ["b", "a"]}]}"#;
     assert_refused(twice, "contact_materials[1].materials", "contact_materials[0] already gives this pair");
 }
@@ -64,6 +65,13 @@ fn shapes() {
         (r#""polygon", "vertices": [[0, 0], [1, 0], [0, 1]], "holes": [[]]"#, "holes[0]", "at least 3"),
         (r#""chain", "vertices": [[1, 1], [1, 1]]"#, "vertices", "2 different"),
         (r#""chain", "vertices": [[0, 0], [1, 1]], "loop": true"#, "vertices", "a loop needs 3"),
+        (r##""grid", "cells": ["#"], "cell_size": [1, 0]"##, "cell_size[1]", "above zero"),
+        (r#""trapezoid", "bottom_width": 0, "top_width": 0, "height": 1"#, "top_width", "above zero"),
+        (
+            r#""polygon", "vertices": [[0, 0], [1, 0], [0, 1]], "parts": [[[0, 0], [2, 0], [0, 1]]]"#,
+            "parts",
+            "must be vertices",
+        ),
         (r#""heightfield", "heights": [1], "element_width": 1"#, "heights", "at least 2"),
     ];
     assert_all_refused(r#"{"bodies": [{"shapes": [{"type": @}]}]}"#, "bodies[0].shapes[0].", &cases);
@@ -80,6 +88,14 @@ fn constraints_and_springs() {
         (r#""distance", "length": 1, "limits": [0, 1]"#, "", "not both"),
         (r#""distance", "limits": [-1, 1]"#, ".limits[0]", "must not be negative"),
         (r#""lock", "body_a": "0""#, ".body_b", "joined to itself"),
+        (r#""prismatic", "anchor": [0, 0]"#, "", "\"axis\" is missing"),
+        (r#""prismatic", "local_axis": [0, 0]"#, ".local_axis", "must not be zero"),
+        (r#""prismatic", "anchor": [0, 0], "local_axis": [1, 0]"#, "", "not both"),
+        (r#""wheel", "local_axis": [1, 0]"#, "", "\"stiffness\" is missing"),
+        (r#""target", "local_anchor_b": [0, 0]"#, "", "\"target\" is missing"),
+        (r#""distance", "phase": 1"#, ".phase", "an angle"),
+        (r#""lock", "before": 0"#, ".before", "only for springs"),
+        (r#""lock", "equations": [{"name": "motor"}]"#, ".equations[0].name", "only the equations angle, point"),
         (r#""lock", "break_force": -1"#, ".break_force", "must not be negative"),
         (r#""linear", "stiffness": 1"#, ".type", "unknown value \"linear\""),
     ];
@@ -96,6 +112,15 @@ fn particles() {
         (r#""links": [[1, 1]]"#, "links[0]", "linked to itself"),
         (r#""velocities": [[0, 0]]"#, "velocities", "one velocity for each point"),
         (r#""mass": 0"#, "mass", "above zero"),
+        (r#""masses": [1]"#, "masses", "one mass for each point"),
+        (r#""masses": [1, 1e13]"#, "masses[1]", "to 1e12"),
+        (r#""radii": []"#, "radii", "one radius for each point"),
+        (r#""lengths": [1]"#, "lengths", "one length for each link"),
+        (r#""substeps": 257"#, "substeps", "from 1 to 256"),
+        (r#""ghosts": [2]"#, "ghosts[0]", "there is no point 2"),
+        (r#""link_laws": [{"links": [0]}]"#, "link_laws[0].links[0]", "there is no link 0"),
+        (r#""links": [[0, 1]], "link_laws": [{"links": [0, 0]}]"#, "link_laws[0].links[1]", "a law already"),
+        (r#""areas": [{"points": [0, 1]}]"#, "areas[0].points", "3 or more"),
         (r#""attachments": [{"point": 2, "body": "0"}]"#, "attachments[0].point", "there is no point 2"),
         (r#""attachments": [{"point": 1, "body": "lamp"}]"#, "attachments[0].body", "no body called \"lamp\""),
     ];
