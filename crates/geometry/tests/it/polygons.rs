@@ -147,3 +147,10 @@ fn errors_say_where() {
     assert!(fault(square(0.0, 4.0), &[square(5.0, 6.0)], "must lie inside").min() >= 5.0);
     assert!(fault(square(0.0, 9.0), &[square(1.0, 8.0), square(4.0, 5.0)], "must not overlap").min() >= 4.0);
 }
+
+#[test]
+fn a_long_outline_is_cut_in_passes_and_keeps_its_area() {
+    let saw = |x: u16, y: Real| [x.into(), y + 0.25 * Real::from(x % 2)];
+    let outline = (0..=2000).map(|x| saw(x, 0.0)).chain((0..=2000).rev().map(|x| saw(x, 500.0)));
+    assert_eq!(Geometry::polygon(outline, &[]).unwrap().mass_properties(1.0).unwrap().mass, 1e6);
+}
