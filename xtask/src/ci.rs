@@ -23,8 +23,10 @@ pub(crate) fn run_all() -> Result<()> {
     // Together, the members turn on each other's features. Only alone does the facade show the build without them.
     run(&mut cargo("clippy --locked --package jostle2d --no-default-features -- -D warnings"))?;
     run(cargo("doc --locked --workspace --all-features --no-deps").env("RUSTDOCFLAGS", "-D warnings -D missing_docs"))?;
-    // This includes the doc tests and the examples.
-    run(cargo("test --locked --workspace --all-features --no-fail-fast").env("INSTA_UPDATE", "no"))?;
+    // This includes the doc tests and the examples. The playground's logic is tested in `sandbox`, and its window by
+    // `web-test`, so a hundred crates for windows need not be built.
+    let mut tests = cargo("test --locked --workspace --exclude jostle2d-playground --all-features --no-fail-fast");
+    run(tests.env("INSTA_UPDATE", "no"))?;
     // They share the target folder, so that the engine and its dependencies need not be checked again.
     let target = Folders::find()?.target;
     for manifest in OUTSIDERS {
