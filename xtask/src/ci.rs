@@ -9,7 +9,7 @@ use crate::layers;
 use crate::workspace::Folders;
 
 /// Workspaces of their own, which `--all` and `--workspace` do not reach.
-const OUTSIDERS: [&str; 2] = ["benches/peers/Cargo.toml", "examples/macroquad/Cargo.toml"];
+const OUTSIDERS: [&str; 3] = ["benches/peers/Cargo.toml", "examples/macroquad/Cargo.toml", "fuzz/Cargo.toml"];
 
 /// The quick checks come first, so that a slip shows at once.
 pub(crate) fn run_all() -> Result<()> {
@@ -31,6 +31,8 @@ pub(crate) fn run_all() -> Result<()> {
     let target = Folders::find()?.target;
     for manifest in OUTSIDERS {
         let mut lint = cargo("clippy --locked --all-targets --all-features --manifest-path");
+        // A lint links nothing, and naming a library keeps libFuzzer from being compiled.
+        lint.env("CUSTOM_LIBFUZZER_PATH", "unused/libfuzzer.a");
         run(lint.arg(manifest).arg("--target-dir").arg(&target).args(["--", "-D", "warnings"]))?;
     }
     eprintln!("All checks passed in {} s.", start.elapsed().as_secs());
