@@ -1,3 +1,15 @@
-//! The playground.
+//! The playground: demos of jostle2d to drag around, in a window or in the browser.
+//!
+//! This crate is the window. What it shows and does is in `jostle2d-sandbox`.
 
-fn main() {}
+mod app;
+mod command;
+mod mesh_canvas;
+mod panels;
+mod platform;
+mod theme;
+mod viewport;
+
+fn main() -> std::process::ExitCode {
+    platform::run()
+}

@@ -1,1 +1,43 @@
-//! The demos, tools and timeline of the playground, with no window.
+//! All of the playground that needs no window: its demos, tools, timeline and look.
+//!
+//! A [`Session`] runs a [`Demo`] or a scene file, takes the pointer and the keys, and draws on any [`Canvas`].
+//!
+//! ```
+//! use jostle2d_sandbox::{Pointer, Session, demos};
+//!
+//! let mut session = Session::of_demo(demos::find("drop").unwrap())?;
+//! let before = session.world().body_count();
+//! session.press(0, Pointer { at: [0.0, 9.0].into(), pixel: 0.02 });
+//! session.release();
+//! session.advance(1.0 / 60.0);
+//! assert_eq!(session.world().body_count(), before + 1);
+//! # Ok::<(), jostle2d_sandbox::Problem>(())
+//! ```
+
+mod camera;
+mod canvas;
+mod color;
+pub mod demos;
+pub mod files;
+mod picture;
+mod profile;
+mod script;
+mod session;
+mod solver;
+mod stage;
+mod tools;
+
+pub use camera::Camera;
+pub use canvas::Canvas;
+pub use color::Color;
+pub use demos::Demo;
+pub use picture::Overlays;
+pub use profile::Profile;
+pub use script::Keys;
+pub use session::Session;
+pub use solver::{SolverChoice, SolverKind};
+pub use stage::Stage;
+pub use tools::{Pointer, Tool};
+
+/// Something to tell the user. None is fatal.
+pub type Problem = Box<dyn std::error::Error + Send + Sync>;

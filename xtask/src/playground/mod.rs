@@ -1,7 +1,10 @@
 //! Running the playground, in a window or in the browser.
 
+mod browser;
+mod page;
 mod server;
 mod site;
+mod web_test;
 
 use anyhow::{Context, Result, bail};
 
@@ -15,6 +18,8 @@ pub(crate) fn dispatch(command: &str, arguments: &[&str]) -> Result<()> {
         ("web", []) => serve(DEFAULT_PORT),
         ("web", ["--port", port]) => serve(port.parse().with_context(|| format!("--port {port}: not a port number"))?),
         ("web", ["--build-only"]) => site::build().map(drop),
+        ("web-test", []) => web_test::run(""),
+        ("web-test", [filter]) => web_test::run(filter),
         _ => bail!("`{command}` does not take `{}`; see `cargo xtask help`", arguments.join(" ")),
     }
 }

@@ -1,0 +1,53 @@
+//! What several demos are built from.
+
+use jostle2d::Result;
+use jostle2d::gameplay::Group;
+use jostle2d::prelude::*;
+
+use crate::Color;
+
+/// A world with an endless floor at y = 0.
+pub(super) fn with_floor() -> Result<World> {
+    let mut world = jostle2d::world().build()?;
+    world.add_body(Body::fixed().shape(Shape::plane().friction(0.7)))?;
+    Ok(world)
+}
+
+/// A box between two corners.
+pub(super) fn slab(corner: [Real; 2], opposite: [Real; 2]) -> Shape {
+    let area = Aabb::new(corner, opposite);
+    Shape::rectangle(area.size().x, area.size().y).position(area.center()).friction(0.7)
+}
+
+/// A thin bar with round ends between two points.
+pub(super) fn bar(from: [Real; 2], to: [Real; 2]) -> Shape {
+    let (from, to) = (Vector::from(from), Vector::from(to));
+    let along = to - from;
+    Shape::capsule(along.norm(), 0.12).position(from.lerp(&to, 0.5)).angle(along.y.atan2(along.x))
+}
+
+pub(super) fn scenery(world: &mut World, shapes: impl IntoIterator<Item = Shape>) -> Result<BodyId> {
+    world.add_body(shapes.into_iter().fold(Body::fixed(), Body::shape))
+}
+
+/// Walls on the floor, this far to either side.
+pub(super) fn walls(world: &mut World, half_width: Real, height: Real) -> Result<BodyId> {
+    scenery(world, [-1.0, 1.0].map(|side| slab([side * half_width, 0.0], [side * (half_width + 0.4), height])))
+}
+
+/// A dynamic body of one shape.
+pub(super) fn loose(shape: Shape, position: impl Into<Vector>, color: Color) -> Body {
+    Body::dynamic().position(position).shape(shape).user_data(color.tint())
+}
+
+pub(super) fn paint(world: &mut World, group: &Group, color: Color) -> Result<()> {
+    group.bodies().iter().try_for_each(|&id| world.body_mut(id).map(|mut body| body.set_user_data(color.tint())))
+}
+
+/// Puts a body down somewhere, upright and at rest.
+pub(super) fn put_back(world: &mut World, id: BodyId, position: impl Into<Vector>) -> Result<()> {
+    let mut body = world.body_mut(id)?;
+    body.set_position_and_angle(position, 0.0)?;
+    body.set_velocity([0.0, 0.0])?;
+    body.set_angular_velocity(0.0)
+}

@@ -1,0 +1,69 @@
+//! Scene files on a disk.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use jostle2d_scene::Scene;
+
+use crate::Problem;
+
+/// A file that is read again whenever it changes.
+#[derive(Debug)]
+pub struct Watched {
+    path: PathBuf,
+    /// What the last look found, once there has been one.
+    seen: Option<Option<(SystemTime, u64)>>,
+}
+
+impl Watched {
+    /// The file need not exist yet.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), seen: None }
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Its bytes, or why there are none: at the first call, and then once after each change.
+    pub fn poll(&mut self) -> Option<Result<Vec<u8>, Problem>> {
+        let stamp = fs::metadata(&self.path).and_then(|file| Ok((file.modified()?, file.len()))).ok();
+        if self.seen.replace(stamp) == Some(stamp) {
+            return None;
+        }
+        Some(read(&self.path).map_err(|error| format!("cannot read {}: {error}", self.path.display()).into()))
+    }
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    // A pipe or a device could keep the window waiting for ever.
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    let mut bytes = Vec::new();
+    // One byte more than a scene may have, so that the scene's reader says that it is too large.
+    File::open(path)?.take(Scene::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Writes a file whole, or leaves what was there.
+pub fn save(path: &Path, text: &str) -> Result<(), Problem> {
+    // Through a link, it is the file behind it that is replaced.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let mut draft = target.clone().into_os_string();
+    draft.push(format!(".{}.tmp", std::process::id()));
+    let write = || {
+        let mut file = File::create(&draft)?;
+        file.write_all(text.as_bytes())?;
+        file.sync_all()?;
+        fs::rename(&draft, &target)
+    };
+    write().map_err(|error| {
+        // There may be no draft to remove, and the first error is the one to tell.
+        fs::remove_file(&draft).ok();
+        format!("cannot write {}: {error}", path.display()).into()
+    })
+}

@@ -1,0 +1,105 @@
+//! Choosing a solver while the world runs.
+
+use jostle2d::solvers::{Direct, Soft, Spook};
+use jostle2d::{Real, Result, World};
+use jostle2d_scene::Scene;
+
+use crate::Problem;
+
+/// The solvers on offer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SolverKind {
+    /// Exact for the islands that need it, and soft for the rest.
+    Auto,
+    /// Sub-stepped soft constraints.
+    Soft,
+    /// Exact wherever that can be afforded.
+    Direct,
+    /// Gauss-Seidel on SPOOK equations.
+    Spook,
+}
+
+impl SolverKind {
+    /// All of them, the default first.
+    pub const ALL: [Self; 4] = [Self::Auto, Self::Soft, Self::Direct, Self::Spook];
+
+    /// Its name in a scene file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Soft => "soft",
+            Self::Direct => "direct",
+            Self::Spook => "spook",
+        }
+    }
+
+    /// A line on how it works.
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Auto => "Exact for the islands that need it, and soft for the rest",
+            Self::Soft => "Sub-stepped soft constraints: the fastest",
+            Self::Direct => "Exact for every island that it can afford",
+            Self::Spook => "Gauss-Seidel on SPOOK equations, as in p2",
+        }
+    }
+}
+
+/// A solver, and the settings of all of them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SolverChoice {
+    /// Which one runs.
+    pub kind: SolverKind,
+    /// For all but SPOOK.
+    pub substeps: u32,
+    /// For SPOOK.
+    pub iterations: u32,
+    /// For SPOOK.
+    pub tolerance: Real,
+    /// For SPOOK.
+    pub splits_islands: bool,
+}
+
+impl Default for SolverChoice {
+    fn default() -> Self {
+        let spook = Spook::default();
+        Self {
+            kind: SolverKind::Auto,
+            substeps: Soft::default().substeps(),
+            iterations: spook.iterations(),
+            tolerance: spook.tolerance(),
+            splits_islands: spook.splits_islands(),
+        }
+    }
+}
+
+impl SolverChoice {
+    pub(crate) fn of_scene(scene: &Scene) -> Result<Self, Problem> {
+        let (asked, default) = (scene.solver(), Self::default());
+        let name = asked.name.as_deref().unwrap_or(default.kind.name());
+        let kind = SolverKind::ALL.into_iter().find(|kind| kind.name() == name).ok_or_else(|| {
+            let known = SolverKind::ALL.map(SolverKind::name).join(", ");
+            scene.solver_error("name", format_args!("unknown solver; the known ones are {known}"))
+        })?;
+        Ok(Self {
+            kind,
+            substeps: asked.substeps.unwrap_or(default.substeps),
+            iterations: asked.iterations.unwrap_or(default.iterations),
+            tolerance: asked.tolerance.unwrap_or(default.tolerance),
+            splits_islands: asked.island_splitting.unwrap_or(default.splits_islands),
+        })
+    }
+
+    pub(crate) fn install(self, world: &mut World) -> Result<()> {
+        let soft = || Soft::default().with_substeps(self.substeps);
+        match self.kind {
+            SolverKind::Auto => world.set_solver(Direct::around(soft()?)),
+            SolverKind::Soft => world.set_solver(soft()?),
+            SolverKind::Direct => world.set_solver(Direct::around(soft()?).taking_all()),
+            SolverKind::Spook => {
+                let spook = Spook::default().with_iterations(self.iterations)?.with_tolerance(self.tolerance)?;
+                world.set_solver(spook.with_island_splitting(self.splits_islands));
+            }
+        }
+        Ok(())
+    }
+}

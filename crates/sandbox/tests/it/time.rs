@@ -1,0 +1,126 @@
+//! The clock, the timeline, and settings that change on the way.
+
+use jostle2d::{Real, Vector};
+use jostle2d_sandbox::{Overlays, SolverChoice, SolverKind, Tool};
+
+use crate::support::{Play, one_box, open};
+
+#[test]
+fn the_world_keeps_pace_with_the_clock_at_any_frame_rate() {
+    for (frames, speed, steps) in [(144u8, 1.0, 60), (240, 0.25, 15), (200, 2.0, 120)] {
+        let mut session = one_box();
+        session.set_speed(speed);
+        (0..frames).for_each(|_| session.advance(1.001 / Real::from(frames)));
+        session.set_paused(true);
+        session.advance(1.0);
+        assert_eq!(session.world().steps(), steps);
+    }
+}
+
+#[test]
+fn a_stall_is_not_made_up_for() {
+    let mut session = one_box();
+    [60.0, Real::NAN, -1.0].into_iter().for_each(|seconds| session.advance(seconds));
+    assert!((1..=6).contains(&session.world().steps()));
+}
+
+#[test]
+fn the_picture_moves_between_steps() {
+    let mut session = open("falling_ball");
+    session.run(0.5);
+    let (before, steps) = (session.picture(Overlays::default()), session.world().steps());
+    session.advance(0.005);
+    assert!(session.world().steps() == steps && session.picture(Overlays::default()) != before);
+}
+
+#[test]
+fn after_going_back_the_same_future_comes_again() {
+    // A scene's actions, a demo's code with its random numbers, and particles.
+    for name in ["pyramid", "events", "hammock"] {
+        let mut session = open(name);
+        session.run(3.0);
+        let end = session.world().state_hash();
+        session.scrub_to(1.0);
+        assert!(session.is_paused() && (session.world().time() - 1.0).abs() < 0.1, "{name}");
+        session.run(3.0 - session.world().time() as Real);
+        assert_eq!(session.world().state_hash(), end, "{name}");
+    }
+}
+
+#[test]
+fn the_future_stays_until_a_step_replaces_it() {
+    let mut session = open("falling_ball");
+    session.run(2.0);
+    let end = session.world().state_hash();
+    session.step_back();
+    assert_eq!(session.world().steps(), 119);
+    session.scrub_to(0.5);
+    session.click(session.place_of("ball"));
+    session.scrub_to(99.0);
+    assert_eq!(session.world().state_hash(), end);
+    session.scrub_to(0.5);
+    session.step();
+    assert!(*session.span().end() < 0.6);
+}
+
+#[test]
+fn the_timeline_reaches_back_fifteen_seconds() {
+    let mut session = one_box();
+    session.run(20.0);
+    assert!((session.span().start() - 5.0).abs() < 0.1);
+}
+
+#[test]
+fn a_moment_of_dragging_comes_back_without_the_hand() {
+    let mut session = one_box();
+    session.pull([0.0, 0.5], [0.0, 5.0]);
+    session.scrub_to(0.3);
+    assert!(session.place_of("box").y > 1.0 && session.world().constraints().count() == 0);
+}
+
+#[test]
+fn settings_act_at_once_and_outlast_a_reset() {
+    let mut session = one_box();
+    session.stroke(Tool::Circle, [3.0, 3.0], [4.0, 3.0]);
+    session.set_solver(SolverChoice { kind: SolverKind::Soft, substeps: 9, ..SolverChoice::default() });
+    session.set_gravity(Vector::new(0.0, 2.0));
+    session.set_step_rate(120.0);
+    for bodies in [3, 2] {
+        session.run(1.0);
+        let world = session.world();
+        assert_eq!((world.body_count(), world.steps(), world.stats().solver.substeps), (bodies, 120, 9));
+        assert!((session.place_of("box").y - 1.5).abs() < 0.02);
+        session.reset();
+    }
+}
+
+#[test]
+fn every_solver_can_take_over_a_running_world() {
+    let mut session = open("arch");
+    let height = session.place_of("keystone").y;
+    for kind in SolverKind::ALL.into_iter().rev() {
+        let before = session.stage().solver();
+        session.set_solver(SolverChoice { kind, iterations: 100, ..before });
+        session.run(0.2);
+        assert_eq!(session.world().solver_name() == "spook", kind == SolverKind::Spook);
+        assert!((session.place_of("keystone").y - height).abs() < 0.1);
+    }
+}
+
+#[test]
+fn a_setting_that_is_refused_is_told_and_not_kept() {
+    let mut session = one_box();
+    session.set_step_rate(0.0);
+    assert!(session.take_problem().is_some());
+    session.reset();
+    session.run(1.0);
+    assert_eq!(session.world().steps(), 60);
+}
+
+#[test]
+fn the_profile_has_the_stages_of_the_latest_steps() {
+    let mut session = open("pyramid");
+    session.run(3.0);
+    assert_eq!(session.profile().steps().count(), 120);
+    assert!(session.profile().means().any(|(name, mean)| name == "solve" && mean > 0.0));
+}
