@@ -126,6 +126,11 @@ impl App {
                 panels::settings(ui, &mut self.session);
                 panels::overlays(ui, &mut self.overlays);
                 panels::timings(ui, &self.session, &self.pace);
+                if self.session.picked().is_some() {
+                    panels::inspector(ui, &mut self.session);
+                } else {
+                    panels::counts(ui, self.session.world());
+                }
             });
         });
     }
@@ -153,7 +158,6 @@ impl eframe::App for App {
         let tools = SidePanel::left("tools").frame(theme::panel().inner_margin(4)).resizable(false).exact_width(54.0);
         tools.show(context, |ui| panels::toolbar(ui, self.session.tool(), &mut commands));
         let area = context.available_rect();
-        panels::inspector(context, area, &mut self.session);
         panels::notice(context, area, &mut self.notice);
         panels::help(context, &mut self.shows_help);
 

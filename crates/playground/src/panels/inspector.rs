@@ -1,6 +1,6 @@
-//! The picked body, floating at the right of the picture.
+//! The picked body.
 
-use eframe::egui::{Align2, Area, Context, DragValue, Grid, Id, Rect, RichText, Ui, vec2};
+use eframe::egui::{DragValue, Grid, TextStyle, Ui, vec2};
 use jostle2d::{BodyMut, BodyType, Real, Vector};
 use jostle2d_sandbox::Session;
 
@@ -10,31 +10,22 @@ use crate::theme;
 const TYPES: [(BodyType, &str); 3] =
     [(BodyType::Dynamic, "dynamic"), (BodyType::Kinematic, "kinematic"), (BodyType::Static, "static")];
 
-pub(crate) fn inspector(context: &Context, area: Rect, session: &mut Session) {
+pub(crate) fn inspector(ui: &mut Ui, session: &mut Session) {
     let Some(body) = session.picked() else { return };
     let number = || format!("Body {}", body.id().to_bits() as u32);
     let name = session.stage().body_name(body.id()).map_or_else(number, |name| name.chars().take(24).collect());
-    let place = area.right_top() + vec2(-10.0, 10.0);
-    Area::new(Id::new("inspector")).pivot(Align2::RIGHT_TOP).fixed_pos(place).show(context, |ui| {
-        theme::card().inner_margin(10).show(ui, |ui| {
-            ui.set_width(204.0);
-            ui.style_mut().override_text_style = Some(eframe::egui::TextStyle::Small);
-            ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
-            ui.label(RichText::new(name).size(14.0).color(theme::ACCENT));
-            body_type(ui, session);
-            Grid::new("body").min_col_width(78.0).min_row_height(15.0).show(ui, |ui| {
-                readings(ui, session);
-                properties(ui, session);
-            });
-            ui.horizontal(|ui| {
-                if ui.button("Remove").landmark("Remove").clicked() {
-                    session.remove_picked();
-                }
-                if ui.button("Close").clicked() {
-                    session.cancel();
-                }
-            });
-        });
+    theme::section(ui, &name);
+    ui.style_mut().override_text_style = Some(TextStyle::Small);
+    (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) = (vec2(4.0, 2.0), vec2(7.0, 1.0));
+    ui.horizontal(|ui| {
+        body_type(ui, session);
+        if ui.button("Remove").landmark("Remove").clicked() {
+            session.remove_picked();
+        }
+    });
+    Grid::new("body").min_col_width(114.0).min_row_height(14.0).show(ui, |ui| {
+        readings(ui, session);
+        properties(ui, session);
     });
 }
 

@@ -15,7 +15,7 @@ pub(crate) use self::demo_list::demo_list;
 pub(crate) use self::inspector::inspector;
 pub(crate) use self::messages::{Notice, help, notice};
 pub(crate) use self::settings::{overlays, settings};
-pub(crate) use self::timings::{Pace, timings};
+pub(crate) use self::timings::{Pace, counts, timings};
 pub(crate) use self::toolbar::toolbar;
 
 /// Where the named widgets are. A canvas has no elements for a browser test to find.

@@ -41,9 +41,9 @@ pub(super) fn hills() -> Result<Stage> {
     let ground = Shape::heightfield(heights, ELEMENT).position([HILLS.0, 0.0]).friction(0.9);
     world.add_body(Body::fixed().shape(ground).user_data(Color::hex(0x27443c).tint()))?;
     scenery(&mut world, [HILLS.0, HILLS.1 - 1.0].map(|x| slab([x, -10.0], [x + 1.0, 20.0])))?;
-    let crate_ = loose(Shape::rectangle(0.6, 0.6).density(2.0), [0.0, 0.0], Color::WOOD);
+    let crate_ = loose(Shape::rectangle(1.0, 1.0).density(0.6).friction(0.1), [0.0, 0.0], Color::WOOD);
     for x in [7.0, 66.0, 150.0, 260.0, 400.0] {
-        Stack::pyramid(crate_.clone(), 4).at([x, height_at(x) + 0.3]).add_to(&mut world)?;
+        Stack::pyramid(crate_.clone(), 3).at([x, height_at(x) + 0.3]).add_to(&mut world)?;
     }
 
     let car = Car::at([0.0, 0.0], 3.6).wheel_radius(0.55).density(30.0).add_to(&mut world)?;
