@@ -2,7 +2,7 @@
 
 use jostle2d::solvers::{Direct, Soft, Spook};
 use jostle2d::{Real, Result, World};
-use jostle2d_scene::Scene;
+use jostle2d_scene::{Scene, SolverSettings};
 
 use crate::Problem;
 
@@ -87,6 +87,17 @@ impl SolverChoice {
             tolerance: asked.tolerance.unwrap_or(default.tolerance),
             splits_islands: asked.island_splitting.unwrap_or(default.splits_islands),
         })
+    }
+
+    /// What a scene file must say to get this solver.
+    pub(crate) fn settings(self) -> SolverSettings {
+        let (mut settings, is_spook) = (SolverSettings::default(), self.kind == SolverKind::Spook);
+        settings.name = Some(self.kind.name().to_owned());
+        settings.substeps = (!is_spook).then_some(self.substeps);
+        settings.iterations = is_spook.then_some(self.iterations);
+        settings.tolerance = is_spook.then_some(self.tolerance);
+        settings.island_splitting = is_spook.then_some(self.splits_islands);
+        settings
     }
 
     pub(crate) fn install(self, world: &mut World) -> Result<()> {

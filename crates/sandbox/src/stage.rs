@@ -96,6 +96,17 @@ impl Stage {
         Ok(())
     }
 
+    /// The world as it stands, without the pull of the pointer.
+    pub(crate) fn to_scene(&self) -> Result<Scene, Problem> {
+        let mut copy = self.clone();
+        copy.let_go();
+        let scene = match &copy.host {
+            Host::Scene(player) => player.to_scene()?,
+            Host::Code(world) => Scene::from_world(world)?,
+        };
+        Ok(scene.with_solver(self.solver.settings())?)
+    }
+
     /// The name that a scene file gives a body.
     pub fn body_name(&self, id: BodyId) -> Option<&str> {
         let Host::Scene(player) = &self.host else { return None };

@@ -96,7 +96,7 @@ fn pin(at: Vector, meter: Real, canvas: &mut dyn Canvas) {
 fn coil([a, b]: [Vector; 2], radius: Real, canvas: &mut dyn Canvas) {
     let Some(along) = (b - a).try_normalize(0.0) else { return };
     let corners: [Vector; COIL_CORNERS] = std::array::from_fn(|corner| {
-        let is_end = corner < 2 || corner >= COIL_CORNERS - 2;
+        let is_end = !(2..COIL_CORNERS - 2).contains(&corner);
         let side = if is_end { 0.0 } else { (corner % 2) as Real * 2.0 - 1.0 };
         a.lerp(&b, corner as Real / (COIL_CORNERS - 1) as Real) + perp(along) * (side * radius)
     });

@@ -149,7 +149,7 @@ impl Session {
 
     /// The world as it stands, as the text of a scene file.
     pub fn to_json(&self) -> Result<String, Problem> {
-        Err("this version of the engine cannot write a world as a scene".into())
+        Ok(self.stage().to_scene()?.to_json())
     }
 
     /// The timings of the latest steps.

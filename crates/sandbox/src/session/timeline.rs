@@ -7,7 +7,7 @@ use crate::Stage;
 /// In seconds: how far back the timeline reaches.
 const SPAN: f64 = 15.0;
 
-/// The bodies and contacts of all moments together. At some 700 bytes each, this keeps the timeline near 200 MB.
+/// The bodies and contacts of all moments together, which bounds the memory that they take.
 const BUDGET: usize = 300_000;
 
 /// However large the world, there is a moment for each second; however small, at most one for each 1/60 s.

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::PathBuf;
 
 use jostle2d_sandbox::files::{Watched, save};
-use jostle2d_sandbox::{Session, SolverKind, Tool};
+use jostle2d_sandbox::{Session, SolverChoice, SolverKind, Tool, demos};
 
-use crate::support::one_box;
+use crate::support::{Play, one_box, open};
 
 fn empty_folder(name: &str) -> PathBuf {
     let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("sandbox").join(name);
@@ -60,4 +60,35 @@ fn a_save_that_fails_leaves_nothing_behind() {
     fs::create_dir(folder.join("taken")).unwrap();
     assert!(save(&folder.join("taken"), "{}").unwrap_err().to_string().starts_with("cannot write"));
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+fn saved_and_opened(session: &Session) -> Session {
+    let json = session.to_json().unwrap_or_else(|problem| panic!("{}: {problem}", session.caption().0));
+    Session::of_file(session.caption().0, json.as_bytes()).unwrap()
+}
+
+#[test]
+fn a_saved_scene_has_the_drawing_the_names_and_the_solver_but_not_the_hand() {
+    let mut session = one_box();
+    session.set_solver(SolverChoice { kind: SolverKind::Soft, substeps: 9, ..SolverChoice::default() });
+    session.stroke(Tool::Circle, [3.0, 3.0], [4.0, 3.0]);
+    session.set_tool(Tool::Drag);
+    session.pull([0.0, 0.5], [0.0, 4.0]);
+    let copy = saved_and_opened(&session);
+    assert_eq!((copy.world().body_count(), copy.world().constraints().count()), (3, 0));
+    assert_eq!((copy.place_of("box"), copy.stage().solver()), (session.place_of("box"), session.stage().solver()));
+    assert!(session.is_holding());
+}
+
+#[test]
+fn every_small_demo_can_be_saved_and_opened() {
+    let contents = |session: &Session| {
+        let world = session.world();
+        let points: usize = world.particle_systems().map(|(_, system)| system.point_count()).sum();
+        (world.body_count(), world.constraints().count(), points)
+    };
+    for mut session in demos::all().map(|demo| open(demo.name())).filter(|session| session.world().body_count() < 300) {
+        session.run(0.1);
+        assert_eq!(contents(&saved_and_opened(&session)), contents(&session), "{}", session.caption().0);
+    }
 }

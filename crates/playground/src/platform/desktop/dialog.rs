@@ -1,4 +1,4 @@
-//! Choosing a file. The system's own dialog would take some fifty more crates on Linux.
+//! Choosing a file. The system's own dialog would add to the build, and on Linux needs a desktop portal.
 
 use std::path::PathBuf;
 
