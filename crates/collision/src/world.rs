@@ -96,12 +96,12 @@ impl CollisionWorld {
     /// second. A chain has a patch for each link in contact.
     pub fn contacts(&mut self) -> impl Iterator<Item = (ShapeId, ShapeId, ContactPatch)> + '_ {
         self.space.find_pairs();
-        self.space.update_contacts(0, |tag, change, pair| {
+        self.space.update_contacts(0, |tag, change, _, shapes| {
             match *change {
                 Change::Parted => forget(&mut self.manifolds, &mut self.live, tag),
                 Change::Contact { manifold, .. } if tag != NONE => self.manifolds[tag].1 = manifold,
                 Change::Contact { manifold, .. } => {
-                    let tag = self.manifolds.insert((pair().shapes, manifold));
+                    let tag = self.manifolds.insert((shapes(), manifold));
                     self.live.insert(tag);
                     return tag;
                 }

@@ -11,9 +11,9 @@ use crate::{RigidBody, Row, Softness};
 /// solver's concern, since the world adds bounces itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+// One cache line, whose first twelve numbers are in the order in which lane kernels load them.
+#[repr(C, align(64))]
 pub struct Contact {
-    /// The slots of bodies A and B. They may trade places when the contact changes.
-    pub bodies: [u32; 2],
     /// Out of A, in A's frame.
     pub normal: Vector,
     /// In A's frame.
@@ -26,32 +26,19 @@ pub struct Contact {
     pub lead: Real,
     /// Coulomb's coefficient.
     pub friction: Real,
+    /// The slots of bodies A and B. They may trade places when the contact changes.
+    pub bodies: [u32; 2],
     /// Friction drives the rate of [`ContactPoint::friction_row`] toward this. It is zero unless one is a conveyor.
     pub slip_target: Real,
-    /// The forces to start from when the contact is added: those it had when it fell asleep, or zero.
-    pub start_forces: ContactForces,
     /// An index into [`Problem::contact_softness`](crate::Problem::contact_softness). Zero is rigid.
-    pub softness: u32,
+    pub softness: u16,
     /// How many of the points count.
     pub count: u8,
     /// The anchor is a corner or a centre: the normal keeps pointing from it at the one point.
     pub radial: bool,
 }
 
-persist!(Contact {
-    bodies,
-    normal,
-    anchor,
-    points,
-    radii,
-    lead,
-    friction,
-    slip_target,
-    start_forces,
-    softness,
-    count,
-    radial
-});
+persist!(Contact { normal, anchor, points, radii, lead, friction, bodies, slip_target, softness, count, radial });
 
 /// A point of a [`Contact`] in world axes.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,7 +4,7 @@
 //! one has come apart takes a pass over all links, so it is done only now and then. A sleeping island is a ring of
 //! bodies, and costs nothing until it is woken.
 
-use jostle2d_math::internal::{NONE, Tracked};
+use jostle2d_math::internal::{NONE, Tracked, append};
 use jostle2d_math::{persist, state};
 
 /// The islands of awake and of sleeping bodies.
@@ -23,19 +23,21 @@ state!(Islands { links, nodes, count, may_have_split });
 struct Node {
     parent: u32,
     size: u32,
-    /// While islands are put to sleep: a body of this one's ring.
+    /// While islands are put to sleep: a body of this one's ring, [`NONE`], or [`RESTLESS`].
     ring: u32,
-    is_restless: bool,
 }
 
-persist!(Node { parent, size, ring, is_restless });
+persist!(Node { parent, size, ring });
+
+/// In place of the ring of an island that stays awake.
+const RESTLESS: u32 = NONE - 1;
 
 impl Islands {
     /// Puts an awake body on an island of its own.
     #[inline]
     pub fn add_awake(&mut self, body: u32) {
         let node = self.nodes.len() as u32;
-        self.nodes.push(Node { parent: node, size: 1, ring: NONE, is_restless: false });
+        append(&mut self.nodes, Node { parent: node, size: 1, ring: NONE });
         self.count += 1;
         self.set_link(body, node);
     }
@@ -106,15 +108,16 @@ impl Islands {
 
     /// Makes a sleeping ring of every island that holds no `restless` body, and appends their bodies to `sleepers`.
     pub fn lull(&mut self, awake: &[u32], restless: impl Iterator<Item = u32>, sleepers: &mut Vec<u32>) {
-        self.nodes.iter_mut().for_each(|node| (node.is_restless, node.ring) = (false, NONE));
+        self.nodes.iter_mut().for_each(|node| node.ring = NONE);
         for body in restless {
             let island = self.of(body);
-            self.nodes[island as usize].is_restless = true;
+            self.nodes[island as usize].ring = RESTLESS;
         }
         for &body in awake {
             let island = self.of(body);
-            let Node { ring, is_restless: false, .. } = self.nodes[island as usize] else { continue };
+            let ring = self.nodes[island as usize].ring;
             self.links[body as usize] = match ring {
+                RESTLESS => continue,
                 NONE => body,
                 _ => std::mem::replace(&mut self.links[ring as usize], body),
             };

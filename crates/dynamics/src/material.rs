@@ -6,6 +6,9 @@ use jostle2d_math::{Persist, Real, Result, copied, persist};
 
 use crate::{ContactSoftness, Softness};
 
+/// A contact names its entry in sixteen bits.
+const MOST_ENTRIES: usize = 65_000;
+
 /// What happens where two materials meet. Each value that it gives replaces the rule for mixing the two shapes' own.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -127,7 +130,7 @@ pub struct Mixture {
     /// The speed at which each surface carries the other clockwise round itself.
     pub surface_velocity: Real,
     /// An index into [`MaterialTable::softness`].
-    pub softness: u32,
+    pub softness: u16,
 }
 
 persist!(Mixture { friction, static_friction, rolling_resistance, restitution, surface_velocity, softness });
@@ -166,6 +169,7 @@ impl Persist for MaterialTable {
 
     fn load(bytes: &mut &[u8]) -> Result<Self> {
         let (names, default, pairs) = <(Vec<String>, ContactMaterial, Vec<([u32; 2], ContactMaterial)>)>::load(bytes)?;
+        require(pairs.len() <= MOST_ENTRIES, "contact materials", "must be no more than 65,000")?;
         let mut table = Self::default();
         let are_new = (1..).zip(&names).all(|(number, name)| table.intern(name) == number);
         for (pair, material) in pairs {
@@ -197,6 +201,8 @@ impl MaterialTable {
     /// Sets the entry for two names, or with none the default, which fills in what entries leave out.
     pub fn set(&mut self, names: Option<[&str; 2]>, material: ContactMaterial) -> Result<()> {
         material.check()?;
+        let has_room = self.pairs.len() < MOST_ENTRIES || self.get(names).is_some();
+        require(has_room, "contact materials", "must be no more than 65,000")?;
         let index = names.map_or(0, |names| {
             let key = key(names.map(|name| self.intern(name)));
             *Arc::make_mut(&mut self.pairs).entry(key).or_insert(self.entries.len())
@@ -204,11 +210,12 @@ impl MaterialTable {
         self.entries.resize(self.entries.len().max(index + 1), material);
         self.entries[index] = material;
         let default = self.entries[0];
-        self.softness.truncate(1);
-        self.softness.extend(self.entries.iter().map(|entry| ContactSoftness {
-            normal: entry.softness.or(default.softness).unwrap_or_default(),
-            friction: entry.friction_softness.or(default.friction_softness).unwrap_or_default(),
-        }));
+        self.softness.resize(self.entries.len() + 1, ContactSoftness::RIGID);
+        let affected = if index == 0 { 0..self.entries.len() } else { index..index + 1 };
+        for (softness, entry) in self.softness[1..][affected.clone()].iter_mut().zip(&self.entries[affected]) {
+            softness.normal = entry.softness.or(default.softness).unwrap_or_default();
+            softness.friction = entry.friction_softness.or(default.friction_softness).unwrap_or_default();
+        }
         Ok(())
     }
 
@@ -241,7 +248,7 @@ impl MaterialTable {
             restitution: entry.restitution.or(default.restitution).unwrap_or(max(a.restitution, b.restitution)),
             surface_velocity: (entry.surface_velocity.or(default.surface_velocity))
                 .unwrap_or(a.surface_velocity + b.surface_velocity),
-            softness: if self.softness[index + 1] == ContactSoftness::RIGID { 0 } else { index as u32 + 1 },
+            softness: if self.softness[index + 1] == ContactSoftness::RIGID { 0 } else { index as u16 + 1 },
         }
     }
 

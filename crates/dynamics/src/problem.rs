@@ -3,7 +3,7 @@ use jostle2d_math::{Real, Result};
 use jostle2d_parallel::Executor;
 
 use crate::islands::Islands;
-use crate::{Contact, ContactSoftness, Joint, RigidBody};
+use crate::{Contact, ContactForces, ContactSoftness, Joint, RigidBody};
 
 /// Bodies, contacts or joints in stable slots: which of them take part, and what has changed since the last step.
 ///
@@ -76,6 +76,8 @@ pub struct Problem<'a> {
     pub joints: Slots<'a, Joint>,
     /// What [`Contact::softness`] refers to. The first entry is rigid.
     pub contact_softness: &'a [ContactSoftness],
+    /// By contact slot: what [`Problem::start_forces`] gives. It may stop short of the last contacts.
+    pub kept_forces: &'a [ContactForces],
     /// The threads and instructions that the solver may use. The answer must not depend on them.
     pub executor: &'a Executor,
     islands: Option<&'a Islands>,
@@ -92,9 +94,16 @@ impl<'a> Problem<'a> {
             contacts: Slots::new(&[], &[]),
             joints: Slots::new(&[], &[]),
             contact_softness: const { &[ContactSoftness::RIGID] },
+            kept_forces: &[],
             executor,
             islands: None,
         }
+    }
+
+    /// The forces to start from when a contact is added: those it had when it fell asleep, or zero.
+    #[inline]
+    pub fn start_forces(&self, contact: u32) -> ContactForces {
+        self.kept_forces.get(contact as usize).copied().unwrap_or_default()
     }
 
     /// Names the island of an active body. No contact or joint leads from a dynamic body to one on another island.
@@ -126,7 +135,7 @@ impl<'a> Problem<'a> {
             && exist(joints.active, joints.all.len())
             && joints.iter().all(|(_, joint)| exist(&joint.bodies(), bodies.all.len()))
             && contacts.iter().all(|(_, contact)| {
-                exist(&contact.bodies, bodies.all.len()) && exist(&[contact.softness], self.contact_softness.len())
+                exist(&contact.bodies, bodies.all.len()) && exist(&[contact.softness.into()], self.contact_softness.len())
             });
         require(is_whole, "a slot", "must exist")
     }

@@ -1,33 +1,55 @@
-use jostle2d_math::internal::{NONE, Tracked};
+use jostle2d_math::internal::{Tracked, append, make_room};
 use jostle2d_math::{persist, state};
 
 use crate::Slots;
 
-#[derive(Clone, Copy, Debug)]
+/// A slot's place in the list of active ones, counted from one, and above that three flags.
+#[derive(Clone, Copy, Debug, Default)]
 struct Entry {
-    /// The place in `active`.
-    index: u32,
-    /// The solver had this slot in its last step.
-    was_solved: bool,
-    /// The slot has been inactive since.
-    has_lapsed: bool,
-    is_touched: bool,
+    bits: u32,
 }
 
-persist!(Entry { index, was_solved, has_lapsed, is_touched });
+persist!(Entry { bits });
+
+/// The solver had the slot in its last step.
+const WAS_SOLVED: u32 = 1 << 31;
+/// The slot has been inactive since.
+const HAS_LAPSED: u32 = 1 << 30;
+const IS_TOUCHED: u32 = 1 << 29;
+const PLACE: u32 = IS_TOUCHED - 1;
+
+impl Entry {
+    #[inline]
+    fn is_active(self) -> bool {
+        self.bits & PLACE != 0
+    }
+
+    #[inline]
+    fn is_solved(self) -> bool {
+        self.bits & (WAS_SOLVED | HAS_LAPSED) == WAS_SOLVED
+    }
+
+    #[inline]
+    fn set_place(&mut self, place: u32) -> u32 {
+        let before = self.bits & PLACE;
+        self.bits ^= before ^ place;
+        before
+    }
+}
 
 /// Which slots are active. It boils any run of edits down to the lists that a solver is given.
 #[derive(Debug, Default)]
 pub struct Roster {
     entries: Tracked<Entry>,
-    active: Vec<u32>,
+    active: Tracked<u32>,
     touched: Vec<u32>,
+    /// The added slots, and then the changed ones.
+    news: Vec<u32>,
+    added: usize,
     removed: Vec<u32>,
-    added: Vec<u32>,
-    changed: Vec<u32>,
 }
 
-state!(Roster { entries, active, touched, ..removed, added, changed });
+state!(Roster { entries, active, touched, ..news, added, removed });
 
 impl Roster {
     /// Makes a slot active or inactive.
@@ -37,35 +59,44 @@ impl Roster {
             return;
         }
         if is_active {
-            let blank = Entry { index: NONE, was_solved: false, has_lapsed: false, is_touched: false };
-            self.entries.grow_with(slot as usize + 1, || blank);
-            self.entries[slot as usize].index = self.active.len() as u32;
+            self.entries.grow_with(slot as usize + 1, Entry::default);
             self.active.push(slot);
+            self.entries[slot as usize].set_place(self.active.len() as u32);
         } else {
             let entry = &mut self.entries[slot as usize];
-            let index = std::mem::replace(&mut entry.index, NONE);
-            entry.has_lapsed = true;
-            self.active.swap_remove(index as usize);
-            if let Some(&moved) = self.active.get(index as usize) {
-                self.entries[moved as usize].index = index;
+            let place = entry.set_place(0);
+            entry.bits |= HAS_LAPSED;
+            self.active.swap_remove(place as usize - 1);
+            if let Some(&moved) = self.active.get(place as usize - 1) {
+                self.entries[moved as usize].set_place(place);
             }
         }
         self.touch(slot);
     }
 
+    /// Starts over with these slots active, as they were in the solver's last step.
+    pub fn resume(&mut self, solved: impl Iterator<Item = u32>) {
+        self.settle();
+        while let Some(slot) = self.active.pop() {
+            self.entries[slot as usize] = Entry::default();
+        }
+        solved.for_each(|slot| self.set_active(slot, true));
+        self.settle();
+    }
+
     /// Notes that a slot has new data.
     #[inline]
     pub fn touch(&mut self, slot: u32) {
-        if self.entries.get(slot as usize).is_some_and(|entry| !entry.is_touched) {
-            self.entries[slot as usize].is_touched = true;
-            self.touched.push(slot);
+        if self.entries.get(slot as usize).is_some_and(|entry| entry.bits & IS_TOUCHED == 0) {
+            self.entries[slot as usize].bits |= IS_TOUCHED;
+            append(&mut self.touched, slot);
         }
     }
 
     /// Has the solver forget a slot and take it up anew.
     pub fn restart(&mut self, slot: u32) {
         if self.is_active(slot) {
-            self.entries[slot as usize].has_lapsed = true;
+            self.entries[slot as usize].bits |= HAS_LAPSED;
             self.touch(slot);
         }
     }
@@ -73,13 +104,13 @@ impl Roster {
     /// Whether the slot is active.
     #[inline]
     pub fn is_active(&self, slot: u32) -> bool {
-        self.entries.get(slot as usize).is_some_and(|entry| entry.index != NONE)
+        self.entries.get(slot as usize).is_some_and(|entry| entry.is_active())
     }
 
     /// Whether the solver can report on what is in the slot.
     #[inline]
     pub fn is_solved(&self, slot: u32) -> bool {
-        self.entries.get(slot as usize).is_some_and(|entry| entry.was_solved && !entry.has_lapsed)
+        self.entries.get(slot as usize).is_some_and(|entry| entry.is_solved())
     }
 
     /// The active slots.
@@ -91,24 +122,27 @@ impl Roster {
     /// Draws up the lists of changes. The solver must be run next.
     pub fn settle(&mut self) {
         self.removed.clear();
-        self.added.clear();
-        self.changed.clear();
-        for slot in self.touched.drain(..) {
+        self.news.clear();
+        make_room(&mut self.news, self.touched.len());
+        // The changed slots stay behind in `touched`.
+        self.touched.retain(|&slot| {
             let entry = &mut self.entries[slot as usize];
-            let is_active = entry.index != NONE;
-            if entry.was_solved && !entry.has_lapsed {
-                self.changed.push(slot);
-            } else {
-                self.removed.extend(entry.was_solved.then_some(slot));
-                self.added.extend(is_active.then_some(slot));
+            let before = *entry;
+            entry.bits = entry.bits & PLACE | if entry.is_active() { WAS_SOLVED } else { 0 };
+            if !before.is_solved() {
+                self.removed.extend((before.bits & WAS_SOLVED != 0).then_some(slot));
+                self.news.extend(before.is_active().then_some(slot));
             }
-            *entry = Entry { was_solved: is_active, has_lapsed: false, is_touched: false, ..*entry };
-        }
+            before.is_solved()
+        });
+        self.added = self.news.len();
+        self.news.append(&mut self.touched);
     }
 
     /// The view of `all` that a solver is given.
     pub fn slots<'a, T>(&'a self, all: &'a [T]) -> Slots<'a, T> {
-        Slots { all, active: &self.active, removed: &self.removed, added: &self.added, changed: &self.changed }
+        let (added, changed) = self.news.split_at(self.added);
+        Slots { all, active: &self.active, removed: &self.removed, added, changed }
     }
 }
 

@@ -26,7 +26,7 @@ pub(crate) fn convex_parts(geometry: &Geometry, pose: Pose, mut each: impl FnMut
         }
         Form::Convex { vertices, corner_radius: 0.0, .. } => each(placed(vertices)),
         Form::Convex { vertices, corner_radius, .. } => each(placed(&rounded(vertices, *corner_radius))),
-        Form::Polygon { parts, .. } => parts.iter().for_each(|part| each(placed(part))),
+        Form::Polygon(polygon) => polygon.parts().iter().for_each(|part| each(placed(part))),
         _ => {}
     }
 }

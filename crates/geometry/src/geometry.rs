@@ -50,15 +50,7 @@ pub enum Form {
         corner_radius: Real,
     },
     /// See [`Geometry::polygon`].
-    #[non_exhaustive]
-    Polygon {
-        /// The corners of the outline, counter-clockwise, with none repeated or in line.
-        vertices: Arc<[Vector]>,
-        /// The corners of each hole, in the same way.
-        holes: Arc<[Vec<Vector>]>,
-        /// Convex outlines, counter-clockwise, that together fill the polygon and do not overlap.
-        parts: Arc<[Vec<Vector>]>,
-    },
+    Polygon(Arc<crate::Polygon>),
     /// See [`Geometry::particle`].
     Particle,
     /// See [`Geometry::line`].
@@ -68,7 +60,7 @@ pub enum Form {
         length: Real,
     },
     /// See [`Geometry::grid`].
-    Grid(crate::TileGrid),
+    Grid(Arc<crate::TileGrid>),
     /// See [`Geometry::plane`].
     Plane,
     /// See [`Geometry::chain`].

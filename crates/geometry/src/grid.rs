@@ -38,7 +38,7 @@ impl Geometry {
             bits[index / 64] |= u64::from(is_solid(column, row)) << (index % 64);
         }
         grid.bits = bits.into();
-        Ok(Self { form: Form::Grid(grid) })
+        Ok(Self { form: Form::Grid(grid.into()) })
     }
 }
 
@@ -164,7 +164,7 @@ pub fn set_cell(
         around(column, row).map(|(column, row)| grid.piece(column, row, offset)).collect::<smallvec::SmallVec<[_; 9]>>()
     };
     let before = nearby(grid);
-    Arc::make_mut(&mut grid.bits)[index / 64] ^= 1 << (index % 64);
+    Arc::make_mut(&mut Arc::make_mut(grid).bits)[index / 64] ^= 1 << (index % 64);
     for change in before.into_iter().zip(nearby(grid)) {
         match change {
             (None, Some(piece)) => changed(piece, true),

@@ -42,6 +42,7 @@ pub use geometry::{Form, Geometry};
 pub use grid::TileGrid;
 pub use mass::MassProperties;
 pub use patch::{ContactPatch, PatchPoint};
+pub use polygon::Polygon;
 pub use probe::Spot;
 pub use ray::Ray;
 

@@ -58,7 +58,7 @@ impl Geometry {
                 MassProperties { center: Vector::zeros(), ..rounded_polygon(&ends, wide(radius), density) }
             }
             Form::Convex { vertices, corner_radius } => rounded_polygon(vertices, wide(corner_radius), density),
-            Form::Polygon { parts, .. } => polygon(parts, density),
+            Form::Polygon(whole) => polygon(&whole.parts, density),
             Form::Particle
             | Form::Line { .. }
             | Form::Plane

@@ -98,8 +98,8 @@ pub fn pieces(geometry: &Geometry, offset: Pose, mut each: impl FnMut(Piece)) {
         Form::Rectangle { width, height } => each(Piece::polygon(&rectangle_corners(*width, *height), 0.0, offset)),
         Form::Capsule { length, radius } => each(Piece::polygon(&along_x(*length), *radius, offset)),
         Form::Convex { vertices, corner_radius } => each(Piece::polygon(vertices, *corner_radius, offset)),
-        Form::Polygon { parts, .. } => {
-            parts.iter().for_each(|part| each(Piece::polygon(part, 0.0, offset).with_role(Role::Part)))
+        Form::Polygon(polygon) => {
+            polygon.parts.iter().for_each(|part| each(Piece::polygon(part, 0.0, offset).with_role(Role::Part)))
         }
         Form::Particle => each(Piece::disc(offset.position, 0.0)),
         Form::Line { length } => each(Piece::polygon(&along_x(*length), 0.0, offset)),

@@ -13,12 +13,12 @@ impl Persist for Geometry {
             Form::Rectangle { width, height } => (1u8, *width, *height).save(bytes),
             Form::Capsule { length, radius } => (2u8, *length, *radius).save(bytes),
             Form::Convex { vertices, corner_radius } => (3u8, vertices.clone(), *corner_radius).save(bytes),
-            Form::Polygon { vertices, holes, parts } => {
-                (4u8, vertices.clone(), [holes.clone(), parts.clone()]).save(bytes)
+            Form::Polygon(polygon) => {
+                (4u8, polygon.vertices.clone(), [polygon.holes.clone(), polygon.parts.clone()]).save(bytes)
             }
             Form::Particle => 5u8.save(bytes),
             Form::Line { length } => (6u8, *length).save(bytes),
-            Form::Grid(grid) => (7u8, grid.clone()).save(bytes),
+            Form::Grid(grid) => (7u8, crate::TileGrid::clone(grid)).save(bytes),
             Form::Plane => 8u8.save(bytes),
             Form::Chain { vertices, closed, one_sided } => (9u8, vertices.clone(), [*closed, *one_sided]).save(bytes),
             Form::Heightfield { heights, element_width } => (10u8, heights.clone(), *element_width).save(bytes),
@@ -42,11 +42,11 @@ impl Persist for Geometry {
                 require(!parts.is_empty(), "a polygon", "must have parts")?;
                 let holes = holes.into_iter().map(checked).collect::<Result<_>>()?;
                 let parts = parts.into_iter().map(part).collect::<Result<_>>()?;
-                Ok(Self::of(Form::Polygon { vertices: checked(vertices)?.into(), holes, parts }))
+                Ok(Self::of(Form::Polygon(crate::Polygon { vertices: checked(vertices)?, holes, parts }.into())))
             }
             5 => Ok(Self::particle()),
             6 => Self::line(number(bytes)?),
-            7 => Ok(Self::of(Form::Grid(Persist::load(bytes)?))),
+            7 => Ok(Self::of(Form::Grid(crate::TileGrid::load(bytes)?.into()))),
             8 => Ok(Self::plane()),
             9 => {
                 let (vertices, [closed, one_sided]) = <(Vec<Vector>, [bool; 2])>::load(bytes)?;

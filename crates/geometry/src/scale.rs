@@ -35,13 +35,13 @@ impl Geometry {
             Form::Convex { vertices, corner_radius } => {
                 Self::rounded_convex(stretched(vertices)?, round(*corner_radius)?)
             }
-            Form::Polygon { vertices, holes, parts } => {
+            Form::Polygon(whole) => {
                 let all = |rings: &[Vec<Vector>]| rings.iter().map(|ring| stretched(ring)).collect::<Result<_>>();
-                polygon::from_parts(stretched(vertices)?, all(holes)?, all(parts)?)
+                polygon::from_parts(stretched(&whole.vertices)?, all(&whole.holes)?, all(&whole.parts)?)
             }
             Form::Grid(grid) => {
                 require(factors == size, "scale", "must not mirror a grid")?;
-                grid.resized(grid.cell_size().component_mul(&size)).map(|grid| Self::of(Form::Grid(grid)))
+                grid.resized(grid.cell_size().component_mul(&size)).map(|grid| Self::of(Form::Grid(grid.into())))
             }
             Form::Line { length } => Self::line(length * size.x),
             Form::Particle => Ok(Self::particle()),

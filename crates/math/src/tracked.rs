@@ -8,10 +8,11 @@ use std::ops::{Deref, Index, IndexMut, Range};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
+use crate::growth::{append, make_room};
 use crate::{Persist, Result};
 
 /// A chunk's size, roughly: a few cache lines, beside which a stamp is small.
-const CHUNK_BYTES: usize = 256;
+const CHUNK_BYTES: usize = 512;
 
 const CHUNKS_PER_PAGE: usize = 64;
 
@@ -39,7 +40,10 @@ impl<T> Default for Tracked<T> {
 }
 
 impl<T> Tracked<T> {
-    const CHUNK: usize = (CHUNK_BYTES / size_of::<T>()).next_power_of_two();
+    const CHUNK: usize = match CHUNK_BYTES.checked_div(size_of::<T>()) {
+        Some(count) => count.next_power_of_two(),
+        None => CHUNK_BYTES,
+    };
     const PAGE: usize = Self::CHUNK * CHUNKS_PER_PAGE;
 
     #[inline(always)]
@@ -70,6 +74,7 @@ impl<T> Tracked<T> {
 
     #[cold]
     fn add_pages(&mut self, count: usize) {
+        make_room(&mut self.stamps, count);
         self.pages.resize_with(count, || Page { written: u64::MAX.into(), stamp: 0.into() });
         self.stamps.resize_with(count, || [const { AtomicU64::new(0) }; CHUNKS_PER_PAGE]);
     }
@@ -77,7 +82,7 @@ impl<T> Tracked<T> {
     /// Appends an item.
     #[inline]
     pub fn push(&mut self, item: T) {
-        self.items.push(item);
+        append(&mut self.items, item);
         self.cover(self.items.len());
         self.note(self.items.len() - 1);
     }
@@ -107,8 +112,9 @@ impl<T> Tracked<T> {
     /// Appends items until there are at least `length`.
     #[inline]
     pub fn grow_with(&mut self, length: usize, mut item: impl FnMut() -> T) {
-        while self.items.len() < length {
-            self.push(item());
+        if self.items.len() < length {
+            make_room(&mut self.items, length);
+            (self.items.len()..length).for_each(|_| self.push(item()));
         }
     }
 
@@ -159,6 +165,7 @@ impl<T: Clone> Clone for Tracked<T> {
         self.cover(source.pages.len() * Self::PAGE);
         self.items.truncate(source.len());
         let shared = self.items.len();
+        make_room(&mut self.items, source.len());
         self.items.extend_from_slice(&source.items[shared..]);
         self.pages[source.pages.len()..].iter_mut().for_each(|page| *page.written.get_mut() = u64::MAX);
         for (index, (own, theirs)) in self.pages.iter_mut().zip(&source.pages).enumerate() {

@@ -1,7 +1,7 @@
 //! Shows the wrapped solver a world in which the taken islands are asleep, and passes forces both ways.
 
 use jostle2d_dynamics::internal::Roster;
-use jostle2d_dynamics::{Contact, Equation, Joint, Problem, Slots, Solver};
+use jostle2d_dynamics::{ContactForces, Equation, Joint, Problem, Slots, Solver};
 use jostle2d_math::internal::{BitSet, max};
 use jostle2d_math::{Real, Vector, state};
 
@@ -28,14 +28,25 @@ pub(crate) struct Handover {
     bodies: Share,
     contacts: Share,
     joints: Share,
+    /// Something is taken, or is handed back in this step. Otherwise the problem is handed on as it is, and the
+    /// rosters are not kept up.
+    is_engaged: bool,
     /// In a step that hands something back: copies whose start forces are those found here.
-    patched_contacts: Vec<Contact>,
+    patched_contacts: Vec<ContactForces>,
     patched_joints: Vec<Joint>,
 }
 
-state!(Handover { bodies, contacts, joints, ..patched_contacts, patched_joints });
+state!(Handover { bodies, contacts, joints, is_engaged, ..patched_contacts, patched_joints });
 
 impl Share {
+    /// Catches up with what the wrapped solver had in its last step.
+    fn engage<T>(&mut self, slots: &Slots<'_, T>) {
+        slots.added.iter().for_each(|&slot| self.released.set(slot, true));
+        let kept = slots.active.iter().filter(|&&slot| !self.released.contains(slot));
+        self.inner.resume(kept.chain(slots.removed).copied());
+        self.released.clear();
+    }
+
     fn follow<T>(&mut self, slots: &Slots<'_, T>, is_fresh: bool) {
         if is_fresh {
             *self = Self::default();
@@ -71,6 +82,16 @@ impl Handover {
         forces: &mut Forces,
         inner: &impl Solver,
     ) {
+        let was_engaged = self.bodies.taken.count() > 0;
+        self.is_engaged = was_engaged || revised.is_some_and(|choice| !choice.systems().is_empty());
+        if !self.is_engaged {
+            return;
+        }
+        if !(was_engaged || problem.is_fresh) {
+            self.bodies.engage(&problem.bodies);
+            self.contacts.engage(&problem.contacts);
+            self.joints.engage(&problem.joints);
+        }
         self.bodies.follow(&problem.bodies, problem.is_fresh);
         self.contacts.follow(&problem.contacts, problem.is_fresh);
         self.joints.follow(&problem.joints, problem.is_fresh);
@@ -97,7 +118,7 @@ impl Handover {
         });
         self.contacts.revise(systems().flat_map(|system| &system.contacts).copied(), |slot, is_known| {
             forces.contacts[slot as usize] =
-                if is_known { inner.contact_forces(slot) } else { problem.contacts[slot].start_forces };
+                if is_known { inner.contact_forces(slot) } else { problem.start_forces(slot) };
         });
         self.joints.revise(systems().flat_map(|system| &system.joints).copied(), |slot, is_known| {
             let equations = problem.joints[slot].equations().iter().enumerate();
@@ -130,11 +151,12 @@ impl Handover {
             force * max(a, b) <= LARGEST_HANDED_BACK * problem.units_per_meter
         };
         if self.contacts.released.count() > 0 {
-            self.patched_contacts.extend_from_slice(problem.contacts.all);
+            self.patched_contacts.extend_from_slice(problem.kept_forces);
+            self.patched_contacts.resize(problem.contacts.all.len(), ContactForces::default());
             for slot in self.contacts.released.iter() {
-                let (contact, found) = (&mut self.patched_contacts[slot as usize], forces.contacts[slot as usize]);
-                let load = found.normal[0] + found.normal[1];
-                contact.start_forces = if is_bearable(load, contact.bodies) { found } else { Default::default() };
+                let found = forces.contacts[slot as usize];
+                let is_kept = is_bearable(found.normal[0] + found.normal[1], problem.contacts[slot].bodies);
+                self.patched_contacts[slot as usize] = if is_kept { found } else { ContactForces::default() };
             }
         }
         if self.joints.released.count() > 0 {
@@ -152,12 +174,14 @@ impl Handover {
     /// The wrapped solver's problem.
     pub(crate) fn rest_of<'a>(&'a self, problem: &Problem<'a>) -> Problem<'a> {
         let mut rest = *problem;
+        if !self.is_engaged {
+            return rest;
+        }
         rest.bodies = self.bodies.inner.slots(problem.bodies.all);
-        rest.contacts = self.contacts.inner.slots(if self.patched_contacts.is_empty() {
-            problem.contacts.all
-        } else {
-            &self.patched_contacts
-        });
+        rest.contacts = self.contacts.inner.slots(problem.contacts.all);
+        if !self.patched_contacts.is_empty() {
+            rest.kept_forces = &self.patched_contacts;
+        }
         rest.joints = self.joints.inner.slots(if self.patched_joints.is_empty() {
             problem.joints.all
         } else {

@@ -2,13 +2,13 @@
 
 use jostle2d_dynamics::RigidBody;
 use jostle2d_math::internal::{NONE, exp};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::Real;
 use jostle2d_parallel::internal::{LANES, Lanes, Quad, Simd, VectorLanes, Wide, WideVector, gather, scatter};
 
 /// One index for each lane.
 pub(crate) type Indices = [u32; LANES];
 
-const IN_ORDER: Indices = [0, 1, 2, 3, 4, 5, 6, 7];
+pub(crate) const IN_ORDER: Indices = [0, 1, 2, 3, 4, 5, 6, 7];
 
 /// The state of a run of seats. Each quad is x, y, angle and a spare, unless it says otherwise.
 pub(crate) struct Bodies<'a> {
@@ -17,33 +17,42 @@ pub(crate) struct Bodies<'a> {
     pub(crate) displacement: &'a mut [Quad],
     /// The displacement as x, y, cosine and sine. It is kept up only where there are joints.
     pub(crate) pose: &'a mut [Quad],
-    pub(crate) drive: &'a mut [Drive],
 }
 
 /// What moves a body apart from its constraints.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Drive {
-    /// The velocity that gravity and forces add in a sub-step, and the share that damping leaves.
+    /// The velocity that gravity and forces add in a sub-step. The spare is the share of linear speed that damping leaves.
     gain: Quad,
-    keep: Quad,
-    /// The velocity in this sub-step before any constraint acted.
+    /// The velocity in this sub-step before any constraint acted. The spare is the share of spin that damping leaves.
     free: Quad,
+}
+
+impl Drive {
+    /// Takes a velocity through a sub-step with no constraints.
+    #[inline(always)]
+    fn coast(&mut self, velocity: Quad) -> Quad {
+        let (gain, [linear, angular]) = (self.gain, [self.gain[3], self.free[3]]);
+        let keep = [linear, linear, angular, 0.0];
+        let [x, y, spin, _]: Quad = std::array::from_fn(|i| velocity[i] * keep[i] + gain[i]);
+        self.free = [x, y, spin, angular];
+        [x, y, spin, 0.0]
+    }
 }
 
 impl Bodies<'_> {
     /// Reads the bodies in and gives them the first sub-step's gravity.
     #[inline(always)]
-    pub(crate) fn load(&mut self, members: &[u32], all: &[RigidBody], h: Real) {
+    pub(crate) fn load(&mut self, drives: &mut [Drive], members: &[u32], all: &[RigidBody], h: Real) {
         let decay = |damping: Real| if damping == 0.0 { 1.0 } else { exp(-damping * h) };
-        for ((&member, velocity), drive) in members.iter().zip(&mut *self.velocity).zip(&mut *self.drive) {
+        for ((&member, velocity), drive) in members.iter().zip(&mut *self.velocity).zip(drives) {
             (*velocity, *drive) = Default::default();
             if member != NONE {
                 let body = &all[member as usize];
-                let gain = quad(body.acceleration * h, body.angular_acceleration * h);
-                let keep = quad(Vector::repeat(decay(body.linear_damping)), decay(body.angular_damping));
-                let start = quad(body.velocity, body.angular_velocity);
-                *velocity = std::array::from_fn(|i| start[i] * keep[i] + gain[i]);
-                *drive = Drive { gain, keep, free: *velocity };
+                let gain = body.acceleration * h;
+                drive.gain = [gain.x, gain.y, body.angular_acceleration * h, decay(body.linear_damping)];
+                drive.free[3] = decay(body.angular_damping);
+                *velocity = drive.coast([body.velocity.x, body.velocity.y, body.angular_velocity, 0.0]);
             }
         }
         self.displacement.fill([0.0; 4]);
@@ -54,11 +63,11 @@ impl Bodies<'_> {
     /// The constraints' impulses so far are exactly what changed each velocity in the last sub-step. Adding that
     /// change again applies them all, without a pass over the constraints.
     #[inline(always)]
-    pub(crate) fn kick(&mut self) {
-        for (velocity, drive) in self.velocity.iter_mut().zip(&mut *self.drive) {
-            let free: Quad = std::array::from_fn(|i| velocity[i] * drive.keep[i] + drive.gain[i]);
-            *velocity = std::array::from_fn(|i| free[i] + (velocity[i] - drive.free[i]));
-            drive.free = free;
+    pub(crate) fn kick(&mut self, drives: &mut [Drive]) {
+        for (velocity, drive) in self.velocity.iter_mut().zip(drives) {
+            let (before, free) = (drive.free, drive.coast(*velocity));
+            let [x, y, spin, _]: Quad = std::array::from_fn(|i| free[i] + (velocity[i] - before[i]));
+            *velocity = [x, y, spin, 0.0];
         }
     }
 
@@ -80,11 +89,6 @@ impl Bodies<'_> {
             scatter(simd, &IN_ORDER, [x, y, turn.x, turn.y], |lane, pose| poses[lane as usize] = pose);
         }
     }
-}
-
-#[inline(always)]
-fn quad(linear: Vector, angular: Real) -> Quad {
-    [linear.x, linear.y, angular, 0.0]
 }
 
 /// The velocities, or the displacements, of eight bodies.

@@ -76,7 +76,7 @@ impl Solver for Soft {
 
     fn solve(&mut self, problem: &Problem<'_>, motions: &mut [Motion]) {
         let tuning = Tuning::new(problem, self.substeps());
-        self.layout.update(problem, &tuning);
+        self.layout.update(problem, &tuning, &mut self.scratch.quads);
         schedule::run(&mut self.layout, &mut self.scratch, problem, &tuning, motions);
     }
 

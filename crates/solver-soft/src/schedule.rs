@@ -2,7 +2,7 @@
 
 use jostle2d_dynamics::{Motion, Problem};
 use jostle2d_math::Vector;
-use jostle2d_math::internal::NONE;
+use jostle2d_math::internal::{NONE, lengthen};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::{Backend, LANES, Quad, backend};
 
@@ -18,11 +18,8 @@ const FEWEST_TO_SHARE: usize = 1500;
 /// Memory that means nothing between steps.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    /// [`GROUP_SEATS`] for each group.
-    velocity: Vec<Quad>,
-    displacement: Vec<Quad>,
-    pose: Vec<Quad>,
-    drive: Vec<Drive>,
+    /// Velocities, displacements, and if there are joints, poses: [`GROUP_SEATS`] of each for each group.
+    pub(crate) quads: Vec<Quad>,
     /// A free group borrows its thread's, which is then in the cache already.
     of_threads: Vec<Work>,
     of_tied_groups: Vec<Work>,
@@ -32,6 +29,7 @@ pub(crate) struct Scratch {
 #[derive(Clone, Debug, Default)]
 #[repr(align(64))]
 struct Work {
+    drives: Vec<Drive>,
     contacts: ContactWork,
     joints: JointWork,
 }
@@ -59,7 +57,7 @@ impl<'a> Part<'a> {
 
     fn of_seam(step: Step<'a>, batches: &'a mut Batches, all: &'a mut Bodies<'_>) -> Self {
         let bodies =
-            Bodies { velocity: all.velocity, displacement: all.displacement, pose: all.pose, drive: all.drive };
+            Bodies { velocity: all.velocity, displacement: all.displacement, pose: all.pose };
         Self { step, members: &[], batches, bodies }
     }
 
@@ -67,23 +65,24 @@ impl<'a> Part<'a> {
         let Step { problem, tuning, backend } = self.step;
         work.contacts.plan(&self.batches.contacts);
         work.joints.plan(&self.batches.joints);
+        lengthen(&mut work.drives, self.members.len());
         dispatch!(backend, simd => {
             if !self.members.is_empty() {
-                self.bodies.load(self.members, problem.bodies.all, tuning.h);
+                self.bodies.load(&mut work.drives, self.members, problem.bodies.all, tuning.h);
             }
             work.joints.begin(simd, &mut self.batches.joints, self.bodies.velocity, problem.bodies.all, tuning.h);
-            work.contacts.begin(simd, &self.batches.contacts, &mut self.bodies, problem, tuning);
+            work.contacts.begin(simd, &mut self.batches.contacts, &mut self.bodies, problem, tuning);
         });
     }
 
-    fn kick(&mut self) {
-        dispatch!(self.step.backend, _simd => self.bodies.kick());
+    fn kick(&mut self, work: &mut Work) {
+        dispatch!(self.step.backend, _simd => self.bodies.kick(&mut work.drives));
     }
 
     fn push(&mut self, work: &mut Work) {
         let tuning = self.step.tuning;
         dispatch!(self.step.backend, simd => work.joints.push(simd, &mut self.batches.joints, self.bodies.velocity, tuning));
-        dispatch!(self.step.backend, simd => work.contacts.push(simd, &mut self.bodies, tuning));
+        dispatch!(self.step.backend, simd => work.contacts.push(simd, &mut self.batches.contacts, &mut self.bodies, tuning));
     }
 
     fn drift(&mut self, seam_has_joints: bool) {
@@ -99,21 +98,16 @@ impl<'a> Part<'a> {
     fn relax(&mut self, work: &mut Work) {
         let tuning = self.step.tuning;
         dispatch!(self.step.backend, simd => work.joints.relax(simd, &mut self.batches.joints, &mut self.bodies, tuning));
-        dispatch!(self.step.backend, simd => work.contacts.relax(simd, &mut self.bodies, tuning));
-    }
-
-    fn end(&mut self, work: &mut Work) {
-        dispatch!(self.step.backend, simd => work.contacts.end(simd, &mut self.batches.contacts, self.step.tuning));
+        dispatch!(self.step.backend, simd => work.contacts.relax(simd, &mut self.batches.contacts, &mut self.bodies, tuning));
     }
 
     /// The rest of one sub-step, and unless it is the last, the start of the next.
     fn carry_on(&mut self, work: &mut Work, substep: u32) {
         self.relax(work);
-        if substep + 1 == self.step.tuning.substeps {
-            return self.end(work);
+        if substep + 1 < self.step.tuning.substeps {
+            self.kick(work);
+            self.push(work);
         }
-        self.kick();
-        self.push(work);
     }
 }
 
@@ -127,9 +121,16 @@ pub(crate) fn run(
     let step = Step { problem, tuning, backend: backend(problem.executor) };
     let size = problem.bodies.active.len() + problem.contacts.active.len() + problem.joints.active.len();
     let threads = if size < FEWEST_TO_SHARE { 1 } else { problem.executor.threads() };
-    scratch.fit(layout.groups.len(), threads);
-    let Scratch { velocity, displacement, pose, drive, of_threads, of_tied_groups, of_seam } = scratch;
-    let mut all = Bodies { velocity, displacement, pose, drive };
+    let seats = layout.groups.len() * GROUP_SEATS;
+    let Scratch { quads, of_threads, of_tied_groups, of_seam } = scratch;
+    // Only joints need poses. Without any, a group gets a single one, so that it still has a share.
+    let used = 2 * seats + if problem.joints.active.is_empty() { layout.groups.len() } else { seats };
+    lengthen(quads, used);
+    lengthen(of_threads, threads);
+    lengthen(of_tied_groups, layout.groups.len());
+    let (velocity, rest) = quads[..used].split_at_mut(seats);
+    let (displacement, pose) = rest.split_at_mut(seats);
+    let mut all = Bodies { velocity, displacement, pose };
 
     run_free_groups(step, &mut layout.groups, &mut all, &mut of_threads[..threads]);
     if layout.seam.count > 0 {
@@ -179,7 +180,10 @@ fn run_tied_groups(
 ) {
     let seam_has_joints = !seam.joints.is_empty();
     // The seam's unused lanes point at the very first seat, whose group may be empty.
-    (all.velocity[0], all.displacement[0], all.pose[0]) = ([0.0; 4], [0.0; 4], [0.0, 0.0, 1.0, 0.0]);
+    (all.velocity[0], all.displacement[0]) = ([0.0; 4], [0.0; 4]);
+    if seam_has_joints {
+        all.pose[0] = [0.0, 0.0, 1.0, 0.0];
+    }
     let mut each_group = |all: &mut Bodies<'_>, pass: &(dyn Fn(&mut Part<'_>, &mut Work) + Sync)| {
         let tied = all.split(groups).zip(of_groups.iter_mut()).filter(|((group, _), _)| group.ties > 0);
         step.problem.executor.for_each_if(is_shared, tied, |((group, bodies), work)| {
@@ -195,24 +199,13 @@ fn run_tied_groups(
         Part::of_seam(step, seam, all).relax(of_seam);
         each_group(all, &|part, work| part.carry_on(work, substep));
     }
-    Part::of_seam(step, seam, all).end(of_seam);
 }
 
 impl Work {
     fn grow_to(&mut self, other: &Self) {
+        lengthen(&mut self.drives, other.drives.len());
         self.contacts.grow_to(&other.contacts);
         self.joints.grow_to(&other.joints);
-    }
-}
-
-impl Scratch {
-    fn fit(&mut self, groups: usize, threads: usize) {
-        for quads in [&mut self.velocity, &mut self.displacement, &mut self.pose] {
-            quads.resize(groups * GROUP_SEATS, [0.0; 4]);
-        }
-        self.drive.resize(groups * GROUP_SEATS, Drive::default());
-        self.of_threads.resize_with(threads.max(self.of_threads.len()), Work::default);
-        self.of_tied_groups.resize_with(groups, Work::default);
     }
 }
 
@@ -223,11 +216,11 @@ impl Bodies<'_> {
         groups: &'a mut [Group],
     ) -> impl DoubleEndedIterator<Item = (&'a mut Group, Bodies<'a>)> + ExactSizeIterator {
         let moving = self.velocity.chunks_mut(GROUP_SEATS).zip(self.displacement.chunks_mut(GROUP_SEATS));
-        let rest = self.pose.chunks_mut(GROUP_SEATS).zip(self.drive.chunks_mut(GROUP_SEATS));
-        groups.iter_mut().zip(moving.zip(rest)).map(|(group, ((velocity, displacement), (pose, drive)))| {
+        let poses = self.pose.chunks_mut((self.pose.len() / groups.len().max(1)).max(1));
+        groups.iter_mut().zip(moving.zip(poses)).map(|(group, ((velocity, displacement), pose))| {
             let (used, lanes) = (group.members.len(), group.members.len().next_multiple_of(LANES));
-            let (displacement, pose) = (&mut displacement[..lanes], &mut pose[..lanes]);
-            (group, Bodies { velocity: &mut velocity[..used], displacement, pose, drive: &mut drive[..used] })
+            let pose = pose.get_mut(..lanes).unwrap_or_default();
+            (group, Bodies { velocity: &mut velocity[..used], displacement: &mut displacement[..lanes], pose })
         })
     }
 }

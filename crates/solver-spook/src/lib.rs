@@ -100,7 +100,7 @@ impl Spook {
         contacts.removed.iter().for_each(|&slot| self.contact_forces[slot as usize] = ContactForces::default());
         joints.removed.iter().for_each(|&slot| self.joint_forces[slot as usize].clear());
         for &slot in if problem.is_fresh { contacts.active } else { contacts.added } {
-            self.contact_forces[slot as usize] = contacts[slot].start_forces;
+            self.contact_forces[slot as usize] = problem.start_forces(slot);
         }
         for &slot in if problem.is_fresh { joints.active } else { joints.added } {
             self.joint_forces[slot as usize]

@@ -4,7 +4,7 @@ use jostle2d_collision::internal::Change;
 use jostle2d_dynamics::internal::{Mixture, Roster};
 use jostle2d_dynamics::{Contact, ContactForces};
 use jostle2d_geometry::internal::Manifold;
-use jostle2d_math::internal::{BitSet, FlatMap, NONE, Pool, Tracked};
+use jostle2d_math::internal::{BitSet, FlatMap, NONE, Pool, Sparse, Tracked};
 use jostle2d_math::{Real, persist, state};
 
 use crate::{Hooks, World};
@@ -13,6 +13,9 @@ use crate::{Hooks, World};
 pub(crate) struct Contacts {
     pub(crate) all: Pool<Contact>,
     pub(crate) details: Tracked<Details>,
+    pub(crate) grips: Sparse<Grip>,
+    /// What each contact did when the solver last had it.
+    pub(crate) kept_forces: Sparse<ContactForces>,
     pub(crate) roster: Roster,
     /// The active contacts that have some restitution.
     pub(crate) bouncy: BitSet,
@@ -36,6 +39,8 @@ pub(crate) struct Contacts {
 state!(Contacts {
     all,
     details,
+    grips,
+    kept_forces,
     roster,
     bouncy,
     lively,
@@ -51,21 +56,46 @@ state!(Contacts {
 /// What the solver need not know of a contact.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Details {
-    /// Of the pair's first and second piece.
+    /// Of bodies A and B.
     pub(crate) shapes: [u32; 2],
-    pub(crate) bodies: [u32; 2],
-    pub(crate) mixture: Mixture,
-    /// On the second body: what rolling resistance has found that it takes to hold the two still.
+    pub(crate) restitution: Real,
+}
+
+persist!(Details { shapes, restitution });
+
+/// The kinds of friction that most contacts do not have.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Grip {
+    /// The coefficients while sliding and at rest, if they differ.
+    pub(crate) frictions: [Real; 2],
+    pub(crate) rolling_resistance: Real,
+    /// On the body in the later slot: what rolling resistance has found that it takes to hold the two still.
     pub(crate) rolling_torque: Real,
 }
 
-persist!(Details { shapes, bodies, mixture, rolling_torque });
+persist!(Grip { frictions, rolling_resistance, rolling_torque });
 
 impl Contacts {
+    /// `bodies` and `shapes` are in the order of the pair's pieces.
     #[inline]
-    fn set_geometry(&mut self, slot: u32, manifold: &Manifold, lead: Real) {
-        let (contact, [first, second]) = (&mut self.all[slot], self.details[slot as usize].bodies);
-        contact.bodies = if manifold.flipped { [second, first] } else { [first, second] };
+    fn add(&mut self, bodies: [u32; 2], shapes: [u32; 2], mixture: Mixture) -> u32 {
+        let mut contact = Contact::default();
+        contact.bodies = bodies;
+        let slot = self.all.insert(contact);
+        self.details.grow_with(slot as usize + 1, Details::default);
+        self.details[slot as usize].shapes = shapes;
+        self.grips.take(slot);
+        self.kept_forces.take(slot);
+        self.set_mixture(slot, mixture);
+        slot
+    }
+
+    #[inline]
+    fn set_geometry(&mut self, slot: u32, [first, second]: [u32; 2], manifold: &Manifold, lead: Real) {
+        let (contact, bodies) = (&mut self.all[slot], if manifold.flipped { [second, first] } else { [first, second] });
+        if std::mem::replace(&mut contact.bodies, bodies) != bodies {
+            self.details[slot as usize].shapes.reverse();
+        }
         (contact.normal, contact.anchor, contact.points) = (manifold.normal, manifold.anchor, manifold.points);
         (contact.radii, contact.count, contact.radial, contact.lead) =
             (manifold.radii, manifold.count, manifold.radial, lead);
@@ -73,22 +103,39 @@ impl Contacts {
     }
 
     #[inline]
+    pub(crate) fn mixture(&self, slot: u32) -> Mixture {
+        let (contact, grip) = (&self.all[slot], &self.grips[slot]);
+        let [friction, static_friction] = if grip.frictions[1] > 0.0 { grip.frictions } else { [contact.friction; 2] };
+        Mixture {
+            friction,
+            static_friction,
+            rolling_resistance: grip.rolling_resistance,
+            restitution: self.details[slot as usize].restitution,
+            surface_velocity: 0.0 - contact.slip_target,
+            softness: contact.softness,
+        }
+    }
+
+    #[inline]
     fn set_mixture(&mut self, slot: u32, mixture: Mixture) {
-        (self.all[slot].friction, self.all[slot].softness) = (mixture.friction, mixture.softness);
-        self.all[slot].slip_target = 0.0 - mixture.surface_velocity;
-        self.details[slot as usize].mixture = mixture;
+        let (contact, Mixture { friction, static_friction, rolling_resistance, .. }) = (&mut self.all[slot], mixture);
+        (contact.friction, contact.softness) = (friction, mixture.softness);
+        contact.slip_target = 0.0 - mixture.surface_velocity;
+        self.details[slot as usize].restitution = mixture.restitution;
+        let frictions = if static_friction > friction { [friction, static_friction] } else { [0.0; 2] };
+        self.grips.set(slot, Grip { frictions, rolling_resistance, ..self.grips[slot] });
     }
 
     #[inline]
     fn set_active(&mut self, slot: u32, is_active: bool) {
-        let mixture = &self.details[slot as usize].mixture;
+        let mixture = if is_active { self.mixture(slot) } else { Mixture::default() };
         self.roster.set_active(slot, is_active);
         self.roster.touch(slot);
-        self.bouncy.set(slot, is_active && mixture.restitution > 0.0);
-        self.lively.set(slot, is_active && mixture.restitution >= crate::step::LIVELY);
-        self.sticky.set(slot, is_active && mixture.static_friction > mixture.friction);
-        self.draggy.set(slot, is_active && mixture.rolling_resistance > 0.0);
-        self.conveying.set(slot, is_active && mixture.surface_velocity != 0.0 && mixture.static_friction > 0.0);
+        self.bouncy.set(slot, mixture.restitution > 0.0);
+        self.lively.set(slot, mixture.restitution >= crate::step::LIVELY);
+        self.sticky.set(slot, mixture.static_friction > mixture.friction);
+        self.draggy.set(slot, mixture.rolling_resistance > 0.0);
+        self.conveying.set(slot, mixture.surface_velocity != 0.0 && mixture.static_friction > 0.0);
     }
 }
 
@@ -114,24 +161,17 @@ impl World {
 
     fn collect_changes(&mut self, first: usize, made: &mut Vec<u32>, parted: &mut Vec<u32>) {
         let Self { space, contacts, shapes, materials, .. } = self;
-        space.update_contacts(first, |mut slot, change, pair| {
+        space.update_contacts(first, |mut slot, change, owners, pair_shapes| {
             let Change::Contact { manifold, lead } = change else {
                 parted.push(slot);
                 return NONE;
             };
             if slot == NONE {
-                let pair = pair();
-                slot = contacts.all.insert(Contact::default());
-                contacts.details.grow_with(slot as usize + 1, Details::default);
-                contacts.details[slot as usize] =
-                    Details { shapes: pair.shapes, bodies: pair.owners, ..Details::default() };
-                contacts.set_mixture(
-                    slot,
-                    materials.mix(&shapes[pair.shapes[0]].material, &shapes[pair.shapes[1]].material),
-                );
+                let [a, b] = pair_shapes();
+                slot = contacts.add(owners, [a, b], materials.mix(&shapes[a].material, &shapes[b].material));
                 made.push(slot);
             }
-            contacts.set_geometry(slot, manifold, *lead);
+            contacts.set_geometry(slot, owners, manifold, *lead);
             slot
         });
     }
@@ -150,18 +190,18 @@ impl World {
         if self.contacts.roster.is_solved(slot) {
             self.solver.contact(slot)
         } else {
-            self.contacts.all[slot].start_forces
+            self.contacts.kept_forces[slot]
         }
     }
 
     pub(crate) fn keep_contact_forces(&mut self, slot: u32) {
-        self.contacts.all[slot].start_forces = self.contact_forces(slot);
+        self.contacts.kept_forces.set(slot, self.contact_forces(slot));
     }
 
     /// After a teleport or a change of mass, the forces that a body's contacts had would be a bad start.
     pub(crate) fn forget_contact_forces(&mut self, body: u32) {
         for slot in self.space.tags(body) {
-            self.contacts.all[slot].start_forces = ContactForces::default();
+            self.contacts.kept_forces.take(slot);
             self.contacts.roster.restart(slot);
         }
     }
@@ -182,7 +222,7 @@ impl World {
             edit(&mut world.space, &mut |slot| ended.push(slot));
             for &slot in &*ended {
                 world.remove_contact(slot);
-                world.contacts.details[slot as usize].bodies.into_iter().for_each(|body| world.wake_if_dynamic(body));
+                world.contacts.all[slot].bodies.into_iter().for_each(|body| world.wake_if_dynamic(body));
             }
         });
         self.report_parted_pieces();
@@ -205,7 +245,7 @@ impl World {
         self.with_list(|world, slots| {
             slots.extend(world.space.tags(body));
             for &slot in &*slots {
-                let Details { bodies, mixture: before, .. } = world.contacts.details[slot as usize];
+                let (bodies, before) = (world.contacts.all[slot].bodies, world.contacts.mixture(slot));
                 let mixture = world.mixture_of(slot);
                 // An index may stay the same while the softness behind it changes.
                 if mixture != before || mixture.softness != 0 {

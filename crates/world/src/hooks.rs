@@ -138,7 +138,7 @@ impl World {
         self.with_list(|world, pairs| {
             world.space.list_hooked(first, pairs);
             for &pair in &*pairs {
-                let [a, b] = world.space.pair(pair).shapes.map(|shape| ShapeRef::new(world, shape));
+                let [a, b] = world.space.shapes_of(pair).map(|shape| ShapeRef::new(world, shape));
                 let is_allowed = hooks.allow_pair(a, b);
                 world.set_vetoed(pair, !is_allowed);
             }
@@ -157,7 +157,7 @@ impl World {
                 let ContactEdit { mixture, is_enabled, .. } = edit;
                 if !is_enabled {
                     world.set_vetoed(pair, true);
-                } else if mixture != world.contacts.details[slot as usize].mixture {
+                } else if mixture != world.contacts.mixture(slot) {
                     world.set_mixture(slot, mixture);
                 }
             }

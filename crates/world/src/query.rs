@@ -46,12 +46,12 @@ impl World {
         all
     }
 
-    /// A contact as its bodies now stand. The normal points out of the pair's first shape.
+    /// A contact as its bodies now stand. The normal points out of body A.
     pub(crate) fn patch_of(&self, slot: u32) -> ContactPatch {
-        let (contact, bodies) = (&self.contacts.all[slot], self.contacts.details[slot as usize].bodies);
+        let contact = &self.contacts.all[slot];
         let [a, b] = contact.bodies.map(|body| &self.bodies.states[body as usize]);
         let mut manifold = Manifold {
-            flipped: contact.bodies != bodies,
+            flipped: false,
             radial: contact.radial,
             count: contact.count,
             normal: contact.normal,
@@ -63,8 +63,7 @@ impl World {
         let back = a.rotation().inverse();
         manifold
             .measure(&jostle2d_math::Pose { position: back * (b.center - a.center), rotation: back * b.rotation() });
-        let [first, second] = bodies.map(|body| self.bodies.states[body as usize].pose());
-        patch(&manifold, &first, &second)
+        patch(&manifold, &a.pose(), &b.pose())
     }
 }
 

@@ -101,8 +101,8 @@ impl World {
                 world.set_contact_active(slot, is_active);
             }
         });
-        for index in 0..self.bodies.records[body].joints.len() {
-            let slot = self.bodies.records[body].joints[index];
+        for index in 0..self.bodies.joints[body].len() {
+            let slot = self.bodies.joints[body][index];
             let bodies = self.constraints.joints[slot as usize].bodies();
             let is_active = bodies.iter().all(|&body| self.bodies.records[body].is_enabled) && self.link(bodies, woken);
             self.set_joint_active(slot, is_active);
@@ -138,7 +138,7 @@ impl World {
     fn linked_bodies(&self, body: u32) -> impl Iterator<Item = u32> + '_ {
         let contacts = self.space.tags(body).map(|slot| self.contacts.all[slot].bodies);
         let joints =
-            self.bodies.records[body].joints.iter().map(|&slot| self.constraints.joints[slot as usize].bodies());
+            self.bodies.joints[body].iter().map(|&slot| self.constraints.joints[slot as usize].bodies());
         contacts.chain(joints).map(move |[a, b]| if a == body { b } else { a })
     }
 

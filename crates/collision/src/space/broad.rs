@@ -9,6 +9,14 @@ use crate::conduct::Traits;
 /// About twenty microseconds of searching.
 const PROXIES_PER_TASK: usize = 128;
 
+/// Marks the key of a pair that exists.
+const KNOWN: u64 = 1 << 63;
+
+#[inline]
+fn key(proxy: u32, other: u32) -> u64 {
+    u64::from(proxy) << 32 | u64::from(other)
+}
+
 impl Space {
     /// Makes a pair of every two proxies whose boxes have come to overlap, and that may collide.
     pub fn find_pairs(&mut self) {
@@ -24,8 +32,6 @@ impl Space {
             dispatch!(backend(&self.executor), simd => for &proxy in proxies {
                 self.search(simd, proxy, outbox);
             });
-            // The order of the pairs decides the order of the contacts, and must not hang on the trees' shapes.
-            outbox.pairs.sort_unstable();
         });
         for &proxy in &self.slots {
             let bounds = &mut self.bounds[proxy as usize];
@@ -43,10 +49,10 @@ impl Space {
 
     #[inline(always)]
     fn search<S: Simd>(&self, simd: S, proxy: u32, outbox: &mut Outbox) {
-        let own = &self.bounds[proxy as usize];
+        let (own, first) = (&self.bounds[proxy as usize], outbox.pairs.len());
         let mut offer = |other: u32| {
-            if self.may_pair(proxy, other) && !self.has_pair(proxy, other) {
-                outbox.pairs.push(u64::from(proxy) << 32 | u64::from(other));
+            if self.may_pair(proxy, other) {
+                outbox.pairs.push(key(proxy, other));
             }
         };
         let is_fixed = own.mobility == Mobility::Fixed;
@@ -72,6 +78,28 @@ impl Space {
                 }
             });
         }
+        if outbox.pairs.len() > first {
+            self.drop_known(proxy, &mut outbox.pairs, first);
+        }
+    }
+
+    /// Sorts what a proxy has found, from the `first` on, and takes out the pairs that it has already.
+    ///
+    /// The order of the pairs decides the order of the contacts, and must not hang on the trees' shapes.
+    #[inline]
+    fn drop_known(&self, proxy: u32, pairs: &mut Vec<u64>, first: usize) {
+        let found = &mut pairs[first..];
+        found.sort_unstable();
+        let mut unknown = found.len();
+        for partner in self.partners(proxy) {
+            if let Ok(index) = found.binary_search_by_key(&partner, |&key| key as u32) {
+                (found[index], unknown) = (found[index] | KNOWN, unknown - 1);
+            }
+            if unknown == 0 {
+                return pairs.truncate(first);
+            }
+        }
+        pairs.extract_if(first.., |key| *key & KNOWN != 0).for_each(drop);
     }
 
     #[inline]
@@ -92,7 +120,7 @@ impl Space {
     #[inline]
     fn are_excluded(&self, a: u32, b: u32) -> bool {
         self.frames[a as usize].has_exclusions && {
-            let (of_a, of_b) = (&self.exclusions[a as usize], &self.exclusions[b as usize]);
+            let (of_a, of_b) = (&self.exclusions[a], &self.exclusions[b]);
             if of_a.len() <= of_b.len() { of_a.contains(&b) } else { of_b.contains(&a) }
         }
     }

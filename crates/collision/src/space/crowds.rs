@@ -8,7 +8,7 @@ use jostle2d_math::internal::{NONE, max};
 use super::Space;
 
 /// Twice as many as can touch a disc from outside.
-const CROWD: u16 = 12;
+const CROWD: u8 = 12;
 
 /// As a multiple of the graze margin: well past what any load presses in.
 const DEEP: Real = 4.0;
@@ -19,7 +19,7 @@ const LIKE_SIZE: Real = 4.0;
 impl Space {
     #[inline]
     fn is_crowded(&self, proxy: u32) -> bool {
-        self.proxies[proxy].crowd >= CROWD
+        self.bounds[proxy as usize].crowd >= CROWD
     }
 
     /// Whether a pair can have no new contact, however it lies.
@@ -55,7 +55,7 @@ impl Space {
         if self.pairs[slot].is_crowding != is_crowding {
             self.pairs[slot].is_crowding = is_crowding;
             for proxy in self.pairs[slot].proxies {
-                let crowd = &mut self.proxies[proxy].crowd;
+                let crowd = &mut self.bounds[proxy as usize].crowd;
                 *crowd = crowd.saturating_add_signed(if is_crowding { 1 } else { -1 });
             }
         }

@@ -123,7 +123,7 @@ impl Space {
             return false;
         }
         let pair = self.find_pair(proxy, wall).map(|pair| &self.pairs[pair]);
-        let is_passing = |watch: u32| self.watches.get(watch as usize).is_some_and(|watch| watch.is_passing);
+        let is_passing = |watch: u32| self.watches.get(watch as usize).is_some_and(|watch| watch.is_passing());
         if pair.is_some_and(|pair| pair.is_vetoed || is_passing(pair.watch)) {
             return true;
         }

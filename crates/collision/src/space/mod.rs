@@ -9,17 +9,17 @@ mod crowds;
 mod guard;
 mod narrow;
 mod owners;
-mod pair_set;
 mod pairs;
 mod passing;
 mod seams;
 mod search;
 mod sensing;
 mod solids;
+mod watch;
 
 use bitflags::bitflags;
 use jostle2d_geometry::internal::{Path, Piece};
-use jostle2d_math::internal::{BitSet, NONE, Pool, Tracked, length};
+use jostle2d_math::internal::{BitSet, NONE, Pool, Sparse, Tracked, length};
 use jostle2d_math::{
     Aabb, Pose, Position, Real, Rotation, Vector, cached, copied, persist, persist_flags, persist_variants,
 };
@@ -27,7 +27,6 @@ use jostle2d_parallel::Executor;
 use smallvec::SmallVec;
 
 pub use self::narrow::Change;
-pub use self::pairs::PairView;
 pub(crate) use self::search::{Found, Sieve};
 pub use self::sensing::Sensed;
 use crate::Filter;
@@ -142,14 +141,18 @@ struct Proxy {
     next: u32,
     previous: u32,
     first_pair: u32,
-    /// See [`Conduct`](crate::conduct::Conduct).
-    team: i32,
-    blocked_side: Vector,
-    /// How many of its pairs are [crowding](crowds).
-    crowd: u16,
 }
 
-persist!(Proxy { piece, shape, next, previous, first_pair, team, blocked_side, crowd });
+persist!(Proxy { piece, shape, next, previous, first_pair });
+
+/// The parts of a [`Conduct`](crate::conduct::Conduct) that few proxies have.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Quirks {
+    team: i32,
+    blocked_side: Vector,
+}
+
+persist!(Quirks { team, blocked_side });
 
 bitflags! {
     /// The trees in which a proxy has yet to look for new neighbours.
@@ -178,9 +181,11 @@ struct Bounds {
     mobility: Mobility,
     searches: Searches,
     traits: Traits,
+    /// How many of its pairs are [crowding](crowds).
+    crowd: u8,
 }
 
-persist!(Bounds { padded, searched, swept, group, mask, owner, mobility, searches, traits });
+persist!(Bounds { padded, searched, swept, group, mask, owner, mobility, searches, traits, crowd });
 
 impl Bounds {
     /// Whether two proxies still need their pair.
@@ -201,6 +206,8 @@ struct Outbox {
     pairs: Vec<u64>,
     visits: [usize; 2],
     changes: Vec<narrow::Outcome>,
+    /// Pairs whose boxes no longer overlap.
+    lost: Vec<u32>,
     /// A bit for each of the task's watches that it measured.
     measured: [u64; narrow::WATCHES_PER_TASK / 64],
 }
@@ -212,16 +219,16 @@ pub struct Space {
     executor: Executor,
     frames: Tracked<Frame>,
     /// For each owner, the owners that it must not collide with: once for each reason.
-    exclusions: Tracked<SmallVec<[u32; 4]>>,
+    exclusions: Sparse<SmallVec<[u32; 4]>>,
     awake: BitSet,
     proxies: Pool<Proxy>,
     bounds: Tracked<Bounds>,
+    quirks: Sparse<Quirks>,
     /// Of fixed proxies, and of the rest.
     trees: [Tree; 2],
     searching: BitSet,
     pairs: Pool<pairs::Pair>,
-    pair_keys: pair_set::PairSet,
-    watches: Tracked<narrow::Watch>,
+    watches: Tracked<watch::Watch>,
     /// The watched pairs of hooked pieces.
     hooked: BitSet,
     /// The sensing pairs that have an awake owner, or have been edited.
@@ -232,9 +239,9 @@ pub struct Space {
     slots: Vec<u32>,
 }
 
-cached!(Space { frames, exclusions, awake, proxies, bounds, trees, searching, pairs, pair_keys, watches, hooked, sensing, sensing_pieces, ..tolerances, executor, sensed, outboxes, slots });
+cached!(Space { frames, exclusions, awake, proxies, bounds, quirks, trees, searching, pairs, watches, hooked, sensing, sensing_pieces, ..tolerances, executor, sensed, outboxes, slots });
 
-copied!(Space { tolerances, executor, frames, exclusions, awake, proxies, bounds, trees, searching, pairs, pair_keys, watches, hooked, sensing, sensing_pieces, ..sensed, outboxes, slots });
+copied!(Space { tolerances, executor, frames, exclusions, awake, proxies, bounds, quirks, trees, searching, pairs, watches, hooked, sensing, sensing_pieces, ..sensed, outboxes, slots });
 
 impl Space {
     /// An empty space.
@@ -243,14 +250,14 @@ impl Space {
             tolerances,
             executor,
             frames: Tracked::default(),
-            exclusions: Tracked::default(),
+            exclusions: Sparse::default(),
             awake: BitSet::default(),
             proxies: Pool::default(),
             bounds: Tracked::default(),
+            quirks: Sparse::default(),
             trees: Default::default(),
             searching: BitSet::default(),
             pairs: Pool::default(),
-            pair_keys: Default::default(),
             watches: Tracked::default(),
             hooked: BitSet::default(),
             sensing: BitSet::default(),
@@ -298,7 +305,7 @@ impl Space {
     #[inline]
     fn filter_of(&self, proxy: u32) -> Filter {
         let bounds = &self.bounds[proxy as usize];
-        Filter::new(bounds.group, bounds.mask).with_team(self.proxies[proxy].team)
+        Filter::new(bounds.group, bounds.mask).with_team(self.quirks[proxy].team)
     }
 
     fn proxies_of(&self, owner: u32) -> impl Iterator<Item = u32> + '_ {

@@ -4,14 +4,13 @@ use jostle2d_geometry::internal::Piece;
 use jostle2d_math::internal::{NONE, max, min};
 use jostle2d_math::{Aabb, Position, Real, Rotation, Vector};
 
-use super::{Bounds, Frame, Mobility, Proxy, Searches, Space, tree_of};
+use super::{Bounds, Frame, Mobility, Proxy, Quirks, Searches, Space, tree_of};
 use crate::conduct::{Conduct, Traits};
 
 impl Space {
     /// Starts a sleeping owner with no pieces, in a slot that is new or whose last owner was cleared away.
     pub fn add_owner(&mut self, owner: u32, mobility: Mobility, position: Position, rotation: Rotation) {
         self.frames.grow_with(owner as usize + 1, Frame::default);
-        self.exclusions.grow_with(owner as usize + 1, Default::default);
         self.frames[owner as usize] =
             Frame { position, rotation, mobility, first_proxy: NONE, inner_radius: Real::MAX, ..Frame::default() };
     }
@@ -20,8 +19,8 @@ impl Space {
     pub fn clear_owner(&mut self, owner: u32, ended: impl FnMut(u32)) {
         self.remove_pieces(owner, |_| true, ended);
         self.awake.remove(owner);
-        while let Some(other) = self.exclusions[owner as usize].pop() {
-            self.exclusions[other as usize].retain(|excluded| *excluded != owner);
+        for other in self.exclusions.take(owner) {
+            self.exclusions[other].retain(|excluded| *excluded != owner);
         }
     }
 
@@ -42,6 +41,7 @@ impl Space {
             mobility,
             searches,
             traits: Traits::empty(),
+            crowd: 0,
         };
         let (slack, renewal) = bounds.review(&piece, frame, &self.tolerances);
         frame.slack = if frame.first_proxy == NONE { slack } else { min(frame.slack, slack) };
@@ -51,9 +51,6 @@ impl Space {
             next: frame.first_proxy,
             previous: NONE,
             first_pair: NONE,
-            team: 0,
-            blocked_side: Vector::zeros(),
-            crowd: 0,
         });
         if frame.first_proxy != NONE {
             self.proxies[frame.first_proxy].previous = proxy;
@@ -69,13 +66,13 @@ impl Space {
     }
 
     fn give_conduct(&mut self, slot: u32, &Conduct { filter, mut traits, blocked_side }: &Conduct) {
-        let (proxy, bounds) = (&mut self.proxies[slot], &mut self.bounds[slot as usize]);
+        let (proxy, bounds) = (&self.proxies[slot], &mut self.bounds[slot as usize]);
         traits.set(Traits::TEAMED, filter.team() != 0);
         traits.set(Traits::INTERIOR, proxy.piece.is_interior());
         self.sensing_pieces += usize::from(traits.intersects(Traits::SENSING));
         self.sensing_pieces -= usize::from(bounds.traits.intersects(Traits::SENSING));
         (bounds.group, bounds.mask, bounds.traits) = (filter.group(), filter.mask(), traits);
-        (proxy.team, proxy.blocked_side) = (filter.team(), blocked_side);
+        self.quirks.set(slot, Quirks { team: filter.team(), blocked_side });
     }
 
     /// Removes the owner's pieces whose shape is `doomed`.
@@ -166,7 +163,7 @@ impl Space {
     /// Adds or takes away one reason for two owners not to collide.
     pub fn set_excluded(&mut self, owners: [u32; 2], is_excluded: bool, ended: impl FnMut(u32)) {
         for [owner, other] in [owners, [owners[1], owners[0]]] {
-            let list = &mut self.exclusions[owner as usize];
+            let list = &mut self.exclusions[owner];
             if is_excluded {
                 list.push(other);
             } else if let Some(index) = list.iter().position(|&excluded| excluded == other) {

@@ -3,7 +3,7 @@
 use jostle2d_math::internal::NONE;
 use jostle2d_math::persist;
 
-use super::narrow::Watch;
+use super::watch::Watch;
 use super::{Space, chain};
 use crate::conduct::Traits;
 
@@ -25,15 +25,6 @@ pub(super) struct Pair {
 }
 
 persist!(Pair { proxies, next, previous, watch, tag, traits, is_vetoed, is_crowding, is_overlapping });
-
-/// Who is in a pair.
-#[derive(Clone, Copy, Debug)]
-pub struct PairView {
-    /// The owners of the first and the second piece.
-    pub owners: [u32; 2],
-    /// The shapes that the pieces belong to.
-    pub shapes: [u32; 2],
-}
 
 impl Space {
     pub(super) fn add_pair(&mut self, proxies: [u32; 2]) {
@@ -64,7 +55,6 @@ impl Space {
                 self.pairs[next[side] / 2].previous[next[side] as usize % 2] = link;
             }
         }
-        self.pair_keys.insert(proxies);
         self.review_watch(pair);
     }
 
@@ -86,7 +76,6 @@ impl Space {
                 self.pairs[next[side] / 2].previous[next[side] as usize % 2] = previous[side];
             }
         }
-        self.pair_keys.remove(proxies);
         self.pairs.free(pair);
     }
 
@@ -108,9 +97,10 @@ impl Space {
         });
     }
 
+    /// The proxies that a proxy is paired with.
     #[inline]
-    pub(super) fn has_pair(&self, a: u32, b: u32) -> bool {
-        self.pair_keys.contains([a, b])
+    pub(super) fn partners(&self, proxy: u32) -> impl Iterator<Item = u32> + '_ {
+        self.links(proxy).map(|link| self.across(link))
     }
 
     /// It walks the pairs of `proxy`, which should be the one that has fewer.
@@ -135,14 +125,15 @@ impl Space {
         });
     }
 
-    /// Who is in a pair.
+    /// The shapes that a pair's first and second piece belong to.
     #[inline]
-    pub fn pair(&self, pair: u32) -> PairView {
-        let proxies = self.pairs[pair].proxies;
-        PairView {
-            owners: proxies.map(|proxy| self.bounds[proxy as usize].owner),
-            shapes: proxies.map(|proxy| self.proxies[proxy].shape),
-        }
+    pub fn shapes_of(&self, pair: u32) -> [u32; 2] {
+        self.pairs[pair].proxies.map(|proxy| self.proxies[proxy].shape)
+    }
+
+    #[inline]
+    pub(super) fn owners_of(&self, pair: u32) -> [u32; 2] {
+        self.pairs[pair].proxies.map(|proxy| self.bounds[proxy as usize].owner)
     }
 
     /// The tags of an owner's contacts.
@@ -171,18 +162,17 @@ impl Space {
     }
 
     fn rewatch(&mut self, slot: u32) {
-        let was_passing = self.watches.get(self.pairs[slot].watch as usize).is_some_and(|watch| watch.is_passing);
+        let was_passing = self.watches.get(self.pairs[slot].watch as usize).is_some_and(|watch| watch.is_passing());
         self.unwatch(slot);
         self.review_watch(slot);
         let Pair { watch, traits, .. } = self.pairs[slot];
         if was_passing && watch != NONE {
-            self.watches[watch as usize].is_passing = traits.contains(Traits::ONE_WAY);
+            self.watches[watch as usize].set_passing(traits.contains(Traits::ONE_WAY));
         }
     }
 
     fn review_watch(&mut self, slot: u32) {
-        let pair = &mut self.pairs[slot];
-        let owners = pair.proxies.map(|proxy| self.bounds[proxy as usize].owner);
+        let (owners, pair) = (self.owners_of(slot), &mut self.pairs[slot]);
         if pair.traits.intersects(Traits::SENSING) {
             self.sensing.insert(slot);
         } else if !owners.iter().any(|&owner| self.awake.contains(owner)) {

@@ -29,7 +29,7 @@ impl Space {
     /// Whether a piece pushes along this normal of its frame.
     pub(super) fn blocks_along(&self, proxy: u32, normal: Vector) -> bool {
         !self.bounds[proxy as usize].traits.contains(Traits::ONE_WAY)
-            || self.proxies[proxy].blocked_side.dot(&normal) > STEEPEST
+            || self.quirks[proxy].blocked_side.dot(&normal) > STEEPEST
     }
 
     pub(super) fn is_dropping(&self, proxies: [u32; 2]) -> bool {

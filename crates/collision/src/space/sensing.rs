@@ -31,7 +31,7 @@ impl Space {
         let mut slots = std::mem::take(&mut self.slots);
         self.sensing.list_into(&mut slots);
         for &slot in &slots {
-            let (proxies, owners) = (self.pairs[slot].proxies, self.pair(slot).owners);
+            let (proxies, owners) = (self.pairs[slot].proxies, self.owners_of(slot));
             let (overlaps, has_crossed) = self.overlap(slot, cells, shift(owners[1]) - shift(owners[0]));
             if has_crossed {
                 self.set_overlapping(slot, true);
@@ -49,7 +49,7 @@ impl Space {
     /// Whether a pair overlaps now, and whether its second piece has passed right through the first with this `shift`.
     fn overlap(&self, slot: u32, cells: Cells<'_>, shift: Vector) -> (bool, bool) {
         let (pair, [first, second]) =
-            (&self.pairs[slot], self.pair(slot).owners.map(|owner| &self.frames[owner as usize]));
+            (&self.pairs[slot], self.owners_of(slot).map(|owner| &self.frames[owner as usize]));
         let ([a, b], view) = (pair.proxies.map(|proxy| &self.proxies[proxy]), first.view_of(second));
         if a.piece.is_interior() {
             return (cells(a.shape, view.to_world(b.piece.center())), false);
@@ -82,7 +82,7 @@ impl Space {
         let pair = &mut self.pairs[slot];
         if std::mem::replace(&mut pair.is_overlapping, is_overlapping) != is_overlapping {
             let is_sensor = pair.traits.contains(Traits::SENSOR);
-            self.sensed.push(Sensed { shapes: self.pair(slot).shapes, is_sensor, has_begun: is_overlapping });
+            self.sensed.push(Sensed { shapes: self.shapes_of(slot), is_sensor, has_begun: is_overlapping });
         }
     }
 

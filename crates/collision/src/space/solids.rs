@@ -62,7 +62,7 @@ impl Space {
     /// A proxy's shape, and if it is one-way, the side that it blocks from.
     pub fn shape_of(&self, proxy: u32) -> (u32, Option<Vector>) {
         let is_one_way = self.bounds[proxy as usize].traits.contains(Traits::ONE_WAY);
-        (self.proxies[proxy].shape, is_one_way.then_some(self.proxies[proxy].blocked_side))
+        (self.proxies[proxy].shape, is_one_way.then_some(self.quirks[proxy].blocked_side))
     }
 
     /// A box round all of an owner's pieces.

@@ -1,6 +1,7 @@
 //! Builds a whole tree from the top down, by halving along the longer axis.
 
-use jostle2d_math::{Aabb, Vector};
+use jostle2d_math::internal::make_room;
+use jostle2d_math::{Aabb, Real};
 use jostle2d_parallel::internal::LANES;
 
 use super::{Node, Tree};
@@ -8,19 +9,24 @@ use super::{Node, Tree};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
     aabb: Aabb,
-    center: Vector,
     item: u32,
+}
+
+impl Entry {
+    /// Twice the centre, along an axis.
+    #[inline]
+    fn place(&self, axis: usize) -> Real {
+        self.aabb.min[axis] + self.aabb.max[axis]
+    }
 }
 
 impl Tree {
     pub(super) fn rebuild(&mut self) {
         let mut entries = std::mem::take(&mut self.scratch);
+        make_room(&mut entries, self.count);
         // A freed node is empty, so there is no need to walk down from the root.
         for leaf in self.nodes.slots().iter().filter(|node| node.is_leaf) {
-            entries.extend((0..usize::from(leaf.count)).map(|lane| {
-                let aabb = leaf.aabb(lane);
-                Entry { aabb, center: aabb.center(), item: leaf.children[lane] }
-            }));
+            entries.extend((0..usize::from(leaf.count)).map(|lane| Entry { aabb: leaf.aabb(lane), item: leaf.children[lane] }));
         }
         self.nodes.clear();
         let mut per_child = 1;
@@ -50,10 +56,10 @@ impl Tree {
             let child = self.build_node(entries, per_child / LANES);
             return self.push(node, child, &self.nodes[child].bounds());
         }
-        let centers = entries.iter().map(|entry| Aabb { min: entry.center, max: entry.center });
+        let centers = entries.iter().map(|entry| Aabb { min: entry.aabb.center(), max: entry.aabb.center() });
         let spread = centers.fold(Aabb::EMPTY, |all, one| all.union(&one)).size();
         let (axis, half) = (usize::from(spread.y > spread.x), children / 2 * per_child);
-        entries.select_nth_unstable_by(half, |a, b| a.center[axis].total_cmp(&b.center[axis]));
+        entries.select_nth_unstable_by(half, |a, b| a.place(axis).total_cmp(&b.place(axis)));
         let (low, high) = entries.split_at_mut(half);
         self.build_children(node, low, per_child);
         self.build_children(node, high, per_child);

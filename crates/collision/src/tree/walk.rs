@@ -25,7 +25,6 @@ impl Tree {
         let lead = half_size.zip_map(&inverse, Real::copysign);
         let (front, back) = (splat(simd, ray.origin + lead), splat(simd, ray.origin - lead));
         self.walk(
-            simd,
             ray.length,
             visit,
             #[inline(always)]
@@ -54,7 +53,6 @@ impl Tree {
     ) -> Real {
         let (low, high, zero) = (splat(simd, aabb.min), splat(simd, aabb.max), Wide::splat(simd, 0.0));
         self.walk(
-            simd,
             reach,
             visit,
             #[inline(always)]
@@ -72,43 +70,54 @@ impl Tree {
     #[inline(always)]
     fn walk<S: Simd>(
         &self,
-        simd: S,
         mut limit: Real,
         visit: &mut dyn FnMut(u32) -> Real,
         distances: impl Fn(&Node) -> Wide<S>,
     ) -> Real {
-        let mut pending = SmallVec::<[(Real, u32); 64]>::new();
-        pending.push((0.0, self.root));
-        while let Some((distance, slot)) = pending.pop() {
-            if distance > limit {
-                continue;
-            }
-            let (node, first) = (&self.nodes[slot], pending.len());
-            let distances = distances(node);
-            let (mut hits, distances) = (distances.le(Wide::splat(simd, limit)).bits(), distances.store());
-            while hits != 0 {
-                let lane = hits.trailing_zeros() as usize % LANES;
-                hits &= hits - 1;
-                // The nearest ends up on top.
-                pending.push((distances[lane], node.children[lane]));
-                let new = &mut pending[first..];
-                for index in (1..new.len()).rev() {
-                    if new[index - 1].0 >= new[index].0 {
-                        break;
-                    }
-                    new.swap(index - 1, index);
+        let mut above = SmallVec::<[Level<'_>; 8]>::new();
+        let mut level = Level::new(&self.nodes[self.root], distances(&self.nodes[self.root]));
+        loop {
+            match level.next_within(limit) {
+                Some(item) if level.node.is_leaf => limit = visit(item),
+                Some(child) => {
+                    let node = &self.nodes[child];
+                    above.push(std::mem::replace(&mut level, Level::new(node, distances(node))));
                 }
-            }
-            if node.is_leaf {
-                for &(distance, item) in pending[first..].iter().rev() {
-                    if distance <= limit {
-                        limit = visit(item);
-                    }
-                }
-                pending.truncate(first);
+                None => match above.pop() {
+                    Some(parent) => level = parent,
+                    None => return limit,
+                },
             }
         }
-        limit
+    }
+}
+
+/// A node whose children are being visited, nearest first. Sorting them would take branches that no processor can guess.
+struct Level<'a> {
+    node: &'a Node,
+    /// Each child's distance as bits, which are in the same order as the numbers, with its lane in the lowest three.
+    keys: [u32; LANES],
+    /// The keys below this have been visited.
+    floor: u32,
+}
+
+impl<'a> Level<'a> {
+    const LANE: u32 = LANES as u32 - 1;
+
+    #[inline(always)]
+    fn new<S: Simd>(node: &'a Node, distances: Wide<S>) -> Self {
+        let distances = distances.store();
+        Self { node, keys: std::array::from_fn(|lane| distances[lane].to_bits() & !Self::LANE | lane as u32), floor: 0 }
+    }
+
+    #[inline(always)]
+    fn next_within(&mut self, limit: Real) -> Option<u32> {
+        // The visited keys wrap round, and become the largest.
+        let ahead = self.keys.iter().fold(u32::MAX, |least, key| least.min(key.wrapping_sub(self.floor)));
+        let key = self.floor.saturating_add(ahead);
+        self.floor = key.wrapping_add(1);
+        // Once all have been visited, the key is all ones: not a number, and so within no limit.
+        (Real::from_bits(key & !Self::LANE) <= limit).then(|| self.node.children[(key & Self::LANE) as usize])
     }
 }
 

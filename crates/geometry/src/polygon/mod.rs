@@ -11,6 +11,31 @@ use jostle2d_math::{Real, Result, Vector};
 use crate::geometry::checked;
 use crate::{Form, Geometry, outline};
 
+/// An outline with its holes, and the convex parts that it is cut into. See [`Geometry::polygon`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Polygon {
+    pub(crate) vertices: Vec<Vector>,
+    pub(crate) holes: Vec<Vec<Vector>>,
+    pub(crate) parts: Vec<Vec<Vector>>,
+}
+
+impl Polygon {
+    /// The corners of the outline, counter-clockwise, with none repeated or in line.
+    pub fn vertices(&self) -> &[Vector] {
+        &self.vertices
+    }
+
+    /// The corners of each hole, in the same way.
+    pub fn holes(&self) -> &[Vec<Vector>] {
+        &self.holes
+    }
+
+    /// Convex outlines, counter-clockwise, that together fill the polygon and do not overlap.
+    pub fn parts(&self) -> &[Vec<Vector>] {
+        &self.parts
+    }
+}
+
 impl Geometry {
     /// A solid polygon, concave or not, less its `holes`. For none, pass `&[]`.
     ///
@@ -33,7 +58,7 @@ impl Geometry {
         from_parts(vertices, holes, parts)
     }
 
-    /// For scene files: a polygon with the [parts](Form::Polygon) that it had, where cutting it anew would give others.
+    /// For scene files: a polygon with the [parts](Polygon::parts) that it had, where cutting it anew would give others.
     #[doc(hidden)]
     pub fn polygon_of_parts(vertices: Vec<Vector>, holes: Vec<Vec<Vector>>, parts: Vec<Vec<Vector>>) -> Result<Self> {
         let bits = |point: &Vector| [point.x, point.y].map(Real::to_bits);
@@ -49,5 +74,5 @@ impl Geometry {
 pub(crate) fn from_parts(vertices: Vec<Vector>, holes: Vec<Vec<Vector>>, parts: Vec<Vec<Vector>>) -> Result<Geometry> {
     let parts: Vec<_> = parts.iter().map(|part| outline::corners(part)).filter(|part| part.len() >= 3).collect();
     require(!parts.is_empty(), "vertices", "must enclose an area")?;
-    Ok(Geometry::of(Form::Polygon { vertices: vertices.into(), holes: holes.into(), parts: parts.into() }))
+    Ok(Geometry::of(Form::Polygon(Polygon { vertices, holes, parts }.into())))
 }

@@ -1,5 +1,7 @@
 //! A line and a point against a convex core that is grown by a radius.
 
+use std::hint::select_unpredictable;
+
 use jostle2d_math::Real;
 use jostle2d_math::internal::{max, min};
 
@@ -15,11 +17,17 @@ pub(super) struct Place {
     pub(super) share: Option<Real>,
 }
 
-impl Place {
-    fn nowhere(distance: Real) -> Self {
-        Self { distance, normal: Vec2::Y, corner: 0, share: None }
-    }
+/// Where a line enters or leaves.
+#[derive(Clone, Copy)]
+pub(super) struct Crossing {
+    pub(super) distance: Real,
+    /// Counts the edges, and then the corners.
+    feature: usize,
+    /// −1 for an entry.
+    sign: Real,
+}
 
+impl Place {
     pub(super) fn face(&self) -> Option<usize> {
         self.share.map(|_| self.corner)
     }
@@ -32,47 +40,52 @@ impl Hull<'_> {
     /// with the last. Which side of it a corner is on comes out the same for all that share the corner: no ray slips
     /// through a join.
     #[inline]
-    pub(super) fn span(&self, origin: Vec2, direction: Vec2, depth: Real) -> Option<[Place; 2]> {
+    pub(super) fn span(&self, origin: Vec2, direction: Vec2, depth: Real) -> Option<[Crossing; 2]> {
         let side = |point: Vec2| direction.perp_dot(point - origin);
         let (right, left) = (self.corners.iter())
             .fold((Real::MAX, Real::MIN), |(right, left), &corner| (min(right, side(corner)), max(left, side(corner))));
         if min(left, -right) + self.radius < depth {
             return None;
         }
-        let [mut entry, mut exit] = [Real::INFINITY, Real::NEG_INFINITY].map(Place::nowhere);
+        // Which edges it crosses cannot be guessed, so each is worked out, and taken or left without a branch.
+        let [mut entry, mut exit] = [Real::INFINITY, Real::NEG_INFINITY].map(|distance| (distance, 0));
         for (corner, &normal) in self.normals.iter().enumerate() {
             let [start, end] = self.edge(corner).map(|corner| corner + normal * self.radius);
             let (from, to, rate) = (side(start), side(end), normal.dot(direction));
-            if min(from, to) <= 0.0 && max(from, to) >= 0.0 && from != to && rate != 0.0 {
-                let distance = normal.dot(start - origin) / rate;
-                let place = Place { distance, normal, corner, share: Some(from / (from - to)) };
-                if rate < 0.0 && distance < entry.distance {
-                    entry = place;
-                } else if rate > 0.0 && distance > exit.distance {
-                    exit = place;
-                }
-            }
+            let is_crossed = (min(from, to) <= 0.0) & (max(from, to) >= 0.0) & (from != to);
+            let distance = normal.dot(start - origin) / rate;
+            entry = select_unpredictable(is_crossed & (rate < 0.0) & (distance < entry.0), (distance, corner), entry);
+            exit = select_unpredictable(is_crossed & (rate > 0.0) & (distance > exit.0), (distance, corner), exit);
         }
         if self.radius > 0.0 || self.normals.is_empty() {
             for (corner, &center) in self.corners.iter().enumerate() {
-                let (offset, along) = (side(center), direction.dot(center - origin));
-                if offset.abs() > self.radius {
-                    continue;
-                }
-                let half = ((self.radius - offset) * (self.radius + offset)).sqrt();
-                let place = |sign: Real| {
-                    let normal = (direction * (sign * half) - direction.perp() * offset).normalize_or(direction * sign);
-                    Place { distance: along + sign * half, normal, corner, share: None }
-                };
-                if along - half < entry.distance {
-                    entry = place(-1.0);
-                }
-                if along + half > exit.distance {
-                    exit = place(1.0);
-                }
+                // The half chord is not a number where the line misses, which fails both comparisons.
+                let (along, half) = (direction.dot(center - origin), self.half_chord(side(center)));
+                entry = select_unpredictable(along - half < entry.0, (along - half, self.normals.len() + corner), entry);
+                exit = select_unpredictable(along + half > exit.0, (along + half, self.normals.len() + corner), exit);
             }
         }
-        (entry.distance.is_finite() && exit.distance.is_finite()).then_some([entry, exit])
+        let crossing = |(distance, feature), sign| Crossing { distance, feature, sign };
+        (entry.0.is_finite() && exit.0.is_finite()).then(|| [crossing(entry, -1.0), crossing(exit, 1.0)])
+    }
+
+    #[inline]
+    fn half_chord(&self, offset: Real) -> Real {
+        select_unpredictable(offset.abs() <= self.radius, (self.radius - offset) * (self.radius + offset), Real::NAN).sqrt()
+    }
+
+    /// All about one end of the [span](Hull::span) of this line.
+    #[inline]
+    pub(super) fn place(&self, origin: Vec2, direction: Vec2, Crossing { distance, feature, sign }: Crossing) -> Place {
+        let side = |point: Vec2| direction.perp_dot(point - origin);
+        if let Some(&normal) = self.normals.get(feature) {
+            let [from, to] = self.edge(feature).map(|corner| side(corner + normal * self.radius));
+            return Place { distance, normal, corner: feature, share: Some(from / (from - to)) };
+        }
+        let corner = feature - self.normals.len();
+        let offset = side(self.corners[corner]);
+        let outward = direction * (sign * self.half_chord(offset)) - direction.perp() * offset;
+        Place { distance, normal: outward.normalize_or(direction * sign), corner, share: None }
     }
 
     /// The place nearest to a point, with a negative distance if that is inside.

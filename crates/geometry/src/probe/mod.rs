@@ -71,11 +71,11 @@ impl Piece {
             Some(front) => (front.dot(direction) < 0.0, front.dot(direction) > 0.0),
             None => (true, self.inner_radius() > 0.0),
         };
-        if may_enter {
-            offer(entry.distance, entry.normal, entry.face());
-        }
-        if may_leave && ray.has_back_faces {
-            offer(exit.distance, exit.normal, exit.face());
+        for (crossing, counts) in [(entry, may_enter), (exit, may_leave && ray.has_back_faces)] {
+            if counts && (0.0..=ray.length).contains(&crossing.distance) {
+                let place = hull.place(origin, direction, crossing);
+                offer(place.distance, place.normal, place.face());
+            }
         }
     }
 
@@ -119,11 +119,13 @@ impl Piece {
                 return None;
             }
             let difference = Difference::new(self.hull(), other.hull(), &frame(pose));
-            let [mut entry, exit] = difference.hull().span(Vec2::ZERO, direction, BRUSH * other.inner_radius())?;
-            if entry.distance <= 0.0 {
+            let [entry, exit] = difference.hull().span(Vec2::ZERO, direction, BRUSH * other.inner_radius())?;
+            let entry = if entry.distance > 0.0 {
+                difference.hull().place(Vec2::ZERO, direction, entry)
+            } else {
                 let now = (exit.distance >= 0.0).then(|| difference.hull().nearest(Vec2::ZERO))?;
-                entry = (now.normal.dot(direction) < -PARALLEL).then_some(Place { distance: 0.0, ..now })?;
-            }
+                (now.normal.dot(direction) < -PARALLEL).then_some(Place { distance: 0.0, ..now })?
+            };
             Spot { distance: entry.distance, ..difference.spot(&entry) }
         };
         let (hull, normal) = (self.hull(), to_parry(spot.normal));

@@ -53,7 +53,7 @@ impl Geometry {
     }
 
     fn is_inner(&self, middle: Vector, normal: Vector) -> bool {
-        matches!(self.form, Form::Polygon { .. } | Form::Grid(_))
+        matches!(self.form, Form::Polygon(_) | Form::Grid(_))
             && self.contains(middle + normal * (OFF_FACE * middle.amax()))
     }
 }

@@ -62,7 +62,7 @@ impl Geometry {
 /// A vertex would not do, since it may lie on the ring around this one.
 fn point_inside(ring: &[Vector]) -> Result<Vector> {
     Ok(match Geometry::polygon(ring.iter().copied(), &[])?.form() {
-        Form::Polygon { parts, .. } => parts[0].iter().sum::<Vector>() / parts[0].len() as Real,
+        Form::Polygon(whole) => whole.parts[0].iter().sum::<Vector>() / whole.parts[0].len() as Real,
         _ => ring[0],
     })
 }

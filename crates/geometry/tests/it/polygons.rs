@@ -9,7 +9,8 @@ use jostle2d_math::{Error, Pose, Real, Rotation, Vector};
 use crate::support::{assert_at, assert_near, between};
 
 fn parts(polygon: &Geometry) -> &[Vec<Vector>] {
-    let Form::Polygon { parts, .. } = polygon.form() else { panic!("not a polygon") };
+    let Form::Polygon(cut) = polygon.form() else { panic!("not a polygon") };
+    let parts = cut.parts();
     parts
 }
 

@@ -50,6 +50,17 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn prefetch<T>(self, item: &T) {
+        kernel!(
+            #[inline(always)]
+            fn run(avx2: Avx2, address: *const i8) {
+                arch::_mm_prefetch::<{ arch::_MM_HINT_T0 }>(address)
+            }
+        );
+        run(self, std::ptr::from_ref(item).cast());
+    }
+
+    #[inline(always)]
     fn gather(self, at: &[u32; LANES], record: impl Fn(u32) -> Quad) -> [__m256; 4] {
         let rows = [
             join(self, record(at[0]), record(at[4])),

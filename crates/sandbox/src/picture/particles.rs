@@ -49,7 +49,7 @@ fn draw_skin(system: &Particles, ring: &[PointId], alpha: Real, color: Color, ca
     let outline: Vec<Vector> = ring.iter().filter_map(|&point| system.position_at(point, alpha)).collect();
     // A skin that has been pulled through itself has no inside, and is left unfilled.
     match Geometry::polygon(outline.iter().copied(), &[]).as_ref().map(Geometry::form) {
-        Ok(Form::Polygon { parts, .. }) => parts.iter().for_each(|part| canvas.fill(part, color.rim())),
+        Ok(Form::Polygon(polygon)) => polygon.parts().iter().for_each(|part| canvas.fill(part, color.rim())),
         Ok(_) => canvas.fill(&outline, color.rim()),
         Err(_) => {}
     }

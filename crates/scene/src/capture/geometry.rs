@@ -15,7 +15,8 @@ pub(super) fn describe(geometry: &Geometry) -> Result<Described, Error> {
         Form::Convex { ref vertices, corner_radius, .. } => {
             Described::Convex { vertices: points(vertices), corner_radius: None, padding: unless(corner_radius, 0.0) }
         }
-        Form::Polygon { ref vertices, ref holes, ref parts, .. } => {
+        Form::Polygon(ref polygon) => {
+            let (vertices, holes, parts) = (polygon.vertices(), polygon.holes(), polygon.parts());
             // One that has been stretched keeps parts that cutting it anew would not give.
             let is_cut_alike = Geometry::polygon(vertices.iter().copied(), holes).as_ref() == Ok(geometry);
             let rings = |rings: &[Vec<Vector>]| rings.iter().map(|ring| points(ring)).collect();

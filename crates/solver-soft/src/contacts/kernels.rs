@@ -12,7 +12,8 @@ use jostle2d_math::Real;
 use jostle2d_parallel::internal::{Lanes, Mask, Quad, Simd, VectorLanes, Wide, WideVector};
 
 use super::Block;
-use crate::bodies::{Indices, InverseMass, Start, Twist, TwistLanes};
+use super::geometry::Geometry;
+use crate::bodies::{Indices, InverseMass, Twist, TwistLanes};
 use crate::tuning::Tuning;
 
 /// The inverse mass given to a row that moves nothing. It keeps that row's impulse at next to zero.
@@ -24,10 +25,9 @@ const COUPLING_SHARE: Real = 0.9999;
 /// The (hω)² above which a soft contact is relaxed like a rigid one. It then sinks as deep, but a stack of them is calm.
 const SPRINGY_STRAIN: Real = 0.25;
 
-/// What eight contacts need within a step.
+/// What eight contacts need within a step, beside their [`Block`].
 #[derive(Clone, Debug)]
 pub(super) struct Work<const POINTS: usize> {
-    seats: [Indices; 2],
     normal: VectorLanes,
     masses: [TwistLanes; 2],
     points: [Point; POINTS],
@@ -35,7 +35,6 @@ pub(super) struct Work<const POINTS: usize> {
     coupling: Lanes,
     grip: Axis,
     friction: Lanes,
-    total_impulse: Lanes,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,7 +50,6 @@ struct Axis {
     /// r × direction, for each body.
     arms: [Lanes; 2],
     inverse_mass: Lanes,
-    impulse: Lanes,
 }
 
 /// What a point asks for: rate + bias + give · impulse = 0, unless that takes a pull.
@@ -143,15 +141,10 @@ fn response<S: Simd>(direction: WideVector<S>, arms: [[Wide<S>; 2]; 2], masses: 
 
 impl Axis {
     #[inline(always)]
-    fn new<S: Simd>(
-        direction: WideVector<S>,
-        arms: [Wide<S>; 2],
-        masses: &[InverseMass<S>; 2],
-        impulse: Wide<S>,
-    ) -> Self {
-        let inverse_mass = response(direction, [arms; 2], masses);
-        let inverse_mass = inverse_mass.gt(impulse.constant(1e-19)).select(inverse_mass, impulse.constant(INERT));
-        Self { arms: [arms[0].store(), arms[1].store()], inverse_mass: inverse_mass.store(), impulse: impulse.store() }
+    fn new<S: Simd>(direction: WideVector<S>, arms: [Wide<S>; 2], masses: &[InverseMass<S>; 2]) -> Self {
+        let found = response(direction, [arms; 2], masses);
+        let inverse_mass = found.gt(found.constant(1e-19)).select(found, found.constant(INERT));
+        Self { arms: [arms[0].store(), arms[1].store()], inverse_mass: inverse_mass.store() }
     }
 
     #[inline(always)]
@@ -162,8 +155,8 @@ impl Axis {
 
 impl<const POINTS: usize> Default for Work<POINTS> {
     fn default() -> Self {
-        let (seats, normal, masses, coupling, grip, friction, total_impulse) = Default::default();
-        Self { seats, normal, masses, points: [Point::default(); POINTS], coupling, grip, friction, total_impulse }
+        let (normal, masses, coupling, grip, friction) = Default::default();
+        Self { normal, masses, points: [Point::default(); POINTS], coupling, grip, friction }
     }
 }
 
@@ -174,40 +167,38 @@ impl<const POINTS: usize> Work<POINTS> {
         &mut self,
         simd: S,
         variant: Variant<'_>,
-        block: &Block,
-        [a, b]: [Start<S>; 2],
+        block: &mut Block,
+        geometry: &Geometry<S>,
         velocity: &mut [Quad],
-        h: Real,
     ) {
+        let Geometry { bodies: [a, b], radii, .. } = *geometry;
         let masses = [if variant.a_moves { a.mass } else { Twist::zero(simd) }, b.mass];
-        let anchor = block.anchor.load(simd).rotated(a.rotation);
+        let anchor = geometry.anchor.rotated(a.rotation);
         let (coarse, fine) = (b.center - a.center, b.remainder - a.remainder);
         let (between, from_anchor) = (coarse + fine, (coarse - anchor) + fine);
-        let mut normal = block.normal.load(simd).rotated(a.rotation);
-        let is_radial = block.radial.load(simd).is_positive();
+        let mut normal = geometry.normal.rotated(a.rotation);
+        let is_radial = geometry.radial.is_positive();
         if (POINTS == 1 || variant.law.is_some()) && is_radial.any() {
-            let offset = from_anchor + block.points[0].load(simd).rotated(b.rotation);
+            let offset = from_anchor + geometry.points[0].rotated(b.rotation);
             normal = normal.unless(is_radial, offset.normalized_or(normal).0);
         }
-        let radii = [block.radii[0].load(simd), block.radii[1].load(simd)];
         let mut sides = Sides::gather(simd, velocity, &block.seats, variant.a_moves);
         let mut depth = Wide::splat(simd, Real::MAX);
         for (index, point) in self.points.iter_mut().enumerate() {
-            let core = block.points[index].load(simd).rotated(b.rotation);
+            let core = geometry.points[index].rotated(b.rotation);
             let mut gap = normal.dot(from_anchor + core) - radii[0] - radii[1];
             if let (1, Some(law)) = (index, variant.law) {
                 gap += law.second_gap.load(simd);
             }
             (point.gap, point.start_gap) = (gap.store(), gap.store());
-            let arms = [(between + core).cross(normal) - block.lead.load(simd), core.cross(normal)];
-            let impulse = block.normal_forces[index].load(simd) * h;
-            point.axis = Axis::new(normal, arms, &masses, impulse);
+            let arms = [(between + core).cross(normal) - geometry.lead, core.cross(normal)];
+            point.axis = Axis::new(normal, arms, &masses);
             depth = depth.min(normal.dot(core));
         }
         let arms = [normal.dot(anchor) + radii[0].max(Wide::splat(simd, 0.0)), depth - radii[1]];
-        self.grip = Axis::new(normal.perp(), arms, &masses, block.friction_force.load(simd) * h);
-        (self.seats, self.normal, self.friction) = (block.seats, normal.store(), block.friction);
-        self.total_impulse = Lanes::default();
+        self.grip = Axis::new(normal.perp(), arms, &masses);
+        (self.normal, self.friction) = (normal.store(), geometry.friction.store());
+        block.total_impulse = Lanes::default();
         self.masses[0].set(masses[0]);
         self.masses[1].set(masses[1]);
 
@@ -215,19 +206,19 @@ impl<const POINTS: usize> Work<POINTS> {
         if POINTS == 2 {
             self.coupling = response(normal, [first.arms(simd), last.arms(simd)], &masses).store();
         }
-        let parts = [(first, first.impulse.load(simd)), (last, last.impulse.load(simd))];
+        let parts = [(first, block.normal_impulses[0].load(simd)), (last, block.normal_impulses[1].load(simd))];
         sides.apply(simd, &self.masses, normal, &parts[..POINTS]);
-        sides.apply(simd, &self.masses, normal.perp(), &[(&self.grip, self.grip.impulse.load(simd))]);
-        sides.scatter(simd, velocity, &self.seats);
+        sides.apply(simd, &self.masses, normal.perp(), &[(&self.grip, block.friction_impulse.load(simd))]);
+        sides.scatter(simd, velocity, &block.seats);
     }
 
     /// Meets the demands of the points. Two are solved together: in turn, the first would always be favoured, and a
     /// box that lands flat would leap sideways.
     #[inline(always)]
-    fn solve<S: Simd>(&mut self, simd: S, sides: &mut Sides<S>, demands: [Demand<S>; 2], gate: Option<Mask<S>>) {
+    fn solve<S: Simd>(&self, simd: S, block: &mut Block, sides: &mut Sides<S>, demands: [Demand<S>; 2], gate: Option<Mask<S>>) {
         let (normal, one) = (self.normal.load(simd), Wide::splat(simd, 1.0));
         let (first, last) = (&self.points[0].axis, &self.points[POINTS - 1].axis);
-        let impulses = [first.impulse.load(simd), last.impulse.load(simd)];
+        let impulses = [block.normal_impulses[0].load(simd), block.normal_impulses[1].load(simd)];
         let a = first.inverse_mass.load(simd) + demands[0].give;
         let excess_a = sides.along(simd, normal, first) + (demands[0].bias + demands[0].give * impulses[0]);
         let mut reliefs = if POINTS == 1 {
@@ -245,14 +236,14 @@ impl<const POINTS: usize> Work<POINTS> {
             reliefs = [gate.keep(reliefs[0]), gate.keep(reliefs[1])];
         }
         sides.apply(simd, &self.masses, normal, &[(first, -reliefs[0]), (last, -reliefs[1])][..POINTS]);
-        for (index, point) in self.points.iter_mut().enumerate() {
-            point.axis.impulse = (impulses[index] - reliefs[index]).store();
+        for index in 0..POINTS {
+            block.normal_impulses[index] = (impulses[index] - reliefs[index]).store();
         }
     }
 
     /// The pass before the bodies move: an overlap pushes like a spring, and a gap may close but no more.
     #[inline(always)]
-    pub(super) fn push<S: Simd>(&mut self, simd: S, variant: Variant<'_>, velocity: &mut [Quad], tuning: &Tuning) {
+    pub(super) fn push<S: Simd>(&self, simd: S, variant: Variant<'_>, block: &mut Block, velocity: &mut [Quad], tuning: &Tuning) {
         let (gains, zero) = (if variant.a_moves { &tuning.contact } else { &tuning.ground }, Wide::splat(simd, 0.0));
         let mut demands = [Demand { bias: zero, give: zero }; 2];
         for (point, demand) in self.points.iter().zip(&mut demands) {
@@ -288,9 +279,9 @@ impl<const POINTS: usize> Work<POINTS> {
                 demand.give = is_rigid.select(demand.give, give);
             }
         }
-        let mut sides = Sides::gather(simd, velocity, &self.seats, variant.a_moves);
-        self.solve(simd, &mut sides, demands, None);
-        sides.scatter(simd, velocity, &self.seats);
+        let mut sides = Sides::gather(simd, velocity, &block.seats, variant.a_moves);
+        self.solve(simd, block, &mut sides, demands, None);
+        sides.scatter(simd, velocity, &block.seats);
     }
 
     /// The pass after the bodies have moved: no spring, and friction.
@@ -299,18 +290,19 @@ impl<const POINTS: usize> Work<POINTS> {
         &mut self,
         simd: S,
         variant: Variant<'_>,
+        block: &mut Block,
         velocity: &mut [Quad],
         displacement: &[Quad],
         tuning: &Tuning,
     ) {
         let (normal, zero) = (self.normal.load(simd), Wide::splat(simd, 0.0));
-        let moved = Sides::gather(simd, displacement, &self.seats, variant.a_moves);
+        let moved = Sides::gather(simd, displacement, &block.seats, variant.a_moves);
         let mut demands = [Demand { bias: zero, give: zero }; 2];
         for (point, demand) in self.points.iter_mut().zip(&mut demands) {
             let gap = point.start_gap.load(simd) + moved.along(simd, normal, &point.axis);
             (point.gap, demand.bias) = (gap.store(), gap.max(zero) * tuning.inverse_h);
         }
-        let mut sides = Sides::gather(simd, velocity, &self.seats, variant.a_moves);
+        let mut sides = Sides::gather(simd, velocity, &block.seats, variant.a_moves);
         // Relaxing a soft contact would take the spring out of it. One too stiff for the sub-step has none to show.
         let mut gate = None;
         if let Some(law) = variant.law {
@@ -318,14 +310,14 @@ impl<const POINTS: usize> Work<POINTS> {
             let strain = (per_mass + law.stiffness[1].load(simd)) * tuning.h;
             gate = Some(strain.max(law.is_rigid.load(simd)).gt(zero.constant(SPRINGY_STRAIN)));
         }
-        self.solve(simd, &mut sides, demands, gate);
-        let mut load = self.points[0].axis.impulse.load(simd);
+        self.solve(simd, block, &mut sides, demands, gate);
+        let mut load = block.normal_impulses[0].load(simd);
         if POINTS == 2 {
-            load += self.points[POINTS - 1].axis.impulse.load(simd);
+            load += block.normal_impulses[1].load(simd);
         }
-        self.total_impulse = (self.total_impulse.load(simd) + load).store();
+        block.total_impulse = (block.total_impulse.load(simd) + load).store();
 
-        let (tangent, impulse) = (normal.perp(), self.grip.impulse.load(simd));
+        let (tangent, impulse) = (normal.perp(), block.friction_impulse.load(simd));
         let mass = zero.constant(1.0) / self.grip.inverse_mass.load(simd);
         let mut total = impulse - mass * sides.along(simd, tangent, &self.grip);
         if let Some(law) = variant.law {
@@ -334,18 +326,8 @@ impl<const POINTS: usize> Work<POINTS> {
         }
         let limit = self.friction.load(simd) * load;
         let total = total.clamp(-limit, limit);
-        self.grip.impulse = total.store();
+        block.friction_impulse = total.store();
         sides.apply(simd, &self.masses, tangent, &[(&self.grip, total - impulse)]);
-        sides.scatter(simd, velocity, &self.seats);
-    }
-
-    /// Keeps the impulses for the next step, as forces, in case its sub-steps have another length.
-    #[inline(always)]
-    pub(super) fn end<S: Simd>(&self, simd: S, block: &mut Block, inverse_h: Real) {
-        for (force, point) in block.normal_forces.iter_mut().zip(&self.points) {
-            *force = (point.axis.impulse.load(simd) * inverse_h).store();
-        }
-        block.friction_force = (self.grip.impulse.load(simd) * inverse_h).store();
-        block.impulse = self.total_impulse;
+        sides.scatter(simd, velocity, &block.seats);
     }
 }

@@ -1,18 +1,17 @@
 //! Contacts in lanes.
 
+mod geometry;
 mod kernels;
 mod passes;
 
 use jostle2d_dynamics::{Contact, ContactForces};
+use jostle2d_math::internal::{NONE, append};
 use jostle2d_math::{Real, persist, persist_variants, state};
-use jostle2d_parallel::internal::{LANES, Lanes, VectorLanes};
+use jostle2d_parallel::internal::{LANES, Lanes};
 
 pub(crate) use self::passes::ContactWork;
 use crate::bodies::Indices;
 use crate::layout::{COLORS, Packing};
-
-/// The radius of an unused lane: its gap is so wide that it never pushes.
-const VACANT_RADIUS: Real = -1e15;
 
 /// Which kernel a contact needs. Those of the ground come last in a pass, which gives them the last word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,123 +51,64 @@ impl Kind {
     }
 }
 
-/// What eight contacts keep from step to step. The geometry is that of [`Contact`].
+/// What eight contacts keep from step to step. Their geometry is fetched anew in each step: it changes too often to be
+/// worth copying into lanes.
 #[derive(Clone, Copy, Debug)]
 struct Block {
+    /// [`NONE`] in an unused lane.
     slots: Indices,
-    bodies: [Indices; 2],
     seats: [Indices; 2],
-    normal: VectorLanes,
-    anchor: VectorLanes,
-    points: [VectorLanes; 2],
-    radii: [Lanes; 2],
-    lead: Lanes,
-    /// One or zero.
-    radial: Lanes,
-    friction: Lanes,
-    normal_forces: [Lanes; 2],
-    friction_force: Lanes,
-    impulse: Lanes,
+    /// Of the last sub-step.
+    normal_impulses: [Lanes; 2],
+    friction_impulse: Lanes,
+    /// Along the normal, in the whole step.
+    total_impulse: Lanes,
 }
 
-persist!(Block {
-    slots,
-    bodies,
-    seats,
-    normal,
-    anchor,
-    points,
-    radii,
-    lead,
-    radial,
-    friction,
-    normal_forces,
-    friction_force,
-    impulse
-});
+persist!(Block { slots, seats, normal_impulses, friction_impulse, total_impulse });
 
 impl Default for Block {
     fn default() -> Self {
-        let (zero, zeros) = (Lanes::default(), VectorLanes::default());
-        Self {
-            slots: [0; LANES],
-            bodies: [[0; LANES]; 2],
-            seats: [[0; LANES]; 2],
-            normal: zeros,
-            anchor: zeros,
-            points: [zeros; 2],
-            radii: [Lanes([VACANT_RADIUS; LANES]), zero],
-            lead: zero,
-            radial: zero,
-            friction: zero,
-            normal_forces: [zero; 2],
-            friction_force: zero,
-            impulse: zero,
-        }
+        let (seats, normal_impulses, friction_impulse, total_impulse) = Default::default();
+        Self { slots: [NONE; LANES], seats, normal_impulses, friction_impulse, total_impulse }
     }
 }
 
 impl Block {
     #[inline]
-    fn set_geometry(&mut self, lane: usize, contact: &Contact) {
-        self.normal.set(lane, contact.normal);
-        self.anchor.set(lane, contact.anchor);
-        for side in 0..2 {
-            self.points[side].set(lane, contact.points[side]);
-            self.radii[side][lane] = contact.radii[side];
-        }
-        self.lead[lane] = contact.lead;
-        self.radial[lane] = Real::from(u8::from(contact.radial));
-        self.friction[lane] = contact.friction;
-    }
-
-    #[inline]
-    fn forces(&self, lane: usize) -> ContactForces {
-        let normal = [self.normal_forces[0][lane], self.normal_forces[1][lane]];
-        ContactForces::new(normal, self.friction_force[lane], self.impulse[lane])
-    }
-
-    #[inline]
-    fn set_forces(&mut self, lane: usize, forces: &ContactForces) {
-        [self.normal_forces[0][lane], self.normal_forces[1][lane]] = forces.normal;
-        (self.friction_force[lane], self.impulse[lane]) = (forces.friction, forces.impulse);
-    }
-
-    #[inline]
     fn entry(&self, lane: usize) -> Entry {
-        let mut contact = Contact::default();
-        contact.bodies = [self.bodies[0][lane], self.bodies[1][lane]];
-        (contact.normal, contact.anchor) = (self.normal.get(lane), self.anchor.get(lane));
-        contact.points = [self.points[0].get(lane), self.points[1].get(lane)];
-        contact.radii = [self.radii[0][lane], self.radii[1][lane]];
-        (contact.lead, contact.radial, contact.friction) =
-            (self.lead[lane], self.radial[lane] > 0.0, self.friction[lane]);
-        contact.start_forces = self.forces(lane);
-        Entry { slot: self.slots[lane], seats: [self.seats[0][lane], self.seats[1][lane]], contact }
+        let ([first, second], seats) = (&self.normal_impulses, [self.seats[0][lane], self.seats[1][lane]]);
+        let impulses = [first[lane], second[lane], self.friction_impulse[lane], self.total_impulse[lane]];
+        Entry { slot: self.slots[lane], seats, impulses }
     }
 
     #[inline]
     fn set_entry(&mut self, lane: usize, entry: &Entry) {
-        self.slots[lane] = entry.slot;
-        for side in 0..2 {
-            (self.bodies[side][lane], self.seats[side][lane]) = (entry.contact.bodies[side], entry.seats[side]);
-        }
-        self.set_geometry(lane, &entry.contact);
-        self.set_forces(lane, &entry.contact.start_forces);
+        (self.slots[lane], [self.seats[0][lane], self.seats[1][lane]]) = (entry.slot, entry.seats);
+        let [first, second] = &mut self.normal_impulses;
+        [first[lane], second[lane], self.friction_impulse[lane], self.total_impulse[lane]] = entry.impulses;
     }
+}
 
-    #[inline]
-    fn vacate(&mut self, lane: usize) {
-        (self.seats[0][lane], self.seats[1][lane], self.radii[0][lane]) = (0, 0, VACANT_RADIUS);
-        self.set_forces(lane, &ContactForces::default());
-    }
+/// A contact's impulses: at each point and of friction in the last sub-step, and along the normal in the whole step.
+pub(crate) type Impulses = [Real; 4];
+
+#[inline]
+pub(crate) fn impulses_of(forces: ContactForces, h: Real) -> Impulses {
+    [forces.normal[0] * h, forces.normal[1] * h, forces.friction * h, forces.impulse]
+}
+
+#[inline]
+pub(crate) fn forces_of([first, second, friction, total]: Impulses, h: Real) -> ContactForces {
+    let rate = 1.0 / h;
+    ContactForces::new([first * rate, second * rate], friction * rate, total)
 }
 
 /// One lane of a block.
 pub(crate) struct Entry {
     pub(crate) slot: u32,
     pub(crate) seats: [u32; 2],
-    pub(crate) contact: Contact,
+    pub(crate) impulses: Impulses,
 }
 
 /// The contacts of one kind and colour.
@@ -187,7 +127,7 @@ impl Batch {
         let position = self.packing.push(color);
         let (block, lane) = Packing::split(position);
         if block == self.blocks.len() {
-            self.blocks.push(Block::default());
+            append(&mut self.blocks, Block::default());
         }
         self.blocks[block].set_entry(lane, entry);
         position
@@ -203,21 +143,15 @@ impl Batch {
             self.blocks[block].set_entry(lane, &entry);
             entry.slot
         });
-        self.blocks[last_block].vacate(last_lane);
+        self.blocks[last_block].set_entry(last_lane, &Entry { slot: NONE, seats: [0; 2], impulses: [0.0; 4] });
         self.blocks.truncate(self.packing.blocks());
         moved
     }
 
     #[inline]
-    pub(crate) fn set_geometry(&mut self, position: u32, contact: &Contact) {
+    pub(crate) fn entry(&self, position: u32) -> Entry {
         let (block, lane) = Packing::split(position);
-        self.blocks[block].set_geometry(lane, contact);
-    }
-
-    #[inline]
-    pub(crate) fn forces(&self, position: u32) -> ContactForces {
-        let (block, lane) = Packing::split(position);
-        self.blocks[block].forces(lane)
+        self.blocks[block].entry(lane)
     }
 }
 

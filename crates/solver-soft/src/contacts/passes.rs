@@ -5,18 +5,23 @@ use std::ops::Range;
 use jostle2d_dynamics::Problem;
 use jostle2d_dynamics::internal::coefficients;
 use jostle2d_math::Real;
+use jostle2d_math::internal::lengthen;
 use jostle2d_parallel::internal::{LANES, Simd};
 
+use super::geometry::{Geometry, OUT_OF_REACH, vacancy};
 use super::kernels::{SoftLaw, Variant, Work};
-use super::{Block, ContactBatches, Kind, VACANT_RADIUS};
-use crate::bodies::{Bodies, Start};
+use super::{Block, ContactBatches, Kind};
+use crate::bodies::Bodies;
 use crate::layout::COLORS;
 use crate::tuning::Tuning;
 
 /// In N·s/m: a grip that does not creep.
 const RIGID_GRIP: Real = 1e30;
 
-/// The working copies of a group's blocks, in the order in which they are solved.
+/// How many blocks ahead contacts are asked for: about as long as memory takes to answer.
+const BLOCKS_AHEAD: usize = 2;
+
+/// The working data of a group's blocks, in the order in which they are solved.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ContactWork {
     runs: Vec<Run>,
@@ -32,24 +37,25 @@ struct Run {
     blocks: Range<usize>,
 }
 
-/// Evaluates `$body` for each working block of a run, with the kernels' variant as a constant.
+/// Evaluates `$body` for each block of a run and its working data, with the kernels' variant as a constant.
 macro_rules! each_block {
-    ($self:ident, $run:ident, |$index:pat_param, $work:ident, $variant:ident| $body:expr) => {
+    ($self:ident, $run:ident, $blocks:expr, |$block:pat_param, $work:ident, $variant:ident| $body:expr) => {
+        let blocks = $blocks;
         match $run.kind {
-            Kind::One => each_block!(@rigid $self.single, $run, true, $index, $work, $variant, $body),
-            Kind::Two => each_block!(@rigid $self.double, $run, true, $index, $work, $variant, $body),
-            Kind::GroundOne => each_block!(@rigid $self.single, $run, false, $index, $work, $variant, $body),
-            Kind::GroundTwo => each_block!(@rigid $self.double, $run, false, $index, $work, $variant, $body),
+            Kind::One => each_block!(@rigid $self.single, $run, blocks, true, $block, $work, $variant, $body),
+            Kind::Two => each_block!(@rigid $self.double, $run, blocks, true, $block, $work, $variant, $body),
+            Kind::GroundOne => each_block!(@rigid $self.single, $run, blocks, false, $block, $work, $variant, $body),
+            Kind::GroundTwo => each_block!(@rigid $self.double, $run, blocks, false, $block, $work, $variant, $body),
             Kind::Soft => {
-                for ($index, ($work, law)) in $self.soft[$run.blocks.clone()].iter_mut().enumerate() {
+                for ($block, ($work, law)) in blocks.zip(&mut $self.soft[$run.blocks.clone()]) {
                     let $variant = Variant { a_moves: true, law: Some(law) };
                     $body;
                 }
             }
         }
     };
-    (@rigid $list:expr, $run:ident, $a_moves:literal, $index:pat_param, $work:ident, $variant:ident, $body:expr) => {
-        for ($index, $work) in $list[$run.blocks.clone()].iter_mut().enumerate() {
+    (@rigid $list:expr, $run:ident, $blocks:ident, $a_moves:literal, $block:pat_param, $work:ident, $variant:ident, $body:expr) => {
+        for ($block, $work) in $blocks.zip(&mut $list[$run.blocks.clone()]) {
             let $variant = Variant { a_moves: $a_moves, law: None };
             $body;
         }
@@ -80,57 +86,60 @@ impl ContactWork {
     }
 
     fn reserve(&mut self, [single, double, soft]: [usize; 3]) {
-        self.single.resize_with(single.max(self.single.len()), Default::default);
-        self.double.resize_with(double.max(self.double.len()), Default::default);
-        self.soft.resize_with(soft.max(self.soft.len()), Default::default);
+        lengthen(&mut self.single, single);
+        lengthen(&mut self.double, double);
+        lengthen(&mut self.soft, soft);
     }
 
     #[inline(always)]
     pub(crate) fn begin<S: Simd>(
         &mut self,
         simd: S,
-        batches: &ContactBatches,
+        batches: &mut ContactBatches,
         bodies: &mut Bodies<'_>,
         problem: &Problem<'_>,
         tuning: &Tuning,
     ) {
+        let vacancy = vacancy();
+        let ask_for = |blocks: &[Block]| {
+            for &slot in blocks.iter().flat_map(|block| &block.slots) {
+                simd.prefetch(problem.contacts.all.get(slot as usize).unwrap_or(&vacancy));
+            }
+        };
         for run in &self.runs {
-            let blocks = &batches.batch(run.color, run.kind).blocks;
+            let blocks = &mut batches.batch_mut(run.color, run.kind).blocks[..];
             if run.kind == Kind::Soft {
                 let laws = self.soft[run.blocks.clone()].iter_mut().map(|(_, law)| law);
-                laws.zip(blocks).for_each(|(law, block)| *law = soft_law(block, problem, tuning.h));
+                laws.zip(&*blocks).for_each(|(law, block)| *law = soft_law(block, problem, tuning.h));
             }
-            each_block!(self, run, |index, work, variant| {
-                let (block, all) = (&blocks[index], problem.bodies.all);
-                let starts = [Start::gather(simd, all, &block.bodies[0]), Start::gather(simd, all, &block.bodies[1])];
-                work.begin(simd, variant, block, starts, bodies.velocity, tuning.h)
+            ask_for(&blocks[..BLOCKS_AHEAD.min(blocks.len())]);
+            each_block!(self, run, 0..blocks.len(), |index, work, variant| {
+                ask_for(blocks.get(index + BLOCKS_AHEAD..=index + BLOCKS_AHEAD).unwrap_or_default());
+                let geometry = Geometry::gather(simd, problem, &blocks[index].slots, &vacancy);
+                work.begin(simd, variant, &mut blocks[index], &geometry, bodies.velocity)
             });
         }
     }
 
     #[inline(always)]
-    pub(crate) fn push<S: Simd>(&mut self, simd: S, bodies: &mut Bodies<'_>, tuning: &Tuning) {
+    pub(crate) fn push<S: Simd>(&mut self, simd: S, batches: &mut ContactBatches, bodies: &mut Bodies<'_>, tuning: &Tuning) {
         let velocity = &mut *bodies.velocity;
         for run in &self.runs {
-            each_block!(self, run, |_, work, variant| work.push(simd, variant, velocity, tuning));
+            let blocks = batches.batch_mut(run.color, run.kind).blocks.iter_mut();
+            each_block!(self, run, blocks, |block, work, variant| work.push(simd, variant, block, velocity, tuning));
         }
     }
 
     #[inline(always)]
-    pub(crate) fn relax<S: Simd>(&mut self, simd: S, bodies: &mut Bodies<'_>, tuning: &Tuning) {
+    pub(crate) fn relax<S: Simd>(&mut self, simd: S, batches: &mut ContactBatches, bodies: &mut Bodies<'_>, tuning: &Tuning) {
         // Equal lengths let one bounds check serve both slices.
         let displacement = &bodies.displacement[..bodies.velocity.len()];
         let velocity = &mut *bodies.velocity;
         for run in &self.runs {
-            each_block!(self, run, |_, work, variant| work.relax(simd, variant, velocity, displacement, tuning));
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn end<S: Simd>(&mut self, simd: S, batches: &mut ContactBatches, tuning: &Tuning) {
-        for run in &self.runs {
-            let blocks = &mut batches.batch_mut(run.color, run.kind).blocks;
-            each_block!(self, run, |index, work, _variant| work.end(simd, &mut blocks[index], tuning.inverse_h));
+            let blocks = batches.batch_mut(run.color, run.kind).blocks.iter_mut();
+            each_block!(self, run, blocks, |block, work, variant| {
+                work.relax(simd, variant, block, velocity, displacement, tuning)
+            });
         }
     }
 }
@@ -139,10 +148,7 @@ fn soft_law(block: &Block, problem: &Problem<'_>, h: Real) -> SoftLaw {
     let mut law = SoftLaw::default();
     for lane in 0..LANES {
         law.is_rigid[lane] = 1.0;
-        if block.radii[0][lane] == VACANT_RADIUS {
-            continue;
-        }
-        let contact = &problem.contacts[block.slots[lane]];
+        let Some(contact) = problem.contacts.all.get(block.slots[lane] as usize) else { continue };
         let softness = problem.contact_softness[contact.softness as usize];
         let (normal, grip) = (coefficients(softness.normal, problem.dt), coefficients(softness.friction, problem.dt));
         for part in 0..2 {
@@ -155,7 +161,7 @@ fn soft_law(block: &Block, problem: &Problem<'_>, h: Real) -> SoftLaw {
         }
         law.is_rigid[lane] = Real::from(u8::from(softness.normal.is_rigid()));
         law.slip_target[lane] = contact.slip_target;
-        law.second_gap[lane] = if contact.count == 2 { 0.0 } else { -VACANT_RADIUS };
+        law.second_gap[lane] = if contact.count == 2 { 0.0 } else { OUT_OF_REACH };
     }
     law
 }

@@ -219,6 +219,11 @@ impl Batch {
         (position != last).then_some(slot)
     }
 
+    pub(crate) fn seats(&self, position: u32) -> [u32; 2] {
+        let (block, lane) = Packing::split(position);
+        self.heads[block].seats.map(|side| side[lane])
+    }
+
     fn fit(&mut self) {
         self.heads.resize_with(self.packing.blocks(), Head::default);
         self.rows.resize_with(self.packing.blocks() * self.signature.len(), RowBlock::default);

@@ -1,6 +1,7 @@
 //! Where each body, contact and joint sits, kept up from step to step.
 
 mod constraints;
+mod place;
 mod regroup;
 mod seating;
 
@@ -9,8 +10,8 @@ use jostle2d_math::internal::{NONE, Reused, Tracked};
 use jostle2d_math::{Real, Vector, persist, state};
 use jostle2d_parallel::internal::LANES;
 
-use self::constraints::Place;
-use crate::contacts::ContactBatches;
+use self::place::{ContactSort, JointSort, Place};
+use crate::contacts::{ContactBatches, Impulses, forces_of, impulses_of};
 use crate::joints::JointBatches;
 use crate::tuning::Tuning;
 
@@ -106,9 +107,9 @@ pub(crate) struct Layout {
     pub(crate) seam: Batches,
     /// By slot.
     seats: Tracked<Seat>,
-    contacts: Tracked<Place>,
-    joints: Tracked<Place>,
-    /// The sub-step that the joints' impulses are for, and the step.
+    contacts: Tracked<Place<ContactSort>>,
+    joints: Tracked<Place<JointSort>>,
+    /// The sub-step that the impulses are for, and the step.
     h: Real,
     dt: Real,
     upkeep: regroup::Upkeep,
@@ -117,20 +118,21 @@ pub(crate) struct Layout {
 state!(Layout { groups, seam, seats, contacts, joints, h, dt, upkeep });
 
 impl Layout {
-    pub(crate) fn update(&mut self, problem: &Problem<'_>, tuning: &Tuning) {
+    /// `spare` is memory that is free between steps.
+    pub(crate) fn update(&mut self, problem: &Problem<'_>, tuning: &Tuning, spare: &mut Vec<Impulses>) {
         self.seats.grow_with(problem.bodies.all.len(), || Seat::NOWHERE);
-        self.contacts.grow_with(problem.contacts.all.len(), || Place::NOWHERE);
-        self.joints.grow_with(problem.joints.all.len(), || Place::NOWHERE);
+        self.contacts.grow_with(problem.contacts.all.len(), Place::nowhere);
+        self.joints.grow_with(problem.joints.all.len(), Place::nowhere);
         if problem.is_fresh {
-            self.contacts.all_mut().fill(Place::NOWHERE);
-            self.joints.all_mut().fill(Place::NOWHERE);
+            self.contacts.all_mut().fill(Place::nowhere());
+            self.joints.all_mut().fill(Place::nowhere());
             self.seats.all_mut().fill(Seat::NOWHERE);
         } else {
             problem.contacts.removed.iter().for_each(|&slot| self.remove_contact(slot));
             problem.joints.removed.iter().for_each(|&slot| self.remove_joint(slot));
         }
         if problem.is_fresh || tuning.h != self.h || self.is_worth_regrouping(problem) {
-            self.regroup(problem, tuning.h);
+            self.regroup(problem, tuning.h, spare);
         } else {
             self.apply_changes(problem);
         }
@@ -147,13 +149,13 @@ impl Layout {
             self.add_joint(slot, problem, |index| equations[index].start_force * h);
         }
         for &slot in problem.contacts.added {
-            self.add_contact(slot, problem, problem.contacts[slot].start_forces);
+            self.add_contact(slot, problem, impulses_of(problem.start_forces(slot), self.h));
         }
     }
 
     pub(crate) fn contact_forces(&self, slot: u32) -> ContactForces {
         let place = self.contacts.get(slot as usize).filter(|place| place.is_somewhere());
-        place.map_or_else(ContactForces::default, |place| self.contact_batch(place).forces(place.position))
+        place.map_or_else(ContactForces::default, |place| forces_of(self.contact_impulses(place), self.h))
     }
 
     pub(crate) fn equation_force(&self, slot: u32, equation: usize) -> Vector {

@@ -1,16 +1,23 @@
-//! Deals all bodies into groups anew, by cutting space in halves.
+//! Deals all bodies into groups anew, by cutting space in two again and again.
 
 use std::cmp::Ordering;
 
-use jostle2d_dynamics::{ContactForces, Problem};
-use jostle2d_math::internal::NONE;
+use jostle2d_dynamics::Problem;
+use jostle2d_math::internal::{NONE, make_room};
 use jostle2d_math::{Aabb, Real, Vector, state};
 
-use super::constraints::Place;
+use super::place::Place;
 use super::{Batches, GROUP_SEATS, Layout, Seat};
+use crate::contacts::Impulses;
 
-/// A fresh group has at most this many bodies, which leaves seats for newcomers.
+/// A fresh group is meant to have up to this many bodies, which leaves seats for newcomers.
 const LARGEST_GROUP: usize = GROUP_SEATS * 3 / 4;
+
+/// It may have this many, since small islands are not cut.
+const FULLEST_GROUP: usize = GROUP_SEATS * 7 / 8;
+
+/// Many groups are a multiple of this in number, and few a power of two, so that threads get equal shares.
+const EVEN_SHARES: usize = 8;
 
 /// An island of up to this many bodies is never cut.
 const LARGEST_WHOLE_ISLAND: u32 = LARGEST_GROUP as u32;
@@ -29,11 +36,10 @@ pub(super) struct Upkeep {
     waste: usize,
     spots: Vec<Spot>,
     islands: Vec<(u32, u32)>,
-    contact_forces: Vec<ContactForces>,
     joint_impulses: Vec<Vector>,
 }
 
-state!(Upkeep { fresh_seam, waste, ..spots, islands, contact_forces, joint_impulses });
+state!(Upkeep { fresh_seam, waste, ..spots, islands, joint_impulses });
 
 #[derive(Clone, Copy, Debug)]
 struct Spot {
@@ -54,29 +60,31 @@ impl Layout {
         self.upkeep.waste > REGROUPING_COST * size || problem.bodies.added.len() > LARGEST_GROUP.max(bodies / 2)
     }
 
-    pub(super) fn regroup(&mut self, problem: &Problem<'_>, h: Real) {
+    pub(super) fn regroup(&mut self, problem: &Problem<'_>, h: Real, carried: &mut Vec<Impulses>) {
         let mut upkeep = std::mem::take(&mut self.upkeep);
-        self.save_impulses(&mut upkeep, problem, h);
+        carried.clear();
+        make_room(carried, problem.contacts.active.len());
+        carried.extend(problem.contacts.active.iter().map(|&slot| self.carried_impulses(slot, problem, h)));
+        self.save_joint_impulses(&mut upkeep, problem, h);
         self.clear(problem);
         self.h = h;
         upkeep.list_spots(problem);
-        self.deal(&mut upkeep.spots, &mut 0);
+        let groups = upkeep.spots.len().div_ceil(LARGEST_GROUP);
+        self.deal(&mut upkeep.spots, groups.next_multiple_of(groups.next_power_of_two().min(EVEN_SHARES)), &mut 0);
 
         let mut impulses = &upkeep.joint_impulses[..];
         for (slot, joint) in problem.joints.iter() {
             self.add_joint(slot, problem, |index| impulses[index]);
             impulses = &impulses[joint.equations().len()..];
         }
-        for (&slot, &forces) in problem.contacts.active.iter().zip(&upkeep.contact_forces) {
-            self.add_contact(slot, problem, forces);
+        for (&slot, &impulses) in problem.contacts.active.iter().zip(&*carried) {
+            self.add_contact(slot, problem, impulses);
         }
         problem.bodies.active.iter().for_each(|&body| self.seats[body as usize].constraints -= 1);
         self.upkeep = Upkeep { fresh_seam: self.seam.count, waste: 0, ..upkeep };
     }
 
-    fn save_impulses(&self, upkeep: &mut Upkeep, problem: &Problem<'_>, h: Real) {
-        upkeep.contact_forces.clear();
-        upkeep.contact_forces.extend(problem.contacts.active.iter().map(|&slot| self.carried_forces(slot, problem)));
+    fn save_joint_impulses(&self, upkeep: &mut Upkeep, problem: &Problem<'_>, h: Real) {
         upkeep.joint_impulses.clear();
         for (slot, joint) in problem.joints.iter() {
             let first = upkeep.joint_impulses.len();
@@ -95,11 +103,12 @@ impl Layout {
             batches.joints.clear();
             batches.count = 0;
         };
-        let contacts = problem.contacts.active.iter().map(|&slot| (slot, true));
-        for (slot, is_contact) in contacts.chain(problem.joints.active.iter().map(|&slot| (slot, false))) {
-            let places = if is_contact { &mut self.contacts } else { &mut self.joints };
-            let place = std::mem::replace(&mut places[slot as usize], Place::NOWHERE);
-            place.bodies().for_each(|body| self.seats[body as usize] = Seat::NOWHERE);
+        let contacts = problem.contacts.active.iter();
+        let contacts = contacts.map(|&slot| std::mem::replace(&mut self.contacts[slot as usize], Place::nowhere()).bodies);
+        let joints = problem.joints.active.iter();
+        let joints = joints.map(|&slot| std::mem::replace(&mut self.joints[slot as usize], Place::nowhere()).bodies);
+        for body in contacts.chain(joints).flatten().filter(|&body| body != NONE) {
+            self.seats[body as usize] = Seat::NOWHERE;
         }
         clear(&mut self.seam);
         for group in self.groups.iter_mut() {
@@ -114,8 +123,10 @@ impl Layout {
         }
     }
 
-    fn deal(&mut self, spots: &mut [Spot], next_group: &mut usize) {
-        if spots.len() <= LARGEST_GROUP {
+    /// Makes about this many `groups`.
+    fn deal(&mut self, spots: &mut [Spot], groups: usize, next_group: &mut usize) {
+        let is_one_island = || spots.iter().all(|spot| spot.leader == spots[0].leader);
+        if (groups <= 1 && spots.len() <= FULLEST_GROUP) || is_one_island() {
             // In the order of their slots, the bodies are read and written going forwards through memory.
             spots.sort_unstable_by_key(|spot| spot.body);
             for spot in &*spots {
@@ -130,27 +141,30 @@ impl Layout {
             spots.iter().fold(Aabb::EMPTY, |all, spot| all.union(&Aabb { min: spot.place, max: spot.place })).size();
         let axis = usize::from(spread.y > spread.x);
         let order = |a: &Spot, b: &Spot| a.place[axis].total_cmp(&b.place[axis]).then(a.leader.cmp(&b.leader));
-        let middle = *spots.select_nth_unstable_by(spots.len() / 2, order).1;
+        let groups = groups.max(2);
+        let middle = *spots.select_nth_unstable_by(spots.len() * (groups / 2) / groups, order).1;
         // The middle body's island goes to one side whole: the upper, unless that would leave the lower empty.
         let mut lower = partition(spots, |spot| order(spot, &middle) == Ordering::Less);
         if lower == 0 {
             lower = partition(spots, |spot| spot.leader == middle.leader);
         }
         let (low, high) = spots.split_at_mut(lower);
-        self.deal(low, next_group);
-        self.deal(high, next_group);
+        self.deal(low, groups / 2, next_group);
+        self.deal(high, groups - groups / 2, next_group);
     }
 }
 
 impl Upkeep {
     fn list_spots(&mut self, problem: &Problem<'_>) {
         self.islands.clear();
+        make_room(&mut self.islands, problem.island_bound());
         self.islands.resize(problem.island_bound(), (NONE, 0));
         for &body in problem.bodies.active {
             let (first, size) = &mut self.islands[problem.island(body) as usize];
             (*first, *size) = (body.min(*first), *size + 1);
         }
         self.spots.clear();
+        make_room(&mut self.spots, problem.bodies.active.len());
         self.spots.extend(problem.bodies.active.iter().map(|&body| {
             let (first, size) = self.islands[problem.island(body) as usize];
             let leader = if size <= LARGEST_WHOLE_ISLAND { first } else { body };

@@ -119,7 +119,7 @@ impl<'w> BodyMut<'w> {
         let force = finite_vector("force", force)?;
         let wrench = Wrench::new(force.x, force.y, finite("torque", torque)?);
         if self.state().is_dynamic() && self.world.bodies.awake.contains(self.slot) {
-            self.record().applied += wrench;
+            self.world.bodies.loads[self.slot].applied += wrench;
             self.world.bodies.forced.insert(self.slot);
         }
         Ok(())
@@ -129,7 +129,7 @@ impl<'w> BodyMut<'w> {
         let wrench = Wrench::new(force.x, force.y, finite("torque", torque)?);
         // A game that applies its input on every frame, zero or not, should not keep the body awake.
         if self.state().is_dynamic() && wrench != Wrench::zeros() {
-            self.record().applied += wrench;
+            self.world.bodies.loads[self.slot].applied += wrench;
             self.world.bodies.forced.insert(self.slot);
             self.world.wake(self.slot);
         }

@@ -95,7 +95,7 @@ impl World {
         let Ok(body) = self.bodies.find(id) else { return false };
         self.set_enabled(body, false);
         self.particles.release(id);
-        while let Some(&joint) = self.bodies.records[body].joints.last() {
+        while let Some(&joint) = self.bodies.joints[body].last() {
             self.drop_constraint(joint);
         }
         self.space.clear_owner(body, |_| {});
@@ -105,6 +105,7 @@ impl World {
             self.bodies.ignored_pairs.remove([other, body]);
         }
         std::mem::take(&mut self.bodies.records[body]).shapes.into_iter().for_each(|shape| self.shapes.free(shape));
+        self.bodies.loads.take(body);
         self.bodies.forced.remove(body);
         self.bodies.settled.remove(body);
         self.bodies.settled_before.remove(body);

@@ -10,7 +10,7 @@ use jostle2d_collision::internal::Mobility;
 use jostle2d_dynamics::internal::Roster;
 use jostle2d_dynamics::{BodyType, Locks, Motion, RigidBody};
 use jostle2d_geometry::MassProperties;
-use jostle2d_math::internal::{Arena, BitSet, FlatMap, Tracked};
+use jostle2d_math::internal::{Arena, BitSet, FlatMap, Sparse, Tracked};
 use jostle2d_math::{BodyId, Error, Real, Result, Vector, cached, copied, persist};
 use smallvec::SmallVec;
 
@@ -33,6 +33,8 @@ pub(crate) struct Bodies {
     /// Of the last step, which is also what interpolation goes back along.
     pub(crate) motions: Tracked<Motion>,
     pub(crate) paces: Tracked<Pace>,
+    pub(crate) joints: Sparse<SmallVec<[u32; 4]>>,
+    pub(crate) loads: Sparse<Load>,
     pub(crate) awake: BitSet,
     pub(crate) roster: Roster,
     pub(crate) sleepers: usize,
@@ -50,24 +52,17 @@ pub(crate) struct Bodies {
     pub(crate) held_back: Vec<Vec<u32>>,
 }
 
-copied!(Bodies { records, states, motions, paces, awake, roster, sleepers, settled, settled_before, forced, ignored_pairs, ..set_back, setbacks, held_back });
+copied!(Bodies { records, states, motions, paces, joints, loads, awake, roster, sleepers, settled, settled_before, forced, ignored_pairs, ..set_back, setbacks, held_back });
 
-cached!(Bodies { states, motions, paces, awake, roster, sleepers, settled, settled_before, forced, ..records, set_back, setbacks, ignored_pairs, held_back });
+cached!(Bodies { states, motions, paces, joints, awake, roster, sleepers, settled, settled_before, forced, ..records, loads, set_back, setbacks, ignored_pairs, held_back });
 
 #[derive(Debug, Default)]
 pub(crate) struct BodyRecord {
     pub(crate) shapes: SmallVec<[u32; 4]>,
-    pub(crate) joints: SmallVec<[u32; 4]>,
     /// Zero unless the body is dynamic.
     pub(crate) mass: MassProperties,
     pub(crate) stated_mass: Option<Real>,
     pub(crate) gravity_scale: Real,
-    /// Since the last step or `advance`.
-    pub(crate) applied: Wrench,
-    /// Applied by the hook after a step, and so for the next step whenever that comes.
-    pub(crate) held: Wrench,
-    /// Impulses that `advance` has made of applied forces, and that no step has used yet.
-    pub(crate) banked: Wrench,
     pub(crate) user_data: u64,
     /// How many equations of its joints are springs.
     pub(crate) springs: u32,
@@ -76,21 +71,18 @@ pub(crate) struct BodyRecord {
     pub(crate) is_enabled: bool,
 }
 
-copied!(BodyRecord {
-    shapes,
-    joints,
-    mass,
-    stated_mass,
-    gravity_scale,
-    applied,
-    held,
-    banked,
-    user_data,
-    springs,
-    locks,
-    is_bullet,
-    is_enabled
-});
+copied!(BodyRecord { shapes, mass, stated_mass, gravity_scale, user_data, springs, locks, is_bullet, is_enabled });
+
+/// The forces on a body that no step has used yet.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Load {
+    /// Since the last step or `advance`.
+    pub(crate) applied: Wrench,
+    /// Applied by the hook after a step, and so for the next step whenever that comes.
+    pub(crate) held: Wrench,
+    /// Impulses that `advance` has made of applied forces, and that no step has used yet.
+    pub(crate) banked: Wrench,
+}
 
 /// What sleep goes by.
 #[derive(Clone, Copy, Debug, Default)]

@@ -190,7 +190,7 @@ impl<'w> BodyRef<'w> {
 
     /// The constraints and springs on the body.
     pub fn constraints(self) -> impl Iterator<Item = ConstraintRef<'w>> {
-        self.record().joints.iter().map(move |&slot| ConstraintRef::new(self.world, slot))
+        self.world.bodies.joints[self.slot].iter().map(move |&slot| ConstraintRef::new(self.world, slot))
     }
 
     /// Where the body touches what it can collide with, within 5 mm. It is measured now, so it is right after any edit.

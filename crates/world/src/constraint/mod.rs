@@ -107,7 +107,7 @@ impl World {
         self.constraints.joints.grow_with(slot as usize + 1, Joint::default);
         self.constraints.joints[slot as usize] = Joint::default();
         self.replace_joint(slot, joint);
-        bodies.into_iter().for_each(|body| self.bodies.records[body].joints.push(slot));
+        bodies.into_iter().for_each(|body| self.bodies.joints[body].push(slot));
         if !options.collide_connected {
             self.set_joint_exclusion(bodies, true);
         }
@@ -129,7 +129,7 @@ impl World {
         self.wake_joint(slot);
         self.set_joint_active(slot, false);
         for body in bodies {
-            let joints = &mut self.bodies.records[body].joints;
+            let joints = &mut self.bodies.joints[body];
             joints.iter().rposition(|&other| other == slot).map(|index| joints.swap_remove(index));
         }
         if !self.constraints.records[slot].options.collide_connected {

@@ -70,7 +70,7 @@ impl World {
 
     /// After a body's mass has changed, its joints' anchors have moved, and their forces would be a bad start.
     pub(crate) fn restart_joints(&mut self, body: u32) {
-        for slot in SmallVec::<[u32; 8]>::from_slice(&self.bodies.records[body].joints) {
+        for slot in SmallVec::<[u32; 8]>::from_slice(&self.bodies.joints[body]) {
             self.renew_joint(slot);
             self.constraints.joints[slot as usize].set_start_forces(|_| Vector::zeros());
             self.constraints.roster.restart(slot);

@@ -22,10 +22,10 @@ impl Pen<'_> {
             }
             Form::Capsule { length, radius, .. } => self.convex(&along_x(*length), *radius, pose, style),
             Form::Convex { vertices, corner_radius, .. } => self.convex(vertices, *corner_radius, pose, style),
-            Form::Polygon { vertices, holes, parts, .. } => {
-                parts.iter().for_each(|part| self.fill(part, pose, style));
-                self.outline(vertices.iter().copied(), true, pose, style);
-                holes.iter().for_each(|hole| self.outline(hole.iter().copied(), true, pose, style));
+            Form::Polygon(polygon) => {
+                polygon.parts().iter().for_each(|part| self.fill(part, pose, style));
+                self.outline(polygon.vertices().iter().copied(), true, pose, style);
+                polygon.holes().iter().for_each(|hole| self.outline(hole.iter().copied(), true, pose, style));
             }
             Form::Line { length, .. } => self.outline(along_x(*length), false, pose, style),
             Form::Chain { vertices, closed, .. } => self.outline(vertices.iter().copied(), *closed, pose, style),

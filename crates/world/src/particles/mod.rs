@@ -18,7 +18,7 @@ use crate::{BodyRef, World};
 
 #[derive(Debug, Default)]
 pub(crate) struct Systems {
-    ids: Arena<ParticlesId, bool>,
+    ids: Arena<ParticlesId, ()>,
     /// By slot. That of a removed system holds an empty one.
     all: Reused<Particles>,
     /// A moving body and a system that touched or held it in its last step, sorted.
@@ -87,7 +87,7 @@ impl World {
     pub fn add_particles(&mut self, mut system: Particles) -> ParticlesId {
         detach_where(&mut system, |_| true);
         presence_mut(&mut system).revise();
-        let (id, all) = (self.particles.ids.insert(true), &mut self.particles.all);
+        let (id, all) = (self.particles.ids.insert(()), &mut self.particles.all);
         if id.slot() as usize == all.len() {
             all.push(&Particles::default());
         }

@@ -54,7 +54,7 @@ impl Surroundings for View<'_> {
     fn ties(&self, body: u32, wanted: &dyn Fn(u32) -> bool, ties: &mut Vec<Tie>) {
         let World { bodies, contacts, constraints, solver, .. } = self.world;
         let is_wanted = |[a, b]: [u32; 2]| wanted(if a == body { b } else { a });
-        for &slot in &bodies.records[body].joints {
+        for &slot in &bodies.joints[body] {
             let joint = &constraints.joints[slot as usize];
             if !is_wanted(joint.bodies()) || joint.bodies().iter().any(|&end| !bodies.records[end].is_enabled) {
                 continue;
@@ -73,7 +73,7 @@ impl Surroundings for View<'_> {
         }
         for slot in self.world.space.tags(body).filter(|&slot| is_wanted(contacts.all[slot].bodies)) {
             let contact = &contacts.all[slot];
-            let forces = if contacts.roster.is_solved(slot) { solver.contact(slot) } else { contact.start_forces };
+            let forces = self.world.contact_forces(slot);
             let (bodies, mut points) = (
                 contact.bodies,
                 contact.evaluate(self.body(contact.bodies[0]), self.body(contact.bodies[1])).peekable(),

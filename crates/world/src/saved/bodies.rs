@@ -11,7 +11,7 @@ use jostle2d_math::internal::{Arena, DAMAGED, FlatMap, NONE, finite, non_negativ
 use jostle2d_math::{Persist, Pose, Position, Real, Result, Vector, persist};
 
 use super::ensure;
-use crate::body::{Bodies, BodyRecord, GROUND, MASSES, Pace, Wrench};
+use crate::body::{Bodies, BodyRecord, GROUND, Load, MASSES, Pace, Wrench};
 use crate::shape::ShapeRecord;
 use crate::{Shape, World};
 
@@ -133,6 +133,8 @@ impl World {
             if saved.is_enabled && saved.body_type != BodyType::Static {
                 moments.push((bodies.states.len() as u32, (saved.is_asleep, saved.still_time, motion)));
             }
+            let [applied, held, banked] = saved.forces.map(Wrench::from);
+            bodies.loads.set(bodies.states.len() as u32, Load { applied, held, banked });
             bodies.push(saved.state(), Pace { allows_sleep: saved.allows_sleep, ..Pace::default() });
             Ok(saved.into_record())
         })?;
@@ -166,8 +168,7 @@ impl World {
     fn install_bodies(&mut self) {
         for body in self.bodies.slots().collect::<Vec<_>>() {
             self.install_body(body);
-            let record = &self.bodies.records[body];
-            self.bodies.forced.set(body, [record.applied, record.held, record.banked] != [Wrench::zeros(); 3]);
+            self.bodies.forced.set(body, self.bodies.loads[body] != Load::default());
             if self.bodies.records[body].is_enabled {
                 self.enlist(body);
             }
@@ -186,7 +187,7 @@ impl Bodies {
     }
 
     fn saved(&self, slot: u32) -> SavedBody {
-        let (record, index) = (&self.records[slot], slot as usize);
+        let (record, load, index) = (&self.records[slot], &self.loads[slot], slot as usize);
         let (state, pace, motion) = (&self.states[index], &self.paces[index], &self.motions[index]);
         SavedBody {
             body_type: state.body_type,
@@ -198,7 +199,7 @@ impl Bodies {
             mass: record.mass,
             stated_mass: record.stated_mass,
             gravity_scale: record.gravity_scale,
-            forces: [record.applied, record.held, record.banked].map(Into::into),
+            forces: [load.applied, load.held, load.banked].map(Into::into),
             user_data: record.user_data,
             locks: record.locks,
             is_bullet: record.is_bullet,
@@ -245,23 +246,8 @@ impl SavedBody {
 
     fn into_record(self) -> BodyRecord {
         let Self { mass, stated_mass, gravity_scale, user_data, locks, is_bullet, is_enabled, .. } = self;
-        let ([applied, held, banked], shapes) = (self.forces.map(Wrench::from), self.shapes.into());
-        let (joints, springs) = Default::default();
-        BodyRecord {
-            shapes,
-            joints,
-            mass,
-            stated_mass,
-            gravity_scale,
-            applied,
-            held,
-            banked,
-            user_data,
-            springs,
-            locks,
-            is_bullet,
-            is_enabled,
-        }
+        let (shapes, springs) = (self.shapes.into(), 0);
+        BodyRecord { shapes, mass, stated_mass, gravity_scale, user_data, springs, locks, is_bullet, is_enabled }
     }
 }
 

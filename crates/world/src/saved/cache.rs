@@ -20,7 +20,6 @@ impl World {
         self.space.save_cache(bytes);
         self.bodies.save_cache(bytes);
         self.constraints.save_cache(bytes);
-        self.bodies.records.live().for_each(|body| self.bodies.records[body].joints.save(bytes));
         self.constraints.records.live().for_each(|slot| save_equations(&self.constraints.joints[slot as usize], bytes));
         self.save_particle_caches(bytes);
         save_section(bytes, |bytes| self.solver.save_kept(bytes));
@@ -33,9 +32,6 @@ impl World {
         self.space.load_cache(bytes)?;
         self.bodies.load_cache(bytes)?;
         self.constraints.load_cache(bytes)?;
-        for body in self.bodies.records.live().collect::<Vec<_>>() {
-            self.bodies.records[body].joints = Persist::load(bytes)?;
-        }
         for slot in self.constraints.records.live() {
             load_equations(&mut self.constraints.joints[slot as usize], bytes)?;
         }

@@ -12,8 +12,8 @@ impl World {
     pub(crate) fn bank_forces(&mut self, seconds: Real) {
         self.particles.bank_forces(seconds);
         for body in self.bodies.forced.iter() {
-            let record = &mut self.bodies.records[body];
-            record.banked += std::mem::take(&mut record.applied) * seconds;
+            let load = &mut self.bodies.loads[body];
+            load.banked += std::mem::take(&mut load.applied) * seconds;
         }
     }
 
@@ -21,8 +21,8 @@ impl World {
     pub(crate) fn hold_forces(&mut self) {
         self.particles.hold_forces();
         for body in self.bodies.forced.iter() {
-            let record = &mut self.bodies.records[body];
-            record.held += std::mem::take(&mut record.applied);
+            let load = &mut self.bodies.loads[body];
+            load.held += std::mem::take(&mut load.applied);
         }
     }
 
@@ -30,13 +30,13 @@ impl World {
         self.with_list(|world, forced| {
             world.bodies.forced.list_into(forced);
             for &body in &*forced {
-                let record = &mut world.bodies.records[body];
-                let drawn = record.banked * banked_share;
-                record.banked -= drawn;
-                let direct = std::mem::take(&mut record.applied) + std::mem::take(&mut record.held);
+                let load = &mut world.bodies.loads[body];
+                let drawn = load.banked * banked_share;
+                load.banked -= drawn;
+                let direct = std::mem::take(&mut load.applied) + std::mem::take(&mut load.held);
                 let wrench = direct + drawn / world.settings.dt;
                 // A body stays listed for one step after its last force, to have its acceleration reset.
-                world.bodies.forced.set(body, wrench != Wrench::zeros() || record.banked != Wrench::zeros());
+                world.bodies.forced.set(body, wrench != Wrench::zeros() || load.banked != Wrench::zeros());
                 world.reset_acceleration(body);
                 let state = &mut world.bodies.states[body as usize];
                 state.acceleration += state.inverse_mass.component_mul(&wrench.xy());

@@ -19,18 +19,15 @@ impl World {
     pub(super) fn choose_friction(&mut self) {
         let (contacts, states) = (&mut self.contacts, &self.bodies.states);
         for slot in contacts.sticky.iter() {
-            let (contact, mixture) = (&mut contacts.all[slot], contacts.details[slot as usize].mixture);
+            let contact = &contacts.all[slot];
             let [a, b] = contact.bodies.map(|body| &states[body as usize]);
             let slip = contact
                 .evaluate(a, b)
                 .map(|point| (point.friction_row().rate(a, b) - contact.slip_target).abs())
                 .fold(Real::MAX, min);
-            let friction = if slip < SLIP_SPEED * self.settings.units_per_meter {
-                mixture.static_friction
-            } else {
-                mixture.friction
-            };
-            if std::mem::replace(&mut contact.friction, friction) != friction {
+            let friction = contacts.grips[slot].frictions[usize::from(slip < SLIP_SPEED * self.settings.units_per_meter)];
+            if contact.friction != friction {
+                contacts.all[slot].friction = friction;
                 contacts.roster.touch(slot);
             }
         }
@@ -40,27 +37,27 @@ impl World {
     pub(super) fn resist_rolling(&mut self) {
         let (contacts, bodies, dt) = (&mut self.contacts, &mut self.bodies, self.settings.dt);
         for slot in contacts.draggy.iter() {
-            let (contact, details) = (&contacts.all[slot], &mut contacts.details[slot as usize]);
-            let forces = if contacts.roster.is_solved(slot) { self.solver.contact(slot) } else { contact.start_forces };
-            let most =
-                details.mixture.rolling_resistance * max(contact.radii[0], contact.radii[1]) * forces.impulse / dt;
-            let [a, b] = details.bodies.map(|body| &bodies.states[body as usize]);
+            let (contact, grip) = (&contacts.all[slot], &mut contacts.grips[slot]);
+            let forces = if contacts.roster.is_solved(slot) { self.solver.contact(slot) } else { contacts.kept_forces[slot] };
+            let most = grip.rolling_resistance * max(contact.radii[0], contact.radii[1]) * forces.impulse / dt;
+            let in_order = [contact.bodies[0].min(contact.bodies[1]), contact.bodies[0].max(contact.bodies[1])];
+            let [a, b] = in_order.map(|body| &bodies.states[body as usize]);
             let inverse_inertia = a.inverse_inertia + b.inverse_inertia;
             if inverse_inertia == 0.0 {
                 continue;
             }
             let brake = BRAKE_SHARE * (a.angular_velocity - b.angular_velocity) / (inverse_inertia * dt);
-            let torque = max(min(details.rolling_torque + brake, most), -most);
+            let torque = max(min(grip.rolling_torque + brake, most), -most);
             // While the brake is at its limit, remembering more of it would only roll the wheel back once it stops.
             let remembered = if torque.abs() < most {
-                details.rolling_torque + MEMORY_SHARE * brake
+                grip.rolling_torque + MEMORY_SHARE * brake
             } else {
-                details.rolling_torque
+                grip.rolling_torque
             };
-            details.rolling_torque = max(min(remembered, most), -most);
-            for (body, torque) in details.bodies.into_iter().zip([-torque, torque]) {
+            grip.rolling_torque = max(min(remembered, most), -most);
+            for (body, torque) in in_order.into_iter().zip([-torque, torque]) {
                 if bodies.states[body as usize].is_dynamic() && torque != 0.0 {
-                    bodies.records[body].applied.z += torque;
+                    bodies.loads[body].applied.z += torque;
                     bodies.forced.insert(body);
                 }
             }

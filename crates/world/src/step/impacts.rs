@@ -70,11 +70,10 @@ impl World {
 
     #[inline]
     fn resolve_impact(&mut self, slot: u32, substep: Real) {
-        let details = &self.contacts.details[slot as usize];
-        if details.bodies.iter().all(|&body| self.bodies.is_at_rest(body)) {
+        let (contact, restitution) = (&self.contacts.all[slot], self.contacts.details[slot as usize].restitution);
+        if contact.bodies.iter().all(|&body| self.bodies.is_at_rest(body)) {
             return;
         }
-        let (contact, restitution) = (&self.contacts.all[slot], details.mixture.restitution);
         let may_report = self.events.kinds.contains(EventKinds::IMPACTS)
             && self.fastest_approach(contact) > self.settings.impact_speed;
         if !may_report && self.is_too_slow_to_bounce(contact, restitution) {
@@ -108,8 +107,7 @@ impl World {
             && self.events.kinds.contains(EventKinds::IMPACTS)
             && approach_speed > self.settings.impact_speed
         {
-            let (bodies, details) = (self.contacts.all[slot].bodies, &self.contacts.details[slot as usize]);
-            let shapes = if bodies == details.bodies { details.shapes } else { [details.shapes[1], details.shapes[0]] };
+            let (bodies, shapes) = (self.contacts.all[slot].bodies, self.contacts.details[slot as usize].shapes);
             let (contact, normal) = (self.contact_event(shapes), point.normal);
             let point = self.bodies.states[bodies[1] as usize].center.rounded() + shift + point.arms[1];
             self.events.list.push(Event::Impact(Impact { contact, point, normal, approach_speed, impulse }));
@@ -119,7 +117,7 @@ impl World {
     /// Returns the normal impulse that it adds.
     fn bounce(&mut self, slot: u32, blows: &[Blow], substep: Real) -> Real {
         let (contact, restitution) =
-            (&self.contacts.all[slot], self.contacts.details[slot as usize].mixture.restitution);
+            (&self.contacts.all[slot], self.contacts.details[slot as usize].restitution);
         let motions = contact.bodies.map(|body| self.bodies.motions[body as usize]);
         let [mut a, mut b] = [0, 1].map(|side| {
             let mut body = self.bodies.states[contact.bodies[side] as usize];

@@ -69,6 +69,7 @@ impl World {
         problem.bodies.changed = &[];
         problem.contacts = contacts.roster.slots(contacts.all.slots());
         problem.joints = constraints.roster.slots(&constraints.joints);
+        problem.kept_forces = contacts.kept_forces.written();
         problem.contact_softness = self.materials.softness();
         self.solver.run(&with_islands(problem, &self.islands), bodies.motions.some_mut(bodies.awake.words()));
     }

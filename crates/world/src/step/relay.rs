@@ -65,7 +65,7 @@ impl World {
     /// Says whether the contact's bodies strike each other within the step.
     fn relay_impact(&mut self, slot: u32, substep: Real) -> bool {
         let (contact, restitution, dt) =
-            (self.contacts.all[slot], self.contacts.details[slot as usize].mixture.restitution, self.settings.dt);
+            (self.contacts.all[slot], self.contacts.details[slot as usize].restitution, self.settings.dt);
         let before: [RigidBody; 2] = contact.bodies.map(|body| self.bodies.states[body as usize]);
         let [mut a, mut b] = before;
         if self.is_too_slow_to_bounce(&contact, restitution) {

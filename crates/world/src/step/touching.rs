@@ -19,11 +19,10 @@ impl World {
             let slot = self.contacts.roster.active()[index];
             let was_touching = self.contacts.touching.contains(slot);
             let is_due = slot.wrapping_add(self.clock.steps as u32).is_multiple_of(RESTING_INTERVAL);
-            let bodies = self.contacts.details[slot as usize].bodies;
-            if was_touching && !is_due && bodies.iter().all(|&body| self.bodies.is_at_rest(body)) {
+            let contact = &self.contacts.all[slot];
+            if was_touching && !is_due && contact.bodies.iter().all(|&body| self.bodies.is_at_rest(body)) {
                 continue;
             }
-            let contact = &self.contacts.all[slot];
             let [a, b] = contact.bodies.map(|body| &self.bodies.states[body as usize]);
             let gap = contact.evaluate(a, b).map(|point| point.gap).fold(Real::MAX, min);
             // It takes a wider gap to end a contact than to begin one, so that a trembling one does not flicker.

@@ -1,0 +1,123 @@
+//! What tells whether a pair needs measuring again.
+
+use bitflags::bitflags;
+use jostle2d_math::internal::NONE;
+use jostle2d_math::{Pose, Real, Vector, persist, persist_flags};
+use jostle2d_parallel::internal::{LANES, Quad, Simd, WideVector, gather};
+
+use super::pairs::Pair;
+use super::{Frame, Mobility};
+
+/// In place of the reach: both pieces are discs about their owners' origins, so that turning changes nothing.
+const ROUND: Real = -1.0;
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub(super) struct Watch {
+    /// The second frame as seen from the first, when the pair was last measured: x, y, cosine and sine.
+    measured: Quad,
+    /// How far the second outline moves for each radian that it turns, or [`ROUND`].
+    reach: Real,
+    /// How far the second outline may move from there. It is negated if the motion to come counts against it too.
+    allowance: Real,
+    pub(super) owners: [u32; 2],
+    pub(super) pair: u32,
+    pub(super) flags: Flags,
+}
+
+persist!(Watch { measured, reach, allowance, owners, pair, flags });
+
+bitflags! {
+    #[derive(Clone, Copy, Debug)]
+    pub(super) struct Flags: u8 {
+        const HAS_CONTACT = 1;
+        const IS_SWEPT = 2;
+        /// The contact was swept in the last step, so it may still carry the force of a blow.
+        const HAS_LANDED = 4;
+        /// One piece has begun to drop through the other, and goes on until they have parted.
+        const IS_PASSING = 8;
+    }
+}
+
+persist_flags!(Flags);
+
+impl Watch {
+    pub(super) fn new(slot: u32, pair: &Pair, owners: [u32; 2], mobilities: [Mobility; 2]) -> Self {
+        let mut flags = Flags::empty();
+        flags.set(Flags::HAS_CONTACT, pair.tag != NONE);
+        flags.set(Flags::IS_SWEPT, mobilities != [Mobility::Pushed; 2]);
+        Self { measured: [0.0; 4], reach: 0.0, allowance: 0.0, owners, pair: slot, flags }
+    }
+
+    #[inline]
+    pub(super) fn has_contact(&self) -> bool {
+        self.flags.contains(Flags::HAS_CONTACT)
+    }
+
+    #[inline]
+    pub(super) fn is_swept(&self) -> bool {
+        self.flags.contains(Flags::IS_SWEPT)
+    }
+
+    #[inline]
+    pub(super) fn is_passing(&self) -> bool {
+        self.flags.contains(Flags::IS_PASSING)
+    }
+
+    pub(super) fn set_passing(&mut self, is_passing: bool) {
+        self.flags.set(Flags::IS_PASSING, is_passing);
+    }
+
+    /// Has the pair measured in the next pass, as one without a contact.
+    pub(super) fn start_afresh(&mut self) {
+        self.conclude(false, 0.0);
+    }
+
+    /// Notes how the pair lies: the second frame's `view` from the first, and `between` them in world axes.
+    #[inline]
+    pub(super) fn note(&mut self, view: &Pose, between: Vector, reaches: [Real; 2]) {
+        let (seen, reach) = if reaches[0] + reaches[1] == 0.0 { (between, ROUND) } else { (view.position, reaches[1]) };
+        (self.measured, self.reach) = ([seen.x, seen.y, view.rotation.cos(), view.rotation.sin()], reach);
+    }
+
+    /// Notes what measuring found, and how far the pair may shift until it is measured again.
+    #[inline]
+    pub(super) fn conclude(&mut self, has_contact: bool, allowance: Real) {
+        self.flags.set(Flags::HAS_CONTACT, has_contact);
+        self.allowance = if self.is_swept() && !has_contact { -allowance } else { allowance };
+    }
+}
+
+/// A bit for each of up to eight watches that has used up its allowance.
+#[inline(always)]
+pub(super) fn expired<S: Simd>(simd: S, watches: &[Watch], frames: &[Frame]) -> u32 {
+    let (mut lanes, mut owners) = ([0; LANES], [[0; LANES]; 2]);
+    for lane in 0..LANES {
+        lanes[lane] = lane.min(watches.len() - 1) as u32;
+        [owners[0][lane], owners[1][lane]] = watches[lanes[lane] as usize].owners;
+    }
+    let place = |owner: u32| {
+        let position = frames[owner as usize].position;
+        [position.rounded().x, position.rounded().y, position.remainder().x, position.remainder().y]
+    };
+    let heading = |owner: u32| {
+        let frame = &frames[owner as usize];
+        [frame.rotation.cos(), frame.rotation.sin(), frame.travel, frame.slack]
+    };
+    let (a, b) = (gather(simd, &owners[0], place), gather(simd, &owners[1], place));
+    let ([cos_a, sin_a, travel_a, _], [cos_b, sin_b, travel_b, _]) =
+        (gather(simd, &owners[0], heading), gather(simd, &owners[1], heading));
+    let [x, y, cos, sin] = gather(simd, &lanes, |lane| watches[lane as usize].measured);
+    // The owners only fill the quad, so that it is one load.
+    let [reach, allowance, ..] = gather(simd, &lanes, |lane| {
+        let Watch { reach, allowance, owners, .. } = watches[lane as usize];
+        [reach, allowance, Real::from_bits(owners[0]), Real::from_bits(owners[1])]
+    });
+    let (back, zero) = (WideVector { x: cos_a, y: -sin_a }, x.constant(0.0));
+    let between = WideVector { x: (b[0] - a[0]) + (b[2] - a[2]), y: (b[1] - a[1]) + (b[3] - a[3]) };
+    let shifted = between.rotated(back).unless(reach.lt(zero), between) - WideVector { x, y };
+    let turned = WideVector { x: cos_b, y: sin_b }.rotated(back) - WideVector { x: cos, y: sin };
+    let ahead = allowance.lt(zero).keep(travel_a + travel_b);
+    let used = shifted.dot(shifted).sqrt() + reach.max(zero) * turned.dot(turned).sqrt() + ahead;
+    allowance.max(-allowance).le(used).bits() & ((1 << watches.len()) - 1)
+}
