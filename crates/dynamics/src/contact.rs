@@ -18,7 +18,7 @@ pub struct Contact {
     pub normal: Vector,
     /// In A's frame.
     pub anchor: Vector,
-    /// In B's frame, in the order of the normal turned counter-clockwise.
+    /// In B's frame, in the order of the normal turned counter-clockwise. One alone is given twice.
     pub points: [Vector; 2],
     /// How far the outlines stand out from the anchor, and from the points.
     pub radii: [Real; 2],

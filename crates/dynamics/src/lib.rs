@@ -12,6 +12,7 @@ mod body;
 mod contact;
 mod equation;
 mod islands;
+mod lanes;
 mod material;
 mod measure;
 mod problem;
@@ -34,6 +35,7 @@ pub use solver::{Solver, SolverStats};
 pub mod internal {
     pub use crate::equation::{load_equations, save_equations};
     pub use crate::islands::Islands;
+    pub use crate::lanes::{BodyLanes, ContactLanes, ContactSource, OUT_OF_REACH};
     pub use crate::material::{Material, MaterialTable, Mixture};
     pub use crate::problem::with_islands;
     pub use crate::roster::Roster;

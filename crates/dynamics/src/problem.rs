@@ -135,7 +135,8 @@ impl<'a> Problem<'a> {
             && exist(joints.active, joints.all.len())
             && joints.iter().all(|(_, joint)| exist(&joint.bodies(), bodies.all.len()))
             && contacts.iter().all(|(_, contact)| {
-                exist(&contact.bodies, bodies.all.len()) && exist(&[contact.softness.into()], self.contact_softness.len())
+                exist(&contact.bodies, bodies.all.len())
+                    && exist(&[contact.softness.into()], self.contact_softness.len())
             });
         require(is_whole, "a slot", "must exist")
     }

@@ -25,7 +25,7 @@ pub use simd_level::SimdLevel;
 /// Items for the other jostle2d crates. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::simd::{LANES, Quad, Simd};
+    pub use crate::simd::{IN_ORDER, LANES, Quad, Simd};
     pub use crate::simd_level::{Backend, backend};
     pub use crate::wide::{Lanes, Mask, Wide, gather, scatter};
     pub use crate::wide_vector::{VectorLanes, WideVector};

@@ -1,14 +1,13 @@
 //! Bodies during a step, and how kernels get them into lanes.
 
 use jostle2d_dynamics::RigidBody;
-use jostle2d_math::internal::{NONE, exp};
+use jostle2d_dynamics::internal::BodyLanes;
 use jostle2d_math::Real;
-use jostle2d_parallel::internal::{LANES, Lanes, Quad, Simd, VectorLanes, Wide, WideVector, gather, scatter};
+use jostle2d_math::internal::{NONE, exp};
+use jostle2d_parallel::internal::{IN_ORDER, LANES, Lanes, Quad, Simd, VectorLanes, Wide, WideVector, gather, scatter};
 
 /// One index for each lane.
 pub(crate) type Indices = [u32; LANES];
-
-pub(crate) const IN_ORDER: Indices = [0, 1, 2, 3, 4, 5, 6, 7];
 
 /// The state of a run of seats. Each quad is x, y, angle and a spare, unless it says otherwise.
 pub(crate) struct Bodies<'a> {
@@ -106,6 +105,11 @@ impl<S: Simd> Twist<S> {
     }
 
     #[inline(always)]
+    pub(crate) fn inverse_mass(bodies: &BodyLanes<S>) -> Self {
+        Self { linear: bodies.inverse_mass, angular: bodies.inverse_inertia }
+    }
+
+    #[inline(always)]
     pub(crate) fn gather(simd: S, from: &[Quad], seats: &Indices) -> Self {
         let [x, y, angular, _] = gather(simd, seats, |seat| from[seat as usize]);
         Self { linear: WideVector { x, y }, angular }
@@ -153,39 +157,5 @@ impl TwistLanes {
     #[inline(always)]
     pub(crate) fn set<S: Simd>(&mut self, twist: Twist<S>) {
         (self.linear, self.angular) = (twist.linear.store(), twist.angular.store());
-    }
-}
-
-/// Eight bodies as the step begins.
-#[derive(Clone, Copy)]
-pub(crate) struct Start<S: Simd> {
-    /// The centre of mass is the sum of these two.
-    pub(crate) center: WideVector<S>,
-    pub(crate) remainder: WideVector<S>,
-    pub(crate) rotation: WideVector<S>,
-    pub(crate) mass: InverseMass<S>,
-}
-
-impl<S: Simd> Start<S> {
-    #[inline(always)]
-    pub(crate) fn gather(simd: S, all: &[RigidBody], slots: &Indices) -> Self {
-        let [x, y, rest_x, rest_y] = gather(simd, slots, |slot| {
-            let center = all[slot as usize].center;
-            [center.rounded().x, center.rounded().y, center.remainder().x, center.remainder().y]
-        });
-        let [cos, sin, mass_x, mass_y] = gather(simd, slots, |slot| {
-            let body = &all[slot as usize];
-            [body.rotation().cos(), body.rotation().sin(), body.inverse_mass.x, body.inverse_mass.y]
-        });
-        let [angular, ..] = gather(simd, slots, |slot| {
-            let body = &all[slot as usize];
-            [body.inverse_inertia, body.velocity.x, body.velocity.y, body.angular_velocity]
-        });
-        Self {
-            center: WideVector { x, y },
-            remainder: WideVector { x: rest_x, y: rest_y },
-            rotation: WideVector { x: cos, y: sin },
-            mass: Twist { linear: WideVector { x: mass_x, y: mass_y }, angular },
-        }
     }
 }

@@ -56,8 +56,7 @@ impl<'a> Part<'a> {
     }
 
     fn of_seam(step: Step<'a>, batches: &'a mut Batches, all: &'a mut Bodies<'_>) -> Self {
-        let bodies =
-            Bodies { velocity: all.velocity, displacement: all.displacement, pose: all.pose };
+        let bodies = Bodies { velocity: all.velocity, displacement: all.displacement, pose: all.pose };
         Self { step, members: &[], batches, bodies }
     }
 

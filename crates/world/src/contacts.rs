@@ -17,6 +17,8 @@ pub(crate) struct Contacts {
     /// What each contact did when the solver last had it.
     pub(crate) kept_forces: Sparse<ContactForces>,
     pub(crate) roster: Roster,
+    /// The roster's active contacts, in the order of their slots.
+    pub(crate) active: BitSet,
     /// The active contacts that have some restitution.
     pub(crate) bouncy: BitSet,
     /// Those that have much of it.
@@ -34,6 +36,8 @@ pub(crate) struct Contacts {
     pub(crate) overlaps: FlatMap<[u32; 2], u32>,
     /// Such shapes that have lost a contact in this step. Another of their pieces may yet take over.
     pub(crate) parted_pieces: Vec<[u32; 2]>,
+    /// A bit for each contact that has passed a screen.
+    pub(crate) picks: Vec<u64>,
 }
 
 state!(Contacts {
@@ -42,6 +46,7 @@ state!(Contacts {
     grips,
     kept_forces,
     roster,
+    active,
     bouncy,
     lively,
     sticky,
@@ -50,7 +55,7 @@ state!(Contacts {
     touching,
     touching_pieces,
     overlaps,
-    ..parted_pieces
+    ..parted_pieces, picks
 });
 
 /// What the solver need not know of a contact.
@@ -131,6 +136,7 @@ impl Contacts {
         let mixture = if is_active { self.mixture(slot) } else { Mixture::default() };
         self.roster.set_active(slot, is_active);
         self.roster.touch(slot);
+        self.active.set(slot, is_active);
         self.bouncy.set(slot, mixture.restitution > 0.0);
         self.lively.set(slot, mixture.restitution >= crate::step::LIVELY);
         self.sticky.set(slot, mixture.static_friction > mixture.friction);
@@ -187,11 +193,7 @@ impl World {
     /// What a contact did in the last step in which it was awake.
     #[inline]
     pub(crate) fn contact_forces(&self, slot: u32) -> ContactForces {
-        if self.contacts.roster.is_solved(slot) {
-            self.solver.contact(slot)
-        } else {
-            self.contacts.kept_forces[slot]
-        }
+        if self.contacts.roster.is_solved(slot) { self.solver.contact(slot) } else { self.contacts.kept_forces[slot] }
     }
 
     pub(crate) fn keep_contact_forces(&mut self, slot: u32) {

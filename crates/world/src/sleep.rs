@@ -137,8 +137,7 @@ impl World {
 
     fn linked_bodies(&self, body: u32) -> impl Iterator<Item = u32> + '_ {
         let contacts = self.space.tags(body).map(|slot| self.contacts.all[slot].bodies);
-        let joints =
-            self.bodies.joints[body].iter().map(|&slot| self.constraints.joints[slot as usize].bodies());
+        let joints = self.bodies.joints[body].iter().map(|&slot| self.constraints.joints[slot as usize].bodies());
         contacts.chain(joints).map(move |[a, b]| if a == body { b } else { a })
     }
 

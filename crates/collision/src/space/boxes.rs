@@ -7,8 +7,11 @@ use jostle2d_math::{Aabb, Real};
 use super::{Bounds, Frame, Mobility, Proxy, Searches, Space, outboxes, tree_of};
 use crate::tolerances::Tolerances;
 
-/// Owner slots to a task: sixteen words of the awake set.
-const OWNERS_PER_TASK: usize = 1024;
+/// Owner slots to a task: four words of the awake set.
+const OWNERS_PER_TASK: usize = 256;
+
+/// Tasks whose boxes are put into the trees before the next are run, so that the lists of them stay short.
+const TASKS_PER_WAVE: usize = 12;
 
 /// Fewer awake owners than this are not worth a second thread.
 const FEWEST_TO_SHARE: usize = 1000;
@@ -95,25 +98,28 @@ impl Reviewer<'_> {
 impl Space {
     /// Renews the boxes that the pieces of awake owners have left, or are about to leave.
     pub fn renew_boxes(&mut self) {
-        let reviewer = Reviewer { proxies: &self.proxies, bounds: &self.bounds, tolerances: &self.tolerances };
-        let words = self.awake.words().chunks(OWNERS_PER_TASK / 64);
-        let count = words.len();
-        let tasks = self
-            .frames
-            .some_mut(self.awake.words())
-            .chunks_mut(OWNERS_PER_TASK)
-            .zip(words)
-            .zip(outboxes(&mut self.outboxes, count));
-        self.executor.for_each_if(self.awake.count() >= FEWEST_TO_SHARE, tasks, |((frames, words), outbox)| {
-            ones(words).for_each(|owner| reviewer.review(&mut frames[owner as usize], &mut outbox.boxes));
-        });
-        self.apply_renewals(count);
+        const WAVE: usize = TASKS_PER_WAVE * OWNERS_PER_TASK;
+        let (awake, is_large) = (std::mem::take(&mut self.awake), self.awake.count() >= FEWEST_TO_SHARE);
+        self.frames.note_words(0, awake.words());
+        for (first, words) in (0..).step_by(WAVE).zip(awake.words().chunks(WAVE / 64)) {
+            let reviewer = Reviewer { proxies: &self.proxies, bounds: &self.bounds, tolerances: &self.tolerances };
+            let (frames, words) = (&mut self.frames.some_mut(&[])[first..], words.chunks(OWNERS_PER_TASK / 64));
+            let count = words.len();
+            let tasks = frames.chunks_mut(OWNERS_PER_TASK).zip(words).zip(outboxes(&mut self.outboxes, count));
+            self.executor.for_each_if(is_large, tasks, |((frames, words), outbox)| {
+                ones(words).for_each(|owner| reviewer.review(&mut frames[owner as usize], &mut outbox.boxes));
+            });
+            self.apply_renewals(count);
+        }
+        self.awake = awake;
+        self.trees.iter_mut().for_each(|tree| tree.refit());
     }
 
     pub(super) fn renew_boxes_of(&mut self, owner: u32) {
         let reviewer = Reviewer { proxies: &self.proxies, bounds: &self.bounds, tolerances: &self.tolerances };
         reviewer.review(&mut self.frames[owner as usize], &mut outboxes(&mut self.outboxes, 1)[0].boxes);
         self.apply_renewals(1);
+        self.trees.iter_mut().for_each(|tree| tree.refit());
     }
 
     fn apply_renewals(&mut self, outboxes: usize) {
@@ -125,6 +131,5 @@ impl Space {
             }
             self.searching.insert(renewal.proxy);
         }
-        self.trees.iter_mut().for_each(|tree| tree.refit());
     }
 }

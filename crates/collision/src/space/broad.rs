@@ -9,6 +9,12 @@ use crate::conduct::Traits;
 /// About twenty microseconds of searching.
 const PROXIES_PER_TASK: usize = 128;
 
+/// Tasks whose pairs are made before the next are run, so that the lists of them stay short.
+const TASKS_PER_WAVE: usize = 16;
+
+/// A watch has 28 bits for its pair. This many take 17 GB, and further ones are not made.
+const MOST_PAIRS: usize = 1 << 28;
+
 /// Marks the key of a pair that exists.
 const KNOWN: u64 = 1 << 63;
 
@@ -24,27 +30,36 @@ impl Space {
             return;
         }
         self.trees.iter_mut().for_each(|tree| tree.tend());
-        self.searching.list_into(&mut self.slots);
+        let (searching, mut all) = (std::mem::take(&mut self.searching), std::mem::take(&mut self.outboxes));
+        let (mut waiting, mut wave) = (searching.iter(), std::mem::take(&mut self.slots));
+        for _ in 0..searching.count().div_ceil(TASKS_PER_WAVE * PROXIES_PER_TASK) {
+            wave.clear();
+            wave.extend(waiting.by_ref().take(TASKS_PER_WAVE * PROXIES_PER_TASK));
+            self.pair_up(&wave, outboxes(&mut all, wave.len().div_ceil(PROXIES_PER_TASK)));
+        }
+        drop(waiting);
+        searching.iter().for_each(|proxy| {
+            let bounds = &mut self.bounds[proxy as usize];
+            (bounds.searched, bounds.searches) = (bounds.padded, Searches::empty());
+        });
+        (self.searching, self.outboxes, self.slots) = (searching, all, wave);
         self.searching.clear();
-        let mut all = std::mem::take(&mut self.outboxes);
-        let outboxes = outboxes(&mut all, self.slots.len().div_ceil(PROXIES_PER_TASK));
-        self.executor.for_each(self.slots.chunks(PROXIES_PER_TASK).zip(outboxes.iter_mut()), |(proxies, outbox)| {
+    }
+
+    fn pair_up(&mut self, proxies: &[u32], outboxes: &mut [Outbox]) {
+        self.executor.for_each(proxies.chunks(PROXIES_PER_TASK).zip(outboxes.iter_mut()), |(proxies, outbox)| {
             dispatch!(backend(&self.executor), simd => for &proxy in proxies {
                 self.search(simd, proxy, outbox);
             });
         });
-        for &proxy in &self.slots {
-            let bounds = &mut self.bounds[proxy as usize];
-            (bounds.searched, bounds.searches) = (bounds.padded, Searches::empty());
-        }
         for outbox in outboxes {
             self.trees
                 .iter_mut()
                 .zip(std::mem::take(&mut outbox.visits))
                 .for_each(|(tree, visits)| tree.charge(visits));
+            outbox.pairs.truncate(MOST_PAIRS - self.pairs.count());
             outbox.pairs.drain(..).for_each(|key| self.add_pair([(key >> 32) as u32, key as u32]));
         }
-        self.outboxes = all;
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@ use jostle2d_math::{Aabb, Real, Vector};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::backend;
 
+use super::watch::Flags;
 use super::{Frame, Space, tree_of};
 use crate::conduct::Traits;
 
@@ -123,7 +124,8 @@ impl Space {
             return false;
         }
         let pair = self.find_pair(proxy, wall).map(|pair| &self.pairs[pair]);
-        let is_passing = |watch: u32| self.watches.get(watch as usize).is_some_and(|watch| watch.is_passing());
+        let is_passing =
+            |watch: u32| self.watches.get(watch as usize).is_some_and(|watch| watch.has(Flags::IS_PASSING));
         if pair.is_some_and(|pair| pair.is_vetoed || is_passing(pair.watch)) {
             return true;
         }

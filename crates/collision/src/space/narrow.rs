@@ -80,7 +80,7 @@ impl Space {
                 outbox.measured = std::array::from_fn(|word| u64::from_le_bytes(masks.as_chunks().0[word]));
                 // These loads do not wait for each other, as they would between the branches of measuring.
                 for index in ones(&outbox.measured) {
-                    for proxy in self.pairs[watches[index as usize].pair].proxies {
+                    for proxy in self.pairs[watches[index as usize].pair()].proxies {
                         simd.prefetch(&self.proxies[proxy].piece);
                         simd.prefetch(&self.proxies[proxy].first_pair);
                     }
@@ -101,7 +101,7 @@ impl Space {
         Outcome { watch, change }: &Outcome,
         changed: &mut impl FnMut(u32, &Change, [u32; 2], &dyn Fn() -> [u32; 2]) -> u32,
     ) {
-        let Watch { pair, owners, .. } = self.watches[*watch as usize];
+        let (pair, owners) = (self.watches[*watch as usize].pair(), self.watches[*watch as usize].owners);
         let gap = if let Change::Contact { manifold, .. } = change { manifold.gap() } else { Real::MAX };
         if !self.make_room(pair, gap) {
             return self.watches[*watch as usize].start_afresh();
@@ -116,11 +116,11 @@ impl Space {
 
     #[inline(always)]
     fn measure(&self, index: u32, watch: &mut Watch, outbox: &mut Outbox) {
-        let (pair, had_contact) = (&self.pairs[watch.pair], watch.has_contact());
+        let (pair, had_contact) = (&self.pairs[watch.pair()], watch.has(Flags::HAS_CONTACT));
         // Pieces that were in contact a step ago have hardly left their boxes, and it would cost two loads to see.
         if !had_contact {
             if !self.bounds[pair.proxies[0] as usize].is_near(&self.bounds[pair.proxies[1] as usize]) {
-                return outbox.lost.push(watch.pair);
+                return outbox.lost.push(watch.pair());
             }
             if self.are_crowded(pair.proxies) {
                 return watch.start_afresh();
@@ -139,23 +139,23 @@ impl Space {
     #[cold]
     fn admits(&self, watch: &mut Watch, contact: Option<&Change>) -> bool {
         let Some(Change::Contact { manifold, .. }) = contact else {
-            watch.set_passing(false);
+            watch.set(Flags::IS_PASSING, false);
             return true;
         };
-        let pair = &self.pairs[watch.pair];
+        let pair = &self.pairs[watch.pair()];
         if self.is_dropping(pair.proxies) && manifold.gap() < self.tolerances.contact {
-            watch.set_passing(true);
+            watch.set(Flags::IS_PASSING, true);
         }
         let [first, second] = watch.owners.map(|owner| &self.frames[owner as usize]);
         let view = first.view_of(second);
         let normal =
             if manifold.flipped { second.rotation * -manifold.normal } else { first.rotation * manifold.normal };
-        let slack = match (watch.has_contact(), watch.is_swept()) {
+        let slack = match (watch.has(Flags::HAS_CONTACT), watch.has(Flags::IS_SWEPT)) {
             (true, _) => Real::MAX,
             (false, true) => 0.0,
             (false, false) => max(normal.dot(&(first.shift - second.shift)), 0.0),
         };
-        !watch.is_passing() && !pair.is_vetoed && self.blocks(pair.proxies, manifold, &view, slack)
+        !watch.has(Flags::IS_PASSING) && !pair.is_vetoed && self.blocks(pair.proxies, manifold, &view, slack)
     }
 
     /// Returns the contact, and how far the pair may shift before that is stale.
@@ -169,7 +169,7 @@ impl Space {
         let half_margin = 0.5 * tolerances.contact;
         let turning = a.reach() * first.turn.abs() + b.reach() * second.turn.abs();
         // A piece that pivots on one point may bring the other down within the step.
-        let second_point = half_margin + recycle + if watch.is_swept() { turning } else { 0.0 };
+        let second_point = half_margin + recycle + if watch.has(Flags::IS_SWEPT) { turning } else { 0.0 };
         let margins = Margins { contact: tolerances.contact, second_point, graze: tolerances.graze };
         let view = first.view_of(second);
         let proximity = collide(a, b, &view, &margins);
@@ -179,21 +179,21 @@ impl Space {
             Proximity::Near(manifold) => (manifold.gap(), Some(Change::Contact { manifold, lead: 0.0 })),
             Proximity::Apart(gap) => (gap, None),
         };
-        if watch.is_swept() {
+        if watch.has(Flags::IS_SWEPT) {
             let travel = length(second.shift - first.shift) + turning;
             // A contact across a gap stands for an endless face, and would deflect what only passes by.
             let is_touching = contact.is_some() && gap <= 2.0 * tolerances.touch;
             if travel > max(gap, half_margin) && !is_touching {
                 let contact = self.sweep(proxies, watch.owners, pieces, frames, &margins);
-                watch.flags.set(Flags::HAS_LANDED, contact.is_some());
+                watch.set(Flags::HAS_LANDED, contact.is_some());
                 return (contact, 0.0);
             }
         }
         if matches!(&proximity, Proximity::Near(manifold) if self.is_ghost(proxies, watch.owners, manifold, &view)) {
             return (None, 0.0);
         }
-        let has_landed = watch.flags.contains(Flags::HAS_LANDED);
-        watch.flags.remove(Flags::HAS_LANDED);
+        let has_landed = watch.has(Flags::HAS_LANDED);
+        watch.set(Flags::HAS_LANDED, false);
         let allowance = match &mut contact {
             Some(Change::Contact { manifold, .. }) if has_landed => {
                 self.widen(proxies, manifold, &view);

@@ -45,13 +45,8 @@ impl Space {
         };
         let (slack, renewal) = bounds.review(&piece, frame, &self.tolerances);
         frame.slack = if frame.first_proxy == NONE { slack } else { min(frame.slack, slack) };
-        let proxy = self.proxies.insert(Proxy {
-            piece,
-            shape,
-            next: frame.first_proxy,
-            previous: NONE,
-            first_pair: NONE,
-        });
+        let proxy =
+            self.proxies.insert(Proxy { piece, shape, next: frame.first_proxy, previous: NONE, first_pair: NONE });
         if frame.first_proxy != NONE {
             self.proxies[frame.first_proxy].previous = proxy;
             frame.is_compound = true;

@@ -3,7 +3,7 @@
 use jostle2d_math::internal::NONE;
 use jostle2d_math::persist;
 
-use super::watch::Watch;
+use super::watch::{Flags, Watch};
 use super::{Space, chain};
 use crate::conduct::Traits;
 
@@ -162,12 +162,13 @@ impl Space {
     }
 
     fn rewatch(&mut self, slot: u32) {
-        let was_passing = self.watches.get(self.pairs[slot].watch as usize).is_some_and(|watch| watch.is_passing());
+        let was_passing =
+            self.watches.get(self.pairs[slot].watch as usize).is_some_and(|watch| watch.has(Flags::IS_PASSING));
         self.unwatch(slot);
         self.review_watch(slot);
         let Pair { watch, traits, .. } = self.pairs[slot];
         if was_passing && watch != NONE {
-            self.watches[watch as usize].set_passing(traits.contains(Traits::ONE_WAY));
+            self.watches[watch as usize].set(Flags::IS_PASSING, traits.contains(Traits::ONE_WAY));
         }
     }
 
@@ -193,7 +194,7 @@ impl Space {
             self.hooked.remove(pair);
             self.watches.swap_remove(index as usize);
             if let Some(moved) = self.watches.get(index as usize) {
-                self.pairs[moved.pair].watch = index;
+                self.pairs[moved.pair()].watch = index;
             }
         }
     }

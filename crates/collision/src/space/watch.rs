@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 use jostle2d_math::internal::NONE;
-use jostle2d_math::{Pose, Real, Vector, persist, persist_flags};
+use jostle2d_math::{Pose, Real, Vector, persist};
 use jostle2d_parallel::internal::{LANES, Quad, Simd, WideVector, gather};
 
 use super::pairs::Pair;
@@ -21,51 +21,45 @@ pub(super) struct Watch {
     /// How far the second outline may move from there. It is negated if the motion to come counts against it too.
     allowance: Real,
     pub(super) owners: [u32; 2],
-    pub(super) pair: u32,
-    pub(super) flags: Flags,
+    /// The pair's slot, and above that the [`Flags`].
+    bits: u32,
 }
 
-persist!(Watch { measured, reach, allowance, owners, pair, flags });
+persist!(Watch { measured, reach, allowance, owners, bits });
 
 bitflags! {
     #[derive(Clone, Copy, Debug)]
-    pub(super) struct Flags: u8 {
-        const HAS_CONTACT = 1;
-        const IS_SWEPT = 2;
+    pub(super) struct Flags: u32 {
+        const HAS_CONTACT = 1 << 28;
+        const IS_SWEPT = 1 << 29;
         /// The contact was swept in the last step, so it may still carry the force of a blow.
-        const HAS_LANDED = 4;
+        const HAS_LANDED = 1 << 30;
         /// One piece has begun to drop through the other, and goes on until they have parted.
-        const IS_PASSING = 8;
+        const IS_PASSING = 1 << 31;
     }
 }
-
-persist_flags!(Flags);
 
 impl Watch {
     pub(super) fn new(slot: u32, pair: &Pair, owners: [u32; 2], mobilities: [Mobility; 2]) -> Self {
         let mut flags = Flags::empty();
         flags.set(Flags::HAS_CONTACT, pair.tag != NONE);
         flags.set(Flags::IS_SWEPT, mobilities != [Mobility::Pushed; 2]);
-        Self { measured: [0.0; 4], reach: 0.0, allowance: 0.0, owners, pair: slot, flags }
+        Self { measured: [0.0; 4], reach: 0.0, allowance: 0.0, owners, bits: slot | flags.bits() }
     }
 
     #[inline]
-    pub(super) fn has_contact(&self) -> bool {
-        self.flags.contains(Flags::HAS_CONTACT)
+    pub(super) fn pair(&self) -> u32 {
+        self.bits & !Flags::all().bits()
     }
 
     #[inline]
-    pub(super) fn is_swept(&self) -> bool {
-        self.flags.contains(Flags::IS_SWEPT)
+    pub(super) fn has(&self, flag: Flags) -> bool {
+        self.bits & flag.bits() != 0
     }
 
     #[inline]
-    pub(super) fn is_passing(&self) -> bool {
-        self.flags.contains(Flags::IS_PASSING)
-    }
-
-    pub(super) fn set_passing(&mut self, is_passing: bool) {
-        self.flags.set(Flags::IS_PASSING, is_passing);
+    pub(super) fn set(&mut self, flag: Flags, is_on: bool) {
+        self.bits = self.bits & !flag.bits() | if is_on { flag.bits() } else { 0 };
     }
 
     /// Has the pair measured in the next pass, as one without a contact.
@@ -83,8 +77,8 @@ impl Watch {
     /// Notes what measuring found, and how far the pair may shift until it is measured again.
     #[inline]
     pub(super) fn conclude(&mut self, has_contact: bool, allowance: Real) {
-        self.flags.set(Flags::HAS_CONTACT, has_contact);
-        self.allowance = if self.is_swept() && !has_contact { -allowance } else { allowance };
+        self.set(Flags::HAS_CONTACT, has_contact);
+        self.allowance = if self.has(Flags::IS_SWEPT) && !has_contact { -allowance } else { allowance };
     }
 }
 

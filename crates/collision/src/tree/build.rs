@@ -1,10 +1,13 @@
 //! Builds a whole tree from the top down, by halving along the longer axis.
 
-use jostle2d_math::internal::make_room;
+use jostle2d_math::internal::{Pool, make_room};
 use jostle2d_math::{Aabb, Real};
 use jostle2d_parallel::internal::LANES;
 
 use super::{Node, Tree};
+
+/// Items in a tree whose spare nodes would matter.
+const LARGE: usize = 1000;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
@@ -26,9 +29,16 @@ impl Tree {
         make_room(&mut entries, self.count);
         // A freed node is empty, so there is no need to walk down from the root.
         for leaf in self.nodes.slots().iter().filter(|node| node.is_leaf) {
-            entries.extend((0..usize::from(leaf.count)).map(|lane| Entry { aabb: leaf.aabb(lane), item: leaf.children[lane] }));
+            entries.extend(
+                (0..usize::from(leaf.count)).map(|lane| Entry { aabb: leaf.aabb(lane), item: leaf.children[lane] }),
+            );
         }
-        self.nodes.clear();
+        // Insertions leave nodes half full. Few trees are filled that way twice, so the spare memory is given back.
+        if self.inserts_since_build >= self.count.max(LARGE) {
+            self.nodes = Pool::default()
+        } else {
+            self.nodes.clear()
+        }
         let mut per_child = 1;
         while per_child * LANES < entries.len() {
             per_child *= LANES;

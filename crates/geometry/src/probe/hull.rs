@@ -61,7 +61,8 @@ impl Hull<'_> {
             for (corner, &center) in self.corners.iter().enumerate() {
                 // The half chord is not a number where the line misses, which fails both comparisons.
                 let (along, half) = (direction.dot(center - origin), self.half_chord(side(center)));
-                entry = select_unpredictable(along - half < entry.0, (along - half, self.normals.len() + corner), entry);
+                entry =
+                    select_unpredictable(along - half < entry.0, (along - half, self.normals.len() + corner), entry);
                 exit = select_unpredictable(along + half > exit.0, (along + half, self.normals.len() + corner), exit);
             }
         }
@@ -71,7 +72,8 @@ impl Hull<'_> {
 
     #[inline]
     fn half_chord(&self, offset: Real) -> Real {
-        select_unpredictable(offset.abs() <= self.radius, (self.radius - offset) * (self.radius + offset), Real::NAN).sqrt()
+        select_unpredictable(offset.abs() <= self.radius, (self.radius - offset) * (self.radius + offset), Real::NAN)
+            .sqrt()
     }
 
     /// All about one end of the [span](Hull::span) of this line.

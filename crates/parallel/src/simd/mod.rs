@@ -17,6 +17,9 @@ pub(crate) use self::halves::Halves;
 /// How many numbers a kernel works on at once. Narrower instruction sets take them in parts.
 pub const LANES: usize = 8;
 
+/// The indices of the lanes themselves.
+pub const IN_ORDER: [u32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
+
 /// Four numbers that one instruction can load.
 pub type Quad = [Real; 4];
 

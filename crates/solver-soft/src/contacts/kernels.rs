@@ -8,11 +8,11 @@
 //! Normals and arms are found once a step, and within it the gap follows the rate. Both points of a contact lie on
 //! one tangent line, so one friction row serves the two.
 
+use jostle2d_dynamics::internal::ContactLanes;
 use jostle2d_math::Real;
 use jostle2d_parallel::internal::{Lanes, Mask, Quad, Simd, VectorLanes, Wide, WideVector};
 
 use super::Block;
-use super::geometry::Geometry;
 use crate::bodies::{Indices, InverseMass, Twist, TwistLanes};
 use crate::tuning::Tuning;
 
@@ -27,12 +27,12 @@ const SPRINGY_STRAIN: Real = 0.25;
 
 /// What eight contacts need within a step, beside their [`Block`].
 #[derive(Clone, Debug)]
-pub(super) struct Work<const POINTS: usize> {
+pub(super) struct Work<const POINTS: usize, const COUPLINGS: usize> {
     normal: VectorLanes,
     masses: [TwistLanes; 2],
     points: [Point; POINTS],
-    /// The change in one point's rate for a unit impulse at the other.
-    coupling: Lanes,
+    /// With two points: the change in one's rate for a unit impulse at the other.
+    coupling: [Lanes; COUPLINGS],
     grip: Axis,
     friction: Lanes,
 }
@@ -153,58 +153,51 @@ impl Axis {
     }
 }
 
-impl<const POINTS: usize> Default for Work<POINTS> {
+impl<const POINTS: usize, const COUPLINGS: usize> Default for Work<POINTS, COUPLINGS> {
     fn default() -> Self {
-        let (normal, masses, coupling, grip, friction) = Default::default();
+        let (normal, masses, grip, friction) = Default::default();
+        let coupling = [Lanes::default(); COUPLINGS];
         Self { normal, masses, points: [Point::default(); POINTS], coupling, grip, friction }
     }
 }
 
-impl<const POINTS: usize> Work<POINTS> {
-    /// Finds the normals, gaps and masses for the bodies as they now stand, and applies last step's impulses.
+impl<const POINTS: usize, const COUPLINGS: usize> Work<POINTS, COUPLINGS> {
+    #[inline(always)]
+    pub(super) fn may_be_radial(&self, variant: Variant<'_>) -> bool {
+        POINTS == 1 || variant.law.is_some()
+    }
+
+    /// Takes in the contacts as their bodies now stand, and applies last step's impulses.
     #[inline(always)]
     pub(super) fn begin<S: Simd>(
         &mut self,
         simd: S,
         variant: Variant<'_>,
         block: &mut Block,
-        geometry: &Geometry<S>,
+        contacts: &ContactLanes<S>,
         velocity: &mut [Quad],
     ) {
-        let Geometry { bodies: [a, b], radii, .. } = *geometry;
-        let masses = [if variant.a_moves { a.mass } else { Twist::zero(simd) }, b.mass];
-        let anchor = geometry.anchor.rotated(a.rotation);
-        let (coarse, fine) = (b.center - a.center, b.remainder - a.remainder);
-        let (between, from_anchor) = (coarse + fine, (coarse - anchor) + fine);
-        let mut normal = geometry.normal.rotated(a.rotation);
-        let is_radial = geometry.radial.is_positive();
-        if (POINTS == 1 || variant.law.is_some()) && is_radial.any() {
-            let offset = from_anchor + geometry.points[0].rotated(b.rotation);
-            normal = normal.unless(is_radial, offset.normalized_or(normal).0);
-        }
+        let (normal, [a, b]) = (contacts.normal, &contacts.bodies);
+        let masses = [if variant.a_moves { Twist::inverse_mass(a) } else { Twist::zero(simd) }, Twist::inverse_mass(b)];
         let mut sides = Sides::gather(simd, velocity, &block.seats, variant.a_moves);
-        let mut depth = Wide::splat(simd, Real::MAX);
         for (index, point) in self.points.iter_mut().enumerate() {
-            let core = geometry.points[index].rotated(b.rotation);
-            let mut gap = normal.dot(from_anchor + core) - radii[0] - radii[1];
+            let mut gap = contacts.gaps[index];
             if let (1, Some(law)) = (index, variant.law) {
                 gap += law.second_gap.load(simd);
             }
             (point.gap, point.start_gap) = (gap.store(), gap.store());
-            let arms = [(between + core).cross(normal) - geometry.lead, core.cross(normal)];
-            point.axis = Axis::new(normal, arms, &masses);
-            depth = depth.min(normal.dot(core));
+            point.axis = Axis::new(normal, contacts.arms[index], &masses);
         }
-        let arms = [normal.dot(anchor) + radii[0].max(Wide::splat(simd, 0.0)), depth - radii[1]];
-        self.grip = Axis::new(normal.perp(), arms, &masses);
-        (self.normal, self.friction) = (normal.store(), geometry.friction.store());
+        let [arm_a, arm_b] = contacts.friction_arms[0];
+        self.grip = Axis::new(normal.perp(), [arm_a, arm_b.min(contacts.friction_arms[POINTS - 1][1])], &masses);
+        (self.normal, self.friction) = (normal.store(), contacts.friction.store());
         block.total_impulse = Lanes::default();
         self.masses[0].set(masses[0]);
         self.masses[1].set(masses[1]);
 
         let (first, last) = (&self.points[0].axis, &self.points[POINTS - 1].axis);
-        if POINTS == 2 {
-            self.coupling = response(normal, [first.arms(simd), last.arms(simd)], &masses).store();
+        if let Some(coupling) = self.coupling.first_mut() {
+            *coupling = response(normal, [first.arms(simd), last.arms(simd)], &masses).store();
         }
         let parts = [(first, block.normal_impulses[0].load(simd)), (last, block.normal_impulses[1].load(simd))];
         sides.apply(simd, &self.masses, normal, &parts[..POINTS]);
@@ -215,7 +208,14 @@ impl<const POINTS: usize> Work<POINTS> {
     /// Meets the demands of the points. Two are solved together: in turn, the first would always be favoured, and a
     /// box that lands flat would leap sideways.
     #[inline(always)]
-    fn solve<S: Simd>(&self, simd: S, block: &mut Block, sides: &mut Sides<S>, demands: [Demand<S>; 2], gate: Option<Mask<S>>) {
+    fn solve<S: Simd>(
+        &self,
+        simd: S,
+        block: &mut Block,
+        sides: &mut Sides<S>,
+        demands: [Demand<S>; 2],
+        gate: Option<Mask<S>>,
+    ) {
         let (normal, one) = (self.normal.load(simd), Wide::splat(simd, 1.0));
         let (first, last) = (&self.points[0].axis, &self.points[POINTS - 1].axis);
         let impulses = [block.normal_impulses[0].load(simd), block.normal_impulses[1].load(simd)];
@@ -224,7 +224,7 @@ impl<const POINTS: usize> Work<POINTS> {
         let mut reliefs = if POINTS == 1 {
             [(excess_a * (one / a)).min(impulses[0]); 2]
         } else {
-            let (b, coupling) = (last.inverse_mass.load(simd) + demands[1].give, self.coupling.load(simd));
+            let (b, coupling) = (last.inverse_mass.load(simd) + demands[1].give, self.coupling[..][0].load(simd));
             let excess_b = sides.along(simd, normal, last) + (demands[1].bias + demands[1].give * impulses[1]);
             // The second point's answer if neither were bounded, bounded. From there one sweep is exact.
             let scale = one / (a * b - coupling * coupling * COUPLING_SHARE);
@@ -243,7 +243,14 @@ impl<const POINTS: usize> Work<POINTS> {
 
     /// The pass before the bodies move: an overlap pushes like a spring, and a gap may close but no more.
     #[inline(always)]
-    pub(super) fn push<S: Simd>(&self, simd: S, variant: Variant<'_>, block: &mut Block, velocity: &mut [Quad], tuning: &Tuning) {
+    pub(super) fn push<S: Simd>(
+        &self,
+        simd: S,
+        variant: Variant<'_>,
+        block: &mut Block,
+        velocity: &mut [Quad],
+        tuning: &Tuning,
+    ) {
         let (gains, zero) = (if variant.a_moves { &tuning.contact } else { &tuning.ground }, Wide::splat(simd, 0.0));
         let mut demands = [Demand { bias: zero, give: zero }; 2];
         for (point, demand) in self.points.iter().zip(&mut demands) {
@@ -253,7 +260,7 @@ impl<const POINTS: usize> Work<POINTS> {
             let shared = if POINTS == 1 {
                 inverse_mass
             } else {
-                ((inverse_mass + self.coupling.load(simd)) * 0.5).max(inverse_mass * 0.25)
+                ((inverse_mass + self.coupling[..][0].load(simd)) * 0.5).max(inverse_mass * 0.25)
             };
             let is_apart = gap.is_positive();
             let push = (gap * gains.bias).max(gap.constant(-tuning.push_speed));

@@ -1,6 +1,5 @@
 //! Contacts in lanes.
 
-mod geometry;
 mod kernels;
 mod passes;
 

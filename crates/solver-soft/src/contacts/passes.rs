@@ -3,12 +3,11 @@
 use std::ops::Range;
 
 use jostle2d_dynamics::Problem;
-use jostle2d_dynamics::internal::coefficients;
+use jostle2d_dynamics::internal::{ContactLanes, ContactSource, OUT_OF_REACH, coefficients};
 use jostle2d_math::Real;
 use jostle2d_math::internal::lengthen;
 use jostle2d_parallel::internal::{LANES, Simd};
 
-use super::geometry::{Geometry, OUT_OF_REACH, vacancy};
 use super::kernels::{SoftLaw, Variant, Work};
 use super::{Block, ContactBatches, Kind};
 use crate::bodies::Bodies;
@@ -25,9 +24,9 @@ const BLOCKS_AHEAD: usize = 2;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ContactWork {
     runs: Vec<Run>,
-    single: Vec<Work<1>>,
-    double: Vec<Work<2>>,
-    soft: Vec<(Work<2>, SoftLaw)>,
+    single: Vec<Work<1, 0>>,
+    double: Vec<Work<2, 1>>,
+    soft: Vec<(Work<2, 1>, SoftLaw)>,
 }
 
 #[derive(Clone, Debug)]
@@ -100,10 +99,10 @@ impl ContactWork {
         problem: &Problem<'_>,
         tuning: &Tuning,
     ) {
-        let vacancy = vacancy();
+        let source = ContactSource::of(problem);
         let ask_for = |blocks: &[Block]| {
             for &slot in blocks.iter().flat_map(|block| &block.slots) {
-                simd.prefetch(problem.contacts.all.get(slot as usize).unwrap_or(&vacancy));
+                simd.prefetch(source.get(slot));
             }
         };
         for run in &self.runs {
@@ -115,14 +114,20 @@ impl ContactWork {
             ask_for(&blocks[..BLOCKS_AHEAD.min(blocks.len())]);
             each_block!(self, run, 0..blocks.len(), |index, work, variant| {
                 ask_for(blocks.get(index + BLOCKS_AHEAD..=index + BLOCKS_AHEAD).unwrap_or_default());
-                let geometry = Geometry::gather(simd, problem, &blocks[index].slots, &vacancy);
-                work.begin(simd, variant, &mut blocks[index], &geometry, bodies.velocity)
+                let lanes = ContactLanes::gather(simd, &source, &blocks[index].slots, work.may_be_radial(variant));
+                work.begin(simd, variant, &mut blocks[index], &lanes, bodies.velocity)
             });
         }
     }
 
     #[inline(always)]
-    pub(crate) fn push<S: Simd>(&mut self, simd: S, batches: &mut ContactBatches, bodies: &mut Bodies<'_>, tuning: &Tuning) {
+    pub(crate) fn push<S: Simd>(
+        &mut self,
+        simd: S,
+        batches: &mut ContactBatches,
+        bodies: &mut Bodies<'_>,
+        tuning: &Tuning,
+    ) {
         let velocity = &mut *bodies.velocity;
         for run in &self.runs {
             let blocks = batches.batch_mut(run.color, run.kind).blocks.iter_mut();
@@ -131,7 +136,13 @@ impl ContactWork {
     }
 
     #[inline(always)]
-    pub(crate) fn relax<S: Simd>(&mut self, simd: S, batches: &mut ContactBatches, bodies: &mut Bodies<'_>, tuning: &Tuning) {
+    pub(crate) fn relax<S: Simd>(
+        &mut self,
+        simd: S,
+        batches: &mut ContactBatches,
+        bodies: &mut Bodies<'_>,
+        tuning: &Tuning,
+    ) {
         // Equal lengths let one bounds check serve both slices.
         let displacement = &bodies.displacement[..bodies.velocity.len()];
         let velocity = &mut *bodies.velocity;

@@ -1,11 +1,12 @@
 //! What the kernels of all equations share.
 
+use jostle2d_dynamics::internal::BodyLanes;
 use jostle2d_dynamics::internal::SYMPLECTIC_LIMIT;
 use jostle2d_math::Real;
 use jostle2d_parallel::internal::{Lanes, Simd, VectorLanes, Wide, WideVector};
 
 use super::{GoalKind, RowBlock, RowKind};
-use crate::bodies::{InverseMass, Start};
+use crate::bodies::InverseMass;
 
 /// The most that a soft row's drag may be, as a multiple of the row's mass. That is a thousand times as stiff as a
 /// rigid row, and more would be lost to rounding.
@@ -40,20 +41,20 @@ pub(super) struct Span {
 
 impl Span {
     #[inline(always)]
-    pub(super) fn between<S: Simd>(&mut self, simd: S, row: &RowBlock, [a, b]: &[Start<S>; 2]) {
+    pub(super) fn between<S: Simd>(&mut self, simd: S, row: &RowBlock, [a, b]: &[BodyLanes<S>; 2]) {
         let arms = self.set_arms(simd, row, [a, b]);
         self.starts[0] = (((b.center - a.center) - arms[0]) + arms[1] + (b.remainder - a.remainder)).store();
     }
 
     #[inline(always)]
-    pub(super) fn over_wheels<S: Simd>(&mut self, simd: S, row: &RowBlock, [a, b]: &[Start<S>; 2]) {
+    pub(super) fn over_wheels<S: Simd>(&mut self, simd: S, row: &RowBlock, [a, b]: &[BodyLanes<S>; 2]) {
         let arms = self.set_arms(simd, row, [a, b]);
         self.starts[0] = ((a.center - row.extras[0].load(simd)) + arms[0] + a.remainder).store();
         self.starts[1] = ((b.center - row.extras[1].load(simd)) + arms[1] + b.remainder).store();
     }
 
     #[inline(always)]
-    fn set_arms<S: Simd>(&mut self, simd: S, row: &RowBlock, [a, b]: [&Start<S>; 2]) -> [WideVector<S>; 2] {
+    fn set_arms<S: Simd>(&mut self, simd: S, row: &RowBlock, [a, b]: [&BodyLanes<S>; 2]) -> [WideVector<S>; 2] {
         let arms = [row.anchors[0].load(simd).rotated(a.rotation), row.anchors[1].load(simd).rotated(b.rotation)];
         self.arms = [arms[0].store(), arms[1].store()];
         arms

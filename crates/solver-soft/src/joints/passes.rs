@@ -1,6 +1,7 @@
 //! Runs the equation kernels over a group's batches.
 
 use jostle2d_dynamics::RigidBody;
+use jostle2d_dynamics::internal::BodyLanes;
 use jostle2d_math::Real;
 use jostle2d_parallel::internal::{Lanes, Quad, Simd, Wide, WideVector, gather};
 
@@ -8,7 +9,7 @@ use super::law::Progress;
 use super::points::PointsWork;
 use super::scalar::ScalarWork;
 use super::{GoalKind, JointBatches, MeasureKind, RowKind};
-use crate::bodies::{Bodies, Indices, Start, Twist, TwistLanes};
+use crate::bodies::{Bodies, Indices, Twist, TwistLanes};
 use crate::tuning::Tuning;
 
 /// What a group's joints need within a step, in the order in which they are solved.
@@ -90,9 +91,9 @@ impl JointWork {
         let zero = Twist::zero(simd);
         let unturned = WideVector { x: Wide::splat(simd, 1.0), y: zero.angular };
         each_head!(self, batches, |kinds, head, work, rows, points, scalars| {
-            let starts = [Start::gather(simd, all, &head.bodies[0]), Start::gather(simd, all, &head.bodies[1])];
+            let starts = [BodyLanes::gather(simd, all, &head.bodies[0]), BodyLanes::gather(simd, all, &head.bodies[1])];
             let is_used = head.is_used.load(simd);
-            let mut masses = [starts[0].mass, starts[1].mass];
+            let mut masses = [Twist::inverse_mass(&starts[0]), Twist::inverse_mass(&starts[1])];
             for (side, mass) in masses.iter_mut().enumerate() {
                 *mass = Twist { linear: mass.linear * is_used, angular: mass.angular * is_used };
                 work.masses[side].set(*mass);

@@ -6,12 +6,13 @@
 //! ```
 
 use jostle2d_dynamics::RigidBody;
+use jostle2d_dynamics::internal::BodyLanes;
 use jostle2d_math::Real;
 use jostle2d_parallel::internal::{LANES, Lanes, Simd, Wide, WideVector};
 
 use super::law::{Progress, Span, soft_gains, stiff_share};
 use super::{GoalKind, Head, MeasureKind, RowBlock, RowKind};
-use crate::bodies::{InverseMass, Start, Twist, TwistLanes};
+use crate::bodies::{InverseMass, Twist, TwistLanes};
 use crate::tuning::Tuning;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,7 +36,7 @@ impl ScalarWork {
         simd: S,
         (kind, row): (RowKind, &RowBlock),
         (head, all): (&Head, &[RigidBody]),
-        starts: &[Start<S>; 2],
+        starts: &[BodyLanes<S>; 2],
     ) {
         match kind.measure {
             MeasureKind::Angle => {

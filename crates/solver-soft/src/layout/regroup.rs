@@ -16,8 +16,8 @@ const LARGEST_GROUP: usize = GROUP_SEATS * 3 / 4;
 /// It may have this many, since small islands are not cut.
 const FULLEST_GROUP: usize = GROUP_SEATS * 7 / 8;
 
-/// Many groups are a multiple of this in number, and few a power of two, so that threads get equal shares.
-const EVEN_SHARES: usize = 8;
+/// So that threads get equal shares, up to this many groups are a power of two in number, and more are even.
+const FEW_GROUPS: usize = 8;
 
 /// An island of up to this many bodies is never cut.
 const LARGEST_WHOLE_ISLAND: u32 = LARGEST_GROUP as u32;
@@ -70,7 +70,8 @@ impl Layout {
         self.h = h;
         upkeep.list_spots(problem);
         let groups = upkeep.spots.len().div_ceil(LARGEST_GROUP);
-        self.deal(&mut upkeep.spots, groups.next_multiple_of(groups.next_power_of_two().min(EVEN_SHARES)), &mut 0);
+        let groups = if groups <= FEW_GROUPS { groups.next_power_of_two() } else { groups.next_multiple_of(2) };
+        self.deal(&mut upkeep.spots, groups, &mut 0);
 
         let mut impulses = &upkeep.joint_impulses[..];
         for (slot, joint) in problem.joints.iter() {
@@ -104,7 +105,8 @@ impl Layout {
             batches.count = 0;
         };
         let contacts = problem.contacts.active.iter();
-        let contacts = contacts.map(|&slot| std::mem::replace(&mut self.contacts[slot as usize], Place::nowhere()).bodies);
+        let contacts =
+            contacts.map(|&slot| std::mem::replace(&mut self.contacts[slot as usize], Place::nowhere()).bodies);
         let joints = problem.joints.active.iter();
         let joints = joints.map(|&slot| std::mem::replace(&mut self.joints[slot as usize], Place::nowhere()).bodies);
         for body in contacts.chain(joints).flatten().filter(|&body| body != NONE) {

@@ -34,6 +34,8 @@ pub(crate) struct Bodies {
     pub(crate) motions: Tracked<Motion>,
     pub(crate) paces: Tracked<Pace>,
     pub(crate) joints: Sparse<SmallVec<[u32; 4]>>,
+    /// How many equations of those joints are springs.
+    pub(crate) springs: Sparse<u32>,
     pub(crate) loads: Sparse<Load>,
     pub(crate) awake: BitSet,
     pub(crate) roster: Roster,
@@ -52,9 +54,9 @@ pub(crate) struct Bodies {
     pub(crate) held_back: Vec<Vec<u32>>,
 }
 
-copied!(Bodies { records, states, motions, paces, joints, loads, awake, roster, sleepers, settled, settled_before, forced, ignored_pairs, ..set_back, setbacks, held_back });
+copied!(Bodies { records, states, motions, paces, joints, springs, loads, awake, roster, sleepers, settled, settled_before, forced, ignored_pairs, ..set_back, setbacks, held_back });
 
-cached!(Bodies { states, motions, paces, joints, awake, roster, sleepers, settled, settled_before, forced, ..records, loads, set_back, setbacks, ignored_pairs, held_back });
+cached!(Bodies { states, motions, paces, joints, awake, roster, sleepers, settled, settled_before, forced, ..records, springs, loads, set_back, setbacks, ignored_pairs, held_back });
 
 #[derive(Debug, Default)]
 pub(crate) struct BodyRecord {
@@ -64,14 +66,12 @@ pub(crate) struct BodyRecord {
     pub(crate) stated_mass: Option<Real>,
     pub(crate) gravity_scale: Real,
     pub(crate) user_data: u64,
-    /// How many equations of its joints are springs.
-    pub(crate) springs: u32,
     pub(crate) locks: Locks,
     pub(crate) is_bullet: bool,
     pub(crate) is_enabled: bool,
 }
 
-copied!(BodyRecord { shapes, mass, stated_mass, gravity_scale, user_data, springs, locks, is_bullet, is_enabled });
+copied!(BodyRecord { shapes, mass, stated_mass, gravity_scale, user_data, locks, is_bullet, is_enabled });
 
 /// The forces on a body that no step has used yet.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -51,7 +51,7 @@ impl World {
             for body in joint.bodies() {
                 let state = &mut self.bodies.states[body as usize];
                 // Only a body that moves can be shaken by its springs, and the ground may hold thousands.
-                let count = &mut self.bodies.records[body].springs;
+                let count = &mut self.bodies.springs[body];
                 *count = count.saturating_add_signed(sign * springs as i32);
                 state.springs = if state.is_dynamic() { (*count).min(u16::MAX.into()) as u16 } else { 0 };
             }

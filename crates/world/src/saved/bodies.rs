@@ -246,8 +246,8 @@ impl SavedBody {
 
     fn into_record(self) -> BodyRecord {
         let Self { mass, stated_mass, gravity_scale, user_data, locks, is_bullet, is_enabled, .. } = self;
-        let (shapes, springs) = (self.shapes.into(), 0);
-        BodyRecord { shapes, mass, stated_mass, gravity_scale, user_data, springs, locks, is_bullet, is_enabled }
+        let shapes = self.shapes.into();
+        BodyRecord { shapes, mass, stated_mass, gravity_scale, user_data, locks, is_bullet, is_enabled }
     }
 }
 

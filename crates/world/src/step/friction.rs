@@ -25,7 +25,8 @@ impl World {
                 .evaluate(a, b)
                 .map(|point| (point.friction_row().rate(a, b) - contact.slip_target).abs())
                 .fold(Real::MAX, min);
-            let friction = contacts.grips[slot].frictions[usize::from(slip < SLIP_SPEED * self.settings.units_per_meter)];
+            let friction =
+                contacts.grips[slot].frictions[usize::from(slip < SLIP_SPEED * self.settings.units_per_meter)];
             if contact.friction != friction {
                 contacts.all[slot].friction = friction;
                 contacts.roster.touch(slot);
@@ -38,7 +39,8 @@ impl World {
         let (contacts, bodies, dt) = (&mut self.contacts, &mut self.bodies, self.settings.dt);
         for slot in contacts.draggy.iter() {
             let (contact, grip) = (&contacts.all[slot], &mut contacts.grips[slot]);
-            let forces = if contacts.roster.is_solved(slot) { self.solver.contact(slot) } else { contacts.kept_forces[slot] };
+            let forces =
+                if contacts.roster.is_solved(slot) { self.solver.contact(slot) } else { contacts.kept_forces[slot] };
             let most = grip.rolling_resistance * max(contact.radii[0], contact.radii[1]) * forces.impulse / dt;
             let in_order = [contact.bodies[0].min(contact.bodies[1]), contact.bodies[0].max(contact.bodies[1])];
             let [a, b] = in_order.map(|body| &bodies.states[body as usize]);
@@ -49,11 +51,8 @@ impl World {
             let brake = BRAKE_SHARE * (a.angular_velocity - b.angular_velocity) / (inverse_inertia * dt);
             let torque = max(min(grip.rolling_torque + brake, most), -most);
             // While the brake is at its limit, remembering more of it would only roll the wheel back once it stops.
-            let remembered = if torque.abs() < most {
-                grip.rolling_torque + MEMORY_SHARE * brake
-            } else {
-                grip.rolling_torque
-            };
+            let remembered =
+                if torque.abs() < most { grip.rolling_torque + MEMORY_SHARE * brake } else { grip.rolling_torque };
             grip.rolling_torque = max(min(remembered, most), -most);
             for (body, torque) in in_order.into_iter().zip([-torque, torque]) {
                 if bodies.states[body as usize].is_dynamic() && torque != 0.0 {

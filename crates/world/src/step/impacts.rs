@@ -3,11 +3,14 @@
 //! A solver only stops bodies that meet. This stage then sends them apart, so every solver bounces alike. It runs
 //! while the bodies still hold the velocities that they came in with, and changes those in the solver's answer.
 
+use jostle2d_dynamics::internal::ContactLanes;
 use jostle2d_dynamics::{Contact, ContactPoint, RigidBody, Row};
 use jostle2d_math::internal::{length, max, min};
 use jostle2d_math::{Real, Vector};
+use jostle2d_parallel::internal::{LANES, Simd, gather};
 use smallvec::SmallVec;
 
+use super::screen::Screen;
 use crate::{Event, EventKinds, Impact, World};
 
 /// A bounce must outlast this many steps of the pull toward the surface. A fixed least speed would kill the slow
@@ -24,17 +27,49 @@ pub(super) struct Blow {
     pub(super) approach_speed: Real,
 }
 
+/// The contacts that the solver stopped from closing fast enough to bounce, or to be reported.
+struct Blows;
+
+impl Screen for Blows {
+    #[inline(always)]
+    fn suspects<S: Simd>(world: &World, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32 {
+        let World { settings, bodies, contacts, .. } = world;
+        let speed = lanes.approach_speed(0).max(lanes.approach_speed(1));
+        // With room for rounding, so that whether impacts are reported has no say in which bounce.
+        let speed = speed * 1.01 + speed.constant(0.01 * world.space.tolerances().touch / settings.dt);
+        let [restitution, ..] = gather(simd, slots, |slot| {
+            [contacts.details.get(slot as usize).map_or(0.0, |details| details.restitution); 4]
+        });
+        let mut pull = speed.constant(0.0);
+        for side in &lanes.slots {
+            let [x, y, ..] = gather(simd, side, |body| {
+                let body = &bodies.states[body as usize];
+                [body.acceleration.x, body.acceleration.y, body.angular_acceleration, body.linear_damping]
+            });
+            pull = pull.max(x * x + y * y);
+        }
+        // No more than `World::least_bounce`, whichever way the surface faces.
+        let least = pull.sqrt() * (speed.constant(1.0) - restitution) * (SHORTEST_BOUNCE * settings.dt);
+        let bounces = (restitution * speed).gt(least.max(speed.constant(0.5 * settings.sleep_speed))).bits();
+        let are_reported = world.events.kinds.contains(EventKinds::IMPACTS);
+        bounces | if are_reported { speed.gt(speed.constant(settings.impact_speed)).bits() } else { 0 }
+    }
+
+    #[inline(always)]
+    fn is_confirmed<S: Simd>(world: &World, slot: u32, lanes: &ContactLanes<S>, lane: usize) -> bool {
+        !lanes.slots.iter().all(|side| world.bodies.is_at_rest(side[lane])) && world.solver.contact(slot).impulse > 0.0
+    }
+}
+
 impl World {
     pub(super) fn resolve_impacts(&mut self) {
-        self.with_list(|world, candidates| {
-            world.contacts.bouncy.list_into(candidates);
-            if world.events.kinds.contains(EventKinds::IMPACTS) {
-                let is_dull = |slot: &&u32| !world.contacts.bouncy.contains(**slot);
-                candidates.extend(world.contacts.roster.active().iter().filter(is_dull));
-            }
-            let substep = world.substep();
-            candidates.iter().for_each(|&slot| world.resolve_impact(slot, substep));
-        });
+        let substep = self.substep();
+        self.each_screened::<Blows>(
+            |World { contacts, events, .. }| {
+                if events.kinds.contains(EventKinds::IMPACTS) { &contacts.active } else { &contacts.bouncy }
+            },
+            |world, slot| world.resolve_impact(slot, substep),
+        );
     }
 
     pub(super) fn substep(&self) -> Real {
@@ -71,18 +106,7 @@ impl World {
     #[inline]
     fn resolve_impact(&mut self, slot: u32, substep: Real) {
         let (contact, restitution) = (&self.contacts.all[slot], self.contacts.details[slot as usize].restitution);
-        if contact.bodies.iter().all(|&body| self.bodies.is_at_rest(body)) {
-            return;
-        }
-        let may_report = self.events.kinds.contains(EventKinds::IMPACTS)
-            && self.fastest_approach(contact) > self.settings.impact_speed;
-        if !may_report && self.is_too_slow_to_bounce(contact, restitution) {
-            return;
-        }
         let mut impulse = self.solver.contact(slot).impulse;
-        if impulse <= 0.0 {
-            return;
-        }
         let (a, b) = (&self.bodies.states[contact.bodies[0] as usize], &self.bodies.states[contact.bodies[1] as usize]);
         let blow = |point: ContactPoint| Blow {
             point,
@@ -116,8 +140,7 @@ impl World {
 
     /// Returns the normal impulse that it adds.
     fn bounce(&mut self, slot: u32, blows: &[Blow], substep: Real) -> Real {
-        let (contact, restitution) =
-            (&self.contacts.all[slot], self.contacts.details[slot as usize].restitution);
+        let (contact, restitution) = (&self.contacts.all[slot], self.contacts.details[slot as usize].restitution);
         let motions = contact.bodies.map(|body| self.bodies.motions[body as usize]);
         let [mut a, mut b] = [0, 1].map(|side| {
             let mut body = self.bodies.states[contact.bodies[side] as usize];

@@ -5,6 +5,7 @@ mod friction;
 mod impacts;
 mod motion;
 mod relay;
+mod screen;
 mod sensors;
 mod touching;
 

@@ -1,39 +1,53 @@
 //! Begin and end events. A contact exists a little before its pieces touch, and a shape may have many pieces, so
 //! neither event follows a contact's own life.
 
+use jostle2d_dynamics::internal::ContactLanes;
 use jostle2d_math::Real;
-use jostle2d_math::internal::min;
+use jostle2d_parallel::internal::{LANES, Simd, Wide};
 
+use super::screen::Screen;
 use crate::{Event, EventKinds, World};
 
-/// Steps between two looks at a touching contact whose bodies are at rest. They may still creep apart.
-const RESTING_INTERVAL: u32 = 16;
+/// The contacts that have begun or ceased to touch. One touches if it is close, or has pushed in this step.
+struct Flips;
+
+impl Flips {
+    /// It takes a wider gap to end a contact than to begin one, so that a trembling one does not flicker.
+    #[inline(always)]
+    fn widest_gap(world: &World, was_touching: bool) -> Real {
+        if was_touching { world.space.tolerances().graze } else { world.space.tolerances().touch }
+    }
+}
+
+impl Screen for Flips {
+    #[inline(always)]
+    fn suspects<S: Simd>(world: &World, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32 {
+        let touching =
+            (0..LANES).fold(0, |bits, lane| bits | u32::from(world.contacts.touching.contains(slots[lane])) << lane);
+        let close = lanes.gaps[0].min(lanes.gaps[1]).le(Wide::splat(simd, Self::widest_gap(world, true))).bits();
+        !(touching & close) & ((1 << LANES) - 1)
+    }
+
+    #[inline(always)]
+    fn is_confirmed<S: Simd>(world: &World, slot: u32, lanes: &ContactLanes<S>, lane: usize) -> bool {
+        let (was_touching, gap) =
+            (world.contacts.touching.contains(slot), lanes.gaps[0].min(lanes.gaps[1]).store()[lane]);
+        was_touching != (gap <= Self::widest_gap(world, was_touching) || world.solver.contact(slot).impulse > 0.0)
+    }
+}
 
 impl World {
     pub(super) fn report_touches(&mut self) {
         if !self.events.kinds.contains(EventKinds::CONTACTS) {
             return;
         }
-        let (touch, parting) = (self.space.tolerances().touch, self.space.tolerances().graze);
-        for index in 0..self.contacts.roster.active().len() {
-            let slot = self.contacts.roster.active()[index];
-            let was_touching = self.contacts.touching.contains(slot);
-            let is_due = slot.wrapping_add(self.clock.steps as u32).is_multiple_of(RESTING_INTERVAL);
-            let contact = &self.contacts.all[slot];
-            if was_touching && !is_due && contact.bodies.iter().all(|&body| self.bodies.is_at_rest(body)) {
-                continue;
-            }
-            let [a, b] = contact.bodies.map(|body| &self.bodies.states[body as usize]);
-            let gap = contact.evaluate(a, b).map(|point| point.gap).fold(Real::MAX, min);
-            // It takes a wider gap to end a contact than to begin one, so that a trembling one does not flicker.
-            let is_touching =
-                gap <= if was_touching { parting } else { touch } || self.solver.contact(slot).impulse > 0.0;
-            match (was_touching, is_touching) {
-                (false, true) => self.start_touching(slot),
-                (true, false) => self.stop_touching(slot),
-                _ => {}
-            }
-        }
+        self.each_screened::<Flips>(
+            |world| &world.contacts.active,
+            |world, slot| match world.contacts.touching.contains(slot) {
+                true => world.stop_touching(slot),
+                false => world.start_touching(slot),
+            },
+        );
         self.report_parted_pieces();
     }
 

@@ -1,0 +1,64 @@
+//! Picks the few contacts that need a closer look out of many, eight at a time and on all threads.
+
+use jostle2d_dynamics::internal::{ContactLanes, ContactSource};
+use jostle2d_math::internal::{BitSet, NONE, ones};
+use jostle2d_parallel::dispatch;
+use jostle2d_parallel::internal::{LANES, Simd, backend};
+
+use crate::World;
+
+/// Words of a set of slots to a task: some ten microseconds of work.
+const WORDS_PER_TASK: usize = 16;
+
+/// Fewer contacts than this are not worth a second thread.
+const FEWEST_TO_SHARE: usize = 2000;
+
+pub(super) trait Screen {
+    /// A bit for each lane that may be of interest. The slot of an unused lane is [`NONE`].
+    fn suspects<S: Simd>(world: &World, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32;
+
+    /// The last word on one of those.
+    fn is_confirmed<S: Simd>(world: &World, slot: u32, lanes: &ContactLanes<S>, lane: usize) -> bool;
+}
+
+impl World {
+    /// Calls `visit` on those of a `set` of contacts that pass a screen, in the order of their slots. All are screened
+    /// before the first is visited.
+    pub(super) fn each_screened<T: Screen>(
+        &mut self,
+        set: fn(&Self) -> &BitSet,
+        mut visit: impl FnMut(&mut Self, u32),
+    ) {
+        let mut picks = std::mem::take(&mut self.contacts.picks);
+        let (world, set, executor) = (&*self, set(self), self.space.executor());
+        picks.clear();
+        picks.resize(if set.count() == 0 { 0 } else { set.words().len() }, 0);
+        let tasks = set.words().chunks(WORDS_PER_TASK).zip(picks.chunks_mut(WORDS_PER_TASK)).enumerate();
+        executor.for_each_if(set.count() >= FEWEST_TO_SHARE, tasks, |(task, (words, picks))| {
+            if words.iter().any(|&word| word != 0) {
+                dispatch!(backend(executor), simd => world.screen::<T, _>(simd, task * WORDS_PER_TASK * 64, words, picks));
+            }
+        });
+        ones(&picks).for_each(|slot| visit(self, slot));
+        self.contacts.picks = picks;
+    }
+
+    #[inline(always)]
+    fn screen<T: Screen, S: Simd>(&self, simd: S, first: usize, words: &[u64], picks: &mut [u64]) {
+        let (mut slots, mut count) = ([NONE; WORDS_PER_TASK * 64], 0);
+        ones(words).for_each(|index| (slots[count], count) = (first as u32 + index, count + 1));
+        let source = ContactSource::new(self.contacts.all.slots(), &self.bodies.states);
+        for slots in &slots.as_chunks::<LANES>().0[..count.div_ceil(LANES)] {
+            let lanes = ContactLanes::gather(simd, &source, slots, true);
+            let mut suspects = T::suspects(self, simd, slots, &lanes);
+            while suspects != 0 {
+                let lane = suspects.trailing_zeros() as usize % LANES;
+                suspects &= suspects - 1;
+                let slot = slots[lane];
+                if slot != NONE && T::is_confirmed(self, slot, &lanes, lane) {
+                    picks[(slot as usize - first) / 64] |= 1 << (slot % 64);
+                }
+            }
+        }
+    }
+}
