@@ -40,18 +40,19 @@ impl Drive {
 }
 
 impl Bodies<'_> {
-    /// Reads the bodies in and gives them the first sub-step's gravity.
+    /// Reads the bodies in, with the first sub-step's gravity. That is added to the velocities in their seats.
     #[inline(always)]
     pub(crate) fn load(&mut self, drives: &mut [Drive], members: &[u32], all: &[RigidBody], h: Real) {
         let decay = |damping: Real| if damping == 0.0 { 1.0 } else { exp(-damping * h) };
         for ((&member, velocity), drive) in members.iter().zip(&mut *self.velocity).zip(drives) {
-            (*velocity, *drive) = Default::default();
+            *drive = Drive::default();
             if member != NONE {
                 let body = &all[member as usize];
                 let gain = body.acceleration * h;
                 drive.gain = [gain.x, gain.y, body.angular_acceleration * h, decay(body.linear_damping)];
                 drive.free[3] = decay(body.angular_damping);
-                *velocity = drive.coast([body.velocity.x, body.velocity.y, body.angular_velocity, 0.0]);
+                let free = drive.coast([body.velocity.x, body.velocity.y, body.angular_velocity, 0.0]);
+                *velocity = std::array::from_fn(|i| free[i] + velocity[i]);
             }
         }
         self.displacement.fill([0.0; 4]);

@@ -60,6 +60,10 @@ impl<'a> Part<'a> {
         Self { step, members: &[], batches, bodies }
     }
 
+    fn clear(&mut self) {
+        self.bodies.velocity.fill([0.0; 4]);
+    }
+
     fn begin(&mut self, work: &mut Work) {
         let Step { problem, tuning, backend } = self.step;
         work.contacts.plan(&self.batches.contacts);
@@ -149,6 +153,7 @@ fn run_free_groups(step: Step<'_>, groups: &mut [Group], all: &mut Bodies<'_>, w
     let free = all.split(groups).filter(|(group, _)| group.ties == 0 && !group.is_empty());
     let run = |work: &mut Work, (group, bodies)| {
         let mut part = Part::of_group(step, group, bodies);
+        part.clear();
         part.begin(work);
         part.push(work);
         for substep in 0..step.tuning.substeps {
@@ -168,8 +173,8 @@ fn run_free_groups(step: Step<'_>, groups: &mut [Group], all: &mut Bodies<'_>, w
     }
 }
 
-/// The groups take turns with the seam. The seam pushes last and relaxes first, so that a group can go from relaxing
-/// to the next push while its constraints are in the cache.
+/// The groups take turns with the seam. The seam begins first, pushes last and relaxes first, so that a group can go
+/// from beginning or relaxing to the next push while its constraints are in the cache.
 fn run_tied_groups(
     step: Step<'_>,
     Layout { groups, seam, .. }: &mut Layout,
@@ -183,20 +188,27 @@ fn run_tied_groups(
     if seam_has_joints {
         all.pose[0] = [0.0, 0.0, 1.0, 0.0];
     }
-    let mut each_group = |all: &mut Bodies<'_>, pass: &(dyn Fn(&mut Part<'_>, &mut Work) + Sync)| {
+    let mut each_group = |all: &mut Bodies<'_>, turn: u32, pass: &(dyn Fn(&mut Part<'_>, &mut Work) + Sync)| {
         let tied = all.split(groups).zip(of_groups.iter_mut()).filter(|((group, _), _)| group.ties > 0);
-        step.problem.executor.for_each_if(is_shared, tied, |((group, bodies), work)| {
-            pass(&mut Part::of_group(step, group, bodies), work);
-        });
+        let run = |((group, bodies), work)| pass(&mut Part::of_group(step, group, bodies), work);
+        // Going to and fro, a lone thread starts on the groups that it has just left in the cache.
+        if is_shared || turn % 2 == 0 {
+            step.problem.executor.for_each_if(is_shared, tied, run);
+        } else {
+            tied.rev().for_each(run);
+        }
     };
-    each_group(all, &|part, work| part.begin(work));
+    each_group(all, 0, &|part, _| part.clear());
     Part::of_seam(step, seam, all).begin(of_seam);
-    each_group(all, &|part, work| part.push(work));
+    each_group(all, 1, &|part, work| {
+        part.begin(work);
+        part.push(work);
+    });
     for substep in 0..step.tuning.substeps {
         Part::of_seam(step, seam, all).push(of_seam);
-        each_group(all, &|part, _| part.drift(seam_has_joints));
+        each_group(all, substep, &|part, _| part.drift(seam_has_joints));
         Part::of_seam(step, seam, all).relax(of_seam);
-        each_group(all, &|part, work| part.carry_on(work, substep));
+        each_group(all, substep, &|part, work| part.carry_on(work, substep));
     }
 }
 

@@ -29,7 +29,7 @@ impl Space {
         if self.searching.count() == 0 {
             return;
         }
-        self.trees.iter_mut().for_each(|tree| tree.tend());
+        self.trees.iter_mut().for_each(|tree| tree.tend(&|proxy| self.bounds[proxy as usize].padded));
         let (searching, mut all) = (std::mem::take(&mut self.searching), std::mem::take(&mut self.outboxes));
         let (mut waiting, mut wave) = (searching.iter(), std::mem::take(&mut self.slots));
         for _ in 0..searching.count().div_ceil(TASKS_PER_WAVE * PROXIES_PER_TASK) {

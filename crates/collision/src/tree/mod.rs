@@ -15,6 +15,9 @@ use smallvec::SmallVec;
 /// Nodes that searches may visit, for each item, between two builds. A build costs about six visits an item.
 const VISITS_PER_BUILD: usize = 48;
 
+/// Gives the box that an item was last given.
+type AabbOf<'a> = &'a dyn Fn(u32) -> Aabb;
+
 #[derive(Clone, Copy, Debug)]
 struct Node {
     /// Unused lanes hold [`Aabb::EMPTY`], which overlaps nothing.
@@ -141,9 +144,9 @@ impl Tree {
     }
 
     /// Builds the tree anew if that would pay.
-    pub(crate) fn tend(&mut self) {
+    pub(crate) fn tend(&mut self, aabb_of: AabbOf<'_>) {
         if 2 * self.inserts_since_build > self.count || self.visits_since_build > VISITS_PER_BUILD * self.count {
-            self.rebuild();
+            self.rebuild(aabb_of);
         }
     }
 
@@ -191,7 +194,7 @@ mod tests {
             };
             tree.refit();
             if round % 3000 == 0 {
-                tree.rebuild();
+                tree.rebuild(&|item| boxes[item as usize].unwrap());
             }
             let (probe, mut found) = (some_box(&mut random), Vec::new());
             dispatch!(backend(&Executor::serial()), simd => tree.search(simd, &probe, |item| found.push(item as usize)));

@@ -8,10 +8,10 @@ mod seating;
 use jostle2d_dynamics::{ContactForces, Problem};
 use jostle2d_math::internal::{NONE, Reused, Tracked};
 use jostle2d_math::{Real, Vector, persist, state};
-use jostle2d_parallel::internal::LANES;
+use jostle2d_parallel::internal::{LANES, Quad};
 
 use self::place::{ContactSort, JointSort, Place};
-use crate::contacts::{ContactBatches, Impulses, forces_of, impulses_of};
+use crate::contacts::{ContactBatches, forces_of, impulses_of};
 use crate::joints::JointBatches;
 use crate::tuning::Tuning;
 
@@ -119,7 +119,7 @@ state!(Layout { groups, seam, seats, contacts, joints, h, dt, upkeep });
 
 impl Layout {
     /// `spare` is memory that is free between steps.
-    pub(crate) fn update(&mut self, problem: &Problem<'_>, tuning: &Tuning, spare: &mut Vec<Impulses>) {
+    pub(crate) fn update(&mut self, problem: &Problem<'_>, tuning: &Tuning, spare: &mut Vec<Quad>) {
         self.seats.grow_with(problem.bodies.all.len(), || Seat::NOWHERE);
         self.contacts.grow_with(problem.contacts.all.len(), Place::nowhere);
         self.joints.grow_with(problem.joints.all.len(), Place::nowhere);

@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use jostle2d_dynamics::Problem;
 use jostle2d_math::internal::{NONE, make_room};
 use jostle2d_math::{Aabb, Real, Vector, state};
+use jostle2d_parallel::internal::Quad;
 
 use super::place::Place;
 use super::{Batches, GROUP_SEATS, Layout, Seat};
-use crate::contacts::Impulses;
 
 /// A fresh group is meant to have up to this many bodies, which leaves seats for newcomers.
 const LARGEST_GROUP: usize = GROUP_SEATS * 3 / 4;
@@ -34,19 +34,22 @@ pub(super) struct Upkeep {
     fresh_seam: usize,
     /// The work lost to a grown seam and to empty seats since the last regrouping.
     waste: usize,
-    spots: Vec<Spot>,
     islands: Vec<(u32, u32)>,
     joint_impulses: Vec<Vector>,
 }
 
-state!(Upkeep { fresh_seam, waste, ..spots, islands, joint_impulses });
+state!(Upkeep { fresh_seam, waste, ..islands, joint_impulses });
 
-#[derive(Clone, Copy, Debug)]
-struct Spot {
-    /// The body whose place this is: the first of its island, if that is to stay whole.
-    leader: u32,
-    place: Vector,
-    body: u32,
+/// A body to be dealt, packed so that it can lie in memory borrowed from the step: x, y, the body whose place that is,
+/// and the body itself. The leader is the first body of its island, if that is to stay whole.
+type Spot = Quad;
+
+fn leader(spot: &Spot) -> u32 {
+    spot[2].to_bits()
+}
+
+fn body(spot: &Spot) -> u32 {
+    spot[3].to_bits()
 }
 
 impl Layout {
@@ -60,18 +63,19 @@ impl Layout {
         self.upkeep.waste > REGROUPING_COST * size || problem.bodies.added.len() > LARGEST_GROUP.max(bodies / 2)
     }
 
-    pub(super) fn regroup(&mut self, problem: &Problem<'_>, h: Real, carried: &mut Vec<Impulses>) {
+    pub(super) fn regroup(&mut self, problem: &Problem<'_>, h: Real, spare: &mut Vec<Quad>) {
         let mut upkeep = std::mem::take(&mut self.upkeep);
-        carried.clear();
-        make_room(carried, problem.contacts.active.len());
-        carried.extend(problem.contacts.active.iter().map(|&slot| self.carried_impulses(slot, problem, h)));
+        spare.clear();
+        make_room(spare, problem.contacts.active.len() + problem.bodies.active.len());
+        spare.extend(problem.contacts.active.iter().map(|&slot| self.carried_impulses(slot, problem, h)));
         self.save_joint_impulses(&mut upkeep, problem, h);
         self.clear(problem);
         self.h = h;
-        upkeep.list_spots(problem);
-        let groups = upkeep.spots.len().div_ceil(LARGEST_GROUP);
+        upkeep.list_spots(problem, spare);
+        let (carried, spots) = spare.split_at_mut(problem.contacts.active.len());
+        let groups = spots.len().div_ceil(LARGEST_GROUP);
         let groups = if groups <= FEW_GROUPS { groups.next_power_of_two() } else { groups.next_multiple_of(2) };
-        self.deal(&mut upkeep.spots, groups, &mut 0);
+        self.deal(spots, groups, &mut 0);
 
         let mut impulses = &upkeep.joint_impulses[..];
         for (slot, joint) in problem.joints.iter() {
@@ -127,28 +131,30 @@ impl Layout {
 
     /// Makes about this many `groups`.
     fn deal(&mut self, spots: &mut [Spot], groups: usize, next_group: &mut usize) {
-        let is_one_island = || spots.iter().all(|spot| spot.leader == spots[0].leader);
+        let is_one_island = || spots.iter().all(|spot| leader(spot) == leader(&spots[0]));
         if (groups <= 1 && spots.len() <= FULLEST_GROUP) || is_one_island() {
             // In the order of their slots, the bodies are read and written going forwards through memory.
-            spots.sort_unstable_by_key(|spot| spot.body);
+            spots.sort_unstable_by_key(body);
             for spot in &*spots {
-                self.seat(spot.body, *next_group);
+                self.seat(body(spot), *next_group);
                 // Counts as tied for now, so that its first constraint does not lure it out of its group.
-                self.seats[spot.body as usize].constraints = 1;
+                self.seats[body(spot) as usize].constraints = 1;
             }
             *next_group += 1;
             return;
         }
-        let spread =
-            spots.iter().fold(Aabb::EMPTY, |all, spot| all.union(&Aabb { min: spot.place, max: spot.place })).size();
+        let spread = spots
+            .iter()
+            .fold(Aabb::EMPTY, |all, spot| all.union(&Aabb::new([spot[0], spot[1]], [spot[0], spot[1]])))
+            .size();
         let axis = usize::from(spread.y > spread.x);
-        let order = |a: &Spot, b: &Spot| a.place[axis].total_cmp(&b.place[axis]).then(a.leader.cmp(&b.leader));
+        let order = |a: &Spot, b: &Spot| a[axis].total_cmp(&b[axis]).then(leader(a).cmp(&leader(b)));
         let groups = groups.max(2);
         let middle = *spots.select_nth_unstable_by(spots.len() * (groups / 2) / groups, order).1;
         // The middle body's island goes to one side whole: the upper, unless that would leave the lower empty.
         let mut lower = partition(spots, |spot| order(spot, &middle) == Ordering::Less);
         if lower == 0 {
-            lower = partition(spots, |spot| spot.leader == middle.leader);
+            lower = partition(spots, |spot| leader(spot) == leader(&middle));
         }
         let (low, high) = spots.split_at_mut(lower);
         self.deal(low, groups / 2, next_group);
@@ -157,7 +163,7 @@ impl Layout {
 }
 
 impl Upkeep {
-    fn list_spots(&mut self, problem: &Problem<'_>) {
+    fn list_spots(&mut self, problem: &Problem<'_>, spots: &mut Vec<Spot>) {
         self.islands.clear();
         make_room(&mut self.islands, problem.island_bound());
         self.islands.resize(problem.island_bound(), (NONE, 0));
@@ -165,12 +171,11 @@ impl Upkeep {
             let (first, size) = &mut self.islands[problem.island(body) as usize];
             (*first, *size) = (body.min(*first), *size + 1);
         }
-        self.spots.clear();
-        make_room(&mut self.spots, problem.bodies.active.len());
-        self.spots.extend(problem.bodies.active.iter().map(|&body| {
+        spots.extend(problem.bodies.active.iter().map(|&body| {
             let (first, size) = self.islands[problem.island(body) as usize];
             let leader = if size <= LARGEST_WHOLE_ISLAND { first } else { body };
-            Spot { leader, place: problem.bodies[leader].center.rounded(), body }
+            let place = problem.bodies[leader].center.rounded();
+            [place.x, place.y, Real::from_bits(leader), Real::from_bits(body)]
         }));
     }
 }

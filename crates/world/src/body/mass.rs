@@ -128,7 +128,7 @@ impl World {
         // A one-way shape may have been turned.
         for index in 0..self.bodies.records[body].shapes.len() {
             let shape = self.bodies.records[body].shapes[index];
-            if self.shapes[shape].one_way.is_some() {
+            if self.shapes[shape].one_way().is_some() {
                 self.renew_conduct(shape);
             }
         }

@@ -85,8 +85,9 @@ impl World {
     pub(super) fn save_bodies(&self, bytes: &mut Vec<u8>) {
         let (mut geometries, mut indices, mut shapes) = (Vec::new(), HashMap::new(), Vec::new());
         self.shapes.save_with(&mut shapes, |slot, bytes| {
-            let ShapeRecord { ref geometry, offset, density, material, filter, traits, one_way, user_data, .. } =
+            let ShapeRecord { ref geometry, offset, density, material, filter, traits, user_data, .. } =
                 self.shapes[slot];
+            let one_way = self.shapes[slot].one_way();
             let mut key = Vec::new();
             geometry.save(&mut key);
             let geometry = *indices.entry(key).or_insert_with(|| {
@@ -265,7 +266,7 @@ impl SavedShape {
             user_data,
             has_many_pieces: false,
             traits,
-            one_way,
+            blocked_side: one_way.unwrap_or_default(),
         };
         let is_unit = |vector: Vector| (vector.norm() - 1.0).abs() < 1e-3;
         ensure(USER_TRAITS.contains(traits) && is_unit(offset.rotation * Vector::x()) && one_way.is_none_or(is_unit))?;

@@ -257,7 +257,7 @@ impl Shape {
     }
 
     pub(crate) fn from_record(record: &ShapeRecord, material: Option<&str>) -> Self {
-        let ShapeRecord { offset, density, filter, user_data, traits, one_way, .. } = *record;
+        let ShapeRecord { offset, density, filter, user_data, traits, .. } = *record;
         let Material { friction, static_friction, rolling_resistance, restitution, surface_velocity, .. } =
             record.material;
         let (geometry, material) = (Ok(record.geometry.clone()), material.map(Arc::from));
@@ -273,7 +273,7 @@ impl Shape {
             surface_velocity,
             filter,
             traits,
-            one_way,
+            one_way: record.one_way(),
             user_data,
         }
     }
@@ -302,7 +302,7 @@ impl Shape {
             user_data: self.user_data,
             has_many_pieces: false,
             traits: self.traits,
-            one_way: self.one_way.map(checked_side).transpose()?,
+            blocked_side: self.one_way.map(checked_side).transpose()?.unwrap_or_default(),
         })
     }
 }

@@ -57,8 +57,9 @@ impl<'w> ShapeMut<'w> {
     /// on where the shape still touches.
     pub fn scale(&mut self, factors: impl Into<Vector>) -> Result<()> {
         let factors = factors.into();
-        let (geometry, one_way) = (self.record().geometry.scaled(factors)?, mirrored(self.record().one_way, factors));
-        let record = ShapeRecord { geometry, one_way, ..self.record().clone() };
+        let (geometry, blocked_side) =
+            (self.record().geometry.scaled(factors)?, mirrored(self.record().blocked_side, factors));
+        let record = ShapeRecord { geometry, blocked_side, ..self.record().clone() };
         self.reshape(record)
     }
 
@@ -157,7 +158,9 @@ impl<'w> ShapeMut<'w> {
 
     /// See [`Shape::one_way`](crate::Shape::one_way). With `None` the shape blocks from every side.
     pub fn set_one_way(&mut self, side: Option<Vector>) -> Result<()> {
-        side.map(checked_side).transpose().map(|side| self.change_conduct(|record| record.one_way = side))
+        side.map(checked_side)
+            .transpose()
+            .map(|side| self.change_conduct(|record| record.blocked_side = side.unwrap_or_default()))
     }
 
     /// See [`Shape::drops_through`](crate::Shape::drops_through).

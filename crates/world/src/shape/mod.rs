@@ -33,14 +33,18 @@ pub(crate) struct ShapeRecord {
     pub(crate) has_many_pieces: bool,
     /// Those that the user sets, but for `one_way`.
     pub(crate) traits: Traits,
-    /// A unit vector in the shape's frame.
-    pub(crate) one_way: Option<Vector>,
+    /// A unit vector in the shape's frame, or zero.
+    pub(crate) blocked_side: Vector,
 }
 
 impl ShapeRecord {
+    pub(crate) fn one_way(&self) -> Option<Vector> {
+        Some(self.blocked_side).filter(|side| *side != Vector::zeros())
+    }
+
     fn conduct(&self) -> Conduct {
-        let traits = self.traits | if self.one_way.is_some() { Traits::ONE_WAY } else { Traits::empty() };
-        Conduct { filter: self.filter, traits, blocked_side: self.offset.rotation * self.one_way.unwrap_or_default() }
+        let traits = self.traits | if self.one_way().is_some() { Traits::ONE_WAY } else { Traits::empty() };
+        Conduct { filter: self.filter, traits, blocked_side: self.offset.rotation * self.blocked_side }
     }
 }
 

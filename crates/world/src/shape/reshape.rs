@@ -61,14 +61,14 @@ fn scaled_with_body(shape: &ShapeRecord, factors: Vector) -> Result<ShapeRecord>
     Ok(ShapeRecord {
         geometry: shape.geometry.scaled(own_factors)?,
         offset,
-        one_way: mirrored(shape.one_way, own_factors),
+        blocked_side: mirrored(shape.blocked_side, own_factors),
         ..shape.clone()
     })
 }
 
 /// The side that a one-way shape blocks from, after the shape has been stretched.
-pub(super) fn mirrored(one_way: Option<Vector>, factors: Vector) -> Option<Vector> {
-    one_way.map(|side| side.component_mul(&factors.map(Real::signum)))
+pub(super) fn mirrored(side: Vector, factors: Vector) -> Vector {
+    side.component_mul(&factors.map(Real::signum))
 }
 
 /// A heightfield with its heights from the `first` on replaced.

@@ -110,7 +110,7 @@ impl<'w> ShapeRef<'w> {
 
     /// See [`Shape::one_way`].
     pub fn one_way(self) -> Option<Vector> {
-        self.record().one_way
+        self.record().one_way()
     }
 
     /// See [`Shape::drops_through`].

@@ -5,7 +5,7 @@
 
 use jostle2d_dynamics::internal::ContactLanes;
 use jostle2d_dynamics::{Contact, ContactPoint, RigidBody, Row};
-use jostle2d_math::internal::{length, max, min};
+use jostle2d_math::internal::{append, length, max, min};
 use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::internal::{LANES, Simd, gather};
 use smallvec::SmallVec;
@@ -134,7 +134,7 @@ impl World {
             let (bodies, shapes) = (self.contacts.all[slot].bodies, self.contacts.details[slot as usize].shapes);
             let (contact, normal) = (self.contact_event(shapes), point.normal);
             let point = self.bodies.states[bodies[1] as usize].center.rounded() + shift + point.arms[1];
-            self.events.list.push(Event::Impact(Impact { contact, point, normal, approach_speed, impulse }));
+            append(&mut self.events.list, Event::Impact(Impact { contact, point, normal, approach_speed, impulse }));
         }
     }
 

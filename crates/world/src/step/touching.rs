@@ -3,6 +3,7 @@
 
 use jostle2d_dynamics::internal::ContactLanes;
 use jostle2d_math::Real;
+use jostle2d_math::internal::append;
 use jostle2d_parallel::internal::{LANES, Simd, Wide};
 
 use super::screen::Screen;
@@ -67,7 +68,8 @@ impl World {
                 return;
             }
         }
-        self.events.list.push(Event::BeginContact(self.contact_event(shapes)));
+        let event = Event::BeginContact(self.contact_event(shapes));
+        append(&mut self.events.list, event);
     }
 
     #[inline]
