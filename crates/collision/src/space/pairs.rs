@@ -1,7 +1,8 @@
 //! The pair cache. Each pair is in a doubly linked list at each of its two proxies.
 
+use jostle2d_geometry::internal::{Margins, Proximity, collide};
 use jostle2d_math::internal::NONE;
-use jostle2d_math::persist;
+use jostle2d_math::{Real, persist};
 
 use super::watch::{Flags, Watch};
 use super::{Space, chain};
@@ -140,6 +141,17 @@ impl Space {
     pub fn tags(&self, owner: u32) -> impl Iterator<Item = u32> + '_ {
         let links = self.proxies_of(owner).flat_map(|proxy| self.links(proxy));
         links.map(|link| self.pairs[link / 2].tag).filter(|&tag| tag != NONE)
+    }
+
+    /// Whether the pieces of one of an owner's contacts are now within `gap`, whichever of their faces that is by.
+    pub fn is_within(&self, owner: u32, tag: u32, gap: Real) -> bool {
+        let mut links = self.proxies_of(owner).flat_map(|proxy| self.links(proxy));
+        links.find(|link| self.pairs[link / 2].tag == tag).is_some_and(|link| {
+            let [a, b] = self.pairs[link / 2].proxies.map(|proxy| &self.proxies[proxy].piece);
+            let [first, second] = self.owners_of(link / 2).map(|owner| &self.frames[owner as usize]);
+            let margins = Margins { contact: gap, second_point: 0.0, graze: self.tolerances.graze };
+            matches!(collide(a, b, &first.view_of(second), &margins), Proximity::Near(found) if found.gap() <= gap)
+        })
     }
 
     /// Starts or stops watching an owner's pairs. Those with another awake owner stay watched.

@@ -188,3 +188,14 @@ fn a_body_whose_motion_overflows_is_set_aside_and_harms_no_other() {
     assert_at(world.get(wild).position(), [0.0, 5.0], 0.0);
     assert_at(world.get(calm).position(), [9.0, 0.5], 0.005);
 }
+
+#[test]
+fn a_box_that_is_spun_from_one_corner_onto_the_next_within_a_step_goes_on_touching() {
+    let mut world = weightless();
+    world.add(Body::fixed().shape(Shape::plane()));
+    let body = world.add(unit_box(0.0, 0.62).angle(0.3));
+    assert_eq!(begins_and_ends(&world.run(1)), ["begin"]);
+    world.edit(body).apply_torque(-768.0).unwrap();
+    assert!(begins_and_ends(&world.run(1)).is_empty());
+    assert_near(world.get(body).angle(), -0.5, 0.05);
+}

@@ -85,3 +85,12 @@ fn a_soft_contact_sinks_by_weight_over_stiffness_and_follows_a_change() {
         assert_near(0.5 - world.get(ball).position().y, 2.0 * GRAVITY / stiffness, 0.005);
     }
 }
+
+#[test]
+fn contact_materials_past_the_limit_are_refused_and_those_set_can_still_change() {
+    let (mut world, names) = (world_of_ice(), (0..255).map(|number| number.to_string()).collect::<Vec<_>>());
+    let pairs = names.iter().flat_map(|a| names.iter().map(move |b| (a, format!("{b}'"))));
+    let accepted = pairs.filter(|(a, b)| world.set_contact_material(a, b, ContactMaterial::new()).is_ok()).count();
+    assert!(accepted < 255 * 255 && world.contact_materials().count() == 65_000);
+    world.set_contact_material("0", "0'", ContactMaterial::new().friction(0.1)).unwrap();
+}

@@ -9,6 +9,9 @@ use jostle2d_parallel::internal::{LANES, Simd, Wide};
 use super::screen::Screen;
 use crate::{Event, EventKinds, World};
 
+/// In radians. A contact is of the faces that met as the step began, and after such a turn others may touch.
+const LARGE_TURN: Real = 0.2;
+
 /// The contacts that have begun or ceased to touch. One touches if it is close, or has pushed in this step.
 struct Flips;
 
@@ -33,7 +36,13 @@ impl Screen for Flips {
     fn is_confirmed<S: Simd>(world: &World, slot: u32, lanes: &ContactLanes<S>, lane: usize) -> bool {
         let (was_touching, gap) =
             (world.contacts.touching.contains(slot), lanes.gaps[0].min(lanes.gaps[1]).store()[lane]);
-        was_touching != (gap <= Self::widest_gap(world, was_touching) || world.solver.contact(slot).impulse > 0.0)
+        let widest = Self::widest_gap(world, was_touching);
+        let touches_elsewhere = || {
+            let mut bodies = lanes.slots.iter().map(|side| side[lane]);
+            let spun = bodies.find(|&body| world.bodies.motions[body as usize].turn.abs() > LARGE_TURN);
+            spun.is_some_and(|body| world.space.is_within(body, slot, widest))
+        };
+        was_touching != (gap <= widest || world.solver.contact(slot).impulse > 0.0 || touches_elsewhere())
     }
 }
 
