@@ -57,7 +57,7 @@ struct Options {
 const CASTS: &str = "casts";
 
 fn scene_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(scenes::ALL.iter().map(StandardScene::name).chain([CASTS]))
+    PossibleValuesParser::new(scenes::all().iter().map(StandardScene::name).chain([CASTS]))
 }
 
 fn main() -> ExitCode {
@@ -104,7 +104,7 @@ fn run(options: &Options) -> Result<ExitCode> {
 }
 
 fn chosen_scenes(options: &Options) -> impl Iterator<Item = &'static StandardScene> {
-    scenes::ALL.iter().filter(|scene| options.only.is_empty() || options.only.iter().any(|name| name == scene.name()))
+    scenes::all().iter().filter(|scene| options.only.is_empty() || options.only.iter().any(|name| name == scene.name()))
 }
 
 fn compare(runners: &[Runner], folder: &Path, options: &Options) -> ExitCode {

@@ -20,7 +20,7 @@ pub(crate) fn start(path: &Path, engine: &Engine, events: EventKinds) -> Result<
     let scene = read(path)?;
     let player = engine
         .builder(&scene)
-        .and_then(|builder| Player::new(&scene, builder.executor(executor).events(events)))
+        .and_then(|builder| Player::new(&scene, builder.executor(executor).event_kinds(events)))
         .map_err(|error| Failure::in_file(path, error))?;
     Ok((scene, player))
 }

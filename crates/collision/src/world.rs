@@ -1,6 +1,6 @@
 use jostle2d_geometry::internal::{Manifold, interior, patch, pieces};
 use jostle2d_geometry::{ContactPatch, Form, Geometry};
-use jostle2d_math::internal::{Arena, BitSet, Key, NONE, Pool, finite_pose, positive};
+use jostle2d_math::internal::{Arena, BitSet, Key, NONE, Pool, finite_pose, sane_units};
 use jostle2d_math::{Error, Pose, Real, Result, ShapeId, Vector};
 use jostle2d_parallel::Executor;
 
@@ -31,9 +31,9 @@ impl CollisionWorld {
         Self::with_tolerances(Tolerances::new(1.0))
     }
 
-    /// An empty world in other units, such as pixels.
+    /// An empty world in other units, such as pixels: from 1e-6 to 1e6 to the metre.
     pub fn with_units_per_meter(units_per_meter: Real) -> Result<Self> {
-        Ok(Self::with_tolerances(Tolerances::new(positive("units per meter", units_per_meter)?)))
+        Ok(Self::with_tolerances(Tolerances::new(sane_units(units_per_meter)?)))
     }
 
     fn with_tolerances(tolerances: Tolerances) -> Self {

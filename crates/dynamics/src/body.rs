@@ -32,8 +32,7 @@ bitflags! {
 persist_flags!(Locks);
 
 /// A body as a solver sees it. Its frame has its origin at the centre of mass.
-///
-/// The first twelve numbers are in the order in which lane kernels load them.
+// The first twelve numbers are in the order in which lane kernels load them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 #[repr(C)]

@@ -39,7 +39,7 @@ fn allocations_in(work: impl FnOnce()) -> usize {
 
 fn world_with(threads: usize, allows_sleep: bool) -> World {
     let executor = Executor::with_threads(threads).unwrap();
-    jostle2d::world().executor(executor).events(EventKinds::all()).allow_sleep(allows_sleep).build().unwrap()
+    jostle2d::world().executor(executor).event_kinds(EventKinds::all()).allow_sleep(allows_sleep).build().unwrap()
 }
 
 fn unit_box(x: Real, y: Real) -> Body {

@@ -56,6 +56,18 @@ impl Aabb {
             & (other.max.y <= self.max.y)
     }
 
+    /// Whether a point lies in this box, be it only on its edge.
+    ///
+    /// ```
+    /// let room = jostle2d_math::Aabb::new([0.0, 0.0], [4.0, 3.0]);
+    /// assert!(room.contains_point([4.0, 1.0]) && !room.contains_point([1.0, 4.0]));
+    /// ```
+    #[inline]
+    pub fn contains_point(&self, point: impl Into<Vector>) -> bool {
+        let point = point.into();
+        self.contains(&Self { min: point, max: point })
+    }
+
     /// The least box that holds both.
     #[inline]
     #[must_use]
@@ -77,7 +89,8 @@ impl Aabb {
     /// The least box that holds this one all the way as it moves by `offset`.
     #[inline]
     #[must_use]
-    pub fn swept(&self, offset: Vector) -> Self {
+    pub fn swept(&self, offset: impl Into<Vector>) -> Self {
+        let offset = offset.into();
         self.union(&Self { min: self.min + offset, max: self.max + offset })
     }
 }

@@ -36,6 +36,12 @@ pub fn positive(name: &'static str, value: Real) -> Result<Real> {
     require(finite(name, value)? >= Real::MIN_POSITIVE, name, "must be above zero").map(|()| value)
 }
 
+/// Passes a number of units to the metre with which the engine's tolerances, and their squares, stay in range.
+pub fn sane_units(units_per_meter: Real) -> Result<Real> {
+    require((1e-6..=1e6).contains(&units_per_meter), "units per meter", "must be from 1e-6 to 1e6")
+        .map(|()| units_per_meter)
+}
+
 /// Passes a finite number that is zero or more.
 #[inline]
 pub fn non_negative(name: &'static str, value: Real) -> Result<Real> {

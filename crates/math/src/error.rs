@@ -3,7 +3,10 @@ use std::fmt;
 use crate::Vector;
 
 /// Why a call was refused. A refused call changes nothing.
-#[derive(Clone, Copy, Debug, PartialEq)]
+///
+/// The words in an error are for people, and may change between releases.
+// Not `Copy`, so that a later variant can own text, such as a name from a file.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
     /// A value that makes no physical sense. Made by [`Error::invalid`].

@@ -43,7 +43,7 @@ pub type Real = f32;
 pub mod internal {
     pub use crate::arena::{Arena, Pool};
     pub use crate::bit_set::{BitSet, ones};
-    pub use crate::check::{finite, finite_pose, finite_vector, non_negative, positive, require};
+    pub use crate::check::{finite, finite_pose, finite_vector, non_negative, positive, require, sane_units};
     pub use crate::flat_map::FlatMap;
     pub use crate::id::{Key, NONE};
     pub use crate::persist::DAMAGED;

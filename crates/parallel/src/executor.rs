@@ -85,7 +85,8 @@ impl Executor {
         self.for_each_with(&mut [(); MOST_THREADS], tasks, |(), task| work(task));
     }
 
-    /// As [`Executor::for_each`] if the tasks `are_worth_sharing`, and on this thread alone otherwise.
+    /// For the other jostle2d crates: as [`Executor::for_each`] if the tasks `are_worth_sharing`, and on this thread alone otherwise.
+    #[doc(hidden)]
     pub fn for_each_if<T>(
         &self,
         are_worth_sharing: bool,

@@ -22,8 +22,8 @@ persist!(Attachment { point, body, local_anchor });
 
 impl Particles {
     /// The points that are fixed to bodies.
-    pub fn attachments(&self) -> &[Attachment] {
-        &self.attachments
+    pub fn attachments(&self) -> impl Iterator<Item = Attachment> + '_ {
+        self.attachments.iter().copied()
     }
 
     /// Frees a point from every body, and says whether it was fixed to one.

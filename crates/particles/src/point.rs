@@ -226,7 +226,7 @@ impl Particles {
         self.set_point(id, edit(self.points[self.find_point(id)?].describe()))
     }
 
-    /// Teleports a point. To pull on a rope or a cloth, [`drag`](Particles::drag) is gentler.
+    /// Teleports a point. To pull on a rope or a cloth, [`drag_to`](Particles::drag_to) is gentler.
     pub fn set_position(&mut self, id: PointId, position: impl Into<Vector>) -> Result<()> {
         self.edit_point(id, |point| Point { position: position.into(), ..point })
     }
@@ -247,7 +247,7 @@ impl Particles {
     }
 
     /// Pins a point, and moves it to `target` in the course of the next step. It pushes and pulls on the way.
-    pub fn drag(&mut self, id: PointId, target: impl Into<Vector>) -> Result<()> {
+    pub fn drag_to(&mut self, id: PointId, target: impl Into<Vector>) -> Result<()> {
         let target = finite_vector("target", target)?;
         self.pin(id)?;
         self.goals.push((id.slot(), target));

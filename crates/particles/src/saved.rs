@@ -80,7 +80,7 @@ pub fn load_description(bytes: &mut &[u8]) -> Result<Particles> {
     }
     for (slot, target) in goals {
         ensure(system.points.is_live(slot))?;
-        system.drag(system.points.id(slot), target)?;
+        system.drag_to(system.points.id(slot), target)?;
     }
     let (firmness, is_asleep, still_time) = <(Real, bool, Real)>::load(bytes)?;
     ensure(forces.fit(system.points.slots().len()) && (0.0..=MOST_SUBSTEPS).contains(&firmness) && still_time >= 0.0)?;

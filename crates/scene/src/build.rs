@@ -138,7 +138,7 @@ fn shape(geometry: Geometry, shape: &format::Shape) -> Result<Shape> {
         built = built.one_way(shape.one_way_side.unwrap_or([0.0, 1.0]));
     }
     Ok(match &shape.material {
-        Some(name) => built.material(name.as_str()),
+        Some(name) => built.material(name),
         None => built,
     })
 }

@@ -136,7 +136,7 @@ impl Joining<'_> {
 }
 
 fn edit_equation(mut joint: ConstraintMut<'_>, edit: &EquationEdit) -> fault::Result<()> {
-    let names: Vec<_> = joint.get().equations().iter().map(|equation| equation.name).collect();
+    let names: Vec<_> = joint.get().equations().map(|equation| equation.name).collect();
     if !names.contains(&&*edit.name) {
         return Err(Fault::new(format!("this type has only the equations {}", names.join(", ")))).at("name");
     }

@@ -35,7 +35,7 @@ pub(crate) fn add(
     each("attachments", &given.attachments, |index, attachment| {
         let (point, body) = (points[attachment.point as usize], bodies[index]);
         Ok(match attachment.local_anchor {
-            Some(anchor) => world.attach_at(id, point, body, anchor),
+            Some(anchor) => world.attach_local(id, point, body, anchor),
             None => world.attach(id, point, body),
         }?)
     })?;

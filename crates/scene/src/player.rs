@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use jostle2d_math::{ParticlesId, copied};
 use jostle2d_particles::Particles;
-use jostle2d_world::{BodyRef, World, WorldBuilder};
+use jostle2d_world::{BodyRef, ConstraintRef, World, WorldBuilder};
 
 use crate::script::{Cue, Stage};
 use crate::staging::{self, UserData};
@@ -118,6 +118,23 @@ impl Player {
     /// The body that has this name now. It searches them all, so keep the id if you need it often.
     pub fn body(&self, name: &str) -> Option<BodyRef<'_>> {
         self.bodies().find(|&(own, _)| own == name).map(|(_, body)| body)
+    }
+
+    /// The constraint or spring that has this name in the file, unless it is gone. It searches them all.
+    pub fn constraint(&self, name: &str) -> Option<ConstraintRef<'_>> {
+        let document = &self.script.scene.document;
+        let mut joints = document.constraints.iter().chain(&document.springs).zip(&self.stage.joints);
+        let (_, &id) = joints.find(|(joint, _)| joint.name.as_deref() == Some(name))?;
+        self.stage.world.constraint(id)
+    }
+
+    /// The id of the particle system that has this name, unless it is gone.
+    pub fn particles_id(&self, name: &str) -> Option<ParticlesId> {
+        let mut named = self.script.scene.references.systems.iter().zip(&self.script.systems);
+        named
+            .find(|((own, _), _)| own == name)
+            .map(|(_, &id)| id)
+            .filter(|&id| self.stage.world.particles(id).is_some())
     }
 
     /// The scene's particle systems that exist now, in the file's order, with their names.

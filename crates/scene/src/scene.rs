@@ -22,7 +22,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// The size of the largest file that is read: 256 MiB, which holds over a million bodies.
+    /// The size of the largest file that is read: 256 MiB, which holds over a million bodies. A later release may raise it.
     pub const MAX_BYTES: usize = 256 << 20;
 
     /// Reads a scene from JSON text.

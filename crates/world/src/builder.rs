@@ -1,5 +1,5 @@
 use jostle2d_dynamics::Solver;
-use jostle2d_math::internal::{finite_vector, non_negative, positive, require};
+use jostle2d_math::internal::{finite_vector, non_negative, positive, require, sane_units};
 use jostle2d_math::{Real, Result, Vector};
 use jostle2d_parallel::Executor;
 
@@ -46,7 +46,7 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub(crate) fn checked(self) -> Result<Self> {
-        require((1e-6..=1e6).contains(&self.units_per_meter), "units per meter", "must be from 1e-6 to 1e6")?;
+        sane_units(self.units_per_meter)?;
         require(self.max_steps > 0, "max steps", "must be above zero")?;
         finite_vector("gravity", self.gravity)?;
         checked_dt(self.dt).and(non_negative("time scale", self.time_scale))?;
@@ -114,7 +114,7 @@ impl World {
         self.settings.impact_speed
     }
 
-    /// See [`WorldBuilder::events`].
+    /// See [`WorldBuilder::event_kinds`].
     pub fn event_kinds(&self) -> EventKinds {
         self.events.kinds
     }
@@ -191,8 +191,8 @@ impl WorldBuilder {
     }
 
     /// Which events to report. The default is all. Leaving some out saves time, and never changes the motion.
-    pub fn events(self, events: EventKinds) -> Self {
-        Self { events, ..self }
+    pub fn event_kinds(self, kinds: EventKinds) -> Self {
+        Self { events: kinds, ..self }
     }
 
     /// The threads and vector instructions to use. The default is one thread. The motion does not depend on them.

@@ -34,7 +34,7 @@ impl Trial {
 
     /// The hashes at the checkpoints, each of the whole run so far.
     pub(crate) fn play(&self, executor: Executor) -> Result<String> {
-        let mut world = self.solver.1().executor(executor).events(EventKinds::all()).build()?;
+        let mut world = self.solver.1().executor(executor).event_kinds(EventKinds::all()).build()?;
         let (mut dice, mut digest) = (Dice::new(1), Digest::new());
         let mut script = (self.scene.build)(&mut world, &mut dice)?;
         let mut has_happened = vec![false; self.scene.must_happen.len()];

@@ -47,3 +47,9 @@ fn stale_ids_and_bad_poses_are_refused() {
     assert!(world.set_pose(new, nowhere).is_err() && world.add(&disc, nowhere).is_err());
     assert_eq!((world.pose(new), world.contacts().count()), (Some(Pose::IDENTITY), 0));
 }
+
+#[test]
+fn units_have_the_same_range_as_in_a_world() {
+    let is_taken = |units: Real| CollisionWorld::with_units_per_meter(units).is_ok();
+    assert_eq!([1e-7, 1e-6, 1e6, 1e7, Real::NAN].map(is_taken), [false, true, true, false, false]);
+}

@@ -78,12 +78,12 @@ fn a_refused_edit_leaves_the_constraint_as_it_was() {
     let body = world.add_body(disc(ORIGIN)).unwrap();
     let id = world.add_constraint(Revolute::at(ORIGIN).limits(-1.0, 1.0).to_world(body)).unwrap();
     let mut hinge = world.constraint_mut(id).unwrap();
-    let before = hinge.get().equations().to_vec();
+    let before: Vec<_> = hinge.get().equations().collect();
     assert_names(hinge.edit(|hinge: &mut Revolute| hinge.limits = Some([2.0, 1.0])), "limits");
     assert_names(hinge.edit(|gear: &mut Gear| gear.ratio = 2.0), "kind");
     assert_names(hinge.set_max_force(-1.0), "max force");
     assert_names(hinge.set_equation_enabled("piont", false), "equation");
     assert_names(hinge.set_equation_softness("point", Softness::new(NAN, 0.0)), "stiffness");
-    assert_eq!(hinge.get().equations(), before);
+    assert_eq!(hinge.get().equations().collect::<Vec<_>>(), before);
     assert_eq!(hinge.get().get::<Revolute>().unwrap().limits, Some([-1.0, 1.0]));
 }

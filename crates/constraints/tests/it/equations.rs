@@ -9,7 +9,7 @@ fn equations_are_listed_by_name() {
     for mut world in worlds() {
         let body = world.add_body(disc(ORIGIN)).unwrap();
         let hinge = world.add_constraint(Revolute::at(ORIGIN).limits(-1.0, 1.0).to_world(body)).unwrap();
-        let listed = world.constraint(hinge).unwrap().equations().iter().map(|one| (one.name, one.enabled));
+        let listed = world.constraint(hinge).unwrap().equations().map(|one| (one.name, one.enabled));
         assert_eq!(listed.collect::<Vec<_>>(), [("motor", false), ("limits", true), ("point", true)]);
     }
 }
@@ -36,7 +36,7 @@ fn one_soft_equation_gives_and_the_other_holds() {
         world.constraint_mut(lock).unwrap().set_equation_softness("angle", Softness::new(1000.0, 150.0)).unwrap();
         let angle = after(&mut world, 240, arm).angle();
         assert_near(1000.0 * angle, -8.0 * G * angle.cos(), 0.5);
-        assert_near(world.constraint(lock).unwrap().value("point").unwrap(), 0.0, 0.001);
+        assert_near(world.constraint(lock).unwrap().equation_value("point").unwrap(), 0.0, 0.001);
     }
 }
 

@@ -53,8 +53,11 @@ fn a_rod_reports_the_centripetal_force() {
         let inward = -after(&mut world, 60, bob).position().normalize();
         let rod = world.constraint(rod).unwrap();
         assert_near(rod.reaction_force().dot(&inward), 8.0 / 2.0, 0.04);
-        assert_near(rod.force("length").unwrap(), -8.0 / 2.0, 0.04);
-        assert_eq!((rod.reaction_torque(), rod.force("motor"), rod.force("absent")), (0.0, Some(0.0), None));
+        assert_near(rod.equation_force("length").unwrap(), -8.0 / 2.0, 0.04);
+        assert_eq!(
+            (rod.reaction_torque(), rod.equation_force("motor"), rod.equation_force("absent")),
+            (0.0, Some(0.0), None)
+        );
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) fn hand_over(world: &mut World, bodies: &[BodyId], pieces: &[Vec<Frag
         let side = usize::from(joint.body_b() == first.id());
         if joint.get::<GroundFriction>().is_some() && side == 1 {
             frictions.push(joint.id());
-        } else if let Some(anchors) = joint.equations().iter().find_map(|equation| anchors_of(&equation.measure)) {
+        } else if let Some(anchors) = joint.equations().find_map(|equation| anchors_of(&equation.measure)) {
             moves.push((joint.id(), bodies[nearest(pieces, anchors[side] + first.local_center_of_mass())]));
         }
     }

@@ -50,7 +50,7 @@ impl Wind {
 
     fn push(&self, body: BodyRef<'_>, duration: Real) -> Option<Push> {
         let center = body.center_of_mass();
-        if self.scope.area.is_some_and(|area| !area.contains(&Aabb::new(center, center))) {
+        if self.scope.area.is_some_and(|area| !area.contains_point(center)) {
             return None;
         }
         let along = direction(self.velocity - body.velocity())?;

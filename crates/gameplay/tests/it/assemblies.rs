@@ -94,7 +94,7 @@ fn a_ragdoll_has_its_height_falls_in_one_piece_and_sleeps() {
         doll.rotate(&mut stage.world, 1.0, [0.0; 2]).and(doll.translate(&mut stage.world, lift)).unwrap();
         run(&mut stage.world, 400, &mut ());
         assert!(doll.aabb(&stage.world).size().y < 0.9 * stage.scale);
-        assert!(stage.world.constraints().all(|joint| joint.value("point").unwrap() < 5e-3 * stage.scale));
+        assert!(stage.world.constraints().all(|joint| joint.equation_value("point").unwrap() < 5e-3 * stage.scale));
         assert!(doll.bodies().iter().all(|&id| stage.body(id).is_asleep()));
     }
 }

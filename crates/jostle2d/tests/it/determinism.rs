@@ -91,7 +91,7 @@ fn check(scene: fn(&mut World)) {
         assert!(outcome(&mut built(scene, jostle2d::world().executor(executor)), STEPS) == expected, "{label}");
     }
 
-    let (hash, events) = outcome(&mut built(scene, jostle2d::world().events(EventKinds::empty())), STEPS);
+    let (hash, events) = outcome(&mut built(scene, jostle2d::world().event_kinds(EventKinds::empty())), STEPS);
     assert_eq!((hash, events.len()), (expected.0, 0), "without events");
 }
 

@@ -148,7 +148,7 @@ fn only_the_kinds_asked_for_are_reported() {
         (EventKinds::SLEEP, "sleep"),
         (EventKinds::BREAKS, "broken"),
     ] {
-        let mut world = jostle2d::world().events(asked).build().unwrap();
+        let mut world = jostle2d::world().event_kinds(asked).build().unwrap();
         world.add(Body::fixed().shape(Shape::plane()));
         let body = world.add(ball(0.0, 2.0));
         world.add_constraint(Revolute::at([0.0, 3.0]).to_world(body).break_force(5.0)).unwrap();

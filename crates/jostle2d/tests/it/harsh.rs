@@ -19,7 +19,7 @@ fn lowest(world: &World) -> Real {
 
 #[test]
 fn two_thousand_bodies_on_one_spot_make_few_contacts_and_no_explosion() {
-    let mut world = jostle2d::world().gravity([0.0; 2]).events(EventKinds::empty()).build().unwrap();
+    let mut world = jostle2d::world().gravity([0.0; 2]).event_kinds(EventKinds::empty()).build().unwrap();
     for index in 0..2000 {
         world.add(if index % 2 == 0 { unit_box(0.0, 0.0) } else { ball(0.0, 0.0) });
     }
@@ -69,7 +69,7 @@ fn a_hub_holds_a_thousand_spokes() {
     }
     // No weight can fall farther than 8 m by itself.
     assert!(run(&mut world, 120) < 1.5 * (2.0 * GRAVITY * 8.0).sqrt());
-    assert!(world.constraints().all(|joint| joint.value("point").unwrap() < 0.01));
+    assert!(world.constraints().all(|joint| joint.equation_value("point").unwrap() < 0.01));
 }
 
 #[test]

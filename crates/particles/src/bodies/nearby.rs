@@ -14,7 +14,7 @@ use super::touch::{self, Mote, Touch};
 use super::{Coupling, Group, Surroundings};
 use crate::Particles;
 use crate::point::Traits;
-use crate::step::{Member, Seats, position, spread, velocity};
+use crate::step::{Member, Seats, largest, position, spread, velocity};
 
 /// In metres, and as a share of the way: the room on each side of a point's expected way.
 const SLACK: [Real; 2] = [0.02, 0.25];
@@ -109,10 +109,7 @@ impl Coupling {
         let slack = 2.0 * SLACK[0] * self.tuning.units_per_meter + SLACK[1] * max(ways.min.amax(), ways.max.amax());
         let leash = places.union(&Aabb { min: places.min + ways.min, max: places.max + ways.max });
         let leash = leash.padded(slack + seats.longest_nudge(run.clone()));
-        // Radii are in the order of their bits, and the compiler may compare integers several at a time.
-        let widest = Real::from_bits(
-            seats.radii[run.clone()].iter().fold(0, |most, radius| most.max(radius.to_bits() as i32)) as u32,
-        );
+        let widest = largest(&seats.radii[run.clone()]);
         let [mut near_run, mut near_point] = std::mem::take(&mut self.found);
         let is_clear = lookout.pieces_in(&leash.padded(widest + 3.0 * self.tuning.tolerance), 0, &mut near_run);
         if !is_clear {

@@ -9,7 +9,7 @@ use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::Executor;
 use jostle2d_parallel::internal::backend;
 
-pub(crate) use self::motes::{Motes, longest, position, push, scattered_directions, spread, velocity};
+pub(crate) use self::motes::{Motes, largest, position, push, scattered_directions, spread, velocity};
 pub(crate) use self::seats::{Member, Seats, seat_of};
 use crate::Particles;
 use crate::bodies::{Coupling, Reaction, Surroundings};

@@ -40,12 +40,11 @@ pub(crate) fn spread<S: Simd>(simd: S, state: &[Quad]) -> (Aabb, Aabb) {
     (Aabb { min: position(&low), max: position(&high) }, Aabb { min: velocity(&low), max: velocity(&high) })
 }
 
-/// The largest coordinate of any of these, without its sign.
+/// The largest of these numbers, without its sign.
 #[inline]
-pub(crate) fn longest(vectors: &[Vector]) -> Real {
+pub(crate) fn largest<'a>(numbers: impl IntoIterator<Item = &'a Real>) -> Real {
     // Such numbers are in the order of their bits, and the compiler may compare integers several at a time.
-    let bits = |number: Real| number.abs().to_bits() as i32;
-    Real::from_bits(vectors.iter().fold(0, |most, vector| most.max(bits(vector.x)).max(bits(vector.y))) as u32)
+    Real::from_bits(numbers.into_iter().fold(0, |most, number| most.max(number.abs().to_bits() as i32)) as u32)
 }
 
 /// The ways in which points on one spot part. They differ, so that a crowd spreads in the plane and not along a line.

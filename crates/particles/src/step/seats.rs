@@ -6,7 +6,7 @@ use jostle2d_math::internal::{Key, NONE, exp, max, min};
 use jostle2d_math::{Aabb, Position, Real, Vector};
 use jostle2d_parallel::internal::Quad;
 
-use super::{Conditions, longest, push, velocity};
+use super::{Conditions, largest, push, velocity};
 use crate::point::Traits;
 use crate::{Integrator, Particles};
 
@@ -131,7 +131,7 @@ impl Seats {
     /// The largest coordinate of these seats' nudges, without its sign.
     #[inline(always)]
     pub(crate) fn longest_nudge(&self, seats: Range<usize>) -> Real {
-        if self.is_nudged { longest(&self.nudges[seats]) } else { 0.0 }
+        if self.is_nudged { largest(self.nudges[seats].iter().flat_map(|nudge| [&nudge.x, &nudge.y])) } else { 0.0 }
     }
 
     pub(super) fn drift(&mut self) {

@@ -66,7 +66,7 @@ fn wild_edits_leave_every_number_finite() {
                 3 => system.add_link(a, b, Link::rigid().length(p)).map(drop),
                 4 => system.add_link(a, b, Link::spring(p, q).tear_strain(r)).map(drop),
                 5 => system.add_area(&[a, b, c], p).map(drop),
-                6 => system.drag(a, [p, q]).and(system.unpin(b)),
+                6 => system.drag_to(a, [p, q]).and(system.unpin(b)),
                 7 => system.apply_force(a, [p, q]).and(system.set_velocity(b, [-r, q])),
                 8 => system.cut([p, q], [-r, -q]).map(|_| _ = system.remove_point(a)),
                 9 => system.step(p),

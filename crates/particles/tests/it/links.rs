@@ -59,7 +59,7 @@ fn any_net_of_links_keeps_its_momentum() {
 fn a_rope_between_pins_that_are_too_far_apart_lies_straight_and_still() {
     let mut system = Particles::default();
     let rope = system.add_rope(Rope::new([0.0, 0.0], [2.0, 0.0], 20)).unwrap();
-    system.pin(rope[0]).and(system.drag(rope[20], [3.0, 1.0])).unwrap();
+    system.pin(rope[0]).and(system.drag_to(rope[20], [3.0, 1.0])).unwrap();
     run(&mut system, 120);
     assert_near(length_of(&system, &rope), Real::sqrt(10.0), 1e-3);
     assert!(system.points().all(|(_, point)| point.velocity.norm() < 0.05));
@@ -101,7 +101,7 @@ fn a_rigid_rope_that_is_pulled_too_far_tears_by_strain() {
     let rope = system.add_rope(Rope::new([0.0, 0.0], [1.0, 0.0], 10).link(Link::rigid().tear_strain(0.1))).unwrap();
     system.pin(rope[0]).unwrap();
     for step in 1..=20 {
-        system.drag(rope[10], [1.0 + 0.008 * step as Real, 0.0]).unwrap();
+        system.drag_to(rope[10], [1.0 + 0.008 * step as Real, 0.0]).unwrap();
         run(&mut system, 1);
         assert_eq!(system.link_count(), if step < 13 { 10 } else { 9 }, "in step {step}");
     }

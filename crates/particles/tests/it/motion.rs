@@ -78,7 +78,7 @@ fn a_dragged_point_arrives_and_can_be_thrown() {
     let mut system = Particles::new(weightless()).unwrap();
     let rope = system.add_rope(Rope::new([0.0, 0.0], [-1.0, 0.0], 10)).unwrap();
     for step in 1..=30 {
-        system.drag(rope[0], [2.0 * DT * step as Real, 0.0]).unwrap();
+        system.drag_to(rope[0], [2.0 * DT * step as Real, 0.0]).unwrap();
         run(&mut system, 1);
     }
     assert_near(place(&system, rope[0]).x, 1.0, 1e-6);

@@ -43,13 +43,13 @@ pub(super) fn describe(
         },
         before: None,
         user_data: unless(label.user_data, 0),
-        equations: joint.equations().iter().filter_map(|equation| edit_of(joint, equation)).collect(),
+        equations: joint.equations().filter_map(|equation| edit_of(joint, &equation)).collect(),
         kind,
     })
 }
 
 fn phase(joint: ConstraintRef<'_>) -> Option<f64> {
-    joint.equations().iter().find_map(|equation| match equation.measure {
+    joint.equations().find_map(|equation| match equation.measure {
         Measure::Angle { zero, .. } => Some(zero),
         _ => None,
     })

@@ -56,7 +56,8 @@ pub(super) fn describe(system: &Particles, name: String, user_data: u64, names: 
         self_collision: unless(settings.self_collision, false),
         asleep: unless(system.is_asleep(), false),
         user_data: unless(user_data, 0),
-        attachments: (system.attachments().iter())
+        attachments: system
+            .attachments()
             .map(|held| Attachment {
                 point: indices[&held.point],
                 body: names[&held.body].clone(),

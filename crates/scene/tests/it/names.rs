@@ -1,8 +1,9 @@
 //! Names must stand for something at the step where they are used.
 
-use jostle2d_scene::Scene;
+use jostle2d_constraints::{Constraint, Gear, RotationalSpring};
+use jostle2d_scene::{Player, Scene};
 
-use crate::assert_refused;
+use crate::{assert_refused, load};
 
 fn with_actions(actions: &[(u32, &str)]) -> String {
     let actions: Vec<_> = actions.iter().map(|(step, rest)| format!(r#"{{"step": {step}, "do": {rest}}}"#)).collect();
@@ -80,4 +81,24 @@ fn a_body_becomes_dynamic_only_if_it_can_be() {
     let mark = r#""set_type", "body": "mark", "type": "dynamic""#;
     assert_refused(&with_actions(&[(1, mark)]), "actions[0].type", "needs a mass");
     assert!(Scene::from_json(&with_actions(&[(1, mark), (0, r#""set_mass", "body": "mark", "mass": 2"#)])).is_ok());
+}
+
+#[test]
+fn a_player_finds_constraints_and_particles_by_name() {
+    let mut player = load(
+        r#"{"bodies": [{"name": "ball", "mass": 1}],
+            "constraints": [{"type": "lock", "body_b": "ball"}, {"name": "gears", "type": "gear", "body_b": "ball"}],
+            "springs": [{"name": "coil", "type": "rotational", "body_b": "ball", "stiffness": 1}],
+            "particles": [{"name": "dust", "points": [[0, 0]]}, {"name": "sand", "points": [[0, 1], [0, 2]]}],
+            "actions": [{"step": 0, "do": "remove_constraint", "constraint": "gears"}]}"#,
+    )
+    .unwrap();
+    let kinds = |player: &Player| ["gears", "coil", "0"].map(|name| player.constraint(name).map(|joint| joint.kind()));
+    assert_eq!(kinds(&player), [Some(Gear::NAME), Some(RotationalSpring::NAME), None]);
+    player.step().unwrap();
+    assert_eq!(kinds(&player), [None, Some(RotationalSpring::NAME), None]);
+
+    let sand = player.particles_id("sand").unwrap();
+    assert_eq!(player.world_mut().remove_particles(sand).unwrap().point_count(), 2);
+    assert_eq!([player.particles_id("sand"), player.particles_id("salt")], [None; 2]);
 }

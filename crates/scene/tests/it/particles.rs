@@ -22,7 +22,7 @@ fn every_key_reaches_the_system() {
     assert_eq!(points[2].velocity.norm(), 5.0);
     let (_, ends, link) = rope.links().next().unwrap();
     assert_eq!((ends, link), ([ids[0], ids[1]], Link::spring(400.0, 8.0).length(1.0)));
-    let attachment = rope.attachments()[0];
+    let attachment = rope.attachments().next().unwrap();
     assert_eq!((attachment.point, attachment.body), (ids[1], player.body("post").unwrap().id()));
     assert_eq!(attachment.local_anchor.y, 1.0);
 }

@@ -77,9 +77,9 @@ impl Shorthands for World {
 pub(crate) fn joint_error(world: &World) -> Real {
     let mut sum = 0.0;
     for constraint in world.constraints() {
-        let rigid = constraint.equations().iter().filter(|equation| equation.enabled && equation.softness.is_rigid());
+        let rigid = constraint.equations().filter(|equation| equation.enabled && equation.softness.is_rigid());
         for equation in rigid.filter(|equation| equation.name != "angle") {
-            let value = constraint.value(equation.name).unwrap();
+            let value = constraint.equation_value(equation.name).unwrap();
             sum += match equation.goal {
                 Goal::Hold(target) => (value - target).abs(),
                 Goal::Range(lower, upper) => (value - value.clamp(lower, upper)).abs(),

@@ -29,8 +29,7 @@ pub use workload::Workload;
 /// In bodies. A scene file takes some 200 bytes a body, and building it ten times that.
 const LARGEST_SIZE: u32 = 1_000_000;
 
-/// Every standard scene. Later releases may add more.
-pub const ALL: &[StandardScene] = &[
+const ALL: &[StandardScene] = &[
     StandardScene {
         name: "large_pyramid",
         description: "One pyramid of boxes: a single island of resting contacts",
@@ -98,6 +97,11 @@ pub const ALL: &[StandardScene] = &[
         build: levels::small_game,
     },
 ];
+
+/// Every standard scene. Later releases may add more.
+pub fn all() -> &'static [StandardScene] {
+    ALL
+}
 
 /// The standard scene with this name.
 pub fn find(name: &str) -> Option<&'static StandardScene> {

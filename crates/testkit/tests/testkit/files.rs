@@ -29,7 +29,7 @@ fn follow_bodies(workload: &Workload) -> usize {
 
 #[test]
 fn size_counts_the_moving_bodies() {
-    for scene in scenes::ALL {
+    for scene in scenes::all() {
         for (size, tolerance) in [(400, 0.2), (scene.full_size(), 0.001)] {
             let count = follow_bodies(&scene.build(size));
             assert!((count as f64 / f64::from(size) - 1.0).abs() < tolerance, "{}: {count} for {size}", scene.name());
@@ -39,7 +39,7 @@ fn size_counts_the_moving_bodies() {
 
 #[test]
 fn the_smallest_sizes_still_have_something_that_moves() {
-    for scene in scenes::ALL {
+    for scene in scenes::all() {
         for size in 0..12 {
             assert!(follow_bodies(&scene.build(size)) > 0, "{} at {size}", scene.name());
         }
@@ -48,14 +48,14 @@ fn the_smallest_sizes_still_have_something_that_moves() {
 
 #[test]
 fn building_twice_gives_the_same_file() {
-    for scene in scenes::ALL {
+    for scene in scenes::all() {
         assert_eq!(scene.build(100).json(), scene.build(100).json());
     }
 }
 
 #[test]
 fn each_name_finds_its_own_scene() {
-    for scene in scenes::ALL {
+    for scene in scenes::all() {
         assert_eq!(scenes::find(scene.name()).map(|found| found.description()), Some(scene.description()));
     }
     assert!(scenes::find("no_such_scene").is_none());

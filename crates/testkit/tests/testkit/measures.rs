@@ -29,7 +29,7 @@ fn assert_defect(workload: &Workload, bodies: &[BodyState], expected: f64) {
 #[test]
 fn every_scene_starts_without_a_defect() {
     // Debris starts with nothing to measure.
-    for scene in scenes::ALL.iter().filter(|scene| scene.name() != "debris") {
+    for scene in scenes::all().iter().filter(|scene| scene.name() != "debris") {
         for size in [1, 30, 700] {
             let workload = scene.build(size);
             assert_defect(&workload, &start(&workload), 0.0);
@@ -39,7 +39,7 @@ fn every_scene_starts_without_a_defect() {
 
 #[test]
 fn missing_or_broken_states_are_infinitely_wrong() {
-    for scene in scenes::ALL {
+    for scene in scenes::all() {
         let workload = scene.build(30);
         assert_eq!(workload.defect(&[]), f64::INFINITY, "{}", scene.name());
         let mut bodies = start(&workload);

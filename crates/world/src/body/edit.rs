@@ -5,7 +5,7 @@ use jostle2d_math::{Position, Real, Result, ShapeId, Vector, cross};
 use super::{BodyRecord, BodyRef, Wrench};
 use crate::{Shape, World};
 
-/// A body in a world, to edit. Each change wakes the body, and whatever else it affects.
+/// A body in a world, to edit. A change wakes whatever it could set in motion.
 ///
 /// Forces and impulses do nothing to a body that is not dynamic. Forces act on the next
 /// [`step`](World::step), or throughout the next [`advance`](World::advance).

@@ -70,7 +70,7 @@ impl<'w> ConstraintMut<'w> {
     }
 
     fn tweak(&mut self, name: &str, change: impl FnOnce(&mut Tweak)) -> Result<()> {
-        let equation = self.get().equations().iter().find(|equation| equation.name == name);
+        let equation = self.get().equations().find(|equation| equation.name == name);
         let name = equation.ok_or(Error::not_found("equation"))?.name;
         self.revise(|record| {
             let index = record.tweaks.iter().position(|tweak| tweak.name == name).unwrap_or_else(|| {

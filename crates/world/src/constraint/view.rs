@@ -90,7 +90,7 @@ impl<'w> ConstraintRef<'w> {
 
     pub(super) fn reaction(self) -> (Vector, Real) {
         let (ends, mut force, mut torque) = (self.ends(), Vector::zeros(), 0.0);
-        for (index, equation) in self.equations().iter().enumerate() {
+        for (index, equation) in self.joint().equations().iter().enumerate() {
             let is_couple = matches!(equation.measure, Measure::Angle { .. } | Measure::Raw(_));
             let sizes = self.world.equation_force(self.slot, index);
             for (row, size) in equation.measure.rows(ends.a.body, ends.b.body).zip(sizes.iter()) {
@@ -102,8 +102,8 @@ impl<'w> ConstraintRef<'w> {
     }
 
     /// The equations as the solver gets them, with anchors measured from the centres of mass.
-    pub fn equations(self) -> &'w [Equation] {
-        self.joint().equations()
+    pub fn equations(self) -> impl Iterator<Item = Equation> {
+        self.joint().equations().iter().copied()
     }
 
     /// False once the equation of this name has been [switched off](crate::ConstraintMut::set_equation_enabled).
@@ -117,16 +117,20 @@ impl<'w> ConstraintRef<'w> {
     }
 
     /// The present value of what the equation of this name measures.
-    pub fn value(self, name: &str) -> Option<Real> {
-        let (ends, equation) = (self.ends(), self.equations().iter().find(|equation| equation.name == name)?);
+    pub fn equation_value(self, name: &str) -> Option<Real> {
+        let (ends, equation) = (self.ends(), self.joint().equations().iter().find(|equation| equation.name == name)?);
         Some(equation.measure.value(ends.a.body, ends.b.body))
     }
 
     /// The mean force of the equation of this name along its measure; for two points, its magnitude.
-    pub fn force(self, name: &str) -> Option<Real> {
-        let index = self.equations().iter().position(|equation| equation.name == name)?;
+    pub fn equation_force(self, name: &str) -> Option<Real> {
+        let index = self.joint().equations().iter().position(|equation| equation.name == name)?;
         let force = self.world.equation_force(self.slot, index);
-        Some(if matches!(self.equations()[index].measure, Measure::Points { .. }) { force.norm() } else { force.x })
+        Some(if matches!(self.joint().equations()[index].measure, Measure::Points { .. }) {
+            force.norm()
+        } else {
+            force.x
+        })
     }
 
     /// See [`Connection::collide_connected`](crate::Connection::collide_connected).

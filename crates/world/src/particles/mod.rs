@@ -128,11 +128,11 @@ impl World {
     pub fn attach(&mut self, system: ParticlesId, point: PointId, body: BodyId) -> Result<()> {
         let place = self.particles_mut(system)?.position(point).ok_or(Error::not_found("point"))?;
         let local_anchor = BodyRef::new(self, self.bodies.find(body)?).to_local(place);
-        self.attach_at(system, point, body, local_anchor)
+        self.attach_local(system, point, body, local_anchor)
     }
 
     /// As [`World::attach`], at a place given in the body's frame. The point is pulled there within a few steps.
-    pub fn attach_at(
+    pub fn attach_local(
         &mut self,
         system: ParticlesId,
         point: PointId,

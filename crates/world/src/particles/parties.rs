@@ -71,7 +71,7 @@ impl Parties {
     fn join_by_bodies(&mut self, world: &World) {
         self.holds.clone_from(&world.particles.partners);
         for (slot, system) in world.particles.live().filter(|(_, system)| !system.is_asleep()) {
-            let bodies = system.attachments().iter().filter_map(|attachment| world.bodies.find(attachment.body).ok());
+            let bodies = system.attachments().filter_map(|attachment| world.bodies.find(attachment.body).ok());
             self.holds.extend(bodies.map(|body| [body, slot]));
         }
         self.holds.retain(|&[body, _]| world.bodies.paces[body as usize].is_dynamic);

@@ -26,7 +26,7 @@ impl World {
         systems.ids = Arena::load_with(&mut bytes, |bytes| {
             let system = bytes.map_or_else(|| Ok(Particles::default()), load_description)?;
             systems.all.push(&system);
-            ensure(system.attachments().iter().all(|held| bodies.find(held.body).is_ok())).map(|()| true)
+            ensure(system.attachments().all(|held| bodies.find(held.body).is_ok())).map(|()| true)
         })?;
         systems.partners = Persist::load(&mut bytes)?;
         let exists = |&[body, system]: &[u32; 2]| bodies.records.is_live(body) && systems.ids.is_live(system);

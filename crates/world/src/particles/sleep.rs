@@ -30,7 +30,7 @@ impl World {
         if self.particles.ids.count() > 0 {
             self.particles.wake_in(&self.space.bounds_of(body));
             let id = self.bodies.records.id(body);
-            let is_attached = |system: &&mut Particles| system.attachments().iter().any(|held| held.body == id);
+            let is_attached = |system: &&mut Particles| system.attachments().any(|held| held.body == id);
             self.particles.all.iter_mut().filter(is_attached).for_each(Particles::wake);
         }
     }

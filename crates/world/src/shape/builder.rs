@@ -203,7 +203,7 @@ impl Shape {
     }
 
     /// A name for [`World::set_contact_material`](crate::World::set_contact_material).
-    pub fn material(self, name: impl Into<Arc<str>>) -> Self {
+    pub fn material(self, name: &str) -> Self {
         Self { material: Some(name.into()), ..self }
     }
 

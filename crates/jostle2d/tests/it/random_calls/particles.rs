@@ -31,7 +31,7 @@ impl Caller {
             }
             3 => _ = system.add_area(&[a, b, c], None)?,
             4 => _ = system.cut(self.place(), self.place())?,
-            5 => system.drag(a, self.place())?,
+            5 => system.drag_to(a, self.place())?,
             6 => system.unpin(a)?,
             7 => system.apply_force(a, self.vector(50.0))?,
             8 => _ = world.remove_particles(id),

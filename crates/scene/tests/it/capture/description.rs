@@ -47,7 +47,7 @@ fn describe_joint(joint: ConstraintRef<'_>) -> String {
     let caps = [joint.max_force(), joint.break_force(), joint.break_torque()];
     let options = (joint.collide_connected(), joint.softness(), joint.user_data(), joint.reference_angle());
     let equations =
-        joint.equations().iter().map(|row| (row.name, row.enabled, row.softness, joint.is_equation_enabled(row.name)));
+        joint.equations().map(|row| (row.name, row.enabled, row.softness, joint.is_equation_enabled(row.name)));
     format!("{own} {caps:?} {options:?} {:?}", equations.collect::<Vec<_>>())
 }
 
@@ -62,10 +62,7 @@ fn describe_system(system: &Particles, body_index: impl Fn(BodyId) -> usize) -> 
             .map(|(_, ring, area)| format!("{:?} {area:?}", ring.iter().copied().map(index).collect::<Vec<_>>())),
     );
     lines.extend(
-        system
-            .attachments()
-            .iter()
-            .map(|held| format!("{:?}", (index(held.point), body_index(held.body), held.local_anchor))),
+        system.attachments().map(|held| format!("{:?}", (index(held.point), body_index(held.body), held.local_anchor))),
     );
     lines
 }

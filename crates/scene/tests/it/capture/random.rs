@@ -238,7 +238,7 @@ impl Dice {
         let connection = connection.max_force(self.cap()).break_force(1e6 * self.cap()).break_torque(1e6 * self.cap());
         let id = world.add_constraint(connection.collide_connected(self.0.bool()).user_data(self.0.u64(..))).unwrap();
         let mut joint = world.constraint_mut(id).unwrap();
-        for name in joint.get().equations().iter().map(|equation| equation.name).collect::<Vec<_>>() {
+        for name in joint.get().equations().map(|equation| equation.name).collect::<Vec<_>>() {
             joint.set_equation_enabled(name, !self.rarely()).unwrap();
             if self.rarely() {
                 joint.set_equation_softness(name, Softness::from_frequency(self.within(2.0, 9.0), 1.0)).unwrap();
