@@ -4,7 +4,7 @@
 use std::fmt::Write;
 
 use crate::Error;
-use crate::json::Value;
+use crate::json::offset_along;
 use crate::spelling::excerpt;
 
 pub(crate) type Result<T> = std::result::Result<T, Fault>;
@@ -61,8 +61,7 @@ impl Fault {
 
     /// Finds the line and column in `text`, by following the path as far as it exists there.
     pub(crate) fn locate(self, text: &str) -> Error {
-        let offset = Value::parse(text).map_or(0, |root| root.follow(&self.path).offset_in(text));
-        Error::after(&text[..offset], path_text(&self.path), self.cause)
+        Error::after(&text[..offset_along(text, &self.path)], path_text(&self.path), self.cause)
     }
 }
 

@@ -1,7 +1,14 @@
 //! Limits on all that a file holds, found in one pass before any of it is read.
 
-use super::syntax::end_of_string;
+use super::walk::Walk;
 use crate::Error;
+use crate::fault::path_text;
+
+/// Levels of lists and objects. The format needs 9, and a path longer than this would bury a message.
+const DEEPEST: usize = 64;
+
+/// The most items in a list or keys in an object. Without it, a small file of `{},` could ask for many gigabytes.
+const MOST_ITEMS: usize = 2_000_000;
 
 /// Two million bodies with a shape each. A few bytes of `{},` become some hundreds in memory.
 const MOST_OBJECTS: usize = 4_000_000;
@@ -10,23 +17,23 @@ const MOST_OBJECTS: usize = 4_000_000;
 const MOST_VALUES: usize = 32_000_000;
 
 pub(crate) fn check_counts(text: &str) -> Result<(), Error> {
-    // Each takes a byte at least, so most files cannot have too many.
-    if text.len() <= MOST_OBJECTS {
-        return Ok(());
-    }
     let (mut objects, mut commas) = (0, 0);
-    let mut bytes = text.bytes().enumerate();
-    while let Some((_, byte)) = bytes.next() {
-        match byte {
-            b'"' => drop(end_of_string(&mut bytes)),
-            b'{' => objects += 1,
-            b',' => commas += 1,
-            _ => {}
-        }
+    let mut walk = Walk::new(text);
+    while let Some(mark) = walk.next() {
+        objects += usize::from(mark == b'{');
+        commas += usize::from(mark == b',');
         if objects > MOST_OBJECTS || commas >= MOST_VALUES {
             let (limit, what) =
                 if objects > MOST_OBJECTS { (MOST_OBJECTS, "objects") } else { (MOST_VALUES, "values") };
             return Err(Error::new(format!("the file holds more than the limit of {limit} {what}")));
+        }
+        if walk.open.len() > DEEPEST {
+            let cause = format!("lists and objects are nested deeper than the limit of {DEEPEST}");
+            return Err(Error::after(&text[..walk.offset - 1], String::new(), cause));
+        }
+        if let Some(level) = walk.open.pop_if(|level| level.index >= MOST_ITEMS) {
+            let cause = format!("holds more than the limit of {MOST_ITEMS} items");
+            return Err(Error::after(&text[..level.offset], path_text(&walk.path()), cause));
         }
     }
     Ok(())

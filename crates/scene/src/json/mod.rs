@@ -10,6 +10,7 @@ mod object;
 mod scalar;
 mod syntax;
 mod value;
+mod walk;
 
 pub(crate) use counts::check_counts;
 pub(crate) use encoding::decode;
@@ -17,3 +18,4 @@ pub(crate) use layout::write;
 pub(crate) use object::{Object, Reader, object};
 pub(crate) use scalar::{boolean, cap, choice, non_negative, number, positive, precise, string, whole};
 pub(crate) use value::{Value, list, pair};
+pub(crate) use walk::offset_along;

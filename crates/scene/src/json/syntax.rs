@@ -1,10 +1,8 @@
 //! Says what is wrong with text that is not JSON, in terms of what its author probably meant.
 
+use super::walk::path_at_end;
 use crate::Error;
-use crate::fault::{Segment, path_text};
-
-/// Levels of lists and objects. The format needs 9, and a path longer than this would bury the message.
-const DEEPEST: usize = 64;
+use crate::fault::path_text;
 
 /// The parser's words without the line and column that it appends.
 pub(super) fn message(error: &serde_json::Error) -> String {
@@ -17,11 +15,8 @@ pub(super) fn explain(text: &str, error: &serde_json::Error) -> Error {
         return Error::new("the file is empty; the smallest scene is {}");
     }
     let (before, rest) = text.split_at(if error.is_eof() { text.len() } else { offset_of(text, error) });
-    let Some(path) = path_at_end(before) else {
-        return Error::new(format!("lists and objects are nested deeper than the limit of {DEEPEST}"));
-    };
     let cause = likely_cause(before, rest).map_or_else(|| format!("not valid JSON: {}", message(error)), str::to_owned);
-    Error::after(before, path_text(&path), cause)
+    Error::after(before, path_text(&path_at_end(before)), cause)
 }
 
 /// The start of the character where the parser stopped. Its columns count bytes, from 1.
@@ -55,39 +50,4 @@ fn likely_cause(before: &str, rest: &str) -> Option<&'static str> {
     } else {
         return None;
     })
-}
-
-/// The path that is open at the end of `text`, which is the sound start of a file. `None` when it is too deep.
-fn path_at_end(text: &str) -> Option<Vec<Segment>> {
-    // An object has no segment between its entries.
-    let mut open: Vec<Option<Segment>> = Vec::new();
-    let mut last_string = "";
-    let mut bytes = text.bytes().enumerate();
-    while let Some((start, byte)) = bytes.next() {
-        match (byte, open.last_mut()) {
-            (b'"', _) => last_string = &text[start + 1..end_of_string(&mut bytes).unwrap_or(text.len())],
-            (b'{', _) => open.push(None),
-            (b'[', _) => open.push(Some(Segment::Index(0))),
-            (b'}' | b']', _) => drop(open.pop()),
-            (b':', Some(innermost)) => *innermost = Some(last_string.into()),
-            (b',', Some(Some(Segment::Index(index)))) => *index += 1,
-            (b',', Some(innermost)) => *innermost = None,
-            _ => {}
-        }
-        if open.len() > DEEPEST {
-            return None;
-        }
-    }
-    Some(open.into_iter().flatten().collect())
-}
-
-/// Moves past the closing quote, and gives its offset.
-pub(super) fn end_of_string(bytes: &mut impl Iterator<Item = (usize, u8)>) -> Option<usize> {
-    loop {
-        match bytes.next()? {
-            (offset, b'"') => return Some(offset),
-            (_, b'\\') => drop(bytes.next()),
-            _ => {}
-        }
-    }
 }

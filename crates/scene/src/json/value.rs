@@ -4,19 +4,16 @@ use std::borrow::Cow;
 use std::fmt;
 
 use serde::Deserialize;
-use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::syntax;
 use crate::Error;
-use crate::fault::{At, Fault, Result, Segment};
+use crate::fault::{At, Fault, Result};
 use crate::spelling::excerpt;
 
-/// The most items in a list or keys in an object. Without it, a small file of `{},` could ask for many gigabytes.
-const MOST_ITEMS: usize = 2_000_000;
-
 /// A slice of the file that holds one well-formed value. Numbers stay text until their type is known, so that they
-/// are rounded once, and the slice's address gives a mistake its line.
+/// are rounded once.
 #[derive(Clone, Copy)]
 pub(crate) struct Value<'a>(&'a str);
 
@@ -31,24 +28,6 @@ impl<'a> Value<'a> {
 
     pub(crate) fn text(self) -> &'a str {
         self.0
-    }
-
-    /// Where the value starts in `file`, which must be the text that it came from.
-    pub(crate) fn offset_in(self, file: &str) -> usize {
-        self.0.as_ptr().addr() - file.as_ptr().addr()
-    }
-
-    /// The innermost value on `path` that exists. Of a repeated key it takes the last, which is the one at fault.
-    pub(crate) fn follow(self, path: &[Segment]) -> Self {
-        let inner = match path.first() {
-            Some(Segment::Index(index)) => self.items().ok().and_then(|items| items.get(*index).copied()),
-            Some(Segment::Key(key)) => {
-                let entries = self.entries().unwrap_or_default();
-                entries.iter().rfind(|(name, _)| name == key).map(|&(_, value)| value)
-            }
-            None => None,
-        };
-        inner.map_or(self, |inner| inner.follow(&path[1..]))
     }
 
     /// The fault of a value that is not the `expected` kind of thing.
@@ -96,14 +75,6 @@ impl From<serde_json::Error> for Fault {
     }
 }
 
-fn push_within_limit<T, E: de::Error>(items: &mut Vec<T>, item: T) -> std::result::Result<(), E> {
-    if items.len() == MOST_ITEMS {
-        return Err(E::custom(format_args!("holds more than the limit of {MOST_ITEMS} items")));
-    }
-    items.push(item);
-    Ok(())
-}
-
 struct Items;
 
 impl<'a> Visitor<'a> for Items {
@@ -116,7 +87,7 @@ impl<'a> Visitor<'a> for Items {
     fn visit_seq<A: SeqAccess<'a>>(self, mut access: A) -> std::result::Result<Self::Value, A::Error> {
         let mut items = Vec::new();
         while let Some(item) = access.next_element::<&RawValue>()? {
-            push_within_limit(&mut items, Value(item.get()))?;
+            items.push(Value(item.get()));
         }
         Ok(items)
     }
@@ -139,7 +110,7 @@ impl<'a> Visitor<'a> for Entries {
     fn visit_map<A: MapAccess<'a>>(self, mut access: A) -> std::result::Result<Self::Value, A::Error> {
         let mut entries = Vec::new();
         while let Some((Key(key), value)) = access.next_entry::<Key, &RawValue>()? {
-            push_within_limit(&mut entries, (key, Value(value.get())))?;
+            entries.push((key, Value(value.get())));
         }
         Ok(entries)
     }

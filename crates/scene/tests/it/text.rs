@@ -80,6 +80,17 @@ fn a_repeated_key_is_refused_at_its_second_place() {
 }
 
 #[test]
+fn a_place_is_found_past_lookalikes_and_escapes() {
+    let place = |text: &str| Scene::from_json(text).map(drop).map_err(|error| (error.line(), error.column()));
+    let text = r#"{"description": "\"bodies\": [{, {", "particles": [{"points": [[0, 0]], "mass": 1}],
+"bodies": [{"mass": 1, "shapes": []}, {"m\u0061ss":
+  -1, "name": "mass"}, {"mass": 1}]}"#;
+    assert_eq!(place(text), Err((Some(3), Some(3))));
+    // A key that is missing has no place, so its object stands in.
+    assert_eq!(place(r#" {"bodies": [{"shapes": [ {"type": "circle"}]}]}"#), Err((Some(1), Some(27))));
+}
+
+#[test]
 fn messages_stay_short_and_printable() {
     let error = Scene::from_json(&format!(r#"{{"\u001b[2J{}": 1}}"#, "x".repeat(100_000))).unwrap_err().to_string();
     assert!(error.len() < 250 && !error.contains('\u{1b}'), "{error}");
@@ -89,7 +100,14 @@ fn messages_stay_short_and_printable() {
 fn limits_are_enforced() {
     let deep = "[".repeat(500_000);
     assert!(Scene::from_json(&deep).unwrap_err().cause().contains("nested deeper than the limit of 64"));
-    assert_refused(&format!(r#"{{"bodies": {deep}{}}}"#, "]".repeat(500_000)), "bodies[0]", "expected an object");
+    let nested = |levels: usize| format!(r#"{{"bodies": {}{}}}"#, "[".repeat(levels - 1), "]".repeat(levels - 1));
+    assert_refused(&nested(64), "bodies[0]", "expected an object");
+    let error = Scene::from_json(&nested(65)).unwrap_err().to_string();
+    assert_eq!(error, "line 1, column 75: lists and objects are nested deeper than the limit of 64");
+    // The unknown key would come first, if the file were read at all.
+    let crowded = |items: usize| format!(r#"{{"world": {{"x": [{}0]}}}}"#, "0,".repeat(items - 1));
+    assert_refused(&crowded(2_000_000), "world.x", "unknown key");
+    assert_refused(&crowded(2_000_001), "world.x", "limit of 2000000 items");
     assert_refused(&format!(r#"{{"bodies": [{}{{}}]}}"#, "{},".repeat(2_000_000)), "bodies", "limit of 2000000 items");
     assert!(Scene::from_bytes(&vec![0; Scene::MAX_BYTES + 1]).unwrap_err().cause().contains("limit of 256 MiB"));
 }
