@@ -3,7 +3,10 @@
 use jostle2d_math::Vector;
 
 use super::mesh::Side;
-use crate::outline::{distance, turn};
+use crate::outline::distance;
+
+/// In radians. Rounding cannot tell a sharper tip from the end of a slit, which is nearly a whole turn.
+const SHARPEST: f64 = 4.0 * f64::EPSILON;
 
 /// The solid faces, counter-clockwise, after merging.
 pub(super) fn convex_parts(mut sides: Vec<Side>) -> Vec<Vec<Vector>> {
@@ -43,6 +46,8 @@ pub(super) fn convex_parts(mut sides: Vec<Side>) -> Vec<Vec<Vector>> {
 fn is_convex_without(sides: &[Side], side: usize) -> bool {
     let Side { start: corner, previous, opposite, .. } = sides[side];
     let (before, after) = (sides[previous].start, sides[sides[sides[opposite].next].next].start);
-    let turn = turn(before, corner, after);
-    turn > 0.0 || (turn == 0.0 && (corner - before).dot(&(after - corner)) > 0.0)
+    // Taken from the corner, the angle is right even if one edge is lost in the rounding of the other.
+    let [from, to] = [before, after].map(|end| end.cast::<f64>() - corner.cast::<f64>());
+    let turn = to.perp(&from);
+    if from.dot(&to) < 0.0 { turn >= 0.0 } else { turn > SHARPEST * from.norm() * to.norm() }
 }

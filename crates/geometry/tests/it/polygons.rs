@@ -154,3 +154,24 @@ fn a_long_outline_is_cut_in_passes_and_keeps_its_area() {
     let outline = (0..=2000).map(|x| saw(x, 0.0)).chain((0..=2000).rev().map(|x| saw(x, 500.0)));
     assert_eq!(Geometry::polygon(outline, &[]).unwrap().mass_properties(1.0).unwrap().mass, 1e6);
 }
+
+#[test]
+fn a_concave_corner_does_not_hide_behind_an_edge_that_is_shorter_than_rounding() {
+    // Two wings that meet at the origin, at a waist of 1e-28.
+    let outline = [
+        [1.0154537e-8, 6.1551725e-10],
+        [-2.190053e-5, 5.8276234e-10],
+        [0.0, 1.009742e-28],
+        [-2.1900849e-5, -2.1900849e-5],
+        [-7.6293945e-6, -2.18153e-5],
+        [0.0, 0.0],
+        [3.1122978e-19, -2.1900849e-5],
+    ];
+    for scale in [1.0, 65536.0] {
+        let outline = outline.map(|corner| Vector::from(corner) * scale);
+        let polygon = Geometry::polygon(outline, &[]).unwrap();
+        assert!(parts(&polygon).iter().all(|part| Geometry::convex(part.iter().copied()).is_ok()), "{polygon:?}");
+        let filled: Real = parts(&polygon).iter().map(|part| moments(part).0).sum();
+        assert_near(filled / moments(&outline).0, 1.0, 1e-5);
+    }
+}
