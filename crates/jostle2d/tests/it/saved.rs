@@ -1,5 +1,7 @@
 //! Saved worlds: the files of each format version, and damaged ones.
 
+use std::ops::Range;
+
 use jostle2d::constraints::{Constraint, Ends};
 use jostle2d::dynamics::{Equation, Goal, Measure, persist};
 use jostle2d::particles::{Link, ParticleSettings, Particles, Point, Rope};
@@ -142,24 +144,42 @@ fn every_cut_and_every_flipped_bit_is_an_error() {
     assert!(loader.load(&later).unwrap_err().to_string().contains("later format"));
 }
 
+/// Where the description lies in the file of version 1.
+fn description() -> Range<usize> {
+    24..24 + usize::try_from(u64::from_le_bytes(VERSION_1[16..24].try_into().unwrap())).unwrap()
+}
+
+/// Whether a forged file opens, once its checksum is repaired. If so, its world must run.
+fn opens_and_runs(forge: impl FnOnce(&mut [u8])) -> bool {
+    let mut bytes = VERSION_1.to_vec();
+    forge(&mut bytes[description()]);
+    let checksum = crc32fast::hash(&bytes[16..]);
+    bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
+    let Ok(mut world) = jostle2d::loader().use_cache(false).load(&bytes) else { return false };
+    world.run(2);
+    assert!(world.bodies().all(|body| body.position().sum().is_finite()));
+    world.clear();
+    true
+}
+
 #[test]
 fn a_forged_description_is_refused_or_runs() {
-    let (mut random, mut opened) = (fastrand::Rng::with_seed(1), 0);
-    let length = usize::try_from(u64::from_le_bytes(VERSION_1[16..24].try_into().unwrap())).unwrap();
-    for _ in 0..3000 {
-        let mut bytes = VERSION_1.to_vec();
-        (0..random.usize(1..3))
-            .for_each(|_| bytes[24 + random.usize(..length)] = random.choice([0, 1, 2, 127, 255, 64, 9]).unwrap());
-        let checksum = crc32fast::hash(&bytes[16..]);
-        bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
-        if let Ok(mut world) = jostle2d::loader().use_cache(false).load(&bytes) {
-            opened += 1;
-            world.run(2);
-            assert!(world.bodies().all(|body| body.position().sum().is_finite()));
-            world.clear();
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut forge = |bytes: &mut [u8]| {
+        for _ in 0..random.usize(1..3) {
+            bytes[random.usize(..bytes.len())] = random.choice([0, 1, 2, 127, 255, 64, 9]).unwrap();
         }
-    }
+    };
+    let opened = (0..3000).filter(|_| opens_and_runs(&mut forge)).count();
     assert!((500..2900).contains(&opened), "{opened}");
+}
+
+/// As the high byte of a float this makes some -4e34, which is finite and has no finite square. A centre of mass that
+/// far out once gave its shapes endless boxes.
+#[test]
+fn a_huge_number_anywhere_in_a_description_is_refused_or_runs() {
+    let opened = (0..description().len()).filter(|&index| opens_and_runs(|bytes| bytes[index] = 0xf9)).count();
+    assert!((500..description().len() - 500).contains(&opened), "{opened}");
 }
 
 #[derive(Clone, Debug, PartialEq)]

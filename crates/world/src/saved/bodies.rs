@@ -21,6 +21,9 @@ const BYTES_PER_PIECE: usize = 16;
 /// The pieces that even the smallest file may have.
 const SPARE_PIECES: usize = 1 << 16;
 
+/// From its origin, along an axis: a shape's offset and size come to less. The squares of such lengths are finite.
+const FARTHEST_CENTER: Real = 4e18;
+
 const USER_TRAITS: Traits = Traits::SENSING.union(Traits::DROPS).union(Traits::HOOKED);
 
 struct SavedBody {
@@ -214,7 +217,7 @@ impl Bodies {
 impl SavedBody {
     fn check(&self) -> Result<()> {
         let MassProperties { mass, center, inertia, .. } = self.mass;
-        let vectors = [self.center.rounded(), self.center.remainder(), self.velocity.0, self.motion.0, center];
+        let vectors = [self.center.rounded(), self.center.remainder(), self.velocity.0, self.motion.0];
         let numbers = [self.angle as Real, self.velocity.1, self.motion.1, self.still_time, inertia];
         // Motion and summed forces can outgrow what a call accepts.
         ensure(
@@ -225,6 +228,7 @@ impl SavedBody {
                 .chain(self.forces.as_flattened())
                 .all(|number| number.abs() < 1e37),
         )?;
+        ensure(center.iter().all(|coordinate| coordinate.abs() < FARTHEST_CENTER))?;
         non_negative("damping", self.damping[0]).and(non_negative("damping", self.damping[1]))?;
         finite("gravity scale", self.gravity_scale).and(positive("mass", self.stated_mass.unwrap_or(1.0)))?;
         ensure(!self.is_asleep || (self.allows_sleep && self.velocity == Default::default()))?;
