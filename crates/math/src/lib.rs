@@ -45,7 +45,7 @@ pub type Real = f32;
 pub mod internal {
     pub use crate::arena::{Arena, Pool};
     pub use crate::bit_set::{BitSet, ones};
-    pub use crate::check::{finite, finite_pose, finite_vector, non_negative, positive, require};
+    pub use crate::check::{finite, finite_pose, finite_vector, non_negative, positive, require, sane_units};
     pub use crate::flat_map::FlatMap;
     pub use crate::growth::{append, lengthen, make_room};
     pub use crate::id::{Key, NONE};
