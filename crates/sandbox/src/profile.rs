@@ -18,13 +18,9 @@ impl Profile {
 
     /// `whole` is what the step took with the demo's own code.
     pub(crate) fn record(&mut self, timings: Timings, whole: Duration) {
-        let rest = if timings.total().is_zero() { "whole step" } else { "demo" };
-        let stages = timings.stages().filter(|_| !timings.total().is_zero());
-        let stages = stages.chain([(rest, whole.saturating_sub(timings.total()))]);
-        let (names, times): (Vec<_>, _) = stages.map(|(name, time)| (name, 1e3 * time.as_secs_f32())).unzip();
-        if names != self.names {
-            *self = Self { names, steps: VecDeque::new() };
-        }
+        let stages = timings.stages().chain([("demo", whole.saturating_sub(timings.total()))]);
+        let times;
+        (self.names, times) = stages.map(|(name, time)| (name, 1e3 * time.as_secs_f32())).unzip();
         if self.steps.len() == Self::LENGTH {
             self.steps.pop_front();
         }

@@ -1,10 +1,14 @@
 use std::time::Duration;
+#[cfg(not(feature = "web-time"))]
+use std::time::Instant;
 
 use jostle2d_dynamics::SolverStats;
+#[cfg(feature = "web-time")]
+use web_time::Instant;
 
 use crate::World;
 
-/// How long each stage of the last step took. In a browser, which has no clock that the engine can read, all are zero.
+/// How long each stage of the last step took. In a browser all are zero, unless the feature `web-time` is on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Timings {
@@ -88,12 +92,14 @@ impl World {
     }
 }
 
-pub(crate) struct Stopwatch(Option<std::time::Instant>);
+/// The standard library's clock panics in bare WebAssembly.
+const HAS_CLOCK: bool = cfg!(any(feature = "web-time", not(all(target_family = "wasm", target_os = "unknown"))));
+
+pub(crate) struct Stopwatch(Option<Instant>);
 
 impl Stopwatch {
     pub(crate) fn start() -> Self {
-        // `Instant::now` panics on this target.
-        Self((!cfg!(all(target_family = "wasm", target_os = "unknown"))).then(std::time::Instant::now))
+        Self(HAS_CLOCK.then(Instant::now))
     }
 
     /// The time since the last lap.

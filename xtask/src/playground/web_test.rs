@@ -27,6 +27,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("camera", camera),
     ("time", time),
     ("settings", settings),
+    ("timings", timings),
     ("games", games),
     ("files", files),
     ("every_demo", every_demo),
@@ -139,6 +140,12 @@ fn settings(trial @ Trial { page, .. }: &Trial) -> Result<()> {
     ["Contacts", "Bounding boxes", "Islands"].into_iter().try_for_each(|overlay| page.click_on(overlay))?;
     let is_changed = |state: &Value| number(state, "/dt") < 0.012 && number(state, "/gravity") > -9.0;
     page.expect("the settings change", |state| state["solver"] == "spook" && is_changed(state)).map(drop)
+}
+
+fn timings(trial @ Trial { page, .. }: &Trial) -> Result<()> {
+    trial.open("tumbler", 30.0)?;
+    let is_timed = |state: &Value, stage: &str| number(state, &format!("/stage_ms/{stage}")) > 0.0;
+    page.expect("the stages are timed", |state| is_timed(state, "narrow phase") && is_timed(state, "solve")).map(drop)
 }
 
 fn games(trial @ Trial { page, .. }: &Trial) -> Result<()> {

@@ -38,6 +38,7 @@ pub(crate) fn publish(context: &Context, session: &Session, viewport: &Viewport,
         "origin": [pane.center().x + origin.x, pane.center().y + origin.y],
         "pixel": camera.pixel(),
         "step_ms": session.profile().means().map(|(_, mean)| mean).sum::<f32>(),
+        "stage_ms": session.profile().means().map(|(name, mean)| (name.to_owned(), json!(mean))).collect::<Map<_, _>>(),
         "frame_ms": 1e3 * pace.work,
         "landmarks": landmarks,
     });
