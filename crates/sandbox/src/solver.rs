@@ -80,13 +80,22 @@ impl SolverChoice {
             let known = SolverKind::ALL.map(SolverKind::name).join(", ");
             scene.solver_error("name", format_args!("unknown solver; the known ones are {known}"))
         })?;
-        Ok(Self {
+        let choice = Self {
             kind,
             substeps: asked.substeps.unwrap_or(default.substeps),
             iterations: asked.iterations.unwrap_or(default.iterations),
             tolerance: asked.tolerance.unwrap_or(default.tolerance),
             splits_islands: asked.island_splitting.unwrap_or(default.splits_islands),
-        })
+        };
+        // Installing it would refuse the same values, but could not say where in the file they stand.
+        let at = |key| move |error| scene.solver_error(key, error);
+        if kind == SolverKind::Spook {
+            Spook::default().with_iterations(choice.iterations).map_err(at("iterations"))?;
+            Spook::default().with_tolerance(choice.tolerance).map_err(at("tolerance"))?;
+        } else {
+            Soft::default().with_substeps(choice.substeps).map_err(at("substeps"))?;
+        }
+        Ok(choice)
     }
 
     /// What a scene file must say to get this solver.

@@ -20,6 +20,10 @@ fn a_mistake_is_told_with_the_file_and_the_line() {
     let problem = |json: &str| Session::of_file("level.json", json.as_bytes()).unwrap_err().to_string();
     assert!(problem("{\n\"bodeis\": []}").starts_with("level.json: line 2"));
     assert!(problem(r#"{"world": {"solver": {"name": "best"}}}"#).contains("auto, soft, direct, spook"));
+    for solver in [r#""substeps": 0"#, r#""name": "spook", "iterations": 0"#, r#""name": "spook", "tolerance": -1"#] {
+        let told = problem(&format!("{{\"world\": {{\"solver\":\n{{{solver}}}}}}}"));
+        assert!(told.starts_with("level.json: line 2"), "{told}");
+    }
 }
 
 #[test]
