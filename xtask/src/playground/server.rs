@@ -43,6 +43,8 @@ fn answer(mut stream: &TcpStream, site: &Path) -> io::Result<()> {
         None => ("404 Not Found", "text/plain", b"Not found\n".to_vec()),
     };
     write!(stream, "HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {}\r\n", body.len())?;
+    // Only an isolated page gets a clock that is fine enough for the stages of a small world's step.
+    stream.write_all(b"Cross-Origin-Opener-Policy: same-origin\r\nCross-Origin-Embedder-Policy: require-corp\r\n")?;
     stream.write_all(b"Cache-Control: no-cache\r\nConnection: close\r\n\r\n")?;
     stream.write_all(&body)
 }
