@@ -24,7 +24,7 @@ Usage: cargo xtask COMMAND
   play [DEMO or FILE] Open the playground in a window; --list names the demos
   web [--port N]      Build the playground as a static site in target/site, and serve it on localhost
   web --build-only    Only build it
-  web-test            Build it, and try it in headless Chromium with real clicks and drags
+  web-test [CHECK]    Build it, and try it in headless Chromium with real clicks and drags
   snapshot            Run the tests of every crate that has snapshots
   snapshot --accept   Run them, and overwrite the snapshots that differ
   determinism [BUILD] Check the pinned hashes on every executor, in the builds debug, release, wasm and wasm-simd,
@@ -32,6 +32,7 @@ Usage: cargo xtask COMMAND
   install-check       Install the last commit from git, and build a fresh game from git and from the packaged crates
                       With --debug, install the command unoptimised, which is far quicker
   semver REV          Check with cargo-semver-checks that the public API has not broken since a commit
+                      Names of packages after it, such as jostle2d-math, narrow the check to those
   bench [FILTER]      Run the benchmarks whose names match, such as geometry or scenes/tumbler
                       Further flags go to criterion: --list, --quick, --save-baseline NAME, --baseline NAME
   bench --peers       Race jostle against Box2D and Rapier on the standard scenes
@@ -71,7 +72,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["determinism", rest @ ..] => determinism::check(rest),
         ["install-check"] => install::check(false),
         ["install-check", "--debug"] => install::check(true),
-        ["semver", revision] => semver::check(revision),
+        ["semver", revision, names @ ..] => semver::check(revision, names),
         [command @ ("play" | "web" | "web-test"), rest @ ..] => playground::dispatch(command, rest),
         ["bench", rest @ ..] => run(cargo("bench --package jostle2d-benches --bench layers --").args(rest)),
         _ => bail!("no such command: {}\n\n{USAGE}", arguments.join(" ")),

@@ -5,7 +5,8 @@ use anyhow::{Context, Result, ensure};
 use crate::cargo::{cargo, program, read, run};
 use crate::workspace;
 
-pub(crate) fn check(revision: &str) -> Result<()> {
+/// Checks the libraries with these package names, or all if there are none.
+pub(crate) fn check(revision: &str, names: &[&str]) -> Result<()> {
     let commit =
         read(program("git", "rev-parse --verify --quiet --end-of-options").arg(format!("{revision}^{{commit}}")))
             .ok()
@@ -17,6 +18,10 @@ pub(crate) fn check(revision: &str) -> Result<()> {
     let old_lock = read(program("git", "show").arg(format!("{}:Cargo.lock", commit.trim())))?;
     let mut packages = workspace::packages()?;
     packages.retain(|package| package.is_published && package.has_library);
+    for name in names {
+        ensure!(packages.iter().any(|package| package.name == *name), "{name} is not a published library");
+    }
+    packages.retain(|package| names.is_empty() || names.contains(&package.name.as_str()));
     packages.retain(|package| old_lock.lines().any(|line| line == format!("name = \"{}\"", package.name)));
     ensure!(!packages.is_empty(), "none of the libraries existed at {revision}");
 
