@@ -8,7 +8,6 @@ use jostle2d::Timings;
 /// The time of each stage of the latest steps, for a plot.
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
-    names: Vec<&'static str>,
     steps: VecDeque<Vec<f32>>,
 }
 
@@ -18,13 +17,10 @@ impl Profile {
 
     /// `whole` is what the step took with the demo's own code.
     pub(crate) fn record(&mut self, timings: Timings, whole: Duration) {
-        let stages = timings.stages().chain([("demo", whole.saturating_sub(timings.total()))]);
-        let times;
-        (self.names, times) = stages.map(|(name, time)| (name, 1e3 * time.as_secs_f32())).unzip();
         if self.steps.len() == Self::LENGTH {
             self.steps.pop_front();
         }
-        self.steps.push_back(times);
+        self.steps.push_back(stages(timings, whole).map(|(_, time)| 1e3 * time.as_secs_f32()).collect());
     }
 
     /// For each step, oldest first, the milliseconds of each stage.
@@ -32,9 +28,17 @@ impl Profile {
         self.steps.iter().map(Vec::as_slice)
     }
 
-    /// The name of each stage, and its mean in milliseconds.
+    /// The name of each stage, and its mean in milliseconds, which is zero before the first step.
     pub fn means(&self) -> impl Iterator<Item = (&'static str, f32)> {
-        let mean = |stage: usize| self.steps().map(|step| step[stage]).sum::<f32>() / self.steps.len() as f32;
-        self.names.iter().enumerate().map(move |(stage, &name)| (name, mean(stage)))
+        // An empty `sum` would be minus zero, and be shown with its sign.
+        let total = |stage: usize| self.steps().fold(0.0, |total, step| total + step[stage]);
+        let count = self.steps.len().max(1) as f32;
+        stages(Timings::default(), Duration::ZERO)
+            .enumerate()
+            .map(move |(stage, (name, _))| (name, total(stage) / count))
     }
+}
+
+fn stages(timings: Timings, whole: Duration) -> impl Iterator<Item = (&'static str, Duration)> {
+    timings.stages().chain([("demo", whole.saturating_sub(timings.total()))])
 }

@@ -51,7 +51,10 @@ pub(crate) fn transport(ui: &mut Ui, session: &mut Session, commands: &mut Vec<C
             let mut time = session.world().time();
             ui.label(theme::muted(format!("{time:6.2} s")).monospace());
             ui.spacing_mut().slider_width = ui.available_width().max(0.0);
-            let slider = Slider::new(&mut time, session.span()).show_value(false).smart_aim(false);
+            // A slider over no time at all would stand half-way.
+            let (first, last) = session.span().into_inner();
+            let span = first..=last.max(first + f64::from(session.world().dt()));
+            let slider = Slider::new(&mut time, span).show_value(false).smart_aim(false);
             let slider = ui.add(slider.clamping(SliderClamping::Edits)).landmark("timeline");
             if slider.on_hover_text("Drag to go back in time").changed() {
                 session.scrub_to(time);

@@ -124,3 +124,9 @@ fn the_profile_has_the_stages_of_the_latest_steps() {
     assert_eq!(session.profile().steps().count(), 120);
     assert!(session.profile().means().any(|(name, mean)| name == "solve" && mean > 0.0));
 }
+
+#[test]
+fn the_profile_lists_its_stages_before_the_first_step() {
+    let means: Vec<_> = one_box().profile().means().map(|(name, mean)| format!("{name} {mean}")).collect();
+    assert!(means.iter().any(|line| line == "solve 0"), "{means:?}");
+}
