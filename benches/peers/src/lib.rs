@@ -5,6 +5,7 @@
 
 mod command;
 mod player;
+#[path = "../../prober/src/probes.rs"]
 mod probes;
 pub mod scene;
 

@@ -1,6 +1,5 @@
 //! Answers `probe SCENE PROBES` on jostle2d, as the peers' runners do.
 
-#[path = "../../peers/src/probes.rs"]
 mod probes;
 
 use anyhow::{Result, bail};

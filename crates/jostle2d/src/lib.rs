@@ -23,6 +23,7 @@
 //! | `threads` | [`Executor::with_threads`] for more than one thread |
 //! | `svg` | `Shape::svg_path` and `Geometry::from_svg_path`, for outlines from SVG path data |
 //! | `glam`, `mint` | conversions between [`Vector`] and those crates' vectors |
+//! | `web-time` | [`World::timings`] in a browser |
 
 pub use jostle2d_collision as collision;
 pub use jostle2d_collision::{Hit, Query};

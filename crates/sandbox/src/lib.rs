@@ -23,7 +23,6 @@ mod picture;
 mod profile;
 mod script;
 mod session;
-mod solver;
 mod stage;
 mod tools;
 
@@ -31,11 +30,11 @@ pub use camera::Camera;
 pub use canvas::Canvas;
 pub use color::Color;
 pub use demos::Demo;
+pub use jostle2d_solver_menu::{SolverChoice, SolverKind};
 pub use picture::Overlays;
 pub use profile::Profile;
 pub use script::Keys;
 pub use session::Session;
-pub use solver::{SolverChoice, SolverKind};
 pub use stage::Stage;
 pub use tools::{Pointer, Tool};
 

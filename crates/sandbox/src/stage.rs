@@ -35,7 +35,7 @@ impl Stage {
 
     pub(crate) fn of_scene(scene: &Scene) -> Result<Self, Problem> {
         let mut stage = Self::hosted(Host::Scene(Box::new(Player::new(scene, jostle2d::world())?)), Box::new(()));
-        stage.set_solver(SolverChoice::of_scene(scene)?)?;
+        stage.set_solver(SolverChoice::of_scene(scene, None)?)?;
         Ok(stage)
     }
 

@@ -230,6 +230,8 @@ impl World {
     }
 
     /// A fingerprint of the exact state of every body and particle, to tell whether two runs have drifted apart.
+    ///
+    /// Compare hashes from one release only: a corrected result changes them.
     pub fn state_hash(&self) -> u64 {
         // Each word is mixed in by a multiplication with 2⁶⁴ over the golden ratio, and a fold of the high half.
         let mix = |hash: u64, word: u64| {

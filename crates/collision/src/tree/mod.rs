@@ -20,7 +20,7 @@ type AabbOf<'a> = &'a dyn Fn(u32) -> Aabb;
 
 #[derive(Clone, Copy, Debug)]
 struct Node {
-    /// Unused lanes hold [`Aabb::EMPTY`], which overlaps nothing.
+    /// Unused lanes hold [`Aabb::EMPTY`], which overlaps no finite box.
     low: VectorLanes,
     high: VectorLanes,
     /// Items in a leaf, and nodes otherwise.
@@ -128,6 +128,8 @@ impl Tree {
             let node = &self.nodes[slot];
             let (low, high) = (node.low.load(simd), node.high.load(simd));
             let mut hits = (low.x.le(high_x) & low.y.le(high_y) & low_x.le(high.x) & low_y.le(high.y)).bits();
+            // A box that is endless on every side overlaps the empty lanes too.
+            hits &= (1 << node.count) - 1;
             while hits != 0 {
                 let child = node.children[hits.trailing_zeros() as usize % LANES];
                 hits &= hits - 1;
@@ -201,5 +203,16 @@ mod tests {
             found.sort_unstable();
             assert!((0..boxes.len()).filter(|&i| boxes[i].is_some_and(|aabb| aabb.overlaps(&probe))).eq(found));
         }
+    }
+
+    #[test]
+    fn an_endless_box_finds_each_item_once() {
+        let (mut tree, mut found) = (Tree::default(), Vec::new());
+        (0..20).for_each(|item| tree.insert(item, &Aabb::new([item as Real; 2], [item as Real + 1.0; 2])));
+        tree.refit();
+        let endless = Aabb { min: [Real::NEG_INFINITY; 2].into(), max: [Real::INFINITY; 2].into() };
+        dispatch!(backend(&Executor::serial()), simd => tree.search(simd, &endless, |item| found.push(item)));
+        found.sort_unstable();
+        assert!(found.into_iter().eq(0..20));
     }
 }

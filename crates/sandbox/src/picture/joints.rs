@@ -35,7 +35,7 @@ fn draw_joint(sight: Sight<'_>, joint: ConstraintRef<'_>, canvas: &mut dyn Canva
     let frames = bodies.map(|body| frame(sight, body));
     let placed = |anchors: [Vector; 2]| [frames[0].to_world(anchors[0]), frames[1].to_world(anchors[1])];
     let meter = sight.world.units_per_meter();
-    for equation in joint.equations().iter().filter(|equation| equation.enabled) {
+    for equation in joint.equations().filter(|equation| equation.enabled) {
         match (equation.measure, equation.goal) {
             (Measure::Points { anchors }, _) if joint.get::<Target>().is_some() => {
                 let [target, held] = placed(anchors);

@@ -69,7 +69,7 @@ impl Hand {
                 goal += hit.normal * ((hit.point - goal).dot(&hit.normal) + clearance).max(0.0);
             }
         }
-        world.particles_mut(pinch.system)?.drag(pinch.point, goal)
+        world.particles_mut(pinch.system)?.drag_to(pinch.point, goal)
     }
 
     pub(crate) fn release(&mut self, world: &mut World) {

@@ -4,7 +4,7 @@ mod description;
 mod random;
 
 use jostle2d_constraints::{Constraint, Distance, Ends, Lock, Prismatic, Revolute};
-use jostle2d_dynamics::{Equation, Goal, Measure, persist};
+use jostle2d_dynamics::{Equation, persist};
 use jostle2d_gameplay::{GroundFriction, Tire};
 use jostle2d_math::{Real, Vector};
 use jostle2d_particles::{Particles, Point};
@@ -139,18 +139,19 @@ fn sleepers_stay_asleep_whatever_is_added_after_them() {
     assert!(copy.particle_systems().all(|(_, system)| system.is_asleep()));
 }
 
+/// A constraint that scene files have no word for.
 #[derive(Clone, Debug)]
-struct Upright {
-    angle: Real,
+struct Tag {
+    number: u32,
 }
 
-persist!(Upright { angle });
+persist!(Tag { number });
 
-impl Constraint for Upright {
-    const NAME: &'static str = "upright";
+impl Constraint for Tag {
+    const NAME: &'static str = "tag";
 
     fn equations(&self, _: &Ends<'_>) -> impl IntoIterator<Item = Equation> {
-        [Equation::new("angle", Measure::Angle { ratio: 0.0, zero: 0.0 }, Goal::Hold(self.angle))]
+        []
     }
 }
 
@@ -158,9 +159,9 @@ impl Constraint for Upright {
 fn a_constraint_of_the_users_own_is_named() {
     let mut world = builder().build().unwrap();
     let body = world.add_body(Body::dynamic().mass(1.0)).unwrap();
-    world.add_constraint(Upright { angle: 0.0 }.to_world(body)).unwrap();
+    world.add_constraint(Tag { number: 1 }.to_world(body)).unwrap();
     let message = Scene::from_world(&world).unwrap_err().to_string();
-    assert!(message.contains(r#"your own kind "upright" on the body "0""#), "{message}");
+    assert!(message.contains(r#"your own kind "tag" on the body "0""#), "{message}");
 }
 
 const PLAY: &str = r#"{"description": "A play", "world": {"steps": 50, "gravity": [0, 0], "solver": {"substeps": 4}},

@@ -1,10 +1,10 @@
-//! Choosing a solver while the world runs.
+//! The solvers by name, with the settings that a scene file gives them.
+//!
+//! It serves the `jostle` command and the playground, and may change in any release.
 
 use jostle2d::solvers::{Direct, Soft, Spook};
-use jostle2d::{Real, Result, World};
-use jostle2d_scene::{Scene, SolverSettings};
-
-use crate::Problem;
+use jostle2d::{Real, Result, World, WorldBuilder};
+use jostle2d_scene::{Error, Scene, SolverSettings};
 
 /// The solvers on offer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,11 @@ impl SolverKind {
             Self::Direct => "direct",
             Self::Spook => "spook",
         }
+    }
+
+    /// The one of this [name](Self::name).
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
     }
 
     /// A line on how it works.
@@ -72,11 +77,26 @@ impl Default for SolverChoice {
     }
 }
 
+/// Makes the chosen solver and hands it on. Each is of another type, which a function could not do.
+macro_rules! with_solver {
+    ($choice:ident, $take:expr) => {{
+        let soft = || Soft::default().with_substeps($choice.substeps);
+        let spook = || Spook::default().with_iterations($choice.iterations)?.with_tolerance($choice.tolerance);
+        match $choice.kind {
+            SolverKind::Auto => $take(Direct::around(soft()?)),
+            SolverKind::Soft => $take(soft()?),
+            SolverKind::Direct => $take(Direct::around(soft()?).taking_all()),
+            SolverKind::Spook => $take(spook()?.with_island_splitting($choice.splits_islands)),
+        }
+    }};
+}
+
 impl SolverChoice {
-    pub(crate) fn of_scene(scene: &Scene) -> Result<Self, Problem> {
+    /// What a scene asks for, or its settings for a solver that is `wanted` instead.
+    pub fn of_scene(scene: &Scene, wanted: Option<SolverKind>) -> Result<Self, Error> {
         let (asked, default) = (scene.solver(), Self::default());
-        let name = asked.name.as_deref().unwrap_or(default.kind.name());
-        let kind = SolverKind::ALL.into_iter().find(|kind| kind.name() == name).ok_or_else(|| {
+        let named = || asked.name.as_deref().map_or(Some(default.kind), SolverKind::named);
+        let kind = wanted.or_else(named).ok_or_else(|| {
             let known = SolverKind::ALL.map(SolverKind::name).join(", ");
             scene.solver_error("name", format_args!("unknown solver; the known ones are {known}"))
         })?;
@@ -99,7 +119,7 @@ impl SolverChoice {
     }
 
     /// What a scene file must say to get this solver.
-    pub(crate) fn settings(self) -> SolverSettings {
+    pub fn settings(self) -> SolverSettings {
         let (mut settings, is_spook) = (SolverSettings::default(), self.kind == SolverKind::Spook);
         settings.name = Some(self.kind.name().to_owned());
         settings.substeps = (!is_spook).then_some(self.substeps);
@@ -109,17 +129,14 @@ impl SolverChoice {
         settings
     }
 
-    pub(crate) fn install(self, world: &mut World) -> Result<()> {
-        let soft = || Soft::default().with_substeps(self.substeps);
-        match self.kind {
-            SolverKind::Auto => world.set_solver(Direct::around(soft()?)),
-            SolverKind::Soft => world.set_solver(soft()?),
-            SolverKind::Direct => world.set_solver(Direct::around(soft()?).taking_all()),
-            SolverKind::Spook => {
-                let spook = Spook::default().with_iterations(self.iterations)?.with_tolerance(self.tolerance)?;
-                world.set_solver(spook.with_island_splitting(self.splits_islands));
-            }
-        }
+    /// Starts on a world with this solver.
+    pub fn builder(self) -> Result<WorldBuilder> {
+        Ok(with_solver!(self, World::builder))
+    }
+
+    /// Replaces a world's solver with this one.
+    pub fn install(self, world: &mut World) -> Result<()> {
+        with_solver!(self, |solver| world.set_solver(solver));
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Times a file of casts. jostle's runner includes this file too, so that all three engines are timed by the same code.
+//! Times a file of casts. The peers' runners include this file too, so that all three engines are timed by the same code.
 
 use std::hint::black_box;
 use std::time::Instant;
