@@ -192,7 +192,7 @@ fn run_tied_groups(
         let tied = all.split(groups).zip(of_groups.iter_mut()).filter(|((group, _), _)| group.ties > 0);
         let run = |((group, bodies), work)| pass(&mut Part::of_group(step, group, bodies), work);
         // Going to and fro, a lone thread starts on the groups that it has just left in the cache.
-        if is_shared || turn % 2 == 0 {
+        if is_shared || turn.is_multiple_of(2) {
             step.problem.executor.for_each_if(is_shared, tied, run);
         } else {
             tied.rev().for_each(run);

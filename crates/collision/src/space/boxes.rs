@@ -16,11 +16,9 @@ const TASKS_PER_WAVE: usize = 12;
 /// Fewer awake owners than this are not worth a second thread.
 const FEWEST_TO_SHARE: usize = 1000;
 
-/// A box is padded by this share of the piece's size, up to [`Tolerances::padding`].
-const PADDING_SHARE: Real = 0.15;
-
-/// A box reaches ahead by this many steps of motion, up to the piece's size.
-const STEPS_AHEAD: Real = 3.0;
+/// A box is padded by this share of the piece's size, up to [`Tolerances::padding`]. Wider boxes last longer, but in a
+/// moving crowd the idle pairs that they make cost more than the searches that they save.
+const PADDING_SHARE: Real = 0.08;
 
 /// New boxes for a proxy.
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +46,8 @@ impl Bounds {
         if !self.padded.contains(&needed) {
             let padding =
                 if self.mobility == Mobility::Fixed { 0.0 } else { min(PADDING_SHARE * size, tolerances.padding) };
-            let ahead = (frame.shift * STEPS_AHEAD).map(|lead| max(min(lead, size), -size));
+            // Reaching further than one step ahead makes idle pairs too.
+            let ahead = frame.shift.map(|lead| max(min(lead, size), -size));
             renewal.padded = needed.padded(padding).swept(ahead);
             renewal.searches = Searches::MOVING;
         }

@@ -81,8 +81,7 @@ impl Space {
                 // These loads do not wait for each other, as they would between the branches of measuring.
                 for index in ones(&outbox.measured) {
                     for proxy in self.pairs[watches[index as usize].pair()].proxies {
-                        simd.prefetch(&self.proxies[proxy].piece);
-                        simd.prefetch(&self.proxies[proxy].first_pair);
+                        simd.prefetch(&self.proxies[proxy]);
                     }
                 }
             });

@@ -10,8 +10,7 @@ use crate::support::{assert_at, assert_near, between};
 
 fn parts(polygon: &Geometry) -> &[Vec<Vector>] {
     let Form::Polygon(cut) = polygon.form() else { panic!("not a polygon") };
-    let parts = cut.parts();
-    parts
+    cut.parts()
 }
 
 fn edges(ring: &[Vector]) -> impl Iterator<Item = (Vector, Vector)> + '_ {

@@ -11,6 +11,9 @@ use jostle2d_math::Real;
 
 use super::{LANES, Quad, Simd};
 
+/// In bytes, on every processor with AVX2.
+const CACHE_LINE: usize = 64;
+
 macro_rules! operations {
     ($(fn $name:ident($token:ident $(, $argument:ident: $type:ty)*) -> $output:ty { $body:expr })*) => {$(
         #[inline(always)]
@@ -50,14 +53,18 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn prefetch<T>(self, item: &T) {
+    fn prefetch<T>(self, item: *const T) {
         kernel!(
             #[inline(always)]
             fn run(avx2: Avx2, address: *const i8) {
                 arch::_mm_prefetch::<{ arch::_MM_HINT_T0 }>(address)
             }
         );
-        run(self, std::ptr::from_ref(item).cast());
+        // An item that is not aligned to cache lines may reach into one more.
+        let size = size_of::<T>() + CACHE_LINE.saturating_sub(align_of::<T>());
+        for line in 0..size.div_ceil(CACHE_LINE) {
+            run(self, item.cast::<i8>().wrapping_add((line * CACHE_LINE).min(size_of::<T>().saturating_sub(1))));
+        }
     }
 
     #[inline(always)]

@@ -49,9 +49,9 @@ pub trait Simd: Copy + Debug + Send + Sync + 'static {
     fn select(self, mask: Self::Truths, yes: Self::Numbers, no: Self::Numbers) -> Self::Numbers;
     fn bits(self, mask: Self::Truths) -> u32;
 
-    /// Starts fetching the cache line in which `item` begins, where the instruction set can.
+    /// Starts fetching an item into the cache, where the instruction set can. Any address is harmless.
     #[inline(always)]
-    fn prefetch<T>(self, _item: &T) {}
+    fn prefetch<T>(self, _item: *const T) {}
 
     /// Register `k` gets field `k` of the records that `record` gives for the eight indices.
     fn gather(self, indices: &[u32; LANES], record: impl Fn(u32) -> Quad) -> [Self::Numbers; 4];

@@ -126,7 +126,7 @@ impl Bodies {
     #[inline]
     pub(crate) fn is_at_rest(&self, body: u32) -> bool {
         let pace = &self.paces[body as usize];
-        pace.still_time > 0.0 || !pace.can_move
+        (pace.still_time > 0.0) | !pace.can_move
     }
 
     pub(crate) fn mobility(&self, body: u32) -> Mobility {

@@ -32,6 +32,11 @@ struct Blows;
 
 impl Screen for Blows {
     #[inline(always)]
+    fn is_due(_: &World, _: u32) -> bool {
+        false
+    }
+
+    #[inline(always)]
     fn suspects<S: Simd>(world: &World, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32 {
         let World { settings, bodies, contacts, .. } = world;
         let speed = lanes.approach_speed(0).max(lanes.approach_speed(1));
@@ -56,8 +61,8 @@ impl Screen for Blows {
     }
 
     #[inline(always)]
-    fn is_confirmed<S: Simd>(world: &World, slot: u32, lanes: &ContactLanes<S>, lane: usize) -> bool {
-        !lanes.slots.iter().all(|side| world.bodies.is_at_rest(side[lane])) && world.solver.contact(slot).impulse > 0.0
+    fn is_confirmed<S: Simd>(world: &World, slot: u32, _: &ContactLanes<S>, _: usize) -> bool {
+        world.solver.contact(slot).impulse > 0.0
     }
 }
 

@@ -10,10 +10,16 @@ use crate::World;
 /// Words of a set of slots to a task: some ten microseconds of work.
 const WORDS_PER_TASK: usize = 16;
 
+/// How many blocks ahead bodies are asked for: about as long as memory takes to answer.
+const BLOCKS_AHEAD: usize = 3;
+
 /// Fewer contacts than this are not worth a second thread.
 const FEWEST_TO_SHARE: usize = 2000;
 
 pub(super) trait Screen {
+    /// Whether a contact must be looked at even if both its bodies are at rest.
+    fn is_due(world: &World, slot: u32) -> bool;
+
     /// A bit for each lane that may be of interest. The slot of an unused lane is [`NONE`].
     fn suspects<S: Simd>(world: &World, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32;
 
@@ -46,9 +52,22 @@ impl World {
     #[inline(always)]
     fn screen<T: Screen, S: Simd>(&self, simd: S, first: usize, words: &[u64], picks: &mut [u64]) {
         let (mut slots, mut count) = ([NONE; WORDS_PER_TASK * 64], 0);
-        ones(words).for_each(|index| (slots[count], count) = (first as u32 + index, count + 1));
         let source = ContactSource::new(self.contacts.all.slots(), &self.bodies.states);
-        for slots in &slots.as_chunks::<LANES>().0[..count.div_ceil(LANES)] {
+        // No branch in this loop hangs on what it loads, so its loads overlap.
+        ones(words).for_each(|index| {
+            let slot = first as u32 + index;
+            let [a, b] = source.get(slot).bodies;
+            let is_wanted = T::is_due(self, slot) | !(self.bodies.is_at_rest(a) & self.bodies.is_at_rest(b));
+            (slots[count], count) = (slot, count + usize::from(is_wanted));
+        });
+        slots[count..count.next_multiple_of(LANES)].fill(NONE);
+        let blocks = &slots.as_chunks::<LANES>().0[..count.div_ceil(LANES)];
+        for (index, slots) in blocks.iter().enumerate() {
+            for &slot in blocks.get(index + BLOCKS_AHEAD).map_or(&[][..], |ahead| ahead) {
+                for body in source.get(slot).bodies {
+                    simd.prefetch(self.bodies.states.as_ptr().wrapping_add(body as usize));
+                }
+            }
             let lanes = ContactLanes::gather(simd, &source, slots, true);
             let mut suspects = T::suspects(self, simd, slots, &lanes);
             while suspects != 0 {

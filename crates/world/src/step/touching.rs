@@ -9,6 +9,9 @@ use jostle2d_parallel::internal::{LANES, Simd, Wide};
 use super::screen::Screen;
 use crate::{Event, EventKinds, World};
 
+/// Steps between two looks at a touching contact whose bodies are at rest. They may still creep apart.
+const RESTING_INTERVAL: u32 = 16;
+
 /// In radians. A contact is of the faces that met as the step began, and after such a turn others may touch.
 const LARGE_TURN: Real = 0.2;
 
@@ -24,6 +27,12 @@ impl Flips {
 }
 
 impl Screen for Flips {
+    #[inline(always)]
+    fn is_due(world: &World, slot: u32) -> bool {
+        !world.contacts.touching.contains(slot)
+            | slot.wrapping_add(world.clock.steps as u32).is_multiple_of(RESTING_INTERVAL)
+    }
+
     #[inline(always)]
     fn suspects<S: Simd>(world: &World, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32 {
         let touching =
