@@ -98,7 +98,8 @@ impl Space {
     /// Renews the boxes that the pieces of awake owners have left, or are about to leave.
     pub fn renew_boxes(&mut self) {
         const WAVE: usize = TASKS_PER_WAVE * OWNERS_PER_TASK;
-        let (awake, is_large) = (std::mem::take(&mut self.awake), self.awake.count() >= FEWEST_TO_SHARE);
+        let awake = std::mem::take(&mut self.awake);
+        let is_large = awake.count() >= FEWEST_TO_SHARE;
         self.frames.note_words(0, awake.words());
         for (first, words) in (0..).step_by(WAVE).zip(awake.words().chunks(WAVE / 64)) {
             let reviewer = Reviewer { proxies: &self.proxies, bounds: &self.bounds, tolerances: &self.tolerances };
