@@ -99,7 +99,7 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
         self
     }
 
-    /// Leaves out one body, in place of any that was left out before.
+    /// Leaves out one body, in place of any that was left out before. For several, use [`Query::only`].
     pub fn excluding(mut self, body: W::Body) -> Self {
         self.options.excluded_owner = self.world.owner(body).unwrap_or(NONE);
         self

@@ -19,6 +19,7 @@ pub trait Hooks {
 
     /// Says whether two shapes may collide in this step. It is asked on each step while they are near each other, one
     /// of them is [hooked](crate::Shape::hooked) and one is awake: once for each pair of their convex parts.
+    /// `a` is always hooked.
     fn allow_pair(&mut self, a: ShapeRef<'_>, b: ShapeRef<'_>) -> bool {
         let _ = (a, b);
         true
@@ -67,12 +68,21 @@ macro_rules! tuples {
     )+};
 }
 
-tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
+tuples! {
+    (A 0, B 1)
+    (A 0, B 1, C 2)
+    (A 0, B 1, C 2, D 3)
+    (A 0, B 1, C 2, D 3, E 4)
+    (A 0, B 1, C 2, D 3, E 4, F 5)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6)
+    (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7)
+}
 
 /// A contact that is about to be solved; see [`Hooks::edit_contact`]. Its shapes may still be a little apart.
 pub struct ContactEdit<'w> {
     world: &'w World,
     slot: u32,
+    shapes: [u32; 2],
     mixture: Mixture,
     is_enabled: bool,
 }
@@ -84,14 +94,14 @@ impl std::fmt::Debug for ContactEdit<'_> {
 }
 
 impl<'w> ContactEdit<'w> {
-    /// The two shapes.
+    /// The two shapes, in the order that [`Hooks::allow_pair`] gets them in. The first is hooked.
     pub fn shapes(&self) -> [ShapeRef<'w>; 2] {
-        self.world.contacts.details[self.slot as usize].shapes.map(|shape| ShapeRef::new(self.world, shape))
+        self.shapes.map(|shape| ShapeRef::new(self.world, shape))
     }
 
     /// The points, and the normal from the first shape toward the second.
     pub fn patch(&self) -> ContactPatch {
-        self.world.patch_of(self.slot)
+        self.world.patch_of(self.slot, self.shapes != self.world.contacts.details[self.slot as usize].shapes)
     }
 
     /// Lets the shapes pass through each other in this step. They do not count as touching.
@@ -138,7 +148,7 @@ impl World {
         self.with_list(|world, pairs| {
             world.space.list_hooked(first, pairs);
             for &pair in &*pairs {
-                let [a, b] = world.space.shapes_of(pair).map(|shape| ShapeRef::new(world, shape));
+                let [a, b] = world.hooked_first(pair).map(|shape| ShapeRef::new(world, shape));
                 let is_allowed = hooks.allow_pair(a, b);
                 world.set_vetoed(pair, !is_allowed);
             }
@@ -152,7 +162,8 @@ impl World {
                 let Some(slot) = world.space.tag(pair).filter(|&slot| world.contacts.roster.is_active(slot)) else {
                     continue;
                 };
-                let mut edit = ContactEdit { world, slot, mixture: world.mixture_of(slot), is_enabled: true };
+                let (shapes, mixture) = (world.hooked_first(pair), world.mixture_of(slot));
+                let mut edit = ContactEdit { world, slot, shapes, mixture, is_enabled: true };
                 hooks.edit_contact(&mut edit);
                 let ContactEdit { mixture, is_enabled, .. } = edit;
                 if !is_enabled {
@@ -162,6 +173,12 @@ impl World {
                 }
             }
         });
+    }
+
+    /// The shapes of a hooked pair.
+    fn hooked_first(&self, pair: u32) -> [u32; 2] {
+        let [a, b] = self.space.shapes_of(pair);
+        if ShapeRef::new(self, a).is_hooked() { [a, b] } else { [b, a] }
     }
 
     fn set_vetoed(&mut self, pair: u32, is_vetoed: bool) {

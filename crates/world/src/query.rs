@@ -46,8 +46,8 @@ impl World {
         all
     }
 
-    /// A contact as its bodies now stand. The normal points out of body A.
-    pub(crate) fn patch_of(&self, slot: u32) -> ContactPatch {
+    /// A contact as its bodies now stand. The normal points out of body A, or out of B if it `is_reversed`.
+    pub(crate) fn patch_of(&self, slot: u32, is_reversed: bool) -> ContactPatch {
         let contact = &self.contacts.all[slot];
         let [a, b] = contact.bodies.map(|body| &self.bodies.states[body as usize]);
         let mut manifold = Manifold {
@@ -63,7 +63,8 @@ impl World {
         let back = a.rotation().inverse();
         manifold
             .measure(&jostle2d_math::Pose { position: back * (b.center - a.center), rotation: back * b.rotation() });
-        patch(&manifold, &a.pose(), &b.pose())
+        let [first, second] = if is_reversed { [b, a] } else { [a, b] };
+        patch(&Manifold { flipped: is_reversed, ..manifold }, &first.pose(), &second.pose())
     }
 }
 

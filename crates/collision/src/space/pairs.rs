@@ -143,9 +143,11 @@ impl Space {
         links.map(|link| self.pairs[link / 2].tag).filter(|&tag| tag != NONE)
     }
 
-    /// Whether the pieces of one of an owner's contacts are now within `gap`, whichever of their faces that is by.
-    pub fn is_within(&self, owner: u32, tag: u32, gap: Real) -> bool {
-        let mut links = self.proxies_of(owner).flat_map(|proxy| self.links(proxy));
+    /// Whether the pieces of a contact of two owners are now within `gap`, whichever of their faces that is by.
+    pub fn is_within(&self, owners: [u32; 2], tag: u32, gap: Real) -> bool {
+        // The pair is in both owners' lists. Walking them side by side costs only as much as the shorter.
+        let [own, theirs] = owners.map(|owner| self.proxies_of(owner).flat_map(|proxy| self.links(proxy)));
+        let mut links = own.zip(theirs).flat_map(<[u32; 2]>::from);
         links.find(|link| self.pairs[link / 2].tag == tag).is_some_and(|link| {
             let [a, b] = self.pairs[link / 2].proxies.map(|proxy| &self.proxies[proxy].piece);
             let [first, second] = self.owners_of(link / 2).map(|owner| &self.frames[owner as usize]);

@@ -199,3 +199,18 @@ fn a_box_that_is_spun_from_one_corner_onto_the_next_within_a_step_goes_on_touchi
     assert!(begins_and_ends(&world.run(1)).is_empty());
     assert_near(world.get(body).angle(), -0.5, 0.05);
 }
+
+#[test]
+fn a_resting_body_that_is_set_just_apart_ends_its_contact_in_the_next_step() {
+    for sleep_time in [0.1, 0.5] {
+        for steps in 1..20 {
+            let mut world = jostle2d::world().gravity([0.0, 0.0]).sleep_time(sleep_time).build().unwrap();
+            world.add(Body::fixed().position([0.0, -0.5]).shape(Shape::rectangle(9.0, 1.0)));
+            let body = world.add(unit_box(0.0, 0.5));
+            assert_eq!(begins_and_ends(&world.run(steps)), ["begin"]);
+            world.edit(body).set_position([0.0, 0.515]).unwrap();
+            let events = [world.take_events(), world.run(1)].concat();
+            assert_eq!(begins_and_ends(&events), ["end"], "after {steps} steps");
+        }
+    }
+}

@@ -62,3 +62,18 @@ fn a_contact_material_replaces_both() {
     let refused = world.set_contact_material("wood", "wood", ContactMaterial::new().rolling_resistance(-1.0));
     assert_eq!(refused.unwrap_err().to_string(), "rolling resistance must not be negative");
 }
+
+#[test]
+fn static_friction_and_rolling_resistance_can_be_set_on_a_body_in_contact() {
+    for (shape, gradient, friction) in [(Shape::rectangle(4.0, 1.0), 0.5, 0.3), (Shape::circle(0.5), 0.15, 1.0)] {
+        let (mut world, body, _) = on_slope(0.0, shape, |shape| shape.friction(friction), 0.0);
+        world.run(10);
+        for id in world.bodies().map(|body| body.id()).collect::<Vec<_>>() {
+            let mut shape = world.edit_shape(id);
+            if friction < 1.0 { shape.set_static_friction(0.6) } else { shape.set_rolling_resistance(0.2) }.unwrap();
+        }
+        world.set_gravity([gradient * GRAVITY, -GRAVITY]).unwrap();
+        world.run(120);
+        assert!(world.get(body).position().x.abs() < 0.02, "{:?}", world.get(body));
+    }
+}

@@ -186,3 +186,54 @@ fn an_edit_of_restitution_makes_a_bounce() {
     (0..30).for_each(|_| world.step_with(&mut rules));
     assert_near(world.get(body).velocity().y, 4.0, 0.01);
 }
+
+/// Notes the normal of each contact.
+struct Normals(Vec<Vector>);
+
+impl Hooks for Normals {
+    fn allow_pair(&mut self, a: ShapeRef<'_>, b: ShapeRef<'_>) -> bool {
+        a.is_hooked() && !b.is_hooked()
+    }
+
+    fn edit_contact(&mut self, contact: &mut ContactEdit<'_>) {
+        assert_eq!(contact.shapes().map(|shape| shape.is_hooked()), [true, false]);
+        self.0.push(contact.patch().normal());
+    }
+}
+
+#[test]
+fn the_hooked_shape_comes_first_whichever_face_the_contact_is_on() {
+    let (slab, point) = (Shape::rectangle(2.0, 1.0), Shape::regular_polygon(4, 0.5));
+    for [below, above] in [[&slab, &point], [&point, &slab]] {
+        for is_above in [false, true] {
+            let (mut world, mut normals) = (crate::support::open_air(), Normals(Vec::new()));
+            let upright =
+                |shape: &Shape, y| Body::dynamic().position([0.0, y]).shape(shape.clone()).locks(Locks::all());
+            let bodies = [world.add(upright(below, 0.0)), world.add(upright(above, 0.85).locks(Locks::X))];
+            world.edit_shape(bodies[usize::from(is_above)]).set_hooked(true);
+            world.step_with(&mut normals);
+            assert_eq!(normals.0, [Vector::new(0.0, if is_above { -1.0 } else { 1.0 })]);
+        }
+    }
+}
+
+struct Belt(Real);
+
+impl Hooks for Belt {
+    fn edit_contact(&mut self, contact: &mut ContactEdit<'_>) {
+        contact.set_surface_velocity(self.0).unwrap();
+    }
+}
+
+#[test]
+fn a_floor_becomes_a_belt_by_an_edit_or_by_a_hook() {
+    for is_hooked in [false, true] {
+        let mut world = hooked_floor(is_hooked);
+        let floor = world.bodies().next().unwrap().id();
+        let body = world.add(unit_box(0.0, 0.5));
+        world.run(5);
+        world.edit_shape(floor).set_surface_velocity(if is_hooked { 0.0 } else { 2.0 }).unwrap();
+        (0..90).for_each(|_| world.step_with(&mut Belt(2.0)));
+        assert_near(world.get(body).velocity().x, 2.0, 0.01);
+    }
+}

@@ -12,6 +12,9 @@ use crate::{BodyRef, World};
 /// Edges to a whole turn of a curve. At 100 pixels across, the corners stand out by a quarter of one.
 const EDGES_PER_TURN: usize = 32;
 
+/// An endless view is cut down to this, the farthest that a body can be put, so that planes have ends to draw.
+const FARTHEST: Real = 1e18;
+
 /// A renderer for [`World::debug_draw`]. All is given in the world's coordinates. Only `line` is needed.
 pub trait DebugDraw {
     /// Draws a straight line.
@@ -155,6 +158,8 @@ impl World {
     /// Draws what may be seen in `view`, at its [interpolated pose](BodyRef::interpolated_pose). Planes are cut off
     /// just outside the view.
     pub fn debug_draw(&self, renderer: &mut impl DebugDraw, view: Aabb, layers: DrawLayers) {
+        let [min, max] = [view.min, view.max].map(|corner| corner.map(|part| part.clamp(-FARTHEST, FARTHEST)));
+        let view = Aabb { min, max };
         let mut pen = Pen { renderer, view, corners: Vec::new() };
         for slot in self.bodies.slots().filter(|&slot| self.bodies.records[slot].is_enabled) {
             let body = BodyRef::new(self, slot);

@@ -31,10 +31,7 @@ pub(super) struct Blow {
 struct Blows;
 
 impl Screen for Blows {
-    #[inline(always)]
-    fn is_due(_: &World, _: u32) -> bool {
-        false
-    }
+    const SKIPS_RESTING: bool = true;
 
     #[inline(always)]
     fn suspects<S: Simd>(world: &World, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32 {

@@ -17,8 +17,8 @@ const BLOCKS_AHEAD: usize = 3;
 const FEWEST_TO_SHARE: usize = 2000;
 
 pub(super) trait Screen {
-    /// Whether a contact must be looked at even if both its bodies are at rest.
-    fn is_due(world: &World, slot: u32) -> bool;
+    /// Whether contacts between two bodies at rest are of no interest.
+    const SKIPS_RESTING: bool;
 
     /// A bit for each lane that may be of interest. The slot of an unused lane is [`NONE`].
     fn suspects<S: Simd>(world: &World, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32;
@@ -57,7 +57,7 @@ impl World {
         ones(words).for_each(|index| {
             let slot = first as u32 + index;
             let [a, b] = source.get(slot).bodies;
-            let is_wanted = T::is_due(self, slot) | !(self.bodies.is_at_rest(a) & self.bodies.is_at_rest(b));
+            let is_wanted = !(T::SKIPS_RESTING && self.bodies.is_at_rest(a) & self.bodies.is_at_rest(b));
             (slots[count], count) = (slot, count + usize::from(is_wanted));
         });
         slots[count..count.next_multiple_of(LANES)].fill(NONE);

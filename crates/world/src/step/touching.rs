@@ -9,9 +9,6 @@ use jostle2d_parallel::internal::{LANES, Simd, Wide};
 use super::screen::Screen;
 use crate::{Event, EventKinds, World};
 
-/// Steps between two looks at a touching contact whose bodies are at rest. They may still creep apart.
-const RESTING_INTERVAL: u32 = 16;
-
 /// In radians. A contact is of the faces that met as the step began, and after such a turn others may touch.
 const LARGE_TURN: Real = 0.2;
 
@@ -27,11 +24,8 @@ impl Flips {
 }
 
 impl Screen for Flips {
-    #[inline(always)]
-    fn is_due(world: &World, slot: u32) -> bool {
-        !world.contacts.touching.contains(slot)
-            | slot.wrapping_add(world.clock.steps as u32).is_multiple_of(RESTING_INTERVAL)
-    }
+    // Bodies at rest may have been set apart, or creep apart.
+    const SKIPS_RESTING: bool = false;
 
     #[inline(always)]
     fn suspects<S: Simd>(world: &World, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32 {
@@ -47,9 +41,9 @@ impl Screen for Flips {
             (world.contacts.touching.contains(slot), lanes.gaps[0].min(lanes.gaps[1]).store()[lane]);
         let widest = Self::widest_gap(world, was_touching);
         let touches_elsewhere = || {
-            let mut bodies = lanes.slots.iter().map(|side| side[lane]);
-            let spun = bodies.find(|&body| world.bodies.motions[body as usize].turn.abs() > LARGE_TURN);
-            spun.is_some_and(|body| world.space.is_within(body, slot, widest))
+            let bodies = lanes.slots.each_ref().map(|side| side[lane]);
+            let has_spun = bodies.iter().any(|&body| world.bodies.motions[body as usize].turn.abs() > LARGE_TURN);
+            has_spun && world.space.is_within(bodies, slot, widest)
         };
         was_touching != (gap <= widest || world.solver.contact(slot).impulse > 0.0 || touches_elsewhere())
     }
