@@ -24,6 +24,9 @@ use crate::support::{acting_gravity, angle_between, direction, find_body, unit};
 /// The material of every character's shape. By it, characters tell each other from moving platforms.
 const MATERIAL: &str = "character";
 
+/// The most that a body takes as a speed. Two that were accepted can add up to more, halfway through an update.
+const FASTEST: Real = 1e18;
+
 /// In radians. Less is rounding, and would keep the body awake.
 const LEAST_TURN: Real = 1e-5;
 
@@ -246,8 +249,9 @@ impl Character {
         self.weigh_down(world)?;
         // Setting a velocity wakes what touches the body, even if it is the same.
         let mut body = world.body_mut(self.body)?;
-        if body.get().velocity() != shift / dt {
-            body.set_velocity(shift / dt)?;
+        let velocity = (shift / dt).map(|part| part.clamp(-FASTEST, FASTEST));
+        if body.get().velocity() != velocity {
+            body.set_velocity(velocity)?;
         }
         let spin = if turn.abs() > LEAST_TURN { turn / dt } else { 0.0 };
         if body.get().angular_velocity() != spin {

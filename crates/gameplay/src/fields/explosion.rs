@@ -5,7 +5,7 @@ use jostle2d_world::{BodyRef, ShapeRef, World};
 
 use super::is_felt;
 use crate::character::is_character;
-use crate::support::{angle_between, bodies_in, direction, find_body, is_dynamic};
+use crate::support::{angle_between, bodies_in, direction, find_body, inverse_inertia, is_dynamic};
 
 /// Rays to each shape. They are aimed at it, where an even fan would miss small things far away.
 const RAYS: u32 = 16;
@@ -80,7 +80,13 @@ impl Explosion {
         let area = Aabb::new(self.center, self.center).padded(self.radius);
         let mut blasts = Vec::new();
         for body in bodies_in(world, area, &is_target)? {
-            blasts.extend(self.blast(world, find_body(world, body)?, origin)?);
+            let body = find_body(world, body)?;
+            let Some(blast) = self.blast(world, body, origin)? else { continue };
+            // All are checked before any is given, so that a refusal changes nothing.
+            let moment = finite("angular impulse", (blast.point - body.center_of_mass()).perp(&blast.impulse))?;
+            let mass = if is_dynamic(body) { body.mass() } else { Real::INFINITY };
+            finite("speed from the impulse", blast.impulse.amax() / mass + moment.abs() * inverse_inertia(body))?;
+            blasts.push(blast);
         }
         for blast in &blasts {
             world.body_mut(blast.body)?.apply_impulse_at(blast.impulse, blast.point)?;

@@ -8,7 +8,7 @@ mod point_gravity;
 mod water;
 mod wind;
 
-use jostle2d_math::internal::{finite_vector, require};
+use jostle2d_math::internal::{finite, finite_vector, require};
 use jostle2d_math::{Aabb, BodyId, Real, Result, Vector};
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
@@ -75,16 +75,26 @@ impl Scope {
     fn apply(&mut self, world: &mut World, push: impl Fn(&World, BodyRef<'_>, Real) -> Option<Push>) -> Result<()> {
         let pause =
             self.last.and_then(|(step, _)| world.steps().checked_sub(step)).filter(|&steps| steps <= LONGEST_FRAME);
-        if self.is_changed || pause.is_none() {
+        let wakes = self.is_changed || pause.is_none();
+        let duration = world.dt() * pause.unwrap_or(1).max(1) as Real;
+
+        // All pushes are checked before any is given, so that a refusal changes nothing.
+        let near = self.area.map(|area| area.padded(APPROACH * world.units_per_meter() * duration));
+        let bodies = reached(world, near, self.mask)?.into_iter().filter_map(|id| world.body(id));
+        let pushes: Vec<_> = bodies
+            .filter(|body| wakes || !body.is_asleep())
+            .filter_map(|body| Some((body.id(), push(world, body, duration)?)))
+            .collect();
+        for (_, push) in &pushes {
+            finite_vector("force", push.force).and(finite("torque", push.torque))?;
+        }
+
+        if wakes {
             self.wake(world)?;
         }
         (self.last, self.is_changed) = (Some((world.steps(), self.area)), false);
-        let duration = world.dt() * pause.unwrap_or(1).max(1) as Real;
-
-        let near = self.area.map(|area| area.padded(APPROACH * world.units_per_meter() * duration));
-        for id in reached(world, near, self.mask)? {
+        for (id, Push { force, torque }) in pushes {
             let Some(body) = world.body(id).filter(|body| !body.is_asleep()) else { continue };
-            let Some(Push { force, torque }) = push(world, body, duration) else { continue };
             let is_on_its_way = is_unbalanced(world, body, force, torque) && is_loose(body);
             let mut body = world.body_mut(id)?;
             body.apply_ambient_force(force, torque)?;

@@ -65,3 +65,16 @@ fn a_stale_id_is_an_error() {
     assert!(results.iter().all(|result| matches!(result, Err(Error::NotFound { .. }))), "{results:?}");
     assert_eq!(room.body_count(), 0);
 }
+
+#[test]
+fn a_force_too_great_for_one_body_is_given_to_none() {
+    let mut world = world([0.0, 0.0]);
+    for (x, mass) in [(-3.0, 1e3), (3.0, 1e-9), (0.0, 1e9)] {
+        world.add_body(Body::dynamic().mass(mass).position([x, 5.0]).shape(Shape::rectangle(1.0, 1.0))).unwrap();
+    }
+    (0..60).for_each(|_| world.step());
+    let before = world.state_hash();
+    assert!(PointGravity::new([0.0, 1e9], 1e9, 1e11).unwrap().apply(&mut world).is_err());
+    assert!(Explosion::new([0.0, 0.0], 20.0, 1e12).apply(&mut world).is_err());
+    assert_eq!((world.state_hash(), world.stats().awake_bodies), (before, 0));
+}

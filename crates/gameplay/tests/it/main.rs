@@ -6,6 +6,7 @@ mod blade;
 mod character_dynamics;
 mod character_levels;
 mod character_platforms;
+mod character_settings;
 mod character_terrain;
 mod fields;
 mod groups;

@@ -145,3 +145,14 @@ fn a_character_seen_from_above_slides_along_walls_into_a_corner_and_pushes() {
         assert_near(stage.place(load).y, 4.0, 0.1);
     }
 }
+
+#[test]
+fn a_vehicle_that_skids_sideways_slows_by_its_grip() {
+    for mut stage in weightless_stages() {
+        let (car, scale) = (vehicle(&mut stage, 0.0), stage.scale);
+        car.set_grip(&mut stage.world, 1500.0 * scale, 1500.0 * scale).unwrap();
+        stage.set_velocity(car.chassis(), [10.0, 0.0]);
+        run(&mut stage.world, 60, &mut ());
+        assert_near(stage.body(car.chassis()).velocity().x / scale, 7.0, 0.01);
+    }
+}

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use jostle2d::constraints::{Constraint, Ends};
 use jostle2d::dynamics::{Equation, Goal, Measure, persist};
+use jostle2d::gameplay::{GroundFriction, Tire};
 use jostle2d::particles::{Link, ParticleSettings, Particles, Point, Rope};
 use jostle2d::prelude::*;
-use jostle2d::solvers::Soft;
+use jostle2d::solvers::{Soft, Spook};
 use jostle2d::{Loader, Snapshot};
 
 use crate::support::{Shorthands, assert_near, ball, grounded, kinds, solid_shapes, unit_box};
@@ -122,6 +123,23 @@ fn version_1_opens_whole() {
     }
 }
 
+/// A car of 1,000 kg seen from above, at rest. Like [`VERSION_1`], it must never be written again.
+const VERSION_1_TOP_DOWN: &[u8] = include_bytes!("fixtures/version_1_top_down.world");
+
+#[test]
+fn version_1_opens_with_its_tires_ground_friction_and_spook_settings() {
+    let mut tire = Tire::new([0.5, 0.0], 700.0);
+    (tire.angle, tire.engine_force, tire.brake_force, tire.top_speed) = (0.0, 3000.0, 500.0, Some(9.0));
+    let mut world = jostle2d::loader().load(VERSION_1_TOP_DOWN).unwrap();
+    let solver = world.solver::<Spook>().unwrap();
+    assert_eq!((solver.iterations(), solver.tolerance(), solver.splits_islands()), (23, 1e-5, false));
+    let joints: Vec<_> = world.constraints().collect();
+    assert_eq!((joints[0].get(), joints[1].get()), (Some(&tire), Some(&GroundFriction::new(1.5))));
+    world.run(60);
+    // The engine's 3,000 N, less 500 of the brake and 1,500 of the ground.
+    assert_near(world.bodies().next().unwrap().velocity().x, 1.0, 0.01);
+}
+
 /// If this fails, the cache's layout may have changed: raise `CACHE_VERSION`, and only then accept the snapshot.
 #[test]
 fn the_cache_keeps_its_layout() {
@@ -175,7 +193,7 @@ fn a_forged_description_is_refused_or_runs() {
 }
 
 /// As the high byte of a float this makes some -4e34, which is finite and has no finite square. A centre of mass that
-/// far out once gave its shapes endless boxes.
+/// far out would give its shapes endless boxes.
 #[test]
 fn a_huge_number_anywhere_in_a_description_is_refused_or_runs() {
     let opened = (0..description().len()).filter(|&index| opens_and_runs(|bytes| bytes[index] = 0xf9)).count();

@@ -1,13 +1,22 @@
 //! Makes up calls. It keeps ids after their removal, so stale ones come up.
 
 use fastrand::Rng;
-use jostle2d::Result;
 use jostle2d::prelude::*;
 use jostle2d::solvers::{Direct, Soft, Spook};
+use jostle2d::{DebugDraw, DrawLayers, DrawStyle, Result};
 
+use super::gameplay::Toys;
 use crate::support::Shorthands;
 
 pub(super) const MATERIALS: [&str; 3] = ["ice", "steel", "rubber"];
+
+struct FiniteLines;
+
+impl DebugDraw for FiniteLines {
+    fn line(&mut self, from: Vector, to: Vector, _: DrawStyle) {
+        assert!(from.iter().chain(&to).all(|number| number.is_finite()), "{from} {to}");
+    }
+}
 
 #[derive(Clone)]
 pub(super) struct Caller {
@@ -18,6 +27,7 @@ pub(super) struct Caller {
     constraints: Vec<ConstraintId>,
     /// Each both ways round.
     pub(super) disabled_pairs: Vec<[BodyId; 2]>,
+    pub(super) toys: Toys,
 }
 
 impl Caller {
@@ -29,13 +39,16 @@ impl Caller {
             shapes: vec![ShapeId::from_bits(u64::MAX)],
             constraints: vec![ConstraintId::from_bits(u64::MAX)],
             disabled_pairs: Vec::new(),
+            toys: Toys::default(),
         }
     }
 
     /// A step drops the events of the last one, so those of a run of steps are moved to `events`.
     pub(super) fn call(&mut self, world: &mut World, events: &mut Vec<Event>) -> Result<()> {
         match self.random.u8(..100) {
-            0..20 => events.extend(world.run(self.random.usize(1..8))),
+            0..3 => self.step_with_hooks(world, events),
+            3..7 => self.play(world)?,
+            7..20 => events.extend(world.run(self.random.usize(1..8))),
             20..24 => drop(world.advance(self.number(0.0, 0.05))),
             24 => self.edit_particles(world)?,
             25..33 => {
@@ -70,11 +83,13 @@ impl Caller {
 
     fn ask(&mut self, world: &World) -> Result<()> {
         let (query, pose) = (world.query().sensors(true).excluding(self.body(world)), Pose::new(self.place(), 1.0));
-        let hits = match self.random.u8(..5) {
+        let hits = match self.random.u8(..7) {
             0 => query.cast_ray_all(Ray::new(self.place(), self.vector(1.0)).back_faces(true))?,
             1 => query.cast_shape_all(&self.geometry()?, pose, self.vector(5.0))?,
             2 => query.overlapping(&self.geometry()?, pose, self.number(0.0, 1.0))?,
             3 => query.overlapping_box(Aabb::new(self.place(), self.place()))?,
+            4 => query.at_point(self.place(), self.number(0.0, 1.0))?,
+            5 => query.cast_shape(&self.geometry()?, pose, self.vector(5.0))?.into_iter().collect(),
             _ => query.nearest(self.place(), self.number(0.0, 5.0))?.into_iter().collect(),
         };
         assert!(
@@ -86,7 +101,7 @@ impl Caller {
 
     fn edit_body(&mut self, world: &mut World) -> Result<()> {
         let mut body = world.body_mut(self.body(world))?;
-        match self.random.u8(..22) {
+        match self.random.u8(..23) {
             0..2 => body.set_position(self.place())?,
             2 => body.set_angle(self.number(-7.0, 7.0))?,
             3 => body.set_velocity(self.vector(4.0))?,
@@ -102,6 +117,7 @@ impl Caller {
             16 => body.set_allow_sleep(self.random.u8(..4) > 0),
             17 => body.set_linear_damping(self.number(0.0, 10.0))?,
             18..21 => body.set_enabled(self.random.u8(..3) > 0),
+            21 => body.apply_torque(self.number(-50.0, 50.0))?,
             _ => {
                 let shape = body.add_shape(self.new_shape())?;
                 self.shapes.push(shape);
@@ -117,7 +133,7 @@ impl Caller {
             return Ok(());
         }
         let mut shape = world.shape_mut(id)?;
-        match self.random.u8(..14) {
+        match self.random.u8(..19) {
             0 => shape.set_geometry(self.geometry()?)?,
             1 => shape.set_offset(Pose::new(self.vector(1.0), self.number(-3.0, 3.0)))?,
             2 => shape.set_density(self.number(0.0, 5.0))?,
@@ -131,6 +147,10 @@ impl Caller {
             10 => shape.set_cell(self.random.u32(..5), self.random.u32(..5), self.random.bool())?,
             11 => shape.scale(Vector::repeat(self.number(0.7, 1.4)))?,
             12 => shape.set_heights(self.random.usize(..4), &[self.number(-1.0, 1.0)])?,
+            13 => shape.set_static_friction(self.number(0.0, 2.0))?,
+            14 => shape.set_rolling_resistance(self.number(0.0, 0.5))?,
+            15 => shape.set_surface_velocity(self.number(-3.0, 3.0))?,
+            16..18 => shape.set_hooked(self.random.u8(..4) > 0),
             _ => shape.set_filter(self.filter()),
         }
         Ok(())
@@ -139,7 +159,7 @@ impl Caller {
     fn edit_constraints(&mut self, world: &mut World) -> Result<()> {
         let id = self.constraints[self.random.usize(..self.constraints.len())];
         let motor = self.random.bool().then(|| Motor::speed(self.number(-2.0, 2.0), self.number(0.0, 20.0)));
-        match self.random.u8(..13) {
+        match self.random.u8(..14) {
             0..3 => {
                 let mut hinge = Revolute::at(self.place());
                 hinge.motor = motor.filter(|_| self.random.bool());
@@ -156,6 +176,7 @@ impl Caller {
             6 => world.constraint_mut(id)?.set_collide_connected(self.random.bool()),
             7 => world.constraint_mut(id)?.set_softness(self.softness())?,
             8 => world.constraint_mut(id)?.set_max_force(self.number(0.0, 100.0))?,
+            13 => world.constraint_mut(id)?.set_break_force(self.number(0.0, 100.0))?,
             _ => {
                 let name = self.pick(&["point", "limits", "motor", "unknown"]);
                 world.constraint_mut(id)?.set_equation_enabled(name, self.random.bool())?;
@@ -166,7 +187,7 @@ impl Caller {
 
     fn edit_world(&mut self, world: &mut World) -> Result<()> {
         let material = ContactMaterial::new().friction(self.number(0.0, 1.0)).softness(self.softness());
-        match self.random.u8(..8) {
+        match self.random.u8(..12) {
             0 => world.set_gravity(self.vector(2.0) + Vector::new(0.0, -8.0))?,
             1 => world.set_dt(self.number(0.005, 0.03))?,
             2 => world.set_allow_sleep(self.random.u8(..5) > 0),
@@ -178,6 +199,10 @@ impl Caller {
             },
             5 => world.set_contact_material(self.pick(&MATERIALS), self.pick(&MATERIALS), material)?,
             6 => world.set_default_contact_material(material)?,
+            7 => world.set_time_scale(self.number(0.0, 3.0))?,
+            8 => world.set_gravity_enabled(self.random.u8(..4) > 0),
+            9 if self.random.u8(..5) == 0 => world.clear(),
+            9..11 => world.debug_draw(&mut FiniteLines, Aabb::new(self.place(), self.place()), DrawLayers::all()),
             _ => *world = world.clone(),
         }
         Ok(())

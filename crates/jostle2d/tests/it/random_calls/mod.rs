@@ -2,6 +2,8 @@
 
 mod caller;
 mod detours;
+mod gameplay;
+mod hooks;
 mod makers;
 mod particles;
 
@@ -77,7 +79,8 @@ fn check_bodies(world: &World) {
 }
 
 /// The pairs of convex shapes, one of them awake and dynamic, that may collide and clearly overlap.
-fn clear_overlaps(world: &World, disabled_pairs: &[[BodyId; 2]]) -> Vec<[ShapeId; 2]> {
+fn clear_overlaps(world: &World, caller: &Caller) -> Vec<[ShapeId; 2]> {
+    let (disabled_pairs, characters) = (&caller.disabled_pairs, &caller.toys.characters);
     let shapes: Vec<_> = world.bodies().filter(|body| body.is_enabled()).flat_map(|body| body.shapes()).collect();
     let may_collide = |a: ShapeRef<'_>, b: ShapeRef<'_>| {
         let (own, other) = (a.body(), b.body().id());
@@ -87,6 +90,8 @@ fn clear_overlaps(world: &World, disabled_pairs: &[[BodyId; 2]]) -> Vec<[ShapeId
             && own.id() != other
             && a.filter().collides_with(b.filter())
             && !disabled_pairs.contains(&[own.id(), other])
+            // A character switches off its collisions with what it stands on.
+            && (!characters.iter().any(|id| [own.id(), other].contains(id)) || world.collision_between(own.id(), other) == Ok(true))
             && !joints.any(|joint| joint.body_a() == Some(other) || joint.body_b() == other)
             && !matches!(b.geometry().form(), Form::Chain { .. } | Form::Heightfield { .. } | Form::Grid(_))
             && [a, b].iter().all(|shape| !shape.is_sensor() && shape.one_way().is_none())
@@ -100,13 +105,12 @@ fn clear_overlaps(world: &World, disabled_pairs: &[[BodyId; 2]]) -> Vec<[ShapeId
 }
 
 /// Takes a step. Shapes that overlap before it and after must be in contact, or an edit has lost their pair.
-fn check_overlaps(world: &mut World, ledger: &mut Ledger, disabled_pairs: &[[BodyId; 2]]) {
+fn check_overlaps(world: &mut World, ledger: &mut Ledger, caller: &Caller) {
     let angles = |world: &World, pair: [ShapeId; 2]| pair.map(|shape| world.shape(shape).unwrap().body().angle());
-    let before: Vec<_> =
-        clear_overlaps(world, disabled_pairs).into_iter().map(|ids| (ids, angles(world, ids))).collect();
+    let before: Vec<_> = clear_overlaps(world, caller).into_iter().map(|ids| (ids, angles(world, ids))).collect();
     world.step();
     ledger.read(world);
-    let after = clear_overlaps(world, disabled_pairs);
+    let after = clear_overlaps(world, caller);
     for ([a, b], start) in before.into_iter().filter(|(pair, _)| after.contains(pair)) {
         // A contact is of the faces that met as the step began. After a large turn, the overlap is a new one.
         if angles(world, [a, b]).iter().zip(start).any(|(end, start)| (end - start).abs() > 1.0) {
@@ -133,15 +137,15 @@ fn play(seed: u64, has_extremes: bool) -> (u64, usize, usize) {
     let (mut ledger, mut refusals) = (Ledger::default(), 0);
     for call in 0..600 {
         let before = (world.state_hash(), world.stats());
-        if caller.call(&mut world, &mut ledger.unread).is_err() {
+        if let Err(error) = caller.call(&mut world, &mut ledger.unread) {
             refusals += 1;
-            assert_eq!((world.state_hash(), world.stats()), before, "a refused call changed the world");
+            assert_eq!((world.state_hash(), world.stats()), before, "a refused call changed the world: {error}");
             assert_eq!(world.events(), []);
         }
         ledger.read(&mut world);
         check_bodies(&world);
         if call % 10 == 0 && !has_extremes {
-            check_overlaps(&mut world, &mut ledger, &caller.disabled_pairs);
+            check_overlaps(&mut world, &mut ledger, &caller);
         }
     }
     let hash = world.state_hash();
@@ -168,12 +172,14 @@ fn play_many(seeds: std::ops::Range<u64>, has_extremes: bool) {
 
 #[test]
 fn any_calls_leave_a_sound_world() {
-    play_many(0..400, false);
+    play_many(0..500, false);
 }
 
 #[test]
 fn so_do_calls_with_the_largest_and_smallest_values() {
     play_many(1000..1200, true);
+    // Here a character's speed passes the largest that a body takes.
+    play(11738, true);
 }
 
 #[test]
