@@ -22,7 +22,7 @@
 //! | `particles` (default) | the module `particles`, and its systems in a world |
 //! | `threads` | [`Executor::with_threads`] for more than one thread |
 //! | `svg` | `Shape::svg_path` and `Geometry::from_svg_path`, for outlines from SVG path data |
-//! | `glam`, `mint` | conversions between [`Vector`] and those crates' vectors |
+//! | `glam033`, `mint` | conversions between [`Vector`] and the vectors of glam 0.33 or of mint |
 //! | `web-time` | [`World::timings`] in a browser |
 
 pub use jostle2d_collision as collision;

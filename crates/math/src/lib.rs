@@ -31,6 +31,8 @@ mod vector;
 pub use aabb::Aabb;
 pub use error::{Error, Result};
 pub use id::{AreaId, BodyId, ConstraintId, LinkId, ParticlesId, PointId, ShapeId};
+/// The crate whose type [`Vector`] is.
+pub use nalgebra;
 pub use persist::Persist;
 pub use pose::Pose;
 pub use position::Position;

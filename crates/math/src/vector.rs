@@ -32,3 +32,15 @@ pub fn min(a: Real, b: Real) -> Real {
 pub fn max(a: Real, b: Real) -> Real {
     if a > b { a } else { b }
 }
+
+#[cfg(all(test, feature = "glam033", feature = "mint"))]
+mod conversions {
+    use super::Vector;
+
+    #[test]
+    fn vectors_go_to_and_from_glam_and_mint() {
+        let (ours, of_glam, of_mint) = (Vector::new(1.0, 2.0), glam::vec2(1.0, 2.0), mint::Vector2 { x: 1.0, y: 2.0 });
+        assert_eq!((Vector::from(of_glam), Vector::from(of_mint)), (ours, ours));
+        assert_eq!((ours.into(), ours.into()), (of_glam, of_mint));
+    }
+}

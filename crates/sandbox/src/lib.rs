@@ -14,6 +14,9 @@
 //! # Ok::<(), jostle2d_sandbox::Problem>(())
 //! ```
 
+// Hidden items are not part of the API that releases keep.
+#![doc(hidden)]
+
 mod camera;
 mod canvas;
 mod color;

@@ -2,6 +2,9 @@
 //!
 //! It serves the `jostle` command and the playground, and may change in any release.
 
+// Hidden items are not part of the API that releases keep.
+#![doc(hidden)]
+
 use jostle2d::solvers::{Direct, Soft, Spook};
 use jostle2d::{Real, Result, World, WorldBuilder};
 use jostle2d_scene::{Error, Scene, SolverSettings};

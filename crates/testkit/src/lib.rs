@@ -1,7 +1,8 @@
 //! What the tests, benchmarks and demos of jostle2d share.
 //!
-//! [`scenes`] holds the standard scenes, each with a measure of how accurately it was simulated. [`suite`] holds
-//! the cases that any solver must pass.
+//! [`suite`] holds the cases that any solver must pass.
 
+// The standard scenes, for jostle2d's own benchmarks and demos. They may change in any release.
+#[doc(hidden)]
 pub mod scenes;
 pub mod suite;
