@@ -39,7 +39,16 @@ impl Tree {
         self.root = self.build_node(&mut entries, per_child, aabb_of);
         entries.clear();
         self.scratch = entries;
-        (self.inserts_since_build, self.visits_since_build) = (0, 0);
+        (self.inserts_since_build, self.visits_since_build, self.sprawl_when_built) = (0, 0, self.sprawl());
+    }
+
+    /// The mean logarithm of the nodes' sizes, so that one huge item hides nothing. A float's bits serve as its
+    /// logarithm, with 2²³ to a doubling.
+    pub(super) fn sprawl(&self) -> u32 {
+        let parents = self.nodes.slots().iter().filter(|node| !node.is_leaf);
+        let sizes = parents.flat_map(|node| (0..node.count.into()).map(|lane| node.aabb(lane).size().sum().abs()));
+        let (sum, count) = sizes.fold((0, 0), |(sum, count), size| (sum + u64::from(size.to_bits()), count + 1));
+        (sum / count.max(1)) as u32
     }
 
     /// A node over `entries`, each of whose children holds up to `per_child` of them.

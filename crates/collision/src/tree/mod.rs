@@ -15,6 +15,9 @@ use smallvec::SmallVec;
 /// Nodes that searches may visit, for each item, between two builds. A build costs about six visits an item.
 const VISITS_PER_BUILD: usize = 48;
 
+/// The least gain in [sprawl](Tree::sprawl) that is worth a build: boxes that have grown by some 4%.
+const SPRAWL_PER_BUILD: u32 = 1 << 19;
+
 /// Gives the box that an item was last given.
 type AabbOf<'a> = &'a dyn Fn(u32) -> Aabb;
 
@@ -101,17 +104,28 @@ pub(crate) struct Tree {
     stale: Vec<u32>,
     inserts_since_build: usize,
     visits_since_build: usize,
+    sprawl_when_built: u32,
     scratch: Vec<build::Entry>,
 }
 
-state!(Tree { nodes, root, seats, count, inserts_since_build, visits_since_build, ..stale, scratch });
+state!(Tree { nodes, root, seats, count, inserts_since_build, visits_since_build, sprawl_when_built, ..stale, scratch });
 
 impl Default for Tree {
     fn default() -> Self {
         let mut nodes = Pool::default();
         let root = nodes.insert(Node::new(true));
         let (seats, stale, scratch) = Default::default();
-        Self { nodes, root, seats, count: 0, stale, inserts_since_build: 0, visits_since_build: 0, scratch }
+        Self {
+            nodes,
+            root,
+            seats,
+            count: 0,
+            stale,
+            inserts_since_build: 0,
+            visits_since_build: 0,
+            sprawl_when_built: 0,
+            scratch,
+        }
     }
 }
 
@@ -147,8 +161,14 @@ impl Tree {
 
     /// Builds the tree anew if that would pay.
     pub(crate) fn tend(&mut self, aabb_of: AabbOf<'_>) {
-        if 2 * self.inserts_since_build > self.count || self.visits_since_build > VISITS_PER_BUILD * self.count {
+        if 2 * self.inserts_since_build > self.count {
             self.rebuild(aabb_of);
+        } else if self.visits_since_build > VISITS_PER_BUILD * self.count {
+            // Where little has moved, a new tree would be no better, and building it would be the slowest step by far.
+            self.visits_since_build = 0;
+            if self.sprawl() > self.sprawl_when_built + SPRAWL_PER_BUILD {
+                self.rebuild(aabb_of);
+            }
         }
     }
 
@@ -214,5 +234,24 @@ mod tests {
         dispatch!(backend(&Executor::serial()), simd => tree.search(simd, &endless, |item| found.push(item)));
         found.sort_unstable();
         assert!(found.into_iter().eq(0..20));
+    }
+
+    #[test]
+    fn a_much_searched_tree_is_rebuilt_only_if_its_items_have_scattered() {
+        for (moved, is_rebuilt) in [(2, false), (500, true)] {
+            let (mut tree, mut places) = (Tree::default(), Vec::from_iter(0..1000));
+            let aabb = |place: u32| Aabb::new([place as Real, 0.0], [place as Real + 1.0, 1.0]);
+            (0..1000).for_each(|item| tree.insert(item, &aabb(item)));
+            tree.tend(&aabb);
+            for item in 0..moved {
+                places[item as usize] = item * 37 % 1000;
+                tree.relocate(item, &aabb(places[item as usize]));
+            }
+            tree.refit();
+            let before = tree.sprawl();
+            tree.charge(VISITS_PER_BUILD * 1001);
+            tree.tend(&|item| aabb(places[item as usize]));
+            assert_eq!(tree.sprawl() < before, is_rebuilt);
+        }
     }
 }

@@ -40,8 +40,12 @@ impl Screen for Flips {
         let (was_touching, gap) =
             (world.contacts.touching.contains(slot), lanes.gaps[0].min(lanes.gaps[1]).store()[lane]);
         let widest = Self::widest_gap(world, was_touching);
+        let bodies = lanes.slots.each_ref().map(|side| side[lane]);
+        // Bodies at rest have not met and parted within the step, and to ask the solver would cost two cache misses.
+        if !was_touching && bodies.iter().all(|&body| world.bodies.is_at_rest(body)) {
+            return gap <= widest;
+        }
         let touches_elsewhere = || {
-            let bodies = lanes.slots.each_ref().map(|side| side[lane]);
             let has_spun = bodies.iter().any(|&body| world.bodies.motions[body as usize].turn.abs() > LARGE_TURN);
             has_spun && world.space.is_within(bodies, slot, widest)
         };
