@@ -4,8 +4,10 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::{LazyCell, RefCell};
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use criterion::Criterion;
+use jostle2d::Snapshot;
 use jostle2d::prelude::{Body, Real, Shape, World};
 
 /// Rows in a pile. It grows sideways, so that each body has the same work at any size.
@@ -13,6 +15,12 @@ const DEPTH: u32 = 20;
 
 /// In steps: long enough for a pile to come down.
 const SETTLING_TIME: u32 = 120;
+
+/// Steps after that.
+const TIMED_STEPS: u64 = 60;
+
+/// A bin then holds 500 bodies, which are an island of their own.
+const COLUMNS_PER_BIN: u32 = 25;
 
 static HELD: AtomicUsize = AtomicUsize::new(0);
 static PEAK: AtomicUsize = AtomicUsize::new(0);
@@ -42,12 +50,14 @@ static ALLOCATOR: Weighing = Weighing;
 pub(crate) fn bench(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("scale");
     group.sample_size(10);
-    for count in [10_000, 100_000] {
-        let world = LazyCell::new(|| RefCell::new(settled_pile(count)));
-        group.bench_function(format!("pile_{count}"), |timer| {
-            let mut world = world.borrow_mut();
-            timer.iter(|| world.step());
-        });
+    for (name, columns_per_bin) in [("pile", u32::MAX), ("bins", COLUMNS_PER_BIN)] {
+        for count in [10_000, 100_000] {
+            let pile = LazyCell::new(|| RefCell::new(Replay::of(settled_pile(count, columns_per_bin))));
+            group.bench_function(format!("{name}_{count}"), |timer| {
+                let mut pile = pile.borrow_mut();
+                timer.iter_custom(|steps| (0..steps).map(|_| pile.time_step()).sum());
+            });
+        }
     }
     let world = LazyCell::new(|| RefCell::new(aged_fountain()));
     group.bench_function("fountain_after_a_million_steps", |timer| {
@@ -70,14 +80,39 @@ fn grain(index: u32) -> Body {
     Body::dynamic().shape(if index.is_multiple_of(3) { Shape::rectangle(0.9, 0.9) } else { Shape::circle(0.5) })
 }
 
-fn settled_pile(count: u32) -> World {
+/// Times the same few steps over and over. Otherwise a small pile would get more of them, and be timed when it is calmer.
+struct Replay {
+    world: World,
+    start: Snapshot,
+}
+
+impl Replay {
+    fn of(world: World) -> Self {
+        Self { start: world.snapshot(), world }
+    }
+
+    fn time_step(&mut self) -> Duration {
+        if self.world.steps() == self.start.steps() + TIMED_STEPS {
+            self.world.restore(&self.start);
+        }
+        let start = Instant::now();
+        self.world.step();
+        start.elapsed()
+    }
+}
+
+fn settled_pile(count: u32, columns_per_bin: u32) -> World {
     let (before, columns, mut world) = (HELD.load(Relaxed), count / DEPTH, grounded());
-    for x in [-1.0, 1.05 * columns as Real + 0.5] {
-        world.add_body(Body::fixed().position([x, 0.0]).shape(Shape::rectangle(1.0, 100.0))).expect("a valid body");
+    let columns_per_bin = columns_per_bin.min(columns);
+    let bin_width = 1.05 * columns_per_bin as Real + 1.5;
+    for wall in 0..=columns / columns_per_bin {
+        let wall = Body::fixed().position([wall as Real * bin_width - 1.0, 0.0]);
+        world.add_body(wall.shape(Shape::rectangle(1.0, 100.0))).expect("a valid body");
     }
     for index in 0..count {
-        let (column, row) = ((index / DEPTH) as Real, (index % DEPTH) as Real);
-        world.add_body(grain(index).position([1.05 * column + 0.5 * (row % 2.0), 0.5 + row])).expect("a valid body");
+        let (column, row) = (index / DEPTH, (index % DEPTH) as Real);
+        let x = (column / columns_per_bin) as Real * bin_width + 1.05 * (column % columns_per_bin) as Real;
+        world.add_body(grain(index).position([x + 0.5 * (row % 2.0), 0.5 + row])).expect("a valid body");
     }
     (0..SETTLING_TIME).for_each(|_| world.step());
     let (bytes, contacts) = ((HELD.load(Relaxed) - before) / count as usize, world.stats().contacts);
