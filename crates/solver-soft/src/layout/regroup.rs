@@ -28,9 +28,16 @@ const REGROUPING_COST: usize = 4;
 /// Empty seats that cost as much as one constraint in the seam.
 const SEATS_PER_TIE: usize = 8;
 
+/// This many groups that the seam reaches stay in a large cache, some 16 MB, from one sub-step to the next.
+const CACHED_GROUPS: usize = 32;
+
+/// Each one more is fetched from memory in every sub-step, which is counted as this many constraints in the seam.
+const TIES_PER_UNCACHED_GROUP: usize = 250;
+
 /// What decides when to regroup, and the lists that it borrows.
 #[derive(Debug, Default)]
 pub(super) struct Upkeep {
+    /// The [cost of the seam](Layout::seam_cost) after the last regrouping.
     fresh_seam: usize,
     /// The work lost to a grown seam and to empty seats since the last regrouping.
     waste: usize,
@@ -58,9 +65,15 @@ impl Layout {
         let bodies = problem.bodies.active.len();
         let vacancies: usize = self.groups.iter().map(|group| group.vacancies.len()).sum();
         let idle_seats = vacancies.saturating_sub(bodies / 4);
-        self.upkeep.waste += self.seam.count.saturating_sub(self.upkeep.fresh_seam) + idle_seats / SEATS_PER_TIE;
+        self.upkeep.waste += self.seam_cost().saturating_sub(self.upkeep.fresh_seam) + idle_seats / SEATS_PER_TIE;
         let size = bodies + problem.contacts.active.len() + problem.joints.active.len();
         self.upkeep.waste > REGROUPING_COST * size || problem.bodies.added.len() > LARGEST_GROUP.max(bodies / 2)
+    }
+
+    /// A few constraints can tie every group, as when islands have formed across the groups' borders.
+    fn seam_cost(&self) -> usize {
+        let tied_groups = self.groups.iter().filter(|group| group.ties > 0).count();
+        self.seam.count + TIES_PER_UNCACHED_GROUP * tied_groups.saturating_sub(CACHED_GROUPS)
     }
 
     pub(super) fn regroup(&mut self, problem: &Problem<'_>, h: Real, spare: &mut Vec<Quad>) {
@@ -86,7 +99,7 @@ impl Layout {
             self.add_contact(slot, problem, impulses);
         }
         problem.bodies.active.iter().for_each(|&body| self.seats[body as usize].constraints -= 1);
-        self.upkeep = Upkeep { fresh_seam: self.seam.count, waste: 0, ..upkeep };
+        self.upkeep = Upkeep { fresh_seam: self.seam_cost(), waste: 0, ..upkeep };
     }
 
     fn save_joint_impulses(&self, upkeep: &mut Upkeep, problem: &Problem<'_>, h: Real) {
