@@ -35,10 +35,14 @@ impl World {
         set: fn(&Self) -> &BitSet,
         mut visit: impl FnMut(&mut Self, u32),
     ) {
+        if set(self).count() == 0 {
+            return;
+        }
+        self.bodies.note_restless();
         let mut picks = std::mem::take(&mut self.contacts.picks);
         let (world, set, executor) = (&*self, set(self), self.space.executor());
         picks.clear();
-        picks.resize(if set.count() == 0 { 0 } else { set.words().len() }, 0);
+        picks.resize(set.words().len(), 0);
         let tasks = set.words().chunks(WORDS_PER_TASK).zip(picks.chunks_mut(WORDS_PER_TASK)).enumerate();
         executor.for_each_if(set.count() >= FEWEST_TO_SHARE, tasks, |(task, (words, picks))| {
             if words.iter().any(|&word| word != 0) {
@@ -56,8 +60,7 @@ impl World {
         // No branch in this loop hangs on what it loads, so its loads overlap.
         ones(words).for_each(|index| {
             let slot = first as u32 + index;
-            let [a, b] = source.get(slot).bodies;
-            let is_wanted = !(T::SKIPS_RESTING && self.bodies.is_at_rest(a) & self.bodies.is_at_rest(b));
+            let is_wanted = !(T::SKIPS_RESTING && self.bodies.are_at_rest(source.get(slot).bodies));
             (slots[count], count) = (slot, count + usize::from(is_wanted));
         });
         slots[count..count.next_multiple_of(LANES)].fill(NONE);

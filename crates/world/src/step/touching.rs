@@ -42,7 +42,7 @@ impl Screen for Flips {
         let widest = Self::widest_gap(world, was_touching);
         let bodies = lanes.slots.each_ref().map(|side| side[lane]);
         // Bodies at rest have not met and parted within the step, and to ask the solver would cost two cache misses.
-        if !was_touching && bodies.iter().all(|&body| world.bodies.is_at_rest(body)) {
+        if !was_touching && world.bodies.are_at_rest(bodies) {
             return gap <= widest;
         }
         let touches_elsewhere = || {
