@@ -91,6 +91,14 @@ impl Bodies<'_> {
     }
 }
 
+/// Turns seats into indices that need no bounds check. The sixteen branches that a block would otherwise start with
+/// can cost a sixth of the solver's time, depending on where the linker puts them.
+#[inline(always)]
+fn clamp_to(quads: &[Quad]) -> impl Fn(u32) -> usize + use<> {
+    let last = quads.len().checked_sub(1).expect("every group has the seat of still bodies");
+    move |seat| last.min(seat as usize)
+}
+
 /// The velocities, or the displacements, of eight bodies.
 #[derive(Clone, Copy)]
 pub(crate) struct Twist<S: Simd> {
@@ -112,7 +120,8 @@ impl<S: Simd> Twist<S> {
 
     #[inline(always)]
     pub(crate) fn gather(simd: S, from: &[Quad], seats: &Indices) -> Self {
-        let [x, y, angular, _] = gather(simd, seats, |seat| from[seat as usize]);
+        let within = clamp_to(from);
+        let [x, y, angular, _] = gather(simd, seats, |seat| from[within(seat)]);
         Self { linear: WideVector { x, y }, angular }
     }
 
@@ -120,7 +129,8 @@ impl<S: Simd> Twist<S> {
     #[inline(always)]
     pub(crate) fn scatter(self, simd: S, to: &mut [Quad], seats: &Indices) {
         let fields = [self.linear.x, self.linear.y, self.angular, Wide::splat(simd, 0.0)];
-        scatter(simd, seats, fields, |seat, quad| to[seat as usize] = quad);
+        let within = clamp_to(to);
+        scatter(simd, seats, fields, |seat, quad| to[within(seat)] = quad);
     }
 
     #[inline(always)]

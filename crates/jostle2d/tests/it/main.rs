@@ -13,6 +13,7 @@ mod friction;
 mod grid;
 mod harsh;
 mod joins;
+mod long_island;
 mod materials;
 #[cfg(feature = "particles")]
 mod particles;

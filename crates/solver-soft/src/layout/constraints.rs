@@ -5,6 +5,7 @@ use jostle2d_math::internal::NONE;
 use jostle2d_math::{Real, Vector};
 use smallvec::SmallVec;
 
+use super::bands::band_of;
 use super::place::{ContactSort, JointSort, Place, SEAM, Sort};
 use super::{Batches, GROUP_SEATS, Layout, OVERFLOW};
 use crate::contacts::{Entry, Impulses, Kind, impulses_of};
@@ -19,12 +20,18 @@ fn holders([a, b]: [u32; 2], problem: &Problem<'_>) -> u8 {
 impl Layout {
     #[inline]
     fn home<S>(&self, place: &Place<S>) -> &Batches {
-        if place.home == SEAM { &self.seam } else { &self.groups[place.home as usize].batches }
+        match place.home.checked_sub(SEAM) {
+            Some(band) => &self.bands[band as usize].seam,
+            None => &self.groups[place.home as usize].batches,
+        }
     }
 
     #[inline]
     fn home_mut<S>(&mut self, place: &Place<S>) -> &mut Batches {
-        if place.home == SEAM { &mut self.seam } else { &mut self.groups[place.home as usize].batches }
+        match place.home.checked_sub(SEAM) {
+            Some(band) => &mut self.bands[band as usize].seam,
+            None => &mut self.groups[place.home as usize].batches,
+        }
     }
 
     /// The numbers of the seats that a constraint's bodies had when it was placed.
@@ -41,7 +48,9 @@ impl Layout {
         let home = match seats.map(|seat| seat.group()) {
             [Some(a), Some(b)] if a != b => {
                 [a, b].into_iter().for_each(|group| self.groups[group].ties += 1);
-                SEAM
+                let (band, reach) = (band_of(a.min(b)), band_of(a.max(b)));
+                self.bands[band].reach = self.bands[band].reach.max(reach);
+                SEAM + band as u32
             }
             [a, b] => a.or(b)? as u32,
         };
@@ -66,7 +75,7 @@ impl Layout {
             seat.constraints -= 1;
             seat.colors[place.palette()] &= !place.color_held(side);
         }
-        if place.home == SEAM {
+        if place.is_in_seam() {
             self.numbers(place).into_iter().for_each(|number| self.groups[number as usize / GROUP_SEATS].ties -= 1);
         }
     }

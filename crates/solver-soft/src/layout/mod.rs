@@ -1,5 +1,6 @@
 //! Where each body, contact and joint sits, kept up from step to step.
 
+mod bands;
 mod constraints;
 mod place;
 mod regroup;
@@ -10,6 +11,7 @@ use jostle2d_math::internal::{NONE, Reused, Tracked};
 use jostle2d_math::{Real, Vector, persist, state};
 use jostle2d_parallel::internal::{LANES, Quad};
 
+pub(crate) use self::bands::{Band, groups_of};
 use self::place::{ContactSort, JointSort, Place};
 use crate::contacts::{ContactBatches, forces_of, impulses_of};
 use crate::joints::JointBatches;
@@ -104,7 +106,7 @@ impl Seat {
 #[derive(Debug, Default)]
 pub(crate) struct Layout {
     pub(crate) groups: Reused<Group>,
-    pub(crate) seam: Batches,
+    pub(crate) bands: Reused<Band>,
     /// By slot.
     seats: Tracked<Seat>,
     contacts: Tracked<Place<ContactSort>>,
@@ -115,7 +117,7 @@ pub(crate) struct Layout {
     upkeep: regroup::Upkeep,
 }
 
-state!(Layout { groups, seam, seats, contacts, joints, h, dt, upkeep });
+state!(Layout { groups, bands, seats, contacts, joints, h, dt, upkeep });
 
 impl Layout {
     /// `spare` is memory that is free between steps.
@@ -151,6 +153,11 @@ impl Layout {
         for &slot in problem.contacts.added {
             self.add_contact(slot, problem, impulses_of(problem.start_forces(slot), self.h));
         }
+    }
+
+    /// How many constraints are between groups.
+    pub(crate) fn seam_size(&self) -> usize {
+        self.bands.iter().map(|band| band.seam.count).sum()
     }
 
     pub(crate) fn contact_forces(&self, slot: u32) -> ContactForces {

@@ -6,8 +6,8 @@ use jostle2d_math::{Persist, Result, persist};
 use super::{Batches, GROUP_SEATS};
 use crate::contacts::Kind;
 
-/// The home of a constraint between two groups.
-pub(super) const SEAM: u32 = NONE - 1;
+/// The home of a constraint between two groups is this plus its band's index.
+pub(super) const SEAM: u32 = 1 << 31;
 
 /// What tells a constraint's batch from the others of its colour.
 pub(super) trait Sort: Copy + Default + Persist {
@@ -56,7 +56,7 @@ impl Sort for JointSort {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place<S> {
-    /// A group's index, [`SEAM`], or [`NONE`].
+    /// A group's index, a band's from [`SEAM`] on, or [`NONE`].
     pub(super) home: u32,
     pub(super) position: u32,
     pub(super) bodies: [u32; 2],
@@ -88,10 +88,15 @@ impl<S: Sort> Place<S> {
         self.home != NONE
     }
 
+    #[inline]
+    pub(super) fn is_in_seam(&self) -> bool {
+        self.home >= SEAM
+    }
+
     /// Which of a seat's sets of colours this one is from. The seam has its own.
     #[inline]
     pub(super) fn palette(&self) -> usize {
-        self.sort.palette() + if self.home == SEAM { 3 } else { 0 }
+        self.sort.palette() + if self.is_in_seam() { 3 } else { 0 }
     }
 
     /// The bit of its colour, if this side's body holds it.
@@ -103,9 +108,9 @@ impl<S: Sort> Place<S> {
     /// The index that the kernels use for a seat's number: within the group, or for the seam across all groups.
     #[inline]
     pub(super) fn seat(&self, number: u32) -> u32 {
-        match (number, self.home) {
+        match (number, self.is_in_seam()) {
             (NONE, _) => 0,
-            (_, SEAM) => number,
+            (_, true) => number,
             _ => number % GROUP_SEATS as u32,
         }
     }
@@ -113,9 +118,9 @@ impl<S: Sort> Place<S> {
     /// The reverse of that.
     #[inline]
     pub(super) fn number(&self, seat: u32) -> u32 {
-        match (seat, self.home) {
+        match (seat, self.is_in_seam()) {
             (0, _) => NONE,
-            (_, SEAM) => seat,
+            (_, true) => seat,
             _ => self.home * GROUP_SEATS as u32 + seat,
         }
     }

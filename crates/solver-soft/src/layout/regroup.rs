@@ -31,7 +31,7 @@ const SEATS_PER_TIE: usize = 8;
 /// This many groups that the seam reaches stay in a large cache, some 16 MB, from one sub-step to the next.
 const CACHED_GROUPS: usize = 32;
 
-/// Each one more is fetched from memory in every sub-step, which is counted as this many constraints in the seam.
+/// Each one more may be fetched from memory in every sub-step, which is counted as this many constraints in the seam.
 const TIES_PER_UNCACHED_GROUP: usize = 250;
 
 /// What decides when to regroup, and the lists that it borrows.
@@ -73,7 +73,7 @@ impl Layout {
     /// A few constraints can tie every group, as when islands have formed across the groups' borders.
     fn seam_cost(&self) -> usize {
         let tied_groups = self.groups.iter().filter(|group| group.ties > 0).count();
-        self.seam.count + TIES_PER_UNCACHED_GROUP * tied_groups.saturating_sub(CACHED_GROUPS)
+        self.seam_size() + TIES_PER_UNCACHED_GROUP * tied_groups.saturating_sub(CACHED_GROUPS)
     }
 
     pub(super) fn regroup(&mut self, problem: &Problem<'_>, h: Real, spare: &mut Vec<Quad>) {
@@ -129,7 +129,10 @@ impl Layout {
         for body in contacts.chain(joints).flatten().filter(|&body| body != NONE) {
             self.seats[body as usize] = Seat::NOWHERE;
         }
-        clear(&mut self.seam);
+        for band in self.bands.iter_mut() {
+            clear(&mut band.seam);
+            band.reach = 0;
+        }
         for group in self.groups.iter_mut() {
             group
                 .members

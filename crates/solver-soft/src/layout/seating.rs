@@ -3,6 +3,7 @@
 use jostle2d_dynamics::Problem;
 use jostle2d_math::internal::NONE;
 
+use super::bands::{Band, band_of};
 use super::{GROUP_SEATS, Group, Layout};
 
 /// A group takes new islands up to this many bodies. The rest of its seats are for those that run into them.
@@ -41,6 +42,9 @@ impl Layout {
     pub(super) fn seat(&mut self, body: u32, index: usize) {
         if index == self.groups.len() {
             self.groups.push(&Group::default());
+            if band_of(index) == self.bands.len() {
+                self.bands.push(&Band::default());
+            }
         }
         let group = &mut self.groups[index];
         let seat = group.vacancies.pop().map_or(group.members.len().max(1), usize::from);

@@ -1,5 +1,9 @@
 //! The order of the passes, and which thread runs them.
 
+mod tied;
+
+use std::ops::Range;
+
 use jostle2d_dynamics::{Motion, Problem};
 use jostle2d_math::Vector;
 use jostle2d_math::internal::{NONE, lengthen};
@@ -22,8 +26,7 @@ pub(crate) struct Scratch {
     pub(crate) quads: Vec<Quad>,
     /// A free group borrows its thread's, which is then in the cache already.
     of_threads: Vec<Work>,
-    of_tied_groups: Vec<Work>,
-    of_seam: Work,
+    turns: tied::Turns,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -125,19 +128,18 @@ pub(crate) fn run(
     let size = problem.bodies.active.len() + problem.contacts.active.len() + problem.joints.active.len();
     let threads = if size < FEWEST_TO_SHARE { 1 } else { problem.executor.threads() };
     let seats = layout.groups.len() * GROUP_SEATS;
-    let Scratch { quads, of_threads, of_tied_groups, of_seam } = scratch;
+    let Scratch { quads, of_threads, turns } = scratch;
     // Only joints need poses. Without any, a group gets a single one, so that it still has a share.
     let used = 2 * seats + if problem.joints.active.is_empty() { layout.groups.len() } else { seats };
     lengthen(quads, used);
     lengthen(of_threads, threads);
-    lengthen(of_tied_groups, layout.groups.len());
     let (velocity, rest) = quads[..used].split_at_mut(seats);
     let (displacement, pose) = rest.split_at_mut(seats);
     let mut all = Bodies { velocity, displacement, pose };
 
     run_free_groups(step, &mut layout.groups, &mut all, &mut of_threads[..threads]);
-    if layout.seam.count > 0 {
-        run_tied_groups(step, layout, &mut all, (of_tied_groups, of_seam), threads > 1);
+    if layout.seam_size() > 0 {
+        tied::run(step, layout, &mut all, turns, threads > 1);
     }
     for (index, group) in layout.groups.iter().enumerate() {
         let results = all.velocity[index * GROUP_SEATS..].iter().zip(&all.displacement[index * GROUP_SEATS..]);
@@ -150,7 +152,7 @@ pub(crate) fn run(
 
 /// Each group that the seam does not reach runs its whole step in one go.
 fn run_free_groups(step: Step<'_>, groups: &mut [Group], all: &mut Bodies<'_>, works: &mut [Work]) {
-    let free = all.split(groups).filter(|(group, _)| group.ties == 0 && !group.is_empty());
+    let free = all.split(groups, 0..groups.len()).filter(|(group, _)| group.ties == 0 && !group.is_empty());
     let run = |work: &mut Work, (group, bodies)| {
         let mut part = Part::of_group(step, group, bodies);
         part.clear();
@@ -173,45 +175,6 @@ fn run_free_groups(step: Step<'_>, groups: &mut [Group], all: &mut Bodies<'_>, w
     }
 }
 
-/// The groups take turns with the seam. The seam begins first, pushes last and relaxes first, so that a group can go
-/// from beginning or relaxing to the next push while its constraints are in the cache.
-fn run_tied_groups(
-    step: Step<'_>,
-    Layout { groups, seam, .. }: &mut Layout,
-    all: &mut Bodies<'_>,
-    (of_groups, of_seam): (&mut [Work], &mut Work),
-    is_shared: bool,
-) {
-    let seam_has_joints = !seam.joints.is_empty();
-    // The seam's unused lanes point at the very first seat, whose group may be empty.
-    (all.velocity[0], all.displacement[0]) = ([0.0; 4], [0.0; 4]);
-    if seam_has_joints {
-        all.pose[0] = [0.0, 0.0, 1.0, 0.0];
-    }
-    let mut each_group = |all: &mut Bodies<'_>, turn: u32, pass: &(dyn Fn(&mut Part<'_>, &mut Work) + Sync)| {
-        let tied = all.split(groups).zip(of_groups.iter_mut()).filter(|((group, _), _)| group.ties > 0);
-        let run = |((group, bodies), work)| pass(&mut Part::of_group(step, group, bodies), work);
-        // Going to and fro, a lone thread starts on the groups that it has just left in the cache.
-        if is_shared || turn.is_multiple_of(2) {
-            step.problem.executor.for_each_if(is_shared, tied, run);
-        } else {
-            tied.rev().for_each(run);
-        }
-    };
-    each_group(all, 0, &|part, _| part.clear());
-    Part::of_seam(step, seam, all).begin(of_seam);
-    each_group(all, 1, &|part, work| {
-        part.begin(work);
-        part.push(work);
-    });
-    for substep in 0..step.tuning.substeps {
-        Part::of_seam(step, seam, all).push(of_seam);
-        each_group(all, substep, &|part, _| part.drift(seam_has_joints));
-        Part::of_seam(step, seam, all).relax(of_seam);
-        each_group(all, substep, &|part, work| part.carry_on(work, substep));
-    }
-}
-
 impl Work {
     fn grow_to(&mut self, other: &Self) {
         lengthen(&mut self.drives, other.drives.len());
@@ -221,14 +184,17 @@ impl Work {
 }
 
 impl Bodies<'_> {
-    /// Each group with its own seats, rounded up to whole lanes.
+    /// Each group in a range with its own seats, rounded up to whole lanes.
     fn split<'a>(
         &'a mut self,
         groups: &'a mut [Group],
+        range: Range<usize>,
     ) -> impl DoubleEndedIterator<Item = (&'a mut Group, Bodies<'a>)> + ExactSizeIterator {
-        let moving = self.velocity.chunks_mut(GROUP_SEATS).zip(self.displacement.chunks_mut(GROUP_SEATS));
-        let poses = self.pose.chunks_mut((self.pose.len() / groups.len().max(1)).max(1));
-        groups.iter_mut().zip(moving.zip(poses)).map(|(group, ((velocity, displacement), pose))| {
+        let own = |quads: &'a mut [Quad], each: usize| quads[range.start * each..range.end * each].chunks_mut(each);
+        let poses_each = (self.pose.len() / groups.len().max(1)).max(1);
+        let moving = own(self.velocity, GROUP_SEATS).zip(own(self.displacement, GROUP_SEATS));
+        let seats = moving.zip(own(self.pose, poses_each));
+        groups[range].iter_mut().zip(seats).map(|(group, ((velocity, displacement), pose))| {
             let (used, lanes) = (group.members.len(), group.members.len().next_multiple_of(LANES));
             let pose = pose.get_mut(..lanes).unwrap_or_default();
             (group, Bodies { velocity: &mut velocity[..used], displacement: &mut displacement[..lanes], pose })
