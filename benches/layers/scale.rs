@@ -1,4 +1,4 @@
-//! How time and memory grow with a world's size and with its age. The figures for memory are printed.
+//! How time and memory grow with a world's size and with its age. The figures for memory and growth are printed.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::{LazyCell, RefCell};
@@ -10,6 +10,9 @@ use criterion::Criterion;
 use jostle2d::Snapshot;
 use jostle2d::prelude::{Body, Real, Shape, World};
 
+/// Bodies in the two piles that are compared.
+const SIZES: [u32; 2] = [10_000, 100_000];
+
 /// Rows in a pile. It grows sideways, so that each body has the same work at any size.
 const DEPTH: u32 = 20;
 
@@ -17,7 +20,10 @@ const DEPTH: u32 = 20;
 const SETTLING_TIME: u32 = 120;
 
 /// Steps after that.
-const TIMED_STEPS: u64 = 60;
+const TIMED_STEPS: usize = 60;
+
+/// How often those are replayed for the comparison: enough for each to meet a quiet moment.
+const ROUNDS: usize = 10;
 
 /// A bin then holds 500 bodies, which are an island of their own.
 const COLUMNS_PER_BIN: u32 = 25;
@@ -51,10 +57,10 @@ pub(crate) fn bench(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("scale");
     group.sample_size(10);
     for (name, columns_per_bin) in [("pile", u32::MAX), ("bins", COLUMNS_PER_BIN)] {
-        for count in [10_000, 100_000] {
-            let pile = LazyCell::new(|| RefCell::new(Replay::of(settled_pile(count, columns_per_bin))));
+        let piles = LazyCell::new(|| RefCell::new(compared_piles(columns_per_bin)));
+        for (index, count) in SIZES.into_iter().enumerate() {
             group.bench_function(format!("{name}_{count}"), |timer| {
-                let mut pile = pile.borrow_mut();
+                let pile = &mut piles.borrow_mut()[index];
                 timer.iter_custom(|steps| (0..steps).map(|_| pile.time_step()).sum());
             });
         }
@@ -92,13 +98,27 @@ impl Replay {
     }
 
     fn time_step(&mut self) -> Duration {
-        if self.world.steps() == self.start.steps() + TIMED_STEPS {
+        if self.world.steps() == self.start.steps() + TIMED_STEPS as u64 {
             self.world.restore(&self.start);
         }
         let start = Instant::now();
         self.world.step();
         start.elapsed()
     }
+}
+
+/// The piles take turns and each step counts at its best, since a machine's speed drifts between two benchmarks.
+fn compared_piles(columns_per_bin: u32) -> [Replay; 2] {
+    let mut piles = SIZES.map(|count| Replay::of(settled_pile(count, columns_per_bin)));
+    let mut best = [[Duration::MAX; TIMED_STEPS]; 2];
+    for _ in 0..ROUNDS {
+        for (pile, best) in piles.iter_mut().zip(&mut best) {
+            best.iter_mut().for_each(|best| *best = pile.time_step().min(*best));
+        }
+    }
+    let [small, large] = best.map(|steps| 1e3 * steps.iter().sum::<Duration>().as_secs_f64() / TIMED_STEPS as f64);
+    println!("\na step grows from {small:.2} ms to {large:.1} ms, which is {:.1} times", large / small);
+    piles
 }
 
 fn settled_pile(count: u32, columns_per_bin: u32) -> World {
