@@ -37,8 +37,9 @@ fn polygon(rings: Vec<Vec<Vector>>) -> Vec<Geometry> {
 }
 
 fn check(polygon: &Geometry) {
-    let Form::Polygon { vertices, holes, parts, .. } = polygon.form() else { panic!("not a polygon: {polygon:?}") };
-    for part in parts.iter() {
+    let Form::Polygon(whole) = polygon.form() else { panic!("not a polygon: {polygon:?}") };
+    let (vertices, holes, parts) = (whole.vertices(), whole.holes(), whole.parts());
+    for part in parts {
         let corner = |index: usize| part[index % part.len()];
         let turns_left = |index: usize| area(&[corner(index), corner(index + 1), corner(index + 2)]) > 0.0;
         assert!(part.len() >= 3 && (0..part.len()).all(turns_left), "{part:?} is not convex, in {polygon:?}");
