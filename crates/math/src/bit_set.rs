@@ -40,6 +40,20 @@ impl BitSet {
         let _ = if is_in { self.insert(slot) } else { self.remove(slot) };
     }
 
+    /// Replaces the content by those slots of `source` that pass. No branch hangs on the test.
+    #[inline]
+    pub fn select(&mut self, source: &Self, passes: impl Fn(u32) -> bool) {
+        self.words.clear();
+        self.words.extend(
+            source
+                .words
+                .iter()
+                .zip((0..).step_by(64))
+                .map(|(&word, first)| ones(&[word]).fold(0, |bits, bit| bits | u64::from(passes(first + bit)) << bit)),
+        );
+        self.count = self.words.iter().map(|word| word.count_ones() as usize).sum();
+    }
+
     /// Whether the slot is in.
     #[inline]
     pub fn contains(&self, slot: u32) -> bool {

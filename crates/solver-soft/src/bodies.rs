@@ -96,7 +96,10 @@ impl Bodies<'_> {
 #[inline(always)]
 fn clamp_to(quads: &[Quad]) -> impl Fn(u32) -> usize + use<> {
     let last = quads.len().checked_sub(1).expect("every group has the seat of still bodies");
-    move |seat| last.min(seat as usize)
+    move |seat| {
+        debug_assert!(seat as usize <= last);
+        last.min(seat as usize)
+    }
 }
 
 /// The velocities, or the displacements, of eight bodies.

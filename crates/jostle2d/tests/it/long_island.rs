@@ -7,7 +7,7 @@ use crate::support::{Shorthands, assert_near, unit_box};
 /// In bricks. Three courses of them fill forty groups.
 const LENGTH: usize = 10_000;
 
-/// The bricks are of 1 kg, and each rests on two below it. They are listed by column, from the ground up.
+/// The bricks are of 1 kg, and the middle course straddles the other two. They are listed by column, from the ground up.
 fn wall() -> (World, Vec<[BodyId; 3]>) {
     let mut world = jostle2d::world().gravity([0.0, -10.0]).allow_sleep(false).build().unwrap();
     world.add(Body::fixed().shape(Shape::plane()));
@@ -42,14 +42,14 @@ fn a_shaken_wall_is_the_same_on_one_thread_and_on_two() {
     shared.set_executor(Executor::with_threads(2).unwrap());
     let play = |world: &mut World| {
         world.run(3);
-        // Ropes of every reach, so that some bands wait on far ones and two bands' seams pull on one brick.
+        // Rods of every reach, so that some bands wait on far ones and two bands' seams pull on one brick.
         for (from, to) in [(4100, 4900), (4900, 5600), (4900, 7300), (9000, 9700), (100, 8000)] {
             let [a, b] = [from, to].map(|column| bricks[column][2]);
-            let rope = Distance::at(world.get(a).position(), world.get(b).position());
-            world.add_constraint(rope.between(a, b)).unwrap();
+            let rod = Distance::at(world.get(a).position(), world.get(b).position());
+            world.add_constraint(rod.between(a, b)).unwrap();
             world.run(1);
         }
-        // This cuts a stretch loose, whose groups no seam reaches.
+        // Two gaps, so that seats and lanes fall empty.
         bricks[6000..6010].iter().chain(&bricks[6900..6910]).flatten().for_each(|&brick| {
             world.remove_body(brick);
         });

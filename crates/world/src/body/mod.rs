@@ -10,7 +10,7 @@ use jostle2d_collision::internal::Mobility;
 use jostle2d_dynamics::internal::Roster;
 use jostle2d_dynamics::{BodyType, Locks, Motion, RigidBody};
 use jostle2d_geometry::MassProperties;
-use jostle2d_math::internal::{Arena, BitSet, FlatMap, Sparse, Tracked, ones};
+use jostle2d_math::internal::{Arena, BitSet, FlatMap, Sparse, Tracked};
 use jostle2d_math::{BodyId, Error, Real, Result, Vector, cached, copied, persist};
 use smallvec::SmallVec;
 
@@ -52,8 +52,8 @@ pub(crate) struct Bodies {
     pub(crate) ignored_pairs: FlatMap<[u32; 2], ()>,
     /// For each task of the motion stage: the bodies that it left for a closer look.
     pub(crate) held_back: Vec<Vec<u32>>,
-    /// While contacts are screened: a bit for each body that is not at rest. Unlike `paces`, it stays in the cache.
-    pub(crate) restless: Vec<u64>,
+    /// While contacts are screened: the bodies that are not at rest. Unlike `paces`, it stays in the cache.
+    pub(crate) restless: BitSet,
 }
 
 copied!(Bodies { records, states, motions, paces, joints, springs, loads, awake, roster, sleepers, settled, settled_before, forced, ignored_pairs, ..set_back, setbacks, held_back, restless });
@@ -126,18 +126,13 @@ impl Bodies {
 
     /// Notes the awake bodies that were too fast to sleep in the last step, or have been disturbed since.
     pub(crate) fn note_restless(&mut self) {
-        self.restless.clear();
-        self.restless.extend(self.awake.words().iter().zip(self.paces.chunks(64)).map(|(&awake, paces)| {
-            let bit = |index: u32| u64::from(paces[index as usize].still_time <= 0.0) << index;
-            ones(&[awake]).fold(0, |bits, index| bits | bit(index))
-        }));
+        self.restless.select(&self.awake, |body| self.paces[body as usize].still_time <= 0.0);
     }
 
     /// Whether neither body is among those last [noted](Self::note_restless).
     #[inline]
     pub(crate) fn are_at_rest(&self, [a, b]: [u32; 2]) -> bool {
-        let bit = |body: u32| self.restless.get(body as usize / 64).map_or(0, |word| word >> (body % 64));
-        (bit(a) | bit(b)) & 1 == 0
+        !(self.restless.contains(a) | self.restless.contains(b))
     }
 
     pub(crate) fn mobility(&self, body: u32) -> Mobility {
