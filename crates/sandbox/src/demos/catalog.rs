@@ -192,4 +192,13 @@ const BENCHMARKS: &[Demo] = &[
         .with(Tool::Blast),
     Demo::new("small_game", "Small game", Standard(150))
         .try_this("A room of the size of most games. Raise the step rate, and see what it costs."),
+    Demo::new("heavy_ball", "Heavy ball in a pile", Standard(529))
+        .try_this("The ball weighs as much as 500 boxes. Watch the timings as it ploughs in.")
+        .seen([-6.0, -2.0, 36.0, 20.0]),
+    Demo::new("lifelike_ragdolls", "Lifelike ragdolls", Standard(200))
+        .try_this("A torso weighs twenty forearms. Lift a doll by its hand.")
+        .seen([-4.0, -1.0, 10.0, 10.0]),
+    Demo::new("demolition", "Demolition", Standard(231))
+        .try_this("The ball weighs a thousand links of its chain. Try each solver.")
+        .seen([-11.0, -1.0, 18.0, 12.0]),
 ];

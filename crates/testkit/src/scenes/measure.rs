@@ -7,9 +7,6 @@ use serde_json::Value;
 type Point = [f64; 2];
 type StatesByName<'a> = HashMap<&'a str, &'a BodyState>;
 
-/// In metres. No two bodies whose crowding is measured overlap from further apart than this.
-const CELL_SIDE: f64 = 1.0;
-
 /// In metres of overlap. One body through a wall outweighs any crowding.
 const ESCAPE_PENALTY: f64 = 1.0;
 
@@ -172,12 +169,14 @@ fn furthest_drift(starts: &[(String, Point)], states: &StatesByName) -> Option<f
 
 /// Skips missing bodies, since a scene may add and remove them as it runs.
 fn crowding(radii: &[(String, f64)], region: Region, states: &StatesByName) -> Option<f64> {
+    // No two circles overlap from further apart than this.
+    let cell_side = radii.iter().fold(0.0, |widest, (_, radius)| f64::max(widest, 2.0 * radius));
     let mut cells: HashMap<[i64; 2], Vec<(Point, f64)>> = HashMap::new();
     let (mut overlap, mut present, mut escaped) = (0.0, 0_u32, 0_u32);
     for (name, radius) in radii {
         let Some(&&BodyState { position, .. }) = states.get(name.as_str()) else { continue };
         // Passing through `i32` leaves room for the neighbours of a body that flew very far.
-        let [column, row] = position.map(|value| i64::from((value / CELL_SIDE).floor() as i32));
+        let [column, row] = position.map(|value| i64::from((value / cell_side).floor() as i32));
         let around = (-1..=1).flat_map(|dx| (-1..=1).map(move |dy| [column + dx, row + dy]));
         for (other_position, other_radius) in around.filter_map(|cell| cells.get(&cell)).flatten() {
             overlap += (radius + other_radius - distance(position, *other_position)).max(0.0);

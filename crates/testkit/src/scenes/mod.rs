@@ -18,6 +18,7 @@
 mod heaps;
 mod jointed;
 mod levels;
+mod loads;
 mod measure;
 mod parts;
 mod stacks;
@@ -95,6 +96,24 @@ const ALL: &[StandardScene] = &[
         description: "A room of bodies kicked about, the size of most games: the fixed costs of a step",
         full_size: 150,
         build: levels::small_game,
+    },
+    StandardScene {
+        name: "heavy_ball",
+        description: "A ball of 500 kg ploughs into a pyramid of 1 kg boxes: one heavy body in a light pile",
+        full_size: 529,
+        build: loads::heavy_ball,
+    },
+    StandardScene {
+        name: "lifelike_ragdolls",
+        description: "A heap of ragdolls with a person's masses: uneven joints and contacts together",
+        full_size: 200,
+        build: loads::lifelike_ragdolls,
+    },
+    StandardScene {
+        name: "demolition",
+        description: "A wrecking ball of 1,000 kg on links of 1 kg swings into a wall: a great load on light joints",
+        full_size: 231,
+        build: loads::demolition,
     },
 ];
 

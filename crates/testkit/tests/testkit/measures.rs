@@ -82,3 +82,18 @@ fn momentum_is_weighed_by_mass() {
     assert_defect(&build("smash", 1), &[moving("ram", 35.0), moving("0_0", 40.0)], 0.0);
     assert_defect(&build("smash", 1), &[moving("ram", 30.0), moving("0_0", 0.0)], 25.0);
 }
+
+#[test]
+fn a_large_ball_overlaps_what_is_far_from_its_centre() {
+    // The radii are 1 m and 0.25 m.
+    assert_defect(&build("heavy_ball", 1), &[at("ball", [0.9, 1.0]), at("0_0", [2.05, 1.0])], 0.1 / 2.0);
+}
+
+#[test]
+fn a_chain_is_judged_by_its_stretch() {
+    let workload = build("demolition", 40);
+    let mut bodies = start(&workload);
+    bodies.retain(|body| *body != at("ball", [-8.25, 9.75]));
+    bodies.push(at("ball", [-8.56, 9.75]));
+    assert_defect(&workload, &bodies, 0.31 / 31.0);
+}
