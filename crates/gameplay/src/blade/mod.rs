@@ -116,7 +116,7 @@ fn replace(world: &mut World, body: BodyId, pieces: &[Vec<Fragment>]) -> Result<
     let lost: Vec<_> = whole.shapes().filter(|shape| !kept(shape)).map(ShapeRef::id).collect();
     let gained: Vec<Shape> =
         pieces[0].iter().filter(|fragment| !fragment.is_whole).map(|fragment| fragment.shape.clone()).collect();
-    let (mass, velocity) = (stated_mass(&pieces[0]), velocity(&pieces[0]));
+    let mass = stated_mass(&pieces[0]);
 
     let mut bodies = vec![body];
     for other in others {
@@ -137,8 +137,7 @@ fn replace(world: &mut World, body: BodyId, pieces: &[Vec<Fragment>]) -> Result<
     for shape in lost {
         world.remove_shape(shape);
     }
-    let mut first = world.body_mut(body)?;
-    first.set_mass(mass).and(first.set_velocity(velocity)).map(|()| bodies)
+    world.body_mut(body)?.set_mass(mass).map(|()| bodies)
 }
 
 fn weigh(piece: &[Fragment]) -> MassProperties {

@@ -3,6 +3,7 @@
 mod advance;
 mod bodies;
 mod bounces;
+mod center_of_mass;
 mod clutter;
 mod determinism;
 mod drawing;

@@ -179,7 +179,7 @@ impl<'w> BodyMut<'w> {
         Ok((self.state().rotation() * push, cross(finite_vector("point", point)? - self.record().mass.center, push)))
     }
 
-    /// Changes what moves the body. It keeps its velocity, unless it becomes static.
+    /// Changes what moves the body. Each point of it keeps its velocity, unless it becomes static.
     pub fn set_body_type(&mut self, body_type: BodyType) -> Result<()> {
         if self.state().body_type == body_type {
             self.wake();
@@ -276,7 +276,8 @@ impl<'w> BodyMut<'w> {
         self.world.scale_body(self.slot, factors.into())
     }
 
-    /// Adds a shape, and with it its mass.
+    /// Adds a shape, and with it its mass. Each point of the body keeps its velocity, so that of the centre of mass
+    /// changes if the centre moves while the body spins.
     pub fn add_shape(&mut self, shape: Shape) -> Result<ShapeId> {
         self.world.add_shape(self.slot, &shape)
     }

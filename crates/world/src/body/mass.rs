@@ -51,16 +51,20 @@ impl World {
         weigh(body_type, self.bodies.records[body].shapes.iter().map(|&shape| &self.shapes[shape]), stated_mass)
     }
 
-    /// Gives a body a new mass. Its origin stays where it is, and its velocity stays that of its centre of mass.
+    /// Gives a body a new mass. Each point of it keeps its place, and its velocity as far as the locks allow.
     pub(crate) fn set_mass_properties(&mut self, body: u32, mass: MassProperties) {
         let before = std::mem::replace(&mut self.bodies.records[body].mass, mass);
+        let state = &mut self.bodies.states[body as usize];
+        let shift = state.rotation() * (mass.center - before.center);
+        state.velocity = state.velocity_at(shift);
         self.derive_from_mass(body);
         // Only a dynamic body has mass, and only its pieces have a skin.
         if before.center != mass.center || (before.mass == 0.0) != (mass.mass == 0.0) {
             let state = &mut self.bodies.states[body as usize];
-            state.center = state.center + state.rotation() * (mass.center - before.center);
+            state.center = state.center + shift;
             self.bodies.motions[body as usize] = Default::default();
             self.recenter_pieces(body);
+            self.expect_motion(body);
         }
         if before != mass {
             self.forget_contact_forces(body);
