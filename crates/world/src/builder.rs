@@ -18,7 +18,7 @@ const MAX_ANGULAR_SPEED: Real = 250.0;
 /// In m/s: too slow to see.
 const SLEEP_SPEED: Real = 0.05;
 
-/// In seconds: longer than a swing lingers at its turning point.
+/// In seconds: long enough to tell a steady acceleration from jitter.
 const SLEEP_TIME: Real = 0.5;
 
 /// In m/s: a fall from 5 cm. Slower meetings make no sound.
@@ -175,7 +175,8 @@ impl WorldBuilder {
         Self { allows_sleep, ..self }
     }
 
-    /// A body is at rest while no part of it is faster than this. The default is 0.05 m/s.
+    /// A body is at rest while no part of it is faster than this, unless it is about to move on, as at the end of a
+    /// swing. The default is 0.05 m/s.
     pub fn sleep_speed(self, sleep_speed: Real) -> Self {
         Self { sleep_speed: Some(sleep_speed), ..self }
     }

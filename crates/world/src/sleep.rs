@@ -6,6 +6,7 @@
 use jostle2d_dynamics::{BodyType, Motion};
 use jostle2d_math::{Real, Vector};
 
+use crate::body::Trend;
 use crate::{Event, EventKinds, World};
 
 /// Steps between two looks for islands at rest. Each look is a pass over all that is awake.
@@ -143,9 +144,11 @@ impl World {
 
     pub(crate) fn put_resting_islands_to_sleep(&mut self) {
         let step = self.clock.steps + 1;
-        let is_tired = |&body: &u32| self.bodies.paces[body as usize].still_time >= self.settings.sleep_time;
+        if self.settings.allows_sleep && step.is_multiple_of(Trend::interval(&self.settings)) {
+            self.sample_slow_bodies();
+        }
         let is_due = self.settings.allows_sleep && step.is_multiple_of(SLEEP_INTERVAL);
-        let may_sleep = is_due && self.bodies.roster.active().iter().any(is_tired);
+        let may_sleep = is_due && self.bodies.roster.active().iter().any(|&body| self.is_tired(body));
         if self.islands.may_have_split() && (may_sleep || step.is_multiple_of(SPLIT_INTERVAL)) {
             self.split_islands();
         }
@@ -161,6 +164,28 @@ impl World {
         }
     }
 
+    fn sample_slow_bodies(&mut self) {
+        // With half a step for rounding: a body that has been slow for longer was so at the last sample too.
+        let since_last = (Trend::interval(&self.settings) as Real + 0.5) * self.settings.dt;
+        let bodies = &mut self.bodies;
+        for slot in bodies.roster.active().iter().map(|&body| body as usize) {
+            let pace = &bodies.paces[slot];
+            if pace.still_time > 0.0 {
+                let trend = &mut bodies.trends[slot];
+                if pace.still_time < since_last {
+                    *trend = Trend::default();
+                }
+                trend.sample(&bodies.states[slot], pace.extent);
+            }
+        }
+    }
+
+    /// Whether a body has been slow for long enough, and would stay put.
+    fn is_tired(&self, body: u32) -> bool {
+        self.bodies.paces[body as usize].still_time >= self.settings.sleep_time
+            && self.bodies.trends[body as usize].stays_put(&self.settings)
+    }
+
     /// For the reader of scene files, before the first step. These bodies were added asleep, and what was added after
     /// them may have woken them. They sleep again, unless something that is awake holds or drives them.
     #[doc(hidden)]
@@ -170,7 +195,10 @@ impl World {
         if woken.is_empty() || self.clock.steps > 0 {
             return;
         }
-        woken.iter().for_each(|&body| self.bodies.paces[body as usize].still_time = self.settings.sleep_time);
+        for &body in &woken {
+            self.bodies.paces[body as usize].still_time = self.settings.sleep_time;
+            self.bodies.trends[body as usize] = Trend::AT_REST;
+        }
         self.with_list(|world, restless| {
             world.list_restless(restless);
             world.lull_all_but(restless);
@@ -199,10 +227,9 @@ impl World {
     fn list_restless(&self, restless: &mut Vec<u32>) {
         let is_awake = |body: &u32| self.bodies.awake.contains(*body);
         for &body in self.bodies.roster.active() {
-            let pace = &self.bodies.paces[body as usize];
-            if pace.still_time < self.settings.sleep_time {
+            if !self.is_tired(body) {
                 restless.push(body);
-                if !pace.is_dynamic && self.bodies.is_stirring(body) {
+                if !self.bodies.paces[body as usize].is_dynamic && self.bodies.is_stirring(body) {
                     restless.extend(self.linked_bodies(body).filter(is_awake));
                 }
             }

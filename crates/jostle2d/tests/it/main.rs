@@ -20,6 +20,7 @@ mod materials;
 mod particles;
 mod queries;
 mod random_calls;
+mod resting;
 mod saved;
 mod sensors;
 mod snapshots;

@@ -6,7 +6,7 @@ use jostle2d_math::internal::{Key, require};
 use jostle2d_math::{BodyId, Position, Result, Rotation, Vector};
 use smallvec::SmallVec;
 
-use super::{Bodies, Body, BodyMut, BodyRecord, BodyRef, GROUND, Pace, weigh};
+use super::{Bodies, Body, BodyMut, BodyRecord, BodyRef, GROUND, Pace, Trend, weigh};
 use crate::World;
 use crate::shape::ShapeRecord;
 
@@ -23,6 +23,7 @@ impl World {
         bodies.states.grow_with(count, || state);
         bodies.motions.grow_with(count, Motion::default);
         bodies.paces.grow_with(count, Pace::default);
+        bodies.trends.grow_with(count, Trend::default);
         (bodies.states[slot], bodies.motions[slot], bodies.paces[slot]) = (state, Motion::default(), Pace::default());
         id
     }

@@ -4,6 +4,7 @@ mod builder;
 mod edit;
 mod life;
 mod mass;
+mod trend;
 mod view;
 
 use jostle2d_collision::internal::Mobility;
@@ -17,6 +18,7 @@ use smallvec::SmallVec;
 pub use self::builder::Body;
 pub use self::edit::BodyMut;
 pub(crate) use self::mass::{MASSES, weigh};
+pub(crate) use self::trend::Trend;
 pub use self::view::BodyRef;
 
 /// A force along x and y, and a torque.
@@ -33,6 +35,8 @@ pub(crate) struct Bodies {
     /// Of the last step, which is also what interpolation goes back along.
     pub(crate) motions: Tracked<Motion>,
     pub(crate) paces: Tracked<Pace>,
+    /// Only those of slow bodies are up to date.
+    pub(crate) trends: Tracked<Trend>,
     pub(crate) joints: Sparse<SmallVec<[u32; 4]>>,
     /// How many equations of those joints are springs.
     pub(crate) springs: Sparse<u32>,
@@ -56,9 +60,9 @@ pub(crate) struct Bodies {
     pub(crate) restless: BitSet,
 }
 
-copied!(Bodies { records, states, motions, paces, joints, springs, loads, awake, roster, sleepers, settled, settled_before, forced, ignored_pairs, ..set_back, setbacks, held_back, restless });
+copied!(Bodies { records, states, motions, paces, trends, joints, springs, loads, awake, roster, sleepers, settled, settled_before, forced, ignored_pairs, ..set_back, setbacks, held_back, restless });
 
-cached!(Bodies { states, motions, paces, joints, awake, roster, sleepers, settled, settled_before, forced, ..records, springs, loads, set_back, setbacks, ignored_pairs, held_back, restless });
+cached!(Bodies { states, motions, paces, trends, joints, awake, roster, sleepers, settled, settled_before, forced, ..records, springs, loads, set_back, setbacks, ignored_pairs, held_back, restless });
 
 #[derive(Debug, Default)]
 pub(crate) struct BodyRecord {
@@ -89,7 +93,7 @@ pub(crate) struct Load {
 /// What sleep goes by.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Pace {
-    /// For how long the body has been at rest, in seconds.
+    /// For how long the body has been slower than the sleep speed, in seconds.
     pub(crate) still_time: Real,
     /// How far its outline reaches from its centre of mass.
     pub(crate) extent: Real,

@@ -11,7 +11,7 @@ use jostle2d_math::internal::{Arena, DAMAGED, FlatMap, NONE, finite, non_negativ
 use jostle2d_math::{Persist, Pose, Position, Real, Result, Vector, persist};
 
 use super::ensure;
-use crate::body::{Bodies, BodyRecord, GROUND, Load, MASSES, Pace, Wrench};
+use crate::body::{Bodies, BodyRecord, GROUND, Load, MASSES, Pace, Trend, Wrench};
 use crate::shape::ShapeRecord;
 use crate::{Shape, World};
 
@@ -188,6 +188,7 @@ impl Bodies {
         self.states.push(state);
         self.motions.push(Motion::default());
         self.paces.push(pace);
+        self.trends.push(Trend::default());
     }
 
     fn saved(&self, slot: u32) -> SavedBody {
