@@ -8,7 +8,7 @@ mod point_gravity;
 mod water;
 mod wind;
 
-use jostle2d_math::internal::{finite, finite_vector, require};
+use jostle2d_math::internal::{finite, finite_vector, max, min, require};
 use jostle2d_math::{Aabb, BodyId, Real, Result, Vector};
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
@@ -43,6 +43,11 @@ struct Scope {
 struct Push {
     force: Vector,
     torque: Real,
+    /// How many times over the force could stop the body, relative to the field, in the time for which it acts.
+    ///
+    /// Above one it would overshoot, so the body moves as if it were that many times as heavy. A cap on the force would
+    /// be as stable, but then a light float or sail could bear no load.
+    overshoot: Real,
 }
 
 impl Scope {
@@ -86,18 +91,23 @@ impl Scope {
             .filter_map(|body| Some((body.id(), push(world, body, duration)?)))
             .collect();
         for (_, push) in &pushes {
-            finite_vector("force", push.force).and(finite("torque", push.torque))?;
+            finite_vector("force", push.force)
+                .and(finite("torque", push.torque))
+                .and(finite("force", push.overshoot))?;
         }
 
         if wakes {
             self.wake(world)?;
         }
         (self.last, self.is_changed) = (Some((world.steps(), self.area)), false);
-        for (id, Push { force, torque }) in pushes {
+        for (id, Push { force, torque, overshoot }) in pushes {
             let Some(body) = world.body(id).filter(|body| !body.is_asleep()) else { continue };
             let is_on_its_way = is_unbalanced(world, body, force, torque) && is_loose(body);
+            let added = |own: Real| min(own * max(overshoot - 1.0, 0.0), Real::MAX);
+            let (mass, inertia) = (added(body.mass()), added(body.inertia()));
             let mut body = world.body_mut(id)?;
             body.apply_ambient_force(force, torque)?;
+            body.apply_added_mass(mass, inertia)?;
             // However slow it is, it would otherwise fall asleep short of where it belongs.
             if is_on_its_way {
                 body.wake();

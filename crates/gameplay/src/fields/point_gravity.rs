@@ -78,7 +78,7 @@ impl PointGravity {
             let inward = field.center - point;
             let reach = pull.dot(&inward) * duration * duration;
             let share = if reach > 0.0 { min(inward.norm_squared() / reach, 1.0) } else { 1.0 };
-            (pull != Vector::zeros()).then(|| Push { force: pull * (share * body.mass()), torque: 0.0 })
+            (pull != Vector::zeros()).then(|| Push { force: pull * (share * body.mass()), torque: 0.0, overshoot: 0.0 })
         })
     }
 }

@@ -2,7 +2,7 @@ use jostle2d_math::internal::{finite_vector, max, non_negative};
 use jostle2d_math::{Aabb, Pose, Real, Result, Rotation, Vector, cross, perp};
 use jostle2d_world::{BodyRef, World};
 
-use super::{Push, Scope, checked_area, is_felt, lasting_field, weight};
+use super::{Push, Scope, checked_area, is_felt, lasting_field};
 use crate::outline::{Moments, clip, convex_parts, edges};
 use crate::support::{acting_gravity, direction, inverse_inertia};
 
@@ -136,14 +136,12 @@ impl Water {
         force -= up * (heave * body.velocity().dot(&up));
         torque -= roll * spin;
 
-        // A body so light that the water would more than stop it within the step, or lift it right out, moves as if it
-        // were heavier. Where it floats stays the same.
+        // Within a step, the water must neither more than stop a body nor lift it right out.
         let lift = self.density * gravity.norm() * duration;
         let heave = if depth > 0.0 { max(heave, lift * area / depth) } else { heave };
         let turning = (damping * second + roll + lift * first.norm()) * inverse_inertia(body);
         let response = (damping * area + heave) / body.mass() + turning;
-        let (share, weight) = (1.0 / max(duration * response, 1.0), weight(world, body));
-        Some(Push { force: force * share - weight * (1.0 - share), torque: torque * share })
+        Some(Push { force, torque, overshoot: duration * response })
     }
 }
 

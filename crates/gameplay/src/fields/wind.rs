@@ -1,8 +1,8 @@
-use jostle2d_math::internal::{finite_vector, max, non_negative};
+use jostle2d_math::internal::{finite_vector, non_negative};
 use jostle2d_math::{Aabb, Pose, Real, Result, Vector, perp};
 use jostle2d_world::{BodyRef, World};
 
-use super::{Push, Scope, checked_area, is_felt, lasting_field};
+use super::{Push, Scope, checked_area, is_felt, lasting_field, weight};
 use crate::support::{angle_between, direction, mobility};
 
 /// A tenth of the default for shapes: 10 m/s then just slide a box of a metre over the ground.
@@ -45,10 +45,10 @@ impl Wind {
     /// Blows for the next step. As a [`Hooks`](jostle2d_world::Hooks), it does so before each.
     pub fn apply(&mut self, world: &mut World) -> Result<()> {
         let wind = self.clone();
-        self.scope.apply(world, |_, body, duration| wind.push(body, duration))
+        self.scope.apply(world, |world, body, duration| wind.push(world, body, duration))
     }
 
-    fn push(&self, body: BodyRef<'_>, duration: Real) -> Option<Push> {
+    fn push(&self, world: &World, body: BodyRef<'_>, duration: Real) -> Option<Push> {
         let center = body.center_of_mass();
         if self.scope.area.is_some_and(|area| !area.contains_point(center)) {
             return None;
@@ -60,10 +60,12 @@ impl Wind {
 
         let arm = perp(along) * bounds.center().y;
         let speed = (self.velocity - body.velocity_at(center + arm)).dot(&along);
-        let damping = 0.5 * self.density * bounds.size().y * speed.abs();
-        // At most, the air brings the body to its own speed.
-        let force = along * (speed * damping / max(duration * damping * mobility(body, arm, along), 1.0));
-        Some(Push { force, torque: arm.perp(&force) })
+        let drag = 0.5 * self.density * bounds.size().y;
+        let force = along * (drag * speed * speed.abs());
+        // The slope of the drag from this speed to the terminal one, drag · (speed + terminal speed), brings a very light
+        // body to its terminal speed in one step.
+        let damping = drag * speed.abs() + (drag * weight(world, body).norm()).sqrt();
+        Some(Push { force, torque: arm.perp(&force), overshoot: duration * damping * mobility(body, arm, along) })
     }
 }
 

@@ -10,6 +10,7 @@ mod character_settings;
 mod character_terrain;
 mod fields;
 mod groups;
+mod light_bodies;
 mod support;
 mod top_down;
 mod water;

@@ -1,5 +1,6 @@
 //! The engine as a game uses it, through the facade.
 
+mod added_mass;
 mod advance;
 mod bodies;
 mod bounces;

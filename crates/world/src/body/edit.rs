@@ -2,7 +2,7 @@ use jostle2d_dynamics::{BodyType, Locks, Motion, RigidBody};
 use jostle2d_math::internal::{finite, finite_vector, non_negative, positive, require};
 use jostle2d_math::{Position, Real, Result, ShapeId, Vector, cross};
 
-use super::{BodyRecord, BodyRef, Wrench};
+use super::{BodyRecord, BodyRef, MASSES, Wrench};
 use crate::{Shape, World};
 
 /// A body in a world, to edit. A change wakes whatever it could set in motion.
@@ -120,6 +120,21 @@ impl<'w> BodyMut<'w> {
         let wrench = Wrench::new(force.x, force.y, finite("torque", torque)?);
         if self.state().is_dynamic() && self.world.bodies.awake.contains(self.slot) {
             self.world.bodies.loads[self.slot].applied += wrench;
+            self.world.bodies.forced.insert(self.slot);
+        }
+        Ok(())
+    }
+
+    /// Makes the body harder to accelerate, as if it carried a fluid along, for as long as a force would act. It weighs
+    /// no more, and neither wakes nor stays awake.
+    ///
+    /// A drag of c · velocity is unstable on a body lighter than about c · dt. With that much added mass it is stable,
+    /// and needs no cap, so the body's terminal speed and the load that it bears stay exact.
+    pub fn apply_added_mass(&mut self, mass: Real, inertia: Real) -> Result<()> {
+        let added = Vector::new(non_negative("added mass", mass)?, non_negative("added inertia", inertia)?);
+        if self.state().is_dynamic() && self.world.bodies.awake.contains(self.slot) && added != Vector::zeros() {
+            // No body may be heavier, and sums of these stay finite.
+            self.world.bodies.added_masses[self.slot].applied += added.inf(&Vector::repeat(*MASSES.end()));
             self.world.bodies.forced.insert(self.slot);
         }
         Ok(())

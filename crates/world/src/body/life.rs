@@ -107,6 +107,7 @@ impl World {
         }
         std::mem::take(&mut self.bodies.records[body]).shapes.into_iter().for_each(|shape| self.shapes.free(shape));
         self.bodies.loads.take(body);
+        self.bodies.added_masses.take(body);
         self.bodies.forced.remove(body);
         self.bodies.settled.remove(body);
         self.bodies.settled_before.remove(body);

@@ -3,6 +3,7 @@
 mod builder;
 mod edit;
 mod life;
+mod load;
 mod mass;
 mod trend;
 mod view;
@@ -17,12 +18,10 @@ use smallvec::SmallVec;
 
 pub use self::builder::Body;
 pub use self::edit::BodyMut;
+pub(crate) use self::load::{AddedMass, Load, Wrench};
 pub(crate) use self::mass::{MASSES, weigh};
 pub(crate) use self::trend::Trend;
 pub use self::view::BodyRef;
-
-/// A force along x and y, and a torque.
-pub(crate) type Wrench = jostle2d_math::internal::Vector3;
 
 /// The slot of a hidden static body at the origin, which stands for the world in constraints.
 pub(crate) const GROUND: u32 = 0;
@@ -41,6 +40,9 @@ pub(crate) struct Bodies {
     /// How many equations of those joints are springs.
     pub(crate) springs: Sparse<u32>,
     pub(crate) loads: Sparse<Load>,
+    pub(crate) added_masses: Sparse<AddedMass>,
+    /// Within a step: the bodies that have added mass, as they were without it.
+    pub(crate) unladen: Vec<(u32, RigidBody)>,
     pub(crate) awake: BitSet,
     pub(crate) roster: Roster,
     pub(crate) sleepers: usize,
@@ -60,9 +62,9 @@ pub(crate) struct Bodies {
     pub(crate) restless: BitSet,
 }
 
-copied!(Bodies { records, states, motions, paces, trends, joints, springs, loads, awake, roster, sleepers, settled, settled_before, forced, ignored_pairs, ..set_back, setbacks, held_back, restless });
+copied!(Bodies { records, states, motions, paces, trends, joints, springs, loads, added_masses, awake, roster, sleepers, settled, settled_before, forced, ignored_pairs, ..unladen, set_back, setbacks, held_back, restless });
 
-cached!(Bodies { states, motions, paces, trends, joints, awake, roster, sleepers, settled, settled_before, forced, ..records, springs, loads, set_back, setbacks, ignored_pairs, held_back, restless });
+cached!(Bodies { states, motions, paces, trends, joints, added_masses, awake, roster, sleepers, settled, settled_before, forced, ..records, springs, loads, unladen, set_back, setbacks, ignored_pairs, held_back, restless });
 
 #[derive(Debug, Default)]
 pub(crate) struct BodyRecord {
@@ -78,17 +80,6 @@ pub(crate) struct BodyRecord {
 }
 
 copied!(BodyRecord { shapes, mass, stated_mass, gravity_scale, user_data, locks, is_bullet, is_enabled });
-
-/// The forces on a body that no step has used yet.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Load {
-    /// Since the last step or `advance`.
-    pub(crate) applied: Wrench,
-    /// Applied by the hook after a step, and so for the next step whenever that comes.
-    pub(crate) held: Wrench,
-    /// Impulses that `advance` has made of applied forces, and that no step has used yet.
-    pub(crate) banked: Wrench,
-}
 
 /// What sleep goes by.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,19 +1,18 @@
-//! Turns applied forces into accelerations.
-//!
-//! A call of `advance` may take no step or several. So it banks the frame's forces as impulses, and each step draws
-//! the share that its length is of the time still owed.
+//! Turns applied forces into accelerations, and lends bodies their added mass for the step.
 
-use jostle2d_math::Real;
+use jostle2d_math::{Real, Vector};
 
 use crate::World;
-use crate::body::Wrench;
+use crate::body::{AddedMass, Wrench};
 
 impl World {
     pub(crate) fn bank_forces(&mut self, seconds: Real) {
         self.particles.bank_forces(seconds);
         for body in self.bodies.forced.iter() {
-            let load = &mut self.bodies.loads[body];
-            load.banked += std::mem::take(&mut load.applied) * seconds;
+            self.bodies.loads[body].bank(seconds);
+            if self.bodies.added_masses[body] != AddedMass::default() {
+                self.bodies.added_masses[body].bank(seconds);
+            }
         }
     }
 
@@ -21,8 +20,10 @@ impl World {
     pub(crate) fn hold_forces(&mut self) {
         self.particles.hold_forces();
         for body in self.bodies.forced.iter() {
-            let load = &mut self.bodies.loads[body];
-            load.held += std::mem::take(&mut load.applied);
+            self.bodies.loads[body].hold();
+            if self.bodies.added_masses[body] != AddedMass::default() {
+                self.bodies.added_masses[body].hold();
+            }
         }
     }
 
@@ -31,19 +32,44 @@ impl World {
             world.bodies.forced.list_into(forced);
             for &body in &*forced {
                 let load = &mut world.bodies.loads[body];
-                let drawn = load.banked * banked_share;
-                load.banked -= drawn;
-                let direct = std::mem::take(&mut load.applied) + std::mem::take(&mut load.held);
-                let wrench = direct + drawn / world.settings.dt;
+                let wrench = load.draw(banked_share, world.settings.dt);
+                let has_added_mass = world.bodies.added_masses[body] != AddedMass::default();
                 // A body stays listed for one step after its last force, to have its acceleration reset.
-                world.bodies.forced.set(body, wrench != Wrench::zeros() || load.banked != Wrench::zeros());
+                let stays = wrench != Wrench::zeros() || load.banked != Wrench::zeros() || has_added_mass;
+                world.bodies.forced.set(body, stays);
                 world.reset_acceleration(body);
                 let state = &mut world.bodies.states[body as usize];
                 state.acceleration += state.inverse_mass.component_mul(&wrench.xy());
                 state.angular_acceleration = state.inverse_inertia * wrench.z;
+                if has_added_mass {
+                    let added = world.bodies.added_masses[body].draw(banked_share, world.settings.dt);
+                    world.add_mass(body, added);
+                }
                 world.expect_motion(body);
             }
         });
+    }
+
+    /// The body's weight, its damping and the forces on it stay as strong, and have more to move.
+    fn add_mass(&mut self, body: u32, added: Vector) {
+        let state = &mut self.bodies.states[body as usize];
+        self.bodies.unladen.push((body, *state));
+        let linear = 1.0 / (1.0 + added.x * state.inverse_mass.max());
+        let angular = 1.0 / (1.0 + added.y * state.inverse_inertia);
+        state.inverse_mass *= linear;
+        state.acceleration *= linear;
+        state.linear_damping *= linear;
+        state.inverse_inertia *= angular;
+        state.angular_acceleration *= angular;
+        state.angular_damping *= angular;
+    }
+
+    pub(super) fn shed_added_masses(&mut self) {
+        for (body, own) in self.bodies.unladen.drain(..) {
+            let state = &mut self.bodies.states[body as usize];
+            (state.inverse_mass, state.linear_damping) = (own.inverse_mass, own.linear_damping);
+            (state.inverse_inertia, state.angular_damping) = (own.inverse_inertia, own.angular_damping);
+        }
     }
 
     /// Leaves only gravity acting on a body.

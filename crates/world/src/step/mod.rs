@@ -46,6 +46,7 @@ impl World {
         self.follow_particles();
         self.resolve_impacts();
         self.apply_setbacks();
+        self.shed_added_masses();
         self.timings.impacts += watch.lap();
 
         self.move_bodies();
