@@ -2,6 +2,7 @@
 
 use jostle2d_dynamics::{RigidBody, Row, Softness};
 use jostle2d_math::Real;
+use jostle2d_math::internal::{max, min};
 
 /// In steps: the relaxation of a rigid contact, whose stiffness is infinite. It is p2's default.
 pub(crate) const CONTACT_RELAXATION: Real = 4.0;
@@ -19,14 +20,12 @@ pub(crate) struct Law {
     pub(crate) mending: Real,
 }
 
-impl Law {
-    /// The share of last step's impulse to start from.
-    ///
-    /// Where the iterations do not converge, a carried impulse sums up past errors, and so lags behind. With a share
-    /// above 1 / (1 + mending) that lag makes stacks and chains swing ever wider. Twice the margin damps them.
-    pub(crate) fn carried_share(&self) -> Real {
-        1.0 / (1.0 + 2.0 * self.mending)
-    }
+/// The share of last step's impulse that a row with this mending may start from.
+///
+/// Where the iterations do not converge, a carried impulse sums up past errors, and so lags behind. With a share
+/// above 1 / (1 + mending) that lag makes stacks and chains swing ever wider. Twice the margin damps them.
+pub(crate) fn carried_share(mending: Real) -> Real {
+    1.0 / (1.0 + 2.0 * mending)
 }
 
 /// A row between two bodies, as the step begins.
@@ -56,7 +55,10 @@ impl Situation {
     pub(crate) fn hold(self, error: Real, softness: Softness) -> Law {
         let h = self.h;
         let (k, c, give) = self.resolve(softness).map_or((1.0, self.relaxation * h, 0.0), |(k, c)| (k, c, 4.0 / h));
-        let weight = h * k + 4.0 * c;
+        // Undamped, a row that is too stiff for the step rings from one step to the next, and its neighbours feed that.
+        // So between (hω)² of one and two, the least relaxation rises to a step.
+        let too_stiff = min(max(h * h * k * self.inverse_mass - 1.0, 0.0), 1.0);
+        let weight = h * k + 4.0 * max(c, too_stiff * h * k);
         let mending = if weight > 0.0 { 4.0 * h * k / weight } else { 0.0 };
         Law { weight, give, target: k * (h * self.rate - 4.0 * error), mending }
     }
@@ -85,7 +87,7 @@ impl Situation {
     /// A spring, one of a `crowd` on its bodies.
     pub(crate) fn spring(self, stretch: Real, softness: Softness, crowd: u16) -> Law {
         let (pull, drag) = softness.spring_gains(self.inverse_mass, crowd, self.h, self.h);
-        let mending = if drag > 0.0 { self.h * pull / drag } else { 0.0 };
+        let mending = if drag > 0.0 { min(self.h * pull / drag, 1.0) } else { 0.0 };
         Law { weight: drag, give: 1.0, target: -pull * stretch, mending }
     }
 

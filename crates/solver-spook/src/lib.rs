@@ -3,18 +3,23 @@
 //! A step makes one *demand* of each Jacobian row, by Claude Lacoursière's SPOOK scheme. It then goes over the demands
 //! again and again, each time meeting one exactly and disturbing its neighbours a little less.
 //!
-//! Unlike p2's, it starts from a share of last step's impulses, and bounds friction by the load that a contact
-//! really carries.
+//! Unlike p2's, it starts from a share of last step's impulses, bounds friction by the load that a contact really
+//! carries, solves each joint as a block, and heeds geometric stiffness.
 
+mod block;
 mod demand;
 mod law;
 mod rows;
+mod stiffness;
+mod warm_start;
 
 use jostle2d_dynamics::{ContactForces, Motion, Persist, Problem, RigidBody, Solver, SolverStats, persist};
 use jostle2d_math::internal::{exp, non_negative, require};
 use jostle2d_math::{Real, Result, Vector, copied};
 
+use crate::block::Elimination;
 use crate::demand::{Demand, Source};
+use crate::stiffness::Geometric;
 
 /// Enough for a hinged arm or a low stack.
 const DEFAULT_ITERATIONS: u32 = 20;
@@ -33,25 +38,41 @@ pub struct Spook {
     splits_islands: bool,
     /// Last step's forces, by slot.
     contact_forces: Vec<ContactForces>,
-    joint_forces: Vec<Vec<Vector>>,
+    /// For each equation: its force, and the load that the next step starts from.
+    joint_forces: Vec<Vec<(Vector, Vector)>>,
     stats: SolverStats,
     /// Working copies, by slot, whose velocities the demands change.
     bodies: Vec<RigidBody>,
+    /// By slot, and zero outside [`Spook::stiffen`].
+    geometric: Vec<Geometric>,
     /// Each contact and joint, with its island.
     order: Vec<(u32, Source)>,
     demands: Vec<Demand>,
+    eliminations: Vec<Elimination>,
 }
 
-copied!(Spook { iterations, tolerance, splits_islands, contact_forces, joint_forces, stats, ..bodies, order, demands });
+copied!(Spook { iterations, tolerance, splits_islands, contact_forces, joint_forces, stats, ..bodies, geometric, order, demands, eliminations });
 
-persist!(Spook { iterations, tolerance, splits_islands, ..contact_forces, joint_forces, stats, bodies, order, demands });
+persist!(Spook { iterations, tolerance, splits_islands, ..contact_forces, joint_forces, stats, bodies, geometric, order, demands, eliminations });
 
 impl Default for Spook {
     /// Up to 20 iterations for each island, to a tolerance of 1e-5 m/s.
     fn default() -> Self {
-        let (contact_forces, joint_forces, stats, bodies, order, demands) = Default::default();
+        let (contact_forces, joint_forces, stats, bodies, geometric, order, demands, eliminations) = Default::default();
         let (iterations, tolerance, splits_islands) = (DEFAULT_ITERATIONS, DEFAULT_TOLERANCE, true);
-        Self { iterations, tolerance, splits_islands, contact_forces, joint_forces, stats, bodies, order, demands }
+        Self {
+            iterations,
+            tolerance,
+            splits_islands,
+            contact_forces,
+            joint_forces,
+            stats,
+            bodies,
+            geometric,
+            order,
+            demands,
+            eliminations,
+        }
     }
 }
 
@@ -73,7 +94,7 @@ impl Spook {
         Self { splits_islands, ..self }
     }
 
-    /// The most iterations in a step. Those used are in [`SolverStats::iterations`].
+    /// The most iterations in a pass, of which an island with motors may take two in a step. Those used are in [`SolverStats::iterations`].
     pub fn iterations(&self) -> u32 {
         self.iterations.min(MOST_ITERATIONS)
     }
@@ -104,7 +125,7 @@ impl Spook {
         }
         for &slot in if problem.is_fresh { joints.active } else { joints.added } {
             self.joint_forces[slot as usize]
-                .extend(joints[slot].equations().iter().map(|equation| equation.start_force));
+                .extend(joints[slot].equations().iter().map(|equation| (equation.start_force, equation.start_force)));
         }
     }
 
@@ -138,6 +159,7 @@ impl Solver for Spook {
     fn solve(&mut self, problem: &Problem<'_>, motions: &mut [Motion]) {
         self.take_up_changes(problem);
         self.prepare(problem);
+        self.stiffen(problem);
         self.stats = SolverStats::default();
         let order = std::mem::take(&mut self.order);
         for island in order.chunk_by(|a, b| a.0 == b.0) {
@@ -148,9 +170,9 @@ impl Solver for Spook {
                     Source::Contact(slot) => self.add_contact(slot, problem),
                 }
             }
-            let limit = self.iterations();
-            let used =
-                demand::iterate(&mut self.demands, &mut self.bodies, limit, self.tolerance * problem.units_per_meter);
+            let (limit, tolerance) = (self.iterations(), self.tolerance * problem.units_per_meter);
+            let used = warm_start::solve(&mut self.demands, &mut self.bodies, problem.dt, limit, tolerance);
+            block::substitute(&mut self.demands, &mut self.eliminations);
             self.keep_forces(problem.dt);
             self.stats.iterations = self.stats.iterations.max(used);
             self.stats.groups += 1;
@@ -167,7 +189,7 @@ impl Solver for Spook {
     }
 
     fn equation_force(&self, joint: u32, equation: usize) -> Vector {
-        self.joint_forces.get(joint as usize).and_then(|forces| forces.get(equation)).copied().unwrap_or_default()
+        self.joint_forces.get(joint as usize).and_then(|forces| forces.get(equation)).copied().unwrap_or_default().0
     }
 
     fn save_cache(&self, bytes: &mut Vec<u8>) {

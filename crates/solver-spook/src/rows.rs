@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use jostle2d_dynamics::{Goal, Measure, Problem, Softness};
+use jostle2d_dynamics::{Equation, Goal, Measure, Problem, RigidBody, Row, Softness};
 use jostle2d_math::internal::{max, min};
 use jostle2d_math::{Real, Vector};
 
-use crate::Spook;
 use crate::demand::{Bounds, Demand, Source};
 use crate::law::{CONTACT_RELAXATION, JOINT_RELAXATION, Situation};
+use crate::{Spook, block, stiffness, warm_start};
 
 /// In m/s. Overlapping bodies part no faster than this.
 const PUSH_SPEED: Real = 3.0;
@@ -20,6 +20,9 @@ const RESTING_GAPS: Range<Real> = -0.005..0.001;
 /// Where a contact's friction comes in [`Demand::part`]: after its two points.
 const FRICTION: usize = 2;
 
+/// Where the row across a rod comes in [`Demand::part`]. It is none of the equation's own, which are at most two.
+const ACROSS: usize = 2;
+
 impl Spook {
     pub(crate) fn add_contact(&mut self, slot: u32, problem: &Problem<'_>) {
         let (contact, h) = (&problem.contacts[slot], problem.dt);
@@ -28,7 +31,14 @@ impl Spook {
         let last = std::mem::take(&mut self.contact_forces[slot as usize]);
         let loads = if contact.count == 2 { last.normal } else { [last.normal[0] + last.normal[1], 0.0] };
         let mut demand = |part, row, law, bounds, force: Real| {
-            self.demands.push(Demand::new((Source::Contact(slot), (0, part)), problem, row, law, bounds, force));
+            self.demands.push(Demand::new(
+                (Source::Contact(slot), (0, part)),
+                (problem, &self.bodies),
+                row,
+                law,
+                bounds,
+                force,
+            ));
         };
         for (index, point) in contact.evaluate(a, b).enumerate() {
             let (row, meter) = (point.normal_row(), problem.units_per_meter);
@@ -52,14 +62,15 @@ impl Spook {
     }
 
     pub(crate) fn add_joint(&mut self, slot: u32, problem: &Problem<'_>) {
-        let equations = problem.joints[slot].equations();
-        self.joint_forces[slot as usize].resize(equations.len(), Vector::zeros());
+        let (equations, first) = (problem.joints[slot].equations(), self.demands.len());
+        self.joint_forces[slot as usize].resize(equations.len(), Default::default());
         for (index, equation) in equations.iter().enumerate() {
-            let last = std::mem::take(&mut self.joint_forces[slot as usize][index]);
+            let (_, last) = std::mem::take(&mut self.joint_forces[slot as usize][index]);
             if equation.enabled {
                 self.add_equation(slot, index, last, problem);
             }
         }
+        block::eliminate(&mut self.demands, first, &self.bodies, &mut self.eliminations);
     }
 
     fn add_equation(&mut self, slot: u32, index: usize, last: Vector, problem: &Problem<'_>) {
@@ -68,12 +79,20 @@ impl Spook {
         let ([least, most], softness) = (equation.force_bounds.map(|force| force * h), equation.softness);
         let first = self.demands.len();
         for (axis, row) in equation.measure.rows(a, b).enumerate() {
+            let row = if is_firm(equation) { at_one_point(row, &equation.measure, [a, b]) } else { row };
             let (now, force) = (Situation::new(&row, [a, b], h, JOINT_RELAXATION), last[axis]);
             let mut demand = |law, bounds, force| {
-                self.demands.push(Demand::new((Source::Joint(slot), (index, axis)), problem, row, law, bounds, force));
+                self.demands.push(Demand::new(
+                    (Source::Joint(slot), (index, axis)),
+                    (problem, &self.bodies),
+                    row,
+                    law,
+                    bounds,
+                    force,
+                ));
             };
             let bounds = match equation.measure {
-                Measure::Points { .. } => Bounds::WithPartner(most, first + 1 - axis),
+                Measure::Points { .. } if most < Real::INFINITY => Bounds::WithPartner(most, first + 1 - axis),
                 _ => Bounds::Between(least, most),
             };
             match equation.goal {
@@ -100,13 +119,25 @@ impl Spook {
                 }
                 _ => {}
             }
+            if let Some(demand) = self.demands.last_mut().filter(|_| softness.is_rigid()) {
+                warm_start::cast(demand, equation.goal, row.rate(a, b));
+            }
+        }
+        if let Some((row, law)) = stiffness::across_rod(equation, [a, b], last.x, h) {
+            let (name, bounds) = ((Source::Joint(slot), (index, ACROSS)), Bounds::Between(-Real::MAX, Real::MAX));
+            self.demands.push(Demand::new(name, (problem, &self.bodies), row, law, bounds, 0.0));
         }
     }
 
     pub(crate) fn keep_forces(&mut self, h: Real) {
-        for &Demand { source, part: (equation, axis), impulse, .. } in &self.demands {
+        for &Demand { source, part: (equation, axis), impulse, load, .. } in &self.demands {
             match source {
-                Source::Joint(slot) => self.joint_forces[slot as usize][equation][axis] += impulse / h,
+                Source::Joint(_) if axis == ACROSS => {}
+                Source::Joint(slot) => {
+                    let forces = &mut self.joint_forces[slot as usize][equation];
+                    forces.0[axis] += impulse / h;
+                    forces.1[axis] += load / h;
+                }
                 Source::Contact(slot) if axis == FRICTION => self.contact_forces[slot as usize].friction = impulse / h,
                 Source::Contact(slot) => {
                     let forces = &mut self.contact_forces[slot as usize];
@@ -116,4 +147,19 @@ impl Spook {
             }
         }
     }
+}
+
+/// Whether an equation gives way to no force.
+pub(crate) fn is_firm(equation: &Equation) -> bool {
+    equation.softness.is_rigid() && equation.force_bounds[1] == Real::INFINITY
+}
+
+/// A rigid pin that has opened would push its two bodies at different points, and that couple would spin them up or
+/// down. So its row is moved to one point in the gap, nearer to the heavier body's anchor.
+fn at_one_point(row: Row, measure: &Measure, [a, b]: [&RigidBody; 2]) -> Row {
+    let Measure::Points { anchors } = *measure else { return row };
+    let arms = [a.rotation() * anchors[0], b.rotation() * anchors[1]];
+    let gap = (b.center + arms[1]) - (a.center + arms[0]);
+    let share = a.inverse_mass.max() / max(a.inverse_mass.max() + b.inverse_mass.max(), Real::MIN_POSITIVE);
+    Row::along(row.linear[1], [arms[0] + gap * share, arms[1] - gap * (1.0 - share)], row.value)
 }

@@ -1,6 +1,7 @@
 //! The SPOOK solver in a world.
 
 mod formula;
+mod linkages;
 mod options;
 
 use jostle2d_solver_spook::Spook;

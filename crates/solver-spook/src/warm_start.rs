@@ -1,0 +1,49 @@
+//! How much of last step's impulses an island starts from.
+//!
+//! All its joints carry the same share, the least that any of them may. With unequal ones, the forces on a light body would not cancel at the start of
+//! the step, and that kick is never quite taken back.
+//!
+//! With only a share carried, a motor that the iterations do not settle creeps under its load for ever. So an island of
+//! motors and rigid joints takes two passes. The first finds the *loads*, which mend no errors and so can be carried whole,
+//! and the second mends.
+
+use jostle2d_dynamics::{Goal, RigidBody};
+use jostle2d_math::Real;
+use jostle2d_math::internal::{max, min};
+
+use crate::demand::{Demand, Role, iterate};
+use crate::law::carried_share;
+
+/// Per radian that an island's fastest body turns in a step: how much of the loads is dropped, since they point the old way.
+const STALENESS: Real = 6.0;
+
+/// Gives the demand of a joint's rigid row, which now has this rate, its role and its load target.
+pub(crate) fn cast(demand: &mut Demand, goal: Goal, rate: Real) {
+    (demand.role, demand.load_target) = match goal {
+        Goal::Hold(_) => (Role::Holds, 0.0),
+        // A motor's load keeps up as much of its speed as it has reached.
+        Goal::Speed(speed) => (Role::Drives, min(max(rate, min(speed, 0.0)), max(speed, 0.0))),
+        _ => return,
+    };
+}
+
+/// Meets an island's demands, and returns how many iterations the longer pass took.
+pub(crate) fn solve(demands: &mut [Demand], bodies: &mut [RigidBody], h: Real, limit: u32, tolerance: Real) -> u32 {
+    let joints = || demands.iter().filter(|demand| demand.is_of_joint());
+    let has_loads = joints().any(|demand| demand.role == Role::Drives)
+        && joints().all(|demand| demand.role != Role::Gives || demand.impulse == 0.0);
+    let joint_share = if has_loads {
+        let spins = joints().flat_map(|demand| demand.bodies).map(|end| bodies[end as usize].angular_velocity.abs());
+        1.0 / (1.0 + STALENESS * h * spins.fold(0.0, max))
+    } else {
+        carried_share(joints().filter(|demand| demand.impulse != 0.0).map(|demand| demand.law.mending).fold(0.0, max))
+    };
+    for demand in &mut *demands {
+        demand.impulse *= if demand.is_of_joint() { joint_share } else { carried_share(demand.law.mending) };
+        demand.apply(bodies, demand.impulse);
+    }
+    let target = |demand: &Demand| if has_loads { demand.load_target } else { demand.law.target };
+    let used = iterate(demands, bodies, limit, tolerance, target);
+    demands.iter_mut().for_each(|demand| demand.load = demand.impulse);
+    if has_loads { used.max(iterate(demands, bodies, limit, tolerance, |demand| demand.law.target)) } else { used }
+}
