@@ -1,4 +1,4 @@
-use jostle2d_math::internal::{DAMAGED, finite, require};
+use jostle2d_math::internal::{DAMAGED, finite, finite_vector, require};
 use jostle2d_math::{Persist, Real, Result, Vector, copied};
 use smallvec::SmallVec;
 
@@ -29,6 +29,11 @@ pub struct Equation {
     pub measure: Measure,
     /// What is asked. For [`Measure::Points`] its number must be zero, and it cannot be a range.
     pub goal: Goal,
+    /// While edits keep moving a rigid equation's target, or its lower and upper limit, as when a rope is wound in: how
+    /// far each has yet to go as the step begins, and at what speed it moves. See [`Equation::goal_at`].
+    pub goal_lag: [Real; 2],
+    /// See `goal_lag`.
+    pub goal_speed: [Real; 2],
     /// How the equation gives.
     pub softness: Softness,
     /// The least and the greatest force along the measure: a torque, for an angle. For [`Measure::Points`] the
@@ -48,6 +53,8 @@ impl Equation {
             name,
             measure,
             goal,
+            goal_lag: [0.0; 2],
+            goal_speed: [0.0; 2],
             softness: Softness::RIGID,
             force_bounds,
             enabled: true,
@@ -73,10 +80,23 @@ impl Equation {
         Self { enabled, ..self }
     }
 
+    /// The goal, `time` seconds into the step. A solver that keeps to it, and to its speed, gives a load that is being
+    /// hauled its true velocity.
+    #[inline]
+    pub fn goal_at(&self, time: Real) -> Goal {
+        let [first, second] = [0, 1].map(|side| self.goal_speed[side] * time - self.goal_lag[side]);
+        match self.goal {
+            Goal::Hold(target) => Goal::Hold(target + first),
+            Goal::Range(lower, upper) => Goal::Range(lower + first, upper + second),
+            other => other,
+        }
+    }
+
     /// Says what is wrong with the equation, if anything. A solver may take it that its equations have passed.
     pub fn check(&self) -> Result<()> {
         self.measure.check()?;
         self.softness.check()?;
+        finite_vector("goal lag", self.goal_lag).and(finite_vector("goal speed", self.goal_speed))?;
         let [least, greatest] = self.force_bounds;
         require(least <= 0.0 && greatest >= 0.0, "max force", "must not be negative")?;
         let number = match self.goal {
@@ -133,17 +153,26 @@ impl Joint {
     }
 }
 
+/// Sets how the goal of one of a joint's equations moves.
+pub fn move_goal(joint: &mut Joint, index: usize, lag: [Real; 2], speed: [Real; 2]) {
+    if let Some(equation) = joint.equations.get_mut(index) {
+        (equation.goal_lag, equation.goal_speed) = (lag, speed);
+    }
+}
+
 /// Appends the numbers of a joint's equations, for the cache of a saved world.
 pub fn save_equations(joint: &Joint, bytes: &mut Vec<u8>) {
     joint.equations.len().save(bytes);
-    for &Equation { name: _, measure, goal, softness, force_bounds, enabled, start_force } in &joint.equations {
+    for &Equation { name: _, measure, goal, goal_lag, goal_speed, softness, force_bounds, enabled, start_force } in
+        &joint.equations
+    {
         let goal = match goal {
             Goal::Hold(target) => (0u8, [target; 2]),
             Goal::Range(lower, upper) => (1, [lower, upper]),
             Goal::Speed(speed) => (2, [speed; 2]),
             Goal::Spring(rest) => (3, [rest; 2]),
         };
-        ((measure, goal, softness), (force_bounds, enabled, start_force)).save(bytes);
+        ((measure, goal, softness), (force_bounds, enabled, start_force), [goal_lag, goal_speed]).save(bytes);
     }
 }
 
@@ -155,9 +184,12 @@ pub fn load_equations(joint: &mut Joint, bytes: &mut &[u8]) -> Result<()> {
     for equation in &mut joint.equations {
         let (measure, (kind, [first, second]), softness) = <(_, (u8, _), _)>::load(bytes)?;
         let (force_bounds, enabled, start_force) = Persist::load(bytes)?;
+        let [goal_lag, goal_speed] = Persist::load(bytes)?;
         let goals = [Goal::Hold(first), Goal::Range(first, second), Goal::Speed(first), Goal::Spring(first)];
         let goal = *goals.get(usize::from(kind)).ok_or(DAMAGED)?;
-        *equation = Equation { name: equation.name, measure, goal, softness, force_bounds, enabled, start_force };
+        let name = equation.name;
+        *equation =
+            Equation { name, measure, goal, goal_lag, goal_speed, softness, force_bounds, enabled, start_force };
     }
     Ok(())
 }

@@ -23,11 +23,13 @@ state!(Islands { links, nodes, count, may_have_split });
 struct Node {
     parent: u32,
     size: u32,
+    /// The contacts and joints on its bodies.
+    edges: u32,
     /// While islands are put to sleep: a body of this one's ring, [`NONE`], or [`RESTLESS`].
     ring: u32,
 }
 
-persist!(Node { parent, size, ring });
+persist!(Node { parent, size, edges, ring });
 
 /// In place of the ring of an island that stays awake.
 const RESTLESS: u32 = NONE - 1;
@@ -37,7 +39,7 @@ impl Islands {
     #[inline]
     pub fn add_awake(&mut self, body: u32) {
         let node = self.nodes.len() as u32;
-        append(&mut self.nodes, Node { parent: node, size: 1, ring: NONE });
+        append(&mut self.nodes, Node { parent: node, size: 1, edges: 0, ring: NONE });
         self.count += 1;
         self.set_link(body, node);
     }
@@ -73,7 +75,21 @@ impl Islands {
         self.count
     }
 
-    /// Merges the islands of two awake bodies.
+    /// How many bodies an island has.
+    #[inline]
+    pub fn size(&self, island: u32) -> u32 {
+        self.nodes[island as usize].size
+    }
+
+    /// How many closed loops the links of an island make, counting those through the ground: none for a chain or a tower,
+    /// and many for a pile or a net.
+    #[inline]
+    pub fn loops(&self, island: u32) -> u32 {
+        let Node { size, edges, .. } = self.nodes[island as usize];
+        edges.saturating_sub(size)
+    }
+
+    /// Merges the islands of two awake bodies, for a new link between them. For one to the ground, they are the same.
     #[inline]
     pub fn join(&mut self, bodies: [u32; 2]) {
         let [a, b] = bodies.map(|body| self.of(body));
@@ -82,8 +98,17 @@ impl Islands {
             self.count -= 1;
             self.nodes[small as usize].parent = large;
             self.nodes[large as usize].size += self.nodes[small as usize].size;
+            self.nodes[large as usize].edges += self.nodes[small as usize].edges;
         }
+        self.nodes[large as usize].edges += 1;
         bodies.into_iter().for_each(|body| self.links[body as usize] = large);
+    }
+
+    /// Stops counting a link of an awake body.
+    #[inline]
+    pub fn forget_link(&mut self, body: u32) {
+        let island = self.of(body) as usize;
+        self.nodes[island].edges = self.nodes[island].edges.saturating_sub(1);
     }
 
     /// Notes that a link or a body is gone.
@@ -152,6 +177,12 @@ mod tests {
         let (mut islands, all) = (Islands::default(), [0, 1, 2, 3, 4]);
         islands.split(&all, [[0, 1], [1, 2], [2, 3], [3, 4]].into_iter());
         assert_eq!(islands.of(0), islands.of(4));
+        assert_eq!(islands.loops(islands.of(0)), 0);
+        islands.join([0, 0]);
+        islands.join([1, 3]);
+        assert_eq!(islands.loops(islands.of(0)), 1);
+        islands.forget_link(3);
+        assert_eq!(islands.loops(islands.of(0)), 0);
         islands.split(&all, [[0, 1], [2, 3], [3, 4]].into_iter());
         let (mut sleepers, mut woken) = (Vec::new(), Vec::new());
         islands.lull(&all, [1].into_iter(), &mut sleepers);

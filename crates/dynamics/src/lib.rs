@@ -15,6 +15,7 @@ mod islands;
 mod lanes;
 mod material;
 mod measure;
+mod partner;
 mod problem;
 mod roster;
 mod softness;
@@ -26,6 +27,7 @@ pub use equation::{Equation, Goal, Joint};
 pub use jostle2d_math::{Persist, persist};
 pub use material::ContactMaterial;
 pub use measure::{Measure, Row};
+pub use partner::{Link, Overload, Partner};
 pub use problem::{Problem, Slots};
 pub use softness::Softness;
 pub use solver::{Solver, SolverStats};
@@ -33,7 +35,7 @@ pub use solver::{Solver, SolverStats};
 /// Items for the other jostle2d crates. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::equation::{load_equations, save_equations};
+    pub use crate::equation::{load_equations, move_goal, save_equations};
     pub use crate::islands::Islands;
     pub use crate::lanes::{BodyLanes, ContactLanes, ContactSource, OUT_OF_REACH};
     pub use crate::material::{Material, MaterialTable, Mixture};

@@ -142,6 +142,24 @@ impl Measure {
         measure.rows(a, b).map(|row| row.value).sum()
     }
 
+    /// Whether this is [`Measure::Points`].
+    #[inline]
+    pub fn has_two_rows(&self) -> bool {
+        matches!(self, Self::Points { .. })
+    }
+
+    /// The anchors on A and on B, if the measure has any.
+    #[inline]
+    pub fn anchors(&self) -> Option<[Vector; 2]> {
+        match *self {
+            Self::Points { anchors }
+            | Self::Offset { anchors, .. }
+            | Self::Distance { anchors }
+            | Self::Pulley { anchors, .. } => Some(anchors),
+            Self::Angle { .. } | Self::Raw(_) => None,
+        }
+    }
+
     /// The same measure in frames whose origins lie at `origins` in the present ones.
     #[must_use]
     pub fn about(mut self, origins: [Vector; 2]) -> Self {

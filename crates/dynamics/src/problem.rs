@@ -115,6 +115,21 @@ impl<'a> Problem<'a> {
         self.islands.map_or(0, |islands| islands.of(body))
     }
 
+    /// How many closed loops an island's links make, counting those through the ground: none for a chain or a tower,
+    /// and many for a pile or a net. Just after an edit it may be a few off.
+    #[inline]
+    pub fn island_loops(&self, island: u32) -> u32 {
+        let in_all =
+            || (self.contacts.active.len() + self.joints.active.len()).saturating_sub(self.bodies.active.len());
+        self.islands.map_or_else(|| in_all() as u32, |islands| islands.loops(island))
+    }
+
+    /// How many bodies an island has, or had some steps ago.
+    #[inline]
+    pub fn island_size(&self, island: u32) -> u32 {
+        self.islands.map_or(self.bodies.active.len() as u32, |islands| islands.size(island))
+    }
+
     /// A number above every island's name, and in proportion to the number of active bodies.
     pub fn island_bound(&self) -> usize {
         self.islands.map_or(1, Islands::bound)

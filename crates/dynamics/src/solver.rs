@@ -2,7 +2,7 @@ use std::fmt::Debug;
 
 use jostle2d_math::{Vector, persist};
 
-use crate::{ContactForces, Motion, Persist, Problem};
+use crate::{ContactForces, Motion, Partner, Persist, Problem};
 
 /// Finds how bodies move through one step, given their contacts and joints.
 ///
@@ -18,6 +18,17 @@ pub trait Solver: Clone + Debug + Persist + Send + Sync + 'static {
     ///
     /// The motion includes the body's acceleration and damping.
     fn solve(&mut self, problem: &Problem<'_>, motions: &mut [Motion]);
+
+    /// Whether [`Solver::solve_with`] gives a partner its turns, in as many sub-steps as [`Solver::stats`] reports.
+    fn takes_turns(&self) -> bool {
+        false
+    }
+
+    /// As [`Solver::solve`], taking turns with a partner that solves further links on the same bodies.
+    fn solve_with(&mut self, problem: &Problem<'_>, motions: &mut [Motion], partner: &mut dyn Partner) {
+        let _ = partner;
+        self.solve(problem, motions);
+    }
 
     /// What a contact did in the last step. Zero for a slot that was not active.
     fn contact_forces(&self, contact: u32) -> ContactForces;
@@ -54,13 +65,13 @@ pub struct SolverStats {
     pub iterations: u32,
     /// Into how many parts the work was cut.
     pub groups: u32,
-    /// How many islands were solved exactly, by a solver that wraps another.
+    /// In how many islands some links were solved exactly, by a solver that wraps another.
     pub direct_islands: u32,
-    /// How many bodies those had.
+    /// How many bodies those links had.
     pub direct_bodies: u32,
-    /// How many islands it left to the wrapped solver.
+    /// How many islands it left wholly to the wrapped solver.
     pub iterative_islands: u32,
-    /// How many of those it would have taken, had they not been too costly.
+    /// In how many islands it would have taken more links, had they not been too costly.
     pub refused_islands: u32,
 }
 

@@ -42,6 +42,11 @@ impl<K: Copy + Ord, V: Copy> FlatMap<K, V> {
         self.find(key).ok().map(|index| self.entries.remove(index).1)
     }
 
+    /// Visits every entry in order, and keeps those for which `keeps` says so.
+    pub fn retain(&mut self, mut keeps: impl FnMut(K, &mut V) -> bool) {
+        self.entries.retain_mut(|(key, value)| keeps(*key, value));
+    }
+
     /// The keys from `first` on, in rising order.
     pub fn keys_from(&self, first: K) -> impl Iterator<Item = K> + '_ {
         self.entries[self.entries.partition_point(|entry| entry.0 < first)..].iter().map(|entry| entry.0)

@@ -143,7 +143,7 @@ mod tests {
                 .map(|(a, step)| [a, (a + step) % count])
                 .collect();
             let (count, mut pattern, mut factor) = (count as usize, Pattern::default(), Factor::default());
-            assert!(Orderer::default().order(count, &edges, usize::MAX, &mut pattern));
+            Orderer::default().order(count, &edges, &mut pattern);
             let mut triple = || Triple::from_fn(|_, _| random.f64() - 0.5);
             let masses = vec![Triple::repeat(0.3); count + 1];
             let mut dense = DMatrix::identity(3 * count, 3 * count) * 0.3;

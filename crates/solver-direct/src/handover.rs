@@ -1,200 +1,106 @@
-//! Shows the wrapped solver a world in which the taken islands are asleep, and passes forces both ways.
+//! Shows the wrapped solver a problem without the links that are solved exactly, and hands it their forces when it
+//! gets them back.
 
-use jostle2d_dynamics::internal::Roster;
-use jostle2d_dynamics::{ContactForces, Equation, Joint, Problem, Slots, Solver};
-use jostle2d_math::internal::{BitSet, max};
-use jostle2d_math::{Real, Vector, state};
+use jostle2d_dynamics::{ContactForces, Joint, Link, Problem, Slots};
+use jostle2d_math::internal::{BitSet, lengthen};
+use jostle2d_math::state;
 
-use crate::choice::{Choice, inverse_mass};
-use crate::forces::Forces;
-
-/// In m/s². A force that alone would accelerate the lighter of its bodies by more is not handed back. An iterative solver
-/// cannot balance it against its neighbours, and would fling the body away.
-const LARGEST_HANDED_BACK: Real = 2000.0;
-
-/// Bodies, contacts or joints: who has which.
-#[derive(Debug, Default)]
-struct Share {
-    inner: Roster,
-    taken: BitSet,
-    /// While the choice is revised: those that were taken, and have not been taken again.
-    released: BitSet,
-}
-
-state!(Share { inner, taken, released });
+use crate::load_path::LoadPath;
+use crate::record::Forces;
 
 #[derive(Debug, Default)]
 pub(crate) struct Handover {
-    bodies: Share,
     contacts: Share,
     joints: Share,
-    /// Something is taken, or is handed back in this step. Otherwise the problem is handed on as it is, and the
-    /// rosters are not kept up.
-    is_engaged: bool,
-    /// In a step that hands something back: copies whose start forces are those found here.
-    patched_contacts: Vec<ContactForces>,
+    /// In a step that hands something back: copies whose start forces are those found here. Only the slots
+    /// that the wrapped solver may read are written.
+    contact_forces: Vec<ContactForces>,
     patched_joints: Vec<Joint>,
 }
 
-state!(Handover { bodies, contacts, joints, is_engaged, ..patched_contacts, patched_joints });
+state!(Handover { contacts, joints, ..contact_forces, patched_joints });
+
+/// The wrapped solver's share of the contacts, or of the joints.
+#[derive(Debug, Default)]
+struct Share {
+    /// Active, but not in the wrapped solver.
+    withheld: BitSet,
+    /// Active, removed, added and changed, unless they are the problem's own.
+    lists: [Vec<u32>; 4],
+    has_own_lists: bool,
+}
+
+state!(Share { withheld, ..lists, has_own_lists });
 
 impl Share {
-    /// Catches up with what the wrapped solver had in its last step.
-    fn engage<T>(&mut self, slots: &Slots<'_, T>) {
-        slots.added.iter().for_each(|&slot| self.released.set(slot, true));
-        let kept = slots.active.iter().filter(|&&slot| !self.released.contains(slot));
-        self.inner.resume(kept.chain(slots.removed).copied());
-        self.released.clear();
-    }
-
-    fn follow<T>(&mut self, slots: &Slots<'_, T>, is_fresh: bool) {
+    fn update<T>(&mut self, slots: &Slots<'_, T>, taken: &BitSet, is_fresh: bool) {
+        let (withheld, [active, removed, added, changed]) = (&mut self.withheld, &mut self.lists);
         if is_fresh {
-            *self = Self::default();
-            return slots.active.iter().for_each(|&slot| self.inner.set_active(slot, true));
+            withheld.clear();
         }
-        for &slot in slots.removed {
-            self.taken.remove(slot);
-            self.inner.set_active(slot, false);
+        self.has_own_lists = withheld.count() + taken.count() > 0;
+        if !self.has_own_lists {
+            return;
         }
-        slots.added.iter().for_each(|&slot| self.inner.set_active(slot, true));
-        slots.changed.iter().for_each(|&slot| self.inner.touch(slot));
+        [&mut *active, removed, added, changed].into_iter().for_each(Vec::clear);
+        removed.extend(slots.removed.iter().filter(|&&slot| !withheld.remove(slot)));
+        added.extend(withheld.iter().filter(|&slot| !taken.contains(slot)));
+        changed.extend(slots.changed.iter().filter(|&&slot| !(taken.contains(slot) || withheld.contains(slot))));
+        for &slot in slots.added {
+            if taken.contains(slot) { _ = withheld.insert(slot) } else { added.push(slot) }
+        }
+        removed.extend(taken.iter().filter(|&slot| !withheld.contains(slot)));
+        active.extend(slots.active.iter().filter(|&&slot| !taken.contains(slot)));
+        withheld.clone_from(taken);
     }
 
-    /// `adopt` is told of each slot that is newly taken, and whether the wrapped solver has forces for it.
-    fn revise(&mut self, wanted: impl Iterator<Item = u32>, mut adopt: impl FnMut(u32, bool)) {
-        std::mem::swap(&mut self.taken, &mut self.released);
-        for slot in wanted {
-            self.taken.insert(slot);
-            if !self.released.remove(slot) {
-                adopt(slot, self.inner.is_solved(slot));
-                self.inner.set_active(slot, false);
-            }
+    fn slots<'a, T>(&'a self, mut slots: Slots<'a, T>) -> Slots<'a, T> {
+        if self.has_own_lists {
+            [slots.active, slots.removed, slots.added, slots.changed] = self.lists.each_ref().map(Vec::as_slice);
         }
-        self.released.iter().for_each(|slot| self.inner.set_active(slot, true));
+        slots
     }
 }
 
 impl Handover {
-    pub(crate) fn update(
-        &mut self,
-        problem: &Problem<'_>,
-        revised: Option<&Choice>,
-        forces: &mut Forces,
-        inner: &impl Solver,
-    ) {
-        let was_engaged = self.bodies.taken.count() > 0;
-        self.is_engaged = was_engaged || revised.is_some_and(|choice| !choice.systems().is_empty());
-        if !self.is_engaged {
-            return;
-        }
-        if !(was_engaged || problem.is_fresh) {
-            self.bodies.engage(&problem.bodies);
-            self.contacts.engage(&problem.contacts);
-            self.joints.engage(&problem.joints);
-        }
-        self.bodies.follow(&problem.bodies, problem.is_fresh);
-        self.contacts.follow(&problem.contacts, problem.is_fresh);
-        self.joints.follow(&problem.joints, problem.is_fresh);
-        self.patched_contacts.clear();
-        self.patched_joints.clear();
-        if let Some(choice) = revised {
-            self.take(problem, choice, forces, inner);
-            self.relieve(problem, choice, forces);
-            self.give_back(problem, forces);
-        }
-        for share in [&mut self.bodies, &mut self.contacts, &mut self.joints] {
-            share.released.clear();
-            share.inner.settle();
-        }
-    }
-
-    fn take(&mut self, problem: &Problem<'_>, choice: &Choice, forces: &mut Forces, inner: &impl Solver) {
-        forces.tautness.grow_with(problem.bodies.all.len(), Default::default);
-        forces.contacts.grow_with(problem.contacts.all.len(), Default::default);
-        forces.joints.grow_with(problem.joints.all.len(), Default::default);
-        let systems = || choice.systems().iter();
-        self.bodies.revise(systems().flat_map(|system| &system.members).copied(), |slot, _| {
-            forces.tautness[slot as usize] = 0.0
-        });
-        self.contacts.revise(systems().flat_map(|system| &system.contacts).copied(), |slot, is_known| {
-            forces.contacts[slot as usize] =
-                if is_known { inner.contact_forces(slot) } else { problem.start_forces(slot) };
-        });
-        self.joints.revise(systems().flat_map(|system| &system.joints).copied(), |slot, is_known| {
-            let equations = problem.joints[slot].equations().iter().enumerate();
-            let force = |(index, equation): (usize, &Equation)| {
-                if is_known { inner.equation_force(slot, index) } else { equation.start_force }
-            };
-            forces.joints[slot as usize] = equations.map(force).collect();
-        });
-    }
-
-    /// Drops the joint forces of each island in which a joint has started afresh, as after a change of mass or type.
-    ///
-    /// The old load could otherwise live on as a stress between redundant joints. That moves nothing here, but would
-    /// tear them apart in the wrapped solver. Starting from no forces costs this solver next to nothing.
-    fn relieve(&self, problem: &Problem<'_>, choice: &Choice, forces: &mut Forces) {
-        let restarted = || problem.joints.removed.iter().filter(|&&slot| self.has_joint(slot));
-        if problem.is_fresh || restarted().next().is_none() {
-            return;
-        }
-        for system in choice.systems() {
-            if restarted().any(|slot| system.joints.binary_search(slot).is_ok()) {
-                system.joints.iter().for_each(|&slot| forces.joints[slot as usize].clear());
-            }
-        }
-    }
-
-    fn give_back(&mut self, problem: &Problem<'_>, forces: &Forces) {
-        let is_bearable = |force: Real, bodies: [u32; 2]| {
-            let [a, b] = bodies.map(|body| inverse_mass(&problem.bodies[body]));
-            force * max(a, b) <= LARGEST_HANDED_BACK * problem.units_per_meter
-        };
-        if self.contacts.released.count() > 0 {
-            self.patched_contacts.extend_from_slice(problem.kept_forces);
-            self.patched_contacts.resize(problem.contacts.all.len(), ContactForces::default());
-            for slot in self.contacts.released.iter() {
-                let found = forces.contacts[slot as usize];
-                let is_kept = is_bearable(found.normal[0] + found.normal[1], problem.contacts[slot].bodies);
-                self.patched_contacts[slot as usize] = if is_kept { found } else { ContactForces::default() };
-            }
-        }
-        if self.joints.released.count() > 0 {
-            self.patched_joints.extend_from_slice(problem.joints.all);
-            for slot in self.joints.released.iter() {
-                let bodies = problem.joints[slot].bodies();
-                self.patched_joints[slot as usize].set_start_forces(|index| {
-                    let force = forces.of_equation(slot, index);
-                    if is_bearable(force.norm(), bodies) { force } else { Vector::zeros() }
-                });
-            }
-        }
-    }
-
     /// The wrapped solver's problem.
-    pub(crate) fn rest_of<'a>(&'a self, problem: &Problem<'a>) -> Problem<'a> {
+    pub(crate) fn rest_of<'a>(&'a mut self, problem: &Problem<'a>, path: &LoadPath) -> Problem<'a> {
+        self.contacts.update(&problem.contacts, &path.taken.contacts, problem.is_fresh);
+        self.joints.update(&problem.joints, &path.taken.joints, problem.is_fresh);
         let mut rest = *problem;
-        if !self.is_engaged {
-            return rest;
+        (rest.contacts, rest.joints) = (self.contacts.slots(problem.contacts), self.joints.slots(problem.joints));
+        let (contact_forces, joints) = (&mut self.contact_forces, &mut self.patched_joints);
+        let (mut has_contacts, mut has_joints) = (false, false);
+        for record in &path.released {
+            // An iterative solver cannot balance a force that it was never fit for, and would fling the bodies away.
+            let forces = (record.last_need < 1.0).then_some((record, problem.dt));
+            match record.link {
+                Link::Contact(slot) => {
+                    if !std::mem::replace(&mut has_contacts, true) {
+                        lengthen(contact_forces, problem.contacts.all.len());
+                        rest.contacts
+                            .added
+                            .iter()
+                            .for_each(|&slot| contact_forces[slot as usize] = problem.start_forces(slot));
+                    }
+                    contact_forces[slot as usize] = forces.map(|forces| forces.of_contact(slot)).unwrap_or_default();
+                }
+                Link::Joint(slot) => {
+                    if !std::mem::replace(&mut has_joints, true) {
+                        joints.resize_with(problem.joints.all.len(), Joint::default);
+                        rest.joints.iter().for_each(|(slot, joint)| joints[slot as usize].clone_from(joint));
+                    }
+                    let force = |index| forces.map(|forces| forces.of_equation(slot, index)).unwrap_or_default();
+                    joints[slot as usize].set_start_forces(force);
+                }
+            }
         }
-        rest.bodies = self.bodies.inner.slots(problem.bodies.all);
-        rest.contacts = self.contacts.inner.slots(problem.contacts.all);
-        if !self.patched_contacts.is_empty() {
-            rest.kept_forces = &self.patched_contacts;
+        if has_contacts {
+            rest.kept_forces = contact_forces;
         }
-        rest.joints = self.joints.inner.slots(if self.patched_joints.is_empty() {
-            problem.joints.all
-        } else {
-            &self.patched_joints
-        });
+        if has_joints {
+            rest.joints.all = joints;
+        }
         rest
-    }
-
-    pub(crate) fn has_contact(&self, slot: u32) -> bool {
-        self.contacts.taken.contains(slot)
-    }
-
-    pub(crate) fn has_joint(&self, slot: u32) -> bool {
-        self.joints.taken.contains(slot)
     }
 }

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use jostle2d_math::internal::NONE;
-use jostle2d_math::state;
 
 /// Which blocks of a factor are not zero. Bodies go by their rank in the order of elimination.
 #[derive(Debug, Default)]
@@ -19,8 +18,6 @@ pub(crate) struct Pattern {
     /// For every two blocks of a column, in the order that factorising takes them: the block that they update.
     pub(crate) updates: Vec<u32>,
 }
-
-state!(Pattern { ranks, starts, rows, updates });
 
 impl Pattern {
     pub(crate) fn column(&self, rank: usize) -> std::ops::Range<usize> {
@@ -47,8 +44,7 @@ pub(crate) struct Orderer {
 }
 
 impl Orderer {
-    /// Orders a graph, and says whether factorising it takes no more than `budget` block operations.
-    pub(crate) fn order(&mut self, count: usize, edges: &[[u32; 2]], budget: usize, pattern: &mut Pattern) -> bool {
+    pub(crate) fn order(&mut self, count: usize, edges: &[[u32; 2]], pattern: &mut Pattern) {
         self.neighbors.resize_with(self.neighbors.len().max(count), Vec::new);
         let neighbors = &mut self.neighbors[..count];
         neighbors.iter_mut().for_each(Vec::clear);
@@ -65,14 +61,10 @@ impl Orderer {
         let Pattern { ranks, starts, rows, updates } = pattern;
         [&mut *ranks, starts, rows, updates].into_iter().for_each(Vec::clear);
         ranks.resize(count, NONE);
-        let (mut time, mut cost) = (count as u32, 0);
+        let mut time = count as u32;
         while let Some(Reverse((degree, _, node))) = self.queue.pop() {
             if ranks[node as usize] != NONE || neighbors[node as usize].len() != degree as usize {
                 continue;
-            }
-            cost += (degree as usize + 1) * (degree as usize + 2) / 2;
-            if cost > budget {
-                return false;
             }
             ranks[node as usize] = starts.len() as u32;
             let first = rows.len();
@@ -103,6 +95,5 @@ impl Orderer {
                 pattern.updates.push(pattern.block(pattern.rows[earlier], pattern.rows[later]));
             }
         }
-        true
     }
 }

@@ -19,10 +19,11 @@ mod bodies;
 mod contacts;
 mod joints;
 mod layout;
+mod overloads;
 mod schedule;
 mod tuning;
 
-use jostle2d_dynamics::{ContactForces, Motion, Persist, Problem, Solver, SolverStats, persist};
+use jostle2d_dynamics::{ContactForces, Motion, Partner, Persist, Problem, Solver, SolverStats, persist};
 use jostle2d_math::internal::require;
 use jostle2d_math::{Result, Vector, copied};
 
@@ -67,6 +68,12 @@ impl Soft {
     pub fn substeps(&self) -> u32 {
         self.substeps.clamp(1, MOST_SUBSTEPS)
     }
+
+    fn run(&mut self, problem: &Problem<'_>, motions: &mut [Motion], partner: Option<&mut dyn Partner>) {
+        let tuning = Tuning::new(problem, self.substeps());
+        self.layout.update(problem, &tuning, &mut self.scratch.quads);
+        schedule::run(&mut self.layout, &mut self.scratch, problem, &tuning, motions, partner);
+    }
 }
 
 impl Solver for Soft {
@@ -75,9 +82,15 @@ impl Solver for Soft {
     }
 
     fn solve(&mut self, problem: &Problem<'_>, motions: &mut [Motion]) {
-        let tuning = Tuning::new(problem, self.substeps());
-        self.layout.update(problem, &tuning, &mut self.scratch.quads);
-        schedule::run(&mut self.layout, &mut self.scratch, problem, &tuning, motions);
+        self.run(problem, motions, None);
+    }
+
+    fn takes_turns(&self) -> bool {
+        true
+    }
+
+    fn solve_with(&mut self, problem: &Problem<'_>, motions: &mut [Motion], partner: &mut dyn Partner) {
+        self.run(problem, motions, Some(partner));
     }
 
     fn contact_forces(&self, contact: u32) -> ContactForces {

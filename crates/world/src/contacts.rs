@@ -211,8 +211,8 @@ impl World {
     pub(crate) fn remove_contact(&mut self, slot: u32) {
         self.stop_touching(slot);
         self.contacts.set_active(slot, false);
+        self.disconnect(self.contacts.all[slot].bodies);
         self.contacts.all.free(slot);
-        self.islands.loosen();
     }
 
     /// Runs an edit of the space, and removes the contacts that it ends. Their bodies wake.

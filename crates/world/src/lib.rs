@@ -11,6 +11,7 @@ mod builder;
 mod clock;
 mod constraint;
 mod contacts;
+mod dangling;
 mod draw;
 mod erased;
 mod events;

@@ -6,7 +6,7 @@
 use jostle2d_dynamics::{BodyType, Motion};
 use jostle2d_math::{Real, Vector};
 
-use crate::body::Trend;
+use crate::body::{Bodies, Trend};
 use crate::{Event, EventKinds, World};
 
 /// Steps between two looks for islands at rest. Each look is a pass over all that is awake.
@@ -14,6 +14,13 @@ const SLEEP_INTERVAL: u64 = 4;
 
 /// Steps between two splittings of islands when nothing is near sleep. Then only solvers care.
 const SPLIT_INTERVAL: u64 = 32;
+
+/// A link's two bodies if both are dynamic, and otherwise the one that is, twice.
+#[inline]
+fn dynamic_ends(bodies: &Bodies, [a, b]: [u32; 2]) -> [u32; 2] {
+    let is_dynamic = |body: u32| bodies.paces[body as usize].is_dynamic;
+    [if is_dynamic(a) { a } else { b }, if is_dynamic(b) { b } else { a }]
+}
 
 impl World {
     /// Wakes a body's island, and has the body stay awake for the time that it takes to fall asleep.
@@ -98,31 +105,47 @@ impl World {
         self.with_list(|world, contacts| {
             contacts.extend(world.space.tags(body));
             for &slot in &*contacts {
-                let is_active = world.link(world.contacts.all[slot].bodies, woken);
+                let is_active =
+                    world.link(world.contacts.all[slot].bodies, world.contacts.roster.is_active(slot), woken);
                 world.set_contact_active(slot, is_active);
             }
         });
         for index in 0..self.bodies.joints[body].len() {
             let slot = self.bodies.joints[body][index];
             let bodies = self.constraints.joints[slot as usize].bodies();
-            let is_active = bodies.iter().all(|&body| self.bodies.records[body].is_enabled) && self.link(bodies, woken);
+            let is_active = bodies.iter().all(|&body| self.bodies.records[body].is_enabled)
+                && self.link(bodies, self.constraints.roster.is_active(slot), woken);
             self.set_joint_active(slot, is_active);
         }
     }
 
     /// Whether a link between these bodies is active. If so, it joins their islands.
     #[inline]
-    fn link(&mut self, bodies: [u32; 2], woken: &mut Vec<u32>) -> bool {
+    fn link(&mut self, bodies: [u32; 2], was_active: bool, woken: &mut Vec<u32>) -> bool {
         let are_dynamic = bodies.map(|body| self.bodies.states[body as usize].is_dynamic());
         let are_awake = bodies.map(|body| self.bodies.awake.contains(body));
         let is_active = (are_dynamic[0] && are_awake[0]) || (are_dynamic[1] && are_awake[1]);
-        if is_active && are_dynamic == [true; 2] {
-            if are_awake != [true; 2] {
+        if is_active {
+            if are_dynamic == [true; 2] && are_awake != [true; 2] {
                 self.rouse(bodies[usize::from(are_awake[0])], woken);
             }
-            self.islands.join(bodies);
+            let ends = dynamic_ends(&self.bodies, bodies);
+            self.islands.join(ends);
+            if was_active {
+                self.islands.forget_link(ends[0]);
+            }
         }
         is_active
+    }
+
+    /// Notes that a link between these bodies is gone.
+    #[inline]
+    pub(crate) fn disconnect(&mut self, bodies: [u32; 2]) {
+        let [body, _] = dynamic_ends(&self.bodies, bodies);
+        if self.bodies.awake.contains(body) {
+            self.islands.forget_link(body);
+        }
+        self.islands.loosen();
     }
 
     /// Makes a new contact or joint's bodies share their waking, and says whether the link is active.
@@ -133,7 +156,7 @@ impl World {
                 self.wake_if_dynamic(bodies[side]);
             }
         }
-        self.link(bodies, &mut Vec::new())
+        self.link(bodies, false, &mut Vec::new())
     }
 
     fn linked_bodies(&self, body: u32) -> impl Iterator<Item = u32> + '_ {
@@ -155,6 +178,7 @@ impl World {
         if may_sleep {
             self.with_list(|world, restless| {
                 world.list_restless(restless);
+                world.calm_dangling_limbs(restless, SLEEP_INTERVAL as Real * world.settings.dt);
                 world.tie_islands_by_particles(restless);
                 world.lull_all_but(restless);
             });
@@ -211,8 +235,8 @@ impl World {
         let contacts = self.contacts.roster.active().iter().map(|&slot| self.contacts.all[slot].bodies);
         let joints =
             self.constraints.roster.active().iter().map(|&slot| self.constraints.joints[slot as usize].bodies());
-        let are_dynamic = |bodies: &[u32; 2]| bodies.iter().all(|&body| self.bodies.paces[body as usize].is_dynamic);
-        self.islands.split(self.bodies.roster.active(), contacts.chain(joints).filter(are_dynamic));
+        self.islands
+            .split(self.bodies.roster.active(), contacts.chain(joints).map(|ends| dynamic_ends(&self.bodies, ends)));
     }
 
     /// Puts every island to sleep that has none of these bodies.
@@ -234,15 +258,14 @@ impl World {
                 }
             }
         }
-        restless
-            .extend(self.contacts.conveying.iter().flat_map(|slot| self.contacts.all[slot].bodies).filter(is_awake));
-        restless.extend(
-            self.constraints
-                .driven
-                .iter()
-                .flat_map(|slot| self.constraints.joints[slot as usize].bodies())
-                .filter(is_awake),
-        );
+        restless.extend(self.driven_bodies());
+    }
+
+    /// The awake bodies on a conveyor or a running motor.
+    pub(crate) fn driven_bodies(&self) -> impl Iterator<Item = u32> + '_ {
+        let conveyed = self.contacts.conveying.iter().flat_map(|slot| self.contacts.all[slot].bodies);
+        let motored = self.constraints.driven.iter().flat_map(|slot| self.constraints.joints[slot as usize].bodies());
+        conveyed.chain(motored).filter(|&body| self.bodies.awake.contains(body))
     }
 
     /// `sleepers` are whole islands that have been made into rings.

@@ -1,93 +1,77 @@
-//! Sets up an island's masses and lines for a sub-step.
+//! Sets up a system's masses and lines for a sub-step.
 
-use jostle2d_dynamics::{Problem, RigidBody};
-use jostle2d_math::internal::exp;
-use jostle2d_math::{Real, Vector};
+use jostle2d_dynamics::{Link, Motion, Problem, RigidBody};
+use jostle2d_math::Real;
 
 use super::builder::{Builder, Ends, triple};
-use super::{Link, Part, System};
-use crate::choice::inverse_mass;
+use super::stiffness::Turning;
+use super::{Bulk, System};
 use crate::factor::Triple;
-use crate::forces::Forces;
+use crate::record::{ROWS_PER_EQUATION, Record};
 
-/// The mass of a locked axis, as a multiple of the island's.
+/// The mass of a locked axis, as a multiple of the system's.
 const LOCKED: f64 = 1e14;
 
-/// In metres or radians. A narrower gap counts as none. Otherwise rounding would give the contacts of a heap targets
-/// that disagree, and their rigidity would make large forces of that.
-const TOUCH: Real = 1e-4;
-
 impl System {
-    /// Builds the lines for a sub-step of `h`, starting from `forces`, or without those from the last sub-step.
-    /// Returns how far any anchor will leave its tangent.
-    pub(super) fn build(&mut self, problem: &Problem<'_>, forces: Option<&Forces>, h: Real) -> Real {
-        let (count, total_mass) = (self.members.len() as u32, self.weigh_bodies(h));
-        if forces.is_some() {
-            self.lines.clear();
-            self.tallies.clear();
-        }
-        let (lines, tallies, is_first) = (&mut self.lines, &mut self.tallies, forces.is_some());
-        let touch = TOUCH * problem.units_per_meter;
-        let mut builder = Builder {
-            lines,
-            tallies,
-            is_first,
-            next: 0,
-            h,
-            dt: problem.dt,
-            count,
-            total_mass,
-            touch,
-            bend: 0.0,
-            has_bounds: false,
+    pub(super) fn weigh_bodies(&mut self) {
+        let members = &self.bodies[..self.members.len()];
+        let amount = |inverse: Real| if inverse > 0.0 { f64::from(1.0 / inverse) } else { 0.0 };
+        self.bulk = Bulk::of(members);
+        let locked = LOCKED * self.bulk.inverse.map(amount).iter().sum::<f64>().max(1.0);
+        let or_locked = |inverse: Real| if inverse > 0.0 { amount(inverse) } else { locked };
+        let masses = |body: &RigidBody| {
+            Triple::from([body.inverse_mass.x, body.inverse_mass.y, body.inverse_inertia].map(or_locked))
         };
-        let ends = |link: &Link, slots: [u32; 2]| {
-            // A contact's bodies may have traded places since the island was analysed.
-            let [a, b] = if link.slots == slots { link.ends } else { [link.ends[1], link.ends[0]] };
-            Ends {
-                bodies: [&self.bodies[a as usize], &self.bodies[b as usize]],
-                ranks: [a.min(count), b.min(count)],
-                block: link.block,
-            }
-        };
-        for (&slot, link) in self.joints.iter().zip(&self.links) {
-            let joint = &problem.joints[slot];
-            for (index, equation) in joint.equations().iter().enumerate().filter(|(_, equation)| equation.enabled) {
-                let force = forces.map_or_else(Vector::zeros, |forces| forces.of_equation(slot, index));
-                let part = |axis| Part::Equation { joint: slot, index: index as u16, axis };
-                let starts = joint.bodies().map(|body| &problem.bodies[body]);
-                builder.add_equation(equation, &ends(link, joint.bodies()), starts, part, force);
-            }
-        }
-        for (&slot, link) in self.contacts.iter().zip(&self.links[self.joints.len()..]) {
-            builder.add_contact(slot, &ends(link, problem.contacts[slot].bodies), problem, forces);
-        }
-        self.has_bounds = builder.has_bounds;
-        builder.bend
+        self.masses.clear();
+        self.masses.extend(members.iter().map(masses).chain([Triple::zeros()]));
+        self.turning.clear();
+        self.turning.extend(self.masses.iter().map(|mass| Turning::new(mass.z)));
     }
 
-    /// Sets the masses, the velocities and the free momenta. Returns the island's mass.
-    fn weigh_bodies(&mut self, h: Real) -> Real {
-        let members = &self.bodies[..self.members.len()];
-        let weight = |body: &RigidBody| if inverse_mass(body) > 0.0 { 1.0 / inverse_mass(body) } else { 0.0 };
-        let total: Real = members.iter().map(weight).sum();
-        let locked = LOCKED * f64::from(if total > 0.0 { total } else { 1.0 });
-        [&mut self.masses, &mut self.velocities, &mut self.momenta].into_iter().for_each(Vec::clear);
-        for (body, turning) in members.iter().zip(&mut self.turning) {
-            let mass = |inverse: Real| if inverse > 0.0 { f64::from(1.0 / inverse) } else { locked };
-            let mass = Triple::new(mass(body.inverse_mass.x), mass(body.inverse_mass.y), mass(body.inverse_inertia));
-            let decay = |damping: Real| if damping == 0.0 { 1.0 } else { exp(-damping * h) };
-            let free = body.velocity * decay(body.linear_damping) + body.acceleration * h;
-            let free =
-                triple(free, body.angular_velocity * decay(body.angular_damping) + body.angular_acceleration * h);
-            turning.inertia = mass.z;
-            self.masses.push(mass);
-            self.velocities.push(triple(body.velocity, body.angular_velocity));
-            self.momenta.push(mass.component_mul(&free));
+    /// Builds the lines for the bodies as they now stand.
+    pub(super) fn build(&mut self, problem: &Problem<'_>, records: &[Record]) {
+        let time = self.h * self.substep as Real;
+        if self.substep > 0 {
+            self.place_bodies(problem, time);
         }
-        [&mut self.masses, &mut self.velocities, &mut self.momenta]
-            .into_iter()
-            .for_each(|list| list.push(Triple::zeros()));
-        total
+        for (velocity, body) in self.velocities.iter_mut().zip(&self.bodies[..self.members.len()]) {
+            *velocity = triple(body.velocity, body.angular_velocity);
+        }
+        let count = self.members.len() as u32;
+        let mut builder =
+            Builder::new(&mut self.lines, &mut self.rows, problem, [self.h, time], count, self.bulk.inverse);
+        for (&index, place) in self.records.iter().zip(&self.places) {
+            let record = &records[index as usize];
+            let bodies = place.ends.map(|end| &self.bodies[end as usize]);
+            let ranks = place.ends.map(|end| end.min(count));
+            let is_in_machine =
+                matches!(record.link, Link::Contact(_)) && ranks.iter().any(|&rank| self.jointed.contains(rank));
+            let ends = Ends { bodies, ranks, block: place.block, record, index, is_in_machine };
+            match record.link {
+                Link::Contact(slot) => builder.add_contact(&problem.contacts[slot], &ends),
+                Link::Joint(slot) => {
+                    let joint = &problem.joints[slot];
+                    for (index, equation) in
+                        joint.equations().iter().enumerate().filter(|(_, equation)| equation.enabled)
+                    {
+                        let starts = joint.bodies().map(|body| &problem.bodies[body]);
+                        builder.add_equation(equation, &ends, starts, index * ROWS_PER_EQUATION);
+                    }
+                }
+            }
+        }
+        (self.has_bounds, self.is_factorised) = (builder.has_bounds, false);
+        self.start_stiffness();
+        self.couple_lines(true);
+    }
+
+    /// Moves the bodies to where the sub-steps so far have taken them.
+    fn place_bodies(&mut self, problem: &Problem<'_>, time: Real) {
+        for (index, (body, &slot)) in self.bodies.iter_mut().zip(&self.slots).enumerate() {
+            let (start, steady) = (&problem.bodies[slot], Motion::steady(body.velocity, body.angular_velocity, time));
+            let motion = self.motions.get(index).unwrap_or(&steady);
+            body.center = start.center + motion.shift;
+            body.set_angle(start.angle() + f64::from(motion.turn));
+        }
     }
 }

@@ -13,9 +13,13 @@ pub(super) struct Line {
     pub(super) state: State,
     /// It is a limit or a contact with no gap to speak of.
     pub(super) is_touching: bool,
+    /// It is rigid and holds a position, so what it strays from its path is mended.
+    pub(super) keeps_to_path: bool,
     pub(super) role: Role,
     pub(super) jacobian: [Triple; 2],
     pub(super) weight: f64,
+    /// Its weight while errors are mended.
+    pub(super) mending_weight: f64,
     pub(super) target: f64,
     pub(super) base: f64,
     pub(super) bounds: [f64; 2],
@@ -24,6 +28,18 @@ pub(super) struct Line {
     pub(super) mass: Real,
     /// The rate at which a rigid row's error is to be mended.
     pub(super) mending: Real,
+    /// So much of its error is put down to a misfit, and is not mended.
+    pub(super) excused: Real,
+    /// The part of the target that lets a gap close.
+    pub(super) closing: Real,
+    /// The share of a change in its impulse that is a damper's, and does not last.
+    pub(super) viscous_share: Real,
+    /// Of a rigid row: how far its target is lowered to follow a curved path.
+    pub(super) aim: Real,
+    /// Of a spring: the part of its weight that drags toward a flywheel.
+    pub(super) drag: f64,
+    /// Of either: its rate at the last sub-step's velocities.
+    pub(super) last_rate: Real,
     /// For each body: force · arm for a unit force along the row.
     pub(super) leverage: [Real; 2],
 }
@@ -44,8 +60,8 @@ pub(super) enum Role {
     Friction(Real, u8),
     /// Its impulse and that of the line before it may come to this much, as a vector.
     SecondOfPair(Real),
-    /// The sideways stiffness of the taut rod in the line so far before it, for each unit of that one's impulse.
-    Sideways(Real, u8),
+    /// The sideways stiffness of the taut rod in the line before it, for each unit of that one's impulse.
+    Sideways(Real),
 }
 
 impl Line {

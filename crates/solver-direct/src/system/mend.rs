@@ -1,13 +1,17 @@
 //! Mends what errors are left in the positions, by a motion that leaves no speed behind.
 //!
 //! It is the least motion, weighed by mass, that the velocities' own matrix allows. So it costs no new factorisation,
-//! and joints that contradict each other settle on a compromise instead of fighting.
+//! and links that contradict each other settle on a compromise instead of fighting.
+//!
+//! What is left of a row's error after that is its *misfit*. Such a row is made [less rigid](super::rigidity).
 
 use jostle2d_math::Real;
+use jostle2d_math::internal::{exp, max};
 
 use super::System;
-use super::line::State;
+use super::line::{Line, Role, State};
 use crate::factor::Triple;
+use crate::record::RowState;
 
 /// In m/s. No error is mended faster than this.
 const MENDING_SPEED: Real = 3.0;
@@ -21,58 +25,131 @@ const NOTICEABLE: Real = 1e-3;
 /// In radians. Beyond this a linear estimate of the mending is not to be trusted.
 const LARGEST_TURN: f64 = 0.05;
 
+/// On the stiffness that the mending of a misfit gives. It never ends, and with no margin it would pump a vibration.
+const LASTING_PULL_MARGIN: f64 = 2.0;
+
 /// Tries at a mending that turns no body too far.
 const ATTEMPTS: usize = 3;
 
+/// The share of the largest error that the rows' own give may leave unmended. Only more is a misfit.
+const GIVE: Real = 0.05;
+
+/// In seconds: the time in which a misfit is forgotten by a factor of e. That of a turning machine comes and goes.
+const MISFIT_MEMORY: Real = 0.5;
+
 impl System {
     /// Leaves the mending in `direction`, as velocities.
-    pub(super) fn find_mending(&mut self, h: Real, meter: Real, mut is_matrix_stale: bool) {
-        let mut is_needed = false;
-        for line in &mut self.lines {
+    pub(super) fn find_mending(&mut self) {
+        let (h, meter, mut largest) = (self.h, self.meter, 0.0);
+        let (limit, h64, kept) = (MENDING_SPEED * meter, f64::from(h), exp(-h / MISFIT_MEMORY));
+        if self.has_joints {
+            self.foresee_errors();
+        }
+        for (line, (_, row)) in self.lines.iter_mut().zip(&mut self.rows) {
+            line.mending = line.mending.clamp(-limit, limit);
             let error = line.mending.abs() * h;
             // A row at its force limit is giving way, as it was told to.
-            if line.state != State::Free
-                && line.impulse == 0.0
-                && line.bounds[0] != line.bounds[1]
-                && error > NOTICEABLE * meter
-            {
-                (line.state, is_matrix_stale) = (State::Free, true);
+            let is_idle = line.state != State::Free && line.impulse == 0.0 && line.bounds[0] != line.bounds[1];
+            if is_idle && error > NOTICEABLE * meter {
+                (line.state, self.is_factorised) = (State::Free, false);
             }
-            is_needed |= line.state == State::Free && error > NEGLIGIBLE * meter;
+            largest = max(largest, if line.state == State::Free { error } else { 0.0 });
+            self.is_factorised &= line.weight == line.mending_weight;
+            row.misfit = if row.misfit > NEGLIGIBLE * meter { kept * row.misfit } else { 0.0 };
         }
         self.direction.fill(Triple::zeros());
-        if !is_needed {
+        if largest <= NEGLIGIBLE * meter {
             return;
         }
-        let (limit, h64) = (MENDING_SPEED * meter, f64::from(h));
+        // Mending all of an error as soon as it counts would be a jerk.
+        self.lines.iter_mut().for_each(|line| line.mending *= 1.0 - NEGLIGIBLE * meter / largest);
         for attempt in 1..=ATTEMPTS {
-            if is_matrix_stale {
-                self.factor.reset(&self.pattern, &self.masses);
-                let free = self.lines.iter().filter(|line| line.state == State::Free);
-                free.for_each(|line| self.factor.add_row(line.ranks, line.block, &line.jacobian, line.weight));
-                self.factor.factorise(&self.pattern, &self.masses);
+            if !self.is_factorised {
+                self.factorise(|line| line.mending_weight);
             }
             for line in self.lines.iter().filter(|line| line.state == State::Free) {
-                line.spread(line.weight * f64::from(line.mending.clamp(-limit, limit)), &mut self.direction);
+                line.spread(line.mending_weight * f64::from(line.mending), &mut self.direction);
             }
             self.factor.solve(&self.pattern, &mut self.direction);
+            if attempt == 1 {
+                self.note_misfits(GIVE * largest + NEGLIGIBLE * meter);
+            }
             let turn = self.direction.iter().map(|mending| mending.z.abs()).fold(0.0, f64::max) * h64;
-            if turn <= LARGEST_TURN {
+            let is_strained = |(line, (_, row)): (&Line, &(_, RowState))| row.misfit > 0.0 && line.leverage != [0.0; 2];
+            if turn <= LARGEST_TURN && !(attempt == 1 && self.lines.iter().zip(&self.rows).any(is_strained)) {
                 return;
             }
             if attempt == ATTEMPTS {
                 return self.direction.iter_mut().for_each(|mending| *mending *= LARGEST_TURN / turn);
             }
-            // Near a straight line a chain gains length only by turning far. The pull of the mending itself then
-            // stiffens it, as that of a load does.
+            // Near a straight line a chain gains length only by turning far, and one that is too short would zigzag.
+            // The pull of the mending itself stiffens it, as that of a load does.
+            let margin = if turn <= LARGEST_TURN { LASTING_PULL_MARGIN } else { 1.0 };
             for line in self.lines.iter().filter(|line| line.state == State::Free) {
-                let impulse = line.weight * (f64::from(line.mending.clamp(-limit, limit)) - line.rate(&self.direction));
+                let impulse = line.mending_weight * (f64::from(line.mending) - line.rate(&self.direction));
                 (0..2).for_each(|side| {
-                    self.masses[line.ranks[side] as usize].z += (h64 * impulse * f64::from(line.leverage[side])).abs()
+                    self.masses[line.ranks[side] as usize].z +=
+                        margin * (h64 * impulse * f64::from(line.leverage[side])).abs()
                 });
             }
             self.direction.fill(Triple::zeros());
-            is_matrix_stale = true;
+            self.is_factorised = false;
+        }
+    }
+
+    /// Where the mending takes back a motion, that motion's velocity goes too. Otherwise a chain that is too short for
+    /// its anchors would fall faster and faster while it is held in place. Says whether there was any.
+    pub(super) fn drop_undone_velocity(&mut self) -> bool {
+        let (mut against, mut own) = (0.0, 0.0);
+        for ((mending, velocity), (mass, turning)) in
+            self.direction.iter().zip(&self.velocities).zip(self.masses.iter().zip(&self.turning))
+        {
+            let momentum = Triple::new(mass.x, mass.y, turning.inertia).component_mul(mending);
+            (against, own) = (against - momentum.dot(velocity), own + momentum.dot(mending));
+        }
+        if against > 0.0 {
+            // No more than leaves the least kinetic energy.
+            let share = (against / own).min(1.0);
+            self.velocities.iter_mut().zip(&mut self.direction).for_each(|(velocity, mending)| {
+                *velocity += *mending * share;
+                *mending *= 1.0 - share;
+            });
+        }
+        against > 0.0
+    }
+
+    /// The lines were aimed for the last sub-step's spins. Adds the errors that the new ones are about to make.
+    fn foresee_errors(&mut self) {
+        let (h, count) = (self.h, self.members.len());
+        for index in 0..self.lines.len() {
+            let line = &self.lines[index];
+            if !(line.keeps_to_path && line.state == State::Free) {
+                continue;
+            }
+            let mut surprise = 0.0;
+            for (rank, leverage) in line.ranks.map(|rank| rank as usize).into_iter().zip(line.leverage) {
+                if rank < count {
+                    let (before, now) = (self.bodies[rank].angular_velocity, self.velocities[rank].z as Real);
+                    surprise -= 0.5 * h * leverage * (now * now - before * before);
+                }
+            }
+            if let Some(across @ &Line { role: Role::Sideways(per_length), last_rate: before, .. }) =
+                self.lines.get(index + 1)
+            {
+                let now = (across.rate(&self.velocities) - across.target) as Real;
+                surprise += 0.5 * per_length * (now * now - before * before);
+            }
+            self.lines[index].mending -= surprise;
+        }
+    }
+
+    fn note_misfits(&mut self, explained: Real) {
+        let free = self.lines.iter().zip(&mut self.rows).filter(|(line, _)| line.state == State::Free);
+        for (line, (_, row)) in free {
+            let left = (line.mending - line.rate(&self.direction) as Real).abs() * self.h;
+            if left > explained {
+                row.misfit = max(row.misfit, line.excused + left - explained);
+            }
         }
     }
 }

@@ -1,104 +1,88 @@
-//! One island, solved directly.
+//! A connected set of links and their bodies, solved as one.
 
 mod build;
 mod builder;
+mod bulk;
 mod line;
 mod mend;
 mod newton;
-mod splitting;
+mod rigidity;
+mod stiffness;
 
-use jostle2d_dynamics::{ContactForces, Motion, Problem, RigidBody};
-use jostle2d_math::internal::{NONE, max};
-use jostle2d_math::{Real, Vector, persist, state};
+use jostle2d_dynamics::{Link, Motion, Problem, RigidBody};
+use jostle2d_math::internal::{BitSet, NONE, exp};
+use jostle2d_math::{Real, Vector};
 
-use self::line::Line;
+use self::builder::triple;
+pub(crate) use self::bulk::Bulk;
+use self::line::{Line, Role};
+use self::stiffness::Turning;
 use crate::factor::{Factor, Triple};
-use crate::forces::Forces;
 use crate::ordering::{Orderer, Pattern};
-
-/// In metres: how far an anchor may leave its tangent within one sub-step. A whip gets more sub-steps.
-const LARGEST_BEND: Real = 0.004;
-
-/// A step in which the bend turns out this many times too large is taken again.
-const JERK: Real = 2.0;
-
-/// In radians. A sub-step that turns no body this far bends no arm of up to 20 m too much.
-const SLIGHT_TURN: Real = 0.02;
-
-const MOST_SUBSTEPS: u32 = 8;
+use crate::record::{Record, RowState};
 
 #[derive(Debug, Default)]
 pub(crate) struct System {
+    /// The slots of the dynamic bodies, in rising order.
     pub(crate) members: Vec<u32>,
-    pub(crate) contacts: Vec<u32>,
-    pub(crate) joints: Vec<u32>,
+    /// The indices of the links' records.
+    pub(crate) records: Vec<u32>,
     /// The graph that the pattern was made for.
     edges: Vec<[u32; 2]>,
     pattern: Pattern,
     /// The slots of the members by rank, and then of the bodies outside that each link holds on to.
     slots: Vec<u32>,
-    /// For each joint, and then each contact.
-    links: Vec<Link>,
+    /// For each record.
+    places: Vec<Place>,
 
-    /// By index into `slots`.
+    /// The length of a sub-step, and how many have been taken.
+    h: Real,
+    substep: u32,
+    meter: Real,
+    pub(crate) bulk: Bulk,
+    /// By index into `slots`: where the bodies are, with the velocities of the last sub-step.
     bodies: Vec<RigidBody>,
+    /// By rank: the motion so far, and the change of velocity in it that this system's last turn made.
+    motions: Vec<Motion>,
+    applied: Vec<Triple>,
     /// By rank, with a last entry for all that does not move.
     masses: Vec<Triple>,
     velocities: Vec<Triple>,
-    /// The momentum that each body would have with nothing in its way.
-    momenta: Vec<Triple>,
+    /// The velocity that each body would have without this system's links.
+    free: Vec<Triple>,
     direction: Vec<Triple>,
-    turning: Vec<newton::Turning>,
-    travel: Vec<Triple>,
+    turning: Vec<Turning>,
     lines: Vec<Line>,
-    /// For each line: which force it is a part of, and its impulse over the step.
-    tallies: Vec<(Part, Real)>,
-    /// For each line: its weight in the matrix, while the active set is given up.
-    mild_weights: Vec<f64>,
+    /// For each line: the indices of its record and of its row in that, and the row's state.
+    rows: Vec<([u32; 2], RowState)>,
     factor: Factor,
+    /// The lines are those of this sub-step.
+    is_built: bool,
+    /// The factor is that of the lines in their present states.
+    is_factorised: bool,
     /// Some line has a bound, and so a state.
     has_bounds: bool,
-    /// This step has the most sub-steps, and could do with more.
-    is_whipping: bool,
+    has_joints: bool,
+    /// The ranks of the bodies that have some.
+    jointed: BitSet,
 }
 
-state!(System { members, contacts, joints, edges, pattern, slots, links, ..bodies, masses, velocities, momenta, direction, turning, travel, lines, tallies, mild_weights, factor, has_bounds, is_whipping });
-
 #[derive(Clone, Copy, Debug)]
-struct Link {
-    /// Body A and body B as the link had them when it was analysed: their slots, and their indices into `bodies`.
-    slots: [u32; 2],
+struct Place {
+    /// The indices of body A and body B in `bodies`.
     ends: [u32; 2],
     block: u32,
 }
 
-persist!(Link { slots, ends, block });
-
-#[derive(Clone, Copy, Debug)]
-enum Part {
-    Equation {
-        joint: u32,
-        index: u16,
-        axis: u8,
-    },
-    /// Friction is point 2.
-    Contact {
-        slot: u32,
-        point: u8,
-    },
-    Nothing,
-}
-
 impl System {
     pub(crate) fn clear(&mut self) {
-        [&mut self.members, &mut self.contacts, &mut self.joints].into_iter().for_each(Vec::clear);
+        self.members.clear();
+        self.records.clear();
     }
 
-    /// Plans the factorisation, and says whether it is within `budget`. The last plan serves if the graph is the same.
-    pub(crate) fn analyse(&mut self, problem: &Problem<'_>, orderer: &mut Orderer, budget: usize) -> bool {
-        [&mut self.members, &mut self.contacts, &mut self.joints].into_iter().for_each(|slots| slots.sort_unstable());
-        let joints = self.joints.iter().map(|&slot| problem.joints[slot].bodies());
-        let links = joints.chain(self.contacts.iter().map(|&slot| problem.contacts[slot].bodies));
+    /// Plans the factorisation. The last plan serves if the graph is the same.
+    pub(crate) fn analyse(&mut self, problem: &Problem<'_>, records: &[Record], orderer: &mut Orderer) {
+        let links = self.records.iter().map(|&index| records[index as usize].link.bodies(problem));
         orderer.nodes.resize(problem.bodies.all.len(), NONE);
         (0..).zip(&self.members).for_each(|(node, &body)| orderer.nodes[body as usize] = node);
         let is_member = |body: &u32| problem.bodies[*body].is_dynamic();
@@ -108,16 +92,13 @@ impl System {
         let count = self.members.len();
         if orderer.edges != self.edges || self.pattern.ranks.len() != count {
             self.edges.clone_from(&orderer.edges);
-            if !orderer.order(count, &self.edges, budget, &mut self.pattern) {
-                self.pattern.ranks.clear();
-                return false;
-            }
+            orderer.order(count, &self.edges, &mut self.pattern);
         }
 
         self.slots.clear();
         self.slots.resize(count, NONE);
         self.members.iter().zip(&self.pattern.ranks).for_each(|(&body, &rank)| self.slots[rank as usize] = body);
-        self.links.clear();
+        self.places.clear();
         for slots in links {
             let ends = slots.map(|body| {
                 if is_member(&body) {
@@ -131,126 +112,149 @@ impl System {
             } else {
                 self.pattern.rows.len() as u32
             };
-            self.links.push(Link { slots, ends, block });
-        }
-        true
-    }
-
-    pub(crate) fn step(&mut self, problem: &Problem<'_>, forces: &Forces) {
-        self.start(problem, forces);
-        // The bend goes as the square of the sub-step, and is known once the rows have been built for a whole step.
-        let largest = LARGEST_BEND * problem.units_per_meter;
-        let enough = |substeps: u32, bend: Real| {
-            ((substeps as Real * (bend / largest).sqrt()) as u32).min(MOST_SUBSTEPS - 1) + 1
-        };
-        let mut substeps = enough(1, self.build(problem, Some(forces), problem.dt));
-        while let Some(bend) = self.try_substeps(problem, forces, substeps) {
-            substeps = enough(substeps, bend);
-            self.start(problem, forces);
+            self.places.push(Place { ends, block });
         }
     }
 
-    fn start(&mut self, problem: &Problem<'_>, forces: &Forces) {
+    /// Gets ready for a step in sub-steps of `h`.
+    pub(crate) fn begin(&mut self, problem: &Problem<'_>, records: &[Record], h: Real) {
         let count = self.members.len();
+        (self.h, self.substep, self.meter, self.is_built) = (h, 0, problem.units_per_meter, false);
         self.bodies.clear();
         self.bodies.extend(self.slots.iter().map(|&slot| problem.bodies[slot]));
-        self.travel.clear();
-        self.travel.resize(count, Triple::zeros());
-        self.turning.clear();
-        self.turning
-            .extend(self.slots[..count].iter().map(|&slot| newton::Turning::new(forces.tautness[slot as usize])));
-        self.turning.push(newton::Turning::new(0.0));
+        self.motions.clear();
+        self.motions.resize(count, Motion::default());
+        for list in [&mut self.applied, &mut self.velocities, &mut self.free, &mut self.direction] {
+            list.clear();
+            list.resize(count + 1, Triple::zeros());
+        }
+        self.lines.clear();
+        self.rows.clear();
+        self.weigh_bodies();
+        self.jointed.clear();
+        for (&index, place) in self.records.iter().zip(&self.places) {
+            if let Link::Joint(_) = records[index as usize].link {
+                place
+                    .ends
+                    .into_iter()
+                    .filter(|&end| (end as usize) < count)
+                    .for_each(|end| self.jointed.set(end, true));
+            }
+            let flywheels = place.ends.into_iter().zip(records[index as usize].flywheels);
+            // A link that was just taken knows nothing yet.
+            for (rank, flywheel) in flywheels.filter(|&(rank, flywheel)| (rank as usize) < count && flywheel.drag > 0.0)
+            {
+                self.turning[rank as usize].flywheel = flywheel;
+            }
+        }
+        self.has_joints = self.jointed.count() > 0;
     }
 
-    /// Takes the step, unless a jerk within it spins some body up so far that it needs more sub-steps. Then this
-    /// returns the bend that came of it.
-    fn try_substeps(&mut self, problem: &Problem<'_>, forces: &Forces, substeps: u32) -> Option<Real> {
-        let (h, meter) = (problem.dt / substeps as Real, problem.units_per_meter);
-        self.is_whipping = substeps == MOST_SUBSTEPS;
-        for substep in 0..substeps {
-            if substeps > 1 {
-                self.build(problem, (substep == 0).then_some(forces), h);
-            }
-            let is_settled = self.find_velocities(h, meter);
-            if !is_settled {
-                self.split_velocities(problem, h);
-            }
-            let bend = if self.is_whipping { 0.0 } else { self.found_bend(h) };
-            if bend > JERK * LARGEST_BEND * meter {
-                return Some(bend);
-            }
-            self.tallies.iter_mut().zip(&self.lines).for_each(|(tally, line)| tally.1 += line.impulse as Real);
-            self.find_mending(h, meter, !is_settled);
-            self.advance(h, substep + 1 < substeps);
-        }
-        None
+    pub(crate) fn read_motions(&mut self, motions: &[Motion]) {
+        self.motions.iter_mut().zip(&self.slots).for_each(|(own, &slot)| *own = motions[slot as usize]);
     }
 
-    /// How far the anchor of any rigid row leaves its tangent, at the velocities just found.
-    fn found_bend(&self, h: Real) -> Real {
-        if self.velocities.iter().all(|velocity| (velocity.z as Real * h).abs() < SLIGHT_TURN) {
-            return 0.0;
-        }
-        let bend = |line: &Line| {
-            let spins = line.ranks.map(|rank| self.velocities[rank as usize].z as Real);
-            (line.leverage[0] * spins[0] * spins[0] + line.leverage[1] * spins[1] * spins[1]).abs()
+    pub(crate) fn write_motions(&self, motions: &mut [Motion]) {
+        self.motions.iter().zip(&self.slots).for_each(|(own, &slot)| motions[slot as usize] = *own);
+    }
+
+    /// Makes the velocities in `motions` obey the links.
+    pub(crate) fn solve_velocities(&mut self, problem: &Problem<'_>, records: &[Record]) {
+        let is_undisturbed = |((motion, velocity), body): ((&Motion, &Triple), &RigidBody)| {
+            (motion.velocity, motion.angular_velocity) == allowed(*velocity, body)
         };
-        0.5 * h * h * self.lines.iter().filter(|line| line.mending != 0.0).map(bend).fold(0.0, max)
+        if self.is_built && self.motions.iter().zip(&self.velocities).zip(&self.bodies).all(is_undisturbed) {
+            return;
+        }
+        for ((free, motion), applied) in self.free.iter_mut().zip(&self.motions).zip(&self.applied) {
+            *free = triple(motion.velocity, motion.angular_velocity) - applied;
+        }
+        if !self.is_built {
+            self.build(problem, records);
+        }
+        self.is_built = self.find_velocities();
+        if self.drop_guesses_that_do_work() {
+            self.is_built &= self.find_velocities();
+        }
+        self.set_velocities();
     }
 
-    /// Moves the bodies by their velocities, and by the mending in `direction`, which leaves no speed behind.
-    fn advance(&mut self, h: Real, is_more_to_come: bool) {
-        for (rank, body) in self.bodies.iter_mut().enumerate() {
-            let motion = if let Some(travel) = self.travel.get_mut(rank) {
-                let allowed = |triple: Triple| {
-                    let part = |value: f64, freedom: Real| if freedom > 0.0 { value as Real } else { 0.0 };
-                    (
-                        Vector::new(part(triple.x, body.inverse_mass.x), part(triple.y, body.inverse_mass.y)),
-                        part(triple.z, body.inverse_inertia),
-                    )
-                };
-                let (velocity, moved) = (
-                    allowed(self.velocities[rank]),
-                    allowed((self.velocities[rank] + self.direction[rank]) * f64::from(h)),
-                );
-                *travel += Triple::new(moved.0.x.into(), moved.0.y.into(), moved.1.into());
-                Motion::new(velocity.0, velocity.1, moved.0, moved.1)
-            } else {
-                Motion::steady(body.velocity, body.angular_velocity, h)
-            };
+    fn set_velocities(&mut self) {
+        for (rank, motion) in self.motions.iter_mut().enumerate() {
+            (motion.velocity, motion.angular_velocity) = allowed(self.velocities[rank], &self.bodies[rank]);
+            self.applied[rank] = triple(motion.velocity, motion.angular_velocity) - self.free[rank];
+        }
+    }
+
+    /// That, and mends the errors in the displacements. It is left to the caller to move the bodies at their velocities.
+    pub(crate) fn take_substep(&mut self, problem: &Problem<'_>, records: &[Record]) {
+        self.solve_velocities(problem, records);
+        let (per_substep, per_step) = (1.0 / self.h, 1.0 / problem.dt);
+        for (line, (_, row)) in self.lines.iter().zip(&mut self.rows) {
+            if !matches!(line.role, Role::Sideways(..)) {
+                row.force = line.impulse as Real * per_substep;
+                row.viscous_force = line.viscous_share * (line.impulse - line.base) as Real * per_substep;
+                row.mean_force += line.impulse as Real * per_step;
+            }
+        }
+        self.find_mending();
+        if self.drop_undone_velocity() {
+            self.set_velocities();
+        }
+        self.turn_flywheels();
+        for ((motion, body), mending) in self.motions.iter_mut().zip(&mut self.bodies).zip(&self.direction) {
+            let (shift, turn) = allowed(mending * f64::from(self.h), body);
+            (motion.shift, motion.turn) = (motion.shift + shift, motion.turn + turn);
             (body.velocity, body.angular_velocity) = (motion.velocity, motion.angular_velocity);
-            if is_more_to_come {
-                body.advance(&motion);
+        }
+        (self.substep, self.is_built) = (self.substep + 1, false);
+    }
+
+    /// Takes all the sub-steps of a system on whose bodies no other link acts.
+    pub(crate) fn run_alone(&mut self, problem: &Problem<'_>, records: &[Record], substeps: u32) {
+        let h = self.h;
+        for _ in 0..substeps {
+            for (motion, body) in self.motions.iter_mut().zip(&self.bodies) {
+                let decay = |damping: Real| if damping == 0.0 { 1.0 } else { exp(-damping * h) };
+                motion.velocity = body.velocity * decay(body.linear_damping) + body.acceleration * h;
+                motion.angular_velocity =
+                    body.angular_velocity * decay(body.angular_damping) + body.angular_acceleration * h;
+            }
+            self.applied.fill(Triple::zeros());
+            self.take_substep(problem, records);
+            for motion in &mut self.motions {
+                motion.shift += motion.velocity * h;
+                motion.turn += motion.angular_velocity * h;
             }
         }
     }
 
-    pub(crate) fn report(&self, dt: Real, forces: &mut Forces, motions: &mut [Motion]) {
-        for (((&slot, body), travel), turning) in
-            self.slots.iter().zip(&self.bodies).zip(&self.travel).zip(&self.turning)
-        {
-            motions[slot as usize] =
-                Motion::new(body.velocity, body.angular_velocity, travel.xy().cast(), travel.z as Real);
-            forces.tautness[slot as usize] = turning.tautness;
+    pub(crate) fn finish(&mut self, records: &mut [Record]) {
+        self.bulk.velocities[1] = Bulk::of(&self.bodies[..self.members.len()]).velocities[0];
+        for (&index, place) in self.records.iter().zip(&self.places) {
+            let record = &mut records[index as usize];
+            record.flywheels = place
+                .ends
+                .map(|end| self.turning.get(end as usize).map(|turning| turning.flywheel).unwrap_or_default());
+            // A row that is not in use has no force.
+            record.rows.fill(RowState::default());
         }
-        self.contacts.iter().for_each(|&slot| forces.contacts[slot as usize] = ContactForces::default());
-        self.joints.iter().for_each(|&slot| forces.joints[slot as usize].fill(Vector::zeros()));
-        for &(part, impulse) in &self.tallies {
-            match part {
-                Part::Equation { joint, index, axis } => {
-                    let (forces, index) = (&mut forces.joints[joint as usize], usize::from(index));
-                    if forces.len() <= index {
-                        forces.resize(index + 1, Vector::zeros());
-                    }
-                    forces[index][usize::from(axis)] += impulse / dt;
-                }
-                Part::Contact { slot, point: 2 } => forces.contacts[slot as usize].friction = impulse / dt,
-                Part::Contact { slot, point } => {
-                    forces.contacts[slot as usize].normal[usize::from(point)] = impulse / dt;
-                    forces.contacts[slot as usize].impulse += impulse;
-                }
-                Part::Nothing => {}
+        for &([record, row], state) in &self.rows {
+            let rows = &mut records[record as usize].rows;
+            if rows.len() <= row as usize {
+                rows.resize((row as usize + 1).next_multiple_of(2), RowState::default());
             }
+            rows[row as usize] = state;
         }
     }
+}
+
+/// The parts of a velocity or a displacement that a body's locks allow.
+#[inline]
+fn allowed(triple: Triple, body: &RigidBody) -> (Vector, Real) {
+    let part = |value: f64, freedom: Real| if freedom > 0.0 { value as Real } else { 0.0 };
+    (
+        Vector::new(part(triple.x, body.inverse_mass.x), part(triple.y, body.inverse_mass.y)),
+        part(triple.z, body.inverse_inertia),
+    )
 }

@@ -15,7 +15,7 @@ fn trembling(world: &mut World, steps: usize) -> Real {
 
 #[test]
 fn doubled_hinges_swing_as_single_ones_do() {
-    let mut single = auto();
+    let mut single = direct();
     let chain = Chain::level(&mut single, 10);
     let ball = chain.load(&mut single, 1000.0);
     let mut doubled = single.clone();
@@ -31,13 +31,15 @@ fn doubled_hinges_swing_as_single_ones_do() {
 
 #[test]
 fn a_chain_that_is_taut_between_two_anchors_comes_to_rest() {
-    let mut world = auto();
-    let chain = Chain::level(&mut world, 20);
-    world.join(Revolute::at(chain.end), None, chain.last());
-    let (error, gain) = error_and_gain(&mut world, 300);
-    assert_below("the error", error, 0.01);
-    assert_below("gain of head", gain, 0.001);
-    assert_below("the trembling", trembling(&mut world, 60), 0.001);
+    // By default each link may give by its tolerance before it is taken.
+    for (mut world, stretch) in [(direct(), 0.001), (auto(), 0.0025)] {
+        let chain = Chain::level(&mut world, 20);
+        world.join(Revolute::at(chain.end), None, chain.last());
+        let (error, gain) = error_and_gain(&mut world, 300);
+        assert_below("the error", error, stretch * 20.0 * LINK);
+        assert_below("gain of head", gain, 0.001);
+        assert_below("the trembling", trembling(&mut world, 60), 0.001);
+    }
 }
 
 #[test]
@@ -47,6 +49,7 @@ fn a_chain_that_is_too_short_for_its_anchors_stays_calm() {
     world.join(Revolute::local([11.0, 0.0], [0.5 * LINK, 0.0]), None, chain.last());
     assert_below("the speed", world.worst(300, top_speed), 2.0);
     assert_below("the trembling", trembling(&mut world, 300), 0.001);
+    assert_below("the speed of what stands still", top_speed(&world), 0.01);
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn a_car_drives_over_a_plank_bridge() {
     assert_below("% of stretch in the planks", 100.0 * error / 20.0, 0.5);
     assert_below("the car's dip", 0.9 - lowest, 0.6);
     assert_below("the bridge's end, beside the car's place", 22.0, world.get(car).position().x);
-    assert_eq!(most_taken, 23);
+    assert!(most_taken >= 22, "the planks and both tyres must have been taken, not {most_taken} bodies");
 }
 
 #[test]

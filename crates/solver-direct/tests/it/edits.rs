@@ -35,7 +35,8 @@ fn a_body_in_the_slot_of_a_taken_one_falls_freely() {
     let newcomer = world.add(disc([20.0, 0.0], 1.0, 1.0));
     world.run(60);
     assert_near("the speed", world.get(newcomer).velocity().y, -GRAVITY, 0.001);
-    assert_eq!(world.split(), [0, 2, 0]);
+    world.run(240);
+    assert_eq!(world.stats().solver.direct_islands + world.stats().solver.iterative_islands, 2);
 }
 
 #[test]
@@ -57,13 +58,14 @@ fn a_new_solver_takes_up_the_load_at_once() {
 }
 
 #[test]
-fn a_chain_is_taken_once_its_joints_are_made_rigid() {
-    let (mut world, ..) = hanging_ball();
+fn a_loaded_chain_follows_the_softness_that_it_is_given() {
+    let (mut world, chain, ball) = hanging_ball();
     let hinges: Vec<_> = world.constraints().map(|hinge| hinge.id()).collect();
-    for (softness, split) in [(Softness::new(1e6, 1e4), [0, 1, 0]), (Softness::RIGID, [1, 0, 0])] {
+    let load: Real = (0..hinges.len()).map(|index| GRAVITY * (1010 - index) as Real).sum();
+    for (softness, sag) in [(Softness::new(1e6, 1e5), load / 1e6), (Softness::RIGID, 0.0)] {
         hinges.iter().for_each(|&hinge| world.constraint_mut(hinge).unwrap().set_softness(softness).unwrap());
-        world.run(70);
-        assert_eq!(world.split(), split);
+        world.run(200);
+        assert_near("the height", world.get(ball).position().y, chain.end.y - 1.0 - sag, 0.001);
     }
 }
 

@@ -1,9 +1,9 @@
-//! Random linkages with masses from 1 to 10,000 kg, let go from rest.
+//! Random linkages whose masses and inertias differ by up to 10,000 times, let go from rest.
 
 use jostle2d::prelude::*;
 
-use crate::rigs::RIGGING;
-use crate::support::{Shorthands, assert_below, auto, error_and_gain};
+use crate::rigs::{RIGGING, disc};
+use crate::support::{RATES, Shorthands, assert_below, at_rate, auto, direct, error_and_gain, soft, spook};
 
 const BODIES: usize = 25;
 const SEEDS: u64 = 24;
@@ -51,4 +51,54 @@ fn trees_hold_together_and_gain_no_energy() {
 #[test]
 fn loops_hold_together_and_gain_no_energy() {
     check(|seed| 1 + seed as usize % 6);
+}
+
+/// Eight discs 1 m apart on hinges, rods and welds. The heaviest outweighs the lightest by the first ratio, and the
+/// inertias for each kilogram differ by the second.
+fn uneven_linkage(world: &mut World, random: &mut fastrand::Rng, [masses, inertias]: [Real; 2]) {
+    let mut parts: Vec<(BodyId, Vector)> = Vec::new();
+    for index in 0..8usize {
+        let parent = (index > 0).then(|| parts[random.usize(index.saturating_sub(2)..index)]);
+        let (above, from) = (parent.map(|parent| parent.0), parent.map_or_else(Vector::zeros, |parent| parent.1));
+        let place = from + Rotation::new(std::f32::consts::TAU * random.f32()) * Vector::x();
+        let [mass, thinness] = [masses, inertias].map(|ratio| ratio.powf(0.5 * random.u8(0..3) as Real));
+        let body = world.add(disc(place, 0.5 / thinness.sqrt(), mass));
+        match random.u8(..4) {
+            0 => world.join(Distance::at(from, place), above, body),
+            1 => world.join(Lock::at(0.5 * (from + place)), above, body),
+            _ => world.join(Revolute::at(0.5 * (from + place)), above, body),
+        };
+        parts.push((body, place));
+    }
+}
+
+/// The worst joint error, as a share of the linkage's length, and the worst gain of head.
+fn sweep_ratios(make: fn() -> World) -> (Real, Real) {
+    let (mut random, mut worst) = (fastrand::Rng::with_seed(9), (0.0, 0.0));
+    let ratios = [1.0, 100.0, 1e4].into_iter().flat_map(|masses| [1.0, 100.0, 1e4].map(|inertias| [masses, inertias]));
+    for (ratios, rate) in ratios.flat_map(|ratios| RATES.map(|rate| (ratios, rate))) {
+        let mut world = at_rate(make(), rate);
+        uneven_linkage(&mut world, &mut random, ratios);
+        let steps = world.steps_in(4.0);
+        let (error, gain) = error_and_gain(&mut world, steps);
+        println!("{ratios:?} at {rate} Hz: {error} m of error, {gain} m of gain");
+        worst = (Real::max(worst.0, error / 8.0), Real::max(worst.1, gain));
+    }
+    worst
+}
+
+#[test]
+fn linkages_hold_together_at_any_ratio_of_mass_or_inertia() {
+    for make in [auto, direct] {
+        let (error, gain) = sweep_ratios(make);
+        assert_below("% of error", 100.0 * error, 0.5);
+        assert_below("gain of head", gain, 0.01);
+    }
+}
+
+#[test]
+fn no_solver_blows_a_linkage_up() {
+    for make in [soft, spook] {
+        assert_below("gain of head", sweep_ratios(make).1, 0.1);
+    }
 }

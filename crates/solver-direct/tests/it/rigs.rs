@@ -72,8 +72,8 @@ pub(crate) fn demolition(world: &mut World, columns: usize, rows: usize) -> Vec<
     (0..columns * rows).map(|index| world.add(block(place(index), 0.8, 5.0))).collect()
 }
 
-/// A square net of discs and rods, hung by its top row.
-pub(crate) fn net(world: &mut World, left: Real, side: usize) {
+/// A square net of 1 kg discs and 1 m rods, hung by its top row. Returns the knot in the middle of its lower edge.
+pub(crate) fn net(world: &mut World, left: Real, side: usize) -> BodyId {
     let mut knots = Vec::new();
     for index in 0..side * side {
         let place = Vector::new(left + (index % side) as Real, -((index / side) as Real));
@@ -83,5 +83,36 @@ pub(crate) fn net(world: &mut World, left: Real, side: usize) {
             world.join(Distance::at(place - Vector::x(), place), knots[index - 1], knot);
         }
         knots.push(knot);
+    }
+    knots[side * side - side / 2]
+}
+
+/// Boxes of these masses, from the bottom up, on a floor at zero and 1% out of line. Returns the top one.
+pub(crate) fn stack(world: &mut World, size: impl Into<Vector>, masses: impl IntoIterator<Item = Real>) -> BodyId {
+    let size = size.into();
+    floor(world, 0.0);
+    let add = |(row, mass): (usize, Real)| {
+        let place = [0.01 * size.x * if row % 2 == 0 { 1.0 } else { -1.0 }, size.y * (row as Real + 0.5)];
+        world.add(Body::dynamic().mass(mass).position(place).shape(Shape::rectangle(size.x, size.y).friction(0.6)))
+    };
+    masses.into_iter().enumerate().map(add).fold(None, |_, body| Some(body)).unwrap()
+}
+
+/// A doll of 66 kg with a person's masses, whose parts collide with other dolls but not with each other.
+pub(crate) fn rag_doll(world: &mut World, center: impl Into<Vector>, angle: Real) {
+    let (center, team) = (center.into(), Filter::default().with_team(-1 - world.body_count() as i32));
+    let part =
+        |place: Vector, mass| Body::dynamic().mass(mass).position(place).shape(Shape::capsule(0.22, 0.06).filter(team));
+    let trunk = world.add(part(center, 30.0).angle(angle));
+    let limbs: [(Real, &[Real]); 5] =
+        [(0.0, &[5.0]), (1.3, &[2.0, 1.5]), (-1.3, &[2.0, 1.5]), (2.9, &[8.0, 4.0]), (-2.9, &[8.0, 4.0])];
+    for (way, masses) in limbs {
+        let (stride, mut parent, mut place) = (Rotation::new(angle + way) * Vector::new(0.3, 0.0), trunk, center);
+        for &mass in masses {
+            place += stride;
+            let body = world.add(part(place, mass).angle(angle + way));
+            world.join(Revolute::at(place - 0.5 * stride).limits(-1.0, 1.0), parent, body);
+            parent = body;
+        }
     }
 }

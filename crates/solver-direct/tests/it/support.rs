@@ -2,7 +2,7 @@
 
 use jostle2d::dynamics::{Goal, SolverStats};
 use jostle2d::prelude::*;
-use jostle2d::solvers::{Direct, Soft};
+use jostle2d::solvers::{Direct, Soft, Spook};
 use jostle2d::{BodyRef, WorldBuilder};
 
 pub(crate) const GRAVITY: Real = 10.0;
@@ -24,6 +24,23 @@ pub(crate) fn soft() -> World {
     awake(World::builder(Soft::default()))
 }
 
+pub(crate) fn spook() -> World {
+    awake(World::builder(Spook::default()))
+}
+
+/// In steps a second.
+pub(crate) const RATES: [Real; 4] = [30.0, 60.0, 120.0, 240.0];
+
+pub(crate) fn at_rate(mut world: World, rate: Real) -> World {
+    world.set_dt(1.0 / rate).unwrap();
+    world
+}
+
+/// A number between two, as likely in each decade.
+pub(crate) fn spread(random: &mut fastrand::Rng, low: Real, high: Real) -> Real {
+    low * (high / low).powf(random.f32())
+}
+
 /// Shorthands for calls that are known to succeed.
 pub(crate) trait Shorthands {
     fn add(&mut self, body: Body) -> BodyId;
@@ -31,9 +48,10 @@ pub(crate) trait Shorthands {
     /// With no `a`, to the world.
     fn join(&mut self, constraint: impl Connect, a: impl Into<Option<BodyId>>, b: BodyId) -> ConstraintId;
     fn run(&mut self, steps: usize);
+    fn steps_in(&self, seconds: Real) -> usize;
     /// Takes steps, and returns the most that `measure` came to after any. One that is not a number counts as most.
     fn worst(&mut self, steps: usize, measure: impl FnMut(&World) -> Real) -> Real;
-    /// The islands that were solved directly, handed over, and of those refused.
+    /// The islands that had links solved exactly, those that had none, and those in which some were refused.
     fn split(&self) -> [u32; 3];
 }
 
@@ -56,6 +74,10 @@ impl Shorthands for World {
 
     fn run(&mut self, steps: usize) {
         self.worst(steps, |_| 0.0);
+    }
+
+    fn steps_in(&self, seconds: Real) -> usize {
+        (seconds / self.dt()).round() as usize
     }
 
     fn worst(&mut self, steps: usize, mut measure: impl FnMut(&World) -> Real) -> Real {
@@ -91,8 +113,12 @@ pub(crate) fn joint_error(world: &World) -> Real {
 }
 
 /// The energy, as the height in metres to which it would lift everything.
+///
+/// A velocity is that of the last sub-step, so it goes with the height at the middle of that.
 pub(crate) fn head(world: &World) -> Real {
-    let energy = |body: BodyRef<'_>| body.kinetic_energy() + body.mass() * GRAVITY * body.center_of_mass().y;
+    let lag = 0.5 * world.dt() / world.stats().solver.substeps.max(1) as Real;
+    let height = |body: BodyRef<'_>| body.center_of_mass().y - lag * body.velocity().y;
+    let energy = |body: BodyRef<'_>| body.kinetic_energy() + body.mass() * GRAVITY * height(body);
     world.bodies().map(energy).sum::<Real>() / world.bodies().map(|body| body.mass() * GRAVITY).sum::<Real>()
 }
 

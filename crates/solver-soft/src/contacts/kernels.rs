@@ -14,6 +14,7 @@ use jostle2d_parallel::internal::{Lanes, Mask, Quad, Simd, VectorLanes, Wide, Wi
 
 use super::Block;
 use crate::bodies::{Indices, InverseMass, Twist, TwistLanes};
+use crate::overloads::growth;
 use crate::tuning::Tuning;
 
 /// The inverse mass given to a row that moves nothing. It keeps that row's impulse at next to zero.
@@ -29,7 +30,7 @@ const SPRINGY_STRAIN: Real = 0.25;
 #[derive(Clone, Debug)]
 pub(super) struct Work<const POINTS: usize, const COUPLINGS: usize> {
     normal: VectorLanes,
-    masses: [TwistLanes; 2],
+    pub(super) masses: [TwistLanes; 2],
     points: [Point; POINTS],
     /// With two points: the change in one's rate for a unit impulse at the other.
     coupling: [Lanes; COUPLINGS],
@@ -289,6 +290,16 @@ impl<const POINTS: usize, const COUPLINGS: usize> Work<POINTS, COUPLINGS> {
         let mut sides = Sides::gather(simd, velocity, &block.seats, variant.a_moves);
         self.solve(simd, block, &mut sides, demands, None);
         sides.scatter(simd, velocity, &block.seats);
+    }
+
+    /// How far the load that the step has added would move the bodies in a sub-step, in the world's units.
+    #[inline(always)]
+    pub(super) fn added_give<S: Simd>(&self, simd: S, block: &Block, tuning: &Tuning) -> Wide<S> {
+        let mut last = block.normal_impulses[0].load(simd);
+        if POINTS == 2 {
+            last += block.normal_impulses[1].load(simd);
+        }
+        growth(last, block.total_impulse.load(simd), tuning) * self.points[0].axis.inverse_mass.load(simd) * tuning.h
     }
 
     /// The pass after the bodies have moved: no spring, and friction.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use jostle2d_dynamics::Problem;
 use jostle2d_dynamics::internal::{ContactLanes, ContactSource, OUT_OF_REACH, coefficients};
+use jostle2d_dynamics::{Link, Overload, Problem};
 use jostle2d_math::Real;
 use jostle2d_math::internal::lengthen;
 use jostle2d_parallel::internal::{LANES, Simd};
@@ -12,6 +12,7 @@ use super::kernels::{SoftLaw, Variant, Work};
 use super::{Block, ContactBatches, Kind};
 use crate::bodies::Bodies;
 use crate::layout::COLORS;
+use crate::overloads::report;
 use crate::tuning::Tuning;
 
 /// In N·s/m: a grip that does not creep.
@@ -150,6 +151,24 @@ impl ContactWork {
             let blocks = batches.batch_mut(run.color, run.kind).blocks.iter_mut();
             each_block!(self, run, blocks, |block, work, variant| {
                 work.relax(simd, variant, block, velocity, displacement, tuning)
+            });
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn find_overloads<S: Simd>(
+        &mut self,
+        simd: S,
+        batches: &ContactBatches,
+        problem: &Problem<'_>,
+        tuning: &Tuning,
+        found: &mut Vec<Overload>,
+    ) {
+        for run in &self.runs {
+            each_block!(self, run, batches.batch(run.color, run.kind).blocks.iter(), |block, work, _variant| {
+                let give = work.added_give(simd, block, tuning) * tuning.meters_per_unit;
+                let link = |lane: usize| (Link::Contact(block.slots[lane]), problem.contacts[block.slots[lane]].bodies);
+                report(give, &work.masses, link, found)
             });
         }
     }

@@ -51,9 +51,11 @@ pub(crate) struct RowKind {
     goal: GoalKind,
     is_soft: bool,
     is_capped: bool,
+    /// Its goal has a speed.
+    is_wound: bool,
 }
 
-persist!(RowKind { equation, measure, goal, is_soft, is_capped });
+persist!(RowKind { equation, measure, goal, is_soft, is_capped, is_wound });
 
 /// The kinds of a joint's enabled equations.
 pub(crate) type Signature = SmallVec<[RowKind; 8]>;
@@ -73,12 +75,13 @@ pub(crate) fn signature(joint: &Joint) -> Signature {
         goal: goal(equation).0,
         is_soft: !equation.softness.is_rigid(),
         is_capped: equation.force_bounds.iter().any(|bound| bound.is_finite()),
+        is_wound: equation.goal_speed != [0.0; 2],
     };
     enabled.map(kind).collect()
 }
 
 fn goal(equation: &Equation) -> (GoalKind, [Real; 2]) {
-    match equation.goal {
+    match equation.goal_at(0.0) {
         Goal::Hold(target) => (GoalKind::Hold, [target; 2]),
         Goal::Speed(speed) => (GoalKind::Speed, [speed; 2]),
         Goal::Spring(rest) => (GoalKind::Spring, [rest; 2]),
@@ -111,12 +114,14 @@ struct RowBlock {
     extras: [VectorLanes; 2],
     /// The ratio; or a raw row's value.
     ratio: Lanes,
+    /// As the step begins.
     goal: [Lanes; 2],
+    goal_speed: [Lanes; 2],
     force_bounds: [Lanes; 2],
     softness: [Lanes; 4],
 }
 
-persist!(RowBlock { impulse, total_impulse, anchors, extras, ratio, goal, force_bounds, softness });
+persist!(RowBlock { impulse, total_impulse, anchors, extras, ratio, goal, goal_speed, force_bounds, softness });
 
 impl RowBlock {
     fn set(&mut self, lane: usize, equation: &Equation, problem: &Problem<'_>, bodies: [u32; 2]) {
@@ -138,6 +143,7 @@ impl RowBlock {
             self.anchors[side].set(lane, anchors[side]);
             self.extras[side].set(lane, extras[side]);
             self.goal[side][lane] = goal(equation).1[side];
+            self.goal_speed[side][lane] = equation.goal_speed[side];
             self.force_bounds[side][lane] = equation.force_bounds[side].clamp(-Real::MAX, Real::MAX);
         }
         self.softness
@@ -149,8 +155,9 @@ impl RowBlock {
     fn fields(&mut self) -> impl Iterator<Item = &mut Lanes> {
         let vectors =
             [&mut self.impulse, &mut self.total_impulse].into_iter().chain(&mut self.anchors).chain(&mut self.extras);
+        let goals = self.goal.iter_mut().chain(&mut self.goal_speed);
         let scalars =
-            [&mut self.ratio].into_iter().chain(&mut self.goal).chain(&mut self.force_bounds).chain(&mut self.softness);
+            [&mut self.ratio].into_iter().chain(goals).chain(&mut self.force_bounds).chain(&mut self.softness);
         vectors.flat_map(|VectorLanes { x, y }| [x, y]).chain(scalars)
     }
 }

@@ -1,7 +1,7 @@
 //! Runs the equation kernels over a group's batches.
 
-use jostle2d_dynamics::RigidBody;
 use jostle2d_dynamics::internal::BodyLanes;
+use jostle2d_dynamics::{Link, Overload, RigidBody};
 use jostle2d_math::Real;
 use jostle2d_parallel::internal::{Lanes, Quad, Simd, Wide, WideVector, gather};
 
@@ -10,6 +10,7 @@ use super::points::PointsWork;
 use super::scalar::ScalarWork;
 use super::{GoalKind, JointBatches, MeasureKind, RowKind};
 use crate::bodies::{Bodies, Indices, Twist, TwistLanes};
+use crate::overloads::{growth, report};
 use crate::tuning::Tuning;
 
 /// What a group's joints need within a step, in the order in which they are solved.
@@ -187,6 +188,7 @@ impl JointWork {
                     continue;
                 }
                 let Some(work) = scalars.next() else { return };
+                work.time += tuning.h;
                 if kind.has_turning_jacobian() {
                     let impulse = row.impulse.x.load(simd);
                     let before = [work.spread(simd, 0, impulse), work.spread(simd, 1, impulse)];
@@ -209,6 +211,38 @@ impl JointWork {
             work.correction[0].set(correction[0]);
             work.correction[1].set(correction[1]);
             scatter_both(simd, twists, bodies.velocity, &head.seats)
+        });
+    }
+
+    #[inline(always)]
+    pub(crate) fn find_overloads<S: Simd>(
+        &mut self,
+        simd: S,
+        batches: &mut JointBatches,
+        tuning: &Tuning,
+        found: &mut Vec<Overload>,
+    ) {
+        each_head!(self, batches, |kinds, head, work, rows, points, scalars| {
+            let mut give = Wide::splat(simd, 0.0);
+            for (&kind, row) in kinds.iter().zip(rows) {
+                let inverse_mass = if kind.measure == MeasureKind::Points {
+                    let Some(point) = points.next() else { return };
+                    point.inverse_mass(simd, &[work.masses[0].load(simd), work.masses[1].load(simd)])
+                } else {
+                    let Some(scalar) = scalars.next() else { return };
+                    scalar.mass.load(simd).recip_or_zero()
+                };
+                let (last, total) = (row.impulse.load(simd), row.total_impulse.load(simd));
+                let added = growth(last.dot(last).sqrt(), total.dot(total).sqrt(), tuning);
+                let unit = if kind.measure == MeasureKind::Angle { 1.0 } else { tuning.meters_per_unit };
+                give = give.max(added * inverse_mass * (tuning.h * unit));
+            }
+            report(
+                give,
+                &work.masses,
+                |lane| (Link::Joint(head.slots[lane]), head.bodies.each_ref().map(|side| side[lane])),
+                found,
+            )
         });
     }
 }

@@ -4,6 +4,9 @@
 //! error = (x_b + r_b) − (x_a + r_a)        rate = (v_b + ω_b × r_b) − (v_a + ω_a × r_a)
 //! K = Σ M⁻¹ + I⁻¹ · [r_y², −r_x r_y; −r_x r_y, r_x²]
 //! ```
+//!
+//! A rigid pair gives a little under load. Impulses at two points that are apart would make a couple, which drains a
+//! spin. So both arms reach to one point: the anchor of the body that is harder to turn, or between the two.
 
 use jostle2d_parallel::internal::{Lanes, Simd, VectorLanes, Wide, WideVector};
 
@@ -17,6 +20,9 @@ const SINGULAR: f32 = 1e-6;
 
 /// An impulse that was scaled down to its cap comes to at least this share of it, after rounding.
 const AT_CAP: f32 = 1.0 - 1e-5;
+
+/// As a share of the arms: the widest gap that they reach across. Longer arms would make an overloaded chain flail.
+const LARGEST_SHIFT: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct PointsWork {
@@ -33,8 +39,14 @@ pub(super) struct PointsWork {
 impl PointsWork {
     #[inline(always)]
     pub(super) fn evaluate<S: Simd>(&mut self, simd: S, kind: RowKind, row: &RowBlock, now: &Progress<S>) {
-        let ([a, b], mut error) = self.span.now(simd, now);
+        let ([mut a, mut b], mut error) = self.span.now(simd, now);
         let [mass_a, mass_b] = now.masses;
+        if !(kind.is_soft || kind.is_capped) {
+            let share = mass_a.angular * (mass_a.angular + mass_b.angular).recip_or_zero();
+            let reach = (a.dot(a) + b.dot(b)) * (LARGEST_SHIFT * LARGEST_SHIFT);
+            let shift = error * (reach / (reach + error.dot(error) + 1e-30));
+            (a, b) = (a + shift * share, b + shift * (share - 1.0));
+        }
         let (turned_a, turned_b, linear) = (a * mass_a.angular, b * mass_b.angular, mass_a.linear + mass_b.linear);
         let mut xx = linear.x + (turned_a.y * a.y + turned_b.y * b.y);
         let mut yy = linear.y + (turned_a.x * a.x + turned_b.x * b.x);
@@ -55,6 +67,13 @@ impl PointsWork {
             (is_regular.select(xx, yy) * scale).store(),
         ];
         (self.arms, self.error) = ([a.store(), b.store()], error.store());
+    }
+
+    /// The mean of K's diagonal.
+    #[inline(always)]
+    pub(super) fn inverse_mass<S: Simd>(&self, simd: S, [mass_a, mass_b]: &[InverseMass<S>; 2]) -> Wide<S> {
+        let (a, b, linear) = (self.arms[0].load(simd), self.arms[1].load(simd), mass_a.linear + mass_b.linear);
+        (linear.x + linear.y + mass_a.angular * a.dot(a) + mass_b.angular * b.dot(b)) * 0.5
     }
 
     /// The angular impulses on A and B that go with this impulse.

@@ -19,7 +19,9 @@ use crate::tuning::Tuning;
 pub(super) struct ScalarWork {
     value: Lanes,
     start_value: Lanes,
-    mass: Lanes,
+    /// Since the step began.
+    pub(super) time: Real,
+    pub(super) mass: Lanes,
     jacobian: [TwistLanes; 2],
     /// Of a soft row: keep, rate gain and error gain.
     gains: [Lanes; 3],
@@ -38,6 +40,7 @@ impl ScalarWork {
         (head, all): (&Head, &[RigidBody]),
         starts: &[BodyLanes<S>; 2],
     ) {
+        self.time = 0.0;
         match kind.measure {
             MeasureKind::Angle => {
                 self.jacobian[0].angular = (-row.ratio.load(simd)).store();
@@ -165,9 +168,16 @@ impl ScalarWork {
         is_relaxing: bool,
     ) -> Wide<S> {
         let (impulse, mass, zero) = (row.impulse.x.load(simd), self.mass.load(simd), Wide::splat(simd, 0.0));
-        let (value, goal) = (self.value.load(simd), row.goal[0].load(simd));
-        let rate = self.rate(simd, kind, twists);
-        let rate = if kind.goal == GoalKind::Speed { rate - goal } else { rate };
+        let (mut goal, mut upper) = (row.goal[0].load(simd), row.goal[1].load(simd));
+        let (value, mut rate) = (self.value.load(simd), self.rate(simd, kind, twists));
+        if kind.goal == GoalKind::Speed {
+            rate -= goal;
+        } else if kind.is_wound {
+            let speeds = [row.goal_speed[0].load(simd), row.goal_speed[1].load(simd)];
+            (goal, upper) = (goal + speeds[0] * self.time, upper + speeds[1] * self.time);
+            // Only the nearer limit can push.
+            rate -= (value - goal).lt(upper - value).select(speeds[0], speeds[1]);
+        }
         let stopping = impulse - mass * rate;
         let (steady, error_gain) = if is_relaxing && kind.is_partly_relaxed() {
             (impulse - self.gains[1].load(simd) * self.stiff_share.load(simd) * rate, zero)
@@ -188,7 +198,7 @@ impl ScalarWork {
             GoalKind::Range => {
                 // Short of a rigid limit, the gap may close within the sub-step but no more. One signed impulse
                 // serves both limits, since only one of them can push.
-                let (above, below) = (value - goal, value - row.goal[1].load(simd));
+                let (above, below) = (value - goal, value - upper);
                 let closing = mass * tuning.inverse_h;
                 let (short_of_lower, short_of_upper) =
                     if kind.is_soft { (zero, zero) } else { (stopping - closing * above, stopping - closing * below) };

@@ -6,7 +6,7 @@ mod place;
 mod regroup;
 mod seating;
 
-use jostle2d_dynamics::{ContactForces, Problem};
+use jostle2d_dynamics::{ContactForces, Overload, Problem};
 use jostle2d_math::internal::{NONE, Reused, Tracked};
 use jostle2d_math::{Real, Vector, persist, state};
 use jostle2d_parallel::internal::{LANES, Quad};
@@ -67,9 +67,11 @@ pub(crate) struct Batches {
     pub(crate) contacts: ContactBatches,
     pub(crate) joints: JointBatches,
     pub(crate) count: usize,
+    /// Found in the last sub-step, and handed to the partner before the step ends.
+    pub(crate) overloads: Vec<Overload>,
 }
 
-state!(Batches { contacts, joints, count });
+state!(Batches { contacts, joints, count, ..overloads });
 
 #[derive(Debug, Default)]
 pub(crate) struct Group {
@@ -79,9 +81,19 @@ pub(crate) struct Group {
     pub(crate) batches: Batches,
     /// How many constraints of the seam reach into the group.
     pub(crate) ties: usize,
+    /// Within a step: a partner moves some of its bodies.
+    pub(crate) is_shared: bool,
 }
 
-state!(Group { members, vacancies, batches, ties });
+state!(Group { members, vacancies, batches, ties, ..is_shared });
+
+impl Group {
+    /// Whether the group must take turns with the seam or with a partner.
+    #[inline]
+    pub(crate) fn is_tied(&self) -> bool {
+        self.ties > 0 || self.is_shared
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 struct Seat {
@@ -153,6 +165,12 @@ impl Layout {
         for &slot in problem.contacts.added {
             self.add_contact(slot, problem, impulses_of(problem.start_forces(slot), self.h));
         }
+    }
+
+    /// The number of an active body's seat.
+    #[inline]
+    pub(crate) fn seat_of(&self, body: u32) -> usize {
+        self.seats[body as usize].number as usize
     }
 
     /// How many constraints are between groups.

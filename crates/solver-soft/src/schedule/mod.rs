@@ -4,7 +4,7 @@ mod tied;
 
 use std::ops::Range;
 
-use jostle2d_dynamics::{Motion, Problem};
+use jostle2d_dynamics::{Motion, Partner, Problem};
 use jostle2d_math::Vector;
 use jostle2d_math::internal::{NONE, lengthen};
 use jostle2d_parallel::dispatch;
@@ -43,6 +43,8 @@ struct Step<'a> {
     problem: &'a Problem<'a>,
     tuning: &'a Tuning,
     backend: Backend,
+    /// There is a partner to report overloads to.
+    finds_overloads: bool,
 }
 
 /// Constraints and the bodies that they act on: a group, or the seam with all groups' bodies.
@@ -68,7 +70,7 @@ impl<'a> Part<'a> {
     }
 
     fn begin(&mut self, work: &mut Work) {
-        let Step { problem, tuning, backend } = self.step;
+        let Step { problem, tuning, backend, .. } = self.step;
         work.contacts.plan(&self.batches.contacts);
         work.joints.plan(&self.batches.joints);
         lengthen(&mut work.drives, self.members.len());
@@ -101,19 +103,31 @@ impl<'a> Part<'a> {
         });
     }
 
-    fn relax(&mut self, work: &mut Work) {
+    fn relax(&mut self, work: &mut Work, substep: u32) {
         let tuning = self.step.tuning;
         dispatch!(self.step.backend, simd => work.joints.relax(simd, &mut self.batches.joints, &mut self.bodies, tuning));
         dispatch!(self.step.backend, simd => work.contacts.relax(simd, &mut self.batches.contacts, &mut self.bodies, tuning));
+        if self.step.finds_overloads && substep + 1 == tuning.substeps {
+            self.find_overloads(work);
+        }
     }
 
-    /// The rest of one sub-step, and unless it is the last, the start of the next.
-    fn carry_on(&mut self, work: &mut Work, substep: u32) {
-        self.relax(work);
-        if substep + 1 < self.step.tuning.substeps {
+    /// The rest of one sub-step, and the warm start of the next. Says whether there is one.
+    fn carry_on(&mut self, work: &mut Work, substep: u32) -> bool {
+        self.relax(work, substep);
+        let is_more_to_come = substep + 1 < self.step.tuning.substeps;
+        if is_more_to_come {
             self.kick(work);
-            self.push(work);
         }
+        is_more_to_come
+    }
+
+    fn find_overloads(&mut self, work: &mut Work) {
+        let (Batches { contacts, joints, overloads, .. }, tuning) = (&mut *self.batches, self.step.tuning);
+        dispatch!(self.step.backend, simd => {
+            work.joints.find_overloads(simd, joints, tuning, overloads);
+            work.contacts.find_overloads(simd, contacts, self.step.problem, tuning, overloads);
+        });
     }
 }
 
@@ -123,8 +137,9 @@ pub(crate) fn run(
     problem: &Problem<'_>,
     tuning: &Tuning,
     motions: &mut [Motion],
+    mut partner: Option<&mut dyn Partner>,
 ) {
-    let step = Step { problem, tuning, backend: backend(problem.executor) };
+    let step = Step { problem, tuning, backend: backend(problem.executor), finds_overloads: partner.is_some() };
     let size = problem.bodies.active.len() + problem.contacts.active.len() + problem.joints.active.len();
     let threads = if size < FEWEST_TO_SHARE { 1 } else { problem.executor.threads() };
     let seats = layout.groups.len() * GROUP_SEATS;
@@ -137,28 +152,43 @@ pub(crate) fn run(
     let (displacement, pose) = rest.split_at_mut(seats);
     let mut all = Bodies { velocity, displacement, pose };
 
+    let shared = partner.as_ref().map_or(&[][..], |partner| partner.bodies());
+    turns.share(shared, layout);
+    let is_partner_busy = !shared.is_empty();
     run_free_groups(step, &mut layout.groups, &mut all, &mut of_threads[..threads]);
-    if layout.seam_size() > 0 {
-        tied::run(step, layout, &mut all, turns, threads > 1);
+    if is_partner_busy || layout.seam_size() > 0 {
+        let busy = partner.as_mut().filter(|_| is_partner_busy).map(|partner| (&mut **partner as _, &mut *motions));
+        tied::run(step, layout, &mut all, turns, threads > 1, busy);
+    }
+    if let Some(partner) = partner {
+        let seams = layout.bands.iter_mut().map(|band| &mut band.seam);
+        for batches in layout.groups.iter_mut().map(|group| &mut group.batches).chain(seams) {
+            partner.note(&batches.overloads);
+            batches.overloads.clear();
+        }
     }
     for (index, group) in layout.groups.iter().enumerate() {
         let results = all.velocity[index * GROUP_SEATS..].iter().zip(&all.displacement[index * GROUP_SEATS..]);
         for (&body, (velocity, moved)) in group.members.iter().zip(results).filter(|(body, _)| **body != NONE) {
-            let linear = |quad: &Quad| Vector::new(quad[0], quad[1]);
-            motions[body as usize] = Motion::new(linear(velocity), velocity[2], linear(moved), moved[2]);
+            motions[body as usize] = motion_of(velocity, moved);
         }
     }
 }
 
-/// Each group that the seam does not reach runs its whole step in one go.
+#[inline]
+fn motion_of(velocity: &Quad, moved: &Quad) -> Motion {
+    Motion::new(Vector::new(velocity[0], velocity[1]), velocity[2], Vector::new(moved[0], moved[1]), moved[2])
+}
+
+/// Each group that is not tied runs its whole step in one go.
 fn run_free_groups(step: Step<'_>, groups: &mut [Group], all: &mut Bodies<'_>, works: &mut [Work]) {
-    let free = all.split(groups, 0..groups.len()).filter(|(group, _)| group.ties == 0 && !group.is_empty());
+    let free = all.split(groups, 0..groups.len()).filter(|(group, _)| !group.is_tied() && !group.is_empty());
     let run = |work: &mut Work, (group, bodies)| {
         let mut part = Part::of_group(step, group, bodies);
         part.clear();
         part.begin(work);
-        part.push(work);
         for substep in 0..step.tuning.substeps {
+            part.push(work);
             part.drift(false);
             part.carry_on(work, substep);
         }

@@ -60,11 +60,13 @@ pub(crate) struct Bodies {
     pub(crate) held_back: Vec<Vec<u32>>,
     /// While contacts are screened: the bodies that are not at rest. Unlike `paces`, it stays in the cache.
     pub(crate) restless: BitSet,
+    /// By island, while dangling limbs are looked for.
+    pub(crate) reposes: Vec<crate::dangling::Repose>,
 }
 
-copied!(Bodies { records, states, motions, paces, trends, joints, springs, loads, added_masses, awake, roster, sleepers, settled, settled_before, forced, ignored_pairs, ..unladen, set_back, setbacks, held_back, restless });
+copied!(Bodies { records, states, motions, paces, trends, joints, springs, loads, added_masses, awake, roster, sleepers, settled, settled_before, forced, ignored_pairs, ..unladen, set_back, setbacks, held_back, restless, reposes });
 
-cached!(Bodies { states, motions, paces, trends, joints, added_masses, awake, roster, sleepers, settled, settled_before, forced, ..records, springs, loads, unladen, set_back, setbacks, ignored_pairs, held_back, restless });
+cached!(Bodies { states, motions, paces, trends, joints, added_masses, awake, roster, sleepers, settled, settled_before, forced, ..records, springs, loads, unladen, set_back, setbacks, ignored_pairs, held_back, restless, reposes });
 
 #[derive(Debug, Default)]
 pub(crate) struct BodyRecord {

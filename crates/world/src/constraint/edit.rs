@@ -51,6 +51,7 @@ impl<'w> ConstraintMut<'w> {
         joint.set_start_forces(|index| old.equations().get(index).map_or_else(Default::default, |old| old.start_force));
         // A game that sets its motor on every frame, changed or not, should not keep the bodies awake.
         let is_changed = joint != *old;
+        self.world.note_moved_goals(slot, &joint);
         self.world.constraints.records[slot] = record;
         self.world.replace_joint(slot, joint);
         if is_changed {

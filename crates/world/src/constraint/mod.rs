@@ -4,13 +4,14 @@ mod connection;
 mod edit;
 mod upkeep;
 mod view;
+mod winding;
 
 use std::sync::Arc;
 
 use jostle2d_constraints::{Constraint, End, Ends};
 use jostle2d_dynamics::internal::Roster;
 use jostle2d_dynamics::{Equation, Goal, Joint, Softness};
-use jostle2d_math::internal::{Arena, BitSet, Key, Tracked};
+use jostle2d_math::internal::{Arena, BitSet, FlatMap, Key, Tracked};
 use jostle2d_math::{ConstraintId, Error, Real, Result, cached, copied};
 
 pub(crate) use self::connection::Options;
@@ -33,11 +34,13 @@ pub(crate) struct Constraints {
     pub(crate) driven: BitSet,
     breakable: BitSet,
     renewed: BitSet,
+    /// By slot and equation: the goals that have been edited lately.
+    windings: FlatMap<[u32; 2], winding::Winding>,
 }
 
-copied!(Constraints { records, joints, roster, driven, breakable, renewed });
+copied!(Constraints { records, joints, roster, driven, breakable, renewed, windings });
 
-cached!(Constraints { roster, driven, breakable, renewed, ..records, joints });
+cached!(Constraints { roster, driven, breakable, renewed, windings, ..records, joints });
 
 #[derive(Debug)]
 pub(crate) struct ConstraintRecord {
@@ -136,8 +139,9 @@ impl World {
             self.set_joint_exclusion(bodies, false);
         }
         self.replace_joint(slot, Joint::default());
+        self.forget_windings(slot);
         self.constraints.records.free(slot);
-        self.islands.loosen();
+        self.disconnect(bodies);
     }
 
     /// A constraint to read, unless the id is stale.

@@ -35,6 +35,7 @@ impl World {
 
         self.choose_friction();
         self.renew_equations();
+        self.wind_goals();
         self.timings.solve = watch.lap();
 
         self.step_particles(banked_share);

@@ -1,0 +1,154 @@
+//! How many times the usual error a link is allowed, for the company that it is in.
+//!
+//! Closed loops are what makes an exact solve dear, and what hides an error: in a pile no one link shows. A pile with L
+//! loops is about √L bodies deep, and factorising it costs about √L for each link. So the tolerance grows as √L. A pile
+//! of like bodies is then left alone at any size, and only the links that stand out of it are taken.
+//!
+//! A machine's joints go by its own loops alone, so a chain stays exact when its ball hits a wall. A *figure* is a small
+//! linkage that is tied to nothing, such as a rag doll or a car. In a heap of figures, each adds to the tolerance.
+
+use jostle2d_dynamics::internal::Islands;
+use jostle2d_dynamics::{Link, Problem};
+use jostle2d_math::internal::{BitSet, Tracked, max, min};
+use jostle2d_math::{Real, persist, state};
+
+/// So many loops of joints count as one of contacts. They do not come and go, and a net's errors add up along it.
+const JOINT_LOOPS_PER_LOOP: Real = 30.0;
+
+/// A mesh with this many loops takes milliseconds to factorise, and is allowed twice as much again.
+const MESH_LOOPS: Real = 3000.0;
+
+/// A linkage is wholly a figure up to this many joints, and less so beyond, as its errors add up. One that is closed,
+/// such as a track or a belt, is one at any size: it must give a little to turn.
+const FIGURE_JOINTS: Real = 12.0;
+
+/// What each figure in a heap adds. Twenty dolls lie on forearms that weigh a thousandth of them, and nobody sees it.
+const PER_FIGURE: Real = 4.0;
+
+/// With this many loops a heap is half formed. A car on its two wheels is no heap.
+const HEAP_LOOPS: Real = 5.0;
+
+/// In metres: the gap from which a world makes a contact.
+const CONTACT_REACH: Real = 0.02;
+
+/// A link's island, which is that of its dynamic bodies.
+#[inline]
+pub(crate) fn island_of(link: Link, problem: &Problem<'_>) -> u32 {
+    problem.island(dynamic_ends(link, problem)[0])
+}
+
+/// A link's two bodies if both are dynamic, and otherwise the one that is, twice.
+#[inline]
+pub(crate) fn dynamic_ends(link: Link, problem: &Problem<'_>) -> [u32; 2] {
+    let ([a, b], is_dynamic) = (link.bodies(problem), |body: u32| problem.bodies[body].is_dynamic());
+    [if is_dynamic(a) { a } else { b }, if is_dynamic(b) { b } else { a }]
+}
+
+/// The closed loops of a body's island, if its bodies are about this thick.
+///
+/// A contact exists a little before its bodies touch. So each of a stack of coins has contacts with a dozen others, and
+/// most of the loops that they make carry nothing.
+#[inline]
+pub(crate) fn loops(body: u32, thickness: Real, problem: &Problem<'_>) -> Real {
+    let island = problem.island(body);
+    let (loops, share) = (problem.island_loops(island) as Real, thickness / (CONTACT_REACH * problem.units_per_meter));
+    if share < 1.0 { max(share * loops - (1.0 - share) * problem.island_size(island) as Real, 0.0) } else { loops }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Crowding {
+    /// The bodies that have a joint, and by slot their linkages.
+    jointed: BitSet,
+    linkages: Tracked<Linkage>,
+    /// One body of each figure.
+    figures: Vec<u32>,
+    /// By island, if there are any figures: how many it holds.
+    heaps: Vec<Real>,
+    bodies: Vec<u32>,
+    sets: Islands,
+    /// By set: the count of joints, and whether one is to the ground.
+    tallies: Vec<(u32, bool)>,
+}
+
+state!(Crowding { jointed, linkages, figures, ..heaps, bodies, sets, tallies });
+
+/// The bodies that hang together by joints alone.
+#[derive(Clone, Copy, Debug, Default)]
+struct Linkage {
+    /// By its own loops.
+    crowding: Real,
+    /// How far it is a figure, from zero to one.
+    looseness: Real,
+}
+
+persist!(Linkage { crowding, looseness });
+
+impl Crowding {
+    pub(crate) fn update(&mut self, problem: &Problem<'_>) {
+        if problem.is_fresh || !(problem.joints.added.is_empty() && problem.joints.removed.is_empty()) {
+            self.find_linkages(problem);
+        }
+        self.heaps.clear();
+        self.heaps.resize(if self.figures.is_empty() { 0 } else { problem.island_bound() }, 0.0);
+        for &body in &self.figures {
+            self.heaps[problem.island(body) as usize] += 1.0;
+        }
+    }
+
+    fn find_linkages(&mut self, problem: &Problem<'_>) {
+        let joints = || problem.joints.active.iter().map(|&slot| dynamic_ends(Link::Joint(slot), problem));
+        self.jointed.clear();
+        joints().flatten().for_each(|body| self.jointed.set(body, true));
+        self.jointed.list_into(&mut self.bodies);
+        self.sets.split(&self.bodies, joints());
+        self.tallies.clear();
+        self.tallies.resize(self.sets.bound(), (0, false));
+        for [a, b] in joints() {
+            let (count, is_anchored) = &mut self.tallies[self.sets.of(a) as usize];
+            (*count, *is_anchored) = (*count + 1, *is_anchored || a == b);
+        }
+        self.figures.clear();
+        self.linkages.grow_with(self.bodies.last().map_or(0, |&last| last as usize + 1), Linkage::default);
+        for (node, &body) in (0..).zip(&self.bodies) {
+            let set = self.sets.of(body);
+            let ((count, is_anchored), bodies) = (self.tallies[set as usize], self.sets.size(set));
+            let is_closed = count >= bodies;
+            let looseness = if is_anchored {
+                0.0
+            } else if is_closed {
+                1.0
+            } else {
+                min(FIGURE_JOINTS / count as Real, 1.0)
+            };
+            let loops = self.sets.loops(set) as Real;
+            let crowding =
+                (1.0 + loops / JOINT_LOOPS_PER_LOOP).sqrt() * (1.0 + (loops / MESH_LOOPS) * (loops / MESH_LOOPS));
+            self.linkages[body as usize] = Linkage { crowding, looseness };
+            self.figures.extend((node == set && !is_anchored).then_some(body));
+        }
+    }
+
+    #[inline]
+    fn linkage(&self, body: u32) -> Linkage {
+        if self.jointed.contains(body) { self.linkages[body as usize] } else { Linkage::default() }
+    }
+
+    /// That of a link with these [`dynamic_ends`], on an island with so many [`loops`].
+    #[inline]
+    pub(crate) fn of(&self, link: Link, bodies: [u32; 2], loops: Real, problem: &Problem<'_>) -> Real {
+        let [first, second] = bodies.map(|body| self.linkage(body));
+        let looseness = max(first.looseness, second.looseness);
+        if matches!(link, Link::Joint(_)) && looseness == 0.0 {
+            return first.crowding;
+        }
+        let figures = if looseness > 0.0 { self.heaps[problem.island(bodies[0]) as usize] } else { 0.0 };
+        let own = if let Link::Joint(_) = link { first.crowding } else { (1.0 + loops).sqrt() };
+        own + looseness * PER_FIGURE * figures * loops / (loops + HEAP_LOOPS)
+    }
+
+    /// How far a link is part of what tumbles about: one for a contact or a figure's joint, and zero for a machine's.
+    #[inline]
+    pub(crate) fn looseness(&self, link: Link, problem: &Problem<'_>) -> Real {
+        if let Link::Joint(_) = link { self.linkage(dynamic_ends(link, problem)[0]).looseness } else { 1.0 }
+    }
+}

@@ -1,0 +1,199 @@
+//! The load path: the links that are solved exactly, because an iterative solver would visibly give under their loads.
+
+pub(crate) mod crowding;
+pub(crate) mod need;
+mod search;
+pub(crate) mod symptoms;
+
+use jostle2d_dynamics::{Link, Problem};
+use jostle2d_math::internal::{BitSet, exp, max, min};
+use jostle2d_math::{Real, state};
+
+use self::crowding::island_of;
+use self::need::{Gauge, Strain, need_of};
+use self::search::Search;
+use self::symptoms::Outcome;
+use crate::link_set::{LinkSet, links};
+use crate::record::{Forces, Record};
+
+/// A link is taken at a need of one, and given back below this.
+const RELEASE: Real = 0.7;
+
+/// No greater need is remembered, so that a blow is soon forgotten.
+const GREATEST_NEED: Real = 30.0;
+
+/// In seconds: the time in which a remembered need falls by a factor of e. A chain that goes slack is soon taut again.
+const CONTACT_MEMORY: Real = 0.1;
+const JOINT_MEMORY: Real = 0.5;
+
+/// Steps between two reviews of the links that are taken.
+const REVIEW_INTERVAL: u64 = 4;
+
+/// No island with more closed loops than this is taken whole. Factorising that many takes about half a millisecond.
+const MOST_LOOPS: u32 = 600;
+
+/// How much of an island is taken.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Extent {
+    /// Its needy links.
+    Links,
+    /// All of it, if it has a needy link.
+    NeedyIslands,
+    /// All of it, or if it has too many loops and the wrapped solver takes turns, its needy links.
+    AllIslands { takes_turns: bool },
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct LoadPath {
+    /// In the order of their links.
+    pub(crate) records: Vec<Record>,
+    pub(crate) taken: LinkSet,
+    step: u64,
+    search: Search,
+    /// Given back in this step.
+    pub(crate) released: Vec<Record>,
+    /// By name: the islands that are to be taken whole, and those that would have been but for their loops.
+    pub(crate) whole: BitSet,
+    pub(crate) refused: BitSet,
+}
+
+state!(LoadPath { records, taken, step, search, .. released, whole, refused });
+
+impl LoadPath {
+    pub(crate) fn record(&self, link: Link) -> Option<&Record> {
+        let index =
+            self.taken.contains(link).then(|| self.records.binary_search_by_key(&link, |record| record.link))?;
+        self.records.get(index.ok()?)
+    }
+
+    /// Before a step: follows the problem's changes, and gives back what is no longer needed.
+    pub(crate) fn update(&mut self, gauge: Gauge<'_>, extent: Extent, solved: &impl Forces) {
+        let Problem { joints, contacts, is_fresh, .. } = *gauge.problem;
+        self.released.clear();
+        self.refused.clear();
+        self.whole.clear();
+        if is_fresh {
+            *self = Self::default();
+        }
+        self.step += 1;
+        self.search.forget(links(joints.removed, contacts.removed));
+        if !self.records.is_empty() {
+            links(joints.removed, contacts.removed).for_each(|link| self.taken.set(link, false));
+            self.records.retain(|record| self.taken.contains(record.link));
+        }
+        // Links that wake bring their forces with them.
+        let is_loaded =
+            |link: &Link| !matches!(*link, Link::Contact(slot) if gauge.problem.start_forces(slot).impulse == 0.0);
+        for link in new_links(gauge.problem).filter(is_loaded) {
+            let need = need_of(&gauge.strains(link, gauge.problem));
+            if need >= 1.0 {
+                self.take(link, gauge, gauge.problem, need);
+            }
+        }
+
+        if extent != Extent::Links {
+            self.choose_whole_islands(gauge.problem, extent);
+            self.take_whole_islands(gauge, new_links(gauge.problem), gauge.problem, 0.0);
+            self.take_whole_islands(gauge, links(joints.active, contacts.active), solved, 0.0);
+        }
+        let takes_turns = matches!(extent, Extent::Links | Extent::AllIslands { takes_turns: true });
+        if self.step % REVIEW_INTERVAL == 1 || !takes_turns {
+            let whole = std::mem::take(&mut self.whole);
+            let is_in_whole = |link| whole.count() > 0 && whole.contains(island_of(link, gauge.problem));
+            self.release(|record| !(is_in_whole(record.link) || (takes_turns && record.greater_need() >= RELEASE)));
+            self.whole = whole;
+        }
+        if let Extent::AllIslands { .. } = extent {
+            self.records.iter_mut().flat_map(|record| &mut record.rows).for_each(|row| row.slop = 0.0);
+        }
+        self.sort();
+    }
+
+    /// Gives back the links that pass a test.
+    pub(crate) fn release(&mut self, mut passes: impl FnMut(&Record) -> bool) {
+        let first = self.released.len();
+        self.released.extend(self.records.extract_if(.., |record| passes(record)));
+        self.released[first..].iter().for_each(|record| self.taken.set(record.link, false));
+    }
+
+    fn take(&mut self, link: Link, gauge: Gauge<'_>, forces: &impl Forces, need: Real) {
+        let mut record = Record::new(link, gauge.problem, forces);
+        (record.need, record.last_need) = (min(need, GREATEST_NEED), min(need, GREATEST_NEED));
+        renew_need(&mut record, gauge, &gauge.strains(link, forces));
+        self.taken.set(link, true);
+        self.records.push(record);
+    }
+
+    fn sort(&mut self) {
+        self.records.sort_unstable_by_key(|record| record.link);
+    }
+
+    /// After a step, now and then: renews the needs of the links that are taken.
+    pub(crate) fn review(&mut self, gauge: Gauge<'_>, outcome: Outcome<'_>) {
+        if !self.step.is_multiple_of(REVIEW_INTERVAL) {
+            return;
+        }
+        let kept = |memory: Real| exp(-(REVIEW_INTERVAL as Real) * gauge.problem.dt / memory);
+        let [of_contacts, of_joints] = [CONTACT_MEMORY, JOINT_MEMORY].map(kept);
+        for record in &mut self.records {
+            record.need *= if let Link::Contact(_) = record.link { of_contacts } else { of_joints };
+            let strains = outcome.strains(gauge, record.link, &(&*record, gauge.problem.dt));
+            renew_need(record, gauge, &strains);
+        }
+    }
+
+    fn choose_whole_islands(&mut self, problem: &Problem<'_>, extent: Extent) {
+        let mut choose = |link| {
+            let island = island_of(link, problem);
+            if problem.island_loops(island) <= MOST_LOOPS { &mut self.whole } else { &mut self.refused }.insert(island);
+        };
+        if extent == Extent::NeedyIslands {
+            self.records
+                .iter()
+                .filter(|record| record.greater_need() >= RELEASE)
+                .for_each(|record| choose(record.link));
+        } else {
+            links(problem.joints.active, problem.contacts.active).for_each(choose);
+        }
+    }
+
+    fn take_whole_islands(
+        &mut self,
+        gauge: Gauge<'_>,
+        among: impl Iterator<Item = Link>,
+        forces: &impl Forces,
+        need: Real,
+    ) {
+        if self.whole.count() == 0 {
+            return;
+        }
+        for link in among {
+            if !self.taken.contains(link) && self.whole.contains(island_of(link, gauge.problem)) {
+                self.take(link, gauge, forces, need);
+            }
+        }
+    }
+}
+
+fn new_links<'a>(problem: &Problem<'a>) -> impl Iterator<Item = Link> + use<'a> {
+    let Problem { joints, contacts, is_fresh, .. } = *problem;
+    if is_fresh { links(joints.active, contacts.active) } else { links(joints.added, contacts.added) }
+}
+
+/// Raises a record's need to what its forces call for, and sets the error that it may keep.
+///
+/// At a need of one that is the error which it would have in the iterative solver, so nothing jumps as it changes hands.
+/// From a need of two on, it is only what crowding adds to the tolerance: none, for a chain or a tower.
+fn renew_need(record: &mut Record, gauge: Gauge<'_>, strains: &[Strain]) {
+    // The iterative solver would fight a misfit with all its stiffness.
+    let misfit = |strain: &Strain| record.rows_of(strain.equation).map(|row| record.rows[row].misfit).fold(0.0, max);
+    let need = strains.iter().map(|strain| max(strain.sag, misfit(strain)) / strain.tolerance).fold(0.0, max);
+    record.need = max(record.need, min(need, record.last_need));
+    record.last_need = min(need, GREATEST_NEED);
+    let looseness = gauge.crowding.looseness(record.link, gauge.problem);
+    for &Strain { equation, tolerance, heaped, .. } in strains {
+        record.slackness = looseness * heaped;
+        let share = 1.0 - (record.greater_need() - 1.0).clamp(0.0, 1.0) * (1.0 - record.slackness);
+        record.rows_of(equation).for_each(|row| record.rows[row].slop = share * tolerance);
+    }
+}

@@ -1,0 +1,262 @@
+//! How badly an iterative solver would hold a link.
+//!
+//! Such a solver makes a rigid row a spring whose stiffness goes by the row's own two bodies, whatever they carry:
+//!
+//! ```text
+//! sag = F · K · h² / (hω)²        need = sag / (tolerance · crowding)
+//! ```
+//!
+//! | Symbol | Meaning |
+//! | --- | --- |
+//! | F | The row's force, as the last step found it |
+//! | K | The inverse mass of its two bodies, J M⁻¹ Jᵀ |
+//! | h, ω | The sub-step, and the spring's angular frequency |
+//!
+//! So need is in proportion to the load, whether that comes of a mass, a lever, a motor or a spin. A link with a need
+//! of one sags by as much as is tolerated.
+
+use jostle2d_dynamics::{Contact, Equation, Goal, Link, Measure, Problem, RigidBody, Row};
+use jostle2d_math::internal::{length, max, min};
+use jostle2d_math::{Real, Vector, cross, perp};
+use smallvec::SmallVec;
+
+use super::crowding::{Crowding, dynamic_ends, loops};
+use crate::record::Forces;
+
+/// The (hω)² of the soft solver's contacts, of its rigid equations, and the most that its other equations come to.
+const CONTACT_STIFFNESS: Real = 0.6;
+const JOINT_STIFFNESS: Real = 3.5;
+const SPRING_STIFFNESS: Real = 2.5;
+
+/// A contact may sink by this many metres, or by this share of its thinner body if that is less.
+const CONTACT_TOLERANCE: (Real, Real) = (4e-3, 0.02);
+
+/// A joint may part by this many metres, or by this share of its bodies' span: a chain's errors add up.
+const JOINT_TOLERANCE: (Real, Real) = (2e-3, 1.5e-3);
+
+/// In radians: 1 cm at the end of a 10 m boom.
+const ANGLE_TOLERANCE: Real = 1e-3;
+
+/// A stop on an angle may give this many times as much. Nothing is lined up by it.
+const STOP_LENIENCE: Real = 10.0;
+
+/// A spring may give by this share more than Hooke's law says.
+const SPRING_TOLERANCE: Real = 0.01;
+
+/// The h² · tension · arm / inertia from which a pull off the centre is too much for an explicit step. It blows up at 4.
+const ROCKING_TOLERANCE: Real = 0.25;
+
+/// A column of n springy courses buckles under its own weight once sag · height · n² / width² reaches 1.96, by
+/// Greenhill's formula. At this figure it is 60% as tall as that.
+const BUCKLING_TOLERANCE: Real = 0.43;
+
+/// A stiff column on a springy footing tips over once sag · height · n / width² reaches 0.5.
+const TIPPING_TOLERANCE: Real = 0.15;
+
+/// The least share of the tolerance that buckling leaves. A contact that is narrower still is a corner, not a course.
+const LEAST_BUCKLING: Real = 0.05;
+
+/// Among this many closed loops, a column that is not bonded to its neighbours is taken to stand twice as tall.
+const BRACING_LOOPS: Real = 300.0;
+
+/// What judging a link takes.
+#[derive(Clone, Copy)]
+pub(crate) struct Gauge<'a> {
+    pub(crate) problem: &'a Problem<'a>,
+    pub(crate) crowding: &'a Crowding,
+    /// The iterative solver's sub-step.
+    pub(crate) h: Real,
+}
+
+/// How a loaded contact, or a loaded equation of a joint, fares in the iterative solver. Errors are in its own unit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Strain {
+    /// Zero for a contact.
+    pub(crate) equation: usize,
+    /// What its load would make it give beyond its own law, and what a unit of load more would.
+    pub(crate) sag: Real,
+    pub(crate) compliance: Real,
+    pub(crate) tolerance: Real,
+    /// The length that one unit of its error comes to: its bodies' span for an angle, and otherwise one.
+    pub(crate) lever: Real,
+    /// Of its force: the sign as `x`, or for two points the direction.
+    pub(crate) direction: Vector,
+    /// Its fault does not show as an error: it gives by a law of its own, or is about to shake its bodies.
+    pub(crate) is_hidden: bool,
+    pub(crate) crowd: Crowd,
+    /// The share of the tolerance that is owed to crowding. A column that could buckle has next to none.
+    pub(crate) heaped: Real,
+}
+
+/// The company that a link is in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Crowd {
+    pub(crate) loops: Real,
+    pub(crate) crowding: Real,
+}
+
+impl Strain {
+    pub(crate) fn need(&self) -> Real {
+        self.sag / self.tolerance
+    }
+}
+
+/// The greatest need.
+pub(crate) fn need_of(strains: &[Strain]) -> Real {
+    strains.iter().map(Strain::need).fold(0.0, max)
+}
+
+impl Gauge<'_> {
+    pub(crate) fn strains(&self, link: Link, forces: &impl Forces) -> SmallVec<[Strain; 4]> {
+        let crowd = |thickness| {
+            let ends = dynamic_ends(link, self.problem);
+            let loops = loops(ends[0], thickness, self.problem);
+            Crowd { loops, crowding: self.crowding.of(link, ends, loops, self.problem) }
+        };
+        match link {
+            Link::Contact(slot) => {
+                let load = forces.of_contact(slot).normal.iter().sum();
+                let contact = (load > 0.0).then(|| &self.problem.contacts[slot]);
+                contact.and_then(|contact| self.of_contact(contact, load, crowd)).into_iter().collect()
+            }
+            Link::Joint(slot) => {
+                let (joint, crowd) = (&self.problem.joints[slot], crowd(Real::MAX));
+                let bodies = joint.bodies().map(|body| &self.problem.bodies[body]);
+                let enabled = joint.equations().iter().enumerate().filter(|(_, equation)| equation.enabled);
+                let strain = |(index, equation)| {
+                    let strain = self.of_equation(equation, bodies, forces.of_equation(slot, index), crowd)?;
+                    Some(Strain { equation: index, ..strain })
+                };
+                enabled.filter_map(strain).collect()
+            }
+        }
+    }
+
+    fn of_contact(&self, contact: &Contact, load: Real, crowd: impl Fn(Real) -> Crowd) -> Option<Strain> {
+        let (problem, [a, b]) = (self.problem, contact.bodies.map(|body| &self.problem.bodies[body]));
+        let mut points = contact.evaluate(a, b);
+        let first = points.next()?;
+        let last = points.next().unwrap_or(first);
+        let arms = [0, 1].map(|side| 0.5 * (first.arms[side] + last.arms[side]));
+        let inverse_mass = Row::along(first.normal, arms, 0.0).inverse_mass(a, b);
+        let rigid = self.h * self.h * inverse_mass / (CONTACT_STIFFNESS * Real::from(contact.count));
+        let law = problem.contact_softness[contact.softness as usize].normal.resolve(1.0 / inverse_mass, problem.dt);
+        let compliance = max(rigid - law.map_or(0.0, |(stiffness, _)| 1.0 / stiffness), 0.0);
+
+        // A cup's centre of mass may lie in its very floor.
+        let thickness = |body: &RigidBody, arm: Vector| {
+            body.is_dynamic().then(|| 2.0 * max(arm.dot(&first.normal).abs(), 0.1 * radius_of_gyration(body)))
+        };
+        let thicknesses = [thickness(a, arms[0]), thickness(b, arms[1])].into_iter().flatten();
+        let thinner = thicknesses.clone().fold(Real::MAX, min);
+        let crowd @ Crowd { loops, crowding } = crowd(thinner);
+        let plain = crowding * tolerance(CONTACT_TOLERANCE, thinner, problem);
+        let mut tolerance = plain;
+
+        let weight = |body: &RigidBody| body.acceleration.dot(&first.normal).abs() / inverse_mass_of(body);
+        let heavier = [a, b].into_iter().filter(|body| inverse_mass_of(body) > 0.0).map(weight).fold(0.0, max);
+        if contact.count == 2 && heavier > 0.0 && a.inverse_inertia + b.inverse_inertia > 0.0 {
+            let (height, width) = (thicknesses.fold(0.0, max), cross(last.arms[1] - first.arms[1], first.normal));
+            // In a crowd the courses lean on their neighbours, unless they stand squarely on each other.
+            let offset = |side: usize, body: &RigidBody| {
+                if body.is_dynamic() { cross(arms[side], first.normal).abs() } else { 0.0 }
+            };
+            let bond = min(2.0 * max(offset(0, a), offset(1, b)) / max(width.abs(), 1e-9), 1.0);
+            let courses = load / (heavier * (1.0 + loops * (bond * bond + loops / (BRACING_LOOPS * BRACING_LOOPS))));
+            let share = if a.is_dynamic() && b.is_dynamic() { BUCKLING_TOLERANCE / courses } else { TIPPING_TOLERANCE };
+            tolerance = min(max(share * width * width / (height * courses), LEAST_BUCKLING * tolerance), tolerance);
+        }
+        Some(Strain {
+            equation: 0,
+            sag: load * compliance,
+            compliance,
+            tolerance,
+            lever: 1.0,
+            direction: Vector::x(),
+            is_hidden: false,
+            crowd,
+            heaped: tolerance / plain * (1.0 - 1.0 / crowding),
+        })
+    }
+
+    fn of_equation(
+        &self,
+        equation: &Equation,
+        [a, b]: [&RigidBody; 2],
+        force: Vector,
+        crowd @ Crowd { crowding, .. }: Crowd,
+    ) -> Option<Strain> {
+        let (problem, load, [least, most]) = (self.problem, length(force), equation.force_bounds);
+        let cap = if force.x < 0.0 && !equation.measure.has_two_rows() { -least } else { most };
+        // One at its cap is giving way, as it was told to.
+        if load == 0.0 || load >= 0.999 * cap {
+            return None;
+        }
+        let (direction, hh) = (force / load, self.h * self.h);
+        let row = row_along(equation.measure, direction, a, b);
+        let inverse_mass = row.inverse_mass(a, b);
+        let arms = equation.measure.anchors().map_or([0.0; 2], |anchors| anchors.map(length));
+        let reach = |arm: Real, body: &RigidBody| if body.is_dynamic() { arm + radius_of_gyration(body) } else { 0.0 };
+        let is_cord = matches!(equation.measure, Measure::Distance { .. } | Measure::Pulley { .. });
+        let span = reach(arms[0], a) + reach(arms[1], b) + if is_cord { row.value } else { 0.0 };
+        let (mut tolerance, mut lever) = (crowding * tolerance(JOINT_TOLERANCE, span, problem), 1.0);
+        if let Measure::Angle { .. } = equation.measure {
+            let lenience = if let Goal::Range(..) = equation.goal { STOP_LENIENCE } else { 1.0 };
+            tolerance = crowding * lenience * min(ANGLE_TOLERANCE, JOINT_TOLERANCE.0 * problem.units_per_meter / span);
+            lever = span;
+        }
+
+        let law = equation.softness.resolve(1.0 / inverse_mass, problem.dt);
+        let compliance = match (equation.goal, law) {
+            // A running motor's own travel, or a damper's own creep, hides a lag of the same size.
+            (Goal::Speed(speed), _) => {
+                tolerance += 0.5 * problem.dt * (speed.abs() + law.map_or(0.0, |(_, damping)| load / damping));
+                inverse_mass * hh / SPRING_STIFFNESS
+            }
+            (_, Some((stiffness, _))) => {
+                tolerance = min(tolerance + SPRING_TOLERANCE * load / stiffness, problem.units_per_meter);
+                inverse_mass * hh / SPRING_STIFFNESS - 1.0 / stiffness
+            }
+            (_, None) => inverse_mass * hh / JOINT_STIFFNESS,
+        };
+        let sideways = Row::along(perp(row.linear[1]), [Vector::zeros(); 2], 0.0).inverse_mass(a, b);
+        let sideways = if is_cord { sideways / max(row.value, tolerance) } else { 0.0 };
+        let rocking = hh * (arms[0] * a.inverse_inertia + arms[1] * b.inverse_inertia + sideways)
+            / (ROCKING_TOLERANCE * crowding);
+        let rocks = load * rocking >= 1.0;
+        let compliance = max(compliance, tolerance * rocking);
+        Some(Strain {
+            equation: 0,
+            sag: load * compliance,
+            compliance,
+            tolerance,
+            lever,
+            direction,
+            is_hidden: rocks || law.is_some(),
+            crowd,
+            heaped: 1.0 - 1.0 / crowding,
+        })
+    }
+}
+
+/// A measure's row. For two points it is the one along `direction`.
+pub(super) fn row_along(measure: Measure, direction: Vector, a: &RigidBody, b: &RigidBody) -> Row {
+    let Measure::Points { anchors } = measure else { return measure.rows(a, b).next().unwrap_or_default() };
+    let arms = [a.rotation() * anchors[0], b.rotation() * anchors[1]];
+    Row::along(direction, arms, direction.dot(&((b.center - a.center) + (arms[1] - arms[0]))))
+}
+
+/// A body without a size, such as a point that cannot turn, gets the full tolerance.
+fn tolerance((meters, share): (Real, Real), size: Real, problem: &Problem<'_>) -> Real {
+    let most = meters * problem.units_per_meter;
+    if size > 0.0 { min(most, share * size) } else { most }
+}
+
+/// Zero for a body that does not turn.
+fn radius_of_gyration(body: &RigidBody) -> Real {
+    if body.inverse_inertia > 0.0 { (inverse_mass_of(body) / body.inverse_inertia).sqrt() } else { 0.0 }
+}
+
+pub(crate) fn inverse_mass_of(body: &RigidBody) -> Real {
+    max(body.inverse_mass.x, body.inverse_mass.y)
+}

@@ -1,0 +1,88 @@
+//! Lets a figure that lies still fall asleep, though a limb of it dangles.
+//!
+//! Nothing in a hinge takes energy, so a rag doll's forearm that hangs free would swing for ever, and keep its whole
+//! heap awake. Once most of an island has been at rest for long, and all else is a slow limb, the limbs are damped.
+
+use jostle2d_dynamics::{Equation, Goal, Measure};
+use jostle2d_math::Real;
+use jostle2d_math::internal::{exp, length};
+
+use crate::World;
+
+/// As multiples of the sleep time: after how long a rest the limbs are watched, and after how long they are damped.
+const WATCHED_AFTER: Real = 5.0;
+const DAMPED_AFTER: Real = 10.0;
+
+/// As a multiple of the sleep speed: the fastest that a limb may swing, 1 m/s by default.
+const SLOW_SWING: Real = 20.0;
+
+/// The greatest share of an island's mass that may be swinging.
+const SWINGING_SHARE: Real = 0.25;
+
+/// Per second: about half of critical, for a forearm.
+const DAMPING: Real = 5.0;
+
+/// What an island is like, while it is looked at.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Repose {
+    /// The mass of the bodies that have been at rest for long enough to damp the others, and that of all.
+    rested_mass: Real,
+    mass: Real,
+    is_watched: bool,
+    /// Something other than a slow limb keeps it awake.
+    is_busy: bool,
+}
+
+impl World {
+    /// `time` is that since the last call.
+    pub(crate) fn calm_dangling_limbs(&mut self, restless: &[u32], time: Real) {
+        let [watched, damped] = [WATCHED_AFTER, DAMPED_AFTER].map(|times| times * self.settings.sleep_time);
+        let is_watched = |body: &u32| self.bodies.paces[*body as usize].still_time >= watched;
+        if self.constraints.roster.active().is_empty() || !self.bodies.roster.active().iter().any(is_watched) {
+            return;
+        }
+        let mut islands = std::mem::take(&mut self.bodies.reposes);
+        islands.clear();
+        islands.resize(self.islands.bound(), Repose::default());
+        for body in self.bodies.roster.active() {
+            let (island, mass) = (&mut islands[self.islands.of(*body) as usize], self.bodies.records[*body].mass.mass);
+            island.rested_mass += if self.bodies.paces[*body as usize].still_time >= damped { mass } else { 0.0 };
+            (island.mass, island.is_watched) = (island.mass + mass, island.is_watched || is_watched(body));
+        }
+        self.driven_bodies().for_each(|body| islands[self.islands.of(body) as usize].is_busy = true);
+        for &body in restless {
+            let island = &mut islands[self.islands.of(body) as usize];
+            island.is_busy = island.is_busy || !(island.is_watched && self.is_slow_limb(body));
+        }
+        let kept = exp(-DAMPING * time);
+        for &body in restless {
+            let island = islands[self.islands.of(body) as usize];
+            if !island.is_busy && island.rested_mass >= (1.0 - SWINGING_SHARE) * island.mass {
+                let state = &mut self.bodies.states[body as usize];
+                (state.velocity, state.angular_velocity) = (state.velocity * kept, state.angular_velocity * kept);
+            }
+        }
+        // A limb that is fast only at the bottom of its swing must not be damped at the top, so the wait starts anew.
+        for &body in self.bodies.roster.active() {
+            if islands[self.islands.of(body) as usize].is_busy && self.bodies.paces[body as usize].still_time >= watched
+            {
+                self.bodies.paces[body as usize].still_time = self.settings.sleep_time;
+            }
+        }
+        self.bodies.reposes = islands;
+    }
+
+    /// A limb hangs on a hinge with limits, which a pendulum or a wheel does not.
+    fn is_slow_limb(&self, body: u32) -> bool {
+        let (state, pace) = (&self.bodies.states[body as usize], &self.bodies.paces[body as usize]);
+        let speed = length(state.velocity) + state.angular_velocity.abs() * pace.extent;
+        let is_stop = |equation: &Equation| {
+            equation.enabled && matches!((equation.measure, equation.goal), (Measure::Angle { .. }, Goal::Range(..)))
+        };
+        let has_stop = |&slot: &u32| self.constraints.joints[slot as usize].equations().iter().any(is_stop);
+        pace.allows_sleep
+            && pace.is_dynamic
+            && speed <= SLOW_SWING * self.settings.sleep_speed
+            && self.bodies.joints[body].iter().any(has_stop)
+    }
+}
