@@ -6,6 +6,8 @@ use jostle2d_math::Real;
 use jostle2d_math::internal::{NONE, exp};
 use jostle2d_parallel::internal::{IN_ORDER, LANES, Lanes, Quad, Simd, VectorLanes, Wide, WideVector, gather, scatter};
 
+use crate::ballast::Trims;
+
 /// One index for each lane.
 pub(crate) type Indices = [u32; LANES];
 
@@ -42,7 +44,14 @@ impl Drive {
 impl Bodies<'_> {
     /// Reads the bodies in, with the first sub-step's gravity. That is added to the velocities in their seats.
     #[inline(always)]
-    pub(crate) fn load(&mut self, drives: &mut [Drive], members: &[u32], all: &[RigidBody], h: Real) {
+    pub(crate) fn load(
+        &mut self,
+        drives: &mut [Drive],
+        members: &[u32],
+        all: &[RigidBody],
+        trims: Option<Trims<'_>>,
+        h: Real,
+    ) {
         let decay = |damping: Real| if damping == 0.0 { 1.0 } else { exp(-damping * h) };
         for ((&member, velocity), drive) in members.iter().zip(&mut *self.velocity).zip(drives) {
             *drive = Drive::default();
@@ -51,7 +60,14 @@ impl Bodies<'_> {
                 let gain = body.acceleration * h;
                 drive.gain = [gain.x, gain.y, body.angular_acceleration * h, decay(body.linear_damping)];
                 drive.free[3] = decay(body.angular_damping);
-                let free = drive.coast([body.velocity.x, body.velocity.y, body.angular_velocity, 0.0]);
+                let mut spin = body.angular_velocity;
+                if let Some(trim) = trims.map(|trims| trims.of(member)) {
+                    // The torques are the same, and turn the ballast too.
+                    drive.gain[2] *= trim.own_share;
+                    drive.free[3] = decay(body.angular_damping * trim.own_share);
+                    spin -= trim.lost_spin;
+                }
+                let free = drive.coast([body.velocity.x, body.velocity.y, spin, 0.0]);
                 *velocity = std::array::from_fn(|i| free[i] + velocity[i]);
             }
         }

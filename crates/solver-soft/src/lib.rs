@@ -15,6 +15,7 @@
 //!
 //! None of this depends on the number of threads or the width of the processor's vectors, so neither do the results.
 
+mod ballast;
 mod bodies;
 mod contacts;
 mod joints;
@@ -72,7 +73,15 @@ impl Soft {
     fn run(&mut self, problem: &Problem<'_>, motions: &mut [Motion], partner: Option<&mut dyn Partner>) {
         let tuning = Tuning::new(problem, self.substeps());
         self.layout.update(problem, &tuning, &mut self.scratch.quads);
+        let mut ballast = std::mem::take(&mut self.layout.ballast);
+        if partner.is_some() {
+            ballast.clear(&mut self.scratch.tally);
+        } else {
+            ballast.update(&mut self.scratch.tally, &self.layout, problem, tuning.h);
+        }
+        self.layout.ballast = ballast;
         schedule::run(&mut self.layout, &mut self.scratch, problem, &tuning, motions, partner);
+        self.layout.ballast.finish(motions);
     }
 }
 

@@ -3,6 +3,7 @@
 
 use jostle2d_dynamics::Problem;
 use jostle2d_math::Real;
+use jostle2d_parallel::internal::{Simd, Wide};
 
 /// 30 Hz. Stiffer contacts make tall stacks shake.
 const CONTACT_FREQUENCY: Real = 0.125;
@@ -15,6 +16,21 @@ const CONTACT_DAMPING_RATIO: Real = 10.0;
 
 /// 72 Hz. A hanging net of 100 by 100 hinges starts to shake at about 90.
 const JOINT_FREQUENCY: Real = 0.3;
+
+/// 50 Hz, for the rows that hold a weld or a slider in line. The warm start makes their impulses lag, and the two passes
+/// make up for that only while (hω)² is below two. Above it, the slow bending of a beam grows.
+const BEAM_FREQUENCY: Real = 0.21;
+
+/// 36 Hz, for angles. Such a row and the next of its joint undo each other's work, which adds to the lag. At 50 Hz, three
+/// equal bodies that are welded together can shake.
+const ANGLE_FREQUENCY: Real = 0.15;
+
+/// In metres or radians: the error at which a rigid row is half way to [`OVERLOADED_STIFFNESS`].
+const YIELDING_ERROR: Real = 0.02;
+
+/// The share of its stiffness that a row keeps far from its goal. Its mass changes as its bodies turn, so it is a spring
+/// that can give back more than it took, and needs more damping for its stiffness. Above 1/9, more error is more force.
+const OVERLOADED_STIFFNESS: Real = 0.3;
 
 /// Past critical, so that long chains do not ring.
 const JOINT_DAMPING_RATIO: Real = 2.0;
@@ -53,6 +69,10 @@ pub(crate) struct Tuning {
     pub(crate) contact: Gains,
     pub(crate) ground: Gains,
     pub(crate) joint: Gains,
+    pub(crate) beam: Gains,
+    pub(crate) angle: Gains,
+    /// [`YIELDING_ERROR`] as a length.
+    yielding_length: Real,
 }
 
 impl Tuning {
@@ -67,6 +87,17 @@ impl Tuning {
             contact: Gains::new(CONTACT_FREQUENCY, CONTACT_DAMPING_RATIO, h),
             ground: Gains::new(GROUND_FREQUENCY, CONTACT_DAMPING_RATIO, h),
             joint: Gains::new(JOINT_FREQUENCY, JOINT_DAMPING_RATIO, h),
+            beam: Gains::new(BEAM_FREQUENCY, JOINT_DAMPING_RATIO, h),
+            angle: Gains::new(ANGLE_FREQUENCY, JOINT_DAMPING_RATIO, h),
+            yielding_length: YIELDING_ERROR * problem.units_per_meter,
         }
+    }
+
+    /// The share of its stiffness that a rigid row has, given the square of its error.
+    #[inline(always)]
+    pub(crate) fn firmness<S: Simd>(&self, squared_error: Wide<S>, is_angle: bool) -> Wide<S> {
+        let scale = if is_angle { YIELDING_ERROR } else { self.yielding_length };
+        let square = scale * scale;
+        squared_error.constant(square * (1.0 - OVERLOADED_STIFFNESS)) / (squared_error + square) + OVERLOADED_STIFFNESS
     }
 }

@@ -10,6 +10,7 @@ use jostle2d_parallel::internal::{LANES, Simd};
 
 use super::kernels::{SoftLaw, Variant, Work};
 use super::{Block, ContactBatches, Kind};
+use crate::ballast::Trims;
 use crate::bodies::Bodies;
 use crate::layout::COLORS;
 use crate::overloads::report;
@@ -98,6 +99,7 @@ impl ContactWork {
         batches: &mut ContactBatches,
         bodies: &mut Bodies<'_>,
         problem: &Problem<'_>,
+        trims: Option<Trims<'_>>,
         tuning: &Tuning,
     ) {
         let source = ContactSource::of(problem);
@@ -115,7 +117,10 @@ impl ContactWork {
             ask_for(&blocks[..BLOCKS_AHEAD.min(blocks.len())]);
             each_block!(self, run, 0..blocks.len(), |index, work, variant| {
                 ask_for(blocks.get(index + BLOCKS_AHEAD..=index + BLOCKS_AHEAD).unwrap_or_default());
-                let lanes = ContactLanes::gather(simd, &source, &blocks[index].slots, work.may_be_radial(variant));
+                let mut lanes = ContactLanes::gather(simd, &source, &blocks[index].slots, work.may_be_radial(variant));
+                if let Some(trims) = trims {
+                    trims.weigh_down(simd, &mut lanes.bodies, &lanes.slots);
+                }
                 work.begin(simd, variant, &mut blocks[index], &lanes, bodies.velocity)
             });
         }

@@ -5,15 +5,16 @@ use jostle2d_dynamics::internal::SYMPLECTIC_LIMIT;
 use jostle2d_math::Real;
 use jostle2d_parallel::internal::{Lanes, Simd, VectorLanes, Wide, WideVector};
 
-use super::{GoalKind, RowBlock, RowKind};
+use super::{GoalKind, MeasureKind, RowBlock, RowKind};
 use crate::bodies::InverseMass;
+use crate::tuning::{Gains, Tuning};
 
 /// The most that a soft row's drag may be, as a multiple of the row's mass. That is a thousand times as stiff as a
 /// rigid row, and more would be lost to rounding.
 const LARGEST_DRAG: Real = 1e4;
 
 /// The most (hω)² that a soft row gets: about that of a rigid one. A string of stiffer rows tears itself apart.
-const LARGEST_STRAIN: Real = 2.5;
+pub(crate) const LARGEST_STRAIN: Real = 2.5;
 
 /// A very stiff row takes at least this many sub-steps to mend an error, about as a rigid one does.
 const MENDING_SUBSTEPS: Real = 4.0;
@@ -25,16 +26,26 @@ pub(super) struct Progress<S: Simd> {
     /// The rotations as angles. Zero unless an equation needs them.
     pub(super) turns: [Wide<S>; 2],
     pub(super) masses: [InverseMass<S>; 2],
+    /// What rigid rows take the masses to be: a hub is split among its joints.
+    pub(super) split_masses: [InverseMass<S>; 2],
     /// The larger count of springs on either body.
     pub(super) crowd: Wide<S>,
     pub(super) h: Real,
+}
+
+impl<S: Simd> Progress<S> {
+    /// The inverse masses by which a row chooses its impulse. A soft row's law may go by the true ones.
+    #[inline(always)]
+    pub(super) fn masses_for(&self, kind: RowKind) -> [InverseMass<S>; 2] {
+        if kind.is_soft { self.masses } else { self.split_masses }
+    }
 }
 
 /// The way from a point to an anchor, or between two anchors, as the step began. Later it is found from the bodies'
 /// small displacements, which keeps it exact far from the origin.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Span {
-    arms: [VectorLanes; 2],
+    pub(super) arms: [VectorLanes; 2],
     /// From A's anchor to B's; or for a pulley, from each wheel to its anchor.
     pub(super) starts: [VectorLanes; 2],
 }
@@ -115,6 +126,17 @@ pub(super) fn stiff_share<S: Simd>(pull: Wide<S>, inverse_mass: Wide<S>, h: Real
 }
 
 impl RowKind {
+    /// Those of a rigid row.
+    #[inline(always)]
+    pub(super) fn gains(self, tuning: &Tuning) -> &Gains {
+        match self.measure {
+            MeasureKind::Angle => &tuning.angle,
+            MeasureKind::Offset => &tuning.beam,
+            _ if self.is_welded => &tuning.beam,
+            _ => &tuning.joint,
+        }
+    }
+
     /// Whether the row's relaxation goes by its [`stiff_share`].
     #[inline(always)]
     pub(super) fn is_partly_relaxed(self) -> bool {

@@ -13,6 +13,7 @@ use jostle2d_math::{Real, Vector, persist, persist_variants, state};
 use jostle2d_parallel::internal::{Lanes, VectorLanes};
 use smallvec::SmallVec;
 
+pub(crate) use self::law::LARGEST_STRAIN;
 pub(crate) use self::passes::JointWork;
 use crate::bodies::Indices;
 use crate::layout::{COLORS, Packing};
@@ -53,15 +54,21 @@ pub(crate) struct RowKind {
     is_capped: bool,
     /// Its goal has a speed.
     is_wound: bool,
+    /// Its joint holds an angle rigidly, as a weld does.
+    is_welded: bool,
 }
 
-persist!(RowKind { equation, measure, goal, is_soft, is_capped, is_wound });
+persist!(RowKind { equation, measure, goal, is_soft, is_capped, is_wound, is_welded });
 
 /// The kinds of a joint's enabled equations.
 pub(crate) type Signature = SmallVec<[RowKind; 8]>;
 
 pub(crate) fn signature(joint: &Joint) -> Signature {
     let enabled = joint.equations().iter().enumerate().filter(|(_, equation)| equation.enabled);
+    let is_welded = enabled.clone().any(|(_, equation)| {
+        matches!((equation.measure, equation.goal), (Measure::Angle { .. }, Goal::Hold(_)))
+            && equation.softness.is_rigid()
+    });
     let kind = |(index, equation): (usize, &Equation)| RowKind {
         equation: index as u32,
         measure: match equation.measure {
@@ -76,6 +83,7 @@ pub(crate) fn signature(joint: &Joint) -> Signature {
         is_soft: !equation.softness.is_rigid(),
         is_capped: equation.force_bounds.iter().any(|bound| bound.is_finite()),
         is_wound: equation.goal_speed != [0.0; 2],
+        is_welded,
     };
     enabled.map(kind).collect()
 }

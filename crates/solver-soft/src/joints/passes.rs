@@ -3,15 +3,20 @@
 use jostle2d_dynamics::internal::BodyLanes;
 use jostle2d_dynamics::{Link, Overload, RigidBody};
 use jostle2d_math::Real;
-use jostle2d_parallel::internal::{Lanes, Quad, Simd, Wide, WideVector, gather};
+use jostle2d_math::internal::append;
+use jostle2d_parallel::internal::{LANES, Lanes, Quad, Simd, Wide, WideVector, gather};
 
 use super::law::Progress;
 use super::points::PointsWork;
 use super::scalar::ScalarWork;
 use super::{GoalKind, JointBatches, MeasureKind, RowKind};
-use crate::bodies::{Bodies, Indices, Twist, TwistLanes};
+use crate::ballast::{LARGEST_TURNING, Trims};
+use crate::bodies::{Bodies, Indices, InverseMass, Twist, TwistLanes};
 use crate::overloads::{growth, report};
 use crate::tuning::Tuning;
+
+/// A row that alone calls for this share of a body's inertia is looked at for ballast.
+const STRAINED_SHARE: Real = 0.5;
 
 /// What a group's joints need within a step, in the order in which they are solved.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +24,7 @@ pub(crate) struct JointWork {
     heads: Vec<HeadWork>,
     points: Vec<PointsWork>,
     scalars: Vec<ScalarWork>,
+    has_springs: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,6 +34,8 @@ struct HeadWork {
     /// impulse on each body that makes up for how those have turned since.
     correction: [TwistLanes; 2],
     crowd: Lanes,
+    /// Into how many parts each body is split, if any is.
+    parts: Option<[Lanes; 2]>,
 }
 
 impl RowKind {
@@ -58,8 +66,10 @@ impl JointWork {
     /// Makes room for these batches.
     pub(crate) fn plan(&mut self, batches: &JointBatches) {
         let mut used = [0; 3];
+        self.has_springs = false;
         for batch in batches.by_color.iter().flat_map(|batches| batches.iter()) {
             used[0] += batch.heads.len();
+            self.has_springs |= !batch.heads.is_empty() && has_spring(&batch.signature);
             batch
                 .signature
                 .iter()
@@ -87,12 +97,22 @@ impl JointWork {
         batches: &mut JointBatches,
         velocity: &mut [Quad],
         all: &[RigidBody],
-        h: Real,
+        trims: Option<Trims<'_>>,
+        tuning: &Tuning,
     ) {
         let zero = Twist::zero(simd);
         let unturned = WideVector { x: Wide::splat(simd, 1.0), y: zero.angular };
         each_head!(self, batches, |kinds, head, work, rows, points, scalars| {
-            let starts = [BodyLanes::gather(simd, all, &head.bodies[0]), BodyLanes::gather(simd, all, &head.bodies[1])];
+            let mut starts =
+                [BodyLanes::gather(simd, all, &head.bodies[0]), BodyLanes::gather(simd, all, &head.bodies[1])];
+            work.parts = None;
+            if let Some(trims) = trims {
+                trims.weigh_down(simd, &mut starts, &head.bodies);
+                let parts = [trims.parts(simd, &head.bodies[0]), trims.parts(simd, &head.bodies[1])];
+                if (parts[0].max(parts[1]) - 1.0).is_positive().any() {
+                    work.parts = Some([parts[0].store(), parts[1].store()]);
+                }
+            }
             let is_used = head.is_used.load(simd);
             let mut masses = [Twist::inverse_mass(&starts[0]), Twist::inverse_mass(&starts[1])];
             for (side, mass) in masses.iter_mut().enumerate() {
@@ -100,20 +120,21 @@ impl JointWork {
                 work.masses[side].set(*mass);
                 work.correction[side].set(zero);
             }
-            if kinds.iter().any(|kind| kind.goal == GoalKind::Spring) {
+            if has_spring(kinds) {
                 let springs = |lane: usize, side: usize| all[head.bodies[side][lane] as usize].springs;
                 work.crowd =
                     Lanes(std::array::from_fn(|lane| Real::from(springs(lane, 0).max(springs(lane, 1)).max(1))));
             }
             let (shifts, rotations, turns) = ([zero.linear; 2], [unturned; 2], [zero.angular; 2]);
-            let now = Progress { shifts, rotations, turns, masses, crowd: work.crowd.load(simd), h };
+            let (split_masses, crowd) = (work.split(simd, masses), work.crowd.load(simd));
+            let now = Progress { shifts, rotations, turns, masses, split_masses, crowd, h: tuning.h };
             let mut twists = gather_both(simd, velocity, &head.seats);
             for (&kind, row) in kinds.iter().zip(rows) {
                 row.total_impulse = Default::default();
                 if kind.measure == MeasureKind::Points {
                     let Some(work) = points.next() else { return };
                     work.span.between(simd, row, &starts);
-                    work.evaluate(simd, kind, row, &now);
+                    work.evaluate(simd, kind, row, &now, tuning);
                     work.apply(simd, &mut twists, &masses, row.impulse.load(simd));
                 } else {
                     let Some(work) = scalars.next() else { return };
@@ -128,6 +149,9 @@ impl JointWork {
     }
 
     /// The pass before the bodies move, in which errors pull like springs.
+    ///
+    /// True springs go first. If a body moved off with a spring's impulse before its other joints had answered, their
+    /// late answer would feed the swing.
     #[inline(always)]
     pub(crate) fn push<S: Simd>(
         &mut self,
@@ -136,22 +160,49 @@ impl JointWork {
         velocity: &mut [Quad],
         tuning: &Tuning,
     ) {
+        for springs in [true, false].into_iter().skip(usize::from(!self.has_springs)) {
+            self.push_some(simd, batches, velocity, tuning, springs);
+        }
+    }
+
+    /// Pushes with only the springs, or with all other rows.
+    #[inline(always)]
+    fn push_some<S: Simd>(
+        &mut self,
+        simd: S,
+        batches: &mut JointBatches,
+        velocity: &mut [Quad],
+        tuning: &Tuning,
+        springs: bool,
+    ) {
+        let has_springs = self.has_springs;
         each_head!(self, batches, |kinds, head, work, rows, points, scalars| {
+            let is_first_visit = springs == (has_springs && has_spring(kinds));
+            if springs && !is_first_visit {
+                for kind in kinds {
+                    if kind.measure == MeasureKind::Points { _ = points.next() } else { _ = scalars.next() }
+                }
+                continue;
+            }
             let masses = [work.masses[0].load(simd), work.masses[1].load(simd)];
             let mut twists = gather_both(simd, velocity, &head.seats);
-            for side in 0..2 {
+            for side in (0..2).filter(|_| is_first_visit) {
                 let correction = work.correction[side].load(simd);
                 twists[side].push(&masses[side], correction.linear, correction.angular);
             }
             for (&kind, row) in kinds.iter().zip(rows) {
                 if kind.measure == MeasureKind::Points {
                     let Some(work) = points.next() else { return };
-                    let change = work.solve(simd, (kind, row), &twists, tuning, false);
-                    work.apply(simd, &mut twists, &masses, change);
+                    if springs == (kind.goal == GoalKind::Spring) {
+                        let change = work.solve(simd, (kind, row), &twists, tuning, false);
+                        work.apply(simd, &mut twists, &masses, change);
+                    }
                 } else {
                     let Some(work) = scalars.next() else { return };
-                    let change = work.solve(simd, (kind, row), &twists, tuning, false);
-                    work.apply(simd, kind, &mut twists, &masses, change);
+                    if springs == (kind.goal == GoalKind::Spring) {
+                        let change = work.solve(simd, (kind, row), &twists, tuning, false);
+                        work.apply(simd, kind, &mut twists, &masses, change);
+                    }
                 }
             }
             scatter_both(simd, twists, velocity, &head.seats)
@@ -176,7 +227,7 @@ impl JointWork {
                     let Some(work) = points.next() else { return };
                     let impulse = row.impulse.load(simd);
                     let before = work.moments(simd, impulse);
-                    work.evaluate(simd, kind, row, &now);
+                    work.evaluate(simd, kind, row, &now, tuning);
                     let after = work.moments(simd, impulse);
                     correction[0].angular += after[0] - before[0];
                     correction[1].angular += after[1] - before[1];
@@ -245,9 +296,55 @@ impl JointWork {
             )
         });
     }
+
+    /// Lists the joints whose forces turn a body so hard that it may need ballast.
+    #[inline(always)]
+    pub(crate) fn find_strained<S: Simd>(
+        &mut self,
+        simd: S,
+        batches: &mut JointBatches,
+        tuning: &Tuning,
+        found: &mut Vec<u32>,
+    ) {
+        let most = LARGEST_TURNING * STRAINED_SHARE * tuning.inverse_h;
+        each_head!(self, batches, |kinds, head, work, rows, points, scalars| {
+            let ([of_a, of_b], mut lanes) = ([work.masses[0].angular.load(simd), work.masses[1].angular.load(simd)], 0);
+            for (&kind, row) in kinds.iter().zip(rows) {
+                let [a, b] = if kind.measure == MeasureKind::Points {
+                    let Some(point) = points.next() else { return };
+                    let (a, b) = (point.span.arms[0].load(simd), point.span.arms[1].load(simd));
+                    [a.dot(a), b.dot(b)]
+                } else {
+                    let Some(scalar) = scalars.next() else { return };
+                    [scalar.squared_arm(simd, kind, 0), scalar.squared_arm(simd, kind, 1)]
+                };
+                let impulse = row.impulse.load(simd);
+                let squared_spin = impulse.dot(impulse) * (a * of_a * of_a).max(b * of_b * of_b);
+                lanes |= squared_spin.gt(squared_spin.constant(most * most)).bits();
+            }
+            if lanes != 0 {
+                (0..LANES).filter(|lane| lanes >> lane & 1 == 1).for_each(|lane| append(found, head.slots[lane]));
+            }
+        });
+    }
+}
+
+#[inline(always)]
+fn has_spring(kinds: &[RowKind]) -> bool {
+    kinds.iter().any(|kind| kind.goal == GoalKind::Spring)
 }
 
 impl HeadWork {
+    #[inline(always)]
+    fn split<S: Simd>(&self, simd: S, mut masses: [InverseMass<S>; 2]) -> [InverseMass<S>; 2] {
+        if let Some(parts) = &self.parts {
+            for (mass, parts) in masses.iter_mut().zip(parts) {
+                *mass = Twist { linear: mass.linear * parts.load(simd), angular: mass.angular * parts.load(simd) };
+            }
+        }
+        masses
+    }
+
     #[inline(always)]
     fn progress<S: Simd>(
         &self,
@@ -260,11 +357,13 @@ impl HeadWork {
         let a = gather(simd, &seats[0], |seat| bodies.pose[seat as usize]);
         let b = gather(simd, &seats[1], |seat| bodies.pose[seat as usize]);
         let moved = if needs_angles { gather_both(simd, bodies.displacement, seats) } else { [Twist::zero(simd); 2] };
+        let masses = [self.masses[0].load(simd), self.masses[1].load(simd)];
         Progress {
             shifts: [WideVector { x: a[0], y: a[1] }, WideVector { x: b[0], y: b[1] }],
             rotations: [WideVector { x: a[2], y: a[3] }, WideVector { x: b[2], y: b[3] }],
             turns: [moved[0].angular, moved[1].angular],
-            masses: [self.masses[0].load(simd), self.masses[1].load(simd)],
+            masses,
+            split_masses: self.split(simd, masses),
             crowd: self.crowd.load(simd),
             h,
         }

@@ -29,7 +29,7 @@ pub(super) struct PointsWork {
     arms: [VectorLanes; 2],
     /// The symmetric matrix xx, xy, yy: K⁻¹ if rigid, and (1 + drag · K)⁻¹ if soft.
     matrix: [Lanes; 3],
-    /// Times the pull, if soft.
+    /// Times the pull if soft, and the firmness if rigid.
     error: VectorLanes,
     pub(super) span: Span,
     drag: Lanes,
@@ -38,13 +38,20 @@ pub(super) struct PointsWork {
 
 impl PointsWork {
     #[inline(always)]
-    pub(super) fn evaluate<S: Simd>(&mut self, simd: S, kind: RowKind, row: &RowBlock, now: &Progress<S>) {
+    pub(super) fn evaluate<S: Simd>(
+        &mut self,
+        simd: S,
+        kind: RowKind,
+        row: &RowBlock,
+        now: &Progress<S>,
+        tuning: &Tuning,
+    ) {
         let ([mut a, mut b], mut error) = self.span.now(simd, now);
-        let [mass_a, mass_b] = now.masses;
+        let ([mass_a, mass_b], gap) = (now.masses_for(kind), error.dot(error));
         if !(kind.is_soft || kind.is_capped) {
             let share = mass_a.angular * (mass_a.angular + mass_b.angular).recip_or_zero();
             let reach = (a.dot(a) + b.dot(b)) * (LARGEST_SHIFT * LARGEST_SHIFT);
-            let shift = error * (reach / (reach + error.dot(error) + 1e-30));
+            let shift = error * (reach / (reach + gap + 1e-30));
             (a, b) = (a + shift * share, b + shift * (share - 1.0));
         }
         let (turned_a, turned_b, linear) = (a * mass_a.angular, b * mass_b.angular, mass_a.linear + mass_b.linear);
@@ -56,6 +63,8 @@ impl PointsWork {
             self.stiff_share = stiff_share(pull, (xx + yy) * 0.5, now.h).store();
             (xx, yy, minus_xy) = (xx * drag + 1.0, yy * drag + 1.0, minus_xy * drag);
             (error, self.drag) = (error * pull, drag.store());
+        } else {
+            error = error * tuning.firmness(gap, false);
         }
         // With axes locked the bodies may have only one way to answer. The pseudo-inverse is then K / trace².
         let (determinant, trace) = (xx * yy - minus_xy * minus_xy, xx + yy);
@@ -115,8 +124,9 @@ impl PointsWork {
         } else if is_relaxing || kind.goal == GoalKind::Speed {
             (rate, impulse)
         } else {
-            let share = Wide::splat(simd, tuning.joint.rate);
-            (rate * share + error * Wide::splat(simd, tuning.joint.error), impulse * share)
+            let gains = kind.gains(tuning);
+            let share = Wide::splat(simd, gains.rate);
+            (rate * share + error * Wide::splat(simd, gains.error), impulse * share)
         };
         let [xx, xy, yy] = [self.matrix[0].load(simd), self.matrix[1].load(simd), self.matrix[2].load(simd)];
         let mut total = kept - WideVector { x: xx * excess.x + xy * excess.y, y: xy * excess.x + yy * excess.y };

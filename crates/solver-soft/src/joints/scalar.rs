@@ -106,7 +106,7 @@ impl ScalarWork {
     #[inline(always)]
     pub(super) fn weigh<S: Simd>(&mut self, simd: S, kind: RowKind, row: &RowBlock, now: &Progress<S>) {
         let mut inverse_mass = Wide::splat(simd, 0.0);
-        for (jacobian, mass) in self.jacobian.iter().zip(&now.masses) {
+        for (jacobian, mass) in self.jacobian.iter().zip(now.masses_for(kind)) {
             let Twist { linear, angular } = jacobian.load(simd);
             inverse_mass += mass.angular * angular * angular;
             if kind.measure != MeasureKind::Angle {
@@ -129,6 +129,20 @@ impl ScalarWork {
             return of_a.angular * a.angular + b.angular;
         }
         (of_a.linear.dot(a.linear) + of_b.linear.dot(b.linear)) + (of_a.angular * a.angular + of_b.angular * b.angular)
+    }
+
+    /// The square of about the most torque that a unit of force can put on one body.
+    #[inline(always)]
+    pub(super) fn squared_arm<S: Simd>(&self, simd: S, kind: RowKind, side: usize) -> Wide<S> {
+        let (arm, turning) = (self.span.arms[side].load(simd), self.jacobian[side].angular.load(simd));
+        match kind.measure {
+            MeasureKind::Angle | MeasureKind::Raw => turning * turning,
+            MeasureKind::Offset if side == 0 => {
+                let reach = arm + self.span.starts[0].load(simd);
+                reach.dot(reach)
+            }
+            _ => arm.dot(arm),
+        }
     }
 
     /// What an impulse along the row comes to on one body.
@@ -186,7 +200,9 @@ impl ScalarWork {
         } else if is_relaxing || kind.goal == GoalKind::Speed {
             (stopping, zero)
         } else {
-            (stopping * tuning.joint.rate, mass * tuning.joint.error)
+            let (gains, error) = (kind.gains(tuning), value - value.clamp(goal, upper));
+            let firmness = tuning.firmness(error * error, kind.measure == MeasureKind::Angle);
+            (stopping * gains.rate, mass * firmness * gains.error)
         };
         let mut total = match kind.goal {
             GoalKind::Speed => steady,

@@ -192,14 +192,14 @@ impl Layout {
     }
 
     /// See [`crate::joints::Batch::impulses`].
-    pub(super) fn joint_impulses(&self, slot: u32) -> impl Iterator<Item = (usize, Vector, Vector)> + '_ {
+    pub(crate) fn joint_impulses(&self, slot: u32) -> impl Iterator<Item = (usize, Vector, Vector)> + '_ {
         let place = self.joints.get(slot as usize).filter(|place| place.is_somewhere());
         place.into_iter().flat_map(|place| {
             self.home(place).joints.batch(place.color, place.sort.batch.into()).impulses(place.position)
         })
     }
 
-    pub(super) fn has_joint(&self, slot: u32) -> bool {
+    pub(crate) fn has_joint(&self, slot: u32) -> bool {
         self.joints[slot as usize].is_somewhere()
     }
 }

@@ -13,6 +13,7 @@ use jostle2d_parallel::internal::{LANES, Quad};
 
 pub(crate) use self::bands::{Band, groups_of};
 use self::place::{ContactSort, JointSort, Place};
+use crate::ballast::Ballast;
 use crate::contacts::{ContactBatches, forces_of, impulses_of};
 use crate::joints::JointBatches;
 use crate::tuning::Tuning;
@@ -69,9 +70,11 @@ pub(crate) struct Batches {
     pub(crate) count: usize,
     /// Found in the last sub-step, and handed to the partner before the step ends.
     pub(crate) overloads: Vec<Overload>,
+    /// With no partner: the joints whose bodies may need ballast, found and handed on likewise.
+    pub(crate) strained: Vec<u32>,
 }
 
-state!(Batches { contacts, joints, count, ..overloads });
+state!(Batches { contacts, joints, count, ..overloads, strained });
 
 #[derive(Debug, Default)]
 pub(crate) struct Group {
@@ -127,9 +130,10 @@ pub(crate) struct Layout {
     h: Real,
     dt: Real,
     upkeep: regroup::Upkeep,
+    pub(crate) ballast: Ballast,
 }
 
-state!(Layout { groups, bands, seats, contacts, joints, h, dt, upkeep });
+state!(Layout { groups, bands, seats, contacts, joints, h, dt, upkeep, ballast });
 
 impl Layout {
     /// `spare` is memory that is free between steps.
@@ -171,6 +175,12 @@ impl Layout {
     #[inline]
     pub(crate) fn seat_of(&self, body: u32) -> usize {
         self.seats[body as usize].number as usize
+    }
+
+    /// How many joints move a body, up to about the number of colours.
+    pub(crate) fn joints_on(&self, body: u32) -> u32 {
+        let [in_group, _, _, in_seam, ..] = self.seats[body as usize].colors;
+        in_group.count_ones() + in_seam.count_ones()
     }
 
     /// How many constraints are between groups.

@@ -6,10 +6,11 @@ use std::ops::Range;
 
 use jostle2d_dynamics::{Motion, Partner, Problem};
 use jostle2d_math::Vector;
-use jostle2d_math::internal::{NONE, lengthen};
+use jostle2d_math::internal::{NONE, append, lengthen};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::{Backend, LANES, Quad, backend};
 
+use crate::ballast::{Tally, Trims};
 use crate::bodies::{Bodies, Drive};
 use crate::contacts::ContactWork;
 use crate::joints::JointWork;
@@ -27,6 +28,7 @@ pub(crate) struct Scratch {
     /// A free group borrows its thread's, which is then in the cache already.
     of_threads: Vec<Work>,
     turns: tied::Turns,
+    pub(crate) tally: Tally,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -45,6 +47,7 @@ struct Step<'a> {
     backend: Backend,
     /// There is a partner to report overloads to.
     finds_overloads: bool,
+    trims: Option<Trims<'a>>,
 }
 
 /// Constraints and the bodies that they act on: a group, or the seam with all groups' bodies.
@@ -70,16 +73,16 @@ impl<'a> Part<'a> {
     }
 
     fn begin(&mut self, work: &mut Work) {
-        let Step { problem, tuning, backend, .. } = self.step;
+        let Step { problem, tuning, backend, trims, .. } = self.step;
         work.contacts.plan(&self.batches.contacts);
         work.joints.plan(&self.batches.joints);
         lengthen(&mut work.drives, self.members.len());
         dispatch!(backend, simd => {
             if !self.members.is_empty() {
-                self.bodies.load(&mut work.drives, self.members, problem.bodies.all, tuning.h);
+                self.bodies.load(&mut work.drives, self.members, problem.bodies.all, trims, tuning.h);
             }
-            work.joints.begin(simd, &mut self.batches.joints, self.bodies.velocity, problem.bodies.all, tuning.h);
-            work.contacts.begin(simd, &mut self.batches.contacts, &mut self.bodies, problem, tuning);
+            work.joints.begin(simd, &mut self.batches.joints, self.bodies.velocity, problem.bodies.all, trims, tuning);
+            work.contacts.begin(simd, &mut self.batches.contacts, &mut self.bodies, problem, trims, tuning);
         });
     }
 
@@ -107,8 +110,14 @@ impl<'a> Part<'a> {
         let tuning = self.step.tuning;
         dispatch!(self.step.backend, simd => work.joints.relax(simd, &mut self.batches.joints, &mut self.bodies, tuning));
         dispatch!(self.step.backend, simd => work.contacts.relax(simd, &mut self.batches.contacts, &mut self.bodies, tuning));
-        if self.step.finds_overloads && substep + 1 == tuning.substeps {
+        if substep + 1 < tuning.substeps {
+            return;
+        }
+        if self.step.finds_overloads {
             self.find_overloads(work);
+        } else {
+            let Batches { joints, strained, .. } = &mut *self.batches;
+            dispatch!(self.step.backend, simd => work.joints.find_strained(simd, joints, tuning, strained));
         }
     }
 
@@ -139,11 +148,12 @@ pub(crate) fn run(
     motions: &mut [Motion],
     mut partner: Option<&mut dyn Partner>,
 ) {
-    let step = Step { problem, tuning, backend: backend(problem.executor), finds_overloads: partner.is_some() };
+    let Scratch { quads, of_threads, turns, tally } = scratch;
+    let (finds_overloads, trims) = (partner.is_some(), tally.trims());
+    let step = Step { problem, tuning, backend: backend(problem.executor), finds_overloads, trims };
     let size = problem.bodies.active.len() + problem.contacts.active.len() + problem.joints.active.len();
     let threads = if size < FEWEST_TO_SHARE { 1 } else { problem.executor.threads() };
     let seats = layout.groups.len() * GROUP_SEATS;
-    let Scratch { quads, of_threads, turns } = scratch;
     // Only joints need poses. Without any, a group gets a single one, so that it still has a share.
     let used = 2 * seats + if problem.joints.active.is_empty() { layout.groups.len() } else { seats };
     lengthen(quads, used);
@@ -160,12 +170,13 @@ pub(crate) fn run(
         let busy = partner.as_mut().filter(|_| is_partner_busy).map(|partner| (&mut **partner as _, &mut *motions));
         tied::run(step, layout, &mut all, turns, threads > 1, busy);
     }
-    if let Some(partner) = partner {
-        let seams = layout.bands.iter_mut().map(|band| &mut band.seam);
-        for batches in layout.groups.iter_mut().map(|group| &mut group.batches).chain(seams) {
+    let seams = layout.bands.iter_mut().map(|band| &mut band.seam);
+    for batches in layout.groups.iter_mut().map(|group| &mut group.batches).chain(seams) {
+        if let Some(partner) = &mut partner {
             partner.note(&batches.overloads);
             batches.overloads.clear();
         }
+        batches.strained.drain(..).for_each(|slot| append(&mut layout.ballast.watched, slot));
     }
     for (index, group) in layout.groups.iter().enumerate() {
         let results = all.velocity[index * GROUP_SEATS..].iter().zip(&all.displacement[index * GROUP_SEATS..]);

@@ -1,0 +1,293 @@
+//! Keeps bodies that are too light for their joints from being shaken ever harder. There are two ways for that to start.
+//!
+//! - A force at the end of an arm turns a body into line with it, like a torsion spring of force · arm that the rows
+//!   know nothing of. A body whose inertia is too small for the sub-step gets *ballast*: more inertia, for all its joints
+//!   and contacts alike. That is little beside the load, since it goes with h² times the load's acceleration. Ballast is
+//!   taken on at rest and dropped with its energy, so it can only drain a linkage.
+//! - Where many joints take turns at a light hub, each undoes the last, and the error circles round them. The warm start
+//!   extrapolates the circle into a spiral. So the hub is *split*: each row reckons with only a part of its mass.
+//!
+//! A partner takes such joints over, and judges them by the true masses, so neither is done when there is one.
+
+use jostle2d_dynamics::internal::BodyLanes;
+use jostle2d_dynamics::{Equation, Goal, Joint, Measure, Motion, Problem, RigidBody};
+use jostle2d_math::internal::{append, length, lengthen, max, min};
+use jostle2d_math::{Real, persist, state};
+use jostle2d_parallel::internal::{Lanes, Simd, Wide};
+
+use crate::bodies::Indices;
+use crate::joints::LARGEST_STRAIN;
+use crate::layout::Layout;
+
+/// The largest (hω)² with which forces may turn a body. A step is stable to 4, but forces are known a step late.
+pub(crate) const LARGEST_TURNING: Real = 0.25;
+
+/// The least inertia, as a share of mass · arm² of a body's rigid rows. It has to meet a blow that comes with no warning.
+const LEAST_INERTIA: Real = 0.005;
+
+/// The share of ballast that outlasts a step. Inertia that followed every swing of the force would pump the swing.
+const BALLAST_KEPT: Real = 0.98;
+
+/// How many joints may have a body to themselves before it is split. Between two, as in a chain, nothing can circle.
+const UNSPLIT_JOINTS: Real = 2.0;
+
+/// Into how many more parts each further joint splits it.
+const PARTS_PER_JOINT: Real = 1.0;
+
+/// A joint has a body mostly to itself if that makes up more than this share of its inverse mass.
+const DOMINANT_SHARE: Real = 0.6;
+
+/// How the kernels are to take a body in this step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Trim {
+    /// The body's own share of its inertia.
+    pub(crate) own_share: Real,
+    /// In rad/s: what is taken off its spin as the step begins.
+    pub(crate) lost_spin: Real,
+    /// What rigid rows multiply its inverse mass by when they choose their impulses.
+    parts: Real,
+}
+
+impl Default for Trim {
+    fn default() -> Self {
+        Self { own_share: 1.0, lost_spin: 0.0, parts: 1.0 }
+    }
+}
+
+/// The trim of every body, by slot, in a step in which some body has one.
+#[derive(Clone, Copy)]
+pub(crate) struct Trims<'a>(&'a [Trim]);
+
+impl Trims<'_> {
+    #[inline(always)]
+    pub(crate) fn of(self, body: u32) -> Trim {
+        self.0[body as usize]
+    }
+
+    /// Adds the ballast to the bodies in these slots.
+    #[inline(always)]
+    pub(crate) fn weigh_down<S: Simd>(self, simd: S, bodies: &mut [BodyLanes<S>; 2], slots: &[Indices; 2]) {
+        for (body, slots) in bodies.iter_mut().zip(slots) {
+            body.inverse_inertia = body.inverse_inertia * Lanes(slots.map(|slot| self.of(slot).own_share)).load(simd);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn parts<S: Simd>(self, simd: S, slots: &Indices) -> Wide<S> {
+        Lanes(slots.map(|slot| self.of(slot).parts)).load(simd)
+    }
+}
+
+/// A body with ballast.
+#[derive(Clone, Copy, Debug)]
+struct Laden {
+    body: u32,
+    /// With the ballast.
+    inertia: Real,
+    /// As the last step ended.
+    spin: Real,
+}
+
+persist!(Laden { body, inertia, spin });
+
+/// What a body's joints ask of it, and what it had in the last step.
+#[derive(Clone, Copy, Debug, Default)]
+struct Demand {
+    inertia: Real,
+    /// The sum of its shares in its joints' inverse masses.
+    joints: Real,
+    last: Option<Laden>,
+}
+
+/// What lasts from step to step.
+#[derive(Debug, Default)]
+pub(crate) struct Ballast {
+    /// The joints to look at: those that the kernels found strained, and those of bodies that need a trim.
+    pub(crate) watched: Vec<u32>,
+    laden: Vec<Laden>,
+}
+
+state!(Ballast { watched, laden });
+
+/// Memory that means nothing between steps.
+#[derive(Debug, Default)]
+pub(crate) struct Tally {
+    /// By slot. Only those of the `touched` bodies differ from the default.
+    demands: Vec<Demand>,
+    trims: Vec<Trim>,
+    touched: Vec<u32>,
+    is_any_trimmed: bool,
+}
+
+impl Tally {
+    pub(crate) fn trims(&self) -> Option<Trims<'_>> {
+        self.is_any_trimmed.then_some(Trims(&self.trims))
+    }
+
+    fn clear(&mut self) {
+        for body in self.touched.drain(..) {
+            (self.demands[body as usize], self.trims[body as usize]) = Default::default();
+        }
+        self.is_any_trimmed = false;
+    }
+
+    fn demand(&mut self, body: u32) -> &mut Demand {
+        append(&mut self.touched, body);
+        &mut self.demands[body as usize]
+    }
+}
+
+impl Ballast {
+    pub(crate) fn clear(&mut self, tally: &mut Tally) {
+        self.watched.clear();
+        self.laden.clear();
+        tally.clear();
+    }
+
+    /// Finds the trims for a step with sub-steps of `h`.
+    pub(crate) fn update(&mut self, tally: &mut Tally, layout: &Layout, problem: &Problem<'_>, h: Real) {
+        let Problem { bodies, joints, .. } = problem;
+        if problem.is_fresh {
+            self.clear(tally);
+        }
+        let news = if problem.is_fresh { [joints.active, &[]] } else { [joints.added, joints.changed] };
+        news.into_iter().flatten().for_each(|&slot| append(&mut self.watched, slot));
+        self.watched.sort_unstable();
+        self.watched.dedup();
+        self.watched.retain(|&slot| layout.has_joint(slot));
+        tally.clear();
+        if self.watched.is_empty() && self.laden.is_empty() {
+            return;
+        }
+
+        lengthen(&mut tally.demands, bodies.all.len());
+        lengthen(&mut tally.trims, bodies.all.len());
+        for laden in self.laden.drain(..) {
+            tally.demand(laden.body).last = Some(laden);
+        }
+        for &body in bodies.removed {
+            tally.demands.get_mut(body as usize).into_iter().for_each(|demand| demand.last = None);
+        }
+        for &slot in &self.watched {
+            for (body, (inertia, share)) in joints[slot].bodies().into_iter().zip(demands(slot, layout, problem, h)) {
+                let demand = tally.demand(body);
+                demand.inertia += inertia;
+                demand.joints += share;
+            }
+        }
+        tally.touched.sort_unstable();
+        tally.touched.dedup();
+        for &body in &tally.touched {
+            let (trim, laden) = tally.demands[body as usize].meet(body, &bodies[body]);
+            laden.into_iter().for_each(|laden| append(&mut self.laden, laden));
+            tally.trims[body as usize] = trim;
+            tally.is_any_trimmed |= trim.is_needed();
+        }
+        self.watched.retain(|&slot| {
+            let ends = joints[slot].bodies();
+            // A hub may be given its spokes one at a time, and they must add up.
+            let may_be_hub = |side: usize| {
+                layout.joints_on(ends[side]) as Real > UNSPLIT_JOINTS
+                    && shares(&joints[slot], problem)[side] > DOMINANT_SHARE
+            };
+            ends.iter().any(|&body| tally.trims[body as usize].is_needed()) || (0..2).any(may_be_hub)
+        });
+    }
+
+    /// Notes how the step has ended.
+    pub(crate) fn finish(&mut self, motions: &[Motion]) {
+        self.laden.iter_mut().for_each(|laden| laden.spin = motions[laden.body as usize].angular_velocity);
+    }
+}
+
+impl Trim {
+    fn is_needed(&self) -> bool {
+        self.own_share < 1.0 || self.parts > 1.0
+    }
+}
+
+impl Demand {
+    fn meet(&self, slot: u32, body: &RigidBody) -> (Trim, Option<Laden>) {
+        let trim = Trim { parts: 1.0 + PARTS_PER_JOINT * max(self.joints - UNSPLIT_JOINTS, 0.0), ..Trim::default() };
+        let (last_inertia, last_spin) = self.last.map_or((0.0, 0.0), |last| (last.inertia, last.spin));
+        let inertia = max(self.inertia, last_inertia * BALLAST_KEPT);
+        if !(inertia * body.inverse_inertia > 1.0 && inertia.is_finite()) {
+            return (trim, None);
+        }
+        let own = 1.0 / body.inverse_inertia;
+        let ballast = min(max(last_inertia, own), inertia) - own;
+        // An impulse between steps has turned the body alone, and the ballast still has its old spin.
+        let shared = (own * body.angular_velocity + ballast * last_spin) / inertia;
+        let spin = if shared.abs() < body.angular_velocity.abs() { shared } else { body.angular_velocity };
+        let trim = Trim { own_share: own / inertia, lost_spin: body.angular_velocity - spin, ..trim };
+        (trim, Some(Laden { body: slot, inertia, spin }))
+    }
+}
+
+/// For each body of a joint: the inertia that the joint calls for, and the body's largest share in the inverse mass of
+/// a rigid row.
+fn demands(slot: u32, layout: &Layout, problem: &Problem<'_>, h: Real) -> [(Real, Real); 2] {
+    let joint = &problem.joints[slot];
+    let [a, b] = joint.bodies().map(|body| &problem.bodies[body]);
+    let inverse_mass = a.inverse_mass.max() + b.inverse_mass.max();
+    let (mut inertias, mut is_pin) = ([0.0; 2], true);
+    for (index, impulse, _) in layout.joint_impulses(slot) {
+        let equation = &joint.equations()[index];
+        let (is_rigid, is_angle) = (equation.softness.is_rigid(), matches!(equation.measure, Measure::Angle { .. }));
+        is_pin &= is_rigid && matches!(equation.measure, Measure::Points { .. });
+        // A torque turns nothing into line. But a rigid row yields to it by as much as it would turn the body.
+        if is_angle && (!is_rigid || matches!(equation.goal, Goal::Speed(_))) {
+            continue;
+        }
+        let force = max(length(impulse) / h, spring_force(equation, [a, b], problem.dt, h));
+        let least = if is_rigid && !is_angle && inverse_mass > 0.0 { LEAST_INERTIA / inverse_mass } else { 0.0 };
+        for (inertia, arm) in inertias.iter_mut().zip(arms(equation, [a, b])) {
+            *inertia += (h * h * force / LARGEST_TURNING + least * arm) * arm;
+        }
+    }
+    let shares = shares(joint, problem);
+    // A bob on nothing but a pin is solved exactly by its row, whatever its inertia.
+    [0, 1].map(|side| {
+        (if is_pin && layout.joints_on(joint.bodies()[side]) == 1 { 0.0 } else { inertias[side] }, shares[side])
+    })
+}
+
+/// Each body's largest share in the inverse mass of one of a joint's rigid rows, whichever way the rows point.
+fn shares(joint: &Joint, problem: &Problem<'_>) -> [Real; 2] {
+    let bodies = joint.bodies().map(|body| &problem.bodies[body]);
+    let rigid = joint.equations().iter().filter(|equation| equation.enabled && equation.softness.is_rigid());
+    rigid.fold([0.0; 2], |most, equation| {
+        let (arms, is_angle) = (arms(equation, bodies), matches!(equation.measure, Measure::Angle { .. }));
+        let [a, b] = [0, 1].map(|side| {
+            let linear = if is_angle { 0.0 } else { bodies[side].inverse_mass.max() };
+            linear + bodies[side].inverse_inertia * arms[side] * arms[side]
+        });
+        if a + b > 0.0 { [max(most[0], a / (a + b)), max(most[1], b / (a + b))] } else { most }
+    })
+}
+
+/// The most torque that a unit of an equation's force can put on each body.
+fn arms(equation: &Equation, [a, b]: [&RigidBody; 2]) -> [Real; 2] {
+    match equation.measure {
+        Measure::Points { anchors } | Measure::Distance { anchors } | Measure::Pulley { anchors, .. } => {
+            anchors.map(length)
+        }
+        // The axis turns with A, so A's arm reaches to B's anchor.
+        Measure::Offset { anchors, .. } => {
+            [length((b.center + b.rotation() * anchors[1]) - a.center), length(anchors[1])]
+        }
+        Measure::Angle { ratio, .. } => [ratio.abs(), 1.0],
+        _ => [0.0; 2],
+    }
+}
+
+/// Unlike other forces, that of a spring is known before its first step.
+fn spring_force(equation: &Equation, [a, b]: [&RigidBody; 2], dt: Real, h: Real) -> Real {
+    let Goal::Spring(rest) = equation.goal else { return 0.0 };
+    let pulls = equation.measure.rows(a, b).map(|row| {
+        let mass = 1.0 / max(row.inverse_mass(a, b), Real::MIN_POSITIVE);
+        let stiffness = equation.softness.resolve(mass, dt).map_or(0.0, |(stiffness, _)| stiffness);
+        min(stiffness, LARGEST_STRAIN * mass / (h * h)) * (row.value - rest).abs()
+    });
+    min(pulls.sum(), max(-equation.force_bounds[0], equation.force_bounds[1]))
+}
