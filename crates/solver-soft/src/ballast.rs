@@ -23,7 +23,7 @@ use crate::layout::Layout;
 pub(crate) const LARGEST_TURNING: Real = 0.25;
 
 /// The least inertia, as a share of mass · arm² of a body's rigid rows. It has to meet a blow that comes with no warning.
-const LEAST_INERTIA: Real = 0.005;
+const LEAST_INERTIA: Real = 0.02;
 
 /// The share of ballast that outlasts a step. Inertia that followed every swing of the force would pump the swing.
 const BALLAST_KEPT: Real = 0.98;
@@ -31,8 +31,13 @@ const BALLAST_KEPT: Real = 0.98;
 /// How many joints may have a body to themselves before it is split. Between two, as in a chain, nothing can circle.
 const UNSPLIT_JOINTS: Real = 2.0;
 
-/// Into how many more parts each further joint splits it.
-const PARTS_PER_JOINT: Real = 1.0;
+/// Into how many more parts each further joint splits it. With fewer the error still circles, and with more the
+/// rows lag.
+const PARTS_PER_JOINT: Real = 0.5;
+
+/// The least share of their stiffness that split rows keep. Each corrects only a part of its error, so its impulse lags
+/// up to twice as far behind, and at full stiffness it would feed a swing.
+const SPLIT_FIRMNESS: Real = 0.35;
 
 /// A joint has a body mostly to itself if that makes up more than this share of its inverse mass.
 const DOMINANT_SHARE: Real = 0.6;
@@ -44,7 +49,7 @@ pub(crate) struct Trim {
     pub(crate) own_share: Real,
     /// In rad/s: what is taken off its spin as the step begins.
     pub(crate) lost_spin: Real,
-    /// What rigid rows multiply its inverse mass by when they choose their impulses.
+    /// What rows multiply its inverse mass by when they choose their impulses.
     parts: Real,
 }
 
@@ -76,6 +81,12 @@ impl Trims<'_> {
     pub(crate) fn parts<S: Simd>(self, simd: S, slots: &Indices) -> Wide<S> {
         Lanes(slots.map(|slot| self.of(slot).parts)).load(simd)
     }
+}
+
+/// The share of its stiffness that a row keeps, if its bodies are split into at most so many parts.
+#[inline(always)]
+pub(crate) fn split_firmness<S: Simd>(parts: Wide<S>) -> Wide<S> {
+    parts.recip_or_zero().max(parts.constant(SPLIT_FIRMNESS))
 }
 
 /// A body with ballast.
@@ -188,7 +199,7 @@ impl Ballast {
             // A hub may be given its spokes one at a time, and they must add up.
             let may_be_hub = |side: usize| {
                 layout.joints_on(ends[side]) as Real > UNSPLIT_JOINTS
-                    && shares(&joints[slot], problem)[side] > DOMINANT_SHARE
+                    && shares(&joints[slot], problem, h)[side] > DOMINANT_SHARE
             };
             ends.iter().any(|&body| tally.trims[body as usize].is_needed()) || (0..2).any(may_be_hub)
         });
@@ -225,11 +236,12 @@ impl Demand {
 }
 
 /// For each body of a joint: the inertia that the joint calls for, and the body's largest share in the inverse mass of
-/// a rigid row.
+/// a row.
 fn demands(slot: u32, layout: &Layout, problem: &Problem<'_>, h: Real) -> [(Real, Real); 2] {
     let joint = &problem.joints[slot];
     let [a, b] = joint.bodies().map(|body| &problem.bodies[body]);
     let inverse_mass = a.inverse_mass.max() + b.inverse_mass.max();
+    let counts = joint.bodies().map(|body| layout.joints_on(body));
     let (mut inertias, mut is_pin) = ([0.0; 2], true);
     for (index, impulse, _) in layout.joint_impulses(slot) {
         let equation = &joint.equations()[index];
@@ -241,29 +253,32 @@ fn demands(slot: u32, layout: &Layout, problem: &Problem<'_>, h: Real) -> [(Real
         }
         let force = max(length(impulse) / h, spring_force(equation, [a, b], problem.dt, h));
         let least = if is_rigid && !is_angle && inverse_mass > 0.0 { LEAST_INERTIA / inverse_mass } else { 0.0 };
-        for (inertia, arm) in inertias.iter_mut().zip(arms(equation, [a, b])) {
-            *inertia += (h * h * force / LARGEST_TURNING + least * arm) * arm;
+        for ((inertia, arm), count) in inertias.iter_mut().zip(arms(equation, [a, b])).zip(counts) {
+            // A blow comes in by one joint and leaves by another, however many there are.
+            let struck = 2.0 / count.max(2) as Real;
+            *inertia += (h * h * force / LARGEST_TURNING + struck * least * arm) * arm;
         }
     }
-    let shares = shares(joint, problem);
+    let shares = shares(joint, problem, h);
     // A bob on nothing but a pin is solved exactly by its row, whatever its inertia.
-    [0, 1].map(|side| {
-        (if is_pin && layout.joints_on(joint.bodies()[side]) == 1 { 0.0 } else { inertias[side] }, shares[side])
-    })
+    [0, 1].map(|side| (if is_pin && counts[side] == 1 { 0.0 } else { inertias[side] }, shares[side]))
 }
 
-/// Each body's largest share in the inverse mass of one of a joint's rigid rows, whichever way the rows point.
-fn shares(joint: &Joint, problem: &Problem<'_>) -> [Real; 2] {
-    let bodies = joint.bodies().map(|body| &problem.bodies[body]);
-    let rigid = joint.equations().iter().filter(|equation| equation.enabled && equation.softness.is_rigid());
-    rigid.fold([0.0; 2], |most, equation| {
+/// Each body's largest share in the inverse mass of one of a joint's rows, whichever way the rows point. The give of a
+/// soft row takes a share too.
+fn shares(joint: &Joint, problem: &Problem<'_>, h: Real) -> [Real; 2] {
+    let (bodies, mut most) = (joint.bodies().map(|body| &problem.bodies[body]), [0.0; 2]);
+    for equation in joint.equations().iter().filter(|equation| equation.enabled) {
         let (arms, is_angle) = (arms(equation, bodies), matches!(equation.measure, Measure::Angle { .. }));
-        let [a, b] = [0, 1].map(|side| {
-            let linear = if is_angle { 0.0 } else { bodies[side].inverse_mass.max() };
-            linear + bodies[side].inverse_inertia * arms[side] * arms[side]
-        });
-        if a + b > 0.0 { [max(most[0], a / (a + b)), max(most[1], b / (a + b))] } else { most }
-    })
+        let along_arms = bodies.map(|body| if is_angle { 0.0 } else { body.inverse_mass.max() });
+        let across_arms = [0, 1].map(|side| along_arms[side] + bodies[side].inverse_inertia * arms[side] * arms[side]);
+        for [a, b] in [along_arms, across_arms].into_iter().filter(|[a, b]| a + b > 0.0) {
+            let law = equation.softness.resolve(1.0 / (a + b), problem.dt);
+            let total = a + b + law.map_or(0.0, |(stiffness, damping)| 1.0 / (h * (damping + h * stiffness)));
+            most = [max(most[0], a / total), max(most[1], b / total)];
+        }
+    }
+    most
 }
 
 /// The most torque that a unit of an equation's force can put on each body.

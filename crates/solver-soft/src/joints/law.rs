@@ -19,6 +19,9 @@ pub(crate) const LARGEST_STRAIN: Real = 2.5;
 /// A very stiff row takes at least this many sub-steps to mend an error, about as a rigid one does.
 const MENDING_SUBSTEPS: Real = 4.0;
 
+/// The (hω)² of a hinge over that of a weld. Split rows of either come to the same stiffness.
+const WELD_LEEWAY: Real = 2.0;
+
 /// Eight pairs of bodies, part of the way through the step.
 pub(super) struct Progress<S: Simd> {
     pub(super) shifts: [WideVector<S>; 2],
@@ -26,19 +29,13 @@ pub(super) struct Progress<S: Simd> {
     /// The rotations as angles. Zero unless an equation needs them.
     pub(super) turns: [Wide<S>; 2],
     pub(super) masses: [InverseMass<S>; 2],
-    /// What rigid rows take the masses to be: a hub is split among its joints.
+    /// What rows take the masses to be: a hub is split among its joints.
     pub(super) split_masses: [InverseMass<S>; 2],
+    /// The share of their stiffness that the rows keep, for being split.
+    pub(super) split_firmness: Wide<S>,
     /// The larger count of springs on either body.
     pub(super) crowd: Wide<S>,
     pub(super) h: Real,
-}
-
-impl<S: Simd> Progress<S> {
-    /// The inverse masses by which a row chooses its impulse. A soft row's law may go by the true ones.
-    #[inline(always)]
-    pub(super) fn masses_for(&self, kind: RowKind) -> [InverseMass<S>; 2] {
-        if kind.is_soft { self.masses } else { self.split_masses }
-    }
 }
 
 /// The way from a point to an anchor, or between two anchors, as the step began. Later it is found from the bodies'
@@ -90,26 +87,27 @@ impl Span {
 /// A soft row's pull and drag: impulse = −pull · error − drag · the rate afterwards.
 ///
 /// For a spring this is `Softness::spring_gains`, in lanes. As a row gets very stiff, it turns into a rigid one.
+/// Its law goes by its whole inverse mass, and how stiff it may be by the split one.
 #[inline(always)]
 pub(super) fn soft_gains<S: Simd>(
     simd: S,
     kind: RowKind,
     row: &RowBlock,
-    inverse_mass: Wide<S>,
+    [whole, inverse_mass]: [Wide<S>; 2],
     now: &Progress<S>,
 ) -> (Wide<S>, Wide<S>) {
-    let (mass, zero, one) = (inverse_mass.recip_or_zero(), Wide::splat(simd, 0.0), Wide::splat(simd, 1.0));
+    let (mass, zero, one) = (whole.recip_or_zero(), Wide::splat(simd, 0.0), Wide::splat(simd, 1.0));
     let pull = (row.softness[0].load(simd) + row.softness[1].load(simd) * mass) * now.h;
     let damping = (row.softness[2].load(simd) + row.softness[3].load(simd) * mass) * now.h;
     let (pull, drag) = match kind.goal {
         GoalKind::Speed => (zero, damping),
         GoalKind::Hold | GoalKind::Range => (pull, damping + pull * now.h),
         GoalKind::Spring => {
-            let strain = pull * inverse_mass * now.crowd * (now.h / SYMPLECTIC_LIMIT);
+            let strain = pull * whole * now.crowd * (now.h / SYMPLECTIC_LIMIT);
             (pull, damping + (strain - 1.0).clamp(zero, one) * pull * now.h)
         }
     };
-    let excess = (drag * (1.0 / LARGEST_DRAG)).max(pull * (now.h / LARGEST_STRAIN)) * inverse_mass;
+    let excess = (drag * (1.0 / LARGEST_DRAG)).max(pull * (now.h / LARGEST_STRAIN) / now.split_firmness) * inverse_mass;
     let scale = one / excess.max(one);
     let pull = pull * scale;
     (pull, (drag * scale).max(stiff_share(pull, inverse_mass, now.h) * pull * (now.h * MENDING_SUBSTEPS)))
@@ -126,6 +124,16 @@ pub(super) fn stiff_share<S: Simd>(pull: Wide<S>, inverse_mass: Wide<S>, h: Real
 }
 
 impl RowKind {
+    /// The share of its stiffness that a rigid row keeps for being split. Those of a weld are softer to begin with.
+    #[inline(always)]
+    pub(super) fn split_firmness<S: Simd>(self, now: &Progress<S>) -> Wide<S> {
+        if self.is_welded {
+            (now.split_firmness * WELD_LEEWAY).min(now.split_firmness.constant(1.0))
+        } else {
+            now.split_firmness
+        }
+    }
+
     /// Those of a rigid row.
     #[inline(always)]
     pub(super) fn gains(self, tuning: &Tuning) -> &Gains {

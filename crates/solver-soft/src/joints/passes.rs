@@ -10,7 +10,7 @@ use super::law::Progress;
 use super::points::PointsWork;
 use super::scalar::ScalarWork;
 use super::{GoalKind, JointBatches, MeasureKind, RowKind};
-use crate::ballast::{LARGEST_TURNING, Trims};
+use crate::ballast::{LARGEST_TURNING, Trims, split_firmness};
 use crate::bodies::{Bodies, Indices, InverseMass, Twist, TwistLanes};
 use crate::overloads::{growth, report};
 use crate::tuning::Tuning;
@@ -126,8 +126,8 @@ impl JointWork {
                     Lanes(std::array::from_fn(|lane| Real::from(springs(lane, 0).max(springs(lane, 1)).max(1))));
             }
             let (shifts, rotations, turns) = ([zero.linear; 2], [unturned; 2], [zero.angular; 2]);
-            let (split_masses, crowd) = (work.split(simd, masses), work.crowd.load(simd));
-            let now = Progress { shifts, rotations, turns, masses, split_masses, crowd, h: tuning.h };
+            let ((split_masses, split_firmness), crowd) = (work.split(simd, masses), work.crowd.load(simd));
+            let now = Progress { shifts, rotations, turns, masses, split_masses, split_firmness, crowd, h: tuning.h };
             let mut twists = gather_both(simd, velocity, &head.seats);
             for (&kind, row) in kinds.iter().zip(rows) {
                 row.total_impulse = Default::default();
@@ -335,14 +335,15 @@ fn has_spring(kinds: &[RowKind]) -> bool {
 }
 
 impl HeadWork {
+    /// The split inverse masses, and the firmness that goes with them.
     #[inline(always)]
-    fn split<S: Simd>(&self, simd: S, mut masses: [InverseMass<S>; 2]) -> [InverseMass<S>; 2] {
-        if let Some(parts) = &self.parts {
-            for (mass, parts) in masses.iter_mut().zip(parts) {
-                *mass = Twist { linear: mass.linear * parts.load(simd), angular: mass.angular * parts.load(simd) };
-            }
+    fn split<S: Simd>(&self, simd: S, mut masses: [InverseMass<S>; 2]) -> ([InverseMass<S>; 2], Wide<S>) {
+        let Some([a, b]) = &self.parts else { return (masses, Wide::splat(simd, 1.0)) };
+        let parts = [a.load(simd), b.load(simd)];
+        for (mass, parts) in masses.iter_mut().zip(parts) {
+            *mass = Twist { linear: mass.linear * parts, angular: mass.angular * parts };
         }
-        masses
+        (masses, split_firmness(parts[0].max(parts[1])))
     }
 
     #[inline(always)]
@@ -358,12 +359,14 @@ impl HeadWork {
         let b = gather(simd, &seats[1], |seat| bodies.pose[seat as usize]);
         let moved = if needs_angles { gather_both(simd, bodies.displacement, seats) } else { [Twist::zero(simd); 2] };
         let masses = [self.masses[0].load(simd), self.masses[1].load(simd)];
+        let (split_masses, split_firmness) = self.split(simd, masses);
         Progress {
             shifts: [WideVector { x: a[0], y: a[1] }, WideVector { x: b[0], y: b[1] }],
             rotations: [WideVector { x: a[2], y: a[3] }, WideVector { x: b[2], y: b[3] }],
             turns: [moved[0].angular, moved[1].angular],
             masses,
-            split_masses: self.split(simd, masses),
+            split_masses,
+            split_firmness,
             crowd: self.crowd.load(simd),
             h,
         }

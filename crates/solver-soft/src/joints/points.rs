@@ -47,7 +47,7 @@ impl PointsWork {
         tuning: &Tuning,
     ) {
         let ([mut a, mut b], mut error) = self.span.now(simd, now);
-        let ([mass_a, mass_b], gap) = (now.masses_for(kind), error.dot(error));
+        let ([mass_a, mass_b], gap) = (now.split_masses, error.dot(error));
         if !(kind.is_soft || kind.is_capped) {
             let share = mass_a.angular * (mass_a.angular + mass_b.angular).recip_or_zero();
             let reach = (a.dot(a) + b.dot(b)) * (LARGEST_SHIFT * LARGEST_SHIFT);
@@ -59,12 +59,13 @@ impl PointsWork {
         let mut yy = linear.y + (turned_a.x * a.x + turned_b.x * b.x);
         let mut minus_xy = turned_a.x * a.y + turned_b.x * b.y;
         if kind.is_soft {
-            let (pull, drag) = soft_gains(simd, kind, row, (xx + yy) * 0.5, now);
+            let (pull, drag) =
+                soft_gains(simd, kind, row, [mean_inverse_mass([a, b], &now.masses), (xx + yy) * 0.5], now);
             self.stiff_share = stiff_share(pull, (xx + yy) * 0.5, now.h).store();
             (xx, yy, minus_xy) = (xx * drag + 1.0, yy * drag + 1.0, minus_xy * drag);
             (error, self.drag) = (error * pull, drag.store());
         } else {
-            error = error * tuning.firmness(gap, false);
+            error = error * (tuning.firmness(gap, false) * kind.split_firmness(now));
         }
         // With axes locked the bodies may have only one way to answer. The pseudo-inverse is then K / trace².
         let (determinant, trace) = (xx * yy - minus_xy * minus_xy, xx + yy);
@@ -80,9 +81,8 @@ impl PointsWork {
 
     /// The mean of K's diagonal.
     #[inline(always)]
-    pub(super) fn inverse_mass<S: Simd>(&self, simd: S, [mass_a, mass_b]: &[InverseMass<S>; 2]) -> Wide<S> {
-        let (a, b, linear) = (self.arms[0].load(simd), self.arms[1].load(simd), mass_a.linear + mass_b.linear);
-        (linear.x + linear.y + mass_a.angular * a.dot(a) + mass_b.angular * b.dot(b)) * 0.5
+    pub(super) fn inverse_mass<S: Simd>(&self, simd: S, masses: &[InverseMass<S>; 2]) -> Wide<S> {
+        mean_inverse_mass([self.arms[0].load(simd), self.arms[1].load(simd)], masses)
     }
 
     /// The angular impulses on A and B that go with this impulse.
@@ -143,4 +143,10 @@ impl PointsWork {
         row.impulse = total.store();
         total - impulse
     }
+}
+
+#[inline(always)]
+fn mean_inverse_mass<S: Simd>([a, b]: [WideVector<S>; 2], [mass_a, mass_b]: &[InverseMass<S>; 2]) -> Wide<S> {
+    let linear = mass_a.linear + mass_b.linear;
+    (linear.x + linear.y + mass_a.angular * a.dot(a) + mass_b.angular * b.dot(b)) * 0.5
 }

@@ -22,6 +22,8 @@ pub(super) struct ScalarWork {
     /// Since the step began.
     pub(super) time: Real,
     pub(super) mass: Lanes,
+    /// The mass that a rigid row's stiffness goes by.
+    sprung_mass: Lanes,
     jacobian: [TwistLanes; 2],
     /// Of a soft row: keep, rate gain and error gain.
     gains: [Lanes; 3],
@@ -105,21 +107,29 @@ impl ScalarWork {
     /// Finds the mass and the gains for the present Jacobian.
     #[inline(always)]
     pub(super) fn weigh<S: Simd>(&mut self, simd: S, kind: RowKind, row: &RowBlock, now: &Progress<S>) {
+        let inverse_mass = self.inverse_mass(simd, kind, &now.split_masses);
+        let mass = inverse_mass.recip_or_zero();
+        (self.mass, self.sprung_mass) = (mass.store(), (mass * kind.split_firmness(now)).store());
+        if kind.is_soft {
+            let (pull, drag) =
+                soft_gains(simd, kind, row, [self.inverse_mass(simd, kind, &now.masses), inverse_mass], now);
+            self.stiff_share = stiff_share(pull, inverse_mass, now.h).store();
+            let leak = pull.constant(1.0) / (drag * inverse_mass + 1.0);
+            self.gains = [(drag * inverse_mass * leak).store(), (drag * leak).store(), (pull * leak).store()];
+        }
+    }
+
+    #[inline(always)]
+    fn inverse_mass<S: Simd>(&self, simd: S, kind: RowKind, masses: &[InverseMass<S>; 2]) -> Wide<S> {
         let mut inverse_mass = Wide::splat(simd, 0.0);
-        for (jacobian, mass) in self.jacobian.iter().zip(now.masses_for(kind)) {
+        for (jacobian, mass) in self.jacobian.iter().zip(masses) {
             let Twist { linear, angular } = jacobian.load(simd);
             inverse_mass += mass.angular * angular * angular;
             if kind.measure != MeasureKind::Angle {
                 inverse_mass += mass.linear.x * linear.x * linear.x + mass.linear.y * linear.y * linear.y;
             }
         }
-        self.mass = inverse_mass.recip_or_zero().store();
-        if kind.is_soft {
-            let (pull, drag) = soft_gains(simd, kind, row, inverse_mass, now);
-            self.stiff_share = stiff_share(pull, inverse_mass, now.h).store();
-            let leak = pull.constant(1.0) / (drag * inverse_mass + 1.0);
-            self.gains = [(drag * inverse_mass * leak).store(), (drag * leak).store(), (pull * leak).store()];
-        }
+        inverse_mass
     }
 
     #[inline(always)]
@@ -202,7 +212,7 @@ impl ScalarWork {
         } else {
             let (gains, error) = (kind.gains(tuning), value - value.clamp(goal, upper));
             let firmness = tuning.firmness(error * error, kind.measure == MeasureKind::Angle);
-            (stopping * gains.rate, mass * firmness * gains.error)
+            (stopping * gains.rate, self.sprung_mass.load(simd) * firmness * gains.error)
         };
         let mut total = match kind.goal {
             GoalKind::Speed => steady,

@@ -1,6 +1,7 @@
 //! The soft solver in a world: the suite, and what it does beyond that.
 
 mod gliding;
+mod linkages;
 mod stacks;
 
 use jostle2d_math::{BodyId, Vector};
