@@ -71,7 +71,7 @@ impl Soft {
     }
 
     fn run(&mut self, problem: &Problem<'_>, motions: &mut [Motion], partner: Option<&mut dyn Partner>) {
-        let tuning = Tuning::new(problem, self.substeps());
+        let tuning = Tuning::new(problem, self.substeps(), partner.is_some());
         self.layout.update(problem, &tuning, &mut self.scratch.quads);
         let mut ballast = std::mem::take(&mut self.layout.ballast);
         if partner.is_some() {

@@ -73,10 +73,12 @@ pub(crate) struct Tuning {
     pub(crate) angle: Gains,
     /// [`YIELDING_ERROR`] as a length.
     yielding_length: Real,
+    /// [`OVERLOADED_STIFFNESS`], or one with a partner. There is no ballast then, and a net that yielded would tear.
+    overloaded_stiffness: Real,
 }
 
 impl Tuning {
-    pub(crate) fn new(problem: &Problem<'_>, substeps: u32) -> Self {
+    pub(crate) fn new(problem: &Problem<'_>, substeps: u32, has_partner: bool) -> Self {
         let h = problem.dt / substeps as Real;
         Self {
             substeps,
@@ -90,6 +92,7 @@ impl Tuning {
             beam: Gains::new(BEAM_FREQUENCY, JOINT_DAMPING_RATIO, h),
             angle: Gains::new(ANGLE_FREQUENCY, JOINT_DAMPING_RATIO, h),
             yielding_length: YIELDING_ERROR * problem.units_per_meter,
+            overloaded_stiffness: if has_partner { 1.0 } else { OVERLOADED_STIFFNESS },
         }
     }
 
@@ -97,7 +100,7 @@ impl Tuning {
     #[inline(always)]
     pub(crate) fn firmness<S: Simd>(&self, squared_error: Wide<S>, is_angle: bool) -> Wide<S> {
         let scale = if is_angle { YIELDING_ERROR } else { self.yielding_length };
-        let square = scale * scale;
-        squared_error.constant(square * (1.0 - OVERLOADED_STIFFNESS)) / (squared_error + square) + OVERLOADED_STIFFNESS
+        let (square, least) = (scale * scale, self.overloaded_stiffness);
+        squared_error.constant(square * (1.0 - least)) / (squared_error + square) + least
     }
 }
