@@ -67,7 +67,7 @@ pub mod prelude {
     pub use jostle2d_world::{Body, Connect, Event, EventKinds, Hooks, Shape, World};
 }
 
-/// Starts on a world with the default solver: [`Direct`](solvers::Direct) for the islands that need it, around
+/// Starts on a world with the default solver: [`Direct`](solvers::Direct) for the links that need it, around
 /// [`Soft`](solvers::Soft) for the rest.
 pub fn world() -> WorldBuilder {
     World::builder(solvers::Direct::around(solvers::Soft::default()))

@@ -23,9 +23,12 @@ use smallvec::SmallVec;
 use super::crowding::{Crowding, dynamic_ends, loops};
 use crate::record::Forces;
 
-/// The (hω)² of the soft solver's contacts, of its rigid equations, and the most that its other equations come to.
+/// The (hω)² of the soft solver's contacts; of its rigid equations, of those that hold a weld or a slider in line, and of
+/// those on angles; and the most that its other equations come to.
 const CONTACT_STIFFNESS: Real = 0.6;
 const JOINT_STIFFNESS: Real = 3.5;
+const BEAM_STIFFNESS: Real = 1.74;
+const ANGLE_STIFFNESS: Real = 0.89;
 const SPRING_STIFFNESS: Real = 2.5;
 
 /// A contact may sink by this many metres, or by this share of its thinner body if that is less.
@@ -123,8 +126,15 @@ impl Gauge<'_> {
                 let (joint, crowd) = (&self.problem.joints[slot], crowd(Real::MAX));
                 let bodies = joint.bodies().map(|body| &self.problem.bodies[body]);
                 let enabled = joint.equations().iter().enumerate().filter(|(_, equation)| equation.enabled);
-                let strain = |(index, equation)| {
-                    let strain = self.of_equation(equation, bodies, forces.of_equation(slot, index), crowd)?;
+                let is_welded = enabled.clone().any(|(_, equation)| is_weld(equation));
+                let strain = |(index, equation): (usize, &Equation)| {
+                    let stiffness = match equation.measure {
+                        Measure::Angle { .. } => ANGLE_STIFFNESS,
+                        Measure::Offset { .. } => BEAM_STIFFNESS,
+                        _ if is_welded => BEAM_STIFFNESS,
+                        _ => JOINT_STIFFNESS,
+                    };
+                    let strain = self.of_equation(equation, stiffness, bodies, forces.of_equation(slot, index), crowd)?;
                     Some(Strain { equation: index, ..strain })
                 };
                 enabled.filter_map(strain).collect()
@@ -182,6 +192,7 @@ impl Gauge<'_> {
     fn of_equation(
         &self,
         equation: &Equation,
+        rigid_stiffness: Real,
         [a, b]: [&RigidBody; 2],
         force: Vector,
         crowd @ Crowd { crowding, .. }: Crowd,
@@ -217,7 +228,7 @@ impl Gauge<'_> {
                 tolerance = min(tolerance + SPRING_TOLERANCE * load / stiffness, problem.units_per_meter);
                 inverse_mass * hh / SPRING_STIFFNESS - 1.0 / stiffness
             }
-            (_, None) => inverse_mass * hh / JOINT_STIFFNESS,
+            (_, None) => inverse_mass * hh / rigid_stiffness,
         };
         let sideways = Row::along(perp(row.linear[1]), [Vector::zeros(); 2], 0.0).inverse_mass(a, b);
         let sideways = if is_cord { sideways / max(row.value, tolerance) } else { 0.0 };
@@ -237,6 +248,10 @@ impl Gauge<'_> {
             heaped: 1.0 - 1.0 / crowding,
         })
     }
+}
+
+fn is_weld(equation: &Equation) -> bool {
+    matches!((equation.measure, equation.goal), (Measure::Angle { .. }, Goal::Hold(_))) && equation.softness.is_rigid()
 }
 
 /// A measure's row. For two points it is the one along `direction`.
