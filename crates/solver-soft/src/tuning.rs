@@ -30,7 +30,7 @@ const YIELDING_ERROR: Real = 0.05;
 
 /// The share of its stiffness that a row keeps far from its goal. Its mass changes as its bodies turn, so it is a spring
 /// that can give back more than it took, and needs more damping for its stiffness. Above 1/9, more error is more force.
-const OVERLOADED_STIFFNESS: Real = 0.5;
+const OVERLOADED_STIFFNESS: Real = 0.3;
 
 /// Past critical, so that long chains do not ring.
 const JOINT_DAMPING_RATIO: Real = 2.0;

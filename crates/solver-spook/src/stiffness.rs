@@ -16,11 +16,19 @@ use crate::rows::is_firm;
 /// the last one.
 const SYMPLECTIC_LIMIT: Real = 1.0;
 
+/// A blow comes with no warning. So a rigid joint counts as pulling hard enough to give a body this share of mass · arm²
+/// as inertia.
+const LEAST_INERTIA: Real = 0.02;
+
 /// The geometric stiffness on one body, summed.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Geometric {
     /// In N·m/rad.
     stiffness: Real,
+    /// What [`LEAST_INERTIA`] comes to as a stiffness.
+    least: Real,
+    /// The body has more than one such row, or one to a body that moves.
+    is_coupled: bool,
     /// Each stiffness times the rate at which its joint turns as a whole.
     weighted_spin: Real,
     /// In N/m: force / length, of sprung struts.
@@ -43,8 +51,13 @@ impl Spook {
                 let (force, spin) = (max(last, tension), spin_of_pair([a, b], anchors));
                 // A rigid row's force is known a step late, and a mass that followed it would pump energy in.
                 let sideways = if reach > 0.0 { tension / reach } else { 0.0 };
+                let inverse_mass = a.inverse_mass.max() + b.inverse_mass.max();
+                let is_rigid = equation.softness.is_rigid() && inverse_mass > 0.0;
+                let least = if is_rigid { LEAST_INERTIA / (h * h * inverse_mass) } else { 0.0 };
                 for ((end, arm), other) in joint.bodies().into_iter().zip(arms).zip([b, a]) {
                     let sum = &mut self.geometric[end as usize];
+                    sum.is_coupled |= other.is_dynamic() || sum.least > 0.0;
+                    sum.least += least * arm * arm;
                     sum.stiffness += force * arm;
                     sum.weighted_spin += force * arm * spin;
                     sum.sideways += sideways;
@@ -53,15 +66,16 @@ impl Spook {
             }
         }
         for end in problem.joints.iter().flat_map(|(_, joint)| joint.bodies()) {
-            let Geometric { stiffness, weighted_spin, sideways, weighted_velocity } =
+            let Geometric { stiffness, least, is_coupled, weighted_spin, sideways, weighted_velocity } =
                 std::mem::take(&mut self.geometric[end as usize]);
             let body = &mut self.bodies[end as usize];
-            let strain = h * h * stiffness * body.inverse_inertia;
+            // A bob on nothing but a fixed pin is solved exactly, whatever its inertia.
+            let strain = h * h * max(stiffness, if is_coupled { least } else { 0.0 }) * body.inverse_inertia;
             if strain > SYMPLECTIC_LIMIT {
                 let share = SYMPLECTIC_LIMIT / strain;
                 // Only the spin that the body does not share with its joints is damped, and none is ever added.
                 let own = problem.bodies[end].angular_velocity;
-                let shared = min(max(weighted_spin / stiffness, min(own, 0.0)), max(own, 0.0));
+                let shared = min(max(weighted_spin / max(stiffness, Real::MIN_POSITIVE), min(own, 0.0)), max(own, 0.0));
                 body.angular_velocity = shared + (body.angular_velocity - shared) * share;
                 body.inverse_inertia *= share;
             }

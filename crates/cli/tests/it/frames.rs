@@ -78,7 +78,7 @@ fn a_broken_constraint_is_named_and_later_actions_on_it_do_nothing() {
 fn the_hash_follows_the_state_and_not_the_flags() {
     let hash = |flags| trace(&bundled("paddle_wheel.json"), flags).1["hash"].clone();
     let plain = hash("");
-    for flags in ["--threads 3", "--simd scalar", "--simd auto --solver soft", "--events --every 7"] {
+    for flags in ["--threads 3", "--simd scalar", "--simd auto --solver auto", "--events --every 7"] {
         assert_eq!(hash(flags), plain, "{flags}");
     }
     assert_ne!(hash("--steps 599"), plain);

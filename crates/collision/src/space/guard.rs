@@ -15,11 +15,14 @@ use crate::conduct::Traits;
 const CORE_SHARE: Real = 0.25;
 
 impl Frame {
-    /// Whether this motion is long enough to carry the centre of a piece into something that it did not touch.
+    /// Whether this motion is long enough to carry the centre of a piece into something that it did not touch, or is
+    /// so far from what was expected that the owner is being crushed.
     #[inline]
     pub fn could_tunnel(&self, shift: Vector, turn: Real) -> bool {
         let limit = max(2.0 * CORE_SHARE * self.inner_radius - self.reach * turn.abs(), 0.0);
-        self.mobility.is_pushed() & (shift.norm_squared() > limit * limit || (limit == 0.0 && turn != 0.0))
+        let leeway = max(CORE_SHARE * self.inner_radius - self.reach * (turn - self.turn).abs(), 0.0);
+        let is_long = shift.norm_squared() > limit * limit || (limit == 0.0 && turn != 0.0);
+        self.mobility.is_pushed() & (is_long | ((shift - self.shift).norm_squared() > leeway * leeway))
     }
 }
 

@@ -16,6 +16,9 @@ const SAG: Real = 0.03;
 /// Per second. Without it a rope swings for minutes, and never sleeps.
 const DAMPING: Real = 0.3;
 
+/// The links' lengths, and so their weights, depend on the curve. The first round gives a parabola.
+const BALANCING_ROUNDS: usize = 6;
+
 /// What an end is hinged to.
 #[derive(Clone, Copy, Debug)]
 enum Tie {
@@ -92,12 +95,28 @@ impl Chain {
         positive("thickness", self.thickness.unwrap_or(THICKNESS * span / count("links", self.links)? as Real))
     }
 
-    /// Lays the links along a parabola whose middle is off the straight line by `sag`.
+    /// The hinges, evenly spaced along the straight line and off it in the direction of `sag`, such that the links hang in
+    /// balance: at each hinge the slope changes by the weight of the links beside it. The middle is as on a parabola.
+    fn hinges(&self, sag: Vector) -> Vec<Vector> {
+        let (share, middle) = (|index: usize| index as Real / self.links as Real, self.links / 2);
+        let straight = |index: usize| self.ends[0] + (self.ends[1] - self.ends[0]) * share(index);
+        let mut hinges: Vec<Vector> = (0..=self.links).map(straight).collect();
+        for _ in 0..if middle > 0 { BALANCING_ROUNDS } else { 0 } {
+            let (mut heights, mut slope) = (vec![0.0; 2], 0.0);
+            for near in hinges.windows(3) {
+                slope += f64::from((near[1] - near[0]).norm() + (near[2] - near[1]).norm());
+                heights.push(heights[heights.len() - 1] + slope);
+            }
+            let depth = |index: usize| heights[self.links] * f64::from(share(index)) - heights[index];
+            let scale = f64::from(4.0 * share(middle) * (1.0 - share(middle))) / depth(middle);
+            hinges = (0..=self.links).map(|index| straight(index) + sag * (scale * depth(index)) as Real).collect();
+        }
+        hinges
+    }
+
     fn lay(&self, site: &mut Site<'_>, sag: Vector, link: impl Fn(Real) -> Shape) -> Result<()> {
-        let hinge = |index: usize| {
-            let share = index as Real / self.links as Real;
-            self.ends[0] + (self.ends[1] - self.ends[0]) * share + sag * (4.0 * share * (1.0 - share))
-        };
+        let hinges = self.hinges(sag);
+        let hinge = |index: usize| hinges[index];
         let tie = |site: &mut Site<'_>, tie: Tie, index: usize, link: BodyId| match tie {
             Tie::Nothing => Ok(()),
             Tie::World => site.join(Revolute::at(hinge(index)).to_world(link)).map(drop),

@@ -112,7 +112,11 @@ fn a_pendulum_that_stands_almost_upright_topples() {
     for length in [1.0, 10.0] {
         for (mut world, meter) in worlds() {
             let bob = pendulum(&mut world, Body::dynamic(), length * meter, std::f32::consts::PI - 0.001);
-            assert_eq!(time_of_sleep(&mut world, bob, 10.0), None);
+            // Only as far as the bottom: a whole turn later it may come to rest in the balance again.
+            while world.get(bob).angle().abs() < std::f32::consts::PI {
+                assert!(!world.get(bob).is_asleep() && world.time() < 15.0);
+                world.run(1);
+            }
         }
     }
 }

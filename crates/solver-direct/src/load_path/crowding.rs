@@ -18,6 +18,9 @@ const JOINT_LOOPS_PER_LOOP: Real = 30.0;
 /// A mesh with this many loops takes milliseconds to factorise, and is allowed twice as much again.
 const MESH_LOOPS: Real = 3000.0;
 
+/// What is left to a chain between two anchors, such as a bridge: it sags by many times as much as it stretches.
+const SPAN_CROWDING: Real = 0.2;
+
 /// A linkage is wholly a figure up to this many joints, and less so beyond, as its errors add up. One that is closed,
 /// such as a track or a belt, is one at any size: it must give a little to turn.
 const FIGURE_JOINTS: Real = 12.0;
@@ -121,8 +124,10 @@ impl Crowding {
                 min(FIGURE_JOINTS / count as Real, 1.0)
             };
             let loops = self.sets.loops(set) as Real;
-            let crowding =
-                (1.0 + loops / JOINT_LOOPS_PER_LOOP).sqrt() * (1.0 + (loops / MESH_LOOPS) * (loops / MESH_LOOPS));
+            let span = if is_anchored && loops > 0.0 { 1.0 - (1.0 - SPAN_CROWDING) / loops } else { 1.0 };
+            let crowding = span
+                * (1.0 + loops / JOINT_LOOPS_PER_LOOP).sqrt()
+                * (1.0 + (loops / MESH_LOOPS) * (loops / MESH_LOOPS));
             self.linkages[body as usize] = Linkage { crowding, looseness };
             self.figures.extend((node == set && !is_anchored).then_some(body));
         }
@@ -144,6 +149,11 @@ impl Crowding {
         let figures = if looseness > 0.0 { self.heaps[problem.island(bodies[0]) as usize] } else { 0.0 };
         let own = if let Link::Joint(_) = link { first.crowding } else { (1.0 + loops).sqrt() };
         own + looseness * PER_FIGURE * figures * loops / (loops + HEAP_LOOPS)
+    }
+
+    /// Whether a link is a joint of a single chain between two anchors.
+    pub(crate) fn is_span(&self, link: Link, problem: &Problem<'_>) -> bool {
+        matches!(link, Link::Joint(_)) && self.linkage(dynamic_ends(link, problem)[0]).crowding < 2.0 * SPAN_CROWDING
     }
 
     /// How far a link is part of what tumbles about: one for a contact or a figure's joint, and zero for a machine's.

@@ -19,6 +19,9 @@ use crate::record::{Forces, Record};
 /// A link is taken at a need of one, and given back below this.
 const RELEASE: Real = 0.7;
 
+/// That of a link which is taken before it has shown any. It is the least at which a link keeps no error.
+const PRESUMED_NEED: Real = 2.0;
+
 /// No greater need is remembered, so that a blow is soon forgotten.
 const GREATEST_NEED: Real = 30.0;
 
@@ -85,7 +88,9 @@ impl LoadPath {
         let is_loaded =
             |link: &Link| !matches!(*link, Link::Contact(slot) if gauge.problem.start_forces(slot).impulse == 0.0);
         for link in new_links(gauge.problem).filter(is_loaded) {
-            let need = need_of(&gauge.strains(link, gauge.problem));
+            // A new bridge would fall some way before its need showed, and then ring.
+            let least = if gauge.crowding.is_span(link, gauge.problem) { PRESUMED_NEED } else { 0.0 };
+            let need = max(need_of(&gauge.strains(link, gauge.problem)), least);
             if need >= 1.0 {
                 self.take(link, gauge, gauge.problem, need);
             }

@@ -37,11 +37,11 @@ const CONTACT_TOLERANCE: (Real, Real) = (4e-3, 0.02);
 /// A joint may part by this many metres, or by this share of its bodies' span: a chain's errors add up.
 const JOINT_TOLERANCE: (Real, Real) = (2e-3, 1.5e-3);
 
-/// In radians: 1 cm at the end of a 10 m boom.
-const ANGLE_TOLERANCE: Real = 1e-3;
+/// In radians: 1 cm at the end of a 20 m boom.
+const ANGLE_TOLERANCE: Real = 5e-4;
 
 /// A stop on an angle may give this many times as much. Nothing is lined up by it.
-const STOP_LENIENCE: Real = 10.0;
+const STOP_LENIENCE: Real = 40.0;
 
 /// A spring may give by this share more than Hooke's law says.
 const SPRING_TOLERANCE: Real = 0.01;
@@ -134,7 +134,8 @@ impl Gauge<'_> {
                         _ if is_welded => BEAM_STIFFNESS,
                         _ => JOINT_STIFFNESS,
                     };
-                    let strain = self.of_equation(equation, stiffness, bodies, forces.of_equation(slot, index), crowd)?;
+                    let strain =
+                        self.of_equation(equation, stiffness, bodies, forces.of_equation(slot, index), crowd)?;
                     Some(Strain { equation: index, ..strain })
                 };
                 enabled.filter_map(strain).collect()
@@ -245,7 +246,7 @@ impl Gauge<'_> {
             direction,
             is_hidden: rocks || law.is_some(),
             crowd,
-            heaped: 1.0 - 1.0 / crowding,
+            heaped: max(1.0 - 1.0 / crowding, 0.0),
         })
     }
 }

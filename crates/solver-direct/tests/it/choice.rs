@@ -18,16 +18,26 @@ fn pyramid(world: &mut World, rows: usize) {
 }
 
 #[test]
-fn what_needs_no_help_moves_exactly_as_on_the_wrapped_solver() {
+fn stacks_that_need_no_help_move_exactly_as_on_the_wrapped_solver() {
     let [wrapped, bare] = [auto(), soft()].map(|mut world| {
         pyramid(&mut world, 25);
         (0..5).for_each(|row| _ = world.add(block([-5.0, 0.5 + row as Real], 1.0, 1.0 + 0.25 * row as Real)));
-        Chain::new(&mut world, [-20.0, 10.0], -1.2, 3);
         assert_eq!(world.worst(180, taken), 0.0);
         world
     });
-    assert_eq!(wrapped.split(), [0, 3, 0]);
+    assert_eq!(wrapped.split(), [0, 2, 0]);
     assert_eq!(wrapped.state_hash(), bare.state_hash());
+}
+
+/// Not bit for bit: the soft solver's joints yield a little when it has no partner.
+#[test]
+fn a_short_chain_is_left_to_the_wrapped_solver() {
+    let [wrapped, bare] = [auto(), soft()].map(|mut world| {
+        let last = Chain::new(&mut world, [0.0, 0.0], -1.2, 3).last();
+        assert_eq!(world.worst(180, taken), 0.0);
+        world.get(last).position()
+    });
+    assert_below("the difference", (wrapped - bare).norm(), 1e-4);
 }
 
 #[test]

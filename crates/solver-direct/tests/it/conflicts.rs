@@ -31,12 +31,11 @@ fn doubled_hinges_swing_as_single_ones_do() {
 
 #[test]
 fn a_chain_that_is_taut_between_two_anchors_comes_to_rest() {
-    // By default each link may give by its tolerance before it is taken.
-    for (mut world, stretch) in [(direct(), 0.001), (auto(), 0.0025)] {
+    for mut world in [direct(), auto()] {
         let chain = Chain::level(&mut world, 20);
         world.join(Revolute::at(chain.end), None, chain.last());
         let (error, gain) = error_and_gain(&mut world, 300);
-        assert_below("the error", error, stretch * 20.0 * LINK);
+        assert_below("the error", error, 0.01);
         assert_below("gain of head", gain, 0.001);
         assert_below("the trembling", trembling(&mut world, 60), 0.001);
     }

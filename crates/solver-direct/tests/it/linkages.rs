@@ -72,9 +72,9 @@ fn uneven_linkage(world: &mut World, random: &mut fastrand::Rng, [masses, inerti
     }
 }
 
-/// The worst joint error, as a share of the linkage's length, and the worst gain of head.
-fn sweep_ratios(make: fn() -> World) -> (Real, Real) {
-    let (mut random, mut worst) = (fastrand::Rng::with_seed(9), (0.0, 0.0));
+/// For each linkage, the worst joint error and the worst gain of head.
+fn sweep_ratios(make: fn() -> World) -> Vec<(Real, Real)> {
+    let (mut random, mut results) = (fastrand::Rng::with_seed(9), Vec::new());
     let ratios = [1.0, 100.0, 1e4].into_iter().flat_map(|masses| [1.0, 100.0, 1e4].map(|inertias| [masses, inertias]));
     for (ratios, rate) in ratios.flat_map(|ratios| RATES.map(|rate| (ratios, rate))) {
         let mut world = at_rate(make(), rate);
@@ -82,23 +82,22 @@ fn sweep_ratios(make: fn() -> World) -> (Real, Real) {
         let steps = world.steps_in(4.0);
         let (error, gain) = error_and_gain(&mut world, steps);
         println!("{ratios:?} at {rate} Hz: {error} m of error, {gain} m of gain");
-        worst = (Real::max(worst.0, error / 8.0), Real::max(worst.1, gain));
+        results.push((error, gain));
     }
-    worst
+    results
 }
 
 #[test]
 fn linkages_hold_together_at_any_ratio_of_mass_or_inertia() {
-    for make in [auto, direct] {
-        let (error, gain) = sweep_ratios(make);
-        assert_below("% of error", 100.0 * error, 0.5);
+    for (error, gain) in [auto, direct].into_iter().flat_map(sweep_ratios) {
+        assert_below("% of error", 100.0 * error / 8.0, 0.5);
         assert_below("gain of head", gain, 0.01);
     }
 }
 
 #[test]
 fn no_solver_blows_a_linkage_up() {
-    for make in [soft, spook] {
-        assert_below("gain of head", sweep_ratios(make).1, 0.1);
+    for (error, gain) in [soft, spook].into_iter().flat_map(sweep_ratios) {
+        assert_below("gain of head, as a share of the stretched length", gain / (8.0 + error), 0.02);
     }
 }

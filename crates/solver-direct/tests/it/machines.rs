@@ -132,7 +132,8 @@ fn cranks_that_do_not_quite_fit_still_turn() {
     }
 }
 
-/// A constant torque stops the body and brings it back over the same angle, so at the same speed.
+/// A constant torque stops the body and brings it back over the same angle, so at the same speed, to first order in
+/// the step.
 #[test]
 fn a_capped_weld_pulls_back_at_its_cap() {
     for (make, rate) in [auto, direct].into_iter().flat_map(|make| RATES.map(|rate| (make, rate))) {
@@ -144,7 +145,7 @@ fn a_capped_weld_pulls_back_at_its_cap() {
             "the speed",
             world.worst(world.steps_in(3.0), |world| -world.get(body).angular_velocity()),
             2.0,
-            0.1,
+            5.0 / rate,
         );
     }
 }

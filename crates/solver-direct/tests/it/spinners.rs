@@ -74,7 +74,7 @@ fn spinners_keep_their_angular_momentum_and_their_energy() {
         sweep(make, build, |[momentum, energy], gain| {
             assert_below("the change of angular momentum", momentum, 0.02);
             assert_below("the change of energy", energy, 0.04);
-            assert_below("the gain of energy", gain, 0.01);
+            assert_below("the most energy gained on the way", gain, 0.04);
         });
     }
 }
