@@ -1,7 +1,7 @@
 //! Scene files on a disk.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -51,19 +51,6 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
 
 /// Writes a file whole, or leaves what was there.
 pub fn save(path: &Path, text: &str) -> Result<(), Problem> {
-    // Through a link, it is the file behind it that is replaced.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let mut draft = target.clone().into_os_string();
-    draft.push(format!(".{}.tmp", std::process::id()));
-    let write = || {
-        let mut file = File::create(&draft)?;
-        file.write_all(text.as_bytes())?;
-        file.sync_all()?;
-        fs::rename(&draft, &target)
-    };
-    write().map_err(|error| {
-        // There may be no draft to remove, and the first error is the one to tell.
-        fs::remove_file(&draft).ok();
-        format!("cannot write {}: {error}", path.display()).into()
-    })
+    jostle2d_output::write(path, text.as_bytes())
+        .map_err(|error| format!("cannot write {}: {error}", path.display()).into())
 }

@@ -21,6 +21,7 @@ mod camera;
 mod canvas;
 mod color;
 pub mod demos;
+#[cfg(not(target_arch = "wasm32"))]
 pub mod files;
 mod picture;
 mod profile;

@@ -59,3 +59,24 @@ fn a_file_that_does_not_fit_is_refused_and_a_failed_run_leaves_the_old_one() {
     assert!(refusal(&scene, "--rollback 0".into()).contains("--rollback"));
     assert_eq!(std::fs::read(&file).unwrap(), saved);
 }
+
+#[cfg(unix)]
+#[test]
+fn saving_keeps_the_mode_of_a_file_and_refuses_a_read_only_one() {
+    use std::fs::{Permissions, metadata, read, set_permissions};
+    use std::os::unix::fs::PermissionsExt;
+
+    // A file that the last run left read-only could not be made anew.
+    std::fs::remove_file(place("private.world")).ok();
+    let (scene, file) = (bundled("falling_ball.json"), scratch("private.world", "old"));
+    let save = format!("--steps 1 --save {}", file.display());
+    set_permissions(&file, Permissions::from_mode(0o600)).unwrap();
+    trace(&scene, &save);
+    assert_eq!(metadata(&file).unwrap().permissions().mode() & 0o777, 0o600);
+
+    std::fs::write(&file, "old").unwrap();
+    set_permissions(&file, Permissions::from_mode(0o400)).unwrap();
+    let output = command(&scene, &save).output().unwrap();
+    assert_eq!((output.status.code(), &read(&file).unwrap()[..]), (Some(2), &b"old"[..]));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("read-only"));
+}
