@@ -17,6 +17,15 @@ const SHORTEST_DELAY: u16 = 2;
 /// The index of a pixel that stays as it was. The palette ends before it.
 const UNCHANGED: u8 = u8::MAX;
 
+/// The count that comes nearest to `fps`, of those that last the shortest delay. A shorter frame would be shown for
+/// that long all the same, in slow motion.
+pub(super) fn steps_per_frame(fps: u8, dt: f64) -> u64 {
+    // A `dt` that is written to a few digits, such as 0.0066666, should not cost a whole step.
+    const ROUNDING: f64 = 1e-4;
+    let fewest = f64::from(SHORTEST_DELAY) / (TICKS_PER_SECOND * dt) * (1.0 - ROUNDING);
+    (1.0 / (f64::from(fps) * dt)).round().max(fewest.ceil()) as u64
+}
+
 pub(super) struct Animation {
     encoder: Encoder<Vec<u8>>,
     width: usize,
@@ -103,5 +112,23 @@ mod tests {
     #[test]
     fn every_shade_has_an_index() {
         assert!(palette::all_shades().len() <= usize::from(UNCHANGED));
+    }
+
+    #[test]
+    fn every_rate_plays_at_the_true_pace() {
+        let pixels = Pixmap::new(1, 1).unwrap();
+        for steps_per_second in [7, 30, 50, 51, 60, 75, 100, 120, 144, 240, 1000] {
+            for fps in 1..=50 {
+                let dt = 1.0 / f64::from(steps_per_second);
+                let seconds = steps_per_frame(fps, dt) as f64 * dt;
+                assert!((seconds - 1.0 / f64::from(fps)).abs() < dt, "{fps} frames of {steps_per_second} steps");
+                let mut animation = Animation::new([1, 1]).unwrap();
+                (0..40).for_each(|_| animation.add(&pixels, seconds).unwrap());
+                let bytes = animation.finish().unwrap();
+                let frames = gif::Decoder::new(&bytes[..]).unwrap().into_iter();
+                let ticks: f64 = frames.map(|frame| f64::from(frame.unwrap().delay)).sum();
+                assert!((ticks - 4000.0 * seconds).abs() < 0.51, "{fps} frames of {steps_per_second} steps: {ticks}");
+            }
+        }
     }
 }

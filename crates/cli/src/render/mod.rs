@@ -110,7 +110,7 @@ pub(crate) fn render(options: &Options) -> Result<(), Failure> {
     let format = Format::of(&options.output)?;
     let (scene, mut player) = scene_file::start(&options.scene, &options.engine, EventKinds::empty())?;
     let steps = options.steps.unwrap_or(scene.steps());
-    let stride = ((1.0 / (f64::from(options.fps) * scene.dt())).round() as u64).max(1);
+    let stride = animation::steps_per_frame(options.fps, scene.dt());
     if format == Format::Gif && steps.div_ceil(stride) >= MOST_FRAMES {
         let advice = format_args!("a GIF may have {MOST_FRAMES} frames at most; give fewer --steps or a lower --fps");
         return Err(Failure::in_file(&options.output, advice));
