@@ -35,6 +35,8 @@ fn likely_cause(before: &str, rest: &str) -> Option<&'static str> {
         "the file ends too early: it was cut short, or a bracket or quote is not closed"
     } else if starts_with_any(&["//", "/*", "#"]) {
         "JSON has no comments: remove this one, or move it to \"description\""
+    } else if rest.starts_with('\0') {
+        "the file is UTF-32 or not text: save it as UTF-8"
     } else if rest.starts_with("```") {
         "this is a Markdown code fence: keep only the JSON inside it"
     } else if starts_with_any(&["]", "}"]) && before.trim_end().ends_with(',') {

@@ -20,10 +20,14 @@ fn other_encodings_are_named() {
     let message = |bytes: &[u8]| Scene::from_bytes(bytes).unwrap_err().to_string();
     assert_eq!(
         message(b"{\n\"description\": \"\xe9\"}"),
-        "line 2, column 17: the byte 0xe9 is not UTF-8: save the file as UTF-8"
+        "line 2, column 17: this is not UTF-8 text: save the file as UTF-8"
     );
-    assert!(message(b"{\0\0\0}\0\0\0").contains("UTF-32"));
-    assert!(message(b"\xff\xfe{\0}").contains("damaged UTF-16"));
+    for text in ["{}", "\u{feff}{}"] {
+        for bytes in [u32::to_le_bytes, u32::to_be_bytes] {
+            assert!(message(&text.chars().map(u32::from).flat_map(bytes).collect::<Vec<_>>()).contains("UTF-32"));
+        }
+    }
+    assert!(message(b"\xff\xfe{\0}").ends_with("column 2: this is not UTF-16LE text: save the file as UTF-8"));
     assert!(message(b" \n").contains("empty"));
 }
 
