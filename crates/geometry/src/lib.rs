@@ -45,6 +45,8 @@ pub use patch::{ContactPatch, PatchPoint};
 pub use polygon::Polygon;
 pub use probe::Spot;
 pub use ray::Ray;
+#[cfg(feature = "svg")]
+pub use svg::FillRule;
 
 /// Items for the other jostle2d crates. They may change in any release.
 #[doc(hidden)]
@@ -56,5 +58,7 @@ pub mod internal {
     pub use crate::piece::{Piece, pieces};
     pub use crate::probe::placed;
     pub use crate::ray::Course;
+    #[cfg(feature = "svg")]
+    pub use crate::svg::FlatPath;
     pub use crate::sweep::{Path, time_of_impact};
 }

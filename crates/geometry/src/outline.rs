@@ -26,14 +26,13 @@ pub(crate) fn convex(mut points: Vec<Vector>) -> Result<Vec<Vector>> {
     Ok(ring)
 }
 
-/// The corners of any closed outline, counter-clockwise.
-pub(crate) fn ring(name: &'static str, points: Vec<Vector>) -> Result<Vec<Vector>> {
-    let mut ring = corners(&points);
-    require(ring.len() >= 3, name, "must enclose an area")?;
+/// The corners of any closed outline, counter-clockwise, unless it has no area.
+pub(crate) fn ring(points: &[Vector]) -> Option<Vec<Vector>> {
+    let mut ring = corners(points);
     if signed_area(&ring) < 0.0 {
         ring.reverse();
     }
-    Ok(ring)
+    (ring.len() >= 3).then_some(ring)
 }
 
 /// A closed outline without the points that are in line with their neighbours, be they repeats or the tips of spikes.
@@ -88,7 +87,7 @@ fn noise(points: &[Vector]) -> f64 {
     ROUNDING * f64::from(points.iter().map(|point| point.amax()).fold(0.0, Real::max))
 }
 
-fn perimeter(ring: &[Vector]) -> f64 {
+pub(crate) fn perimeter(ring: &[Vector]) -> f64 {
     ring.iter().zip(ring.iter().cycle().skip(1)).map(|(a, b)| distance(*a, *b)).sum()
 }
 

@@ -1,5 +1,7 @@
 //! Limits on what a scene's outlines come to, which can be far more than the size of its file suggests.
 
+use jostle2d_geometry::internal::FlatPath;
+
 use crate::fault::{At, Fault, Result, each};
 use crate::format::{Body, Command, Document, Geometry};
 use crate::outlines;
@@ -37,9 +39,9 @@ impl Tally {
                     .at("vertices")?;
                 self.add_pieces(parts.as_ref().map_or(0, Vec::len)).at("parts")
             }
-            &Geometry::Svg { ref path, scale, tolerance } => {
+            &Geometry::Svg { ref path, scale, tolerance, .. } => {
                 let tolerance = outlines::svg_tolerance(scale, tolerance)?;
-                self.add_outline(jostle2d_geometry::Geometry::svg_point_count(path, tolerance).at("path")?).at("path")
+                self.add_outline(FlatPath::new(path, tolerance).at("path")?.point_count()).at("path")
             }
             Geometry::Chain { vertices, .. } => self.add_pieces(vertices.len()).at("vertices"),
             Geometry::Heightfield { heights, .. } => self.add_pieces(heights.len()).at("heights"),

@@ -1,6 +1,6 @@
 //! From the format's outlines to the engine's.
 
-use jostle2d_geometry::Geometry;
+use jostle2d_geometry::{FillRule, Geometry};
 use jostle2d_math::{Error, Real, Vector};
 
 use crate::fault::{At, Fault, Result, ensure};
@@ -36,14 +36,17 @@ pub(crate) fn geometries(geometry: &format::Geometry) -> Result<Vec<Geometry>> {
         }
         Given::Polygon { ref vertices, ref holes, parts: None } => {
             Geometry::polygon(vertices.iter().copied(), holes.as_deref().unwrap_or_default()).map_err(|error| {
-                let (Error::Invalid { name: "a hole", .. } | Error::InvalidAt { name: "a hole", .. }) = error else {
-                    return Fault::from(error).at("vertices");
-                };
-                Fault::from(error).at("holes")
+                let key = if matches!(error, Error::InvalidAt { name: "a hole", .. }) { "holes" } else { "vertices" };
+                Fault::from(error).at(key)
             })?
         }
-        Given::Svg { ref path, scale, tolerance } => {
-            let drawn = Geometry::from_svg_path(path, svg_tolerance(scale, tolerance)?).at("path")?;
+        Given::Svg { ref path, scale, tolerance, fill_rule } => {
+            let fill_rule = match fill_rule {
+                None | Some(format::FillRule::NonZero) => FillRule::NonZero,
+                Some(format::FillRule::EvenOdd) => FillRule::EvenOdd,
+            };
+            let tolerance = svg_tolerance(scale, tolerance)?;
+            let drawn = Geometry::from_svg_path_with_rule(path, tolerance, fill_rule).at("path")?;
             return drawn.iter().map(|polygon| polygon.scaled(scale.unwrap_or([1.0; 2])).at("scale")).collect();
         }
         Given::Line { length } => Geometry::line(length)?,

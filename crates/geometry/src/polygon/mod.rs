@@ -6,10 +6,12 @@ mod mesh;
 use std::collections::BTreeSet;
 
 use jostle2d_math::internal::require;
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_math::{Error, Real, Result, Vector};
 
 use crate::geometry::checked;
 use crate::{Form, Geometry, outline};
+
+const NO_AREA: Error = Error::invalid("vertices", "must enclose an area");
 
 /// An outline with its holes, and the convex parts that it is cut into. See [`Geometry::polygon`].
 #[derive(Clone, Debug, PartialEq)]
@@ -39,8 +41,8 @@ impl Polygon {
 impl Geometry {
     /// A solid polygon, concave or not, less its `holes`. For none, pass `&[]`.
     ///
-    /// Every outline may run either way round. Repeated and collinear vertices are dropped. Outlines may touch, but
-    /// one that crosses itself or another, or a hole outside the polygon, is an
+    /// Every outline may run either way round. Repeated and collinear vertices are dropped, and so are holes of no
+    /// area. Outlines may touch, but one that crosses itself or another, or a hole outside the polygon, is an
     /// [error that says where](jostle2d_math::Error::InvalidAt).
     ///
     /// ```
@@ -51,11 +53,9 @@ impl Geometry {
     /// # Ok::<(), jostle2d_math::Error>(())
     /// ```
     pub fn polygon<V: Into<Vector> + Clone>(vertices: impl IntoIterator<Item = V>, holes: &[Vec<V>]) -> Result<Self> {
-        let vertices = outline::ring("vertices", checked(vertices)?)?;
-        let holes = holes.iter().map(|hole| outline::ring("a hole", checked(hole.iter().cloned())?));
-        let holes: Vec<_> = holes.collect::<Result<_>>()?;
-        let parts = merge::convex_parts(mesh::triangulate(&vertices, &holes)?);
-        from_parts(vertices, holes, parts)
+        let vertices = outline::ring(&checked(vertices)?).ok_or(NO_AREA)?;
+        let holes = holes.iter().map(|hole| Ok(outline::ring(&checked(hole.iter().cloned())?)));
+        from_rings(vertices, holes.filter_map(Result::transpose).collect::<Result<_>>()?)?.ok_or(NO_AREA)
     }
 
     /// For scene files: a polygon with the [parts](Polygon::parts) that it had, where cutting it anew would give others.
@@ -66,13 +66,22 @@ impl Geometry {
         let corners: BTreeSet<_> = vertices.iter().chain(holes.iter().flatten()).map(bits).collect();
         let is_cut_from_it = parts.iter().flatten().all(|corner| corners.contains(&bits(corner)));
         require(is_cut_from_it, "the corners of parts", "must be vertices of the outline or of a hole")?;
+        let holes = holes.into_iter().filter(|hole| outline::ring(hole).is_some()).collect();
         from_parts(vertices, holes, parts.into_iter().map(outline::convex).collect::<Result<_>>()?)
     }
+}
+
+/// Cuts counter-clockwise rings into parts. There is no polygon if all of it is thinner than rounding.
+pub(crate) fn from_rings(vertices: Vec<Vector>, holes: Vec<Vec<Vector>>) -> Result<Option<Geometry>> {
+    let parts = merge::convex_parts(mesh::triangulate(&vertices, &holes)?);
+    Ok(from_parts(vertices, holes, parts).ok())
 }
 
 /// A part that is thinner than rounding has no faces to speak of, and is left out.
 pub(crate) fn from_parts(vertices: Vec<Vector>, holes: Vec<Vec<Vector>>, parts: Vec<Vec<Vector>>) -> Result<Geometry> {
     let parts: Vec<_> = parts.iter().map(|part| outline::corners(part)).filter(|part| part.len() >= 3).collect();
-    require(!parts.is_empty(), "vertices", "must enclose an area")?;
+    if parts.is_empty() {
+        return Err(NO_AREA);
+    }
     Ok(Geometry::of(Form::Polygon(Polygon { vertices, holes, parts }.into())))
 }

@@ -132,6 +132,16 @@ fn a_hole_may_be_reached_through_a_slit() {
 }
 
 #[test]
+fn holes_of_no_area_are_dropped() {
+    let (point, line) = (vec![[1.0, 1.0]], vec![[1.0, 1.0], [2.0, 2.0], [3.0, 3.0]]);
+    let there_and_back = vec![[1.0, 1.0], [2.0, 1.0], [2.0, 2.0], [2.0, 1.0]];
+    let holes = [vec![], point, line, square(2.0, 3.0), there_and_back];
+    let polygon = Geometry::polygon(square(0.0, 4.0), &holes).unwrap();
+    assert_eq!(polygon.mass_properties(1.0).unwrap().mass, 15.0);
+    assert_eq!(Ok(polygon), Geometry::polygon(square(0.0, 4.0), &[square(2.0, 3.0)]));
+}
+
+#[test]
 fn errors_say_where() {
     let fault = |outline: Vec<[Real; 2]>, holes: &[Vec<[Real; 2]>], cause: &str| {
         let error = Geometry::polygon(outline, holes).unwrap_err();

@@ -6,7 +6,7 @@ use serde_with::skip_serializing_none;
 
 use super::{Xy, not_both, xy};
 use crate::fault::{At, Fault, Result, ensure};
-use crate::json::{Reader, Value, boolean, list, non_negative, number, pair, positive, string};
+use crate::json::{Reader, Value, boolean, choice, list, non_negative, number, pair, positive, string};
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -45,6 +45,7 @@ pub(crate) enum Geometry {
         path: String,
         scale: Option<Xy>,
         tolerance: Option<Real>,
+        fill_rule: Option<FillRule>,
     },
     Line {
         length: Real,
@@ -65,6 +66,14 @@ pub(crate) enum Geometry {
         closed: Option<bool>,
         one_sided: Option<bool>,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum FillRule {
+    NonZero,
+    EvenOdd,
 }
 
 pub(super) const GEOMETRIES: &[(&str, Reader<Geometry>)] = &[
@@ -91,12 +100,14 @@ pub(super) const GEOMETRIES: &[(&str, Reader<Geometry>)] = &[
     }),
     ("polygon", |keys| {
         let vertices = keys.required("vertices", outline)?;
-        let (holes, parts) = (keys.optional("holes", list(outline))?, keys.optional("parts", list(outline))?);
+        let (holes, parts) = (keys.optional("holes", list(list(xy)))?, keys.optional("parts", list(outline))?);
         Ok(Geometry::Polygon { vertices, holes, parts })
     }),
     ("svg", |keys| {
         let (path, scale) = (keys.required("path", string)?, keys.optional("scale", xy)?);
-        Ok(Geometry::Svg { path, scale, tolerance: keys.optional("tolerance", positive)? })
+        let tolerance = keys.optional("tolerance", positive)?;
+        let rule = |value: Value| choice(value, &[("nonzero", FillRule::NonZero), ("evenodd", FillRule::EvenOdd)]);
+        Ok(Geometry::Svg { path, scale, tolerance, fill_rule: keys.optional("fill_rule", rule)? })
     }),
     ("line", |keys| Ok(Geometry::Line { length: keys.required("length", positive)? })),
     ("grid", |keys| {

@@ -22,7 +22,7 @@ pub(crate) use anchors::{LocalAnchors, Rail};
 pub(crate) use body::{Body, BodyType};
 pub(crate) use document::{ContactMaterial, Document, Settings, VERSION};
 pub(crate) use drive::{Bound, Drive, Motor};
-pub(crate) use geometry::Geometry;
+pub(crate) use geometry::{FillRule, Geometry};
 pub(crate) use joint::{EquationEdit, Joint};
 pub(crate) use joint_kind::JointKind;
 pub(crate) use particles::{Area, Attachment, Integrator, LinkLaw, Particles};
@@ -40,7 +40,7 @@ use crate::json::{Value, number, pair, whole};
 /// A point or a direction.
 pub(crate) type Xy = [Real; 2];
 
-fn xy(value: Value) -> Result<Xy> {
+pub(crate) fn xy(value: Value) -> Result<Xy> {
     pair(value, "a vector [x, y]", number)
 }
 

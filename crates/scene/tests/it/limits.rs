@@ -46,8 +46,6 @@ fn short_svg_paths_count_as_what_they_flatten_to() {
     assert_refused(&with_shapes(&discs(50), 1), "bodies[0].shapes[0].path", "limit of 100000 vertices in one outline");
     let error = Scene::from_json(&with_shapes(&discs(40), 40)).unwrap_err();
     assert!(error.path().ends_with(".path") && error.cause().contains("limit of 2000000"), "{error}");
-    let specks = format!(r#"{{"type": "svg", "path": "M0 0{}"}}"#, " m2 0 h1 v1 z".repeat(2001));
-    assert_refused(&with_shapes(&specks, 1), "bodies[0].shapes[0].path", "at most 2,000 outlines");
 }
 
 #[test]

@@ -46,6 +46,15 @@ fn an_svg_path_makes_a_shape_of_each_polygon() -> Result<()> {
 }
 
 #[test]
+fn the_fill_rule_and_holes_decide_the_area() {
+    let area = |keys: &str| built(keys)[0].mass_properties(1.0).unwrap().mass;
+    let nested = r#""svg", "path": "M0 0 h4 v4 h-4 z M1 1 h2 v2 h-2 z""#;
+    let rules = ["", r#", "fill_rule": "nonzero""#, r#", "fill_rule": "evenodd""#];
+    assert_eq!(rules.map(|rule| area(&format!("{nested}{rule}"))), [16.0, 16.0, 12.0]);
+    assert_eq!(area(r#""polygon", "vertices": [[0, 0], [4, 0], [0, 4]], "holes": [[], [[1, 1], [2, 1]]]"#), 8.0);
+}
+
+#[test]
 fn faults_name_their_key() {
     let cases = [
         (r#""polygon", "vertices": [[0, 0], [4, 2], [4, 0], [0, 2]]"#, "vertices", "cross itself: see (2, 1)"),
@@ -53,6 +62,7 @@ fn faults_name_their_key() {
         (r#""box", "width": 1, "height": 1, "corner_radius": 2"#, "corner_radius", "some of every edge"),
         (r#""svg", "path": "M0 0 ?""#, "path", "well formed"),
         (r#""svg", "path": "M0 0 h1 v1", "scale": [0, 1]"#, "scale", "zero"),
+        (r#""svg", "path": "M0 0 h1 v1", "fill_rule": "even-odd""#, "fill_rule", "evenodd"),
     ];
     for (keys, key, cause) in cases {
         assert_refused(&scene(keys), &format!("bodies[0].shapes[0].{key}"), cause);

@@ -62,7 +62,7 @@ fn shapes() {
         (r#""plane", "mask": -2"#, "mask", "-1 for all bits"),
         (r#""convex", "vertices": [[0, 0], [1, 1]]"#, "vertices", "at least 3"),
         (r#""convex", "vertices": [[0, 0], [0, 0], [1, 1], [3, 3]]"#, "vertices", "no area"),
-        (r#""polygon", "vertices": [[0, 0], [1, 0], [0, 1]], "holes": [[]]"#, "holes[0]", "at least 3"),
+        (r#""polygon", "vertices": [[0, 0], [1, 0], [0, 1]], "holes": [[0, 0]]"#, "holes[0][0]", "a vector"),
         (r#""chain", "vertices": [[1, 1], [1, 1]]"#, "vertices", "2 different"),
         (r#""chain", "vertices": [[0, 0], [1, 1]], "loop": true"#, "vertices", "a loop needs 3"),
         (r##""grid", "cells": ["#"], "cell_size": [1, 0]"##, "cell_size[1]", "above zero"),

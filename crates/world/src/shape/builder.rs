@@ -106,8 +106,14 @@ impl Shape {
     /// The one polygon that SVG path data fills. For data that fills several, see [`Geometry::from_svg_path`].
     #[cfg(feature = "svg")]
     pub fn svg_path(data: &str, tolerance: Real) -> Self {
+        Self::svg_path_with_rule(data, tolerance, jostle2d_geometry::FillRule::NonZero)
+    }
+
+    /// [`Shape::svg_path`], for a path with a `fill-rule`.
+    #[cfg(feature = "svg")]
+    pub fn svg_path_with_rule(data: &str, tolerance: Real, fill_rule: jostle2d_geometry::FillRule) -> Self {
         let several = jostle2d_math::Error::invalid("SVG path data", "must fill just one polygon to make one shape");
-        Self::of(Geometry::from_svg_path(data, tolerance).and_then(|all| match &all[..] {
+        Self::of(Geometry::from_svg_path_with_rule(data, tolerance, fill_rule).and_then(|all| match &all[..] {
             [only] => Ok(only.clone()),
             _ => Err(several),
         }))

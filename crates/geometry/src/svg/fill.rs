@@ -1,0 +1,92 @@
+//! The area that closed outlines fill. i_overlay finds it, in integers alone, so it is the same on every platform.
+
+use std::collections::BTreeSet;
+use std::slice;
+
+use i_overlay::core::fill_rule::FillRule as OverlayFill;
+use i_overlay::core::overlay::Overlay;
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::i_float::int::point::IntPoint;
+use jostle2d_math::{Aabb, Real, Vector};
+
+use super::FillRule;
+use crate::outline::{corners, perimeter, signed_area};
+
+/// As a share of a drawing's size: the side of a square that is too small to see, however coarse the tolerance.
+const UNSEEN: f64 = 1e-3;
+
+/// In steps of the grid: the mean width below which scaling a polygon may round all of its area away.
+const HAIRLINE: f64 = 8.0;
+
+/// A point of a drawing's grid.
+pub(super) type GridPoint = IntPoint<i32>;
+
+/// An outline and its holes, all counter-clockwise.
+type Region = (Vec<Vector>, Vec<Vec<Vector>>);
+
+/// Closed outlines, rounded to the finest square grid whose points a `Real` holds exactly. On a finer one, rounding
+/// the result could make its edges cross again.
+pub(super) struct Drawing {
+    rings: Vec<Vec<GridPoint>>,
+    /// The grid's spacing: a power of two.
+    pitch: f64,
+    /// The longer side of the box around it.
+    size: f64,
+}
+
+impl Drawing {
+    pub(super) fn new(sub_paths: &[Vec<Vector>]) -> Self {
+        // A stray point or line fills nothing, and far away it would coarsen the grid.
+        let rings: Vec<_> = sub_paths.iter().map(|points| corners(points)).filter(|ring| ring.len() >= 3).collect();
+        let points = || rings.iter().flatten();
+        let bounds = points().fold(Aabb::EMPTY, |bounds, &point| bounds.union(&Aabb::new(point, point)));
+        let (_, exponent) = libm::frexpf(points().map(|point| point.amax()).fold(0.0, Real::max));
+        let pitch = libm::ldexp(1.0, exponent.max(Real::MIN_EXP) - Real::MANTISSA_DIGITS as i32);
+        let round = |coordinate: Real| (f64::from(coordinate) / pitch).round() as i32;
+        let on_grid =
+            |ring: &Vec<Vector>| ring.iter().map(|point| GridPoint::new(round(point.x), round(point.y))).collect();
+        Self { rings: rings.iter().map(on_grid).collect(), pitch, size: bounds.size().max().into() }
+    }
+
+    pub(super) fn rings(&self) -> &[Vec<GridPoint>] {
+        &self.rings
+    }
+
+    /// What is filled, the largest outline first. No two edges of it cross.
+    pub(super) fn fill(&self, rule: FillRule, tolerance: f64) -> Vec<Region> {
+        let rule = match rule {
+            FillRule::NonZero => OverlayFill::NonZero,
+            FillRule::EvenOdd => OverlayFill::EvenOdd,
+        };
+        // Rounded coordinates leave specks and pinholes where edges cross. One that is a sub-path was meant.
+        let speck_side = tolerance.min(UNSEEN * self.size);
+        let is_speck = |ring: &[GridPoint]| signed_area(&self.placed(ring)).abs() < speck_side * speck_side;
+        let meant: BTreeSet<_> = self.rings.iter().filter(|ring| is_speck(ring)).flatten().collect();
+        let is_kept = |ring: &&Vec<GridPoint>| !is_speck(ring) || ring.iter().any(|point| meant.contains(point));
+
+        let mut regions = Vec::new();
+        for shape in Overlay::from_subj(&self.rings).overlay(OverlayRule::Subject, rule) {
+            let Some((outline, holes)) = shape.split_first().filter(|(outline, _)| is_kept(outline)) else { continue };
+            if !self.is_hairline(&shape) {
+                let holes = holes.iter().filter(is_kept).filter(|&hole| !self.is_hairline(slice::from_ref(hole)));
+                let holes = holes.map(|hole| self.placed(hole).into_iter().rev().collect());
+                let outline = self.placed(outline);
+                regions.push((signed_area(&outline), (outline, holes.collect())));
+            }
+        }
+        regions.sort_by(|a, b| b.0.total_cmp(&a.0));
+        regions.into_iter().map(|(_, region)| region).collect()
+    }
+
+    /// Whether rings, of which holes run the other way, bound only what lies between two roundings of one line.
+    fn is_hairline(&self, rings: &[Vec<GridPoint>]) -> bool {
+        let measures = rings.iter().map(|ring| self.placed(ring)).map(|ring| (signed_area(&ring), perimeter(&ring)));
+        let (area, length) = measures.fold((0.0, 0.0), |sum, ring| (sum.0 + ring.0, sum.1 + ring.1));
+        2.0 * area.abs() < HAIRLINE * self.pitch * length
+    }
+
+    fn placed(&self, ring: &[GridPoint]) -> Vec<Vector> {
+        let place = |steps: i32| (f64::from(steps) * self.pitch) as Real;
+        ring.iter().map(|point| Vector::new(place(point.x), place(point.y))).collect()
+    }
+}
