@@ -16,6 +16,8 @@ pub enum Error {
         name: &'static str,
         /// What it has to be, such as `"must be above zero"`.
         requirement: &'static str,
+        /// Which of a body's shapes it belongs to; see [`Error::shape_index`].
+        shape: Option<u32>,
     },
     /// An id or name of something that was removed, or never existed. Made by [`Error::not_found`].
     #[non_exhaustive]
@@ -32,6 +34,8 @@ pub enum Error {
         requirement: &'static str,
         /// Where it is not, in the coordinates that it was given in.
         point: Vector,
+        /// Which of a body's shapes it belongs to; see [`Error::shape_index`].
+        shape: Option<u32>,
     },
 }
 
@@ -44,29 +48,59 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     /// An error that reads as `name`, a space, and `requirement`.
     pub const fn invalid(name: &'static str, requirement: &'static str) -> Self {
-        Self::Invalid { name, requirement }
+        Self::Invalid { name, requirement, shape: None }
     }
 
     /// An [invalid](Error::invalid) value, and the finite point at which it goes wrong.
     pub const fn invalid_at(name: &'static str, requirement: &'static str, point: Vector) -> Self {
-        Self::InvalidAt { name, requirement, point }
+        Self::InvalidAt { name, requirement, point, shape: None }
     }
 
     /// An error for a missing thing of this kind.
     pub const fn not_found(kind: &'static str) -> Self {
         Self::NotFound { kind }
     }
+
+    /// Which shape is at fault, if a body has several: counted from 0, in the order that the body lists them.
+    pub fn shape_index(&self) -> Option<usize> {
+        match *self {
+            Self::Invalid { shape, .. } | Self::InvalidAt { shape, .. } => shape.map(|index| index as usize),
+            Self::NotFound { .. } => None,
+        }
+    }
+
+    /// For the world: this error, as that of the shape at `index` among a body's `count`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_shape(self, index: usize, count: usize) -> Self {
+        self.with_shape(u32::try_from(index).ok().filter(|_| count > 1))
+    }
+
+    /// For scene files, which number shapes in their own way.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_shape(self) -> Self {
+        self.with_shape(None)
+    }
+
+    fn with_shape(mut self, index: Option<u32>) -> Self {
+        if let Self::Invalid { shape, .. } | Self::InvalidAt { shape, .. } = &mut self {
+            *shape = index;
+        }
+        self
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Invalid { name, requirement } => write!(f, "{name} {requirement}"),
-            Self::InvalidAt { name, requirement, point } => {
+            Self::Invalid { name, requirement, .. } => write!(f, "{name} {requirement}"),
+            Self::InvalidAt { name, requirement, point, .. } => {
                 write!(f, "{name} {requirement}: see ({}, {})", point.x, point.y)
             }
             Self::NotFound { kind } => write!(f, "no such {kind}: it was removed, or never existed"),
-        }
+        }?;
+        self.shape_index().map_or(Ok(()), |index| write!(f, ", in the body's shape at index {index}"))
     }
 }
 

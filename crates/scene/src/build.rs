@@ -75,7 +75,21 @@ fn contact_material(surface: Surface) -> ContactMaterial {
     material
 }
 
-pub(crate) fn body(body: &format::Body, user_data: u64) -> Result<Body> {
+/// For each shape of a built body, the index of the file's shape that it comes from. An SVG path may make several.
+#[derive(Clone, Debug)]
+pub(crate) struct Origins(Vec<usize>);
+
+impl Origins {
+    /// Places what the engine has against the body at the shape that it is about.
+    pub(crate) fn fault(&self, error: Error) -> Fault {
+        match error.shape_index() {
+            Some(index) => Fault::from(error.without_shape()).at(self.0[index]).at("shapes"),
+            None => error.into(),
+        }
+    }
+}
+
+pub(crate) fn body(body: &format::Body, user_data: u64) -> Result<(Body, Origins)> {
     let mut locks = Locks::empty();
     locks.set(Locks::X, body.fixed_x.unwrap_or(false));
     locks.set(Locks::Y, body.fixed_y.unwrap_or(false));
@@ -97,10 +111,14 @@ pub(crate) fn body(body: &format::Body, user_data: u64) -> Result<Body> {
     if let Some(mass) = body.mass() {
         built = built.mass(mass);
     }
+    let mut origins = Vec::new();
     for (index, part) in body.shapes.iter().enumerate() {
-        built = shapes(part).at(index).at("shapes")?.into_iter().fold(built, Body::shape);
+        for shape in shapes(part).at(index).at("shapes")? {
+            built = built.shape(shape);
+            origins.push(index);
+        }
     }
-    Ok(built)
+    Ok((built, Origins(origins)))
 }
 
 pub(crate) fn body_type(body_type: format::BodyType) -> BodyType {

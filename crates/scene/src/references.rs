@@ -112,7 +112,8 @@ impl<'a> Names<'a> {
 struct BodyRecord<'a> {
     name: Cow<'a, str>,
     has_mass: bool,
-    has_terrain: bool,
+    /// The index and the type of a shape that no dynamic body may have.
+    terrain: Option<(usize, &'static str)>,
     /// The index of the action that removed it.
     removed_by: Option<usize>,
 }
@@ -140,8 +141,8 @@ impl<'a> Cast<'a> {
             self.body_names.0.remove(&name);
         }
         self.body_names.declare("body", name.clone(), index)?;
-        let (has_mass, has_terrain) = (body.has_mass(), body.has_terrain());
-        self.bodies.push(BodyRecord { name, has_mass, has_terrain, removed_by: None });
+        let (has_mass, terrain) = (body.has_mass(), body.terrain());
+        self.bodies.push(BodyRecord { name, has_mass, terrain, removed_by: None });
         Ok(index)
     }
 
@@ -189,7 +190,10 @@ impl<'a> Cast<'a> {
             Command::SetMass { .. } => self.bodies[target].has_mass = true,
             Command::SetType { body_type: BodyType::Dynamic, .. } => {
                 let body = &self.bodies[target];
-                ensure(!body.has_terrain, "a body with a plane, heightfield or chain cannot be dynamic").at("type")?;
+                if let Some((index, kind)) = body.terrain {
+                    let cause = format!("the body cannot be dynamic: its shapes[{index}] is a {kind}");
+                    return Err(Fault::new(cause).at("type"));
+                }
                 ensure(body.has_mass, "the body's shapes weigh nothing, so it needs a mass to be dynamic")
                     .at("type")?;
             }

@@ -25,7 +25,7 @@ pub(crate) struct Cue {
 /// A `usize` here is a body's or a joint's number in the scene.
 #[derive(Debug)]
 enum Edit {
-    AddBody(Box<Body>),
+    AddBody(Box<Body>, build::Origins),
     RemoveBody(usize),
     ChangeBody(usize, BodyChange),
     HoldForce { body: usize, push: Push, steps: u64 },
@@ -55,7 +55,8 @@ impl Cue {
         let change = |change| Edit::ChangeBody(target, change);
         let edit = match document.actions[action].command {
             Command::AddBody { ref body } => {
-                Edit::AddBody(Box::new(build::body(body, target as u64).at("body").at(action).at("actions")?))
+                let (built, origins) = build::body(body, target as u64).at("body").at(action).at("actions")?;
+                Edit::AddBody(Box::new(built), origins)
             }
             Command::RemoveBody { .. } => Edit::RemoveBody(target),
             Command::RemoveConstraint { .. } => Edit::RemoveJoint(target),
@@ -108,7 +109,11 @@ impl Stage {
     pub(crate) fn perform(&mut self, cue: &Cue) -> Result<()> {
         let world = &mut self.world;
         let outcome = match cue.edit {
-            Edit::AddBody(ref body) => world.add_body(Body::clone(body)).map(|id| self.bodies.push(id)),
+            Edit::AddBody(ref body, ref origins) => {
+                let added = world.add_body(Body::clone(body)).map_err(|error| origins.fault(error));
+                self.bodies.push(added.at("body").at(cue.action).at("actions")?);
+                Ok(())
+            }
             Edit::RemoveBody(body) => {
                 world.remove_body(self.bodies[body]);
                 Ok(())

@@ -34,7 +34,8 @@ pub(crate) fn set_up(scene: &Scene, builder: WorldBuilder, user_data: UserData) 
     stage.bodies.reserve_exact(references.body_names.len());
     let mut sleepers = Vec::new();
     each("bodies", &document.bodies, |number, body| {
-        let id = stage.world.add_body(build::body(body, user_data.of(number, body.user_data))?)?;
+        let (built, origins) = build::body(body, user_data.of(number, body.user_data))?;
+        let id = stage.world.add_body(built).map_err(|error| origins.fault(error))?;
         stage.bodies.push(id);
         sleepers.extend(stage.world.body(id).filter(|body| body.is_asleep()).map(|_| id));
         Ok(())

@@ -37,11 +37,39 @@ fn bad_bodies_leave_nothing_behind() {
         (with(Shape::convex([[0.0, 0.0], [1.0, 1.0], [2.0, 2.0]])), "vertices must enclose an area"),
         (with(Shape::circle(1.0).friction(-0.1)), "friction must not be negative"),
         (with(Shape::circle(1.0).angle(Real::NAN)), "angle must be a finite number"),
-        (with(Shape::plane()), "a plane or chain must be on a static or kinematic body"),
+        (with(Shape::plane()), "a plane must be on a static or kinematic body"),
     ] {
         assert_refused(world.add_body(body), message);
     }
     assert_eq!(world.stats(), weightless().stats());
+}
+
+#[test]
+fn terrain_on_a_dynamic_body_is_named() {
+    for (shape, name) in [
+        (Shape::plane(), "plane"),
+        (Shape::chain([[0.0, 0.0], [1.0, 0.0]]), "chain"),
+        (Shape::heightfield([0.0, 1.0], 1.0), "heightfield"),
+        (Shape::grid(2, 2, [1.0, 1.0], |_, _| true), "grid"),
+    ] {
+        let error = weightless().add_body(Body::dynamic().shape(shape)).unwrap_err();
+        assert_eq!(error.to_string(), format!("a {name} must be on a static or kinematic body"));
+    }
+}
+
+#[test]
+fn the_bad_shape_of_a_compound_is_named() {
+    let mut world = weightless();
+    let square = || Shape::rectangle(1.0, 1.0);
+    let around = |body: Body, shape| body.shape(square()).shape(shape).shape(square());
+    let error = world.add_body(around(Body::dynamic(), Shape::circle(-1.0))).unwrap_err();
+    assert_eq!(error.to_string(), "radius must be above zero, in the body's shape at index 1");
+
+    let ground = world.add(around(Body::fixed(), Shape::plane()));
+    assert_eq!(world.edit(ground).set_body_type(BodyType::Dynamic).unwrap_err().shape_index(), Some(1));
+    let round = world.add(around(Body::dynamic(), Shape::circle(1.0)));
+    assert_eq!(world.edit(round).scale([1.0, 2.0]).unwrap_err().shape_index(), Some(1));
+    assert_eq!(world.add_body(around(Body::dynamic(), square()).mass(0.0)).unwrap_err().shape_index(), None);
 }
 
 #[test]
@@ -51,7 +79,7 @@ fn bad_edits() {
     assert_refused(world.edit(body).set_velocity([Real::NAN, 0.0]), "velocity must be a finite number");
     assert_refused(world.edit(body).apply_force_at([1.0, 0.0], [Real::NAN, 0.0]), "point must be a finite number");
     assert_refused(world.edit(body).set_mass(-1.0), "mass must be above zero");
-    assert_refused(world.edit(ground).set_body_type(BodyType::Dynamic), "a plane or chain must be");
+    assert_refused(world.edit(ground).set_body_type(BodyType::Dynamic), "a plane must be");
     assert_refused(world.set_collision_between(body, body, false), "a pair must be of two different bodies");
     let slippery = ContactMaterial::new().friction(-1.0);
     assert_refused(world.set_contact_material("a", "b", slippery), "friction must not be negative");

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 
 use super::{Shape, Xy, xy};
-use crate::fault::{At, Result, each, ensure};
+use crate::fault::{At, Fault, Result, ensure};
 use crate::json::{Value, boolean, choice, non_negative, number, object, string, whole};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -83,9 +83,9 @@ impl Body {
     }
 
     fn check_dynamic(&self) -> Result<()> {
-        each("shapes", &self.shapes, |_, shape| {
-            ensure(!shape.geometry.is_terrain(), "a plane, heightfield or chain belongs on a static or kinematic body")
-        })?;
+        if let Some((index, kind)) = self.terrain() {
+            return Err(Fault::new(format!("a {kind} belongs on a static or kinematic body")).at(index).at("shapes"));
+        }
         ensure(self.mass != Some(0.0), "must be above zero on a dynamic body").at("mass")?;
         ensure(self.has_mass(), "a dynamic body needs \"mass\", or a shape with both area and density")
     }
@@ -106,7 +106,8 @@ impl Body {
         self.mass().is_some() || self.shapes.iter().any(|shape| shape.geometry.has_area() && shape.density != Some(0.0))
     }
 
-    pub(crate) fn has_terrain(&self) -> bool {
-        self.shapes.iter().any(|shape| shape.geometry.is_terrain())
+    /// The index and the `type` of the first shape that keeps the body from being dynamic.
+    pub(crate) fn terrain(&self) -> Option<(usize, &'static str)> {
+        self.shapes.iter().enumerate().find_map(|(index, shape)| Some((index, shape.geometry.terrain()?)))
     }
 }

@@ -144,13 +144,19 @@ impl Geometry {
         }
     }
 
-    /// Whether this is ground, which has no mass and cannot be on a dynamic body.
-    pub(super) fn is_terrain(&self) -> bool {
-        matches!(self, Self::Plane | Self::Grid { .. } | Self::Heightfield { .. } | Self::Chain { .. })
+    /// Its `type`, if this is ground, which has no mass and cannot be on a dynamic body.
+    pub(super) fn terrain(&self) -> Option<&'static str> {
+        match self {
+            Self::Plane => Some("plane"),
+            Self::Grid { .. } => Some("grid"),
+            Self::Heightfield { .. } => Some("heightfield"),
+            Self::Chain { .. } => Some("chain"),
+            _ => None,
+        }
     }
 
     pub(super) fn has_area(&self) -> bool {
-        !self.is_terrain() && !matches!(self, Self::Line { .. } | Self::Particle)
+        self.terrain().is_none() && !matches!(self, Self::Line { .. } | Self::Particle)
     }
 }
 

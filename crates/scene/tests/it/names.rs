@@ -77,7 +77,7 @@ fn only_some_constraints_take_a_motor() {
 #[test]
 fn a_body_becomes_dynamic_only_if_it_can_be() {
     let ground = r#""set_type", "body": "ground", "type": "dynamic""#;
-    assert_refused(&with_actions(&[(1, ground)]), "actions[0].type", "cannot be dynamic");
+    assert_refused(&with_actions(&[(1, ground)]), "actions[0].type", "cannot be dynamic: its shapes[0] is a plane");
     let mark = r#""set_type", "body": "mark", "type": "dynamic""#;
     assert_refused(&with_actions(&[(1, mark)]), "actions[0].type", "needs a mass");
     assert!(Scene::from_json(&with_actions(&[(1, mark), (0, r#""set_mass", "body": "mark", "mass": 2"#)])).is_ok());

@@ -55,6 +55,19 @@ fn the_fill_rule_and_holes_decide_the_area() {
 }
 
 #[test]
+fn a_bad_shape_is_numbered_as_in_the_file() {
+    let two_polygons = r#"{"type": "svg", "path": "M0 0 h1 v1 z M2 0 h1 v1 z"}"#;
+    let body = |shape: &str| format!(r#"{{"name": "a", "type": "dynamic", "shapes": [{two_polygons}, {shape}]}}"#);
+    let (heavy, grid) =
+        (r#"{"type": "circle", "radius": 1e18}"#, r##"{"type": "grid", "cells": ["#"], "cell_size": [1, 1]}"##);
+    for (shape, cause) in [(heavy, "finite"), (grid, "a grid belongs on a static or kinematic body")] {
+        assert_refused(&format!(r#"{{"bodies": [{}]}}"#, body(shape)), "bodies[0].shapes[1]", cause);
+        let later = format!(r#"{{"actions": [{{"step": 1, "do": "add_body", "body": {}}}]}}"#, body(shape));
+        assert_refused(&later, "actions[0].body.shapes[1]", cause);
+    }
+}
+
+#[test]
 fn faults_name_their_key() {
     let cases = [
         (r#""polygon", "vertices": [[0, 0], [4, 2], [4, 0], [0, 2]]"#, "vertices", "cross itself: see (2, 1)"),

@@ -31,8 +31,9 @@ impl World {
     /// Adds a body with its shapes, or says what is wrong with it.
     pub fn add_body(&mut self, body: Body) -> Result<BodyId> {
         body.check()?;
-        let shapes: SmallVec<[ShapeRecord; 2]> =
-            body.shapes.iter().map(|shape| shape.to_record()).collect::<Result<_>>()?;
+        let count = body.shapes.len();
+        let record = |index: usize| body.shapes[index].to_record().map_err(|error| error.in_shape(index, count));
+        let shapes: SmallVec<[ShapeRecord; 2]> = (0..count).map(record).collect::<Result<_>>()?;
         let mass = weigh(body.body_type, shapes.iter(), body.mass)?;
 
         let mut state = RigidBody::default();

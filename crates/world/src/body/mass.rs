@@ -1,10 +1,10 @@
 //! Keeps a body's mass, centre and inertia in step with its shapes.
 
 use jostle2d_dynamics::{BodyType, Locks};
-use jostle2d_geometry::MassProperties;
 use jostle2d_geometry::internal::{Piece, interior, pieces, rod_properties};
+use jostle2d_geometry::{Form, Geometry, MassProperties};
 use jostle2d_math::internal::{NONE, max, require};
-use jostle2d_math::{Pose, Real, Result, Vector};
+use jostle2d_math::{Error, Pose, Real, Result, Vector};
 use smallvec::SmallVec;
 
 use crate::World;
@@ -22,12 +22,11 @@ pub(crate) fn weigh<'a>(
     if body_type != BodyType::Dynamic {
         return Ok(MassProperties::default());
     }
-    let has_terrain = shapes.clone().any(|shape| shape.geometry.is_terrain());
-    require(!has_terrain, "a plane or chain", "must be on a static or kinematic body")?;
     let sum = |part: &dyn Fn(&ShapeRecord) -> Result<MassProperties>| {
-        shapes
-            .clone()
-            .try_fold(MassProperties::default(), |sum, shape| Ok(sum.combined(part(shape)?.placed(shape.offset))))
+        shapes.clone().enumerate().try_fold(MassProperties::default(), |sum, (index, shape)| {
+            let part = refuse_terrain(&shape.geometry).and_then(|()| part(shape));
+            Ok(sum.combined(part.map_err(|error| error.in_shape(index, shapes.clone().count()))?.placed(shape.offset)))
+        })
     };
     let mut total: MassProperties = sum(&|shape| shape.geometry.mass_properties(shape.density))?;
     if let Some(mass) = stated_mass {
@@ -43,6 +42,17 @@ pub(crate) fn weigh<'a>(
     require(total.mass > 0.0, "mass", "must be given for a dynamic body whose shapes have no area or no density")?;
     require(MASSES.contains(&total.mass) && total.inertia.is_finite(), "mass", "must be from 1e-12 to 1e18")?;
     Ok(total)
+}
+
+fn refuse_terrain(geometry: &Geometry) -> Result<()> {
+    let name = match geometry.form() {
+        Form::Plane => "a plane",
+        Form::Chain { .. } => "a chain",
+        Form::Heightfield { .. } => "a heightfield",
+        Form::Grid(_) => "a grid",
+        _ => return Ok(()),
+    };
+    Err(Error::invalid(name, "must be on a static or kinematic body"))
 }
 
 impl World {

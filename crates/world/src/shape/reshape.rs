@@ -39,8 +39,12 @@ impl World {
 
     pub(crate) fn scale_body(&mut self, body: u32, factors: Vector) -> Result<()> {
         require(finite_vector("scale", factors)?.iter().all(|&factor| factor != 0.0), "scale", "must not be zero")?;
-        let scaled = |&slot: &u32| Ok((slot, scaled_with_body(&self.shapes[slot], factors)?));
-        let changed = self.bodies.records[body].shapes.iter().map(scaled).collect::<Result<_>>()?;
+        let slots = &self.bodies.records[body].shapes;
+        let scaled = |(index, &slot): (usize, &u32)| {
+            let shape = scaled_with_body(&self.shapes[slot], factors);
+            Ok((slot, shape.map_err(|error| error.in_shape(index, slots.len()))?))
+        };
+        let changed = slots.iter().enumerate().map(scaled).collect::<Result<_>>()?;
         self.reshape(body, changed)
     }
 }
