@@ -18,8 +18,8 @@ impl Error {
 
     /// An error in the value at `path`, which comes straight after the text `before`.
     pub(crate) fn after(before: &str, path: String, cause: impl Into<String>) -> Self {
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        let line = before.matches('\n').count() + 1;
+        let line_start = memchr::memrchr(b'\n', before.as_bytes()).map_or(0, |newline| newline + 1);
+        let line = memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1;
         let column = before[line_start..].chars().count() + 1;
         Self { path, line_and_column: Some((line, column)), cause: cause.into() }
     }

@@ -61,7 +61,13 @@ impl Fault {
 
     /// Finds the line and column in `text`, by following the path as far as it exists there.
     pub(crate) fn locate(self, text: &str) -> Error {
-        Error::after(&text[..offset_along(text, &self.path)], path_text(&self.path), self.cause)
+        let offset = offset_along(text, &self.path);
+        self.after(&text[..offset])
+    }
+
+    /// For a value that is known to come straight after the text `before`.
+    pub(crate) fn after(self, before: &str) -> Error {
+        Error::after(before, path_text(&self.path), self.cause)
     }
 }
 

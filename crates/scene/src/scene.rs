@@ -34,9 +34,8 @@ impl Scene {
     pub fn from_json(text: &str) -> Result<Self, Error> {
         check_size(text.len())?;
         let text = text.trim_start_matches('\u{feff}');
-        json::check_counts(text)?;
+        limits::check(text)?;
         let document = Document::read(Value::parse(text)?).map_err(|fault| fault.locate(text))?;
-        limits::check(&document).map_err(|fault| fault.locate(text))?;
         let references = References::resolve(&document).map_err(|fault| fault.locate(text))?;
         Ok(Self { document: document.into(), references: references.into(), text: text.into() })
     }

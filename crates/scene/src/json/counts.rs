@@ -1,6 +1,6 @@
-//! Limits on all that a file holds, found in one pass before any of it is read.
+//! Limits on the lists, objects and values of a file, whatever they stand for.
 
-use super::walk::Walk;
+use super::walk::{Walk, path_of};
 use crate::Error;
 use crate::fault::path_text;
 
@@ -16,25 +16,31 @@ const MOST_OBJECTS: usize = 4_000_000;
 /// Items of lists and entries of objects. Reading takes some seconds for this many.
 const MOST_VALUES: usize = 32_000_000;
 
-pub(crate) fn check_counts(text: &str) -> Result<(), Error> {
-    let (mut objects, mut commas) = (0, 0);
-    let mut walk = Walk::new(text);
-    while let Some(mark) = walk.next() {
-        objects += usize::from(mark == b'{');
-        commas += usize::from(mark == b',');
-        if objects > MOST_OBJECTS || commas >= MOST_VALUES {
-            let (limit, what) =
-                if objects > MOST_OBJECTS { (MOST_OBJECTS, "objects") } else { (MOST_VALUES, "values") };
-            return Err(Error::new(format!("the file holds more than the limit of {limit} {what}")));
-        }
-        if walk.open.len() > DEEPEST {
-            let cause = format!("lists and objects are nested deeper than the limit of {DEEPEST}");
-            return Err(Error::after(&text[..walk.offset - 1], String::new(), cause));
-        }
-        if let Some(level) = walk.open.pop_if(|level| level.index >= MOST_ITEMS) {
-            let cause = format!("holds more than the limit of {MOST_ITEMS} items");
-            return Err(Error::after(&text[..level.offset], path_text(&walk.path()), cause));
+#[derive(Default)]
+pub(crate) struct Counts {
+    objects: usize,
+    commas: usize,
+}
+
+impl Counts {
+    /// Counts the `mark` that a walk has just passed.
+    #[inline]
+    pub(crate) fn add(&mut self, walk: &Walk, mark: u8) -> Result<(), Error> {
+        self.objects += usize::from(mark == b'{');
+        self.commas += usize::from(mark == b',');
+        let too_many = |limit, what| Err(Error::new(format!("the file holds more than the limit of {limit} {what}")));
+        match &walk.open[..] {
+            _ if self.objects > MOST_OBJECTS => too_many(MOST_OBJECTS, "objects"),
+            _ if self.commas >= MOST_VALUES => too_many(MOST_VALUES, "values"),
+            open if open.len() > DEEPEST => {
+                let cause = format!("lists and objects are nested deeper than the limit of {DEEPEST}");
+                Err(Error::after(&walk.text[..walk.offset - 1], String::new(), cause))
+            }
+            [outer @ .., level] if level.index >= MOST_ITEMS => {
+                let cause = format!("holds more than the limit of {MOST_ITEMS} items");
+                Err(Error::after(&walk.text[..level.offset], path_text(&path_of(outer)), cause))
+            }
+            _ => Ok(()),
         }
     }
-    Ok(())
 }

@@ -12,10 +12,10 @@ mod syntax;
 mod value;
 mod walk;
 
-pub(crate) use counts::check_counts;
+pub(crate) use counts::Counts;
 pub(crate) use encoding::decode;
 pub(crate) use layout::write;
 pub(crate) use object::{Object, Reader, object};
 pub(crate) use scalar::{boolean, cap, choice, non_negative, number, positive, precise, string, whole};
 pub(crate) use value::{Value, list, pair};
-pub(crate) use walk::offset_along;
+pub(crate) use walk::{Level, Walk, offset_along, unquoted};

@@ -49,6 +49,29 @@ fn short_svg_paths_count_as_what_they_flatten_to() {
 }
 
 #[test]
+fn the_crossings_of_paths_add_up() {
+    // Each of 250 bars crosses each of the 250 of the other way at four points.
+    let bars: Vec<_> = (0..250).map(|i| format!("M{0} -1h1v502h-1z M-1 {0}h502v1h-502z", 2 * i)).collect();
+    let trellis = format!(r#"{{"type": "svg", "path": "{}"}}"#, bars.concat());
+    assert!(Scene::from_json(&with_shapes(&trellis, 4)).is_ok());
+    assert_refused(&with_shapes(&trellis, 5), "bodies[0].shapes[4].path", "limit of 1000000 crossings");
+}
+
+#[test]
+fn a_limit_is_met_before_the_numbers_are_read() {
+    let text = |items: usize| {
+        with_shapes(
+            &format!("{{\"v\\u0065rtices\":\n  [{}[0, 1]], \"type\": \"polygon\"}}", "[0, ?],".repeat(items - 1)),
+            1,
+        )
+    };
+    let refusal = |items| Scene::from_json(&text(items)).unwrap_err().to_string();
+    assert!(refusal(100_000).contains("not valid JSON"));
+    let place = "line 2, column 3: bodies[0].shapes[0].vertices";
+    assert_eq!(refusal(100_001), format!("{place}: goes past the limit of 100000 vertices in one outline"));
+}
+
+#[test]
 fn a_polygon_counts_with_its_holes_also_in_an_action() {
     let triangle = "[[0,0],[1,0],[0,1]]";
     let shape =
