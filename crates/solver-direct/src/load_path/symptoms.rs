@@ -56,7 +56,7 @@ impl Outcome<'_> {
             && body == other
             && let Some(Bulk { inverse: [inverse, _], .. }) = self.systems.bulk(body)
         {
-            let burden = (inverse_mass_of(&self.problem.bodies[body]) / inverse).max(1.0).min(GREATEST_BURDEN);
+            let burden = min(max(inverse_mass_of(&self.problem.bodies[body]) / inverse, 1.0), GREATEST_BURDEN);
             strains.iter_mut().for_each(|strain| strain.tolerance /= burden);
         }
         strains
