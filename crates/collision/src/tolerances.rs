@@ -1,4 +1,11 @@
 use jostle2d_math::Real;
+use jostle2d_math::internal::min;
+
+/// A small piece touches within this share of its inner radius.
+const TOUCH_SHARE: Real = 0.02;
+
+/// And it grazes within this share: no more than lets its centre stay clear.
+const GRAZE_SHARE: Real = 0.5;
 
 /// The lengths that collision goes by, in the world's units.
 #[derive(Clone, Copy, Debug)]
@@ -31,5 +38,17 @@ impl Tolerances {
             // More means fewer searches of the tree, but more pairs to watch.
             padding: 0.1 * units_per_meter,
         }
+    }
+
+    /// [`Tolerances::graze`], for a piece with this inner radius.
+    #[inline]
+    pub fn graze_of(&self, inner_radius: Real) -> Real {
+        min(self.graze, GRAZE_SHARE * inner_radius)
+    }
+
+    /// [`Tolerances::touch`], for a piece with this inner radius.
+    #[inline]
+    pub fn touch_of(&self, inner_radius: Real) -> Real {
+        min(self.touch, TOUCH_SHARE * inner_radius)
     }
 }

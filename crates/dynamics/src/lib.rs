@@ -11,6 +11,7 @@
 mod body;
 mod contact;
 mod equation;
+mod impact;
 mod islands;
 mod lanes;
 mod material;
@@ -36,6 +37,7 @@ pub use solver::{Solver, SolverStats};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::equation::{load_equations, move_goal, save_equations};
+    pub use crate::impact::{Blow, ImpactSolver, Touch};
     pub use crate::islands::Islands;
     pub use crate::lanes::{BodyLanes, ContactLanes, ContactSource, OUT_OF_REACH};
     pub use crate::material::{Material, MaterialTable, Mixture};

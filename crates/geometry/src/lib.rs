@@ -13,10 +13,11 @@
 //! # Ok::<(), jostle2d_math::Error>(())
 //! ```
 //!
-//! Inside, every geometry is cut into convex pieces. parry2d finds their distances, times of impact and contacts with
+//! Inside, every geometry is cut into convex pieces. parry2d finds their nearest points and their contacts with
 //! planes. The other manifolds come from kernels in this crate, which are tested against parry2d's. They never
 //! allocate, and they say which face or corner a contact belongs to, so that it stays exact while shapes slide and roll.
 
+mod axis;
 mod clearance;
 mod geometry;
 mod grid;
@@ -60,5 +61,5 @@ pub mod internal {
     pub use crate::ray::Course;
     #[cfg(feature = "svg")]
     pub use crate::svg::FlatPath;
-    pub use crate::sweep::{Path, time_of_impact};
+    pub use crate::sweep::{Path, Sweep};
 }

@@ -1,15 +1,30 @@
-//! When two moving pieces first touch, from parry2d.
+//! When two moving pieces meet, by conservative advancement.
+//!
+//! ```text
+//! height(t + Δ) ≥ height + rate · Δ − ½ curvature · Δ²
+//! ```
+//!
+//! The height is that of a corner of one piece along an axis that turns with the other. No gap is less than the least
+//! such height, so the first Δ that uses one up is safe to take. Its rate is exact and only its curvature is a bound, so
+//! a hit takes two or three advances.
+//!
+//! parry2d's sweep would not do: it turns by normalised interpolation, which is good to about 45°, takes edges under 8 mm
+//! for touching, and says nothing of pieces that touch from the start.
 
-use jostle2d_math::{Pose, Real, Rotation, Vector};
-use parry2d::query::sweep_toi::{Sweep, SweepToiStatus, sweep_time_of_impact};
+use jostle2d_math::internal::{length, max, min};
+use jostle2d_math::{Pose, Real, Rotation, Vector, cross};
 
-use crate::parry::{Vec2, frame};
+use crate::axis::Axis;
+use crate::parry::from_parry;
 use crate::piece::Piece;
 
-/// In radians. A sweep knows only its two end poses, so it cannot tell a larger turn from a smaller one the other way.
-const LARGEST_TURN: Real = 1.5;
+/// A long blade that spins past something tiny takes dozens. After these, the answer errs early.
+const MOST_ADVANCES: usize = 200;
 
-/// A frame's steady motion through one step.
+/// As a multiple of the lengths that go into it: how far rounding may put a gap off.
+const ROUNDING: Real = 2.0 * Real::EPSILON;
+
+/// A frame's motion through one step. Time is counted in steps.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Path {
     /// Where the frame begins.
@@ -18,30 +33,123 @@ pub struct Path {
     pub shift: Vector,
     /// How far it turns about its origin, in radians.
     pub turn: Real,
+    /// The acceleration of its origin.
+    pub bend: Vector,
 }
 
 impl Path {
-    /// The frame after this share of the step.
+    /// The frame at this time.
     #[inline]
-    pub fn at(&self, share: Real) -> Pose {
-        let turn = Rotation::new(share * self.turn.clamp(-LARGEST_TURN, LARGEST_TURN));
-        Pose { position: self.start.position + self.shift * share, rotation: turn * self.start.rotation }
+    pub fn at(&self, time: Real) -> Pose {
+        let position = self.start.position + (self.shift + self.bend * (0.5 * (time - 1.0))) * time;
+        let turn = self.turn * time;
+        let rotation = if turn == 0.0 { self.start.rotation } else { Rotation::new(turn) * self.start.rotation };
+        Pose { position, rotation }
     }
 
-    fn sweep(&self) -> Sweep {
-        Sweep::from_poses(&frame(&self.start), &frame(&self.at(1.0)), Vec2::ZERO)
+    /// The velocity of its origin at this time.
+    #[inline]
+    pub fn velocity(&self, time: Real) -> Vector {
+        self.shift + self.bend * (time - 0.5)
     }
 }
 
-/// The share of the step after which the pieces touch, give or take `tolerance` in distance. It is zero for pieces
-/// that touch from the start. Neither may be a plane. A one-sided link is never hit from behind.
-pub fn time_of_impact(a: &Piece, path_a: &Path, b: &Piece, path_b: &Path, tolerance: Real) -> Option<Real> {
-    let seen = |piece: &Piece, path: &Path, from: &Path| from.start.to_local(path.start.to_world(piece.center()));
-    if a.has_behind_it(|| seen(b, path_b, path_a)) || b.has_behind_it(|| seen(a, path_a, path_b)) {
-        return None;
+/// Two pieces on their paths. The second is no plane.
+#[derive(Clone, Copy, Debug)]
+pub struct Sweep<'a> {
+    pieces: [&'a Piece; 2],
+    paths: [Path; 2],
+    tolerance: Real,
+}
+
+impl<'a> Sweep<'a> {
+    /// Gaps will be found to within `tolerance`, or as well as rounding allows.
+    #[inline]
+    pub fn new(pieces: [&'a Piece; 2], mut paths: [Path; 2], tolerance: Real) -> Self {
+        let mut lengths = (paths[1].start.position - paths[0].start.position).amax();
+        for (piece, path) in pieces.iter().zip(&mut paths) {
+            lengths += path.shift.amax() + if piece.is_plane() { piece.center().amax() } else { piece.reach() };
+            // A disc about its origin is the same however it turns.
+            path.turn = if piece.reach() == 0.0 { 0.0 } else { path.turn };
+        }
+        Self { pieces, paths, tolerance: max(tolerance, ROUNDING * lengths) }
     }
-    let (proxy_a, proxy_b) = (a.hull().proxy(), b.hull().proxy());
-    let impact = sweep_time_of_impact(&proxy_a, &path_a.sweep(), &proxy_b, &path_b.sweep(), 1.0, tolerance);
-    // A search that failed has still advanced only to where the pieces are apart, so its answer errs early.
-    (impact.status != SweepToiStatus::Separated).then_some(impact.fraction)
+
+    /// How exact its gaps are.
+    pub fn tolerance(&self) -> Real {
+        self.tolerance
+    }
+
+    /// The most by which the gap can shrink from this time to the end of the step.
+    #[inline]
+    pub fn travel(&self, from: Real) -> Real {
+        let ([a, b], middle) = (&self.paths, 0.5 * (from + 1.0));
+        let turning = self.pieces[0].reach() * a.turn.abs() + self.pieces[1].reach() * b.turn.abs();
+        (length(b.velocity(middle) - a.velocity(middle)) + turning) * (1.0 - from)
+    }
+
+    /// The gap at this time: negative for an overlap. Between corners that are apart, it may be less than the distance.
+    pub fn gap(&self, time: Real) -> Real {
+        let [a, b] = self.paths.each_ref().map(|path| path.at(time));
+        self.pieces[0].separating_axis(self.pieces[1], &(a.inverse() * b), self.tolerance).gap
+    }
+
+    /// Whether either piece has its centre inside the other at this time.
+    pub fn has_center_inside(&self, time: Real) -> bool {
+        let ([a, b], view) = (self.pieces, self.paths[0].at(time).inverse() * self.paths[1].at(time));
+        a.clearance(view.to_world(b.center())).0 < 0.0
+            || (a.inner_radius() > 0.0 && !a.is_plane() && b.clearance(view.to_local(a.center())).0 < 0.0)
+    }
+
+    /// The first time, from this one to the end of the step, at which the gap is down to `level`. A one-sided link is
+    /// never hit from behind.
+    pub fn until(&self, from: Real, level: Real) -> Option<Real> {
+        let ([a, b], mut time) = (self.pieces, from);
+        for _ in 0..MOST_ADVANCES {
+            let poses = [self.paths[0].at(time), self.paths[1].at(time)];
+            let view = poses[0].inverse() * poses[1];
+            if time == from
+                && (a.has_behind_it(|| view.to_world(b.center())) || b.has_behind_it(|| view.to_local(a.center())))
+            {
+                return None;
+            }
+            // Only from near by does it matter that rounded corners are round.
+            let Axis { gap, normal, owner } = a.separating_axis(b, &view, level + self.tolerance + self.travel(time));
+            if gap - level <= self.tolerance {
+                return Some(time);
+            }
+            let outward = poses[0].rotation * if owner == 0 { normal } else { -normal };
+            let advance = self.safe_advance(owner, &poses, outward, gap - level, time);
+            time += max(advance, Real::EPSILON);
+            if time >= 1.0 {
+                return None;
+            }
+        }
+        Some(time)
+    }
+
+    /// For how long the other piece cannot sink by `room` along an `axis` out of the `own` one.
+    #[inline]
+    fn safe_advance(&self, own: usize, poses: &[Pose; 2], axis: Vector, room: Real, time: Real) -> Real {
+        let (other, rest) = (1 - own, 1.0 - time);
+        let ([base, path], piece) = ([&self.paths[own], &self.paths[other]], self.pieces[other]);
+        let (between, velocity) =
+            (poses[other].position - poses[own].position, path.velocity(time) - base.velocity(time));
+        let (spin, bend) = (path.turn - base.turn, length(path.bend - base.bend));
+        let mut curvature = bend + spin * spin * piece.reach();
+        if base.turn != 0.0 {
+            let speed = length(velocity) + bend * rest;
+            curvature += base.turn.abs() * (2.0 * speed + base.turn.abs() * (length(between) + speed * rest));
+        }
+        let rate_of_origin = axis.dot(&velocity) + base.turn * cross(axis, between);
+        let axis = poses[other].rotation.inverse() * axis;
+        let corners = piece.hull().corners.iter().map(|&corner| from_parry(corner));
+        let lowest = corners.clone().map(|corner| axis.dot(&corner)).fold(Real::MAX, min);
+        let advance = |corner: Vector| {
+            let (height, rate) = (room + (axis.dot(&corner) - lowest), rate_of_origin + spin * cross(corner, axis));
+            let closing = (rate * rate + 2.0 * curvature * height).sqrt() - rate;
+            if closing > 0.0 { 2.0 * height / closing } else { Real::MAX }
+        };
+        corners.map(advance).fold(Real::MAX, min)
+    }
 }

@@ -21,6 +21,11 @@ impl<K: Copy + Ord, V: Copy> FlatMap<K, V> {
         self.entries.binary_search_by_key(&key, |entry| entry.0)
     }
 
+    /// Removes every entry.
+    pub fn clear(&mut self) {
+        self.entries.clear();
+    }
+
     /// The value of a key.
     pub fn get(&self, key: K) -> Option<V> {
         self.find(key).ok().map(|index| self.entries[index].1)

@@ -21,8 +21,12 @@ pub(crate) struct Contacts {
     pub(crate) active: BitSet,
     /// The active contacts that have some restitution.
     pub(crate) bouncy: BitSet,
-    /// Those that have much of it.
-    pub(crate) lively: BitSet,
+    /// The new contacts on small islands, while they close and are yet to touch.
+    pub(crate) incoming: BitSet,
+    /// By slot: the impulses that the last step's impacts have added to the solver's.
+    pub(crate) blows: FlatMap<u32, Real>,
+    /// In order: the contacts whose impact has been reported, though it ends in the next step.
+    pub(crate) foreseen: Vec<u32>,
     /// The active contacts with a static friction of their own, and those with rolling resistance.
     pub(crate) sticky: BitSet,
     pub(crate) draggy: BitSet,
@@ -48,7 +52,9 @@ state!(Contacts {
     roster,
     active,
     bouncy,
-    lively,
+    incoming,
+    blows,
+    foreseen,
     sticky,
     draggy,
     conveying,
@@ -96,14 +102,13 @@ impl Contacts {
     }
 
     #[inline]
-    fn set_geometry(&mut self, slot: u32, [first, second]: [u32; 2], manifold: &Manifold, lead: Real) {
-        let (contact, bodies) = (&mut self.all[slot], if manifold.flipped { [second, first] } else { [first, second] });
-        if std::mem::replace(&mut contact.bodies, bodies) != bodies {
+    fn set_geometry(&mut self, slot: u32, owners: [u32; 2], manifold: &Manifold, lead: Real) {
+        let contact = &mut self.all[slot];
+        let before = contact.bodies;
+        place_contact(contact, owners, manifold, lead);
+        if contact.bodies != before {
             self.details[slot as usize].shapes.reverse();
         }
-        (contact.normal, contact.anchor, contact.points) = (manifold.normal, manifold.anchor, manifold.points);
-        (contact.radii, contact.count, contact.radial, contact.lead) =
-            (manifold.radii, manifold.count, manifold.radial, lead);
         self.roster.touch(slot);
     }
 
@@ -138,11 +143,22 @@ impl Contacts {
         self.roster.touch(slot);
         self.active.set(slot, is_active);
         self.bouncy.set(slot, mixture.restitution > 0.0);
-        self.lively.set(slot, mixture.restitution >= crate::step::LIVELY);
+        if !is_active {
+            self.incoming.remove(slot);
+        }
         self.sticky.set(slot, mixture.static_friction > mixture.friction);
         self.draggy.set(slot, mixture.rolling_resistance > 0.0);
         self.conveying.set(slot, mixture.surface_velocity != 0.0 && mixture.static_friction > 0.0);
     }
+}
+
+/// Gives a contact the geometry of a manifold between the pieces of these two bodies.
+#[inline]
+pub(crate) fn place_contact(contact: &mut Contact, [first, second]: [u32; 2], manifold: &Manifold, lead: Real) {
+    contact.bodies = if manifold.flipped { [second, first] } else { [first, second] };
+    (contact.normal, contact.anchor, contact.points) = (manifold.normal, manifold.anchor, manifold.points);
+    (contact.radii, contact.count, contact.radial, contact.lead) =
+        (manifold.radii, manifold.count, manifold.radial, lead);
 }
 
 impl World {
@@ -160,9 +176,29 @@ impl World {
                 for slot in made.drain(..) {
                     let is_active = world.connect(world.contacts.all[slot].bodies);
                     world.set_contact_active(slot, is_active);
+                    if is_active {
+                        world.expect_landing(slot);
+                    }
                 }
             }
         });
+    }
+
+    /// The contact of a pair that touches within the step. If it has none it gets one, unless a hook disables that.
+    pub(crate) fn contact_of(&mut self, pair: u32, manifold: &Manifold, hooks: &mut dyn Hooks) -> Option<u32> {
+        if self.space.tag(pair).is_none() {
+            let (owners, shapes @ [a, b]) = (self.space.owners_of(pair), self.space.shapes_of(pair));
+            let mixture = self.materials.mix(&self.shapes[a].material, &self.shapes[b].material);
+            let slot = self.contacts.add(owners, shapes, mixture);
+            self.contacts.set_geometry(slot, owners, manifold, 0.0);
+            self.space.set_tag(pair, slot);
+            let is_active = self.connect(owners);
+            self.set_contact_active(slot, is_active);
+            if self.space.is_hooked(pair) {
+                self.edit_contact(pair, hooks);
+            }
+        }
+        self.space.tag(pair).filter(|&slot| self.contacts.roster.is_active(slot))
     }
 
     fn collect_changes(&mut self, first: usize, made: &mut Vec<u32>, parted: &mut Vec<u32>) {
@@ -194,6 +230,12 @@ impl World {
     #[inline]
     pub(crate) fn contact_forces(&self, slot: u32) -> ContactForces {
         if self.contacts.roster.is_solved(slot) { self.solver.contact(slot) } else { self.contacts.kept_forces[slot] }
+    }
+
+    /// A contact's whole normal impulse in the last step in which it was awake.
+    #[inline]
+    pub(crate) fn contact_impulse(&self, slot: u32) -> Real {
+        self.contact_forces(slot).impulse + self.contacts.blows.get(slot).unwrap_or(0.0)
     }
 
     pub(crate) fn keep_contact_forces(&mut self, slot: u32) {

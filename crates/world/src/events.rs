@@ -6,7 +6,7 @@ use crate::World;
 /// Something that happened in a step, or through an edit since.
 ///
 /// A step reports in this order: what edits caused before it; contacts that were lost and bodies that were woken;
-/// impacts, a lively one followed at once by its begin; torn links; bodies set aside;
+/// torn links; bodies set aside; bodies that a ricochet woke; impacts;
 /// contacts that began or ended by its motion;
 /// overlaps that began, and those that ended; broken constraints; bodies that fell asleep.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,13 +67,13 @@ pub struct ContactEvent {
     pub shape_data: [u64; 2],
 }
 
-/// A blow between two shapes.
+/// A blow between two shapes. They have one in a step at most, however many points they meet at.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Impact {
     /// Who struck whom, and when.
     pub contact: ContactEvent,
-    /// Where, in the world.
+    /// The centre of pressure, in the world.
     pub point: Vector,
     /// From the first shape toward the second.
     pub normal: Vector,

@@ -158,21 +158,22 @@ impl World {
     pub(crate) fn edit_contacts(&mut self, hooks: &mut dyn Hooks) {
         self.with_list(|world, pairs| {
             world.space.list_hooked(0, pairs);
-            for &pair in &*pairs {
-                let Some(slot) = world.space.tag(pair).filter(|&slot| world.contacts.roster.is_active(slot)) else {
-                    continue;
-                };
-                let (shapes, mixture) = (world.hooked_first(pair), world.mixture_of(slot));
-                let mut edit = ContactEdit { world, slot, shapes, mixture, is_enabled: true };
-                hooks.edit_contact(&mut edit);
-                let ContactEdit { mixture, is_enabled, .. } = edit;
-                if !is_enabled {
-                    world.set_vetoed(pair, true);
-                } else if mixture != world.contacts.mixture(slot) {
-                    world.set_mixture(slot, mixture);
-                }
-            }
+            pairs.iter().for_each(|&pair| world.edit_contact(pair, hooks));
         });
+    }
+
+    /// Has the hooks edit the contact of a hooked pair, if it has one that is awake.
+    pub(crate) fn edit_contact(&mut self, pair: u32, hooks: &mut dyn Hooks) {
+        let Some(slot) = self.space.tag(pair).filter(|&slot| self.contacts.roster.is_active(slot)) else { return };
+        let (shapes, mixture) = (self.hooked_first(pair), self.mixture_of(slot));
+        let mut edit = ContactEdit { world: self, slot, shapes, mixture, is_enabled: true };
+        hooks.edit_contact(&mut edit);
+        let ContactEdit { mixture, is_enabled, .. } = edit;
+        if !is_enabled {
+            self.set_vetoed(pair, true);
+        } else if mixture != self.contacts.mixture(slot) {
+            self.set_mixture(slot, mixture);
+        }
     }
 
     /// The shapes of a hooked pair.

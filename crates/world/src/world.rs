@@ -16,6 +16,7 @@ use crate::erased::AnySolver;
 use crate::events::EventQueue;
 use crate::particles::Systems;
 use crate::shape::ShapeRecord;
+use crate::step::Impacts;
 use crate::{BodyRef, EventKinds, ShapeRef, Timings};
 
 /// Bodies, and all that acts between them.
@@ -38,12 +39,13 @@ pub struct World {
     pub(crate) events: EventQueue,
     pub(crate) clock: Clock,
     pub(crate) timings: Timings,
+    pub(crate) impacts: Impacts,
     pub(crate) spare_lists: Vec<Vec<u32>>,
 }
 
-copied!(World { settings, bodies, shapes, contacts, constraints, particles, materials, islands, space, solver, is_solver_fresh, events, clock, ..timings, spare_lists });
+copied!(World { settings, bodies, shapes, contacts, constraints, particles, materials, islands, space, solver, is_solver_fresh, events, clock, ..timings, impacts, spare_lists });
 
-cached!(World { contacts, islands, is_solver_fresh, ..settings, bodies, shapes, constraints, particles, materials, space, solver, events, clock, timings, spare_lists });
+cached!(World { contacts, islands, is_solver_fresh, ..settings, bodies, shapes, constraints, particles, materials, space, solver, events, clock, timings, impacts, spare_lists });
 
 impl World {
     pub(crate) fn new(settings: Settings, solver: Box<dyn AnySolver>, executor: Executor, events: EventKinds) -> Self {
@@ -62,6 +64,7 @@ impl World {
             events: EventQueue::new(events),
             clock: Clock::default(),
             timings: Timings::default(),
+            impacts: Impacts::default(),
             spare_lists: Vec::new(),
         };
         world.add_ground();

@@ -1,10 +1,10 @@
 //! Keeps each piece inside its padded box.
 
-use jostle2d_geometry::internal::Piece;
+use jostle2d_geometry::internal::{Path, Piece};
 use jostle2d_math::internal::{NONE, Pool, max, min, ones};
 use jostle2d_math::{Aabb, Real};
 
-use super::{Bounds, Frame, Mobility, Proxy, Searches, Space, outboxes, tree_of};
+use super::{Bounds, Frame, Mobility, Proxy, Risk, Searches, Space, outboxes, tree_of};
 use crate::tolerances::Tolerances;
 
 /// Owner slots to a task: four words of the awake set.
@@ -19,6 +19,13 @@ const FEWEST_TO_SHARE: usize = 1000;
 /// A box is padded by this share of the piece's size, up to [`Tolerances::padding`]. Wider boxes last longer, but in a
 /// moving crowd the idle pairs that they make cost more than the searches that they save.
 const PADDING_SHARE: Real = 0.08;
+
+/// So many times its leeway of a piece's way may lie outside its box. Reaching all the way would have a falling crowd
+/// renew every box in every step.
+const UNSEEN_LEEWAYS: Real = 2.0;
+
+/// A box that is this many times as large as its piece and its way is renewed, so that none stays large after a fast flight.
+const BAGGY: Real = 2.0;
 
 /// New boxes for a proxy.
 #[derive(Clone, Copy, Debug)]
@@ -37,26 +44,29 @@ impl Bounds {
         // Boxes are in single precision, which far from the origin is coarser than the margin.
         let rounding = 2.0 * Real::EPSILON * frame.position.rounded().amax();
         let tight = outline.padded(0.5 * tolerances.contact + rounding);
-        let way = if piece.is_plane() { tight } else { tight.padded(piece.reach() * min(frame.turn.abs(), 2.0)) };
-        let way = way.swept(frame.shift);
-        let needed = if self.mobility == Mobility::Pushed { tight } else { way };
-        let size = outline.size().min();
+        let turning = if piece.is_plane() { 0.0 } else { piece.reach() * min(frame.turn.abs(), 2.0) };
+        let (way, size) = (tight.padded(turning).swept(frame.shift), outline.size().min());
+        let (mut needed, unseen) = (tight, UNSEEN_LEEWAYS * frame.leeway);
+        if frame.travel > unseen {
+            let seen = 1.0 - unseen / frame.travel;
+            needed = tight.padded(seen * turning).swept(frame.shift * seen);
+        }
+        let loose = BAGGY * tight.size().sum();
 
         let mut renewal = Renewal { proxy: NONE, searches: Searches::empty(), padded: self.padded, swept: self.swept };
-        if !self.padded.contains(&needed) {
+        if !self.padded.contains(&needed) | (self.padded.size().sum() > loose + 2.0 * BAGGY * frame.travel) {
             let padding =
                 if self.mobility == Mobility::Fixed { 0.0 } else { min(PADDING_SHARE * size, tolerances.padding) };
             // Reaching further than one step ahead makes idle pairs too.
             let ahead = frame.shift.map(|lead| max(min(lead, size), -size));
-            renewal.padded = needed.padded(padding).swept(ahead);
-            renewal.searches = Searches::MOVING;
+            (renewal.padded, renewal.searches) = (needed.padded(padding).swept(ahead), Searches::MOVING);
         }
         if !(renewal.searches.is_empty() && renewal.padded.contains(&way)) {
             renewal.swept = way.union(&renewal.padded);
             renewal.searches |= Searches::FIXED;
         }
         let room = min((tight.min - renewal.padded.min).min(), (renewal.padded.max - tight.max).min());
-        (room, renewal)
+        (if renewal.padded.size().sum() > loose { -1.0 } else { room }, renewal)
     }
 
     #[inline]
@@ -112,6 +122,26 @@ impl Space {
             self.apply_renewals(count);
         }
         self.awake = awake;
+        self.trees.iter_mut().for_each(|tree| tree.refit());
+    }
+
+    /// Grows an owner's boxes round the rest of a `path`, whose start is measured from its frame. Follow with
+    /// [`Space::find_pairs`]. Only at the greatest `risk` are moving neighbours looked for.
+    pub fn cover(&mut self, owner: u32, path: &Path, from: Real, risk: Risk) {
+        let (mut frame, pose) = (self.frames[owner as usize], path.at(from));
+        (frame.position, frame.rotation) = (frame.position + pose.position, pose.rotation);
+        frame.expect(path.start.position + path.shift - pose.position, path.turn * (1.0 - from));
+        (frame.leeway, frame.slack) = (if risk == Risk::All { frame.leeway } else { Real::MAX }, Real::NEG_INFINITY);
+        self.frames[owner as usize].slack = frame.slack;
+        let reviewer = Reviewer { proxies: &self.proxies, bounds: &self.bounds, tolerances: &self.tolerances };
+        let renewals = &mut outboxes(&mut self.outboxes, 1)[0].boxes;
+        reviewer.review(&mut frame, renewals);
+        // The frame stays where the step began, and so must its boxes.
+        for renewal in renewals {
+            let Bounds { padded, swept, .. } = self.bounds[renewal.proxy as usize];
+            (renewal.padded, renewal.swept) = (renewal.padded.union(&padded), renewal.swept.union(&swept));
+        }
+        self.apply_renewals(1);
         self.trees.iter_mut().for_each(|tree| tree.refit());
     }
 

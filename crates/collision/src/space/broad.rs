@@ -3,7 +3,7 @@
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::{Simd, backend};
 
-use super::{Mobility, Outbox, Searches, Space, outboxes};
+use super::{Marks, Mobility, Outbox, Searches, Space, outboxes};
 use crate::conduct::Traits;
 
 /// About twenty microseconds of searching.
@@ -12,7 +12,7 @@ const PROXIES_PER_TASK: usize = 128;
 /// Tasks whose pairs are made before the next are run, so that the lists of them stay short.
 const TASKS_PER_WAVE: usize = 16;
 
-/// A watch has 28 bits for its pair. This many take 17 GB, and further ones are not made.
+/// This many take 17 GB, and further ones are not made.
 const MOST_PAIRS: usize = 1 << 28;
 
 /// Marks the key of a pair that exists.
@@ -134,7 +134,7 @@ impl Space {
 
     #[inline]
     fn are_excluded(&self, a: u32, b: u32) -> bool {
-        self.frames[a as usize].has_exclusions && {
+        self.frames[a as usize].marks.contains(Marks::HAS_EXCLUSIONS) && {
             let (of_a, of_b) = (&self.exclusions[a], &self.exclusions[b]);
             if of_a.len() <= of_b.len() { of_a.contains(&b) } else { of_b.contains(&a) }
         }

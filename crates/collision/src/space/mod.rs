@@ -5,9 +5,11 @@
 
 mod boxes;
 mod broad;
+mod continuous;
 mod crowds;
-mod guard;
+mod leeway;
 mod narrow;
+mod neighbors;
 mod owners;
 mod pairs;
 mod passing;
@@ -19,13 +21,15 @@ mod watch;
 
 use bitflags::bitflags;
 use jostle2d_geometry::internal::{Path, Piece};
-use jostle2d_math::internal::{BitSet, NONE, Pool, Sparse, Tracked, length};
+use jostle2d_math::internal::{BitSet, NONE, Pool, Sparse, Tracked};
 use jostle2d_math::{
     Aabb, Pose, Position, Real, Rotation, Vector, cached, copied, persist, persist_flags, persist_variants,
 };
 use jostle2d_parallel::Executor;
 use smallvec::SmallVec;
 
+pub use self::continuous::{Meeting, Sought};
+pub use self::leeway::Risk;
 pub use self::narrow::Change;
 pub(crate) use self::search::{Found, Sieve};
 pub use self::sensing::Sensed;
@@ -44,7 +48,7 @@ pub enum Mobility {
     Driven,
     /// As contacts push it.
     Pushed,
-    /// As contacts push it, and swept against everything.
+    /// As contacts push it, and with as little leeway as against a wall.
     Bullet,
 }
 
@@ -63,26 +67,43 @@ impl Mobility {
 pub struct Frame {
     position: Position,
     rotation: Rotation,
+    /// A pair is not swept while it moves by less than both its owners' leeway in a step, and may overlap by that much.
+    leeway: Real,
     /// The farthest that the expected motion takes any part of the outline.
     travel: Real,
-    /// How far the outline can still move before a piece might leave its box.
-    slack: Real,
     /// The motion expected in the coming step.
     shift: Vector,
     turn: Real,
-    /// The largest [`Piece::reach`], and the least [`Piece::inner_radius`].
+    /// The largest [`Piece::reach`].
     reach: Real,
+    /// How far the outline can still move before a piece might leave its box.
+    slack: Real,
+    /// The least [`Piece::inner_radius`].
     inner_radius: Real,
     first_proxy: u32,
+    /// How many its pieces have with other pushed owners, wrapping round.
+    contacts: u16,
     mobility: Mobility,
-    has_exclusions: bool,
-    /// It has, or has had, more than one piece.
-    is_compound: bool,
+    marks: Marks,
 }
+
+bitflags! {
+    #[derive(Clone, Copy, Debug, Default)]
+    struct Marks: u8 {
+        const HAS_EXCLUSIONS = 1;
+        /// It has, or has had, more than one piece.
+        const IS_COMPOUND = 2;
+        /// In this step, a piece of it has been found deep in a fixed one.
+        const IS_PRESSED = 4;
+    }
+}
+
+persist_flags!(Marks);
 
 persist!(Frame {
     position,
     rotation,
+    leeway,
     travel,
     slack,
     shift,
@@ -90,9 +111,9 @@ persist!(Frame {
     reach,
     inner_radius,
     first_proxy,
+    contacts,
     mobility,
-    has_exclusions,
-    is_compound
+    marks
 });
 
 impl Frame {
@@ -100,13 +121,14 @@ impl Frame {
     #[inline]
     pub fn advance(&mut self, position: Position, rotation: Rotation, shift: Vector, turn: Real) {
         (self.position, self.rotation) = (position, rotation);
-        self.slack -= length(shift) + self.reach * turn.abs();
+        self.marks.remove(Marks::IS_PRESSED);
+        self.slack -= self.travel_of(shift, turn);
     }
 
     /// Sets the motion expected in the coming step.
     #[inline]
     pub fn expect(&mut self, shift: Vector, turn: Real) {
-        (self.shift, self.turn, self.travel) = (shift, turn, length(shift) + self.reach * turn.abs());
+        (self.shift, self.turn, self.travel) = (shift, turn, self.travel_of(shift, turn));
     }
 
     #[inline]
@@ -128,6 +150,7 @@ impl Frame {
             start: Pose { position: self.position - origin, rotation: self.rotation },
             shift: self.shift,
             turn: self.turn,
+            bend: Vector::zeros(),
         }
     }
 }
@@ -289,12 +312,6 @@ impl Space {
     #[inline]
     pub fn frames_mut(&mut self) -> &mut [Frame] {
         self.frames.some_mut(self.awake.words())
-    }
-
-    /// One of those.
-    #[inline]
-    pub fn frame_mut(&mut self, owner: u32) -> &mut Frame {
-        &mut self.frames[owner as usize]
     }
 
     /// How many pairs there are.

@@ -1,13 +1,14 @@
 //! The narrow phase: one dense pass over the watched pairs, which measures again those that have shifted.
 
-use jostle2d_geometry::internal::{Manifold, Margins, Piece, Proximity, collide, time_of_impact};
+use jostle2d_geometry::internal::{Manifold, Margins, Proximity, collide};
 use jostle2d_math::internal::{NONE, length, max, min, ones};
 use jostle2d_math::{Real, cross};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::{LANES, Simd, backend};
 
+use super::continuous::{PairSweep, Sought, thickness};
 use super::watch::{Flags, Watch, expired};
-use super::{Frame, Outbox, Space, outboxes};
+use super::{Frame, Marks, Mobility, Outbox, Space, outboxes};
 use crate::conduct::Traits;
 
 /// From two microseconds of work, when every pair is recycled, to fifty.
@@ -18,6 +19,12 @@ const TASKS_PER_WAVE: usize = 12;
 
 /// A contact is recycled for at most this share of the thinner piece's inner radius.
 const RECYCLE_SHARE: Real = 0.5;
+
+/// As a share of its inner radius: a piece that is this deep in a fixed one is watched, lest it be pushed through.
+const PRESSED: Real = 0.25;
+
+/// In steps: how far ahead a solver may begin to brake for a contact.
+const LOOKAHEAD: Real = 2.0;
 
 /// A pair's news.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +44,7 @@ pub enum Change {
 pub(super) struct Outcome {
     watch: u32,
     change: Change,
+    is_pressed: bool,
 }
 
 impl Space {
@@ -97,7 +105,7 @@ impl Space {
     #[inline]
     fn take_in(
         &mut self,
-        Outcome { watch, change }: &Outcome,
+        Outcome { watch, change, is_pressed }: &Outcome,
         changed: &mut impl FnMut(u32, &Change, [u32; 2], &dyn Fn() -> [u32; 2]) -> u32,
     ) {
         let (pair, owners) = (self.watches[*watch as usize].pair(), self.watches[*watch as usize].owners);
@@ -105,11 +113,14 @@ impl Space {
         if !self.make_room(pair, gap) {
             return self.watches[*watch as usize].start_afresh();
         }
+        if *is_pressed {
+            self.frames[owners[1] as usize].marks.insert(Marks::IS_PRESSED);
+        }
         let before = self.pairs[pair].tag;
         let tag = changed(before, change, owners, &|| self.shapes_of(pair));
         let tag = if matches!(change, Change::Parted) { NONE } else { tag };
         if tag != before {
-            self.pairs[pair].tag = tag;
+            self.retag(pair, owners, tag);
         }
     }
 
@@ -129,9 +140,12 @@ impl Space {
         if pair.traits.intersects(Traits::ONE_WAY | Traits::HOOKED) && !self.admits(watch, contact.as_ref()) {
             (contact, allowance) = (None, 0.0);
         }
-        watch.conclude(contact.is_some(), allowance);
+        let is_pressed = self.frames[watch.owners[0] as usize].mobility == Mobility::Fixed
+            && matches!(&contact, Some(Change::Contact { manifold, .. })
+                if manifold.gap() < -PRESSED * self.proxies[pair.proxies[1]].piece.inner_radius());
+        watch.conclude(contact.is_some(), if is_pressed { 0.0 } else { allowance });
         if let Some(change) = contact.or(had_contact.then_some(Change::Parted)) {
-            outbox.changes.push(Outcome { watch: index, change });
+            outbox.changes.push(Outcome { watch: index, change, is_pressed });
         }
     }
 
@@ -149,11 +163,8 @@ impl Space {
         let view = first.view_of(second);
         let normal =
             if manifold.flipped { second.rotation * -manifold.normal } else { first.rotation * manifold.normal };
-        let slack = match (watch.has(Flags::HAS_CONTACT), watch.has(Flags::IS_SWEPT)) {
-            (true, _) => Real::MAX,
-            (false, true) => 0.0,
-            (false, false) => max(normal.dot(&(first.shift - second.shift)), 0.0),
-        };
+        let unswept = min(max(normal.dot(&(first.shift - second.shift)), 0.0), min(first.leeway, second.leeway));
+        let slack = if watch.has(Flags::HAS_CONTACT) { Real::MAX } else { unswept };
         !watch.has(Flags::IS_PASSING) && !pair.is_vetoed && self.blocks(pair.proxies, manifold, &view, slack)
     }
 
@@ -162,76 +173,46 @@ impl Space {
     fn find_contact(&self, proxies: [u32; 2], watch: &mut Watch) -> (Option<Change>, Real) {
         let tolerances = &self.tolerances;
         let frames @ [first, second] = [&self.frames[watch.owners[0] as usize], &self.frames[watch.owners[1] as usize]];
-        let pieces @ [a, b] = [&self.proxies[proxies[0]].piece, &self.proxies[proxies[1]].piece];
-        let recycle =
-            min(tolerances.recycle, RECYCLE_SHARE * max(min(a.inner_radius(), b.inner_radius()), tolerances.graze));
-        let half_margin = 0.5 * tolerances.contact;
+        let [a, b] = [&self.proxies[proxies[0]].piece, &self.proxies[proxies[1]].piece];
+        let thickness = thickness([a.inner_radius(), b.inner_radius()], first.mobility);
+        let thinner = max(min(a.inner_radius(), b.inner_radius()), min(tolerances.graze, thickness));
+        let (recycle, half_margin) = (min(tolerances.recycle, RECYCLE_SHARE * thinner), 0.5 * tolerances.contact);
         let turning = a.reach() * first.turn.abs() + b.reach() * second.turn.abs();
+        let (travel, leeway) = (length(second.shift - first.shift) + turning, min(first.leeway, second.leeway));
         // A piece that pivots on one point may bring the other down within the step.
-        let second_point = half_margin + recycle + if watch.has(Flags::IS_SWEPT) { turning } else { 0.0 };
-        let margins = Margins { contact: tolerances.contact, second_point, graze: tolerances.graze };
+        let second_point = half_margin + recycle + max(turning - leeway, 0.0);
+        let margins = Margins { contact: tolerances.contact, second_point, graze: tolerances.graze_of(thickness) };
         let view = first.view_of(second);
         let proximity = collide(a, b, &view, &margins);
         watch.note(&view, second.position - first.position, [a.reach(), b.reach()]);
 
-        let (gap, mut contact) = match proximity {
-            Proximity::Near(manifold) => (manifold.gap(), Some(Change::Contact { manifold, lead: 0.0 })),
-            Proximity::Apart(gap) => (gap, None),
-        };
-        if watch.has(Flags::IS_SWEPT) {
-            let travel = length(second.shift - first.shift) + turning;
+        match proximity {
+            Proximity::Apart(gap) if travel > max(gap, leeway) => (self.sweep(watch, frames), 0.0),
+            Proximity::Apart(gap) => (None, max(gap - half_margin, min(recycle, tolerances.graze))),
             // A contact across a gap stands for an endless face, and would deflect what only passes by.
-            let is_touching = contact.is_some() && gap <= 2.0 * tolerances.touch;
-            if travel > max(gap, half_margin) && !is_touching {
-                let contact = self.sweep(proxies, watch.owners, pieces, frames, &margins);
-                watch.set(Flags::HAS_LANDED, contact.is_some());
-                return (contact, 0.0);
+            Proximity::Near(near)
+                if travel > max(near.gap() / LOOKAHEAD, leeway)
+                    && near.gap() > 2.0 * tolerances.touch_of(thickness) =>
+            {
+                (self.sweep(watch, frames), 0.0)
             }
+            Proximity::Near(manifold) if self.is_ghost(proxies, watch.owners, &manifold, &view) => (None, 0.0),
+            Proximity::Near(manifold) => (Some(Change::Contact { manifold, lead: 0.0 }), recycle),
         }
-        if matches!(&proximity, Proximity::Near(manifold) if self.is_ghost(proxies, watch.owners, manifold, &view)) {
-            return (None, 0.0);
-        }
-        let has_landed = watch.has(Flags::HAS_LANDED);
-        watch.set(Flags::HAS_LANDED, false);
-        let allowance = match &mut contact {
-            Some(Change::Contact { manifold, .. }) if has_landed => {
-                self.widen(proxies, manifold, &view);
-                0.0
-            }
-            Some(_) => recycle,
-            None => max(gap - half_margin, min(recycle, tolerances.graze)),
-        };
-        (contact, allowance)
     }
 
-    /// The contact that two pieces will have when they meet within the step, if they do.
+    /// The speculative contact of a pair: the one that it will have when it meets within the step, if it does.
+    ///
+    /// A frame that swerves gets none. Its pairs are swept after the solver.
     #[inline(never)]
-    fn sweep(
-        &self,
-        proxies: [u32; 2],
-        owners: [u32; 2],
-        [a, b]: [&Piece; 2],
-        [first, second]: [&Frame; 2],
-        margins: &Margins,
-    ) -> Option<Change> {
-        let paths = [first.path(second.position), second.path(second.position)];
-        // A plane has no edge to miss, so the present points are the right ones.
-        let (share, contact) = if a.is_plane() || b.is_plane() {
-            (0.0, Real::MAX)
-        } else {
-            (time_of_impact(a, &paths[0], b, &paths[1], self.tolerances.touch)?, margins.contact)
-        };
-        let then = paths[0].at(share).inverse() * paths[1].at(share);
-        let Proximity::Near(mut manifold) =
-            collide(a, b, &then, &Margins { contact, second_point: Real::MAX, ..*margins })
-        else {
-            return None;
-        };
-        if self.is_ghost(proxies, owners, &manifold, &then) {
+    fn sweep(&self, watch: &Watch, [first, second]: [&Frame; 2]) -> Option<Change> {
+        if first.swerves(first.turn) || second.swerves(second.turn) {
             return None;
         }
-        self.widen(proxies, &mut manifold, &then);
-        let now = first.view_of(second);
+        let paths = [first.path(second.position), second.path(second.position)];
+        let (meeting, mut manifold) =
+            PairSweep::new(self, watch.pair(), watch.owners, paths).meeting(0.0, Sought::Blow(0.0))?;
+        let (then, now) = (paths[0].at(meeting.time).inverse() * paths[1].at(meeting.time), first.view_of(second));
         let [then, now] = if manifold.flipped { [then.inverse(), now.inverse()] } else { [then, now] };
         manifold.radial = false;
         manifold.measure(&now);

@@ -4,7 +4,7 @@ use jostle2d_geometry::internal::Piece;
 use jostle2d_math::internal::{NONE, max, min};
 use jostle2d_math::{Aabb, Position, Real, Rotation, Vector};
 
-use super::{Bounds, Frame, Mobility, Proxy, Quirks, Searches, Space, tree_of};
+use super::{Bounds, Frame, Marks, Mobility, Proxy, Quirks, Searches, Space, tree_of};
 use crate::conduct::{Conduct, Traits};
 
 impl Space {
@@ -26,10 +26,9 @@ impl Space {
 
     /// Adds a piece of the caller's `shape`.
     pub fn add_piece(&mut self, owner: u32, shape: u32, piece: Piece, conduct: &Conduct) {
+        let Frame { reach, inner_radius, .. } = self.frames[owner as usize];
+        self.size_owner(owner, (max(reach, piece.reach()), min(inner_radius, piece.inner_radius())));
         let frame = &mut self.frames[owner as usize];
-        frame.reach = max(frame.reach, piece.reach());
-        frame.inner_radius = min(frame.inner_radius, piece.inner_radius());
-        frame.expect(frame.shift, frame.turn);
         let (searches, mobility, empty) = (Searches::empty(), frame.mobility, Aabb::EMPTY);
         let mut bounds = Bounds {
             padded: empty,
@@ -49,7 +48,7 @@ impl Space {
             self.proxies.insert(Proxy { piece, shape, next: frame.first_proxy, previous: NONE, first_pair: NONE });
         if frame.first_proxy != NONE {
             self.proxies[frame.first_proxy].previous = proxy;
-            frame.is_compound = true;
+            frame.marks.insert(Marks::IS_COMPOUND);
         }
         frame.first_proxy = proxy;
         bounds.renew(renewal);
@@ -114,8 +113,14 @@ impl Space {
         let pieces = self.proxies_of(owner).map(|proxy| &self.proxies[proxy].piece);
         let sizes =
             pieces.fold((0.0, Real::MAX), |all, piece| (max(all.0, piece.reach()), min(all.1, piece.inner_radius())));
+        self.size_owner(owner, sizes);
+    }
+
+    fn size_owner(&mut self, owner: u32, (reach, inner_radius): (Real, Real)) {
         let frame = &mut self.frames[owner as usize];
-        (frame.reach, frame.inner_radius) = sizes;
+        (frame.reach, frame.inner_radius) = (reach, inner_radius);
+        frame.fit_leeway(&self.tolerances);
+        frame.expect(frame.shift, frame.turn);
     }
 
     /// Teleports an owner.
@@ -133,13 +138,16 @@ impl Space {
 
     /// Changes how an owner moves. Follow with [`Space::place`].
     pub fn set_mobility(&mut self, owner: u32, mobility: Mobility, ended: impl FnMut(u32)) {
+        self.recount_contacts(owner, -1);
         let before = std::mem::replace(&mut self.frames[owner as usize].mobility, mobility);
+        self.recount_contacts(owner, 1);
         self.each_proxy(owner, |space, proxy| {
             let bounds = &mut space.bounds[proxy as usize];
             bounds.mobility = mobility;
             space.trees[tree_of(before)].remove(proxy);
             space.trees[tree_of(mobility)].insert(proxy, &bounds.padded);
         });
+        self.measure_owner(owner);
         self.review_pairs(owner, ended);
         self.expire_pairs(owner);
     }
@@ -164,7 +172,7 @@ impl Space {
             } else if let Some(index) = list.iter().position(|&excluded| excluded == other) {
                 list.swap_remove(index);
             }
-            self.frames[owner as usize].has_exclusions = !list.is_empty();
+            self.frames[owner as usize].marks.set(Marks::HAS_EXCLUSIONS, !list.is_empty());
         }
         // Either side has all the pairs in question, and the ground may have thousands of others.
         let [first, second] = owners;

@@ -62,6 +62,9 @@ impl Space {
     pub(super) fn remove_pair(&mut self, pair: u32) {
         self.unwatch(pair);
         self.set_crowding(pair, false);
+        if self.pairs[pair].tag != NONE {
+            self.retag(pair, self.owners_of(pair), NONE);
+        }
         if self.pairs[pair].traits.intersects(Traits::SENSING) {
             self.set_overlapping(pair, false);
             self.sensing.remove(pair);
@@ -132,9 +135,16 @@ impl Space {
         self.pairs[pair].proxies.map(|proxy| self.proxies[proxy].shape)
     }
 
+    /// The owners of a pair's first and second piece.
     #[inline]
-    pub(super) fn owners_of(&self, pair: u32) -> [u32; 2] {
+    pub fn owners_of(&self, pair: u32) -> [u32; 2] {
         self.pairs[pair].proxies.map(|proxy| self.bounds[proxy as usize].owner)
+    }
+
+    /// An owner's pairs that may have a contact.
+    pub fn solid_pairs(&self, owner: u32) -> impl Iterator<Item = u32> + '_ {
+        let pairs = self.proxies_of(owner).flat_map(|proxy| self.links(proxy)).map(|link| link / 2);
+        pairs.filter(|&pair| !self.pairs[pair].traits.intersects(Traits::SENSING))
     }
 
     /// The tags of an owner's contacts.
@@ -154,6 +164,17 @@ impl Space {
             let margins = Margins { contact: gap, second_point: 0.0, graze: self.tolerances.graze };
             matches!(collide(a, b, &first.view_of(second), &margins), Proximity::Near(found) if found.gap() <= gap)
         })
+    }
+
+    /// Counts each of an owner's contacts so many times more.
+    pub(super) fn recount_contacts(&mut self, owner: u32, change: i16) {
+        self.each_proxy(owner, |space, proxy| {
+            space.each_link(proxy, |space, link| {
+                if space.pairs[link / 2].tag != NONE {
+                    space.count_contacts(space.owners_of(link / 2), change);
+                }
+            });
+        });
     }
 
     /// Starts or stops watching an owner's pairs. Those with another awake owner stay watched.
@@ -194,8 +215,7 @@ impl Space {
             self.unwatch(slot);
         } else if pair.watch == NONE {
             pair.watch = self.watches.len() as u32;
-            let mobilities = pair.proxies.map(|proxy| self.bounds[proxy as usize].mobility);
-            self.watches.push(Watch::new(slot, pair, owners, mobilities));
+            self.watches.push(Watch::new(slot, pair, owners));
             if pair.traits.contains(Traits::HOOKED) {
                 self.hooked.insert(slot);
             }

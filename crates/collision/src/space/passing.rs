@@ -42,6 +42,11 @@ impl Space {
         pairs.extend(self.hooked.iter().filter(|&pair| self.pairs[pair].watch as usize >= first));
     }
 
+    /// Whether one of a pair's pieces is hooked.
+    pub fn is_hooked(&self, pair: u32) -> bool {
+        self.pairs[pair].traits.contains(Traits::HOOKED)
+    }
+
     /// The tag of a pair's contact, if it has one.
     pub fn tag(&self, pair: u32) -> Option<u32> {
         Some(self.pairs[pair].tag).filter(|&tag| tag != NONE)
@@ -54,7 +59,8 @@ impl Space {
             return None;
         }
         self.watches[pair.watch as usize].start_afresh();
-        let tag = std::mem::replace(&mut pair.tag, NONE);
+        let tag = pair.tag;
+        self.retag(slot, self.owners_of(slot), NONE);
         self.set_crowding(slot, false);
         (tag != NONE).then_some(tag)
     }

@@ -5,9 +5,10 @@
 //! for a fixed piece all fixed ones. Nothing is stored, so tiles can come and go.
 
 use jostle2d_geometry::internal::{Manifold, Margins, Piece, Proximity, collide};
-use jostle2d_math::{Aabb, Pose, Real, Vector};
+use jostle2d_math::internal::{max, min};
+use jostle2d_math::{Aabb, Pose, Real, Vector, cross, perp};
 
-use super::{Mobility, Space, tree_of};
+use super::{Marks, Mobility, Space, tree_of};
 use crate::conduct::Traits;
 
 /// An owner with more pieces than this has its neighbours looked up in the tree.
@@ -22,7 +23,7 @@ impl Space {
     pub(super) fn is_ghost(&self, proxies: [u32; 2], owners: [u32; 2], manifold: &Manifold, view: &Pose) -> bool {
         let may_have_neighbors = |side: usize| {
             let frame = &self.frames[owners[side] as usize];
-            frame.mobility == Mobility::Fixed || frame.is_compound
+            frame.mobility == Mobility::Fixed || frame.marks.contains(Marks::IS_COMPOUND)
         };
         // With no graze margin, the caller wants every contact as it is.
         self.tolerances.graze > 0.0
@@ -30,27 +31,6 @@ impl Space {
             && ((may_have_neighbors(0) && self.is_covered(proxies, !manifold.flipped, manifold, view))
                 || (may_have_neighbors(1)
                     && self.is_covered([proxies[1], proxies[0]], manifold.flipped, manifold, &view.inverse())))
-    }
-
-    /// Moves the points of a flat landing out to the ends of the second piece's edge, where the ground reaches that far.
-    ///
-    /// A solver takes one contact at a time. The first tile would stop one side of a box alone, and the spin that this
-    /// gives would be turned into a leap sideways by friction.
-    #[inline(never)]
-    pub(super) fn widen(&self, proxies: [u32; 2], manifold: &mut Manifold, view: &Pose) {
-        let toward_ground = view.rotation.inverse() * -manifold.normal;
-        let edge = self.proxies[proxies[1]].piece.edge_facing(toward_ground);
-        let Some([start, end]) = edge.filter(|_| manifold.count == 2 && !manifold.flipped) else { return };
-        let (normal, touch) = (manifold.normal, self.tolerances.touch);
-        for (point, corner) in manifold.points.iter_mut().zip([end, start]) {
-            let seen = view.to_world(corner);
-            let foot = seen - normal * (normal.dot(&(seen - manifold.anchor)) - manifold.radii[0]);
-            let is_under = |piece: &Piece, own: &Pose| height_above(piece, own.to_world(foot), touch).abs() <= touch;
-            if (*point - corner).amax() > touch && self.any_neighbor(proxies, foot, Some(normal), is_under) {
-                *point = corner;
-            }
-        }
-        manifold.measure(view);
     }
 
     /// `view` places the frame of `visitor` in that of `proxy`.
@@ -67,10 +47,16 @@ impl Space {
         };
         let points = [on_outline(0), on_outline(1)];
         if is_reference && !manifold.radial {
-            // A face is covered if what lies just before it is solid.
-            let probe = (points[0] + points[1]) * 0.5 + normal * (2.0 * touch);
+            // A face is covered if what lies just before it is solid. At a face's very end, that tells nothing.
+            let mut middle = (points[0] + points[1]) * 0.5;
+            if let Some(face) = self.proxies[proxy].piece.edge_facing(normal) {
+                let [before, after] = face.map(|end| cross(normal, end - middle));
+                middle += perp(normal) * min(max(before + 2.0 * touch, 0.0), max(after - 2.0 * touch, before));
+            }
+            let probe = middle + normal * (2.0 * touch);
             return self.any_neighbor([proxy, visitor], probe, None, |piece, seen| {
                 height_above(piece, seen.to_world(probe), 0.0) < -touch
+                    || lies_on(piece, seen.to_world(middle), seen.rotation * normal, touch)
             });
         }
         // A corner is covered if a piece that meets it reaches farther along the normal. That piece has the real contact.
@@ -125,6 +111,15 @@ impl Space {
         });
         has_passed
     }
+}
+
+/// Whether a piece, however thin, has a face that lies on a surface with this normal, to both sides of this point.
+fn lies_on(piece: &Piece, point: Vector, normal: Vector, touch: Real) -> bool {
+    piece.edge_facing(-normal).is_some_and(|face| {
+        let [start, end] = face.map(|corner| corner - point);
+        let is_flush = max(normal.dot(&start).abs(), normal.dot(&end).abs()) <= touch;
+        is_flush && piece.inner_radius() > 0.0 && cross(normal, start) > touch && cross(normal, end) < -touch
+    })
 }
 
 /// How far a point is outside a piece, exactly if that is within `margin`.

@@ -1,8 +1,8 @@
 //! Pairs that only note whether they overlap: those of sensors, and of shapes that do not respond.
 
-use jostle2d_geometry::internal::Course;
-use jostle2d_math::internal::{length, min};
-use jostle2d_math::{Pose, Vector};
+use jostle2d_geometry::internal::{Path, Sweep};
+use jostle2d_math::internal::{max, min};
+use jostle2d_math::{Pose, Real, Rotation, Vector};
 
 use super::Space;
 use crate::conduct::Traits;
@@ -22,8 +22,9 @@ pub struct Sensed {
 }
 
 impl Space {
-    /// Tests the sensing pairs that have moved or been edited. `shift` gives how far an owner has moved in this step.
-    pub fn sense(&mut self, cells: Cells<'_>, shift: impl Fn(u32) -> Vector) {
+    /// Tests the sensing pairs that have moved or been edited. `motion` gives how far an owner has shifted and turned in
+    /// this step.
+    pub fn sense(&mut self, cells: Cells<'_>, motion: impl Fn(u32) -> (Vector, Real)) {
         if self.sensing_pieces == 0 {
             return;
         }
@@ -32,7 +33,7 @@ impl Space {
         self.sensing.list_into(&mut slots);
         for &slot in &slots {
             let (proxies, owners) = (self.pairs[slot].proxies, self.owners_of(slot));
-            let (overlaps, has_crossed) = self.overlap(slot, cells, shift(owners[1]) - shift(owners[0]));
+            let (overlaps, has_crossed) = self.overlap(slot, cells, owners.map(&motion));
             if has_crossed {
                 self.set_overlapping(slot, true);
             }
@@ -46,8 +47,8 @@ impl Space {
         self.slots = slots;
     }
 
-    /// Whether a pair overlaps now, and whether its second piece has passed right through the first with this `shift`.
-    fn overlap(&self, slot: u32, cells: Cells<'_>, shift: Vector) -> (bool, bool) {
+    /// Whether a pair overlaps now, and whether one piece has passed right through the other with these `motions`.
+    fn overlap(&self, slot: u32, cells: Cells<'_>, motions: [(Vector, Real); 2]) -> (bool, bool) {
         let (pair, [first, second]) =
             (&self.pairs[slot], self.owners_of(slot).map(|owner| &self.frames[owner as usize]));
         let ([a, b], view) = (pair.proxies.map(|proxy| &self.proxies[proxy]), first.view_of(second));
@@ -65,16 +66,26 @@ impl Space {
         let gap = a.piece.separation(&b.piece, &view).distance;
         // It takes a wider gap to end an overlap than to begin one, so that a trembling one does not flicker.
         let overlaps = gap < if pair.is_overlapping { self.tolerances.touch } else { 0.0 };
-        let travel = length(shift);
         if overlaps || pair.is_overlapping || b.piece.is_plane() {
             return (overlaps, false);
         }
-        let has_crossed = travel > gap && travel > min(a.piece.inner_radius(), b.piece.inner_radius()) && {
-            let direction = first.rotation.inverse() * shift / travel;
-            let start = Pose { position: view.position - direction * travel, ..view };
-            let way = Course { origin: Vector::zeros(), direction, length: travel, has_back_faces: false };
-            a.piece.catch(&b.piece, &start, &way, &|_, _| false).is_some_and(|spot| spot.distance > 0.0)
+        // Backward from where they are now.
+        let path = |position: Vector, rotation: Rotation, (shift, turn): (Vector, Real)| Path {
+            start: Pose { position, rotation },
+            shift: -shift,
+            turn: -turn,
+            bend: Vector::zeros(),
         };
+        let paths = [
+            path(first.position - second.position, first.rotation, motions[0]),
+            path(Vector::zeros(), second.rotation, motions[1]),
+        ];
+        let radii = [a.piece.inner_radius(), b.piece.inner_radius()];
+        let thicker = max(radii[0], radii[1]);
+        let sweep = Sweep::new([&a.piece, &b.piece], paths, 0.25 * self.tolerances.touch_of(thicker));
+        // To brush past is not to cross, unless neither piece has any thickness.
+        let level = -min(2.0 * sweep.tolerance(), 0.5 * thicker);
+        let has_crossed = sweep.travel(0.0) > max(gap, min(radii[0], radii[1])) && sweep.until(0.0, level).is_some();
         (false, has_crossed)
     }
 

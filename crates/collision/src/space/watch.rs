@@ -5,8 +5,8 @@ use jostle2d_math::internal::NONE;
 use jostle2d_math::{Pose, Real, Vector, persist};
 use jostle2d_parallel::internal::{LANES, Quad, Simd, WideVector, gather};
 
+use super::Frame;
 use super::pairs::Pair;
-use super::{Frame, Mobility};
 
 /// In place of the reach: both pieces are discs about their owners' origins, so that turning changes nothing.
 const ROUND: Real = -1.0;
@@ -18,7 +18,7 @@ pub(super) struct Watch {
     measured: Quad,
     /// How far the second outline moves for each radian that it turns, or [`ROUND`].
     reach: Real,
-    /// How far the second outline may move from there. It is negated if the motion to come counts against it too.
+    /// How far the second outline may move from there. The motion to come counts too, beyond the pair's leeway.
     allowance: Real,
     pub(super) owners: [u32; 2],
     /// The pair's slot, and above that the [`Flags`].
@@ -30,20 +30,15 @@ persist!(Watch { measured, reach, allowance, owners, bits });
 bitflags! {
     #[derive(Clone, Copy, Debug)]
     pub(super) struct Flags: u32 {
-        const HAS_CONTACT = 1 << 28;
-        const IS_SWEPT = 1 << 29;
-        /// The contact was swept in the last step, so it may still carry the force of a blow.
-        const HAS_LANDED = 1 << 30;
+        const HAS_CONTACT = 1 << 30;
         /// One piece has begun to drop through the other, and goes on until they have parted.
         const IS_PASSING = 1 << 31;
     }
 }
 
 impl Watch {
-    pub(super) fn new(slot: u32, pair: &Pair, owners: [u32; 2], mobilities: [Mobility; 2]) -> Self {
-        let mut flags = Flags::empty();
-        flags.set(Flags::HAS_CONTACT, pair.tag != NONE);
-        flags.set(Flags::IS_SWEPT, mobilities != [Mobility::Pushed; 2]);
+    pub(super) fn new(slot: u32, pair: &Pair, owners: [u32; 2]) -> Self {
+        let flags = if pair.tag == NONE { Flags::empty() } else { Flags::HAS_CONTACT };
         Self { measured: [0.0; 4], reach: 0.0, allowance: 0.0, owners, bits: slot | flags.bits() }
     }
 
@@ -78,7 +73,7 @@ impl Watch {
     #[inline]
     pub(super) fn conclude(&mut self, has_contact: bool, allowance: Real) {
         self.set(Flags::HAS_CONTACT, has_contact);
-        self.allowance = if self.has(Flags::IS_SWEPT) && !has_contact { -allowance } else { allowance };
+        self.allowance = allowance;
     }
 }
 
@@ -96,10 +91,14 @@ pub(super) fn expired<S: Simd>(simd: S, watches: &[Watch], frames: &[Frame]) -> 
     };
     let heading = |owner: u32| {
         let frame = &frames[owner as usize];
-        [frame.rotation.cos(), frame.rotation.sin(), frame.travel, frame.slack]
+        [frame.rotation.cos(), frame.rotation.sin(), frame.leeway, frame.travel]
+    };
+    let motion = |owner: u32| {
+        let frame = &frames[owner as usize];
+        [frame.shift.x, frame.shift.y, frame.turn, frame.reach]
     };
     let (a, b) = (gather(simd, &owners[0], place), gather(simd, &owners[1], place));
-    let ([cos_a, sin_a, travel_a, _], [cos_b, sin_b, travel_b, _]) =
+    let ([cos_a, sin_a, leeway_a, _], [cos_b, sin_b, leeway_b, _]) =
         (gather(simd, &owners[0], heading), gather(simd, &owners[1], heading));
     let [x, y, cos, sin] = gather(simd, &lanes, |lane| watches[lane as usize].measured);
     // The owners only fill the quad, so that it is one load.
@@ -111,7 +110,10 @@ pub(super) fn expired<S: Simd>(simd: S, watches: &[Watch], frames: &[Frame]) -> 
     let between = WideVector { x: (b[0] - a[0]) + (b[2] - a[2]), y: (b[1] - a[1]) + (b[3] - a[3]) };
     let shifted = between.rotated(back).unless(reach.lt(zero), between) - WideVector { x, y };
     let turned = WideVector { x: cos_b, y: sin_b }.rotated(back) - WideVector { x: cos, y: sin };
-    let ahead = allowance.lt(zero).keep(travel_a + travel_b);
+    let (own, other) = (gather(simd, &owners[0], motion), gather(simd, &owners[1], motion));
+    let closing = WideVector { x: other[0] - own[0], y: other[1] - own[1] };
+    let turning = own[2].max(-own[2]) * own[3] + other[2].max(-other[2]) * other[3];
+    let ahead = (closing.dot(closing).sqrt() + turning - leeway_a.min(leeway_b)).max(zero);
     let used = shifted.dot(shifted).sqrt() + reach.max(zero) * turned.dot(turned).sqrt() + ahead;
-    allowance.max(-allowance).le(used).bits() & ((1 << watches.len()) - 1)
+    allowance.le(used).bits() & ((1 << watches.len()) - 1)
 }

@@ -9,6 +9,7 @@ mod sided;
 use jostle2d_math::internal::{length, min};
 use jostle2d_math::{Pose, Real, Vector};
 
+pub(crate) use self::polygon::best_face;
 use crate::parry::{Frame, Vec2, frame, from_parry};
 use crate::piece::{Behind, Core, Piece};
 

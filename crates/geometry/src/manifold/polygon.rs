@@ -3,11 +3,9 @@
 
 use jostle2d_math::Real;
 use jostle2d_math::internal::{max, min};
-use parry2d::query::details::closest_points_segment_segment_with_locations_nD;
-use parry2d::query::sweep_toi::{SimplexCache, proxy_distance};
 
 use super::{Manifold, Margins, Proximity};
-use crate::parry::{Frame, Vec2, farthest};
+use crate::parry::{Frame, Vec2, farthest, nearest_on_cores, nearest_on_segments};
 use crate::piece::Hull;
 
 /// As a share of the graze margin: how much better the second piece's face must be to become the reference.
@@ -24,6 +22,7 @@ const CLEARLY_APART: Real = 0.01;
 pub(super) fn against_polygon(a: Hull<'_>, b: Hull<'_>, pose: &Frame, margins: &Margins) -> Proximity {
     let radii = a.radius + b.radius;
     if let (&[a0, a1], &[b0, b1]) = (a.corners, b.corners)
+        && a.normals[0].dot(pose.rotation * b.normals[0]).abs() < SQUARELY
         && let Some(proximity) = segments_apart(a, b, [a0, a1, pose * b0, pose * b1], pose, margins)
     {
         return proximity;
@@ -44,7 +43,8 @@ pub(super) fn against_polygon(a: Hull<'_>, b: Hull<'_>, pose: &Frame, margins: &
     if is_flipped { proximity.flipped() } else { proximity }
 }
 
-/// Two capsules or lines whose cores do not meet. Their nearest points say at once which features are in contact.
+/// Two capsules or lines whose cores do not meet. Their nearest points say at once which features are in contact, unless
+/// the two are so nearly parallel that rounding picks those.
 #[inline(always)]
 fn segments_apart(
     a: Hull<'_>,
@@ -53,8 +53,7 @@ fn segments_apart(
     pose: &Frame,
     margins: &Margins,
 ) -> Option<Proximity> {
-    let (on_a, on_b) = closest_points_segment_segment_with_locations_nD((&a0, &a1), (&b0, &b1));
-    let (share_a, share_b) = (on_a.barycentric_coordinates()[1], on_b.barycentric_coordinates()[1]);
+    let [share_a, share_b] = nearest_on_segments([a0, a1], [b0, b1]);
     let offset = b0.lerp(b1, share_b) - a0.lerp(a1, share_a);
     let (distance, radii) = (offset.length(), [a.radius, b.radius]);
     let gap = distance - a.radius - b.radius;
@@ -66,8 +65,10 @@ fn segments_apart(
         return Some(Proximity::Apart(gap));
     }
     let (across_a, across_b) = (offset.dot(a.normals[0]), offset.dot(pose.rotation * b.normals[0]));
-    let is_flipped = across_a.abs() <= SQUARELY * distance;
-    if !is_flipped || across_b.abs() > SQUARELY * distance {
+    // Along a long segment, rounding may be more than the distance.
+    let is_face = |share: Real, across: Real| (share > 0.0 && share < 1.0) || across.abs() > SQUARELY * distance;
+    let is_flipped = !is_face(share_a, across_a);
+    if !is_flipped || is_face(share_b, across_b) {
         let (reference, face, incident, pose) =
             if is_flipped { (b, across_b > 0.0, a, pose.inverse()) } else { (a, across_a < 0.0, b, *pose) };
         let clip = Clip::new(reference, usize::from(face), incident, &pose);
@@ -82,7 +83,7 @@ fn segments_apart(
 
 /// The face of `own` that `other` stands highest above, and that height. `pose` places `own` in `other`'s frame.
 #[inline(always)]
-fn best_face(own: Hull<'_>, other: Hull<'_>, pose: &Frame) -> (usize, Real) {
+pub(crate) fn best_face(own: Hull<'_>, other: Hull<'_>, pose: &Frame) -> (usize, Real) {
     // Four faces at a time, in arrays that the compiler turns into vector instructions. The last four may overlap
     // those before, and with fewer than four the last face is repeated.
     let (count, mut best) = (own.corners.len(), (0, Real::NEG_INFINITY));
@@ -133,8 +134,7 @@ fn from_face(
     let could_be_in_line = reference.corners.len() + incident.corners.len() == 4;
     if (!is_sharp || could_be_in_line) && !clip.spans_lowest_corner() {
         // Past the end of a face the nearest features may be two corners, which no face's normal separates best.
-        let mut features = SimplexCache::default();
-        let nearest = proxy_distance(pose, &reference.proxy(), &incident.proxy(), false, &mut features);
+        let nearest = nearest_on_cores(reference, incident, pose);
         let gap = nearest.distance - radii[0] - radii[1];
         if gap > margins.contact {
             return Proximity::Apart(gap);
@@ -147,7 +147,7 @@ fn from_face(
             }
             let point = pose.inverse_transform_point(nearest.point_b);
             let single = Manifold::single(nearest.point_a, nearest.normal, point, gap, radii);
-            return Proximity::Near(Manifold { radial: features.count == 1 && !is_sharp, ..single });
+            return Proximity::Near(Manifold { radial: nearest.is_of_corners && !is_sharp, ..single });
         }
     }
     let graze = if is_sharp { clip.graze(margins) } else { 0.0 };

@@ -11,8 +11,8 @@ use super::hull::Place;
 use crate::parry::{Frame, Vec2};
 use crate::piece::Hull;
 
-/// Two octagons fit without allocating.
-type List = SmallVec<[Vec2; 16]>;
+/// Two pieces of sixteen corners fit without allocating.
+type List = SmallVec<[Vec2; 32]>;
 
 pub(super) struct Difference {
     corners: List,

@@ -11,3 +11,4 @@ mod sizes;
 mod support;
 #[cfg(feature = "svg")]
 mod svg;
+mod sweeps;

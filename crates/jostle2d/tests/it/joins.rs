@@ -113,3 +113,22 @@ fn a_box_that_lands_flat_on_joins_stays_where_it_lands() {
         }
     }
 }
+
+#[test]
+fn a_sled_glides_over_the_inner_seams_of_a_concave_polygon() {
+    for (edge, depth) in [(1.0, 5.0), (0.25, 0.5), (2.0, 40.0)] {
+        let top = (0..=(40.0 / edge) as u32).map(|i| edge * i as Real).map(|x| [x, 0.002 * (x - 20.0) * (x - 20.0)]);
+        let ground = Shape::polygon(top.chain([[40.0, -depth], [0.0, -depth]]), &[]).friction(0.1);
+        for speed in (0..10).map(|i| 3.0 + 0.7 * i as Real) {
+            let mut world = world_on(vec![Body::fixed().shape(ground.clone())]);
+            let sled = Body::dynamic().position([3.0, 0.84]).angle(-0.068).velocity([speed, -0.068 * speed]);
+            let sled = world.add(sled.shape(Shape::rectangle(1.0, 0.5).friction(0.1)));
+            world.run(20);
+            for step in 0..160 {
+                world.step();
+                let spin = world.get(sled).angular_velocity();
+                assert!(spin.abs() < 0.3, "edges of {edge} m, {speed} m/s: {spin} rad/s in step {step}");
+            }
+        }
+    }
+}

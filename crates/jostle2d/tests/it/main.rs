@@ -2,6 +2,7 @@
 
 mod added_mass;
 mod advance;
+mod blows;
 mod bodies;
 mod bounces;
 mod center_of_mass;
@@ -28,6 +29,7 @@ mod snapshots;
 mod support;
 mod surfaces;
 mod terrain;
+mod throws;
 mod tunnelling;
 mod units;
 mod waking;

@@ -51,9 +51,10 @@ pub(super) fn build() -> Result<Stage> {
     world.add_body(sensors.fold(Body::fixed(), Body::shape).user_data(Color::hex(0x07090d).tint()))?;
 
     let cue_ball = add_ball(&mut world, SPOT.into(), Color::CHALK)?;
+    // Tight, as a player racks. With gaps, the blow runs down the two edges and leaves the rest standing.
     let rack = (0..5u8).flat_map(|row| (0..=row).map(move |place| (Real::from(row), Real::from(place))));
     for (number, (row, place)) in rack.enumerate() {
-        let position = Vector::new(4.5 + row * 1.74 * BALL, (2.0 * place - row) * 1.004 * BALL);
+        let position = Vector::new(4.5 + row * 1.733 * BALL, (2.0 * place - row) * 1.0005 * BALL);
         add_ball(&mut world, position, if number == 4 { Color::hex(0x20242e) } else { Color::nth(3 * number) })?;
     }
     Ok(Stage::new(world, Billiards { cue_ball, is_aiming: false, potted: 0 }))
@@ -61,7 +62,7 @@ pub(super) fn build() -> Result<Stage> {
 
 fn add_ball(world: &mut World, position: Vector, color: Color) -> Result<BodyId> {
     let shape = Shape::circle(BALL).friction(0.02).restitution(0.96).material("ball");
-    let ball = world.add_body(loose(shape, position, color).bullet(true))?;
+    let ball = world.add_body(loose(shape, position, color))?;
     world.add_constraint(GroundFriction::new(ROLLING).to_world(ball)).map(|_| ball)
 }
 

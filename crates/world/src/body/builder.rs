@@ -124,7 +124,8 @@ impl Body {
         Self { locks, ..self }
     }
 
-    /// Whether the body is swept against moving bodies too. Every fast body is swept against static ones.
+    /// Whether the body is kept out of moving bodies as strictly as out of static ones. No fast body passes through
+    /// either, but one that is no bullet may overlap a moving one by a share of their size for a step.
     pub fn bullet(self, is_bullet: bool) -> Self {
         Self { is_bullet, ..self }
     }

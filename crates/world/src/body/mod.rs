@@ -8,7 +8,7 @@ mod mass;
 mod trend;
 mod view;
 
-use jostle2d_collision::internal::Mobility;
+use jostle2d_collision::internal::{Mobility, Risk};
 use jostle2d_dynamics::internal::Roster;
 use jostle2d_dynamics::{BodyType, Locks, Motion, RigidBody};
 use jostle2d_geometry::MassProperties;
@@ -51,22 +51,19 @@ pub(crate) struct Bodies {
     /// What `settled` held when that call returned.
     pub(crate) settled_before: BitSet,
     pub(crate) forced: BitSet,
-    /// Within a step: the bodies that were struck early, and by slot the displacement to take back for that.
-    pub(crate) set_back: BitSet,
-    pub(crate) setbacks: Vec<crate::step::Setback>,
     /// Pairs that the user has stopped from colliding, each both ways round.
     pub(crate) ignored_pairs: FlatMap<[u32; 2], ()>,
-    /// For each task of the motion stage: the bodies that it left for a closer look.
-    pub(crate) held_back: Vec<Vec<u32>>,
+    /// For each task that looks at the motions: the bodies that it left for a closer look.
+    pub(crate) held_back: Vec<Vec<(u32, Risk)>>,
     /// While contacts are screened: the bodies that are not at rest. Unlike `paces`, it stays in the cache.
     pub(crate) restless: BitSet,
     /// By island, while dangling limbs are looked for.
     pub(crate) reposes: Vec<crate::dangling::Repose>,
 }
 
-copied!(Bodies { records, states, motions, paces, trends, joints, springs, loads, added_masses, awake, roster, sleepers, settled, settled_before, forced, ignored_pairs, ..unladen, set_back, setbacks, held_back, restless, reposes });
+copied!(Bodies { records, states, motions, paces, trends, joints, springs, loads, added_masses, awake, roster, sleepers, settled, settled_before, forced, ignored_pairs, ..unladen, held_back, restless, reposes });
 
-cached!(Bodies { states, motions, paces, trends, joints, added_masses, awake, roster, sleepers, settled, settled_before, forced, ..records, springs, loads, unladen, set_back, setbacks, ignored_pairs, held_back, restless, reposes });
+cached!(Bodies { states, motions, paces, trends, joints, added_masses, awake, roster, sleepers, settled, settled_before, forced, ..records, springs, loads, unladen, ignored_pairs, held_back, restless, reposes });
 
 #[derive(Debug, Default)]
 pub(crate) struct BodyRecord {

@@ -12,7 +12,7 @@ use jostle2d_constraints::{Constraint, End, Ends};
 use jostle2d_dynamics::internal::Roster;
 use jostle2d_dynamics::{Equation, Goal, Joint, Softness};
 use jostle2d_math::internal::{Arena, BitSet, FlatMap, Key, Tracked};
-use jostle2d_math::{ConstraintId, Error, Real, Result, cached, copied};
+use jostle2d_math::{ConstraintId, Error, Real, Result, Vector, cached, copied};
 
 pub(crate) use self::connection::Options;
 pub use self::connection::{Connect, Connection};
@@ -36,11 +36,13 @@ pub(crate) struct Constraints {
     renewed: BitSet,
     /// By slot and equation: the goals that have been edited lately.
     windings: FlatMap<[u32; 2], winding::Winding>,
+    /// By slot and equation: the impulses that the last step's impacts have added to the solver's.
+    pub(crate) blows: FlatMap<[u32; 2], Vector>,
 }
 
-copied!(Constraints { records, joints, roster, driven, breakable, renewed, windings });
+copied!(Constraints { records, joints, roster, driven, breakable, renewed, windings, blows });
 
-cached!(Constraints { roster, driven, breakable, renewed, windings, ..records, joints });
+cached!(Constraints { roster, driven, breakable, renewed, windings, blows, ..records, joints });
 
 #[derive(Debug)]
 pub(crate) struct ConstraintRecord {
@@ -140,6 +142,7 @@ impl World {
         }
         self.replace_joint(slot, Joint::default());
         self.forget_windings(slot);
+        self.constraints.blows.retain(|[joint, _], _| joint != slot);
         self.constraints.records.free(slot);
         self.disconnect(bodies);
     }

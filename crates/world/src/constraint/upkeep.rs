@@ -24,14 +24,14 @@ impl World {
     }
 
     /// An equation's mean force in the last step in which it was awake.
-    pub(super) fn equation_force(&self, slot: u32, index: usize) -> Vector {
-        if self.constraints.roster.is_solved(slot) {
-            return self.solver.equation(slot, index);
-        }
-        self.constraints.joints[slot as usize]
-            .equations()
-            .get(index)
-            .map_or_else(Vector::zeros, |equation| equation.start_force)
+    pub(crate) fn equation_force(&self, slot: u32, index: usize) -> Vector {
+        let steady = if self.constraints.roster.is_solved(slot) {
+            self.solver.equation(slot, index)
+        } else {
+            let equation = self.constraints.joints[slot as usize].equations().get(index);
+            equation.map_or_else(Vector::zeros, |equation| equation.start_force)
+        };
+        self.constraints.blows.get([slot, index as u32]).map_or(steady, |blow| steady + blow / self.settings.dt)
     }
 
     pub(crate) fn keep_joint_forces(&mut self, slot: u32) {

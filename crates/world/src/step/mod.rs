@@ -4,7 +4,6 @@ mod forces;
 mod friction;
 mod impacts;
 mod motion;
-mod relay;
 mod screen;
 mod sensors;
 mod touching;
@@ -13,7 +12,7 @@ use jostle2d_dynamics::Problem;
 use jostle2d_dynamics::internal::with_islands;
 use jostle2d_math::Real;
 
-pub(crate) use self::relay::{LIVELY, Setback};
+pub(crate) use self::impacts::Impacts;
 use crate::stats::Stopwatch;
 use crate::{Hooks, World};
 
@@ -30,9 +29,6 @@ impl World {
         self.edit_contacts(hooks);
         self.timings.narrow_phase = watch.lap();
 
-        self.relay_impacts();
-        self.timings.impacts = watch.lap();
-
         self.choose_friction();
         self.renew_equations();
         self.wind_goals();
@@ -41,12 +37,14 @@ impl World {
         self.step_particles(banked_share);
         self.timings.particles = watch.lap();
 
+        self.withhold_impacts();
+        self.timings.impacts = watch.lap();
+
         self.solve();
         self.timings.solve += watch.lap();
 
         self.follow_particles();
-        self.resolve_impacts();
-        self.apply_setbacks();
+        self.resolve_impacts(hooks);
         self.shed_added_masses();
         self.timings.impacts += watch.lap();
 

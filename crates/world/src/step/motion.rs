@@ -1,6 +1,6 @@
 //! Carries out the solver's answer.
 
-use jostle2d_collision::internal::Frame;
+use jostle2d_collision::internal::{Frame, Risk};
 use jostle2d_dynamics::{Motion, RigidBody};
 use jostle2d_math::internal::{length, max, ones};
 use jostle2d_math::{Real, Vector};
@@ -22,63 +22,59 @@ const SANE: Real = 1e18;
 const SLIGHT_PUSH: Real = 0.02;
 
 impl World {
+    /// Lists the bodies whose motion may have run into something unseen, and sets aside those whose motion has gone wrong.
+    pub(super) fn list_risks(&mut self, risks: &mut Vec<(u32, Risk)>) {
+        let (bodies, space) = (&mut self.bodies, &self.space);
+        let words = bodies.awake.words().chunks(BODIES_PER_TASK / 64);
+        let mut held_back = std::mem::take(&mut bodies.held_back);
+        held_back.resize_with(words.len(), Vec::new);
+        let tasks = words.zip(&mut held_back).enumerate();
+        let is_large = bodies.awake.count() >= FEWEST_TO_SHARE;
+        self.space.executor().for_each_if(is_large, tasks, |(task, (words, held_back))| {
+            for body in ones(words).map(|index| (task * BODIES_PER_TASK) as u32 + index) {
+                let motion = &bodies.motions[body as usize];
+                match if is_sane(motion) { space.risk(body, motion.shift, motion.turn) } else { Risk::All } {
+                    Risk::None => {}
+                    risk => held_back.push((body, risk)),
+                }
+            }
+        });
+        risks.extend(held_back.iter_mut().flat_map(|bodies| bodies.drain(..)).filter(|&(body, _)| self.tame(body)));
+        self.bodies.held_back = held_back;
+    }
+
+    /// Brings a motion within the caps, and says whether it could.
+    fn tame(&mut self, body: u32) -> bool {
+        let (state, motion) = (&mut self.bodies.states[body as usize], &mut self.bodies.motions[body as usize]);
+        if !is_sane(motion) {
+            (state.velocity, state.angular_velocity) = (Vector::zeros(), 0.0);
+            self.events.list.push(Event::SetAside(self.body_event(body)));
+            self.set_enabled(body, false);
+            return false;
+        }
+        // Pushing out of an overlap moves a body without giving it speed, so the caps on speed do not bound that.
+        if state.is_dynamic() {
+            (motion.shift, motion.turn) = self.settings.capped_motion(motion.shift, motion.turn);
+        }
+        true
+    }
+
     pub(super) fn move_bodies(&mut self) {
         let (bodies, settings) = (&mut self.bodies, &self.settings);
         let (executor, is_large) = (self.space.executor().clone(), bodies.awake.count() >= FEWEST_TO_SHARE);
         let awake = bodies.awake.words();
-        let words = awake.chunks(BODIES_PER_TASK / 64);
-        let mut held_back = std::mem::take(&mut bodies.held_back);
-        held_back.resize_with(words.len(), Vec::new);
-        let hot = bodies
-            .states
-            .some_mut(awake)
-            .chunks_mut(BODIES_PER_TASK)
-            .zip(bodies.motions.some_mut(awake).chunks_mut(BODIES_PER_TASK));
+        let hot = bodies.states.some_mut(awake).chunks_mut(BODIES_PER_TASK).zip(bodies.motions.chunks(BODIES_PER_TASK));
         let rest = bodies
             .paces
             .some_mut(awake)
             .chunks_mut(BODIES_PER_TASK)
             .zip(self.space.frames_mut().chunks_mut(BODIES_PER_TASK));
-        let tasks = hot.zip(rest).zip(words.zip(&mut held_back));
-        executor.for_each_if(is_large, tasks, |(((states, motions), (paces, frames)), (words, held_back))| {
-            ones(words).for_each(|index| {
-                let i = index as usize;
-                let motion = &motions[i];
-                if is_sane(motion) && !frames[i].could_tunnel(motion.shift, motion.turn) {
-                    carry_out(motion, &mut states[i], &mut paces[i], &mut frames[i], settings);
-                } else {
-                    held_back.push(index);
-                }
-            });
+        let tasks = hot.zip(rest).zip(awake.chunks(BODIES_PER_TASK / 64));
+        executor.for_each_if(is_large, tasks, |(((states, motions), (paces, frames)), words)| {
+            for i in ones(words).map(|index| index as usize) {
+                carry_out(&motions[i], &mut states[i], &mut paces[i], &mut frames[i], settings);
+            }
         });
-        for (task, indices) in held_back.iter_mut().enumerate() {
-            indices.drain(..).for_each(|index| self.move_with_care(index + (task * BODIES_PER_TASK) as u32));
-        }
-        self.bodies.held_back = held_back;
-    }
-
-    fn move_with_care(&mut self, body: u32) {
-        let (bodies, slot) = (&mut self.bodies, body as usize);
-        let motion = &mut bodies.motions[slot];
-        if !is_sane(motion) {
-            (bodies.states[slot].velocity, bodies.states[slot].angular_velocity) = (Vector::zeros(), 0.0);
-            self.events.list.push(Event::SetAside(self.body_event(body)));
-            return self.set_enabled(body, false);
-        }
-        // Pushing out of an overlap moves a body without giving it speed, so the caps on speed do not bound that.
-        let (farthest, widest) =
-            (self.settings.max_speed * self.settings.dt, self.settings.max_angular_speed * self.settings.dt);
-        motion.shift *= farthest / max(length(motion.shift), farthest);
-        motion.turn = motion.turn.clamp(-widest, widest);
-        let share = self.space.safe_share(body, motion.shift, motion.turn);
-        (motion.shift, motion.turn) = (motion.shift * share, motion.turn * share);
-        carry_out(
-            motion,
-            &mut bodies.states[slot],
-            &mut bodies.paces[slot],
-            self.space.frame_mut(body),
-            &self.settings,
-        );
     }
 
     /// Tells the broad phase where a body's present velocity will take it.
@@ -89,6 +85,14 @@ impl World {
             let (shift, turn) = expected(state, &self.settings);
             self.space.expect(body, shift, turn);
         }
+    }
+}
+
+impl Settings {
+    /// A step's shift and turn, within the caps on speed.
+    pub(super) fn capped_motion(&self, shift: Vector, turn: Real) -> (Vector, Real) {
+        let (farthest, widest) = (self.max_speed * self.dt, self.max_angular_speed * self.dt);
+        (shift * (farthest / max(length(shift), farthest)), turn.clamp(-widest, widest))
     }
 }
 

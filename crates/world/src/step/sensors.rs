@@ -7,7 +7,8 @@ use crate::{Event, World};
 impl World {
     pub(crate) fn sense(&mut self) {
         let Self { space, shapes, bodies, .. } = self;
-        space.sense(&|shape, point| shapes[shape].has_cell_at(point), |body| bodies.motions[body as usize].shift);
+        let motion = |body: u32| (bodies.motions[body as usize].shift, bodies.motions[body as usize].turn);
+        space.sense(&|shape, point| shapes[shape].has_cell_at(point), motion);
         self.report_sensed();
     }
 

@@ -49,7 +49,7 @@ impl Screen for Flips {
             let has_spun = bodies.iter().any(|&body| world.bodies.motions[body as usize].turn.abs() > LARGE_TURN);
             has_spun && world.space.is_within(bodies, slot, widest)
         };
-        was_touching != (gap <= widest || world.solver.contact(slot).impulse > 0.0 || touches_elsewhere())
+        was_touching != (gap <= widest || world.contact_impulse(slot) > 0.0 || touches_elsewhere())
     }
 }
 

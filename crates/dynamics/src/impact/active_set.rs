@@ -1,0 +1,213 @@
+//! The impulses that bring a few rows to their targets all at once, within bounds.
+//!
+//! ```text
+//! (J M⁻¹ Jᵀ + give) · λ = target − J v        for the free rows; the others are at a bound
+//! ```
+//!
+//! The row that is most wrong is freed next, and a row that reaches a bound on the way is fixed there, as in Lawson and
+//! Hanson's method for least squares. The velocities that come out are unique, so they do not depend on the order of the
+//! rows, and are exact at any ratio of masses. The matrix is dense: this is for tens of rows, not thousands.
+
+use nalgebra::Vector3;
+
+/// For one body: x, y and angle.
+pub(super) type Triple = Vector3<f64>;
+
+/// Each diagonal entry is raised by this share, so that redundant rows can be factorised.
+const REGULARISATION: f64 = 1e-10;
+
+/// Each row is freed about once. Rounding can make a few go round in a circle.
+const FREEINGS_PER_ROW: usize = 3;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Line {
+    pub(super) bodies: [usize; 2],
+    pub(super) jacobian: [Triple; 2],
+    /// How much less of a rate the row asks for, for each unit of impulse.
+    pub(super) give: f64,
+    pub(super) target: f64,
+    pub(super) bounds: [f64; 2],
+    pub(super) impulse: f64,
+    pub(super) is_free: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct ActiveSet {
+    pub(super) inverse_masses: Vec<Triple>,
+    pub(super) velocities: Vec<Triple>,
+    pub(super) lines: Vec<Line>,
+    free: Vec<usize>,
+    /// The Cholesky factor of the first `factorised` free lines, row after row. Its diagonal holds reciprocals.
+    factor: Vec<f64>,
+    factorised: usize,
+    changes: Vec<f64>,
+}
+
+impl Line {
+    #[inline]
+    pub(super) fn rate(&self, velocities: &[Triple]) -> f64 {
+        self.jacobian[0].dot(&velocities[self.bodies[0]]) + self.jacobian[1].dot(&velocities[self.bodies[1]])
+    }
+
+    #[inline]
+    fn shortfall(&self, velocities: &[Triple]) -> f64 {
+        self.target - self.give * self.impulse - self.rate(velocities)
+    }
+
+    #[inline]
+    fn is_within_bounds(&self) -> bool {
+        self.bounds[0] < self.impulse && self.impulse < self.bounds[1]
+    }
+}
+
+impl ActiveSet {
+    pub(super) fn clear(&mut self) {
+        self.inverse_masses.clear();
+        self.velocities.clear();
+        self.lines.clear();
+        self.fix_all();
+    }
+
+    /// Forgets the factorisation.
+    pub(super) fn fix_all(&mut self) {
+        self.lines.iter_mut().for_each(|line| line.is_free = false);
+        self.free.clear();
+        self.factorised = 0;
+    }
+
+    /// The change in one line's rate for a unit impulse along another.
+    #[inline]
+    pub(super) fn response(&self, first: &Line, second: &Line) -> f64 {
+        let mut sum = 0.0;
+        for (own, other) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            if first.bodies[own] == second.bodies[other] {
+                let inverse_mass = &self.inverse_masses[first.bodies[own]];
+                sum += first.jacobian[own].component_mul(inverse_mass).dot(&second.jacobian[other]);
+            }
+        }
+        sum
+    }
+
+    #[inline]
+    pub(super) fn set_impulse(&mut self, index: usize, impulse: f64) {
+        let line = &mut self.lines[index];
+        let change = impulse - std::mem::replace(&mut line.impulse, impulse);
+        for (body, jacobian) in line.bodies.into_iter().zip(&line.jacobian) {
+            self.velocities[body] += jacobian.component_mul(&self.inverse_masses[body]) * change;
+        }
+    }
+
+    /// Goes on from the impulses that the lines have, until none is off its target by more than `tolerance`.
+    pub(super) fn solve(&mut self, tolerance: f64) {
+        for index in 0..self.lines.len() {
+            let Line { impulse, bounds, is_free, .. } = self.lines[index];
+            if !(bounds[0]..=bounds[1]).contains(&impulse) {
+                self.set_impulse(index, impulse.max(bounds[0]).min(bounds[1]));
+            }
+            match (is_free, self.lines[index].is_within_bounds()) {
+                (false, true) => self.set_free(index),
+                (true, false) => self.fix(index),
+                _ => {}
+            }
+        }
+        if self.free.iter().any(|&index| self.lines[index].shortfall(&self.velocities).abs() > tolerance) {
+            self.settle();
+        }
+        for _ in 0..FREEINGS_PER_ROW * self.lines.len() {
+            let Some(index) = self.most_wrong(tolerance) else { return };
+            self.set_free(index);
+            self.settle();
+        }
+    }
+
+    fn most_wrong(&self, tolerance: f64) -> Option<usize> {
+        let mut worst = (None, tolerance);
+        for (index, line) in self.lines.iter().enumerate() {
+            if !line.is_free && line.bounds[0] < line.bounds[1] {
+                let shortfall = line.shortfall(&self.velocities);
+                if shortfall.abs() > worst.1 && line.impulse != line.bounds[usize::from(shortfall > 0.0)] {
+                    worst = (Some(index), shortfall.abs());
+                }
+            }
+        }
+        worst.0
+    }
+
+    fn set_free(&mut self, index: usize) {
+        self.lines[index].is_free = true;
+        self.free.push(index);
+    }
+
+    fn fix(&mut self, index: usize) {
+        self.lines[index].is_free = false;
+        if let Some(place) = self.free.iter().position(|&free| free == index) {
+            self.free.remove(place);
+            self.factorised = self.factorised.min(place);
+        }
+    }
+
+    /// Moves the free lines toward their targets, and fixes those that meet a bound, until the rest arrive.
+    fn settle(&mut self) {
+        loop {
+            self.find_changes();
+            let (mut share, mut blocked) = (1.0, None);
+            for (&index, &change) in self.free.iter().zip(&self.changes) {
+                let line = &self.lines[index];
+                let bound = line.bounds[usize::from(change > 0.0)];
+                if (bound - line.impulse).abs() < share * change.abs() {
+                    (share, blocked) = ((bound - line.impulse) / change, Some((index, bound)));
+                }
+            }
+            for place in 0..self.free.len() {
+                let index = self.free[place];
+                self.set_impulse(index, self.lines[index].impulse + share * self.changes[place]);
+            }
+            let Some((index, bound)) = blocked else { return };
+            self.set_impulse(index, bound);
+            self.fix(index);
+        }
+    }
+
+    fn find_changes(&mut self) {
+        self.factorise();
+        self.changes.clear();
+        for (row, &index) in self.free.iter().enumerate() {
+            let entries = &self.factor[start_of(row)..];
+            let rest = self.lines[index].shortfall(&self.velocities) - dot(entries, &self.changes);
+            self.changes.push(rest * entries[row]);
+        }
+        for row in (0..self.free.len()).rev() {
+            let entries = &self.factor[start_of(row)..];
+            let change = self.changes[row] * entries[row];
+            self.changes[row] = change;
+            self.changes[..row].iter_mut().zip(entries).for_each(|(earlier, entry)| *earlier -= entry * change);
+        }
+    }
+
+    fn factorise(&mut self) {
+        self.factor.truncate(start_of(self.factorised));
+        for row in self.factorised..self.free.len() {
+            let (line, start) = (&self.lines[self.free[row]], start_of(row));
+            for column in 0..row {
+                let earlier = &self.factor[start_of(column)..];
+                let rest = self.response(line, &self.lines[self.free[column]]) - dot(earlier, &self.factor[start..]);
+                self.factor.push(rest * earlier[column]);
+            }
+            let (own, entries) = (self.response(line, line) + line.give, &self.factor[start..]);
+            self.factor.push(1.0 / ((own - dot(entries, entries)).max(0.0) + REGULARISATION * own).sqrt());
+        }
+        self.factorised = self.free.len();
+    }
+}
+
+/// Where a row of a triangle starts.
+#[inline]
+fn start_of(row: usize) -> usize {
+    row * (row + 1) / 2
+}
+
+/// Over the length of the shorter.
+#[inline]
+fn dot(first: &[f64], second: &[f64]) -> f64 {
+    first.iter().zip(second).map(|(a, b)| a * b).sum()
+}

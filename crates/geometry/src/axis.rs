@@ -1,0 +1,54 @@
+//! An axis along which two pieces are apart, or overlap least: what a sweep advances along.
+
+use jostle2d_math::{Pose, Real, Vector};
+
+use crate::manifold::best_face;
+use crate::parry::{frame, from_parry};
+use crate::piece::Piece;
+
+/// The cosine of a quarter of a degree. A normal that is this near to a face's is that face's.
+const ALIKE: Real = 0.999_99;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Axis {
+    /// Along the axis. It is no more than the distance, and is zero only where that is.
+    pub(crate) gap: Real,
+    /// From the first piece toward the second, in the first one's frame.
+    pub(crate) normal: Vector,
+    /// The piece whose face it belongs to, if any: 0 or 1.
+    pub(crate) owner: usize,
+}
+
+impl Piece {
+    /// `view` places the frame of `other`, which is no plane. A gap of more than `enough` need not be the widest.
+    #[inline]
+    pub(crate) fn separating_axis(&self, other: &Self, view: &Pose, enough: Real) -> Axis {
+        let (a, b) = (self.hull(), other.hull());
+        if let [center] = *b.corners {
+            let (distance, normal) = self.clearance(view.to_world(from_parry(center)));
+            return Axis { gap: distance - b.radius, normal, owner: 0 };
+        }
+        if !self.is_plane() {
+            if let [center] = *a.corners {
+                let (distance, normal) = other.clearance(view.to_local(from_parry(center)));
+                return Axis { gap: distance - a.radius, normal: view.rotation * -normal, owner: 1 };
+            }
+            let pose = frame(view);
+            let ((face_a, height_a), (face_b, height_b)) = (best_face(a, b, &pose.inverse()), best_face(b, a, &pose));
+            let normals = [a.normals[face_a], pose.rotation * -b.normals[face_b]].map(from_parry);
+            let (owner, height) = (usize::from(height_b > height_a), height_a.max(height_b));
+            let gap = height - a.radius - b.radius;
+            // Faces tell all, but of rounded corners and of two segments in line.
+            let is_sharp = a.radius + b.radius == 0.0 && a.corners.len() + b.corners.len() > 4;
+            let nearest = (!is_sharp && height >= 0.0 && gap <= enough).then(|| self.separation(other, view));
+            return match nearest {
+                Some(spot) if spot.distance > gap && spot.normal.dot(&normals[owner]) < ALIKE => {
+                    Axis { gap: spot.distance, normal: spot.normal, owner }
+                }
+                _ => Axis { gap, normal: normals[owner], owner },
+            };
+        }
+        let spot = self.separation(other, view);
+        Axis { gap: spot.distance, normal: spot.normal, owner: 0 }
+    }
+}

@@ -1,0 +1,104 @@
+//! Gives the bodies of an impact their new velocities, and bends their paths.
+
+use jostle2d_collision::internal::Meeting;
+use jostle2d_math::internal::{length, max, min};
+use jostle2d_math::{Real, Vector};
+
+use super::Impacts;
+use super::cluster::Cluster;
+use crate::World;
+
+/// As a share of the leeway: paths that close by less in a step are left as they are.
+const SLIGHT: Real = 0.01;
+
+/// The share of its depth by which a crushed piece is lifted, so that it does not creep in a little with every crush.
+const LIFT: Real = 1.0 / 3.0;
+
+impl Impacts {
+    /// After the cluster has been struck.
+    pub(super) fn redirect(
+        &mut self,
+        world: &mut World,
+        pair: u32,
+        Meeting { time, is_crush }: Meeting,
+        bounces: bool,
+    ) {
+        let (dt, lag) = (world.settings.dt, 0.5 / world.substeps());
+        self.changes.clear();
+        self.changes.resize(self.cluster.members.len(), Default::default());
+        self.each_change(|impacts, member, (change, spin)| {
+            let body = impacts.cluster.members[member].body;
+            let bend = impacts.flights.entry(&world.bodies, body, dt).path.bend;
+            let motion = &mut world.bodies.motions[body as usize];
+            (motion.velocity, motion.angular_velocity) = (motion.velocity + change, motion.angular_velocity + spin);
+            // Impulses that were found for the end of the step go with a path that has all its speed at once.
+            let ahead = if bounces { Vector::zeros() } else { bend * (1.0 - time - lag) };
+            impacts.steer(world, member, time, (change * dt + ahead, spin * dt), bounces);
+        });
+        self.part_paths(world, pair, time);
+        if is_crush {
+            self.lift(world, pair);
+        }
+    }
+
+    /// Where the solver has had a hand in a path, the body's velocity does not tell how fast it closes.
+    fn part_paths(&mut self, world: &World, pair: u32, time: Real) {
+        let (dt, Cluster { members, solver, .. }) = (world.settings.dt, &mut self.cluster);
+        for (index, member) in members.iter().enumerate() {
+            // What the cap on spin has kept a body from turning aside, it must make up for by stopping.
+            if self
+                .flights
+                .get(member.body)
+                .is_some_and(|flight| flight.path.turn.abs() >= world.settings.max_angular_speed * dt)
+            {
+                solver.lock_rotation(index);
+            }
+        }
+        let velocity = |member: usize| {
+            let path = self.flights.path(&world.bodies, members[member].body, dt);
+            (path.velocity(time) / dt, path.turn / dt)
+        };
+        let [a, b] = world.space.owners_of(pair).map(|body| world.space.frame(body).leeway());
+        solver.part(velocity, |_| -SLIGHT * min(a, b) / dt);
+        self.each_change(|impacts, member, (change, spin)| {
+            impacts.steer(world, member, time, (change * dt, spin * dt), true)
+        });
+    }
+
+    fn lift(&mut self, world: &World, pair: u32) {
+        let Cluster { solver, points, joint_rows, .. } = &mut self.cluster;
+        let depth = |index: usize| match points[index] {
+            point if point.pair == pair => min(max(-point.point.gap, 0.0), world.space.tolerances().recycle),
+            _ => 0.0,
+        };
+        solver.part(|_| (Vector::zeros(), 0.0), |row| LIFT * depth(row - joint_rows.len()));
+        let most = (0..points.len()).map(depth).fold(0.0, max);
+        self.each_change(|impacts, member, (shift, turn)| {
+            let body = impacts.cluster.members[member].body;
+            // A wedge would make much of a little.
+            let share = most / max(length(shift) + turn.abs() * world.bodies.paces[body as usize].extent, most);
+            impacts.flights.entry(&world.bodies, body, world.settings.dt).displace(shift * share, turn * share);
+            impacts.changes[member].0 += shift * share;
+        });
+    }
+
+    /// Visits the members that the solver's last answer has moved.
+    fn each_change(&mut self, mut visit: impl FnMut(&mut Self, usize, (Vector, Real))) {
+        for member in 0..self.cluster.members.len() {
+            let change = self.cluster.solver.change(member);
+            if change != (Vector::zeros(), 0.0) {
+                visit(self, member, change);
+            }
+        }
+    }
+
+    /// Changes by how much a member shifts and turns in a step.
+    fn steer(&mut self, world: &World, member: usize, time: Real, (shift, turn): (Vector, Real), keeps_bend: bool) {
+        let settings = &world.settings;
+        let flight = self.flights.entry(&world.bodies, self.cluster.members[member].body, settings.dt);
+        let (velocity, turning) = settings.capped_motion(flight.path.velocity(time) + shift, flight.path.turn + turn);
+        flight.steer(time, velocity, turning, if keeps_bend { flight.path.bend } else { Vector::zeros() });
+        self.changes[member].0 += shift * (1.0 - time);
+        self.changes[member].1 += turn * (1.0 - time);
+    }
+}

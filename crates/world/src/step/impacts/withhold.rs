@@ -1,0 +1,207 @@
+//! Keeps from the solver the points of contact that it would stop wrongly: those that are to bounce, and those on which
+//! a body lands all at once. A solver takes these one after the other, and would leave the body spinning.
+
+use jostle2d_dynamics::internal::ContactLanes;
+use jostle2d_dynamics::{Contact, ContactPoint, RigidBody};
+use jostle2d_math::internal::{length, max, min};
+use jostle2d_math::{Real, Vector};
+use jostle2d_parallel::internal::{LANES, Simd, gather};
+
+use super::Impacts;
+use crate::World;
+use crate::step::screen::Screen;
+
+/// A bounce must outlast this many steps of the pull toward the surface. A fixed least speed would kill the slow
+/// bounces of a billiard table, where nothing pulls; with none at all, a heap would shiver for ever.
+const SHORTEST_BOUNCE: Real = 1.5;
+
+/// A point is withheld if it would close within this many steps. A solver looks a little past the end of the first.
+const HORIZON: Real = 2.0;
+
+/// In m/s. What a solver makes of a slower landing is too little to see.
+const LANDING_SPEED: Real = 0.3;
+
+/// In steps. A solver with four sub-steps tells landings apart that are farther apart in time than this.
+const AT_ONCE: Real = 0.25;
+
+/// On an island of more bodies than this, nothing lands level.
+const LARGEST_LANDING: u32 = 16;
+
+/// For so many impacts in a pile, or so many bodies, one more of a body's neighbours smothers its bounces.
+const IMPACTS_PER_NEIGHBOR: Real = 8.0;
+const BODIES_PER_NEIGHBOR: Real = 32.0;
+
+/// A point of a new contact that closes in this step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Landing {
+    body: u32,
+    time: Real,
+    slot: u32,
+}
+
+/// The contacts that may close fast enough to bounce.
+struct Bounces;
+
+impl Screen for Bounces {
+    const SKIPS_RESTING: bool = true;
+
+    #[inline(always)]
+    fn suspects<S: Simd>(world: &World, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32 {
+        let World { settings, bodies, contacts, .. } = world;
+        let speed = lanes.approach_speed(0).max(lanes.approach_speed(1));
+        let [restitution, ..] = gather(simd, slots, |slot| {
+            [contacts.details.get(slot as usize).map_or(0.0, |details| details.restitution); 4]
+        });
+        let mut pull = speed.constant(0.0);
+        for side in &lanes.slots {
+            let [x, y, ..] = gather(simd, side, |body| {
+                let body = &bodies.states[body as usize];
+                [body.acceleration.x, body.acceleration.y, body.angular_acceleration, body.linear_damping]
+            });
+            pull = pull.max(x * x + y * y);
+        }
+        // No more than `World::least_bounce`, whichever way the surface faces.
+        let least = pull.sqrt() * (speed.constant(1.0) - restitution) * (SHORTEST_BOUNCE * settings.dt);
+        (restitution * speed).gt(least.max(speed.constant(0.5 * settings.sleep_speed))).bits()
+    }
+
+    #[inline(always)]
+    fn is_confirmed<S: Simd>(_: &World, _: u32, _: &ContactLanes<S>, _: usize) -> bool {
+        true
+    }
+}
+
+impl Impacts {
+    pub(super) fn withhold(&mut self, world: &mut World) {
+        world.with_list(|world, bouncing| {
+            world.each_screened::<Bounces>(|world| &world.contacts.bouncy, |_, slot| bouncing.push(slot));
+            self.count = bouncing.len() as u32;
+            for &slot in &*bouncing {
+                let (bodies, restitution) =
+                    (world.contacts.all[slot].bodies, world.contacts.details[slot as usize].restitution);
+                let restitution = world.smothered(restitution, bodies, self.crowd(world, bodies));
+                if restitution > 0.0 {
+                    self.withhold_points(world, slot, |world, [a, b], point, speed| {
+                        restitution * speed > world.least_bounce(a, b, point.normal, restitution)
+                    });
+                }
+            }
+        });
+        self.list_landings(world);
+        let (landings, slowest) = (std::mem::take(&mut self.landings), LANDING_SPEED * world.settings.units_per_meter);
+        for of_body in landings.chunk_by(|first, second| first.body == second.body) {
+            let is_with_bounce = of_body[0].time < 0.0;
+            if is_with_bounce || of_body.windows(2).any(|two| two[1].time - two[0].time < AT_ONCE) {
+                for landing in of_body {
+                    self.withhold_points(world, landing.slot, |_, _, _, speed| speed > slowest);
+                }
+            }
+        }
+        self.landings = landings;
+    }
+
+    /// In the order of their bodies, and then of their times. One that is withheld already comes first.
+    fn list_landings(&mut self, world: &mut World) {
+        self.landings.clear();
+        let (dt, slowest) = (world.settings.dt, LANDING_SPEED * world.settings.units_per_meter);
+        world.with_list(|world, slots| {
+            world.contacts.incoming.list_into(slots);
+            for &slot in &*slots {
+                let contact = &world.contacts.all[slot];
+                let [a, b] = contact.bodies.map(|body| &world.bodies.states[body as usize]);
+                let time_of = |point: ContactPoint| {
+                    let speed = -point.normal_row().rate(a, b);
+                    if speed > slowest { max(point.gap, 0.0) / (speed * dt) } else { Real::INFINITY }
+                };
+                let mut soonest = Real::INFINITY;
+                for time in contact.evaluate(a, b).map(time_of) {
+                    soonest = min(soonest, time);
+                    if time < 1.0 + AT_ONCE && world.is_rigid(slot) {
+                        let time = if self.is_withheld.contains(slot) { -1.0 } else { time };
+                        let sides = contact.bodies.into_iter().zip([a, b]).filter(|(_, state)| state.is_dynamic());
+                        self.landings.extend(sides.map(|(body, _)| Landing { body, time, slot }));
+                    }
+                }
+                world.contacts.incoming.set(slot, soonest > 0.0 && soonest.is_finite());
+            }
+        });
+        self.landings
+            .sort_unstable_by(|a, b| a.body.cmp(&b.body).then(a.time.total_cmp(&b.time)).then(a.slot.cmp(&b.slot)));
+    }
+
+    /// Withholds the points that pass a test, which is given the speed at which they close.
+    fn withhold_points(
+        &mut self,
+        world: &mut World,
+        slot: u32,
+        passes: impl Fn(&World, [&RigidBody; 2], &ContactPoint, Real) -> bool,
+    ) {
+        let (contact, dt) = (world.contacts.all[slot], world.settings.dt);
+        let [a, b] = contact.bodies.map(|body| &world.bodies.states[body as usize]);
+        let (mut kept, mut is_any_near) = (None, false);
+        for (index, point) in contact.evaluate(a, b).enumerate() {
+            let (speed, pull) = (-point.normal_row().rate(a, b), (a.acceleration - b.acceleration).dot(&point.normal));
+            if passes(world, [a, b], &point, speed) {
+                is_any_near |= point.gap < HORIZON * (speed + max(pull, 0.0) * dt) * dt;
+            } else {
+                kept = Some(contact.points[index]);
+            }
+        }
+        if is_any_near && self.is_withheld.insert(slot) {
+            self.withheld.push((slot, contact));
+            match kept {
+                Some(point) => {
+                    let shown = &mut world.contacts.all[slot];
+                    (shown.points, shown.count) = ([point; 2], 1);
+                    world.contacts.roster.touch(slot);
+                }
+                None => {
+                    world.contacts.kept_forces.take(slot);
+                    world.contacts.roster.set_active(slot, false);
+                }
+            }
+        }
+    }
+
+    /// After the solver: makes the contacts whole again.
+    pub(super) fn give_back(&self, world: &mut World) {
+        for &(slot, contact) in &self.withheld {
+            world.contacts.all[slot] = contact;
+            world.contacts.roster.set_active(slot, true);
+            world.contacts.roster.touch(slot);
+        }
+    }
+}
+
+impl World {
+    /// Notes a new contact as one on which a body may be about to land.
+    #[inline]
+    pub(crate) fn expect_landing(&mut self, slot: u32) {
+        let Contact { bodies, .. } = self.contacts.all[slot];
+        if self.islands.size(self.island_of(bodies)) <= LARGEST_LANDING {
+            self.contacts.incoming.insert(slot);
+        }
+    }
+
+    /// The least speed with which two bodies leave a surface that faces along `normal`.
+    #[inline]
+    pub(super) fn least_bounce(&self, a: &RigidBody, b: &RigidBody, normal: Vector, restitution: Real) -> Real {
+        // The duller a bounce, the less it would be missed, whichever way the surface faces.
+        let pull = |body: &RigidBody| {
+            max(body.acceleration.dot(&normal).abs(), length(body.acceleration) * (1.0 - restitution))
+        };
+        max(SHORTEST_BOUNCE * max(pull(a), pull(b)) * self.settings.dt, 0.5 * self.settings.sleep_speed)
+    }
+
+    /// What would be left of a bounce in a pile, if each neighbour took as much of it as the bounce itself does. It goes
+    /// by the freer of the two bodies, so a ball that falls on the pile keeps all of it.
+    pub(super) fn smothered(&self, restitution: Real, bodies: [u32; 2], crowd: Real) -> Real {
+        let dynamic = bodies.into_iter().filter(|&body| self.bodies.paces[body as usize].is_dynamic);
+        let own = dynamic.clone().count() as Real - 1.0;
+        let others = dynamic.map(|body| Real::from(self.space.frame(body).contact_count())).fold(Real::MAX, min) - own;
+        // On a pile at rest, a ball may well land on two things.
+        let pile = self.pile(bodies) as Real / BODIES_PER_NEIGHBOR;
+        let neighbors = max(min(others, crowd / IMPACTS_PER_NEIGHBOR), min(others - 1.0, pile - 1.0));
+        restitution - max(1.0 - restitution, 0.0) * max(neighbors, 0.0)
+    }
+}
