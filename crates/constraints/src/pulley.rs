@@ -63,9 +63,10 @@ impl Constraint for Pulley {
 
     fn attach(&mut self, ends: &Ends<'_>) -> Result<()> {
         self.anchors.attach(ends);
-        non_negative("length", self.length.unwrap_or(0.0))?;
         self.length = self.length.or(Some(ends.value(self.measure())));
-        Ok(())
+        // A measured length is checked too, as it will be when it is read from a file. A bad anchor is named first.
+        Equation::new("length", self.measure(), Goal::Hold(0.0)).check()?;
+        non_negative("length", self.length.unwrap_or(0.0)).map(drop)
     }
 
     fn equations(&self, _: &Ends<'_>) -> impl IntoIterator<Item = Equation> {

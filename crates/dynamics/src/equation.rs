@@ -1,4 +1,4 @@
-use jostle2d_math::internal::{DAMAGED, finite, finite_vector, require};
+use jostle2d_math::internal::{DAMAGED, finite, finite_vector, is_finite, require};
 use jostle2d_math::{Persist, Real, Result, Vector, copied};
 use smallvec::SmallVec;
 
@@ -190,6 +190,8 @@ pub fn load_equations(joint: &mut Joint, bytes: &mut &[u8]) -> Result<()> {
         let name = equation.name;
         *equation =
             Equation { name, measure, goal, goal_lag, goal_speed, softness, force_bounds, enabled, start_force };
+        equation.check()?;
+        require(is_finite(&start_force), "a joint's force", "must be finite")?;
     }
     Ok(())
 }

@@ -4,6 +4,8 @@
 //! one has come apart takes a pass over all links, so it is done only now and then. A sleeping island is a ring of
 //! bodies, and costs nothing until it is woken.
 
+mod check;
+
 use jostle2d_math::internal::{NONE, Tracked, append};
 use jostle2d_math::{persist, state};
 

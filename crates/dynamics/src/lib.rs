@@ -36,12 +36,13 @@ pub use solver::{Solver, SolverStats};
 /// Items for the other jostle2d crates. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::contact::is_sound;
     pub use crate::equation::{load_equations, move_goal, save_equations};
     pub use crate::impact::{Blow, ImpactSolver, Touch};
     pub use crate::islands::Islands;
     pub use crate::lanes::{BodyLanes, ContactLanes, ContactSource, OUT_OF_REACH};
     pub use crate::material::{Material, MaterialTable, Mixture};
-    pub use crate::problem::with_islands;
+    pub use crate::problem::{last_solved, unchanged, with_islands};
     pub use crate::roster::Roster;
     pub use crate::softness::{Law, SYMPLECTIC_LIMIT, coefficients, law_of};
 }

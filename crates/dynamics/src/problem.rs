@@ -1,4 +1,4 @@
-use jostle2d_math::internal::{positive, require};
+use jostle2d_math::internal::{BitSet, positive, require};
 use jostle2d_math::{Real, Result};
 use jostle2d_parallel::Executor;
 
@@ -160,4 +160,18 @@ impl<'a> Problem<'a> {
 /// `problem`, with its bodies on these islands.
 pub fn with_islands<'a>(problem: Problem<'a>, islands: &'a Islands) -> Problem<'a> {
     Problem { islands: Some(islands), ..problem }
+}
+
+/// The slots that were active in the last step.
+pub fn last_solved<T>(slots: &Slots<'_, T>) -> BitSet {
+    let mut solved = unchanged(slots);
+    slots.changed.iter().chain(slots.removed).for_each(|&slot| _ = solved.insert(slot));
+    solved
+}
+
+/// The slots that are active, and just as they were in the last step.
+pub fn unchanged<T>(slots: &Slots<'_, T>) -> BitSet {
+    let mut same: BitSet = slots.active.iter().copied().collect();
+    slots.added.iter().chain(slots.changed).for_each(|&slot| _ = same.remove(slot));
+    same
 }

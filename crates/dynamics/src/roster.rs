@@ -1,5 +1,5 @@
-use jostle2d_math::internal::{Tracked, append, make_room};
-use jostle2d_math::{persist, state};
+use jostle2d_math::internal::{BitSet, Tracked, append, make_room, require};
+use jostle2d_math::{Result, persist, state};
 
 use crate::Slots;
 
@@ -137,6 +137,24 @@ impl Roster {
         });
         self.added = self.news.len();
         self.news.append(&mut self.touched);
+    }
+
+    /// Checks a roster that was read from a file, for a list of so many slots. Returns the active ones.
+    pub fn check(&self, slots: usize) -> Result<BitSet> {
+        let Self { entries, active, touched, news: _, added: _, removed: _ } = self;
+        let bits = |slot: u32| entries.get(slot as usize).map_or(0, |entry| entry.bits);
+        let count = |flags: u32| entries.iter().filter(|entry| entry.bits & flags != 0).count();
+        let is_listed = entries.len() <= slots
+            && active.len() == count(PLACE)
+            && (1..).zip(active.iter()).all(|(place, &slot)| bits(slot) & PLACE == place);
+        require(is_listed, "a roster", "must list its active slots")?;
+        let is_as_solved = |entry: &Entry| entry.bits & !PLACE == if entry.is_active() { WAS_SOLVED } else { 0 };
+        let knows_changes = touched.iter().all(|&slot| bits(slot) & IS_TOUCHED != 0)
+            && [touched.iter().copied().collect::<BitSet>().count(), count(IS_TOUCHED)] == [touched.len(); 2]
+            && entries.iter().all(|entry| entry.bits & IS_TOUCHED != 0 || is_as_solved(entry))
+            && entries.iter().all(|entry| entry.is_active() || !entry.is_solved());
+        require(knows_changes, "a roster", "must list its changes")?;
+        Ok(active.iter().copied().collect())
     }
 
     /// The view of `all` that a solver is given.

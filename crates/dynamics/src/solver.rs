@@ -1,6 +1,6 @@
 use std::fmt::Debug;
 
-use jostle2d_math::{Vector, persist};
+use jostle2d_math::{Result, Vector, persist};
 
 use crate::{ContactForces, Motion, Partner, Persist, Problem};
 
@@ -47,6 +47,16 @@ pub trait Solver: Clone + Debug + Persist + Send + Sync + 'static {
     fn load_cache(&mut self, bytes: &[u8]) -> bool {
         let _ = bytes;
         false
+    }
+
+    /// Says what is wrong with the cache that was just loaded, if anything: a file can hold any bytes. After an error
+    /// the world starts afresh, as when [`Solver::load_cache`] fails.
+    ///
+    /// `next` has been checked, and is what the solver would be given if the world stepped without another change. It
+    /// is never fresh. A solver that wraps another must pass the call on.
+    fn check_cache(&self, next: &Problem<'_>) -> Result<()> {
+        let _ = next;
+        Ok(())
     }
 
     /// Figures on the last step.

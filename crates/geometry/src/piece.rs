@@ -21,7 +21,7 @@ const INLINE: usize = 4;
 pub(crate) const FRONT: usize = 1;
 
 /// A convex part of a geometry, placed in its body's frame.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Piece {
     pub(crate) core: Core,
     radius: Real,
@@ -42,7 +42,7 @@ pub(crate) enum Role {
     Interior,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Core {
     Point,
     Small {
@@ -65,7 +65,7 @@ pub(crate) enum Core {
 }
 
 /// What a link does to a piece on the other side than its [`FRONT`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Behind {
     /// It blocks that too.
     Wall,

@@ -3,10 +3,11 @@
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
+use crate::bit_set::BitSet;
 use crate::id::Key;
 use crate::persist::DAMAGED;
 use crate::tracked::Tracked;
-use crate::{Persist, Result, copied};
+use crate::{Persist, Real, Result, copied};
 
 /// Items in stable slots, for an owner that knows which slots are live. A freed slot keeps its item until reused.
 #[derive(Debug)]
@@ -57,6 +58,13 @@ impl<T> Pool<T> {
     pub fn slots(&self) -> &[T] {
         &self.items
     }
+
+    /// The live slots. It takes a pass over all.
+    pub fn live(&self) -> BitSet {
+        let mut live: BitSet = (0..self.items.len() as u32).collect();
+        self.free.iter().for_each(|&slot| _ = live.remove(slot));
+        live
+    }
 }
 
 impl<T: Persist> Persist for Pool<T> {
@@ -66,7 +74,13 @@ impl<T: Persist> Persist for Pool<T> {
     }
 
     fn load(bytes: &mut &[u8]) -> Result<Self> {
-        Ok(Self { items: Persist::load(bytes)?, free: Persist::load(bytes)? })
+        let pool = Self { items: Persist::load(bytes)?, free: Persist::load(bytes)? };
+        // A free slot that does not exist, or is listed twice, leaves too many live.
+        if pool.live().count() + pool.free.len() == pool.items.len() { Ok(pool) } else { Err(DAMAGED) }
+    }
+
+    fn all_floats(&self, passes: fn(Real) -> bool) -> bool {
+        self.items.all_floats(passes)
     }
 }
 
@@ -177,15 +191,21 @@ impl<K: Key, T> Arena<K, T> {
     }
 }
 
-/// Every slot as it is, unchecked: for a cache.
-impl<K, T: Persist> Persist for Arena<K, T> {
+/// Every slot as it is, the free ones too: for a cache.
+impl<K: Key, T: Persist> Persist for Arena<K, T> {
     fn save(&self, bytes: &mut Vec<u8>) {
         self.pool.save(bytes);
         self.generations.save(bytes);
     }
 
     fn load(bytes: &mut &[u8]) -> Result<Self> {
-        Ok(Self { pool: Persist::load(bytes)?, generations: Persist::load(bytes)?, key: PhantomData })
+        let arena = Self { pool: Persist::load(bytes)?, generations: Persist::load(bytes)?, key: PhantomData };
+        let agrees = arena.generations.len() == arena.slots().len() && arena.live().eq(arena.pool.live().iter());
+        if agrees { Ok(arena) } else { Err(DAMAGED) }
+    }
+
+    fn all_floats(&self, passes: fn(Real) -> bool) -> bool {
+        self.pool.all_floats(passes)
     }
 }
 

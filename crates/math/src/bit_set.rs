@@ -1,4 +1,5 @@
-use crate::state;
+use crate::persist::DAMAGED;
+use crate::{Persist, Result, copied};
 
 /// A set of slots. It lists them in rising order, whatever order they came in, which walks memory forwards.
 #[derive(Debug, Default)]
@@ -7,7 +8,35 @@ pub struct BitSet {
     count: usize,
 }
 
-state!(BitSet { words, count });
+copied!(BitSet { words, count });
+
+impl Persist for BitSet {
+    fn save(&self, bytes: &mut Vec<u8>) {
+        let Self { words, count } = self;
+        words.save(bytes);
+        count.save(bytes);
+    }
+
+    fn load(bytes: &mut &[u8]) -> Result<Self> {
+        let (words, count) = <(Vec<u64>, usize)>::load(bytes)?;
+        let counted: u64 = words.iter().map(|word| u64::from(word.count_ones())).sum();
+        if counted == count as u64 { Ok(Self { words, count }) } else { Err(DAMAGED) }
+    }
+}
+
+impl PartialEq for BitSet {
+    fn eq(&self, other: &Self) -> bool {
+        self.count == other.count && self.is_within(other)
+    }
+}
+
+impl FromIterator<u32> for BitSet {
+    fn from_iter<I: IntoIterator<Item = u32>>(slots: I) -> Self {
+        let mut set = Self::default();
+        slots.into_iter().for_each(|slot| _ = set.insert(slot));
+        set
+    }
+}
 
 impl BitSet {
     /// Adds a slot, and says whether it is new.
@@ -58,6 +87,11 @@ impl BitSet {
     #[inline]
     pub fn contains(&self, slot: u32) -> bool {
         self.words.get(slot as usize / 64).is_some_and(|word| word >> (slot % 64) & 1 == 1)
+    }
+
+    /// Whether every slot is in `other` too.
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.iter().all(|slot| other.contains(slot))
     }
 
     /// How many slots are in.

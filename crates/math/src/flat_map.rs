@@ -1,4 +1,4 @@
-use crate::{Persist, Result, copied};
+use crate::{Persist, Real, Result, copied};
 
 /// A map in one sorted list. It keeps its memory, is copied in one go, and lists its keys in order.
 ///
@@ -52,6 +52,11 @@ impl<K: Copy + Ord, V: Copy> FlatMap<K, V> {
         self.entries.retain_mut(|(key, value)| keeps(*key, value));
     }
 
+    /// Every key with its value, in rising order.
+    pub fn entries(&self) -> &[(K, V)] {
+        &self.entries
+    }
+
     /// The keys from `first` on, in rising order.
     pub fn keys_from(&self, first: K) -> impl Iterator<Item = K> + '_ {
         self.entries[self.entries.partition_point(|entry| entry.0 < first)..].iter().map(|entry| entry.0)
@@ -66,5 +71,9 @@ impl<K: Persist + Ord, V: Persist> Persist for FlatMap<K, V> {
     fn load(bytes: &mut &[u8]) -> Result<Self> {
         let entries = Vec::<(K, V)>::load(bytes)?;
         if entries.is_sorted_by(|a, b| a.0 < b.0) { Ok(Self { entries }) } else { Err(crate::persist::DAMAGED) }
+    }
+
+    fn all_floats(&self, passes: fn(Real) -> bool) -> bool {
+        self.entries.all_floats(passes)
     }
 }

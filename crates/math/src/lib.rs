@@ -51,7 +51,7 @@ pub mod internal {
     pub use crate::flat_map::FlatMap;
     pub use crate::growth::{append, lengthen, make_room};
     pub use crate::id::{Key, NONE};
-    pub use crate::persist::DAMAGED;
+    pub use crate::persist::{DAMAGED, is_finite, is_numeric};
     pub use crate::reused::Reused;
     pub use crate::sparse::Sparse;
     pub use crate::tracked::Tracked;

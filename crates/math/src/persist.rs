@@ -17,6 +17,24 @@ pub trait Persist: Sized {
 
     /// Takes a value from the front of `bytes`.
     fn load(bytes: &mut &[u8]) -> Result<Self>;
+
+    /// Whether each float that this saves passes a test. [`persist!`](crate::persist) asks every field, so the check
+    /// of a cache cannot miss one.
+    #[doc(hidden)]
+    fn all_floats(&self, passes: fn(Real) -> bool) -> bool {
+        let _ = passes;
+        true
+    }
+}
+
+/// Whether all the floats in a value are finite.
+pub fn is_finite(value: &impl Persist) -> bool {
+    value.all_floats(Real::is_finite)
+}
+
+/// Whether all the floats in a value are numbers, if perhaps infinite ones.
+pub fn is_numeric(value: &impl Persist) -> bool {
+    value.all_floats(|float| !float.is_nan())
 }
 
 /// Implements [`Persist`] for a struct, by the fields listed. Fields after `..` are not saved, and load as their
@@ -43,6 +61,7 @@ macro_rules! persist {
     ($type:ty { $($field:ident),* $(,)? $(.. $($skipped:ident),+)? }) => {
         #[doc(hidden)]
         impl $crate::Persist for $type {
+            #[inline]
             fn save(&self, _bytes: &mut Vec<u8>) {
                 $($crate::Persist::save(&self.$field, _bytes);)*
             }
@@ -50,15 +69,20 @@ macro_rules! persist {
             fn load(_bytes: &mut &[u8]) -> $crate::Result<Self> {
                 Ok(Self { $($field: $crate::Persist::load(_bytes)?,)* $($($skipped: Default::default(),)+)? })
             }
+
+            fn all_floats(&self, _passes: fn($crate::Real) -> bool) -> bool {
+                true $(&& $crate::Persist::all_floats(&self.$field, _passes))*
+            }
         }
     };
 }
 
 macro_rules! little_endian {
-    ($($type:ty),*) => {$(
+    ($($type:ty $(as $float:ty)?),*) => {$(
         impl Persist for $type {
+            #[inline]
             fn save(&self, bytes: &mut Vec<u8>) {
-                bytes.extend(self.to_le_bytes());
+                bytes.extend_from_slice(&self.to_le_bytes());
             }
 
             fn load(bytes: &mut &[u8]) -> Result<Self> {
@@ -66,13 +90,18 @@ macro_rules! little_endian {
                 *bytes = rest;
                 Ok(Self::from_le_bytes(*own))
             }
+
+            $(fn all_floats(&self, passes: fn(Real) -> bool) -> bool {
+                passes(*self as $float)
+            })?
         }
     )*};
 }
 
-little_endian!(u8, u16, u32, u64, i32, i64, f32, f64);
+little_endian!(u8, u16, u32, u64, i32, i64, f32 as Real, f64 as Real);
 
 impl Persist for bool {
+    #[inline]
     fn save(&self, bytes: &mut Vec<u8>) {
         bytes.push(u8::from(*self));
     }
@@ -83,6 +112,7 @@ impl Persist for bool {
 }
 
 impl Persist for Vector {
+    #[inline]
     fn save(&self, bytes: &mut Vec<u8>) {
         [self.x, self.y].save(bytes);
     }
@@ -90,9 +120,14 @@ impl Persist for Vector {
     fn load(bytes: &mut &[u8]) -> Result<Self> {
         <[Real; 2]>::load(bytes).map(Self::from)
     }
+
+    fn all_floats(&self, passes: fn(Real) -> bool) -> bool {
+        passes(self.x) && passes(self.y)
+    }
 }
 
 impl Persist for usize {
+    #[inline]
     fn save(&self, bytes: &mut Vec<u8>) {
         (*self as u64).save(bytes);
     }
@@ -110,6 +145,10 @@ impl<T: Persist, const N: usize> Persist for [T; N] {
     fn load(bytes: &mut &[u8]) -> Result<Self> {
         let items: SmallVec<[T; N]> = (0..N).map(|_| T::load(bytes)).collect::<Result<_>>()?;
         items.into_inner().or(Err(DAMAGED))
+    }
+
+    fn all_floats(&self, passes: fn(Real) -> bool) -> bool {
+        self.iter().all(|item| item.all_floats(passes))
     }
 }
 
@@ -134,6 +173,10 @@ macro_rules! lists {
 
             fn load(bytes: &mut &[u8]) -> Result<Self> {
                 load_list(bytes)
+            }
+
+            fn all_floats(&self, passes: fn(Real) -> bool) -> bool {
+                self.iter().all(|item| item.all_floats(passes))
             }
         }
     )*};
@@ -166,6 +209,10 @@ macro_rules! tuples {
             fn load(_bytes: &mut &[u8]) -> Result<Self> {
                 Ok(($($type::load(_bytes)?,)*))
             }
+
+            fn all_floats(&self, _passes: fn(Real) -> bool) -> bool {
+                true $(&& self.$index.all_floats(_passes))*
+            }
         }
     )*};
 }
@@ -180,5 +227,9 @@ impl<T: Persist> Persist for Option<T> {
 
     fn load(bytes: &mut &[u8]) -> Result<Self> {
         bool::load(bytes)?.then(|| T::load(bytes)).transpose()
+    }
+
+    fn all_floats(&self, passes: fn(Real) -> bool) -> bool {
+        self.iter().all(|item| item.all_floats(passes))
     }
 }

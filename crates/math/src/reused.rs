@@ -1,6 +1,6 @@
 use std::ops::{Deref, DerefMut};
 
-use crate::{Persist, Result};
+use crate::{Persist, Real, Result};
 
 /// A list of items that own memory. Where a copy makes it shorter, it keeps the surplus items for when it grows again.
 #[derive(Debug)]
@@ -60,5 +60,9 @@ impl<T: Persist> Persist for Reused<T> {
 
     fn load(bytes: &mut &[u8]) -> Result<Self> {
         Vec::load(bytes).map(|items| Self { length: items.len(), items })
+    }
+
+    fn all_floats(&self, passes: fn(Real) -> bool) -> bool {
+        self.iter().all(|item| item.all_floats(passes))
     }
 }

@@ -1,7 +1,7 @@
 use std::ops::{Index, IndexMut};
 
 use crate::tracked::Tracked;
-use crate::{Persist, Result, copied};
+use crate::{Persist, Real, Result, copied};
 
 /// A list by slot, for what most slots lack. It reaches only to the last slot ever written, and is blank beyond.
 #[derive(Debug, Default)]
@@ -58,6 +58,10 @@ impl<T: Persist + Default> Persist for Sparse<T> {
 
     fn load(bytes: &mut &[u8]) -> Result<Self> {
         Ok(Self { items: Persist::load(bytes)?, blank: T::default() })
+    }
+
+    fn all_floats(&self, passes: fn(Real) -> bool) -> bool {
+        self.items.all_floats(passes)
     }
 }
 

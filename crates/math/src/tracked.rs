@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use crate::growth::{append, make_room};
-use crate::{Persist, Result};
+use crate::{Persist, Real, Result};
 
 /// A chunk's size, roughly: a few cache lines, beside which a stamp is small.
 const CHUNK_BYTES: usize = 512;
@@ -235,6 +235,10 @@ impl<T: Persist> Persist for Tracked<T> {
 
     fn load(bytes: &mut &[u8]) -> Result<Self> {
         Vec::load(bytes).map(Self::from)
+    }
+
+    fn all_floats(&self, passes: fn(Real) -> bool) -> bool {
+        self.items.all_floats(passes)
     }
 }
 

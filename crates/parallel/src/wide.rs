@@ -27,6 +27,10 @@ impl Persist for Lanes {
     fn load(bytes: &mut &[u8]) -> Result<Self> {
         Persist::load(bytes).map(Self)
     }
+
+    fn all_floats(&self, passes: fn(Real) -> bool) -> bool {
+        self.0.all_floats(passes)
+    }
 }
 
 impl Index<usize> for Lanes {

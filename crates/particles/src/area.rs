@@ -40,6 +40,15 @@ impl Areas {
         self.rings.is_empty()
     }
 
+    /// Whether the rings of areas that were read from a cache lie one after the other.
+    pub(crate) fn is_sound(&self) -> bool {
+        let Self { records, rings } = self;
+        let mut live: Vec<_> = records.live().map(|slot| records[slot]).collect();
+        live.sort_unstable_by_key(|record| record.start);
+        let follow = |end: u32, &AreaRecord { start, count, area: _ }| end.checked_add(count).filter(|_| start == end);
+        live.iter().try_fold(0, follow).is_some_and(|end| end as usize == rings.len())
+    }
+
     fn ring(&self, slot: u32) -> &[PointId] {
         &self.rings[self.records[slot].start as usize..][..self.records[slot].count as usize]
     }

@@ -27,6 +27,7 @@ mod area;
 mod attachment;
 mod bodies;
 mod builders;
+mod check;
 mod colors;
 mod forces;
 mod grains;
@@ -52,6 +53,7 @@ pub use system::Particles;
 pub mod internal {
     pub use crate::attachment::{attach, detach_where};
     pub use crate::bodies::{Law, Obstacle, Reaction, Surroundings, Tie};
+    pub use crate::check::check_cache;
     pub use crate::forces::{bank_forces, hold_forces};
     pub use crate::saved::{load_description, save_description};
     pub use crate::step::{Conditions, Stage};

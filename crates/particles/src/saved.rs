@@ -10,6 +10,9 @@ use crate::point::{PointRecord, Traits};
 use crate::step::MOST_SUBSTEPS;
 use crate::{Attachment, Link, ParticleSettings, Particles, Point};
 
+/// Along an axis, in the world's units. Motion can carry a point farther than a call accepts.
+pub(crate) const FARTHEST: Real = 1e30;
+
 /// Appends all that a system is, but for what a step can work out again.
 pub fn save_description(system: &Particles, bytes: &mut Vec<u8>) {
     let ParticleSettings {
@@ -64,11 +67,14 @@ pub fn load_description(bytes: &mut &[u8]) -> Result<Particles> {
     system.links = Arena::load_with(bytes, |bytes| {
         let (Some(slot), Some(bytes)) = (slots.next(), bytes) else { return Ok(LinkRecord::default()) };
         let (ends, link, direction) = <([u32; 2], Link, Vector)>::load(bytes)?;
-        link.check()?;
+        // A link that takes its length from its points can be longer than a call accepts.
+        Link { length: None, ..link }.check().and(ensure(link.length.is_none_or(|length| length >= 0.0)))?;
         ensure(ends[0] != ends[1] && ends.iter().all(|&end| points.is_live(end)) && direction.norm() < 1.01)?;
         let next = ends.map(|end| std::mem::replace(&mut points[end].first_link, slot));
         Ok(LinkRecord { ends, next, direction, ..LinkRecord::default() }.with(link))
     })?;
+    // A free link is left with the first point at both ends.
+    ensure(system.links.slots().is_empty() || !points.slots().is_empty())?;
     system.plan.is_stale = true;
     system.areas = Areas::load_description(bytes, |id| {
         points.find(id).map(|slot| points[slot].traits |= Traits::RINGED).is_some()
@@ -91,8 +97,7 @@ pub fn load_description(bytes: &mut &[u8]) -> Result<Particles> {
 
 fn load_point(bytes: &mut &[u8]) -> Result<PointRecord> {
     let (point, [remainder, shift], is_level) = <(Point, [Vector; 2], bool)>::load(bytes)?;
-    // Motion can carry a point farther than a call accepts.
-    ensure([point.position, point.velocity, remainder, shift].iter().flatten().all(|number| number.abs() < 1e30))?;
+    ensure([point.position, point.velocity, remainder, shift].iter().flatten().all(|number| number.abs() < FARTHEST))?;
     Point { position: Vector::zeros(), velocity: Vector::zeros(), ..point }.check()?;
     let mut traits = Traits::empty();
     traits.set(Traits::GHOST, !point.collides);

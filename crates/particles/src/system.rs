@@ -35,8 +35,8 @@ pub struct Particles {
     pub(crate) firmness: Real,
     pub(crate) presence: Presence,
     pub(crate) tears: Vec<Tear>,
-    executor: Executor,
-    stage: Option<Box<Stage>>,
+    pub(crate) executor: Executor,
+    pub(crate) stage: Option<Box<Stage>>,
 }
 
 copied!(Particles {

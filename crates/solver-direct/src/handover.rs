@@ -63,6 +63,12 @@ impl Share {
 }
 
 impl Handover {
+    /// The active contacts, and the active joints, that the wrapped solver did not get in the last step.
+    pub(crate) fn withheld(&self) -> [&BitSet; 2] {
+        let Self { contacts, joints, contact_forces: _, patched_joints: _ } = self;
+        [contacts, joints].map(|Share { withheld, lists: _, has_own_lists: _ }| withheld)
+    }
+
     /// The wrapped solver's problem.
     pub(crate) fn rest_of<'a>(&'a mut self, problem: &Problem<'a>, path: &LoadPath) -> Problem<'a> {
         self.contacts.update(&problem.contacts, &path.taken.contacts, problem.is_fresh);

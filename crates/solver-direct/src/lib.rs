@@ -16,6 +16,7 @@
 //! A taut chain vibrates sideways faster than any step. Geometric stiffness tames that, after Tournier, Nesme, Gilles
 //! and Faure, "Stable constrained dynamics" (2015).
 
+mod check;
 mod factor;
 mod handover;
 mod link_set;
@@ -161,6 +162,10 @@ impl<S: Solver> Solver for Direct<S> {
 
     fn load_cache(&mut self, mut bytes: &[u8]) -> bool {
         Cache::load(&mut bytes).map(|cache| self.cache = cache).is_ok() && self.inner.load_cache(bytes)
+    }
+
+    fn check_cache(&self, next: &Problem<'_>) -> Result<()> {
+        self.cache.check(&self.inner, next)
     }
 
     fn stats(&self) -> SolverStats {

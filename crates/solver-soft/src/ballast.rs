@@ -149,6 +149,13 @@ impl Tally {
 }
 
 impl Ballast {
+    /// Whether one that was read from a file names only joints and bodies that exist.
+    pub(crate) fn is_sound(&self, problem: &Problem<'_>) -> bool {
+        let Self { watched, laden } = self;
+        watched.iter().all(|&slot| (slot as usize) < problem.joints.all.len())
+            && laden.iter().all(|&Laden { body, inertia: _, spin: _ }| (body as usize) < problem.bodies.all.len())
+    }
+
     pub(crate) fn clear(&mut self, tally: &mut Tally) {
         self.watched.clear();
         self.laden.clear();

@@ -118,6 +118,10 @@ impl Solver for Soft {
         Layout::load(&mut bytes).map(|layout| self.layout = layout).is_ok()
     }
 
+    fn check_cache(&self, next: &Problem<'_>) -> Result<()> {
+        self.layout.check(next)
+    }
+
     fn stats(&self) -> SolverStats {
         let mut stats = SolverStats::default();
         stats.substeps = self.substeps();

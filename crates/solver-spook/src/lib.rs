@@ -202,6 +202,12 @@ impl Solver for Spook {
         Persist::load(&mut bytes).map(|cache| (self.contact_forces, self.joint_forces, self.stats) = cache).is_ok()
     }
 
+    /// Each step fits the lists to its problem, so they may have any length.
+    fn check_cache(&self, _: &Problem<'_>) -> Result<()> {
+        // A solver that wraps this one takes as many sub-steps as the figures say.
+        require(self.stats.substeps == 0, "a solver's figures", "must be those of a step")
+    }
+
     fn stats(&self) -> SolverStats {
         self.stats
     }

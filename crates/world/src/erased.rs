@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use jostle2d_constraints::{Constraint, Ends};
 use jostle2d_dynamics::{ContactForces, Equation, Motion, Problem, Solver, SolverStats};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Result, Vector};
 use smallvec::SmallVec;
 
 pub(crate) trait AnySolver: Any + Debug + Send + Sync {
@@ -20,6 +20,7 @@ pub(crate) trait AnySolver: Any + Debug + Send + Sync {
     fn save_settings(&self, bytes: &mut Vec<u8>);
     fn save_kept(&self, bytes: &mut Vec<u8>);
     fn load_kept(&mut self, bytes: &[u8]) -> bool;
+    fn check_kept(&self, next: &Problem<'_>) -> Result<()>;
 }
 
 impl<S: Solver> AnySolver for S {
@@ -61,6 +62,10 @@ impl<S: Solver> AnySolver for S {
 
     fn load_kept(&mut self, bytes: &[u8]) -> bool {
         self.load_cache(bytes)
+    }
+
+    fn check_kept(&self, next: &Problem<'_>) -> Result<()> {
+        self.check_cache(next)
     }
 }
 

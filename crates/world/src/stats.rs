@@ -72,6 +72,13 @@ pub struct Stats {
 }
 
 impl World {
+    /// A solver that has not run in this world has no step to report on, whatever it did elsewhere.
+    fn solver_stats(&self) -> SolverStats {
+        let (figures, mut blank) = (self.solver.figures(), SolverStats::default());
+        blank.substeps = figures.substeps;
+        if self.is_solver_fresh { blank } else { figures }
+    }
+
     /// How long each stage of the last step took.
     pub fn timings(&self) -> Timings {
         self.timings
@@ -87,7 +94,7 @@ impl World {
             pairs: self.space.pair_count(),
             contacts: self.contacts.all.count(),
             awake_contacts: self.contacts.roster.active().len(),
-            solver: self.solver.figures(),
+            solver: self.solver_stats(),
         }
     }
 }

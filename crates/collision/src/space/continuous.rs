@@ -9,7 +9,7 @@ use jostle2d_math::{Real, Vector, perp};
 
 use super::pairs::Pair;
 use super::watch::Flags;
-use super::{Mobility, Space};
+use super::{Frame, Mobility, Space};
 use crate::conduct::Traits;
 
 /// As a share of its inner radius: how deep a piece may be pressed into another. Its centre stays outside.
@@ -75,7 +75,7 @@ impl Space {
     /// Whether one of a pair's owners is fixed.
     #[inline]
     pub fn has_fixed_side(&self, pair: u32) -> bool {
-        self.bounds[self.pairs[pair].proxies[0] as usize].mobility == Mobility::Fixed
+        self.pairs[pair].proxies.iter().any(|&proxy| self.bounds[proxy as usize].mobility == Mobility::Fixed)
     }
 
     /// Paths are measured from the second frame, so that they stay exact far out in the world.
@@ -93,7 +93,7 @@ impl<'a> PairSweep<'a> {
     pub(super) fn new(space: &'a Space, pair: u32, owners: [u32; 2], paths: [Path; 2]) -> Self {
         let pair = &space.pairs[pair];
         let pieces @ [a, b] = [&space.proxies[pair.proxies[0]].piece, &space.proxies[pair.proxies[1]].piece];
-        let thickness = thickness([a.inner_radius(), b.inner_radius()], space.frames[owners[0] as usize].mobility);
+        let thickness = thickness([a.inner_radius(), b.inner_radius()], owners.map(|owner| &space.frames[owner as usize]));
         let sweep = Sweep::new(pieces, paths, 0.25 * space.tolerances.touch_of(thickness));
         Self { space, pair, owners, paths, sweep, thickness }
     }
@@ -105,7 +105,7 @@ impl<'a> PairSweep<'a> {
         let (least_travel, deepest) = match sought {
             Sought::Touch => (0.0, self.deepest()),
             Sought::Blow(rate) => (min(rate * rest, leeway), max(self.deepest(), leeway)),
-            Sought::Crush => (if second.is_pressed() { 0.0 } else { 0.5 * self.deepest() }, self.deepest()),
+            Sought::Crush => (if first.is_pressed() || second.is_pressed() { 0.0 } else { 0.5 * self.deepest() }, self.deepest()),
             Sought::Breach => (max(self.thickness, leeway), max(DEEPEST * self.thickness, leeway)),
         };
         if sweep.travel(from) <= least_travel {
@@ -196,8 +196,9 @@ impl<'a> PairSweep<'a> {
     }
 }
 
-/// The inner radius of the thinner piece that contacts move. They always move the second.
+/// The inner radius of the thinner piece that contacts move.
 #[inline]
-pub(super) fn thickness([first, second]: [Real; 2], first_mobility: Mobility) -> Real {
-    if first_mobility.is_pushed() { min(first, second) } else { second }
+pub(super) fn thickness(inner_radii: [Real; 2], frames: [&Frame; 2]) -> Real {
+    let of = |side: usize| if frames[side].mobility.is_pushed() { inner_radii[side] } else { Real::MAX };
+    min(of(0), of(1))
 }

@@ -5,6 +5,7 @@
 
 mod boxes;
 mod broad;
+mod check;
 mod continuous;
 mod crowds;
 mod leeway;
@@ -28,6 +29,7 @@ use jostle2d_math::{
 use jostle2d_parallel::Executor;
 use smallvec::SmallVec;
 
+pub use self::check::Census;
 pub use self::continuous::{Meeting, Sought};
 pub use self::leeway::Risk;
 pub use self::narrow::Change;

@@ -114,7 +114,8 @@ impl Space {
             return self.watches[*watch as usize].start_afresh();
         }
         if *is_pressed {
-            self.frames[owners[1] as usize].marks.insert(Marks::IS_PRESSED);
+            let pushed = owners[usize::from(self.frames[owners[1] as usize].mobility.is_pushed())];
+            self.frames[pushed as usize].marks.insert(Marks::IS_PRESSED);
         }
         let before = self.pairs[pair].tag;
         let tag = changed(before, change, owners, &|| self.shapes_of(pair));
@@ -140,12 +141,19 @@ impl Space {
         if pair.traits.intersects(Traits::ONE_WAY | Traits::HOOKED) && !self.admits(watch, contact.as_ref()) {
             (contact, allowance) = (None, 0.0);
         }
-        let is_pressed = self.frames[watch.owners[0] as usize].mobility == Mobility::Fixed
-            && matches!(&contact, Some(Change::Contact { manifold, .. })
-                if manifold.gap() < -PRESSED * self.proxies[pair.proxies[1]].piece.inner_radius());
+        let is_pressed = matches!(&contact, Some(Change::Contact { manifold, .. }) if self.is_pressed(watch, manifold.gap()));
         watch.conclude(contact.is_some(), if is_pressed { 0.0 } else { allowance });
         if let Some(change) = contact.or(had_contact.then_some(Change::Parted)) {
             outbox.changes.push(Outcome { watch: index, change, is_pressed });
+        }
+    }
+
+    #[inline(always)]
+    fn is_pressed(&self, watch: &Watch, gap: Real) -> bool {
+        let frames = watch.owners.map(|owner| &self.frames[owner as usize]);
+        frames[0].mobility.min(frames[1].mobility) == Mobility::Fixed && {
+            let radii = self.pairs[watch.pair()].proxies.map(|proxy| self.proxies[proxy].piece.inner_radius());
+            gap < -PRESSED * thickness(radii, frames)
         }
     }
 
@@ -174,7 +182,7 @@ impl Space {
         let tolerances = &self.tolerances;
         let frames @ [first, second] = [&self.frames[watch.owners[0] as usize], &self.frames[watch.owners[1] as usize]];
         let [a, b] = [&self.proxies[proxies[0]].piece, &self.proxies[proxies[1]].piece];
-        let thickness = thickness([a.inner_radius(), b.inner_radius()], first.mobility);
+        let thickness = thickness([a.inner_radius(), b.inner_radius()], frames);
         let thinner = max(min(a.inner_radius(), b.inner_radius()), min(tolerances.graze, thickness));
         let (recycle, half_margin) = (min(tolerances.recycle, RECYCLE_SHARE * thinner), 0.5 * tolerances.contact);
         let turning = a.reach() * first.turn.abs() + b.reach() * second.turn.abs();

@@ -12,8 +12,8 @@ use crate::conduct::Traits;
 pub(super) struct Pair {
     pub(super) proxies: [u32; 2],
     /// A link is a pair's slot times two, plus the side on which that pair has the list's proxy.
-    next: [u32; 2],
-    previous: [u32; 2],
+    pub(super) next: [u32; 2],
+    pub(super) previous: [u32; 2],
     pub(super) watch: u32,
     /// The caller's name for the pair's contact, or [`NONE`] while it has none.
     pub(super) tag: u32,

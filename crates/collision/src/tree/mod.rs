@@ -4,6 +4,7 @@
 //! times as much as building. Its shape is only a cache: callers sort what they find.
 
 mod build;
+mod check;
 mod edit;
 mod walk;
 

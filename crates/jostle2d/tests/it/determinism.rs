@@ -79,6 +79,7 @@ fn check(scene: fn(&mut World)) {
     let (mut clone, second_half) = (world.clone(), outcome(&mut world, STEPS / 2));
     assert!(start != first_half.0 && first_half.0 != second_half.0 && !first_half.1.is_empty());
 
+    assert_eq!(jostle2d::loader().check_cache(&clone.to_bytes()), Ok(()));
     clone.set_executor(Executor::with_threads(3).unwrap());
     assert!(outcome(&mut clone, STEPS / 2) == second_half, "a clone went its own way");
 

@@ -102,3 +102,18 @@ fn mistakes_are_named() {
         assert!(Geometry::grid(columns, 2, [size, 1.0], |_, _| true).is_err());
     }
 }
+
+#[test]
+fn an_edited_grid_keeps_its_cells_when_another_shape_of_its_body_moves() {
+    let mut world = open_air();
+    let grid = Shape::grid(4, 1, [1.0, 1.0], |column, _| column < 2);
+    let ground = world.add(Body::fixed().shape(grid).shape(Shape::circle(0.5).position([-5.0, 0.0])));
+    let shapes: Vec<_> = world.get(ground).shapes().map(|shape| shape.id()).collect();
+    world.shape_mut(shapes[0]).unwrap().set_cell(3, 0, true).unwrap();
+    world.shape_mut(shapes[1]).unwrap().set_offset(Pose::new([-6.0, 0.0], 0.0)).unwrap();
+    let boxes =
+        [0.5, 1.5, 3.5].map(|x| world.add(Body::dynamic().position([x, 1.3]).shape(Shape::rectangle(0.5, 0.5))));
+    world.run(60);
+    assert_eq!(boxes.map(|body| (world.get(body).position().y - 1.25).abs() < 0.01), [true; 3]);
+    assert_eq!(jostle2d::loader().check_cache(&world.to_bytes()), Ok(()));
+}

@@ -57,6 +57,7 @@ fn a_shaken_wall_is_the_same_on_one_thread_and_on_two() {
         world.state_hash()
     };
     let expected = play(&mut shared);
+    assert_eq!(jostle2d::loader().check_cache(&shared.to_bytes()), Ok(()));
     assert_eq!(play(&mut world), expected);
     world.restore(&start);
     world.run(1);

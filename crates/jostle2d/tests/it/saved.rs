@@ -162,17 +162,21 @@ fn every_cut_and_every_flipped_bit_is_an_error() {
     assert!(loader.load(&later).unwrap_err().to_string().contains("later format"));
 }
 
-/// Where the description lies in the file of version 1.
-fn description() -> Range<usize> {
-    24..24 + usize::try_from(u64::from_le_bytes(VERSION_1[16..24].try_into().unwrap())).unwrap()
+/// Where the description lies in a file.
+pub(crate) fn description_in(file: &[u8]) -> Range<usize> {
+    24..24 + usize::try_from(u64::from_le_bytes(file[16..24].try_into().unwrap())).unwrap()
+}
+
+pub(crate) fn mend_checksum(file: &mut [u8]) {
+    let checksum = crc32fast::hash(&file[16..]);
+    file[12..16].copy_from_slice(&checksum.to_le_bytes());
 }
 
 /// Whether a forged file opens, once its checksum is repaired. If so, its world must run.
 fn opens_and_runs(forge: impl FnOnce(&mut [u8])) -> bool {
     let mut bytes = VERSION_1.to_vec();
-    forge(&mut bytes[description()]);
-    let checksum = crc32fast::hash(&bytes[16..]);
-    bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
+    forge(&mut bytes[description_in(VERSION_1)]);
+    mend_checksum(&mut bytes);
     let Ok(mut world) = jostle2d::loader().use_cache(false).load(&bytes) else { return false };
     world.run(2);
     assert!(world.bodies().all(|body| body.position().sum().is_finite()));
@@ -196,8 +200,54 @@ fn a_forged_description_is_refused_or_runs() {
 /// far out would give its shapes endless boxes.
 #[test]
 fn a_huge_number_anywhere_in_a_description_is_refused_or_runs() {
-    let opened = (0..description().len()).filter(|&index| opens_and_runs(|bytes| bytes[index] = 0xf9)).count();
-    assert!((500..description().len() - 500).contains(&opened), "{opened}");
+    let opened =
+        (0..description_in(VERSION_1).len()).filter(|&index| opens_and_runs(|bytes| bytes[index] = 0xf9)).count();
+    assert!((500..description_in(VERSION_1).len() - 500).contains(&opened), "{opened}");
+}
+
+#[test]
+fn a_cache_that_does_not_hold_is_worked_out_again() {
+    let world = sampler();
+    let (mut bytes, loader) = (world.to_bytes(), jostle2d::loader());
+    assert_eq!(loader.check_cache(&bytes), Ok(()));
+    assert!(loader.check_cache(VERSION_1).unwrap_err().to_string().contains("of this release"));
+    // The last copy of a place is in the cache.
+    let place = world.bodies().nth(2).unwrap().center_of_mass().x.to_le_bytes();
+    let at = bytes.windows(4).rposition(|window| window == place).unwrap();
+    bytes[at] ^= 1;
+    mend_checksum(&mut bytes);
+    assert!(loader.check_cache(&bytes).is_err());
+    assert!(loader.load(&bytes).unwrap().to_bytes() == loader.use_cache(false).load(&bytes).unwrap().to_bytes());
+}
+
+#[test]
+fn a_link_between_the_farthest_points_opens() {
+    let (mut world, mut system) = (grounded().0, Particles::default());
+    let [a, b] = [-1e18, 1e18].map(|x| system.add_point(Point::at([x, 1.0])).unwrap());
+    system.add_link(a, b, Link::rigid()).unwrap();
+    world.add_particles(system);
+    assert_eq!(jostle2d::loader().check_cache(&world.to_bytes()), Ok(()));
+}
+
+#[test]
+fn a_pulley_too_long_to_be_read_back_is_refused() {
+    let mut world = grounded().0;
+    let [a, b] = [0.0, 2.0].map(|x| world.add(ball(x, 1.0)));
+    let error = world.add_constraint(Pulley::new([0.0, 1e18], [2.0, 1e18]).between(a, b)).unwrap_err();
+    assert!(error.to_string().starts_with("length"), "{error}");
+}
+
+/// Shapes share their geometry in a file, but each has its own pieces in memory.
+#[test]
+fn a_small_file_cannot_ask_for_much_memory() {
+    let (mut world, disc) = (grounded().0, Geometry::regular_polygon(1000, 100.0).unwrap());
+    world.add((0..500).fold(Body::fixed(), |body, _| body.shape(Shape::new(disc.clone()))));
+    let mut bytes = world.to_bytes();
+    assert_eq!(jostle2d::loader().check_cache(&bytes), Ok(()));
+    bytes.truncate(description_in(&bytes).end);
+    bytes.extend(0u64.to_le_bytes());
+    mend_checksum(&mut bytes);
+    assert!(jostle2d::loader().load(&bytes).unwrap_err().to_string().contains("more pieces"));
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -4,6 +4,7 @@
 //! for one thread, and those between chunks, the *seam*, come after. Pairs are found with room to spare, and serve
 //! until some point has used that up.
 
+mod check;
 mod grid;
 mod pairing;
 mod rules;

@@ -31,7 +31,7 @@ const LIFT: Real = 0.5;
 /// A heap gets one sub-step for each such share of a diameter by which its points overlap, up to the most. The number
 /// falls by no more than the factor in a step.
 const OVERLAP_PER_SUBSTEP: Real = 0.018;
-const MOST_SUBSTEPS: Real = 32.0;
+pub(super) const MOST_SUBSTEPS: Real = 32.0;
 const RELAXING: Real = 0.95;
 
 /// The spare places, too far apart to meet.

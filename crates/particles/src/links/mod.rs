@@ -1,5 +1,6 @@
 //! Solving links. A [`Plan`] sorts them into soft springs and strands, and lays both out in lanes.
 
+mod check;
 mod planner;
 mod springs;
 mod strands;

@@ -17,7 +17,7 @@ use crate::step::{Motes, scattered_directions, seat_of};
 /// Eight springs. A lane that is not in use ties the spare seat to itself.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct SpringBlock {
-    seats: [Indices; 2],
+    pub(super) seats: [Indices; 2],
     inverse_masses: [Lanes; 2],
     length: Lanes,
     /// Times the sub-step, so that they give impulses.

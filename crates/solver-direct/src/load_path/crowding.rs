@@ -10,7 +10,7 @@
 use jostle2d_dynamics::internal::Islands;
 use jostle2d_dynamics::{Link, Problem};
 use jostle2d_math::internal::{BitSet, Tracked, max, min};
-use jostle2d_math::{Real, persist, state};
+use jostle2d_math::{Real, copied, persist};
 
 /// So many loops of joints count as one of contacts. They do not come and go, and a net's errors add up along it.
 const JOINT_LOOPS_PER_LOOP: Real = 30.0;
@@ -65,6 +65,8 @@ pub(crate) struct Crowding {
     linkages: Tracked<Linkage>,
     /// One body of each figure.
     figures: Vec<u32>,
+    /// Those three have been found. They follow from the joints, so no file holds them.
+    is_known: bool,
     /// By island, if there are any figures: how many it holds.
     heaps: Vec<Real>,
     bodies: Vec<u32>,
@@ -73,7 +75,9 @@ pub(crate) struct Crowding {
     tallies: Vec<(u32, bool)>,
 }
 
-state!(Crowding { jointed, linkages, figures, ..heaps, bodies, sets, tallies });
+copied!(Crowding { jointed, linkages, figures, is_known, ..heaps, bodies, sets, tallies });
+
+persist!(Crowding { ..jointed, linkages, figures, is_known, heaps, bodies, sets, tallies });
 
 /// The bodies that hang together by joints alone.
 #[derive(Clone, Copy, Debug, Default)]
@@ -84,11 +88,10 @@ struct Linkage {
     looseness: Real,
 }
 
-persist!(Linkage { crowding, looseness });
-
 impl Crowding {
     pub(crate) fn update(&mut self, problem: &Problem<'_>) {
-        if problem.is_fresh || !(problem.joints.added.is_empty() && problem.joints.removed.is_empty()) {
+        let was_known = std::mem::replace(&mut self.is_known, true);
+        if problem.is_fresh || !(was_known && problem.joints.added.is_empty() && problem.joints.removed.is_empty()) {
             self.find_linkages(problem);
         }
         self.heaps.clear();

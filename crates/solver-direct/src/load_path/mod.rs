@@ -1,5 +1,6 @@
 //! The load path: the links that are solved exactly, because an iterative solver would visibly give under their loads.
 
+mod check;
 pub(crate) mod crowding;
 pub(crate) mod need;
 mod search;

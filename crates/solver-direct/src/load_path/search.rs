@@ -30,7 +30,7 @@ const PATROL_STEPS: usize = 64;
 #[derive(Debug, Default)]
 pub(super) struct Search {
     /// In the order of their links: those that were needy in the last steps but for a blow, and in how many steps.
-    excused: Vec<(Link, u8)>,
+    pub(super) excused: Vec<(Link, u8)>,
     suspects: Vec<Suspect>,
     /// By island, if there are any: the load that has been seen coming.
     surges: Vec<Surge>,

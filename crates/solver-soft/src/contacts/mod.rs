@@ -1,5 +1,6 @@
 //! Contacts in lanes.
 
+mod check;
 mod kernels;
 mod passes;
 

@@ -1,6 +1,7 @@
 //! Joints in lanes. Joints whose equations are of the same kinds, in the same order, share a batch. So a hinge with
 //! a motor and limits takes one colour, and its bodies are fetched once for all three.
 
+mod check;
 mod law;
 mod passes;
 mod points;

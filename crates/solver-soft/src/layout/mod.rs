@@ -1,6 +1,7 @@
 //! Where each body, contact and joint sits, kept up from step to step.
 
 mod bands;
+mod check;
 mod constraints;
 mod place;
 mod regroup;
@@ -12,6 +13,7 @@ use jostle2d_math::{Real, Vector, persist, state};
 use jostle2d_parallel::internal::{LANES, Quad};
 
 pub(crate) use self::bands::{Band, groups_of};
+pub(crate) use self::check::Lane;
 use self::place::{ContactSort, JointSort, Place};
 use crate::ballast::Ballast;
 use crate::contacts::{ContactBatches, forces_of, impulses_of};

@@ -47,6 +47,14 @@ pub(super) struct Upkeep {
 
 state!(Upkeep { fresh_seam, waste, ..islands, joint_impulses });
 
+impl Upkeep {
+    /// Whether one that was read from a file can count on.
+    pub(super) fn is_sound(&self) -> bool {
+        let Self { waste, fresh_seam: _, islands: _, joint_impulses: _ } = self;
+        *waste < usize::MAX / 2
+    }
+}
+
 /// A body to be dealt, packed so that it can lie in memory borrowed from the step: x, y, the body whose place that is,
 /// and the body itself. The leader is the first body of its island, if that is to stay whole.
 type Spot = Quad;

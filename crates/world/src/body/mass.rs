@@ -5,7 +5,7 @@ use jostle2d_geometry::internal::{Piece, interior, pieces, rod_properties};
 use jostle2d_geometry::{Form, Geometry, MassProperties};
 use jostle2d_math::internal::{NONE, max, require};
 use jostle2d_math::{Error, Pose, Real, Result, Vector};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::World;
 use crate::shape::ShapeRecord;
@@ -130,13 +130,13 @@ impl World {
         }
         // Newest first, as the space lists them. A shape whose pieces are not in the space yet is passed over.
         all.sort_by_key(|(shape, _)| *shape);
-        let (mut current, mut end) = (NONE, 0);
+        // At each shape's first piece: how many of its pieces have been used. New cells of a grid come between others.
+        let mut used: SmallVec<[usize; 2]> = smallvec![0; all.len()];
         self.space.replace_pieces(body, |shape| {
-            if std::mem::replace(&mut current, shape) != shape {
-                end = all.partition_point(|(other, _)| *other <= shape);
-            }
-            end = end.checked_sub(1)?;
-            Some(all[end].1.clone())
+            let [first, end] = [shape, shape + 1].map(|shape| all.partition_point(|(other, _)| *other < shape));
+            let used = used.get_mut(first).filter(|used| **used < end - first)?;
+            *used += 1;
+            Some(all[end - *used].1.clone())
         });
         self.place_in_space(body);
         // A one-way shape may have been turned.

@@ -1,5 +1,6 @@
 //! Constraints in a world, and the joints that the solver gets for them.
 
+mod check;
 mod connection;
 mod edit;
 mod upkeep;

@@ -1,7 +1,7 @@
 //! Keeps the solver's joints in step with their constraints and bodies, and breaks the overloaded ones.
 
 use jostle2d_dynamics::{Goal, Joint};
-use jostle2d_math::internal::length;
+use jostle2d_math::internal::{is_finite, length};
 use jostle2d_math::{Real, Vector};
 use smallvec::SmallVec;
 
@@ -36,7 +36,9 @@ impl World {
 
     pub(crate) fn keep_joint_forces(&mut self, slot: u32) {
         if self.constraints.roster.is_solved(slot) {
-            self.constraints.joints[slot as usize].set_start_forces(|index| self.solver.equation(slot, index));
+            // The force that has had a body set aside would do so again as soon as it was enabled.
+            let force = |index| Some(self.solver.equation(slot, index)).filter(is_finite).unwrap_or_default();
+            self.constraints.joints[slot as usize].set_start_forces(force);
         }
     }
 

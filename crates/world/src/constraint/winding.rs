@@ -5,7 +5,7 @@
 
 use jostle2d_dynamics::internal::move_goal;
 use jostle2d_dynamics::{Equation, Goal, Joint};
-use jostle2d_math::internal::{max, min};
+use jostle2d_math::internal::{is_finite, max, min};
 use jostle2d_math::{Real, persist};
 
 use crate::World;
@@ -32,6 +32,12 @@ pub(super) struct Winding {
 persist!(Winding { moved, edit_rate, steps, lag, speed });
 
 impl Winding {
+    /// Whether one that was read from a file can go on.
+    pub(super) fn is_sound(&self) -> bool {
+        let Self { steps, moved: _, edit_rate: _, lag: _, speed: _ } = self;
+        *steps < u32::MAX / 2 && is_finite(self)
+    }
+
     /// Takes up the edits, which are spread over as long a time as they came after the last.
     fn take_edits(&mut self, dt: Real) {
         let time = self.steps.max(1) as Real * dt;

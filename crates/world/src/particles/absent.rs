@@ -39,4 +39,8 @@ impl World {
     pub(crate) fn load_particle_caches(&mut self, _: &mut &[u8]) -> Result<()> {
         Ok(())
     }
+
+    pub(crate) fn check_particle_caches(&self, _: &Self) -> Result<()> {
+        Ok(())
+    }
 }

@@ -3,7 +3,7 @@
 use jostle2d_math::internal::Arena;
 use jostle2d_math::{Persist, Result};
 use jostle2d_particles::Particles;
-use jostle2d_particles::internal::{load_description, save_description};
+use jostle2d_particles::internal::{check_cache, load_description, save_description};
 
 use crate::World;
 use crate::saved::ensure;
@@ -40,5 +40,11 @@ impl World {
     pub(crate) fn load_particle_caches(&mut self, bytes: &mut &[u8]) -> Result<()> {
         let systems = &mut self.particles;
         systems.ids.live().try_for_each(|slot| systems.all[slot as usize].load_cache(bytes))
+    }
+
+    pub(crate) fn check_particle_caches(&self, described: &Self) -> Result<()> {
+        self.particles
+            .live()
+            .try_for_each(|(slot, system)| check_cache(system, &described.particles.all[slot as usize]))
     }
 }

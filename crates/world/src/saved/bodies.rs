@@ -6,8 +6,8 @@ use jostle2d_collision::internal::Traits;
 use jostle2d_dynamics::internal::Material;
 use jostle2d_dynamics::{BodyType, Motion, RigidBody};
 use jostle2d_geometry::internal::pieces;
-use jostle2d_geometry::{Geometry, MassProperties};
-use jostle2d_math::internal::{Arena, DAMAGED, FlatMap, NONE, finite, non_negative, positive};
+use jostle2d_geometry::{Form, Geometry, MassProperties};
+use jostle2d_math::internal::{Arena, DAMAGED, FlatMap, NONE, finite, non_negative, positive, require};
 use jostle2d_math::{Persist, Pose, Position, Real, Result, Vector, persist};
 
 use super::ensure;
@@ -15,7 +15,8 @@ use crate::body::{Bodies, BodyRecord, GROUND, Load, MASSES, Pace, Trend, Wrench}
 use crate::shape::ShapeRecord;
 use crate::{Shape, World};
 
-/// Each piece takes more than this in the cache. Shapes share geometry, so a forged file could ask for billions.
+/// Each piece, and each corner of one, takes this much in the cache or more. Shapes share geometry but not pieces, so a
+/// forged file could ask for billions.
 const BYTES_PER_PIECE: usize = 16;
 
 /// The pieces that even the smallest file may have.
@@ -116,7 +117,11 @@ impl World {
         let piece_count = |geometry: &Geometry| {
             let mut count = 1;
             pieces(geometry, Pose::IDENTITY, |_| count += 1);
-            count
+            match geometry.form() {
+                Form::Convex { vertices, .. } => vertices.len(),
+                Form::Polygon(polygon) => polygon.parts().iter().map(Vec::len).sum(),
+                _ => count,
+            }
         };
         let counts: Vec<usize> = geometries.iter().map(piece_count).collect();
         self.shapes = Arena::load_with(bytes, |bytes| {
@@ -160,11 +165,12 @@ impl World {
             for &shape in &record.shapes {
                 ensure(self.shapes.is_live(shape) && std::mem::replace(&mut self.shapes[shape].body, body) == NONE)?;
                 ensure(!(self.bodies.states[body as usize].is_dynamic() && self.shapes[shape].geometry.is_terrain()))?;
-                total += if record.is_enabled { sizes[shape as usize] } else { 0 };
+                total += if record.is_enabled { sizes[shape as usize] as u64 } else { 0 };
             }
         }
         ensure(self.shapes.live().all(|shape| self.shapes[shape].body != NONE))?;
-        ensure(total <= SPARE_PIECES + file_size / BYTES_PER_PIECE)?;
+        let is_in_proportion = total <= (SPARE_PIECES + file_size / BYTES_PER_PIECE) as u64;
+        require(is_in_proportion, "a saved world", "must not have far more pieces than its size accounts for")?;
         self.install_bodies();
         Ok(moments)
     }

@@ -1,13 +1,15 @@
 //! All that a world holds beyond its description, exactly as it is in memory.
 
 use jostle2d_dynamics::internal::{load_equations, save_equations};
+use jostle2d_math::internal::require;
 use jostle2d_math::{Persist, Result};
 
+use super::description::Moment;
 use super::{ensure, save_section, take_section};
 use crate::World;
 
 /// Raise this with any change to what is cached or to what it means. A test pins the bytes of one cache, as a reminder.
-const CACHE_VERSION: u32 = 5;
+const CACHE_VERSION: u32 = 6;
 
 fn fingerprint() -> (String, u32) {
     (env!("CARGO_PKG_VERSION").to_owned(), CACHE_VERSION)
@@ -22,12 +24,24 @@ impl World {
         self.constraints.save_cache(bytes);
         self.constraints.records.live().for_each(|slot| save_equations(&self.constraints.joints[slot as usize], bytes));
         self.save_particle_caches(bytes);
-        save_section(bytes, |bytes| self.solver.save_kept(bytes));
+        save_section(bytes, |bytes| {
+            if !self.is_solver_fresh {
+                self.solver.save_kept(bytes);
+            }
+        });
     }
 
-    pub(super) fn load_caches(&mut self, mut bytes: &[u8]) -> Result<()> {
-        let bytes = &mut bytes;
-        ensure(<(String, u32)>::load(bytes)? == fingerprint())?;
+    /// This world, which was made from the `description`, with the file's cache if that holds.
+    pub(super) fn with_cache(&self, description: &[u8], cache: &[u8], moment: &Moment) -> Result<Self> {
+        let bytes = &mut &*cache;
+        require(<(String, u32)>::load(bytes)? == fingerprint(), "a cache", "must be of this release")?;
+        let mut exact = self.clone();
+        exact.events.clone_from(&moment.events);
+        exact.load_caches(bytes)?;
+        exact.check_caches(self, description).map(|()| exact)
+    }
+
+    fn load_caches(&mut self, bytes: &mut &[u8]) -> Result<()> {
         self.load_cache(bytes)?;
         self.space.load_cache(bytes)?;
         self.bodies.load_cache(bytes)?;
@@ -36,7 +50,9 @@ impl World {
             load_equations(&mut self.constraints.joints[slot as usize], bytes)?;
         }
         self.load_particle_caches(bytes)?;
-        let is_taken = self.solver.load_kept(take_section(bytes)?);
-        ensure((is_taken || self.is_solver_fresh) && bytes.is_empty())
+        let kept = take_section(bytes)?;
+        // A fresh solver forgets what it knew, and has no last step to check that against.
+        require(self.is_solver_fresh || self.solver.load_kept(kept), "the solver", "must take its cache")?;
+        ensure(bytes.is_empty())
     }
 }

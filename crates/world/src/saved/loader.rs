@@ -62,25 +62,30 @@ impl Loader {
 
     /// Whether to use the file's cache if this release can, and so go on bit for bit. By default it does.
     ///
-    /// A checksum tells a damaged file, and the description is checked value by value. The cache is not: one that was
-    /// forged along with its checksum can make a step panic. So switch it off for files from strangers.
+    /// Either way is safe for any bytes: a cache that does not pass its [check](Loader::check_cache) is worked out again.
     pub fn use_cache(self, uses_cache: bool) -> Self {
         Self { uses_cache, ..self }
     }
 
-    /// The world, with its ids as they were, on one thread.
+    /// The world, with its ids as they were, on one thread. Any bytes give an error or a sound world.
     pub fn load(&self, bytes: &[u8]) -> Result<World> {
         let [description, cache] = sections(bytes)?;
         let (mut world, moment) = World::load_description(description, self, bytes.len())?;
-        if self.uses_cache {
-            let mut exact = world.clone();
-            if exact.load_caches(cache).is_ok() {
-                exact.events = moment.events;
-                return Ok(exact);
-            }
+        if self.uses_cache
+            && let Ok(exact) = world.with_cache(description, cache, &moment)
+        {
+            return Ok(exact);
         }
         world.rebuild(moment);
         Ok(world)
+    }
+
+    /// Says why a file would not go on bit for bit, if it would not: it does not open, or its cache is of another
+    /// release or does not hold. [`Loader::load`] makes the same check, and does without such a cache.
+    pub fn check_cache(&self, bytes: &[u8]) -> Result<()> {
+        let [description, cache] = sections(bytes)?;
+        let (world, moment) = World::load_description(description, self, bytes.len())?;
+        world.with_cache(description, cache, &moment).map(drop)
     }
 
     pub(super) fn load_solver(&self, name: &str, bytes: &[u8]) -> Result<Box<dyn AnySolver>> {

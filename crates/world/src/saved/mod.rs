@@ -1,7 +1,8 @@
 //! Worlds as bytes.
 //!
 //! A file holds a *description*, which every later release reads, and a *cache*: contacts, trees, islands and the
-//! solver's own state. With the cache a world goes on bit for bit. A release that cannot use it works it out again.
+//! solver's own state. With the cache a world goes on bit for bit. One that is of another release, or does
+//! not pass its check, is worked out again.
 //!
 //! ```text
 //! "jostle2d"   format version: u32   CRC-32 of the rest: u32   description: list of bytes   cache: list of bytes
@@ -11,6 +12,7 @@
 
 mod bodies;
 mod cache;
+mod check;
 mod constraints;
 mod description;
 mod events;

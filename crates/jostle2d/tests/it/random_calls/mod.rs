@@ -2,6 +2,7 @@
 
 mod caller;
 mod detours;
+mod forgeries;
 mod gameplay;
 mod hooks;
 mod makers;

@@ -14,7 +14,7 @@ use std::collections::BinaryHeap;
 
 use jostle2d_collision::internal::{Meeting, Risk, Sought};
 use jostle2d_dynamics::Contact;
-use jostle2d_math::internal::{BitSet, max};
+use jostle2d_math::internal::{BitSet, max, min};
 use jostle2d_math::{Real, Vector};
 
 use self::cluster::Cluster;
@@ -116,6 +116,13 @@ impl World {
         self.islands.of(if is_moved || !self.bodies.awake.contains(a) { b } else { a })
     }
 
+    /// Of two bodies, the dynamic one that gives way more. It mostly has the fewer pairs.
+    #[inline]
+    fn lighter_of(&self, bodies: [u32; 2]) -> u32 {
+        let [a, b] = bodies.map(|body| &self.bodies.states[body as usize]);
+        bodies[usize::from(!a.is_dynamic() || (b.is_dynamic() && b.inverse_mass.max() >= a.inverse_mass.max()))]
+    }
+
     /// How large a pile a link is in: none in a gas, a chain or a stack.
     #[inline]
     fn pile(&self, bodies: [u32; 2]) -> u32 {
@@ -149,7 +156,7 @@ impl Impacts {
     fn blow(&self, world: &World, pair: u32) -> Sought {
         let (bodies, mut least) = (world.space.owners_of(pair), Real::INFINITY);
         if world.space.has_fixed_side(pair) {
-            least = GENTLE * world.space.frame(bodies[1]).leeway().min(world.space.frame(bodies[0]).leeway() / GENTLE);
+            least = GENTLE * min(world.space.frame(world.lighter_of(bodies)).leeway(), world.space.tolerances().recycle);
         } else if let Some(slot) = world.space.tag(pair).filter(|&slot| world.contacts.bouncy.contains(slot)) {
             let own = world.contacts.details[slot as usize].restitution;
             let restitution = world.smothered(own, bodies, self.crowd(world, bodies));
@@ -168,12 +175,7 @@ impl Impacts {
             world.space.cover(body, &self.flights.path(&world.bodies, body, dt), 0.0, risk);
         }
         world.find_late_pairs(first, hooks);
-        // The lighter body mostly has the fewer pairs.
-        let struck = |&(_, Contact { bodies, .. }): &(u32, Contact)| {
-            let [a, b] = bodies.map(|body| &world.bodies.states[body as usize]);
-            bodies[usize::from(!a.is_dynamic() || b.inverse_mass.max() > a.inverse_mass.max())]
-        };
-        self.suspects.extend(self.withheld.iter().map(|withheld| (struck(withheld), Risk::None)));
+        self.suspects.extend(self.withheld.iter().map(|(_, contact)| (world.lighter_of(contact.bodies), Risk::None)));
         self.suspects.sort_unstable_by_key(|&(body, risk)| (body, std::cmp::Reverse(risk)));
         self.suspects.dedup_by_key(|suspect| suspect.0);
         for index in 0..self.suspects.len() {
@@ -250,7 +252,7 @@ impl Impacts {
 
     /// Charges a pair's bodies for an impact, and says whether it is to be solved.
     fn afford(&mut self, world: &World, pair: u32, Meeting { time, is_crush }: Meeting) -> bool {
-        let (is_wall, body) = (world.space.has_fixed_side(pair), world.space.owners_of(pair)[1]);
+        let (is_wall, body) = (world.space.has_fixed_side(pair), world.lighter_of(world.space.owners_of(pair)));
         let flight = self.flights.entry(&world.bodies, body, world.settings.dt);
         if flight.effort < if is_wall { MOST_EFFORT } else { MOST_EFFORT / 2 } {
             flight.effort += if is_wall && !is_crush { 1 } else { GREAT_EFFORT };

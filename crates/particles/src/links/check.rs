@@ -1,0 +1,30 @@
+//! Checks a plan that was read from a file.
+
+use jostle2d_math::internal::{BitSet, NONE};
+
+use super::{Bundle, Plan};
+use crate::Particles;
+
+impl Plan {
+    pub(crate) fn is_sound(&self, system: &Particles) -> bool {
+        let Self { is_stale, springs, spring_links, rungs, rung_links, bundles, h: _, is_damped: _, can_tear: _ } =
+            self;
+        // The spare seat comes before those of the points.
+        let mut seats = springs.iter().flat_map(|block| &block.seats).chain(rungs.iter().map(|rung| &rung.seats));
+        let has_seats = seats.all(|seats| seats.iter().all(|&seat| seat as usize <= system.points.slots().len()));
+
+        // A stale plan is only asked for its tensions. A link that another lists twice would tear twice.
+        let mut seen = BitSet::default();
+        let mut links = spring_links.iter().chain(rung_links.iter().flatten().filter(|&&link| link != NONE));
+        let has_links = links.all(|&link| {
+            (link as usize) < system.links.slots().len()
+                && (*is_stale || system.links.is_live(link) && seen.insert(link))
+        });
+
+        let follow = |last: u32, &Bundle { start, end, is_taut: _, is_solved_twice: _ }| {
+            (start == last && start < end).then_some(end)
+        };
+        let is_bundled = bundles.iter().try_fold(0, follow).is_some_and(|end| end as usize == rungs.len());
+        has_seats && has_links && is_bundled && rung_links.len() == rungs.len()
+    }
+}

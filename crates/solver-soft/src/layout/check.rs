@@ -1,0 +1,148 @@
+//! Checks a layout that was read from a file: it is counted up anew from its lanes, and must come out the same.
+
+use jostle2d_dynamics::internal::{last_solved, unchanged};
+use jostle2d_dynamics::{Joint, Problem};
+use jostle2d_math::Result;
+use jostle2d_math::internal::{BitSet, NONE, positive, require};
+
+use super::bands::band_of;
+use super::place::{Place, SEAM, Sort};
+use super::{Band, Batches, GROUP_SEATS, Group, Layout, OVERFLOW, Packing, Seat};
+use crate::joints::signature;
+
+/// What a lane in use says of its constraint, and where it is within its home.
+pub(crate) struct Lane {
+    pub(crate) slot: u32,
+    pub(crate) seats: [u32; 2],
+    pub(crate) color: u8,
+    pub(crate) batch: usize,
+    pub(crate) position: u32,
+}
+
+impl Packing {
+    pub(crate) fn fills(self, color: u8, blocks: usize) -> bool {
+        self.end.is_multiple_of(Self::stride(color)) && self.blocks() == blocks
+    }
+
+    pub(crate) fn uses(self, color: u8, position: u32) -> bool {
+        position < self.end && position.is_multiple_of(Self::stride(color))
+    }
+}
+
+/// What the lanes add up to.
+struct Census<'a> {
+    layout: &'a Layout,
+    seats: Vec<Seat>,
+    /// By group.
+    ties: Vec<usize>,
+}
+
+impl Layout {
+    pub(crate) fn check(&self, next: &Problem<'_>) -> Result<()> {
+        let Self { groups, bands, seats, contacts, joints, h, dt, upkeep, ballast } = self;
+        let is_sound =
+            positive("sub-step", *h).and(positive("step", *dt)).is_ok() && upkeep.is_sound() && ballast.is_sound(next);
+        require(is_sound, "a solver's numbers", "must be those of a step")?;
+        let band_count = groups.len().checked_sub(1).map_or(0, |last| band_of(last) + 1);
+        let are_in_reach = bands.iter().all(|Band { reach, seam: _ }| *reach < band_count);
+        require(bands.len() == band_count && are_in_reach, "the bands", "must be those of the groups")?;
+        self.check_seating(next)?;
+
+        let uncounted = seats.iter().map(|seat| Seat { number: seat.number, ..Seat::NOWHERE }).collect();
+        let mut census = Census { layout: self, seats: uncounted, ties: vec![0; groups.len()] };
+        let (same_contacts, same_joints) = (unchanged(&next.contacts), unchanged(&next.joints));
+        let (mut placed_contacts, mut placed_joints) = (BitSet::default(), BitSet::default());
+        let homes = (0..).zip(groups.iter().map(|group| &group.batches));
+        for (home, batches) in homes.chain((SEAM..).zip(bands.iter().map(|band| &band.seam))) {
+            let Batches { contacts: of_contacts, joints: of_joints, count, overloads: _, strained: _ } = batches;
+            let (mut lanes, mut are_right) = (0, true);
+            let mut are_blank = of_contacts.list_lanes(|lane| {
+                lanes += 1;
+                are_right &= contacts.get(lane.slot as usize).is_some_and(|place| {
+                    (place.sort.kind as usize == lane.batch && census.count(place, home, &lane))
+                        && (!same_contacts.contains(lane.slot) || place.bodies == next.contacts[lane.slot].bodies)
+                        && placed_contacts.insert(lane.slot)
+                });
+            });
+            are_blank &= of_joints.list_lanes(|lane, bodies, kinds| {
+                lanes += 1;
+                let is_same = |joint: &Joint| joint.bodies() == bodies && signature(joint) == *kinds;
+                are_right &= joints.get(lane.slot as usize).is_some_and(|place| {
+                    (usize::from(place.sort.batch) == lane.batch && census.count(place, home, &lane))
+                        && place.bodies == bodies
+                        && (!same_joints.contains(lane.slot) || is_same(&next.joints[lane.slot]))
+                        && placed_joints.insert(lane.slot)
+                });
+            });
+            require(are_blank && are_right && lanes == *count, "a lane", "must be that of its constraint")?;
+        }
+        require(census.agrees(), "a seat", "must count its constraints")?;
+
+        let needs_lane = |&slot: &u32| !signature(&next.joints[slot]).is_empty();
+        let are_placed = placed_contacts == last_solved(&next.contacts)
+            && placed_joints.is_within(&last_solved(&next.joints))
+            && same_joints.iter().filter(needs_lane).all(|slot| placed_joints.contains(slot))
+            && are_nowhere_but(contacts, &placed_contacts)
+            && are_nowhere_but(joints, &placed_joints);
+        require(are_placed, "the lanes", "must hold the constraints of the last step")
+    }
+
+    fn check_seating(&self, next: &Problem<'_>) -> Result<()> {
+        let (solved, mut seated) = (last_solved(&next.bodies), 0);
+        for (index, Group { members, vacancies, batches: _, ties: _, is_shared: _ }) in self.groups.iter().enumerate() {
+            let mut vacant: Vec<usize> = vacancies.iter().map(|&seat| seat.into()).collect();
+            vacant.sort_unstable();
+            let is_sound = members.len() <= GROUP_SEATS
+                && members.first().is_none_or(|&first| first == NONE && members.len() > vacant.len() + 1)
+                && (1..members.len()).filter(|&seat| members[seat] == NONE).eq(vacant);
+            require(is_sound, "a group", "must list its vacant seats")?;
+            for (seat, &body) in members.iter().enumerate().filter(|(_, body)| **body != NONE) {
+                let number = self.seats.get(body as usize).map(|seat| seat.number as usize);
+                let is_own = solved.contains(body) && number == Some(index * GROUP_SEATS + seat);
+                require(is_own, "a group's member", "must be in its seat")?;
+                seated += 1;
+            }
+        }
+        let numbered = self.seats.iter().filter(|seat| seat.number != NONE).count();
+        let are_seated = [seated, numbered] == [solved.count(); 2] && self.seats.len() <= next.bodies.all.len();
+        require(are_seated, "the seats", "must hold the bodies of the last step")
+    }
+}
+
+impl Census<'_> {
+    /// Counts a constraint, and says whether its place is this lane and suits its bodies' seats.
+    fn count<S: Sort>(&mut self, place: &Place<S>, lane_home: u32, lane: &Lane) -> bool {
+        let Place { home, position, bodies, holders, color, sort: _ } = *place;
+        let [Some(a), Some(b)] = bodies.map(|body| self.seats.get(body as usize).copied()) else { return false };
+        let due_home = match [a.group(), b.group()] {
+            [Some(a), Some(b)] if a != b => {
+                [a, b].into_iter().for_each(|group| self.ties[group] += 1);
+                let band = band_of(a.min(b));
+                (self.layout.bands[band].reach >= band_of(a.max(b))).then_some(SEAM + band as u32)
+            }
+            [a, b] => a.or(b).map(|group| group as u32),
+        };
+        (home, color, position) == (lane_home, lane.color, lane.position)
+            && due_home == Some(home)
+            && lane.seats == [a, b].map(|seat| place.seat(seat.number))
+            && holders < 1 << 2
+            && (0..2).all(|side| {
+                let (seat, held) = (&mut self.seats[bodies[side] as usize], place.color_held(side));
+                let is_free = color == OVERFLOW || seat.colors[place.palette()] & held == 0;
+                seat.constraints += 1;
+                seat.colors[place.palette()] |= held;
+                is_free
+            })
+    }
+
+    fn agrees(&self) -> bool {
+        // Many constraints hold the last colour at once, and the first of them to go clears its bit.
+        let counts = |&Seat { constraints, colors, number: _ }: &Seat| (constraints, colors.map(|c| c | 1 << OVERFLOW));
+        self.seats.iter().map(counts).eq(self.layout.seats.iter().map(counts))
+            && self.layout.groups.iter().map(|group| group.ties).eq(self.ties.iter().copied())
+    }
+}
+
+fn are_nowhere_but<S: Sort>(places: &[Place<S>], placed: &BitSet) -> bool {
+    (0..).zip(places).all(|(slot, place)| placed.contains(slot) || (place.home, place.bodies) == (NONE, [NONE; 2]))
+}

@@ -1,0 +1,18 @@
+//! Checks the cache of constraints that was read from a file.
+
+use jostle2d_math::Result;
+use jostle2d_math::internal::require;
+
+use super::Constraints;
+
+impl Constraints {
+    pub(crate) fn check(&self) -> Result<()> {
+        // The joints' equations are checked as they are read.
+        let Self { records, roster, driven, breakable, renewed, windings, joints: _ } = self;
+        let active = roster.check(records.slots().len())?;
+        let are_listed = active.iter().all(|slot| records.is_live(slot))
+            && [driven, breakable, renewed].iter().all(|set| set.is_within(&active))
+            && windings.entries().iter().all(|([slot, _], winding)| records.is_live(*slot) && winding.is_sound());
+        require(are_listed, "a listed joint", "must exist")
+    }
+}
