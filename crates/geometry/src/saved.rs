@@ -14,7 +14,9 @@ impl Persist for Geometry {
             Form::Capsule { length, radius } => (2u8, *length, *radius).save(bytes),
             Form::Convex { vertices, corner_radius } => (3u8, vertices.clone(), *corner_radius).save(bytes),
             Form::Polygon(polygon) => {
-                (4u8, polygon.vertices.clone(), [polygon.holes.clone(), polygon.parts.clone()]).save(bytes)
+                bytes.push(4);
+                polygon.vertices.save(bytes);
+                [&polygon.holes, &polygon.parts].into_iter().for_each(|rings| rings.save(bytes));
             }
             Form::Particle => 5u8.save(bytes),
             Form::Line { length } => (6u8, *length).save(bytes),

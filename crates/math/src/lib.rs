@@ -14,6 +14,7 @@ mod aabb;
 mod arena;
 mod bit_set;
 mod check;
+mod digest;
 mod error;
 mod flat_map;
 mod growth;
@@ -48,6 +49,7 @@ pub mod internal {
     pub use crate::arena::{Arena, Pool};
     pub use crate::bit_set::{BitSet, ones};
     pub use crate::check::{finite, finite_pose, finite_vector, non_negative, positive, require, sane_units};
+    pub use crate::digest::Digest;
     pub use crate::flat_map::FlatMap;
     pub use crate::growth::{append, lengthen, make_room};
     pub use crate::id::{Key, NONE};

@@ -29,6 +29,7 @@ mod bodies;
 mod builders;
 mod check;
 mod colors;
+mod digest;
 mod forces;
 mod grains;
 mod link;
@@ -54,8 +55,9 @@ pub mod internal {
     pub use crate::attachment::{attach, detach_where};
     pub use crate::bodies::{Law, Obstacle, Reaction, Surroundings, Tie};
     pub use crate::check::check_cache;
+    pub use crate::digest::digest_system;
     pub use crate::forces::{bank_forces, hold_forces};
     pub use crate::saved::{load_description, save_description};
     pub use crate::step::{Conditions, Stage};
-    pub use crate::system::{Presence, discs, fall_asleep, presence, presence_mut, state_words};
+    pub use crate::system::{Presence, discs, fall_asleep, presence, presence_mut};
 }

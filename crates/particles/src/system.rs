@@ -182,14 +182,3 @@ pub fn discs(system: &Particles) -> impl Iterator<Item = (Vector, Real)> + '_ {
     let solid = system.points.slots().iter().filter(|point| !point.traits.contains(Traits::GHOST));
     solid.map(|point| (point.position.rounded(), point.radius))
 }
-
-/// The exact state, for a hash.
-pub fn state_words(system: &Particles) -> impl Iterator<Item = u64> + '_ {
-    let pair = |v: Vector| u64::from(v.x.to_bits()) << 32 | u64::from(v.y.to_bits());
-    let counts = [system.points.count(), system.links.count(), system.attachments.len(), system.is_asleep().into()];
-    let points = system.points.live().flat_map(move |slot| {
-        let point = &system.points[slot];
-        [point.position.rounded(), point.position.remainder(), point.velocity].map(pair)
-    });
-    counts.into_iter().map(|count| count as u64).chain(points)
-}

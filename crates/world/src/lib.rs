@@ -15,6 +15,7 @@ mod dangling;
 mod draw;
 mod erased;
 mod events;
+mod hash;
 mod hooks;
 #[cfg_attr(not(feature = "particles"), path = "particles/absent.rs")]
 mod particles;

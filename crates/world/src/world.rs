@@ -232,27 +232,6 @@ impl World {
         Ok(())
     }
 
-    /// A fingerprint of the exact state of every body and particle, to tell whether two runs have drifted apart.
-    ///
-    /// Compare hashes from one release only: a corrected result changes them.
-    pub fn state_hash(&self) -> u64 {
-        // Each word is mixed in by a multiplication with 2⁶⁴ over the golden ratio, and a fold of the high half.
-        let mix = |hash: u64, word: u64| {
-            let product = (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            product ^ product >> 32
-        };
-        let pair = |v: Vector| u64::from(v.x.to_bits()) << 32 | u64::from(v.y.to_bits());
-        let particles = self.particles.state_words().fold(self.body_count() as u64, mix);
-        self.bodies.slots().fold(particles, |hash, slot| {
-            let body = &self.bodies.states[slot as usize];
-            let rest = u64::from(body.angular_velocity.to_bits()) << 1 | u64::from(self.bodies.awake.contains(slot));
-            let (center, angle) = (body.center, body.angle().to_bits());
-            [pair(center.rounded()), pair(center.remainder()), angle, pair(body.velocity), rest]
-                .into_iter()
-                .fold(hash, mix)
-        })
-    }
-
     fn each_body(&mut self, mut visit: impl FnMut(&mut Self, u32)) {
         self.with_list(|world, slots| {
             slots.extend(world.bodies.slots());

@@ -15,6 +15,7 @@ mod filters;
 mod friction;
 mod grid;
 mod harsh;
+mod hash;
 mod joins;
 mod long_island;
 mod materials;

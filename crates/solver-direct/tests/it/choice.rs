@@ -1,7 +1,7 @@
 //! Which links are taken, and what happens as they change hands.
 
 use jostle2d::prelude::*;
-use jostle2d::solvers::{Direct, Spook};
+use jostle2d::solvers::{Direct, Soft, Spook};
 
 use crate::rigs::{Chain, LINK, block, disc, floor, net, rag_doll, stack};
 use crate::support::{Shorthands, assert_below, assert_near, auto, direct, joint_error, soft, top_speed};
@@ -26,7 +26,12 @@ fn stacks_that_need_no_help_move_exactly_as_on_the_wrapped_solver() {
         world
     });
     assert_eq!(wrapped.split(), [0, 2, 0]);
-    assert_eq!(wrapped.state_hash(), bare.state_hash());
+    // The hash tells solvers apart, so both get the same one.
+    let [wrapped, bare] = [wrapped, bare].map(|mut world| {
+        world.set_solver(Soft::default());
+        world.state_hash()
+    });
+    assert_eq!(wrapped, bare);
 }
 
 /// Not bit for bit: the soft solver's joints yield a little when it has no partner.

@@ -1,6 +1,6 @@
 //! What a world does about particles without the `particles` feature: nothing.
 
-use jostle2d_math::internal::require;
+use jostle2d_math::internal::{Digest, require};
 use jostle2d_math::{Aabb, BodyId, Real, Result};
 
 use crate::World;
@@ -16,10 +16,7 @@ impl Systems {
     pub(crate) fn wake_all(&mut self) {}
     pub(crate) fn wake_in(&mut self, _: &Aabb) {}
     pub(crate) fn release(&mut self, _: BodyId) {}
-
-    pub(crate) fn state_words(&self) -> impl Iterator<Item = u64> {
-        std::iter::empty()
-    }
+    pub(crate) fn digest(&self, _: &mut Digest) {}
 }
 
 impl World {

@@ -8,10 +8,12 @@ mod step;
 mod surroundings;
 
 use jostle2d_dynamics::internal::Material;
-use jostle2d_math::internal::{Arena, Key, Reused, finite_vector};
+use jostle2d_math::internal::{Arena, Digest, Key, Reused, finite_vector};
 use jostle2d_math::{Aabb, BodyId, Error, ParticlesId, PointId, Real, Result, Vector, copied};
 use jostle2d_particles::Particles;
-use jostle2d_particles::internal::{Stage, attach, bank_forces, detach_where, hold_forces, presence_mut, state_words};
+use jostle2d_particles::internal::{
+    Stage, attach, bank_forces, detach_where, digest_system, hold_forces, presence_mut,
+};
 
 use self::parties::Parties;
 use crate::{BodyRef, World};
@@ -75,8 +77,8 @@ impl Systems {
         self.partners.retain(|&[partner, _]| partner != body.slot());
     }
 
-    pub(crate) fn state_words(&self) -> impl Iterator<Item = u64> {
-        self.live().flat_map(|(_, system)| state_words(system))
+    pub(crate) fn digest(&self, digest: &mut Digest) {
+        self.live().for_each(|(_, system)| digest_system(system, digest));
     }
 }
 
