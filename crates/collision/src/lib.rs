@@ -38,6 +38,6 @@ pub use world::CollisionWorld;
 pub mod internal {
     pub use crate::conduct::{Conduct, Traits};
     pub use crate::query::{Queried, query};
-    pub use crate::space::{Change, Frame, Census, Meeting, Mobility, Risk, Sensed, Sought, Space};
+    pub use crate::space::{Census, Change, Frame, Meeting, Mobility, Risk, Sensed, Sought, Space};
     pub use crate::tolerances::Tolerances;
 }

@@ -40,6 +40,7 @@ impl World {
             events: _,
             clock: _,
             timings: _,
+            impacts: _,
             spare_lists: _,
         } = self;
         let mut digest = Digest::default();

@@ -92,12 +92,20 @@ impl Space {
         let farthest = if built.first_proxy == NONE { Real::MAX } else { self.tolerances.touch };
         let is_placed =
             (rotation, mobility) == (built.rotation, built.mobility) && length(position - built.position) <= farthest;
-        require(is_placed && marks.contains(built.marks & Marks::HAS_EXCLUSIONS), "a frame", "must be that of its body")?;
+        require(
+            is_placed && marks.contains(built.marks & Marks::HAS_EXCLUSIONS),
+            "a frame",
+            "must be that of its body",
+        )?;
         let is_still = shift == Vector::zeros() && turn == 0.0;
         let may_move = self.awake.contains(owner) && is_numeric(&(shift, turn));
         // Taking out one piece leaves the sizes as they were.
         let holds_pieces = reach >= built.reach && (0.0..=built.inner_radius).contains(&inner_radius);
-        require((is_still || may_move) && holds_pieces && (0.0..Real::MAX).contains(&leeway), "a frame", "must have its size and motion")
+        require(
+            (is_still || may_move) && holds_pieces && (0.0..Real::MAX).contains(&leeway),
+            "a frame",
+            "must have its size and motion",
+        )
     }
 
     fn check_proxies(&self, owner: u32, live: &BitSet, built: &Self) -> Result<()> {

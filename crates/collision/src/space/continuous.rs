@@ -93,7 +93,8 @@ impl<'a> PairSweep<'a> {
     pub(super) fn new(space: &'a Space, pair: u32, owners: [u32; 2], paths: [Path; 2]) -> Self {
         let pair = &space.pairs[pair];
         let pieces @ [a, b] = [&space.proxies[pair.proxies[0]].piece, &space.proxies[pair.proxies[1]].piece];
-        let thickness = thickness([a.inner_radius(), b.inner_radius()], owners.map(|owner| &space.frames[owner as usize]));
+        let thickness =
+            thickness([a.inner_radius(), b.inner_radius()], owners.map(|owner| &space.frames[owner as usize]));
         let sweep = Sweep::new(pieces, paths, 0.25 * space.tolerances.touch_of(thickness));
         Self { space, pair, owners, paths, sweep, thickness }
     }
@@ -105,7 +106,9 @@ impl<'a> PairSweep<'a> {
         let (least_travel, deepest) = match sought {
             Sought::Touch => (0.0, self.deepest()),
             Sought::Blow(rate) => (min(rate * rest, leeway), max(self.deepest(), leeway)),
-            Sought::Crush => (if first.is_pressed() || second.is_pressed() { 0.0 } else { 0.5 * self.deepest() }, self.deepest()),
+            Sought::Crush => {
+                (if first.is_pressed() || second.is_pressed() { 0.0 } else { 0.5 * self.deepest() }, self.deepest())
+            }
             Sought::Breach => (max(self.thickness, leeway), max(DEEPEST * self.thickness, leeway)),
         };
         if sweep.travel(from) <= least_travel {

@@ -141,7 +141,8 @@ impl Space {
         if pair.traits.intersects(Traits::ONE_WAY | Traits::HOOKED) && !self.admits(watch, contact.as_ref()) {
             (contact, allowance) = (None, 0.0);
         }
-        let is_pressed = matches!(&contact, Some(Change::Contact { manifold, .. }) if self.is_pressed(watch, manifold.gap()));
+        let is_pressed =
+            matches!(&contact, Some(Change::Contact { manifold, .. }) if self.is_pressed(watch, manifold.gap()));
         watch.conclude(contact.is_some(), if is_pressed { 0.0 } else { allowance });
         if let Some(change) = contact.or(had_contact.then_some(Change::Parted)) {
             outbox.changes.push(Outcome { watch: index, change, is_pressed });

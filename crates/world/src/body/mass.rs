@@ -3,7 +3,7 @@
 use jostle2d_dynamics::{BodyType, Locks};
 use jostle2d_geometry::internal::{Piece, interior, pieces, rod_properties};
 use jostle2d_geometry::{Form, Geometry, MassProperties};
-use jostle2d_math::internal::{NONE, max, require};
+use jostle2d_math::internal::{max, require};
 use jostle2d_math::{Error, Pose, Real, Result, Vector};
 use smallvec::{SmallVec, smallvec};
 

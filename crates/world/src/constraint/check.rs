@@ -1,18 +1,19 @@
 //! Checks the cache of constraints that was read from a file.
 
 use jostle2d_math::Result;
-use jostle2d_math::internal::require;
+use jostle2d_math::internal::{is_finite, require};
 
 use super::Constraints;
 
 impl Constraints {
     pub(crate) fn check(&self) -> Result<()> {
         // The joints' equations are checked as they are read.
-        let Self { records, roster, driven, breakable, renewed, windings, joints: _ } = self;
+        let Self { records, roster, driven, breakable, renewed, windings, blows, joints: _ } = self;
         let active = roster.check(records.slots().len())?;
         let are_listed = active.iter().all(|slot| records.is_live(slot))
             && [driven, breakable, renewed].iter().all(|set| set.is_within(&active))
             && windings.entries().iter().all(|([slot, _], winding)| records.is_live(*slot) && winding.is_sound());
-        require(are_listed, "a listed joint", "must exist")
+        require(are_listed, "a listed joint", "must exist")?;
+        require(is_finite(blows), "an impact's impulses", "must be finite")
     }
 }

@@ -156,7 +156,8 @@ impl Impacts {
     fn blow(&self, world: &World, pair: u32) -> Sought {
         let (bodies, mut least) = (world.space.owners_of(pair), Real::INFINITY);
         if world.space.has_fixed_side(pair) {
-            least = GENTLE * min(world.space.frame(world.lighter_of(bodies)).leeway(), world.space.tolerances().recycle);
+            least =
+                GENTLE * min(world.space.frame(world.lighter_of(bodies)).leeway(), world.space.tolerances().recycle);
         } else if let Some(slot) = world.space.tag(pair).filter(|&slot| world.contacts.bouncy.contains(slot)) {
             let own = world.contacts.details[slot as usize].restitution;
             let restitution = world.smothered(own, bodies, self.crowd(world, bodies));
