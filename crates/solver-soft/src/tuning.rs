@@ -99,6 +99,9 @@ impl Tuning {
     /// The share of its stiffness that a rigid row has, given the square of its error.
     #[inline(always)]
     pub(crate) fn firmness<S: Simd>(&self, squared_error: Wide<S>, is_angle: bool) -> Wide<S> {
+        if self.overloaded_stiffness == 1.0 {
+            return squared_error.constant(1.0);
+        }
         let scale = if is_angle { YIELDING_ERROR } else { self.yielding_length };
         let (square, least) = (scale * scale, self.overloaded_stiffness);
         squared_error.constant(square * (1.0 - least)) / (squared_error + square) + least

@@ -1,8 +1,12 @@
 //! Keeps each piece inside its padded box.
 
+use std::hint::select_unpredictable;
+
 use jostle2d_geometry::internal::{Path, Piece};
 use jostle2d_math::internal::{NONE, Pool, max, min, ones};
-use jostle2d_math::{Aabb, Real};
+use jostle2d_math::{Aabb, Real, Vector};
+use jostle2d_parallel::dispatch;
+use jostle2d_parallel::internal::backend;
 
 use super::{Bounds, Frame, Mobility, Proxy, Risk, Searches, Space, outboxes, tree_of};
 use crate::tolerances::Tolerances;
@@ -38,35 +42,33 @@ pub(super) struct Renewal {
 
 impl Bounds {
     /// How far the piece can move within its box, and the boxes that it should have.
-    #[inline]
+    #[inline(always)]
     pub(super) fn review(&self, piece: &Piece, frame: &Frame, tolerances: &Tolerances) -> (Real, Renewal) {
-        let outline = piece.aabb(&frame.pose());
+        let (outline, place) = (piece.aabb(&frame.pose()), frame.position.rounded());
         // Boxes are in single precision, which far from the origin is coarser than the margin.
-        let rounding = 2.0 * Real::EPSILON * frame.position.rounded().amax();
+        let rounding = 2.0 * Real::EPSILON * max(place.x.abs(), place.y.abs());
         let tight = outline.padded(0.5 * tolerances.contact + rounding);
         let turning = if piece.is_plane() { 0.0 } else { piece.reach() * min(frame.turn.abs(), 2.0) };
-        let (way, size) = (tight.padded(turning).swept(frame.shift), outline.size().min());
-        let (mut needed, unseen) = (tight, UNSEEN_LEEWAYS * frame.leeway);
-        if frame.travel > unseen {
-            let seen = 1.0 - unseen / frame.travel;
-            needed = tight.padded(seen * turning).swept(frame.shift * seen);
-        }
-        let loose = BAGGY * tight.size().sum();
+        let (way, size) = (tight.padded(turning).swept(frame.shift), min(outline.size().x, outline.size().y));
+        let seen = max(1.0 - UNSEEN_LEEWAYS * frame.leeway / frame.travel, 0.0);
+        let needed = tight.padded(seen * turning).swept(frame.shift * seen);
+        let padding =
+            if self.mobility == Mobility::Fixed { 0.0 } else { min(PADDING_SHARE * size, tolerances.padding) };
+        // Reaching further than one step ahead makes idle pairs too.
+        let ahead = Vector::new(max(min(frame.shift.x, size), -size), max(min(frame.shift.y, size), -size));
 
-        let mut renewal = Renewal { proxy: NONE, searches: Searches::empty(), padded: self.padded, swept: self.swept };
-        if !self.padded.contains(&needed) | (self.padded.size().sum() > loose + 2.0 * BAGGY * frame.travel) {
-            let padding =
-                if self.mobility == Mobility::Fixed { 0.0 } else { min(PADDING_SHARE * size, tolerances.padding) };
-            // Reaching further than one step ahead makes idle pairs too.
-            let ahead = frame.shift.map(|lead| max(min(lead, size), -size));
-            (renewal.padded, renewal.searches) = (needed.padded(padding).swept(ahead), Searches::MOVING);
-        }
-        if !(renewal.searches.is_empty() && renewal.padded.contains(&way)) {
-            renewal.swept = way.union(&renewal.padded);
-            renewal.searches |= Searches::FIXED;
-        }
-        let room = min((tight.min - renewal.padded.min).min(), (renewal.padded.max - tight.max).min());
-        (if renewal.padded.size().sum() > loose { -1.0 } else { room }, renewal)
+        // In a moving crowd, no processor can guess which boxes are due.
+        let (girth, fresh) = (|aabb: &Aabb| aabb.size().x + aabb.size().y, needed.padded(padding).swept(ahead));
+        let loose = BAGGY * girth(&tight);
+        let is_due = !self.padded.contains(&needed) | (girth(&self.padded) > loose + 2.0 * BAGGY * frame.travel);
+        let padded = *select_unpredictable(is_due, &fresh, &self.padded);
+        let leads_out = is_due | !padded.contains(&way);
+        let swept = *select_unpredictable(leads_out, &way.union(&padded), &self.swept);
+        let searches = u8::from(is_due) * Searches::MOVING.bits() + u8::from(leads_out) * Searches::FIXED.bits();
+        let (before, after) = (tight.min - padded.min, padded.max - tight.max);
+        let room = min(min(before.x, before.y), min(after.x, after.y));
+        let renewal = Renewal { proxy: NONE, searches: Searches::from_bits_retain(searches), padded, swept };
+        (select_unpredictable(girth(&padded) > loose, -1.0, room), renewal)
     }
 
     #[inline]
@@ -85,20 +87,27 @@ struct Reviewer<'a> {
 
 impl Reviewer<'_> {
     /// An owner with slack to spare is passed over without a look at its pieces. At rest, that is every owner.
-    #[inline]
-    fn review(&self, frame: &mut Frame, renewals: &mut Vec<Renewal>) {
-        if frame.slack >= frame.travel {
-            return;
+    #[inline(always)]
+    fn review_all(&self, frames: &mut [Frame], words: &[u64], renewals: &mut Vec<Renewal>) {
+        let mut due = [0; OWNERS_PER_TASK / 64];
+        for owner in ones(words).map(|owner| owner as usize) {
+            due[owner / 64] |= u64::from(frames[owner].slack < frames[owner].travel) << (owner % 64);
         }
+        for owner in ones(&due) {
+            self.review(&mut frames[owner as usize], renewals);
+        }
+    }
+
+    #[inline(always)]
+    fn review(&self, frame: &mut Frame, renewals: &mut Vec<Renewal>) {
         frame.slack = Real::MAX;
         let mut proxy = frame.first_proxy;
         while proxy != NONE {
             let Proxy { piece, next, .. } = &self.proxies[proxy];
             let (slack, renewal) = self.bounds[proxy as usize].review(piece, frame, self.tolerances);
             frame.slack = min(frame.slack, slack);
-            if !renewal.searches.is_empty() {
-                renewals.push(Renewal { proxy, ..renewal });
-            }
+            renewals.push(Renewal { proxy, ..renewal });
+            renewals.truncate(renewals.len() - usize::from(renewal.searches.is_empty()));
             proxy = *next;
         }
     }
@@ -117,7 +126,7 @@ impl Space {
             let count = words.len();
             let tasks = frames.chunks_mut(OWNERS_PER_TASK).zip(words).zip(outboxes(&mut self.outboxes, count));
             self.executor.for_each_if(is_large, tasks, |((frames, words), outbox)| {
-                ones(words).for_each(|owner| reviewer.review(&mut frames[owner as usize], &mut outbox.boxes));
+                dispatch!(backend(&self.executor), _simd => reviewer.review_all(frames, words, &mut outbox.boxes));
             });
             self.apply_renewals(count);
         }
@@ -146,6 +155,9 @@ impl Space {
     }
 
     pub(super) fn renew_boxes_of(&mut self, owner: u32) {
+        if self.frames[owner as usize].slack >= self.frames[owner as usize].travel {
+            return;
+        }
         let reviewer = Reviewer { proxies: &self.proxies, bounds: &self.bounds, tolerances: &self.tolerances };
         reviewer.review(&mut self.frames[owner as usize], &mut outboxes(&mut self.outboxes, 1)[0].boxes);
         self.apply_renewals(1);

@@ -25,7 +25,7 @@ const SURPRISE: Real = 0.25;
 const HASTE: Real = 2.0;
 
 /// As a multiple of its leeway: from here on, it is held against moving pieces too.
-const GREAT_SURPRISE: Real = 2.5;
+const GREAT_SURPRISE: Real = 3.0;
 
 /// As a share of its leeway: how far a turning outline may stray from the straight line that a solver takes it for.
 const SWERVE: Real = 0.5;

@@ -41,6 +41,7 @@ pub(super) struct ActiveSet {
     factor: Vec<f64>,
     factorised: usize,
     changes: Vec<f64>,
+    rotations: Vec<[f64; 2]>,
 }
 
 impl Line {
@@ -78,14 +79,12 @@ impl ActiveSet {
     /// The change in one line's rate for a unit impulse along another.
     #[inline]
     pub(super) fn response(&self, first: &Line, second: &Line) -> f64 {
-        let mut sum = 0.0;
-        for (own, other) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            if first.bodies[own] == second.bodies[other] {
-                let inverse_mass = &self.inverse_masses[first.bodies[own]];
-                sum += first.jacobian[own].component_mul(inverse_mass).dot(&second.jacobian[other]);
-            }
-        }
-        sum
+        let at = |side: usize| {
+            let other = second.bodies.iter().position(|&body| body == first.bodies[side]);
+            let inverse_mass = &self.inverse_masses[first.bodies[side]];
+            other.map_or(0.0, |other| first.jacobian[side].component_mul(inverse_mass).dot(&second.jacobian[other]))
+        };
+        at(0) + at(1)
     }
 
     #[inline]
@@ -142,7 +141,28 @@ impl ActiveSet {
         self.lines[index].is_free = false;
         if let Some(place) = self.free.iter().position(|&free| free == index) {
             self.free.remove(place);
-            self.factorised = self.factorised.min(place);
+            if place < self.factorised {
+                self.drop_from_factor(place);
+            }
+        }
+    }
+
+    /// Takes a row and its column out of the factor. Givens rotations fold that column into the later ones.
+    fn drop_from_factor(&mut self, place: usize) {
+        self.factorised -= 1;
+        self.rotations.clear();
+        for row in place..self.factorised {
+            let (old, new) = (start_of(row + 1), start_of(row));
+            self.factor.copy_within(old..old + place, new);
+            let mut spare = self.factor[old + place];
+            for (column, &[cos, sin]) in (place..).zip(&self.rotations) {
+                let entry = self.factor[old + column + 1];
+                (self.factor[new + column], spare) = (cos * entry + sin * spare, cos * spare - sin * entry);
+            }
+            let diagonal = 1.0 / self.factor[old + row + 1];
+            let inverse = 1.0 / (diagonal * diagonal + spare * spare).sqrt();
+            self.factor[new + row] = inverse;
+            self.rotations.push([diagonal * inverse, spare * inverse]);
         }
     }
 

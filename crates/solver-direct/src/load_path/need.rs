@@ -62,6 +62,11 @@ const LEAST_BUCKLING: Real = 0.05;
 /// Among this many closed loops, a column that is not bonded to its neighbours is taken to stand twice as tall.
 const BRACING_LOOPS: Real = 300.0;
 
+/// In a pile of well over so many closed loops, a course that moves by this share of its height in a step is tumbling,
+/// and no part of a column.
+const TUMBLING_LOOPS: Real = 50.0;
+const TUMBLING: Real = 0.02;
+
 /// What judging a link takes.
 #[derive(Clone, Copy)]
 pub(crate) struct Gauge<'a> {
@@ -164,7 +169,7 @@ impl Gauge<'_> {
         let plain = crowding * tolerance(CONTACT_TOLERANCE, thinner, problem);
         let mut tolerance = plain;
 
-        let weight = |body: &RigidBody| body.acceleration.dot(&first.normal).abs() / inverse_mass_of(body);
+        let weight = |body: &RigidBody| length(body.acceleration) / inverse_mass_of(body);
         let heavier = [a, b].into_iter().filter(|body| inverse_mass_of(body) > 0.0).map(weight).fold(0.0, max);
         if contact.count == 2 && heavier > 0.0 && a.inverse_inertia + b.inverse_inertia > 0.0 {
             let (height, width) = (thicknesses.fold(0.0, max), cross(last.arms[1] - first.arms[1], first.normal));
@@ -175,7 +180,9 @@ impl Gauge<'_> {
             let bond = min(2.0 * max(offset(0, a), offset(1, b)) / max(width.abs(), 1e-9), 1.0);
             let courses = load / (heavier * (1.0 + loops * (bond * bond + loops / (BRACING_LOOPS * BRACING_LOOPS))));
             let share = if a.is_dynamic() && b.is_dynamic() { BUCKLING_TOLERANCE / courses } else { TIPPING_TOLERANCE };
-            tolerance = min(max(share * width * width / (height * courses), LEAST_BUCKLING * tolerance), tolerance);
+            let stirring = min(length(a.velocity), length(b.velocity)) + length(b.velocity - a.velocity);
+            let least = LEAST_BUCKLING + loops / (loops + TUMBLING_LOOPS) * stirring * problem.dt / (TUMBLING * height);
+            tolerance = min(max(share * width * width / (height * courses), least * tolerance), tolerance);
         }
         Some(Strain {
             equation: 0,

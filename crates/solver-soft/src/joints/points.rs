@@ -49,10 +49,9 @@ impl PointsWork {
         let ([mut a, mut b], mut error) = self.span.now(simd, now);
         let ([mass_a, mass_b], gap) = (now.split_masses, error.dot(error));
         if !(kind.is_soft || kind.is_capped) {
-            let share = mass_a.angular * (mass_a.angular + mass_b.angular).recip_or_zero();
             let reach = (a.dot(a) + b.dot(b)) * (LARGEST_SHIFT * LARGEST_SHIFT);
-            let shift = error * (reach / (reach + gap + 1e-30));
-            (a, b) = (a + shift * share, b + shift * (share - 1.0));
+            let shift = error * (reach * ((reach + gap) * (mass_a.angular + mass_b.angular)).recip_or_zero());
+            (a, b) = (a + shift * mass_a.angular, b - shift * mass_b.angular);
         }
         let (turned_a, turned_b, linear) = (a * mass_a.angular, b * mass_b.angular, mass_a.linear + mass_b.linear);
         let mut xx = linear.x + (turned_a.y * a.y + turned_b.y * b.y);

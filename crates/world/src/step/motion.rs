@@ -4,6 +4,8 @@ use jostle2d_collision::internal::{Frame, Risk};
 use jostle2d_dynamics::{Motion, RigidBody};
 use jostle2d_math::internal::{length, max, ones};
 use jostle2d_math::{Real, Vector};
+use jostle2d_parallel::dispatch;
+use jostle2d_parallel::internal::backend;
 
 use crate::body::Pace;
 use crate::builder::Settings;
@@ -71,9 +73,9 @@ impl World {
             .zip(self.space.frames_mut().chunks_mut(BODIES_PER_TASK));
         let tasks = hot.zip(rest).zip(awake.chunks(BODIES_PER_TASK / 64));
         executor.for_each_if(is_large, tasks, |(((states, motions), (paces, frames)), words)| {
-            for i in ones(words).map(|index| index as usize) {
+            dispatch!(backend(&executor), _simd => for i in ones(words).map(|index| index as usize) {
                 carry_out(&motions[i], &mut states[i], &mut paces[i], &mut frames[i], settings);
-            }
+            });
         });
     }
 
@@ -101,7 +103,7 @@ fn is_sane(motion: &Motion) -> bool {
     (motion.velocity.abs() + motion.shift.abs()).sum() + motion.angular_velocity.abs() + motion.turn.abs() < SANE
 }
 
-#[inline]
+#[inline(always)]
 fn carry_out(motion: &Motion, state: &mut RigidBody, pace: &mut Pace, frame: &mut Frame, settings: &Settings) {
     state.advance(motion);
     cap_speed(state, settings);

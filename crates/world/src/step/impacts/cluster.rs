@@ -16,9 +16,13 @@ const MOST_JOINT_ROWS: usize = 100;
 /// Among so many other impacts in a pile, a cluster has half as many bodies.
 const HALVING_CROWD: Real = 4.0;
 
-/// So it has on an island with so many closed loops: a few more than a rack of billiard balls. In a larger pile, nobody
-/// can tell what a bounce should be.
-const PILE_LOOPS: Real = 32.0;
+/// So it has on an island of so many bodies, for a dull impact and for one that may bounce. In a larger pile, nobody can
+/// tell what should come of it.
+const HALVING_SIZES: [Real; 2] = [20.0, 40.0];
+
+/// A cluster takes on no more contacts with new bodies once it has this many more points than bodies: those of a rack of
+/// billiard balls, or of a stack of as many boxes.
+const SPARE_POINTS: usize = 16;
 
 /// What a body strikes is as good as a wall once it is this many times as heavy.
 const MASS_RATIO: Real = 100.0;
@@ -83,10 +87,12 @@ impl Cluster {
         self.joint_rows.clear();
         self.points.clear();
         let (bodies, dt) = (world.space.owners_of(pair), world.settings.dt);
-        let loops = world.pile(bodies) as Real;
+        let size = world.islands.size(world.island_of(bodies)) as Real;
+        let may_bounce = world.space.tag(pair).is_some_and(|slot| world.contacts.bouncy.contains(slot));
+        let size = size / HALVING_SIZES[usize::from(may_bounce)];
         self.room =
             [bodies[1], bodies[0]].map(|other| MASS_RATIO / world.bodies.states[other as usize].inverse_mass.max());
-        let most = 2.5 + (MOST_BODIES - 4.0) / (1.0 + (loops / PILE_LOOPS) * (loops / PILE_LOOPS));
+        let most = 1.5 + (MOST_BODIES - 3.0) / (1.0 + size * size * size);
         self.most_bodies = 2 + (most / (1.0 + crowd / HALVING_CROWD)) as usize;
         self.time = time;
         // The lighter body goes first. It has the pair's own contact, and the other may not have to be looked at.
@@ -105,7 +111,7 @@ impl Cluster {
                     for &other in &*pairs {
                         let paths = |body| flights.path(&world.bodies, body, dt);
                         let owners = world.space.owners_of(other);
-                        if (self.may_link(world, next, owners)
+                        if (self.may_link(world, next, owners, self.points.len() < self.members.len() + SPARE_POINTS)
                             || (self.is_wall(1) && owners.contains(&self.members[1].body)))
                             && let Some(manifold) = world.space.contact_at(other, &paths, time)
                             && let Some(slot) = world.contact_of(other, &manifold, hooks)
@@ -137,11 +143,11 @@ impl Cluster {
     }
 
     /// Whether a link of the member that is being visited is yet to be added, and there is room for its other body.
-    fn may_link(&self, world: &World, visited: usize, [a, b]: [u32; 2]) -> bool {
+    fn may_link(&self, world: &World, visited: usize, [a, b]: [u32; 2], may_grow: bool) -> bool {
         let other = if a == self.members[visited].body { b } else { a };
         let has_room = || {
             self.members.len() < self.most_bodies
-                && self.joint_rows.len() < MOST_JOINT_ROWS
+                && may_grow
                 && self.room[self.members[visited].side] > 0.0
                 && self.time >= world.space.frame(other).earliest_time()
         };
@@ -179,7 +185,9 @@ impl Cluster {
     fn add_joints(&mut self, world: &World, flights: &Flights, visited: usize) {
         for &slot in &world.bodies.joints[self.members[visited].body] {
             let joint = &world.constraints.joints[slot as usize];
-            if !(world.constraints.roster.is_active(slot) && self.may_link(world, visited, joint.bodies())) {
+            if !(world.constraints.roster.is_active(slot)
+                && self.may_link(world, visited, joint.bodies(), self.joint_rows.len() < MOST_JOINT_ROWS))
+            {
                 continue;
             }
             let members = self.link(world, flights, visited, joint.bodies());
