@@ -18,7 +18,7 @@ const BODIES_PER_TASK: usize = 1024;
 const FEWEST_TO_SHARE: usize = 1000;
 
 /// A motion whose numbers add up to more than this has gone wrong.
-const SANE: Real = 1e18;
+pub(super) const SANE: Real = 1e18;
 
 /// In metres: the contact margin. An acceleration that moves a body less than this in a step needs no sweep.
 const SLIGHT_PUSH: Real = 0.02;

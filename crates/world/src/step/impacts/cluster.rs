@@ -7,6 +7,7 @@ use jostle2d_math::{Real, Vector};
 
 use super::flights::Flights;
 use crate::contacts::place_contact;
+use crate::step::motion::SANE;
 use crate::{Hooks, World};
 
 /// The cost grows with the cube of this. What lies beyond is reached by a later impact, or by the next step's solver.
@@ -87,9 +88,11 @@ impl Cluster {
         self.joint_rows.clear();
         self.points.clear();
         let (bodies, dt) = (world.space.owners_of(pair), world.settings.dt);
+        // The pair's own contact comes first, since it wakes a sleeper.
+        let manifold = world.space.contact_at(pair, &|body| flights.path(&world.bodies, body, dt), time);
+        let Some(own) = manifold.and_then(|manifold| world.contact_of(pair, &manifold, hooks)) else { return };
         let size = world.islands.size(world.island_of(bodies)) as Real;
-        let may_bounce = world.space.tag(pair).is_some_and(|slot| world.contacts.bouncy.contains(slot));
-        let size = size / HALVING_SIZES[usize::from(may_bounce)];
+        let size = size / HALVING_SIZES[usize::from(world.contacts.bouncy.contains(own))];
         self.room =
             [bodies[1], bodies[0]].map(|other| MASS_RATIO / world.bodies.states[other as usize].inverse_mass.max());
         let most = 1.5 + (MOST_BODIES - 3.0) / (1.0 + size * size * size);
@@ -246,6 +249,13 @@ impl Cluster {
         }
         self.solver.strike();
         bounces
+    }
+
+    /// Whether the solver's last answer can be used. Extreme masses and sizes may overflow it.
+    pub(super) fn is_sane(&self) -> bool {
+        let changes = (0..self.members.len()).map(|member| self.solver.change(member));
+        let impulses = (0..self.joint_rows.len() + self.points.len()).map(|row| self.solver.blow(row).impulse);
+        changes.map(|(change, spin)| change.abs().sum() + spin.abs()).chain(impulses.map(Real::abs)).all(|size| size < SANE)
     }
 
     /// Where a point is in the world.

@@ -226,7 +226,9 @@ impl Impacts {
         self.count += 1;
         self.cluster.gather(world, hooks, &self.flights, (pair, time, is_crush), crowd);
         let bounces = self.cluster.strike(world);
-        self.note_blows(world);
+        if self.cluster.is_sane() {
+            self.note_blows(world);
+        }
         self.redirect(world, pair, meeting, bounces);
 
         for (member, &(shift, turn)) in self.cluster.members.iter().zip(&self.changes) {

@@ -84,7 +84,7 @@ impl Impacts {
 
     /// Visits the members that the solver's last answer has moved.
     fn each_change(&mut self, mut visit: impl FnMut(&mut Self, usize, (Vector, Real))) {
-        for member in 0..self.cluster.members.len() {
+        for member in 0..if self.cluster.is_sane() { self.cluster.members.len() } else { 0 } {
             let change = self.cluster.solver.change(member);
             if change != (Vector::zeros(), 0.0) {
                 visit(self, member, change);
