@@ -97,6 +97,7 @@ impl Contacts {
         self.details[slot as usize].shapes = shapes;
         self.grips.take(slot);
         self.kept_forces.take(slot);
+        self.blows.remove(slot);
         self.set_mixture(slot, mixture);
         slot
     }

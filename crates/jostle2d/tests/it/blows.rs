@@ -230,6 +230,21 @@ fn a_gas_under_gravity_keeps_its_energy() {
 }
 
 #[test]
+fn a_gas_keeps_its_energy_however_dense() {
+    for radius in [0.2, 0.4, 0.45] {
+        let (mut world, mut random) = (weightless(), Rng::with_seed(19));
+        world.add(Body::fixed().shape(Shape::closed_chain([[0.0, 0.0], [12.0, 0.0], [12.0, 12.0], [0.0, 12.0]])));
+        for i in 0..144 {
+            let ball = Body::dynamic().mass(1.0).position([0.5 + (i % 12) as Real, 0.5 + (i / 12) as Real]);
+            let velocity = Rotation::new(7.0 * random.f32()) * Vector::new(4.0, 0.0);
+            world.add(ball.velocity(velocity).shape(Shape::circle(radius).restitution(1.0).friction(0.0)));
+        }
+        world.run(300);
+        assert_near(world.bodies().map(|body| body.kinetic_energy()).sum::<Real>() / (144.0 * 8.0), 1.0, 0.01);
+    }
+}
+
+#[test]
 fn no_blow_among_rough_shapes_gains_energy() {
     let mut random = Rng::with_seed(18);
     for case in 0..150 {
@@ -252,7 +267,27 @@ fn no_blow_among_rough_shapes_gains_energy() {
             world.step();
             let energy: Real = world.bodies().map(|body| body.kinetic_energy()).sum();
             assert!(energy < 1.01 * least, "case {case}, step {step}: {energy} J after {least} J");
-            least = least.min(energy).min(1e30);
+            least = least.min(energy);
         }
+    }
+}
+
+#[test]
+fn a_pile_of_lively_balls_comes_to_rest_at_the_height_of_a_dull_one() {
+    for (columns, rows) in [(1, 60), (4, 4), (12, 25)] {
+        let mean_height = |restitution: Real| {
+            let (mut world, half) = (crate::support::open_air(), 0.275 * columns as Real);
+            world.add(Body::fixed().shape(Shape::chain([[-half, 60.0], [-half, 0.0], [half, 0.0], [half, 60.0]])));
+            for i in 0..columns * rows {
+                let place = [
+                    0.55 * (i % columns) as Real + 0.27 + 0.002 * (i % 5) as Real - half,
+                    0.5 + 0.55 * (i / columns) as Real,
+                ];
+                world.add(Body::dynamic().position(place).shape(Shape::circle(0.25).restitution(restitution)));
+            }
+            world.run(600);
+            world.bodies().map(|body| body.position().y).sum::<Real>() / (columns * rows) as Real
+        };
+        assert_near(mean_height(0.9) / mean_height(0.0), 1.0, 0.08);
     }
 }

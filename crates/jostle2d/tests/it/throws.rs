@@ -21,7 +21,7 @@ struct Throw {
 }
 
 impl Throw {
-    /// `offset` is given the height at which the two would just graze, and the least size.
+    /// `offset` is given the height at which the two would just graze, and their sizes.
     fn new(random: &mut Rng, offset: impl FnOnce(&mut Rng, Real, [Real; 2]) -> Real) -> Self {
         let (mut world, restitution) = (weightless(), [0.0, 0.0, 0.5, 1.0][random.usize(..4)]);
         let sizes = [(); 2].map(|()| logarithmic(random, 1e-3, 100.0));

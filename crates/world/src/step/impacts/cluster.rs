@@ -255,7 +255,10 @@ impl Cluster {
     pub(super) fn is_sane(&self) -> bool {
         let changes = (0..self.members.len()).map(|member| self.solver.change(member));
         let impulses = (0..self.joint_rows.len() + self.points.len()).map(|row| self.solver.blow(row).impulse);
-        changes.map(|(change, spin)| change.abs().sum() + spin.abs()).chain(impulses.map(Real::abs)).all(|size| size < SANE)
+        changes
+            .map(|(change, spin)| change.abs().sum() + spin.abs())
+            .chain(impulses.map(Real::abs))
+            .all(|size| size < SANE)
     }
 
     /// Where a point is in the world.

@@ -28,7 +28,10 @@ use crate::{Hooks, World};
 const MOST_EFFORT: u32 = 256;
 
 /// A blow on a wall costs one. Any other impact may set off more, and costs this.
-const GREAT_EFFORT: u32 = 4;
+const GREAT_EFFORT: Real = 4.0;
+
+/// Among so many other impacts in a pile, one between moving bodies costs twice as much.
+const DOUBLING_CROWD: Real = 16.0;
 
 /// As a share of its leeway: a body that closes on a wall by less in a step is left to the next step's solver.
 const GENTLE: Real = 0.2;
@@ -84,10 +87,10 @@ impl Eq for Due {}
 impl World {
     /// Just before the solver.
     pub(super) fn withhold_impacts(&mut self) {
-        self.contacts.blows.clear();
-        self.constraints.blows.clear();
         let mut impacts = std::mem::take(&mut self.impacts);
         impacts.withhold(self);
+        self.contacts.blows.clear();
+        self.constraints.blows.clear();
         self.impacts = impacts;
     }
 
@@ -256,9 +259,11 @@ impl Impacts {
     /// Charges a pair's bodies for an impact, and says whether it is to be solved.
     fn afford(&mut self, world: &World, pair: u32, Meeting { time, is_crush }: Meeting) -> bool {
         let (is_wall, body) = (world.space.has_fixed_side(pair), world.lighter_of(world.space.owners_of(pair)));
+        let crowding = if is_wall { 1.0 } else { 1.0 + self.crowd(world, [body; 2]) / DOUBLING_CROWD };
         let flight = self.flights.entry(&world.bodies, body, world.settings.dt);
         if flight.effort < if is_wall { MOST_EFFORT } else { MOST_EFFORT / 2 } {
-            flight.effort += if is_wall && !is_crush { 1 } else { GREAT_EFFORT };
+            flight.effort +=
+                if is_wall && !is_crush { 1 } else { min(GREAT_EFFORT * crowding, MOST_EFFORT as Real / 4.0) as u32 };
             return true;
         }
         if is_wall {

@@ -27,6 +27,12 @@ const AT_ONCE: Real = 0.25;
 /// On an island of more bodies than this, nothing lands level.
 const LARGEST_LANDING: u32 = 16;
 
+/// In steps of the pull. What closes faster than that is no pile rattling under its weight, but a gas.
+const RATTLING: Real = 20.0;
+
+/// In bodies and in closed loops: more than a rack of billiard balls.
+const SMALLEST_PILE: u32 = 20;
+
 /// For so many impacts in a pile, or so many bodies, one more of a body's neighbours smothers its bounces.
 const IMPACTS_PER_NEIGHBOR: Real = 8.0;
 const BODIES_PER_NEIGHBOR: Real = 32.0;
@@ -81,8 +87,14 @@ impl Impacts {
                     (world.contacts.all[slot].bodies, world.contacts.details[slot as usize].restitution);
                 let restitution = world.smothered(restitution, bodies, self.crowd(world, bodies));
                 if restitution > 0.0 {
+                    let is_piled = world.pile(bodies) >= SMALLEST_PILE && world.neighbors(bodies) >= 1.0;
+                    let has_carried = is_piled && world.contact_impulse(slot) > 0.0;
                     self.withhold_points(world, slot, |world, [a, b], point, speed| {
-                        restitution * speed > world.least_bounce(a, b, point.normal, restitution)
+                        // A pile rests on its contacts, and bounces alone would not hold it up.
+                        let (dt, pull) = (world.settings.dt, max(length(a.acceleration), length(b.acceleration)));
+                        let is_pressed = has_carried || point.gap < -speed * dt - world.space.tolerances().graze;
+                        !(is_pressed && speed < RATTLING * pull * dt)
+                            && restitution * speed > world.least_bounce(a, b, point.normal, restitution)
                     });
                 }
             }
@@ -193,15 +205,18 @@ impl World {
         max(SHORTEST_BOUNCE * max(pull(a), pull(b)) * self.settings.dt, 0.5 * self.settings.sleep_speed)
     }
 
-    /// What would be left of a bounce in a pile, if each neighbour took as much of it as the bounce itself does. It goes
-    /// by the freer of the two bodies, so a ball that falls on the pile keeps all of it.
+    /// What would be left of a bounce in a pile, if each blow among the neighbours took as much of it as the bounce itself.
     pub(super) fn smothered(&self, restitution: Real, bodies: [u32; 2], crowd: Real) -> Real {
+        let (others, pile) = (self.neighbors(bodies), self.pile(bodies) as Real / BODIES_PER_NEIGHBOR);
+        // On a pile at rest, a ball may well land on two things.
+        let neighbors = max(max(min(others, crowd / IMPACTS_PER_NEIGHBOR), min(others - 1.0, pile - 1.0)), 0.0);
+        restitution - max(1.0 - restitution, 0.0) * neighbors * neighbors
+    }
+
+    /// How many other contacts with dynamic bodies the freer body of a contact has. A ball that falls on a pile has none.
+    fn neighbors(&self, bodies: [u32; 2]) -> Real {
         let dynamic = bodies.into_iter().filter(|&body| self.bodies.paces[body as usize].is_dynamic);
         let own = dynamic.clone().count() as Real - 1.0;
-        let others = dynamic.map(|body| Real::from(self.space.frame(body).contact_count())).fold(Real::MAX, min) - own;
-        // On a pile at rest, a ball may well land on two things.
-        let pile = self.pile(bodies) as Real / BODIES_PER_NEIGHBOR;
-        let neighbors = max(min(others, crowd / IMPACTS_PER_NEIGHBOR), min(others - 1.0, pile - 1.0));
-        restitution - max(1.0 - restitution, 0.0) * max(neighbors, 0.0)
+        dynamic.map(|body| Real::from(self.space.frame(body).contact_count())).fold(Real::MAX, min) - own
     }
 }
