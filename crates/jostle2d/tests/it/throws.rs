@@ -207,3 +207,17 @@ fn no_load_presses_a_body_through_a_thin_floor() {
         }
     }
 }
+
+#[test]
+fn a_ricochet_wakes_and_strikes_a_sleeper_in_the_same_step() {
+    let mut world = weightless();
+    world.add(Body::fixed().position([2.0, 0.0]).shape(Shape::rectangle(0.1, 4.0).friction(0.0)));
+    let ball = Body::dynamic().shape(Shape::circle(0.1).restitution(1.0).friction(0.0));
+    (0..50).for_each(|i| _ = world.add(ball.clone().position([i as Real, 10.0]).asleep(true)));
+    let sleeper = world.add(ball.clone().mass(1.0).position([-1.0, 0.0]).asleep(true));
+    world.run(64);
+    world.add(ball.mass(3.0).velocity([400.0, 0.0]));
+    world.step();
+    // The cap on speed leaves 500 of its 600 m/s.
+    assert_near(world.get(sleeper).velocity().x, -500.0, 0.1);
+}

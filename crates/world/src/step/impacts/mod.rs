@@ -258,9 +258,9 @@ impl Impacts {
 
     /// Charges a pair's bodies for an impact, and says whether it is to be solved.
     fn afford(&mut self, world: &World, pair: u32, Meeting { time, is_crush }: Meeting) -> bool {
-        let (is_wall, body) = (world.space.has_fixed_side(pair), world.lighter_of(world.space.owners_of(pair)));
-        let crowding = if is_wall { 1.0 } else { 1.0 + self.crowd(world, [body; 2]) / DOUBLING_CROWD };
-        let flight = self.flights.entry(&world.bodies, body, world.settings.dt);
+        let (is_wall, bodies) = (world.space.has_fixed_side(pair), world.space.owners_of(pair));
+        let crowding = if is_wall { 1.0 } else { 1.0 + self.crowd(world, bodies) / DOUBLING_CROWD };
+        let flight = self.flights.entry(&world.bodies, world.lighter_of(bodies), world.settings.dt);
         if flight.effort < if is_wall { MOST_EFFORT } else { MOST_EFFORT / 2 } {
             flight.effort +=
                 if is_wall && !is_crush { 1 } else { min(GREAT_EFFORT * crowding, MOST_EFFORT as Real / 4.0) as u32 };
