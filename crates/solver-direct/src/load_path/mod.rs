@@ -23,6 +23,10 @@ const RELEASE: Real = 0.7;
 /// That of a link which is taken before it has shown any. It is the least at which a link keeps no error.
 const PRESUMED_NEED: Real = 2.0;
 
+/// In metres: how far the contacts of a heap give when every link is taken. With no give, nothing decides how they share
+/// their load, so it wanders from one to the next until one slips.
+const HEAP_GIVE: Real = 5e-4;
+
 /// No greater need is remembered, so that a blow is soon forgotten.
 const GREATEST_NEED: Real = 30.0;
 
@@ -110,7 +114,10 @@ impl LoadPath {
             self.whole = whole;
         }
         if let Extent::AllIslands { .. } = extent {
-            self.records.iter_mut().flat_map(|record| &mut record.rows).for_each(|row| row.slop = 0.0);
+            for Record { link, slackness, rows, .. } in &mut self.records {
+                let most = if let Link::Contact(_) = link { HEAP_GIVE * gauge.problem.units_per_meter } else { 0.0 };
+                rows.iter_mut().for_each(|row| row.slop = min(row.slop, most * *slackness));
+            }
         }
         self.sort();
     }

@@ -77,10 +77,11 @@ impl System {
             let turn = self.direction.iter().map(|mending| mending.z.abs()).fold(0.0, f64::max) * h64;
             let is_strained = |(line, (_, row)): (&Line, &(_, RowState))| row.misfit > 0.0 && line.leverage != [0.0; 2];
             if turn <= LARGEST_TURN && !(attempt == 1 && self.lines.iter().zip(&self.rows).any(is_strained)) {
-                return;
+                break;
             }
             if attempt == ATTEMPTS {
-                return self.direction.iter_mut().for_each(|mending| *mending *= LARGEST_TURN / turn);
+                self.direction.iter_mut().for_each(|mending| *mending *= LARGEST_TURN / turn);
+                break;
             }
             // Near a straight line a chain gains length only by turning far, and one that is too short would zigzag.
             // The pull of the mending itself stiffens it, as that of a load does.
@@ -94,6 +95,16 @@ impl System {
             }
             self.direction.fill(Triple::zeros());
             self.is_factorised = false;
+        }
+        self.limit_mending(limit.into());
+    }
+
+    /// A body that is wedged between two contacts must slide far to mend a little, and would land in its neighbours.
+    fn limit_mending(&mut self, limit: f64) {
+        let loose = (0..).zip(&self.direction).filter(|&(rank, _)| !self.jointed.contains(rank));
+        let fastest = loose.map(|(_, mending)| mending.xy().norm_squared()).fold(0.0, f64::max).sqrt();
+        if fastest > limit {
+            self.direction.iter_mut().for_each(|mending| *mending *= limit / fastest);
         }
     }
 

@@ -67,7 +67,9 @@ impl System {
             let (force, slip) = (line.assumed(&self.velocities), line.rate(&self.velocities) - line.target);
             if force != 0.0 {
                 line.weight = line.weight.min((force / slip).abs());
-                (line.mending_weight, line.base, line.mending, line.state) = (line.weight, 0.0, 0.0, State::Free);
+                // No damper is stiffer than the line itself. One that hardly slips keeps the rest of its force.
+                line.base = if force * slip < 0.0 { force + line.weight * slip } else { force };
+                (line.mending_weight, line.mending, line.state) = (line.weight, 0.0, State::Free);
                 line.keeps_to_path = false;
                 self.is_factorised = false;
             }

@@ -46,20 +46,53 @@ fn a_wrecking_ball_smashes_a_wall_and_its_chain_holds() {
     assert_below("boxes left in place", (boxes.len() - moved.count()) as Real, 15.0);
 }
 
+/// Row and column, for a triangle of 36 boxes.
+fn triangle() -> impl Iterator<Item = (Real, Real)> {
+    (0..8).flat_map(|row| (row..8).map(move |column| (row as Real, column as Real)))
+}
+
+/// Tilted boxes of 1, 10 and 100 kg, about to fall on each other.
+fn heap(mut world: World, seed: u64) -> World {
+    let mut random = fastrand::Rng::with_seed(seed);
+    floor(&mut world, 0.0);
+    for (row, column) in triangle() {
+        let mass = [1.0, 10.0, 100.0][random.usize(..3)];
+        world.add(block([1.5 * column - 0.7 * row, 1.0 + 1.5 * row], 1.0, mass).angle(random.f32()));
+    }
+    world
+}
+
 #[test]
 fn a_pyramid_stands_still_and_a_heap_comes_to_rest() {
-    let (mut pyramid, mut heap, mut random) = (direct(), direct(), fastrand::Rng::with_seed(1));
+    let (mut pyramid, mut heap) = (direct(), heap(direct(), 1));
     floor(&mut pyramid, 0.0);
-    floor(&mut heap, 0.0);
-    for (row, column) in (0..8).flat_map(|row| (row..8).map(move |column| (row as Real, column as Real))) {
+    for (row, column) in triangle() {
         pyramid.add(block([column - 0.5 * row, 0.5 + row], 1.0, 1.0));
-        let mass = [1.0, 10.0, 100.0][random.usize(..3)];
-        heap.add(block([1.5 * column - 0.7 * row, 1.0 + 1.5 * row], 1.0, mass).angle(random.f32()));
     }
     assert_below("the pyramid's speed", pyramid.worst(120, top_speed), 0.01);
     let start = head(&heap);
     assert_below("the heap's gain of head", heap.worst(420, head) - start, 0.0);
     assert_below("the heap's speed", heap.worst(30, top_speed), 0.05);
+}
+
+#[test]
+fn no_box_of_a_heap_jumps_and_a_heap_at_rest_stays_so() {
+    for mut world in (1..=6).flat_map(|seed| [heap(auto(), seed), heap(direct(), seed)]) {
+        let motions =
+            |world: &World| world.bodies().map(|body| (body.position(), body.velocity().norm())).collect::<Vec<_>>();
+        let (mut last, mut still_steps) = (motions(&world), 0);
+        let jump = world.worst(900, |world| {
+            if still_steps >= 30 {
+                assert!(top_speed(world) < 0.05, "a heap that had come to rest moves at {}", top_speed(world));
+            }
+            still_steps += usize::from(top_speed(world) < 0.002);
+            let before = std::mem::replace(&mut last, motions(world));
+            let beyond = before.iter().zip(&last).map(|(a, b)| (b.0 - a.0).norm() - a.1.max(b.1) * world.dt());
+            beyond.fold(0.0, Real::max)
+        });
+        assert_below("the way that a box went beyond its speed", jump, 0.1);
+        assert!(still_steps >= 30, "the heap never came to rest");
+    }
 }
 
 #[test]
