@@ -18,6 +18,10 @@ const DEEPEST: Real = 0.75;
 /// Enough that a ball in a curved lane does not sink a little more at each link.
 const BISECTIONS: usize = 5;
 
+/// As a share of its inner radius: how far a piece goes on between two looks for a contact. So many take it past a corner.
+const STRIDE: Real = 0.5;
+const MOST_STRIDES: usize = 6;
+
 /// Gives each owner's path, with its start measured from the owner's frame.
 type Paths<'a> = &'a dyn Fn(u32) -> Path;
 
@@ -132,8 +136,22 @@ impl<'a> PairSweep<'a> {
         }
         // A centre that is inside already is the solver's to push out.
         let gap = Some(sweep.gap(from)).filter(|&gap| gap > -self.thickness || !sweep.has_center_inside(from))?;
-        let time = sweep.until(from, min(-deepest, gap - 2.0 * tolerance))?;
-        Some((Meeting { time, is_crush: true }, self.manifold_at(time, Real::MAX)?))
+        self.first_crush(from, min(-deepest, gap - 2.0 * tolerance))
+    }
+
+    /// When the gap is first down to `level` with a contact.
+    ///
+    /// A piece that slides along deep in a wall is as deep in each next link from its very corner on, where it has none.
+    fn first_crush(&self, from: Real, level: Real) -> Option<(Meeting, Manifold)> {
+        let (mut time, stride) = (from, STRIDE * self.thickness * (1.0 - from) / self.sweep.travel(from));
+        for _ in 0..MOST_STRIDES {
+            time = self.sweep.until(time, level)?;
+            if let Some(manifold) = self.manifold_at(time, Real::MAX) {
+                return Some((Meeting { time, is_crush: true }, manifold));
+            }
+            time = Some(time + stride).filter(|&time| time < 1.0)?;
+        }
+        None
     }
 
     /// When the pieces first have a contact, and that contact. Without one, the time from which they are deep in each other.
