@@ -106,6 +106,8 @@ impl<'a> PairSweep<'a> {
     pub(super) fn meeting(&self, mut from: Real, sought: Sought) -> Option<(Meeting, Manifold)> {
         let (sweep, tolerance) = (&self.sweep, self.sweep.tolerance());
         let [first, second] = self.owners.map(|owner| &self.space.frames[owner as usize]);
+        let earliest = || max(first.earliest_time(), second.earliest_time());
+        from = if from < 0.0 { max(from, earliest()) } else { from };
         let (leeway, rest) = (min(first.leeway, second.leeway), 1.0 - from);
         let (least_travel, deepest) = match sought {
             Sought::Touch => (0.0, self.deepest()),
@@ -119,7 +121,6 @@ impl<'a> PairSweep<'a> {
             return None;
         }
         if let Sought::Touch | Sought::Blow(_) = sought {
-            let earliest = || max(first.earliest_time(), second.earliest_time());
             let is_late = sought == Sought::Touch && sweep.gap(from) < -tolerance && sweep.gap(earliest()) > tolerance;
             let (time, manifold) = self.first_touch(if is_late { earliest() } else { from })?;
             if let Some(manifold) = manifold {

@@ -209,6 +209,31 @@ fn no_load_presses_a_body_through_a_thin_floor() {
 }
 
 #[test]
+fn nothing_is_ground_through_a_bowl_by_the_blade_that_sweeps_it_round() {
+    for (radius, size, spin) in [(40.0, 0.7, 5.0), (40.0, 0.7, 15.0), (4.0, 0.1, 10.0)] {
+        let mut world = jostle2d::world().build().unwrap();
+        let corners = (0..360).map(|i| Rotation::new((i as Real).to_radians()) * Vector::x() * radius);
+        world.add(Body::fixed().shape(Shape::closed_chain(corners).friction(0.1)));
+        let hub = [0.0, -0.5 * radius];
+        let blade = world.add(Body::dynamic().position(hub).shape(Shape::rectangle(2.0 * size, radius).friction(0.0)));
+        world.add_constraint(Revolute::at(hub).motor(Motor::speed(spin, 1e12)).to_world(blade)).unwrap();
+        let shapes = solid_shapes(size);
+        let bits: Vec<_> = (0..300)
+            .map(|i| {
+                let place = Vector::new((i % 30) as Real + 2.0, (i / 30) as Real) * size - Vector::y() * 0.75 * radius;
+                let place = if place.norm() < radius - size { place } else { place + Vector::y() * 11.0 * size };
+                world.add(Body::dynamic().position(place).shape(shapes[i % 6].clone().friction(0.1)))
+            })
+            .collect();
+        for step in 0..120 {
+            world.step();
+            let farthest = bits.iter().map(|&bit| world.get(bit).center_of_mass().norm()).fold(0.0, Real::max);
+            assert!(farthest < radius, "{radius} m at {spin} rad/s: {farthest} m out in step {step}");
+        }
+    }
+}
+
+#[test]
 fn a_ricochet_wakes_and_strikes_a_sleeper_in_the_same_step() {
     let mut world = weightless();
     world.add(Body::fixed().position([2.0, 0.0]).shape(Shape::rectangle(0.1, 4.0).friction(0.0)));

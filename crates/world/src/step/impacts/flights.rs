@@ -73,17 +73,16 @@ impl Flight {
         let before = self.path;
         self.path = Path { shift: velocity - bend * (time - 0.5), turn, bend, ..before };
         let place = |path: &Path| Path { turn: 0.0, ..*path }.at(time).position;
-        self.displace(place(&before) - place(&self.path), (before.turn - turn) * time);
-        self.since = time;
+        self.displace(time, place(&before) - place(&self.path), (before.turn - turn) * time);
     }
 
-    /// Moves the whole path.
-    pub(super) fn displace(&mut self, shift: Vector, turn: Real) {
+    /// Moves the path from this time on.
+    pub(super) fn displace(&mut self, time: Real, shift: Vector, turn: Real) {
         self.path.start.position += shift;
         if turn != 0.0 {
             self.path.start.rotation = Rotation::new(turn) * self.path.start.rotation;
         }
-        (self.tilt, self.version) = (self.tilt + turn, self.version + 1);
+        (self.tilt, self.since, self.version) = (self.tilt + turn, time, self.version + 1);
     }
 }
 

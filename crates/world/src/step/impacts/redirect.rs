@@ -37,7 +37,7 @@ impl Impacts {
         });
         self.part_paths(world, pair, time);
         if is_crush {
-            self.lift(world, pair);
+            self.lift(world, pair, time);
         }
     }
 
@@ -65,7 +65,7 @@ impl Impacts {
         });
     }
 
-    fn lift(&mut self, world: &World, pair: u32) {
+    fn lift(&mut self, world: &World, pair: u32, time: Real) {
         let Cluster { solver, points, joint_rows, .. } = &mut self.cluster;
         let depth = |index: usize| match points[index] {
             point if point.pair == pair => min(max(-point.point.gap, 0.0), world.space.tolerances().recycle),
@@ -77,7 +77,7 @@ impl Impacts {
             let body = impacts.cluster.members[member].body;
             // A wedge would make much of a little.
             let share = most / max(length(shift) + turn.abs() * world.bodies.paces[body as usize].extent, most);
-            impacts.flights.entry(&world.bodies, body, world.settings.dt).displace(shift * share, turn * share);
+            impacts.flights.entry(&world.bodies, body, world.settings.dt).displace(time, shift * share, turn * share);
             impacts.changes[member].0 += shift * share;
         });
     }
