@@ -1,5 +1,6 @@
 //! The broad phase: proxies with new boxes look for new neighbours.
 
+use jostle2d_math::internal::NONE;
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::{Simd, backend};
 
@@ -9,6 +10,9 @@ use crate::conduct::Traits;
 /// About twenty microseconds of searching.
 const PROXIES_PER_TASK: usize = 128;
 
+/// Enough to keep the processor busy, and few enough for their queue to stay in its nearest cache.
+const PROXIES_PER_BATCH: usize = 32;
+
 /// Tasks whose pairs are made before the next are run, so that the lists of them stay short.
 const TASKS_PER_WAVE: usize = 16;
 
@@ -17,6 +21,19 @@ const MOST_PAIRS: usize = 1 << 28;
 
 /// Marks the key of a pair that exists.
 const KNOWN: u64 = 1 << 63;
+
+/// A proxy's walk through its pairs, in search of those that it has found again.
+#[derive(Clone, Copy, Default)]
+struct Walk {
+    link: u32,
+    /// A Bloom filter of the proxies that it has found.
+    filter: u64,
+    /// Where their keys are.
+    start: u32,
+    length: u32,
+    /// How many of them have not turned up yet.
+    unknown: u32,
+}
 
 #[inline]
 fn key(proxy: u32, other: u32) -> u64 {
@@ -48,8 +65,13 @@ impl Space {
 
     fn pair_up(&mut self, proxies: &[u32], outboxes: &mut [Outbox]) {
         self.executor.for_each(proxies.chunks(PROXIES_PER_TASK).zip(outboxes.iter_mut()), |(proxies, outbox)| {
-            dispatch!(backend(&self.executor), simd => for &proxy in proxies {
-                self.search(simd, proxy, outbox);
+            dispatch!(backend(&self.executor), simd => {
+                for proxies in proxies.chunks(PROXIES_PER_BATCH) {
+                    self.search_moving(simd, proxies, outbox);
+                    self.search_fixed(simd, proxies, outbox);
+                }
+                outbox.pairs.retain(|&key| self.may_pair((key >> 32) as u32, key as u32));
+                self.drop_known(simd, &mut outbox.pairs);
             });
         });
         for outbox in outboxes {
@@ -63,58 +85,84 @@ impl Space {
     }
 
     #[inline(always)]
-    fn search<S: Simd>(&self, simd: S, proxy: u32, outbox: &mut Outbox) {
-        let (own, first) = (&self.bounds[proxy as usize], outbox.pairs.len());
-        let mut offer = |other: u32| {
-            if self.may_pair(proxy, other) {
-                outbox.pairs.push(key(proxy, other));
-            }
-        };
-        let is_fixed = own.mobility == Mobility::Fixed;
-        if own.searches.contains(Searches::MOVING) {
-            outbox.visits[1] += self.trees[1].search(simd, &own.padded, |other| {
-                let theirs = &self.bounds[other as usize];
+    fn search_moving<S: Simd>(&self, simd: S, proxies: &[u32], Outbox { pairs, queue, visits, .. }: &mut Outbox) {
+        let bounds = |proxy: u32| &self.bounds[proxy as usize];
+        let searching = proxies.iter().copied().filter(|&proxy| bounds(proxy).searches.contains(Searches::MOVING));
+        visits[1] += self.trees[1].search_many(
+            simd,
+            searching,
+            |proxy| bounds(proxy).padded,
+            queue,
+            #[inline(always)]
+            |proxy, other| {
+                let (own, theirs) = (bounds(proxy), bounds(other));
                 // When both are searching, only one of them reports the pair.
-                let is_theirs = if is_fixed {
+                let is_theirs = if own.mobility == Mobility::Fixed {
                     theirs.searches.contains(Searches::FIXED)
                 } else {
                     theirs.searches.contains(Searches::MOVING) & (other <= proxy)
                 };
-                if !(is_theirs | own.searched.overlaps(&theirs.searched)) {
-                    offer(other);
-                }
-            });
-        }
-        // Only a sensor pairs with a fixed piece while neither is pushed.
-        if own.searches.contains(Searches::FIXED) && (own.mobility.is_pushed() || self.sensing_pieces > 0) {
-            outbox.visits[0] += self.trees[0].search(simd, &own.swept, |other| {
-                if !(is_fixed && other <= proxy && self.bounds[other as usize].searches.contains(Searches::FIXED)) {
-                    offer(other);
-                }
-            });
-        }
-        if outbox.pairs.len() > first {
-            self.drop_known(proxy, &mut outbox.pairs, first);
-        }
+                pairs.push(key(proxy, other));
+                pairs.truncate(pairs.len() - usize::from(is_theirs | own.searched.overlaps(&theirs.searched)));
+            },
+        );
     }
 
-    /// Sorts what a proxy has found, from the `first` on, and takes out the pairs that it has already.
+    #[inline(always)]
+    fn search_fixed<S: Simd>(&self, simd: S, proxies: &[u32], Outbox { pairs, queue, visits, .. }: &mut Outbox) {
+        let bounds = |proxy: u32| &self.bounds[proxy as usize];
+        // Only a sensor pairs with a fixed piece while neither is pushed.
+        let searching = proxies.iter().copied().filter(|&proxy| {
+            bounds(proxy).searches.contains(Searches::FIXED)
+                && (bounds(proxy).mobility.is_pushed() || self.sensing_pieces > 0)
+        });
+        visits[0] += self.trees[0].search_many(
+            simd,
+            searching,
+            |proxy| bounds(proxy).swept,
+            queue,
+            #[inline(always)]
+            |proxy, other| {
+                let is_fixed = bounds(proxy).mobility == Mobility::Fixed;
+                if !(is_fixed && other <= proxy && bounds(other).searches.contains(Searches::FIXED)) {
+                    pairs.push(key(proxy, other));
+                }
+            },
+        );
+    }
+
+    /// Sorts what each proxy of a task has found, and takes out the pairs that it has already.
     ///
-    /// The order of the pairs decides the order of the contacts, and must not hang on the trees' shapes.
-    #[inline]
-    fn drop_known(&self, proxy: u32, pairs: &mut Vec<u64>, first: usize) {
-        let found = &mut pairs[first..];
-        found.sort_unstable();
-        let mut unknown = found.len();
-        for partner in self.partners(proxy) {
-            if let Ok(index) = found.binary_search_by_key(&partner, |&key| key as u32) {
-                (found[index], unknown) = (found[index] | KNOWN, unknown - 1);
-            }
-            if unknown == 0 {
-                return pairs.truncate(first);
+    /// The order of the pairs decides the order of the contacts, and must not hang on the trees' shapes. The proxies' lists
+    /// are walked side by side, since each link of one list would have to wait for memory.
+    #[inline(always)]
+    fn drop_known<S: Simd>(&self, simd: S, keys: &mut Vec<u64>) {
+        let (mut walks, mut count, mut start) = ([Walk::default(); 2 * PROXIES_PER_TASK], 0, 0);
+        for found in keys.chunk_by_mut(|a, b| a >> 32 == b >> 32) {
+            found.sort_unstable();
+            let (link, length) = (self.proxies[(found[0] >> 32) as u32].first_pair, found.len() as u32);
+            let filter = found.iter().fold(0, |filter, key| filter | 1 << (key % 64));
+            walks[count] = Walk { link, filter, start, length, unknown: length };
+            (count, start) = (count + usize::from(link != NONE), start + length);
+        }
+        while count > 0 {
+            for index in 0..std::mem::take(&mut count) {
+                let mut walk = walks[index];
+                let (pair, side) = (&self.pairs[walk.link / 2], walk.link as usize % 2);
+                let partner = pair.proxies[1 - side];
+                walk.link = pair.next[side];
+                simd.prefetch(self.pairs.slots().as_ptr().wrapping_add(walk.link as usize / 2));
+                if walk.filter >> (partner % 64) & 1 != 0 {
+                    let found = &mut keys[walk.start as usize..][..walk.length as usize];
+                    if let Ok(index) = found.binary_search_by_key(&partner, |&key| key as u32) {
+                        (found[index], walk.unknown) = (found[index] | KNOWN, walk.unknown - 1);
+                    }
+                }
+                walks[count] = walk;
+                count += usize::from((walk.link != NONE) & (walk.unknown > 0));
             }
         }
-        pairs.extract_if(first.., |key| *key & KNOWN != 0).for_each(drop);
+        keys.retain(|key| key & KNOWN == 0);
     }
 
     #[inline]

@@ -229,6 +229,7 @@ impl Bounds {
 struct Outbox {
     boxes: Vec<boxes::Renewal>,
     pairs: Vec<u64>,
+    queue: Vec<u64>,
     visits: [usize; 2],
     changes: Vec<narrow::Outcome>,
     /// Pairs whose boxes no longer overlap.

@@ -101,12 +101,6 @@ impl Space {
         });
     }
 
-    /// The proxies that a proxy is paired with.
-    #[inline]
-    pub(super) fn partners(&self, proxy: u32) -> impl Iterator<Item = u32> + '_ {
-        self.links(proxy).map(|link| self.across(link))
-    }
-
     /// It walks the pairs of `proxy`, which should be the one that has fewer.
     pub(super) fn find_pair(&self, proxy: u32, other: u32) -> Option<u32> {
         self.links(proxy).find(|&link| self.across(link) == other).map(|link| link / 2)

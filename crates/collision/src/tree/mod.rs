@@ -3,6 +3,7 @@
 //! Moving an item only refits the boxes above it, and the tree is built anew once searching it has cost several
 //! times as much as building. Its shape is only a cache: callers sort what they find.
 
+mod batch;
 mod build;
 mod check;
 mod edit;
@@ -81,6 +82,17 @@ impl Node {
         self.high.set(lane, aabb.max);
     }
 
+    /// A bit for each child whose box overlaps `aabb`.
+    #[inline(always)]
+    fn overlapping<S: Simd>(&self, simd: S, aabb: &Aabb) -> u32 {
+        let (low_x, low_y) = (Wide::splat(simd, aabb.min.x), Wide::splat(simd, aabb.min.y));
+        let (high_x, high_y) = (Wide::splat(simd, aabb.max.x), Wide::splat(simd, aabb.max.y));
+        let (low, high) = (self.low.load(simd), self.high.load(simd));
+        let hits = (low.x.le(high_x) & low.y.le(high_y) & low_x.le(high.x) & low_y.le(high.y)).bits();
+        // A box that is endless on every side overlaps the empty lanes too.
+        hits & ((1 << self.count) - 1)
+    }
+
     #[inline]
     fn bounds(&self) -> Aabb {
         #[inline]
@@ -135,16 +147,11 @@ impl Tree {
     #[inline(always)]
     pub(crate) fn search<S: Simd>(&self, simd: S, aabb: &Aabb, mut found: impl FnMut(u32)) -> usize {
         debug_assert!(self.stale.is_empty());
-        let (low_x, low_y) = (Wide::splat(simd, aabb.min.x), Wide::splat(simd, aabb.min.y));
-        let (high_x, high_y) = (Wide::splat(simd, aabb.max.x), Wide::splat(simd, aabb.max.y));
         let mut pending = SmallVec::<[u32; 128]>::new();
         let (mut next, mut visits) = (Some(self.root), 0);
         while let Some(slot) = next {
             let node = &self.nodes[slot];
-            let (low, high) = (node.low.load(simd), node.high.load(simd));
-            let mut hits = (low.x.le(high_x) & low.y.le(high_y) & low_x.le(high.x) & low_y.le(high.y)).bits();
-            // A box that is endless on every side overlaps the empty lanes too.
-            hits &= (1 << node.count) - 1;
+            let mut hits = node.overlapping(simd, aabb);
             while hits != 0 {
                 let child = node.children[hits.trailing_zeros() as usize % LANES];
                 hits &= hits - 1;
