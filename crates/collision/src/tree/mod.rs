@@ -229,7 +229,16 @@ mod tests {
             let (probe, mut found) = (some_box(&mut random), Vec::new());
             dispatch!(backend(&Executor::serial()), simd => tree.search(simd, &probe, |item| found.push(item as usize)));
             found.sort_unstable();
-            assert!((0..boxes.len()).filter(|&i| boxes[i].is_some_and(|aabb| aabb.overlaps(&probe))).eq(found));
+            assert!((0..boxes.len()).filter(|&i| boxes[i].is_some_and(|aabb| aabb.overlaps(&probe))).eq(found.clone()));
+
+            let (probes, mut pairs) = ([probe, Aabb::new([-9.0; 2], [-9.0; 2]), probe], Vec::new());
+            dispatch!(backend(&Executor::serial()), simd => {
+                let aabb_of = |name: u32| probes[name as usize];
+                tree.search_many(simd, 0..3, aabb_of, &mut Vec::new(), |name, item| pairs.push((name, item as usize)))
+            });
+            assert!(pairs.is_sorted_by_key(|pair| pair.0));
+            pairs.sort_unstable();
+            assert!([0, 2].into_iter().flat_map(|name| found.iter().map(move |&item| (name, item))).eq(pairs));
         }
     }
 
