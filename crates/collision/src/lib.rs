@@ -21,9 +21,9 @@
 //! The work follows what moves. Each convex piece has a padded box in a tree, and looks for new neighbours only when
 //! it leaves that box. A pair of neighbours is measured again only when it has shifted enough to matter.
 
-mod conduct;
 mod filter;
 mod query;
+mod rules;
 mod space;
 mod tolerances;
 mod tree;
@@ -36,8 +36,8 @@ pub use world::CollisionWorld;
 /// Items for the other jostle2d crates. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::conduct::{Conduct, Traits};
     pub use crate::query::{Queried, query};
+    pub use crate::rules::{CollisionRules, Traits};
     pub use crate::space::{Census, Change, Frame, Meeting, Mobility, Risk, Sensed, Sought, Space};
     pub use crate::tolerances::Tolerances;
 }

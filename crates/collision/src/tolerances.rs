@@ -35,7 +35,7 @@ impl Tolerances {
             graze: 0.005 * units_per_meter,
             // Above rounding in a body 1 km across.
             touch: 0.001 * units_per_meter,
-            // More means fewer searches of the tree, but more pairs to watch.
+            // More means fewer searches of the tree, but more pairs to test.
             padding: 0.1 * units_per_meter,
         }
     }

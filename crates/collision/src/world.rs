@@ -4,8 +4,8 @@ use jostle2d_math::internal::{Arena, BitSet, Key, NONE, Pool, finite_pose, sane_
 use jostle2d_math::{Error, Pose, Real, Result, ShapeId, Vector};
 use jostle2d_parallel::Executor;
 
-use crate::conduct::Conduct;
 use crate::query::{Queried, query};
+use crate::rules::CollisionRules;
 use crate::space::{Change, Mobility, Space};
 use crate::tolerances::Tolerances;
 use crate::{Filter, Query};
@@ -57,7 +57,7 @@ impl CollisionWorld {
         let slot = id.slot();
         self.space.add_owner(slot, mobility, pose.position.into(), pose.rotation);
         self.space.set_awake(slot, mobility != Mobility::Fixed);
-        let mut add = |piece| self.space.add_piece(slot, slot, piece, &Conduct::default());
+        let mut add = |piece| self.space.add_piece(slot, slot, piece, &CollisionRules::default());
         interior(geometry, Pose::IDENTITY).into_iter().for_each(&mut add);
         pieces(geometry, Pose::IDENTITY, add);
         Ok(id)
@@ -87,8 +87,8 @@ impl CollisionWorld {
     /// Changes what a shape collides with.
     pub fn set_filter(&mut self, id: ShapeId, filter: Filter) -> Result<()> {
         let slot = self.find(id)?;
-        let conduct = Conduct { filter, ..Conduct::default() };
-        self.space.set_conduct(slot, slot, &conduct, |tag| forget(&mut self.manifolds, &mut self.live, tag));
+        let rules = CollisionRules { filter, ..CollisionRules::default() };
+        self.space.set_rules(slot, slot, &rules, |tag| forget(&mut self.manifolds, &mut self.live, tag));
         Ok(())
     }
 

@@ -134,7 +134,7 @@ impl Islands {
     }
 
     /// Makes a sleeping ring of every island that holds no `restless` body, and appends their bodies to `sleepers`.
-    pub fn lull(&mut self, awake: &[u32], restless: impl Iterator<Item = u32>, sleepers: &mut Vec<u32>) {
+    pub fn put_to_sleep(&mut self, awake: &[u32], restless: impl Iterator<Item = u32>, sleepers: &mut Vec<u32>) {
         self.nodes.iter_mut().for_each(|node| node.ring = NONE);
         for body in restless {
             let island = self.of(body);
@@ -187,7 +187,7 @@ mod tests {
         assert_eq!(islands.loops(islands.of(0)), 0);
         islands.split(&all, [[0, 1], [2, 3], [3, 4]].into_iter());
         let (mut sleepers, mut woken) = (Vec::new(), Vec::new());
-        islands.lull(&all, [1].into_iter(), &mut sleepers);
+        islands.put_to_sleep(&all, [1].into_iter(), &mut sleepers);
         islands.rouse(3, &mut woken);
         assert_eq!((sleepers, woken), (vec![2, 3, 4], vec![3, 4, 2]));
         assert!(islands.of(2) == islands.of(4) && islands.of(2) != islands.of(0));

@@ -1,4 +1,4 @@
-//! The seam between what constrains bodies and what solves for them.
+//! The interface between what constrains bodies and what solves for them.
 //!
 //! Once a step, a [`Solver`] is handed a [`Problem`]: plain slices of [`RigidBody`], [`Contact`] and [`Joint`]. It
 //! answers with a [`Motion`] for each awake body. It never sees a shape, a kind of joint or the world.
@@ -8,6 +8,7 @@
 //! when a kind is added. Contacts and equations are given in the bodies' own frames, so they can be evaluated again
 //! after any motion.
 
+mod active_list;
 mod body;
 mod contact;
 mod equation;
@@ -18,7 +19,6 @@ mod material;
 mod measure;
 mod partner;
 mod problem;
-mod roster;
 mod softness;
 mod solver;
 
@@ -36,6 +36,7 @@ pub use solver::{Solver, SolverStats};
 /// Items for the other jostle2d crates. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::active_list::ActiveList;
     pub use crate::contact::is_sound;
     pub use crate::equation::{load_equations, move_goal, save_equations};
     pub use crate::impact::{Blow, ImpactSolver, Touch};
@@ -43,6 +44,5 @@ pub mod internal {
     pub use crate::lanes::{BodyLanes, ContactLanes, ContactSource, OUT_OF_REACH};
     pub use crate::material::{Material, MaterialTable, Mixture};
     pub use crate::problem::{last_solved, unchanged, with_islands};
-    pub use crate::roster::Roster;
     pub use crate::softness::{Law, SYMPLECTIC_LIMIT, coefficients, law_of};
 }

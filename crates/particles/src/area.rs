@@ -8,7 +8,7 @@ use jostle2d_parallel::internal::Quad;
 
 use crate::Particles;
 use crate::point::Traits;
-use crate::step::{position, push, seat_of, velocity};
+use crate::step::{position, push, solver_id, velocity};
 
 #[derive(Debug, Default)]
 pub(crate) struct Areas {
@@ -96,24 +96,24 @@ impl Areas {
         let mut worst: Real = 0.0;
         for slot in self.records.live() {
             let (ring, target) = (self.ring(slot), self.records[slot].area);
-            let seat = |index: usize| seat_of(ring[if index < ring.len() { index } else { index - ring.len() }].slot());
+            let id = |index: usize| solver_id(ring[if index < ring.len() { index } else { index - ring.len() }].slot());
             let after = |time: Real| {
-                let place = |index: usize| position(&state[seat(index)]) + velocity(&state[seat(index)]) * time;
+                let place = |index: usize| position(&state[id(index)]) + velocity(&state[id(index)]) * time;
                 signed_area((0..ring.len()).map(place))
             };
             let gradient = |state: &[Quad], index: usize| {
-                perp(position(&state[seat(index + ring.len() - 1)]) - position(&state[seat(index + 1)])) * 0.5
+                perp(position(&state[id(index + ring.len() - 1)]) - position(&state[id(index + 1)])) * 0.5
             };
             worst = worst.max(0.5 * (after(0.0) / target - 1.0).abs());
             let response: Real =
-                (0..ring.len()).map(|i| inverse_masses[seat(i)] * gradient(state, i).norm_squared()).sum();
+                (0..ring.len()).map(|i| inverse_masses[id(i)] * gradient(state, i).norm_squared()).sum();
             // A ring that is crushed to a spot has no gradient to speak of, and must not be flung apart by it.
-            let least_response = 0.01 * target * inverse_masses[seat(0)] / ring.len() as Real;
+            let least_response = 0.01 * target * inverse_masses[id(0)] / ring.len() as Real;
             if response > 0.0 {
                 let impulse = (target - after(h)) / (h * response.max(least_response));
                 for index in 0..ring.len() {
-                    let change = gradient(state, index) * (impulse * inverse_masses[seat(index)]);
-                    push(&mut state[seat(index)], change);
+                    let change = gradient(state, index) * (impulse * inverse_masses[id(index)]);
+                    push(&mut state[id(index)], change);
                 }
             }
         }

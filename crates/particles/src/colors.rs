@@ -45,11 +45,11 @@ impl Dealer {
             lanes += usize::next_multiple_of(counts[color], LANES);
         }
         next[COLORS] = lanes;
-        let seats = self.colors.iter().map(move |&color| {
+        let points = self.colors.iter().map(move |&color| {
             let lane = next[usize::from(color)];
             next[usize::from(color)] += if usize::from(color) == COLORS { LANES } else { 1 };
             (lane / LANES, lane % LANES)
         });
-        (lanes / LANES + counts[COLORS], seats)
+        (lanes / LANES + counts[COLORS], points)
     }
 }

@@ -114,11 +114,11 @@ struct Demand {
 #[derive(Debug, Default)]
 pub(crate) struct Ballast {
     /// The joints to look at: those that the kernels found strained, and those of bodies that need a trim.
-    pub(crate) watched: Vec<u32>,
+    pub(crate) candidates: Vec<u32>,
     laden: Vec<Laden>,
 }
 
-state!(Ballast { watched, laden });
+state!(Ballast { candidates, laden });
 
 /// Memory that means nothing between steps.
 #[derive(Debug, Default)]
@@ -151,13 +151,13 @@ impl Tally {
 impl Ballast {
     /// Whether one that was read from a file names only joints and bodies that exist.
     pub(crate) fn is_sound(&self, problem: &Problem<'_>) -> bool {
-        let Self { watched, laden } = self;
-        watched.iter().all(|&slot| (slot as usize) < problem.joints.all.len())
+        let Self { candidates, laden } = self;
+        candidates.iter().all(|&slot| (slot as usize) < problem.joints.all.len())
             && laden.iter().all(|&Laden { body, inertia: _, spin: _ }| (body as usize) < problem.bodies.all.len())
     }
 
     pub(crate) fn clear(&mut self, tally: &mut Tally) {
-        self.watched.clear();
+        self.candidates.clear();
         self.laden.clear();
         tally.clear();
     }
@@ -169,12 +169,12 @@ impl Ballast {
             self.clear(tally);
         }
         let news = if problem.is_fresh { [joints.active, &[]] } else { [joints.added, joints.changed] };
-        news.into_iter().flatten().for_each(|&slot| append(&mut self.watched, slot));
-        self.watched.sort_unstable();
-        self.watched.dedup();
-        self.watched.retain(|&slot| layout.has_joint(slot));
+        news.into_iter().flatten().for_each(|&slot| append(&mut self.candidates, slot));
+        self.candidates.sort_unstable();
+        self.candidates.dedup();
+        self.candidates.retain(|&slot| layout.has_joint(slot));
         tally.clear();
-        if self.watched.is_empty() && self.laden.is_empty() {
+        if self.candidates.is_empty() && self.laden.is_empty() {
             return;
         }
 
@@ -186,7 +186,7 @@ impl Ballast {
         for &body in bodies.removed {
             tally.demands.get_mut(body as usize).into_iter().for_each(|demand| demand.last = None);
         }
-        for &slot in &self.watched {
+        for &slot in &self.candidates {
             for (body, (inertia, share)) in joints[slot].bodies().into_iter().zip(demands(slot, layout, problem, h)) {
                 let demand = tally.demand(body);
                 demand.inertia += inertia;
@@ -201,7 +201,7 @@ impl Ballast {
             tally.trims[body as usize] = trim;
             tally.is_any_trimmed |= trim.is_needed();
         }
-        self.watched.retain(|&slot| {
+        self.candidates.retain(|&slot| {
             let ends = joints[slot].bodies();
             // A hub may be given its spokes one at a time, and they must add up.
             let may_be_hub = |side: usize| {

@@ -11,7 +11,7 @@ use crate::ballast::Trims;
 /// One index for each lane.
 pub(crate) type Indices = [u32; LANES];
 
-/// The state of a run of seats. Each quad is x, y, angle and a spare, unless it says otherwise.
+/// The state of a run of solver bodies. Each quad is x, y, angle and a spare, unless it says otherwise.
 pub(crate) struct Bodies<'a> {
     pub(crate) velocity: &'a mut [Quad],
     /// Since the start of the step.
@@ -42,7 +42,7 @@ impl Drive {
 }
 
 impl Bodies<'_> {
-    /// Reads the bodies in, with the first sub-step's gravity. That is added to the velocities in their seats.
+    /// Reads the bodies in, with the first sub-step's gravity. That is added to their velocities.
     #[inline(always)]
     pub(crate) fn load(
         &mut self,
@@ -107,14 +107,14 @@ impl Bodies<'_> {
     }
 }
 
-/// Turns seats into indices that need no bounds check. The sixteen branches that a block would otherwise start with
+/// Turns ids into indices that need no bounds check. The sixteen branches that a block would otherwise start with
 /// can cost a sixth of the solver's time, depending on where the linker puts them.
 #[inline(always)]
 fn clamp_to(quads: &[Quad]) -> impl Fn(u32) -> usize + use<> {
-    let last = quads.len().checked_sub(1).expect("every group has the seat of still bodies");
-    move |seat| {
-        debug_assert!(seat as usize <= last);
-        last.min(seat as usize)
+    let last = quads.len().checked_sub(1).expect("every group has the body that stands for still ones");
+    move |id| {
+        debug_assert!(id as usize <= last);
+        last.min(id as usize)
     }
 }
 
@@ -138,18 +138,18 @@ impl<S: Simd> Twist<S> {
     }
 
     #[inline(always)]
-    pub(crate) fn gather(simd: S, from: &[Quad], seats: &Indices) -> Self {
+    pub(crate) fn gather(simd: S, from: &[Quad], ids: &Indices) -> Self {
         let within = clamp_to(from);
-        let [x, y, angular, _] = gather(simd, seats, |seat| from[within(seat)]);
+        let [x, y, angular, _] = gather(simd, ids, |id| from[within(id)]);
         Self { linear: WideVector { x, y }, angular }
     }
 
-    /// Lanes may share a seat only if no impulse moves it, so the order of the writes does not matter.
+    /// Lanes may share an id only if no impulse moves it, so the order of the writes does not matter.
     #[inline(always)]
-    pub(crate) fn scatter(self, simd: S, to: &mut [Quad], seats: &Indices) {
+    pub(crate) fn scatter(self, simd: S, to: &mut [Quad], ids: &Indices) {
         let fields = [self.linear.x, self.linear.y, self.angular, Wide::splat(simd, 0.0)];
         let within = clamp_to(to);
-        scatter(simd, seats, fields, |seat, quad| to[within(seat)] = quad);
+        scatter(simd, ids, fields, |id, quad| to[within(id)] = quad);
     }
 
     #[inline(always)]

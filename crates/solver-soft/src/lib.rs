@@ -8,7 +8,7 @@
 //!
 //! - Bodies are dealt into *groups* of a few hundred neighbours. A group that no constraint ties to another runs all
 //!   its sub-steps while it is in the cache, on any thread.
-//! - A large island spans several groups. The few constraints between them form the *seam*, and the groups take turns
+//! - A large island spans several groups. The few constraints between them form the *boundary*, and the groups take turns
 //!   with it, so threads meet twice in a sub-step and hardly share any memory.
 //! - Within a group, constraints are *coloured* so that no two of a colour move one body, and packed by kind into
 //!   blocks of eight lanes. They stay in their lanes from step to step.

@@ -1,7 +1,7 @@
 //! The world's contacts: made from the narrow phase's manifolds, and kept in stable slots for the solver.
 
 use jostle2d_collision::internal::Change;
-use jostle2d_dynamics::internal::{Mixture, Roster};
+use jostle2d_dynamics::internal::{ActiveList, Mixture};
 use jostle2d_dynamics::{Contact, ContactForces};
 use jostle2d_geometry::internal::Manifold;
 use jostle2d_math::internal::{BitSet, FlatMap, NONE, Pool, Sparse, Tracked};
@@ -16,8 +16,8 @@ pub(crate) struct Contacts {
     pub(crate) grips: Sparse<Grip>,
     /// What each contact did when the solver last had it.
     pub(crate) kept_forces: Sparse<ContactForces>,
-    pub(crate) roster: Roster,
-    /// The roster's active contacts, in the order of their slots.
+    pub(crate) active_list: ActiveList,
+    /// The active contacts, in the order of their slots.
     pub(crate) active: BitSet,
     /// The active contacts that have some restitution.
     pub(crate) bouncy: BitSet,
@@ -40,7 +40,7 @@ pub(crate) struct Contacts {
     pub(crate) overlaps: FlatMap<[u32; 2], u32>,
     /// Such shapes that have lost a contact in this step. Another of their pieces may yet take over.
     pub(crate) parted_pieces: Vec<[u32; 2]>,
-    /// A bit for each contact that has passed a screen.
+    /// A bit for each contact that has passed a scan.
     pub(crate) picks: Vec<u64>,
 }
 
@@ -49,7 +49,7 @@ state!(Contacts {
     details,
     grips,
     kept_forces,
-    roster,
+    active_list,
     active,
     bouncy,
     incoming,
@@ -110,7 +110,7 @@ impl Contacts {
         if contact.bodies != before {
             self.details[slot as usize].shapes.reverse();
         }
-        self.roster.touch(slot);
+        self.active_list.touch(slot);
     }
 
     #[inline]
@@ -140,8 +140,8 @@ impl Contacts {
     #[inline]
     fn set_active(&mut self, slot: u32, is_active: bool) {
         let mixture = if is_active { self.mixture(slot) } else { Mixture::default() };
-        self.roster.set_active(slot, is_active);
-        self.roster.touch(slot);
+        self.active_list.set_active(slot, is_active);
+        self.active_list.touch(slot);
         self.active.set(slot, is_active);
         self.bouncy.set(slot, mixture.restitution > 0.0);
         if !is_active {
@@ -167,13 +167,13 @@ impl World {
     pub(crate) fn update_contacts(&mut self, hooks: &mut dyn Hooks) {
         let mut first = 0;
         self.with_list(|world, made| {
-            while first < world.space.watch_count() {
+            while first < world.space.awake_pair_count() {
                 world.veto_pairs(first, hooks);
                 world.with_list(|world, parted| {
                     world.collect_changes(first, made, parted);
                     parted.iter().for_each(|&slot| world.remove_contact(slot));
                 });
-                first = world.space.watch_count();
+                first = world.space.awake_pair_count();
                 for slot in made.drain(..) {
                     let is_active = world.connect(world.contacts.all[slot].bodies);
                     world.set_contact_active(slot, is_active);
@@ -199,7 +199,7 @@ impl World {
                 self.edit_contact(pair, hooks);
             }
         }
-        self.space.tag(pair).filter(|&slot| self.contacts.roster.is_active(slot))
+        self.space.tag(pair).filter(|&slot| self.contacts.active_list.is_active(slot))
     }
 
     fn collect_changes(&mut self, first: usize, made: &mut Vec<u32>, parted: &mut Vec<u32>) {
@@ -230,7 +230,11 @@ impl World {
     /// What a contact did in the last step in which it was awake.
     #[inline]
     pub(crate) fn contact_forces(&self, slot: u32) -> ContactForces {
-        if self.contacts.roster.is_solved(slot) { self.solver.contact(slot) } else { self.contacts.kept_forces[slot] }
+        if self.contacts.active_list.is_solved(slot) {
+            self.solver.contact(slot)
+        } else {
+            self.contacts.kept_forces[slot]
+        }
     }
 
     /// A contact's whole normal impulse in the last step in which it was awake.
@@ -247,7 +251,7 @@ impl World {
     pub(crate) fn forget_contact_forces(&mut self, body: u32) {
         for slot in self.space.tags(body) {
             self.contacts.kept_forces.take(slot);
-            self.contacts.roster.restart(slot);
+            self.contacts.active_list.restart(slot);
         }
     }
 
@@ -282,7 +286,7 @@ impl World {
 
     pub(crate) fn set_mixture(&mut self, slot: u32, mixture: Mixture) {
         self.contacts.set_mixture(slot, mixture);
-        self.set_contact_active(slot, self.contacts.roster.is_active(slot));
+        self.set_contact_active(slot, self.contacts.active_list.is_active(slot));
     }
 
     /// Mixes the materials of a body's contacts again, and wakes those that change.

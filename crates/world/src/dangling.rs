@@ -9,8 +9,8 @@ use jostle2d_math::internal::{exp, length};
 
 use crate::World;
 
-/// As multiples of the sleep time: after how long a rest the limbs are watched, and after how long they are damped.
-const WATCHED_AFTER: Real = 5.0;
+/// As multiples of the sleep time: after how long a rest the limbs are checked, and after how long they are damped.
+const CHECKED_AFTER: Real = 5.0;
 const DAMPED_AFTER: Real = 10.0;
 
 /// As a multiple of the sleep speed: the fastest that a limb may swing, 1 m/s by default.
@@ -28,7 +28,7 @@ pub(crate) struct Repose {
     /// The mass of the bodies that have been at rest for long enough to damp the others, and that of all.
     rested_mass: Real,
     mass: Real,
-    is_watched: bool,
+    is_due: bool,
     /// Something other than a slow limb keeps it awake.
     is_busy: bool,
 }
@@ -36,23 +36,24 @@ pub(crate) struct Repose {
 impl World {
     /// `time` is that since the last call.
     pub(crate) fn calm_dangling_limbs(&mut self, restless: &[u32], time: Real) {
-        let [watched, damped] = [WATCHED_AFTER, DAMPED_AFTER].map(|times| times * self.settings.sleep_time);
-        let is_watched = |body: &u32| self.bodies.paces[*body as usize].still_time >= watched;
-        if self.constraints.roster.active().is_empty() || !self.bodies.roster.active().iter().any(is_watched) {
+        let [checked, damped] = [CHECKED_AFTER, DAMPED_AFTER].map(|times| times * self.settings.sleep_time);
+        let is_due = |body: &u32| self.bodies.sleep_states[*body as usize].still_time >= checked;
+        if self.constraints.active_list.active().is_empty() || !self.bodies.active_list.active().iter().any(is_due) {
             return;
         }
         let mut islands = std::mem::take(&mut self.bodies.reposes);
         islands.clear();
         islands.resize(self.islands.bound(), Repose::default());
-        for body in self.bodies.roster.active() {
+        for body in self.bodies.active_list.active() {
             let (island, mass) = (&mut islands[self.islands.of(*body) as usize], self.bodies.records[*body].mass.mass);
-            island.rested_mass += if self.bodies.paces[*body as usize].still_time >= damped { mass } else { 0.0 };
-            (island.mass, island.is_watched) = (island.mass + mass, island.is_watched || is_watched(body));
+            island.rested_mass +=
+                if self.bodies.sleep_states[*body as usize].still_time >= damped { mass } else { 0.0 };
+            (island.mass, island.is_due) = (island.mass + mass, island.is_due || is_due(body));
         }
         self.driven_bodies().for_each(|body| islands[self.islands.of(body) as usize].is_busy = true);
         for &body in restless {
             let island = &mut islands[self.islands.of(body) as usize];
-            island.is_busy = island.is_busy || !(island.is_watched && self.is_slow_limb(body));
+            island.is_busy = island.is_busy || !(island.is_due && self.is_slow_limb(body));
         }
         let kept = exp(-DAMPING * time);
         for &body in restless {
@@ -63,10 +64,11 @@ impl World {
             }
         }
         // A limb that is fast only at the bottom of its swing must not be damped at the top, so the wait starts anew.
-        for &body in self.bodies.roster.active() {
-            if islands[self.islands.of(body) as usize].is_busy && self.bodies.paces[body as usize].still_time >= watched
+        for &body in self.bodies.active_list.active() {
+            if islands[self.islands.of(body) as usize].is_busy
+                && self.bodies.sleep_states[body as usize].still_time >= checked
             {
-                self.bodies.paces[body as usize].still_time = self.settings.sleep_time;
+                self.bodies.sleep_states[body as usize].still_time = self.settings.sleep_time;
             }
         }
         self.bodies.reposes = islands;
@@ -74,14 +76,14 @@ impl World {
 
     /// A limb hangs on a hinge with limits, which a pendulum or a wheel does not.
     fn is_slow_limb(&self, body: u32) -> bool {
-        let (state, pace) = (&self.bodies.states[body as usize], &self.bodies.paces[body as usize]);
-        let speed = length(state.velocity) + state.angular_velocity.abs() * pace.extent;
+        let (state, sleep) = (&self.bodies.states[body as usize], &self.bodies.sleep_states[body as usize]);
+        let speed = length(state.velocity) + state.angular_velocity.abs() * sleep.extent;
         let is_stop = |equation: &Equation| {
             equation.enabled && matches!((equation.measure, equation.goal), (Measure::Angle { .. }, Goal::Range(..)))
         };
         let has_stop = |&slot: &u32| self.constraints.joints[slot as usize].equations().iter().any(is_stop);
-        pace.allows_sleep
-            && pace.is_dynamic
+        sleep.allows_sleep
+            && sleep.is_dynamic
             && speed <= SLOW_SWING * self.settings.sleep_speed
             && self.bodies.joints[body].iter().any(has_stop)
     }

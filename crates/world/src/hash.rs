@@ -7,7 +7,7 @@ use jostle2d_math::Pose;
 use jostle2d_math::internal::Digest;
 
 use crate::World;
-use crate::body::{AddedMass, BodyRecord, Load, Pace};
+use crate::body::{AddedMass, BodyRecord, Load, SleepState};
 use crate::builder::Settings;
 use crate::constraint::{ConstraintRecord, Options, Tweak};
 use crate::shape::ShapeRecord;
@@ -87,7 +87,8 @@ impl World {
         let (bodies, state) = (&self.bodies, &self.bodies.states[body as usize]);
         let BodyRecord { ref shapes, mass, stated_mass, gravity_scale, locks, is_bullet, is_enabled, user_data: _ } =
             bodies.records[body];
-        let Pace { allows_sleep, still_time: _, extent: _, is_dynamic: _, can_move: _ } = bodies.paces[body as usize];
+        let SleepState { allows_sleep, still_time: _, extent: _, is_dynamic: _, can_move: _ } =
+            bodies.sleep_states[body as usize];
         let (load, added_mass) = (&bodies.loads[body], &bodies.added_masses[body]);
         let is_loaded = *load != Load::default() || *added_mass != AddedMass::default();
         let (center, remainder, velocity) = (state.center.rounded(), state.center.remainder(), state.velocity);

@@ -143,7 +143,7 @@ impl<'w> ContactEdit<'w> {
 }
 
 impl World {
-    /// Asks about the hooked pairs from the `first` watched one on.
+    /// Asks about the hooked pairs from the `first` awake one on.
     pub(crate) fn veto_pairs(&mut self, first: usize, hooks: &mut dyn Hooks) {
         self.with_list(|world, pairs| {
             world.space.list_hooked(first, pairs);
@@ -164,7 +164,7 @@ impl World {
 
     /// Has the hooks edit the contact of a hooked pair, if it has one that is awake.
     pub(crate) fn edit_contact(&mut self, pair: u32, hooks: &mut dyn Hooks) {
-        let Some(slot) = self.space.tag(pair).filter(|&slot| self.contacts.roster.is_active(slot)) else { return };
+        let Some(slot) = self.space.tag(pair).filter(|&slot| self.contacts.active_list.is_active(slot)) else { return };
         let (shapes, mixture) = (self.hooked_first(pair), self.mixture_of(slot));
         let mut edit = ContactEdit { world: self, slot, shapes, mixture, is_enabled: true };
         hooks.edit_contact(&mut edit);

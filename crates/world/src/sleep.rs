@@ -18,14 +18,14 @@ const SPLIT_INTERVAL: u64 = 32;
 /// A link's two bodies if both are dynamic, and otherwise the one that is, twice.
 #[inline]
 fn dynamic_ends(bodies: &Bodies, [a, b]: [u32; 2]) -> [u32; 2] {
-    let is_dynamic = |body: u32| bodies.paces[body as usize].is_dynamic;
+    let is_dynamic = |body: u32| bodies.sleep_states[body as usize].is_dynamic;
     [if is_dynamic(a) { a } else { b }, if is_dynamic(b) { b } else { a }]
 }
 
 impl World {
     /// Wakes a body's island, and has the body stay awake for the time that it takes to fall asleep.
     pub(crate) fn wake(&mut self, body: u32) {
-        self.bodies.paces[body as usize].still_time = 0.0;
+        self.bodies.sleep_states[body as usize].still_time = 0.0;
         if !self.bodies.is_asleep(body) {
             return;
         }
@@ -91,8 +91,8 @@ impl World {
 
     pub(crate) fn set_awake(&mut self, body: u32, is_awake: bool) {
         self.bodies.awake.set(body, is_awake);
-        self.bodies.roster.set_active(body, is_awake);
-        self.bodies.paces[body as usize].still_time = 0.0;
+        self.bodies.active_list.set_active(body, is_awake);
+        self.bodies.sleep_states[body as usize].still_time = 0.0;
         self.space.set_awake(body, is_awake);
         if !is_awake {
             self.bodies.motions[body as usize] = Motion::default();
@@ -106,7 +106,7 @@ impl World {
             contacts.extend(world.space.tags(body));
             for &slot in &*contacts {
                 let is_active =
-                    world.link(world.contacts.all[slot].bodies, world.contacts.roster.is_active(slot), woken);
+                    world.link(world.contacts.all[slot].bodies, world.contacts.active_list.is_active(slot), woken);
                 world.set_contact_active(slot, is_active);
             }
         });
@@ -114,7 +114,7 @@ impl World {
             let slot = self.bodies.joints[body][index];
             let bodies = self.constraints.joints[slot as usize].bodies();
             let is_active = bodies.iter().all(|&body| self.bodies.records[body].is_enabled)
-                && self.link(bodies, self.constraints.roster.is_active(slot), woken);
+                && self.link(bodies, self.constraints.active_list.is_active(slot), woken);
             self.set_joint_active(slot, is_active);
         }
     }
@@ -171,7 +171,7 @@ impl World {
             self.sample_slow_bodies();
         }
         let is_due = self.settings.allows_sleep && step.is_multiple_of(SLEEP_INTERVAL);
-        let may_sleep = is_due && self.bodies.roster.active().iter().any(|&body| self.is_tired(body));
+        let may_sleep = is_due && self.bodies.active_list.active().iter().any(|&body| self.is_tired(body));
         if self.islands.may_have_split() && (may_sleep || step.is_multiple_of(SPLIT_INTERVAL)) {
             self.split_islands();
         }
@@ -180,7 +180,7 @@ impl World {
                 world.list_restless(restless);
                 world.calm_dangling_limbs(restless, SLEEP_INTERVAL as Real * world.settings.dt);
                 world.tie_islands_by_particles(restless);
-                world.lull_all_but(restless);
+                world.sleep_all_but(restless);
             });
         }
         if is_due {
@@ -192,21 +192,21 @@ impl World {
         // With half a step for rounding: a body that has been slow for longer was so at the last sample too.
         let since_last = (Trend::interval(&self.settings) as Real + 0.5) * self.settings.dt;
         let bodies = &mut self.bodies;
-        for slot in bodies.roster.active().iter().map(|&body| body as usize) {
-            let pace = &bodies.paces[slot];
-            if pace.still_time > 0.0 {
+        for slot in bodies.active_list.active().iter().map(|&body| body as usize) {
+            let sleep = &bodies.sleep_states[slot];
+            if sleep.still_time > 0.0 {
                 let trend = &mut bodies.trends[slot];
-                if pace.still_time < since_last {
+                if sleep.still_time < since_last {
                     *trend = Trend::default();
                 }
-                trend.sample(&bodies.states[slot], pace.extent);
+                trend.sample(&bodies.states[slot], sleep.extent);
             }
         }
     }
 
     /// Whether a body has been slow for long enough, and would stay put.
     fn is_tired(&self, body: u32) -> bool {
-        self.bodies.paces[body as usize].still_time >= self.settings.sleep_time
+        self.bodies.sleep_states[body as usize].still_time >= self.settings.sleep_time
             && self.bodies.trends[body as usize].stays_put(&self.settings)
     }
 
@@ -220,29 +220,31 @@ impl World {
             return;
         }
         for &body in &woken {
-            self.bodies.paces[body as usize].still_time = self.settings.sleep_time;
+            self.bodies.sleep_states[body as usize].still_time = self.settings.sleep_time;
             self.bodies.trends[body as usize] = Trend::AT_REST;
         }
         self.with_list(|world, restless| {
             world.list_restless(restless);
-            world.lull_all_but(restless);
+            world.sleep_all_but(restless);
         });
-        woken.iter().for_each(|&body| self.bodies.paces[body as usize].still_time = 0.0);
+        woken.iter().for_each(|&body| self.bodies.sleep_states[body as usize].still_time = 0.0);
         self.events.list.clear();
     }
 
     fn split_islands(&mut self) {
-        let contacts = self.contacts.roster.active().iter().map(|&slot| self.contacts.all[slot].bodies);
+        let contacts = self.contacts.active_list.active().iter().map(|&slot| self.contacts.all[slot].bodies);
         let joints =
-            self.constraints.roster.active().iter().map(|&slot| self.constraints.joints[slot as usize].bodies());
-        self.islands
-            .split(self.bodies.roster.active(), contacts.chain(joints).map(|ends| dynamic_ends(&self.bodies, ends)));
+            self.constraints.active_list.active().iter().map(|&slot| self.constraints.joints[slot as usize].bodies());
+        self.islands.split(
+            self.bodies.active_list.active(),
+            contacts.chain(joints).map(|ends| dynamic_ends(&self.bodies, ends)),
+        );
     }
 
     /// Puts every island to sleep that has none of these bodies.
-    pub(crate) fn lull_all_but(&mut self, restless: &[u32]) {
+    pub(crate) fn sleep_all_but(&mut self, restless: &[u32]) {
         self.with_list(|world, sleepers| {
-            world.islands.lull(world.bodies.roster.active(), restless.iter().copied(), sleepers);
+            world.islands.put_to_sleep(world.bodies.active_list.active(), restless.iter().copied(), sleepers);
             world.put_to_sleep(sleepers);
         });
     }
@@ -250,10 +252,10 @@ impl World {
     /// Bodies that are moving, and those that a kinematic body, a conveyor or a motor is about to move, however slowly.
     fn list_restless(&self, restless: &mut Vec<u32>) {
         let is_awake = |body: &u32| self.bodies.awake.contains(*body);
-        for &body in self.bodies.roster.active() {
+        for &body in self.bodies.active_list.active() {
             if !self.is_tired(body) {
                 restless.push(body);
-                if !self.bodies.paces[body as usize].is_dynamic && self.bodies.is_stirring(body) {
+                if !self.bodies.sleep_states[body as usize].is_dynamic && self.bodies.is_stirring(body) {
                     restless.extend(self.linked_bodies(body).filter(is_awake));
                 }
             }

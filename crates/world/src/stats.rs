@@ -93,7 +93,7 @@ impl World {
             constraints: self.constraints.records.count(),
             pairs: self.space.pair_count(),
             contacts: self.contacts.all.count(),
-            awake_contacts: self.contacts.roster.active().len(),
+            awake_contacts: self.contacts.active_list.active().len(),
             solver: self.solver_stats(),
         }
     }

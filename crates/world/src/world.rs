@@ -170,15 +170,15 @@ impl World {
     /// Replaces the solver. The new one starts from the forces that the old one found, so nothing jumps.
     pub fn set_solver(&mut self, solver: impl Solver) {
         self.with_list(|world, slots| {
-            slots.extend(world.contacts.roster.active());
+            slots.extend(world.contacts.active_list.active());
             for slot in slots.drain(..) {
                 world.keep_contact_forces(slot);
-                world.contacts.roster.restart(slot);
+                world.contacts.active_list.restart(slot);
             }
-            slots.extend(world.constraints.roster.active());
+            slots.extend(world.constraints.active_list.active());
             for slot in slots.drain(..) {
                 world.keep_joint_forces(slot);
-                world.constraints.roster.restart(slot);
+                world.constraints.active_list.restart(slot);
             }
         });
         (self.solver, self.is_solver_fresh) = (Box::new(solver), true);

@@ -5,7 +5,7 @@ use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::{Simd, backend};
 
 use super::{Marks, Mobility, Outbox, Searches, Space, outboxes};
-use crate::conduct::Traits;
+use crate::rules::Traits;
 
 /// About twenty microseconds of searching.
 const PROXIES_PER_TASK: usize = 128;

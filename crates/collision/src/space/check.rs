@@ -4,9 +4,9 @@ use jostle2d_math::internal::{BitSet, NONE, is_finite, is_numeric, length, requi
 use jostle2d_math::{Real, Result, Vector};
 
 use super::pairs::Pair;
-use super::watch::Flags;
+use super::recycling::Flags;
 use super::{Bounds, Frame, Marks, Proxy, Sensed, Space, chain, tree_of};
-use crate::conduct::Traits;
+use crate::rules::Traits;
 
 /// What a space's pairs say of their shapes, for the caller to hold against its own records.
 #[derive(Debug, Default)]
@@ -33,7 +33,7 @@ impl Space {
             quirks: _,
             // With each pair.
             pairs: _,
-            watches: _,
+            awake_pairs: _,
             hooked: _,
             sensing: _,
             // Not from the file.
@@ -168,12 +168,12 @@ impl Space {
     }
 
     fn check_pairs(&self) -> Result<Census> {
-        let (mut census, mut watched) = (Census::default(), 0);
+        let (mut census, mut awake_count) = (Census::default(), 0);
         let (mut hooked, mut sensing) = (BitSet::default(), BitSet::default());
         for slot in self.pairs.live().iter() {
             let Pair {
                 proxies,
-                watch,
+                awake_index,
                 tag,
                 traits,
                 is_overlapping,
@@ -190,18 +190,21 @@ impl Space {
                 && if is_sensing { tag == NONE } else { !is_overlapping };
             require(is_due, "a pair", "must be of pieces that may meet")?;
 
-            let is_watched = !is_sensing && owners.iter().any(|&owner| self.awake.contains(owner));
-            let is_its_watch = self.watches.get(watch as usize).is_some_and(|watch| {
-                watch.pair() == slot && watch.owners == owners && watch.has(Flags::HAS_CONTACT) == (tag != NONE)
+            let is_awake = !is_sensing && owners.iter().any(|&owner| self.awake.contains(owner));
+            let is_its_entry = self.awake_pairs.get(awake_index as usize).is_some_and(|awake_pair| {
+                awake_pair.pair() == slot
+                    && awake_pair.owners == owners
+                    && awake_pair.has(Flags::HAS_CONTACT) == (tag != NONE)
             });
-            require(if is_watched { is_its_watch } else { watch == NONE }, "a pair", "must be watched while awake")?;
-            watched += usize::from(is_watched);
-            hooked.set(slot, is_watched && traits.contains(Traits::HOOKED));
+            require(if is_awake { is_its_entry } else { awake_index == NONE }, "a pair", "must be listed while awake")?;
+            awake_count += usize::from(is_awake);
+            hooked.set(slot, is_awake && traits.contains(Traits::HOOKED));
             sensing.set(slot, is_sensing);
             census.contacts.extend((tag != NONE).then_some((tag, owners, shapes)));
             census.overlaps.extend(is_overlapping.then_some(Sensed { shapes, is_sensor, has_begun: true }));
         }
-        let are_listed = watched == self.watches.len() && self.hooked == hooked && self.sensing.is_within(&sensing);
-        require(are_listed && is_finite(&self.watches), "the watches", "must be those of the pairs").map(|()| census)
+        let are_listed =
+            awake_count == self.awake_pairs.len() && self.hooked == hooked && self.sensing.is_within(&sensing);
+        require(are_listed && is_finite(&self.awake_pairs), "the awake pairs", "must all be pairs").map(|()| census)
     }
 }

@@ -8,9 +8,9 @@ use jostle2d_math::internal::{NONE, max, min};
 use jostle2d_math::{Real, Vector, perp};
 
 use super::pairs::Pair;
-use super::watch::Flags;
+use super::recycling::Flags;
 use super::{Frame, Mobility, Space};
-use crate::conduct::Traits;
+use crate::rules::Traits;
 
 /// As a share of its inner radius: how deep a piece may be pressed into another. Its centre stays outside.
 const DEEPEST: Real = 0.75;
@@ -73,7 +73,7 @@ impl Space {
     /// Notes that the caller has made a contact for a pair that had none.
     pub fn set_tag(&mut self, pair: u32, tag: u32) {
         self.retag(pair, self.owners_of(pair), tag);
-        self.watches[self.pairs[pair].watch as usize].conclude(true, 0.0);
+        self.awake_pairs[self.pairs[pair].awake_index as usize].conclude(true, 0.0);
     }
 
     /// Whether one of a pair's owners is fixed.
@@ -193,7 +193,9 @@ impl<'a> PairSweep<'a> {
         let margins =
             Margins { contact: self.window(), second_point, graze: space.tolerances.graze_of(self.thickness) };
         let Proximity::Near(manifold) = collide(a, b, &view, &margins) else { return None };
-        let is_passing = || space.watches.get(pair.watch as usize).is_some_and(|watch| watch.has(Flags::IS_PASSING));
+        let is_passing = || {
+            space.awake_pairs.get(pair.awake_index as usize).is_some_and(|awake_pair| awake_pair.has(Flags::IS_PASSING))
+        };
         let slack = if has_contact { Real::MAX } else { 0.0 };
         let is_let_pass = pair.traits.intersects(Traits::ONE_WAY | Traits::HOOKED)
             && (pair.is_vetoed || is_passing() || !space.blocks(pair.proxies, &manifold, &view, slack));

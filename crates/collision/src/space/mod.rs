@@ -1,24 +1,24 @@
 //! The collision pipeline, under both the collision-only world and the physical one.
 //!
 //! An *owner* is a rigid frame, in a slot that the caller picks. It carries *proxies*, one for each convex piece.
-//! Two proxies whose boxes overlap form a *pair*. A pair with an awake owner is *watched*: tested on each step.
+//! Two proxies whose boxes overlap form a *pair*. A pair with an awake owner is an *awake pair*, and is tested on each step.
 
 mod boxes;
 mod broad;
 mod check;
 mod continuous;
 mod crowds;
+mod ghosts;
 mod leeway;
 mod narrow;
 mod neighbors;
 mod owners;
 mod pairs;
 mod passing;
-mod seams;
+mod recycling;
 mod search;
 mod sensing;
 mod solids;
-mod watch;
 
 use bitflags::bitflags;
 use jostle2d_geometry::internal::{Path, Piece};
@@ -36,7 +36,7 @@ pub use self::narrow::Change;
 pub(crate) use self::search::{Found, Sieve};
 pub use self::sensing::Sensed;
 use crate::Filter;
-use crate::conduct::Traits;
+use crate::rules::Traits;
 use crate::tolerances::Tolerances;
 use crate::tree::Tree;
 
@@ -170,7 +170,7 @@ struct Proxy {
 
 persist!(Proxy { piece, shape, next, previous, first_pair });
 
-/// The parts of a [`Conduct`](crate::conduct::Conduct) that few proxies have.
+/// The parts of a [`CollisionRules`](crate::rules::CollisionRules) that few proxies have.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Quirks {
     team: i32,
@@ -234,8 +234,8 @@ struct Outbox {
     changes: Vec<narrow::Outcome>,
     /// Pairs whose boxes no longer overlap.
     lost: Vec<u32>,
-    /// A bit for each of the task's watches that it measured.
-    measured: [u64; narrow::WATCHES_PER_TASK / 64],
+    /// A bit for each of the task's awake pairs that it measured.
+    measured: [u64; narrow::PAIRS_PER_TASK / 64],
 }
 
 /// Owners, proxies and pairs.
@@ -254,8 +254,8 @@ pub struct Space {
     trees: [Tree; 2],
     searching: BitSet,
     pairs: Pool<pairs::Pair>,
-    watches: Tracked<watch::Watch>,
-    /// The watched pairs of hooked pieces.
+    awake_pairs: Tracked<recycling::AwakePair>,
+    /// The awake pairs of hooked pieces.
     hooked: BitSet,
     /// The sensing pairs that have an awake owner, or have been edited.
     sensing: BitSet,
@@ -265,9 +265,9 @@ pub struct Space {
     slots: Vec<u32>,
 }
 
-cached!(Space { frames, exclusions, awake, proxies, bounds, quirks, trees, searching, pairs, watches, hooked, sensing, sensing_pieces, ..tolerances, executor, sensed, outboxes, slots });
+cached!(Space { frames, exclusions, awake, proxies, bounds, quirks, trees, searching, pairs, awake_pairs, hooked, sensing, sensing_pieces, ..tolerances, executor, sensed, outboxes, slots });
 
-copied!(Space { tolerances, executor, frames, exclusions, awake, proxies, bounds, quirks, trees, searching, pairs, watches, hooked, sensing, sensing_pieces, ..sensed, outboxes, slots });
+copied!(Space { tolerances, executor, frames, exclusions, awake, proxies, bounds, quirks, trees, searching, pairs, awake_pairs, hooked, sensing, sensing_pieces, ..sensed, outboxes, slots });
 
 impl Space {
     /// An empty space.
@@ -284,7 +284,7 @@ impl Space {
             trees: Default::default(),
             searching: BitSet::default(),
             pairs: Pool::default(),
-            watches: Tracked::default(),
+            awake_pairs: Tracked::default(),
             hooked: BitSet::default(),
             sensing: BitSet::default(),
             sensing_pieces: 0,

@@ -1,4 +1,4 @@
-//! The narrow phase: one dense pass over the watched pairs, which measures again those that have shifted.
+//! The narrow phase: one dense pass over the awake pairs, which measures again those that have shifted.
 
 use jostle2d_geometry::internal::{Manifold, Margins, Proximity, collide};
 use jostle2d_math::internal::{NONE, length, max, min, ones};
@@ -7,12 +7,12 @@ use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::{LANES, Simd, backend};
 
 use super::continuous::{PairSweep, Sought, thickness};
-use super::watch::{Flags, Watch, expired};
+use super::recycling::{AwakePair, Flags, expired};
 use super::{Frame, Marks, Mobility, Outbox, Space, outboxes};
-use crate::conduct::Traits;
+use crate::rules::Traits;
 
 /// From two microseconds of work, when every pair is recycled, to fifty.
-pub(super) const WATCHES_PER_TASK: usize = 512;
+pub(super) const PAIRS_PER_TASK: usize = 512;
 
 /// Tasks whose news is taken in before the next are run. So it is still in the cache, and takes a fixed amount of memory.
 const TASKS_PER_WAVE: usize = 12;
@@ -20,7 +20,7 @@ const TASKS_PER_WAVE: usize = 12;
 /// A contact is recycled for at most this share of the thinner piece's inner radius.
 const RECYCLE_SHARE: Real = 0.5;
 
-/// As a share of its inner radius: a piece that is this deep in a fixed one is watched, lest it be pushed through.
+/// As a share of its inner radius: a piece that is this deep in a fixed one is swept in each step, lest it be pushed through.
 const PRESSED: Real = 0.25;
 
 /// In steps: how far ahead a solver may begin to brake for a contact.
@@ -42,33 +42,33 @@ pub enum Change {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Outcome {
-    watch: u32,
+    awake_index: u32,
     change: Change,
     is_pressed: bool,
 }
 
 impl Space {
-    /// How many pairs are watched. Waking an owner appends its pairs.
-    pub fn watch_count(&self) -> usize {
-        self.watches.len()
+    /// How many pairs are awake. Waking an owner appends its pairs.
+    pub fn awake_pair_count(&self) -> usize {
+        self.awake_pairs.len()
     }
 
-    /// Tests the watched pairs from the `first` on, and tells `changed` the news, with the pair's tag, owners and
+    /// Tests the awake pairs from the `first` on, and tells `changed` the news, with the pair's tag, owners and
     /// shapes. For a contact it must return a tag: the one it was given, unless that is [`NONE`].
     pub fn update_contacts(
         &mut self,
         first: usize,
         mut changed: impl FnMut(u32, &Change, [u32; 2], &dyn Fn() -> [u32; 2]) -> u32,
     ) {
-        const WAVE: usize = TASKS_PER_WAVE * WATCHES_PER_TASK;
-        let (count, mut all) = (self.watches.len(), std::mem::take(&mut self.outboxes));
+        const WAVE: usize = TASKS_PER_WAVE * PAIRS_PER_TASK;
+        let (count, mut all) = (self.awake_pairs.len(), std::mem::take(&mut self.outboxes));
         for start in (first..count).step_by(WAVE) {
             for outbox in self.run_wave(start..count.min(start + WAVE), &mut all) {
                 outbox.changes.iter().for_each(|outcome| self.take_in(outcome, &mut changed));
                 outbox.changes.clear();
             }
         }
-        // Removing a pair moves a watch, so it waits until all have been tested.
+        // Removing a pair moves another, so it waits until all have been tested.
         for outbox in all.iter_mut().take(TASKS_PER_WAVE) {
             outbox.lost.drain(..).for_each(|pair| self.remove_pair(pair));
         }
@@ -76,42 +76,43 @@ impl Space {
     }
 
     fn run_wave<'a>(&mut self, wave: std::ops::Range<usize>, all: &'a mut Vec<Outbox>) -> &'a mut [Outbox] {
-        let mut watches = std::mem::take(&mut self.watches);
-        let tasks = watches.some_mut(&[])[wave.clone()].chunks_mut(WATCHES_PER_TASK);
-        let (starts, outboxes) = (wave.step_by(WATCHES_PER_TASK), outboxes(all, tasks.len()));
-        self.executor.for_each(tasks.zip(starts.clone()).zip(outboxes.iter_mut()), |((watches, start), outbox)| {
-            let mut masks = [0; WATCHES_PER_TASK / LANES];
+        let mut awake_pairs = std::mem::take(&mut self.awake_pairs);
+        let tasks = awake_pairs.some_mut(&[])[wave.clone()].chunks_mut(PAIRS_PER_TASK);
+        let (starts, outboxes) = (wave.step_by(PAIRS_PER_TASK), outboxes(all, tasks.len()));
+        self.executor.for_each(tasks.zip(starts.clone()).zip(outboxes.iter_mut()), |((awake_pairs, start), outbox)| {
+            let mut masks = [0; PAIRS_PER_TASK / LANES];
             dispatch!(backend(&self.executor), simd => {
-                for (mask, watches) in masks.iter_mut().zip(watches.chunks(LANES)) {
-                    *mask = expired(simd, watches, &self.frames) as u8;
+                for (mask, awake_pairs) in masks.iter_mut().zip(awake_pairs.chunks(LANES)) {
+                    *mask = expired(simd, awake_pairs, &self.frames) as u8;
                 }
                 outbox.measured = std::array::from_fn(|word| u64::from_le_bytes(masks.as_chunks().0[word]));
                 // These loads do not wait for each other, as they would between the branches of measuring.
                 for index in ones(&outbox.measured) {
-                    for proxy in self.pairs[watches[index as usize].pair()].proxies {
+                    for proxy in self.pairs[awake_pairs[index as usize].pair()].proxies {
                         simd.prefetch(&self.proxies[proxy]);
                     }
                 }
             });
             for index in ones(&{ outbox.measured }) {
-                self.measure(start as u32 + index, &mut watches[index as usize], outbox);
+                self.measure(start as u32 + index, &mut awake_pairs[index as usize], outbox);
             }
         });
-        starts.zip(&*outboxes).for_each(|(start, outbox)| watches.note_words(start, &outbox.measured));
-        self.watches = watches;
+        starts.zip(&*outboxes).for_each(|(start, outbox)| awake_pairs.note_words(start, &outbox.measured));
+        self.awake_pairs = awake_pairs;
         outboxes
     }
 
     #[inline]
     fn take_in(
         &mut self,
-        Outcome { watch, change, is_pressed }: &Outcome,
+        Outcome { awake_index, change, is_pressed }: &Outcome,
         changed: &mut impl FnMut(u32, &Change, [u32; 2], &dyn Fn() -> [u32; 2]) -> u32,
     ) {
-        let (pair, owners) = (self.watches[*watch as usize].pair(), self.watches[*watch as usize].owners);
+        let (pair, owners) =
+            (self.awake_pairs[*awake_index as usize].pair(), self.awake_pairs[*awake_index as usize].owners);
         let gap = if let Change::Contact { manifold, .. } = change { manifold.gap() } else { Real::MAX };
         if !self.make_room(pair, gap) {
-            return self.watches[*watch as usize].start_afresh();
+            return self.awake_pairs[*awake_index as usize].start_afresh();
         }
         if *is_pressed {
             let pushed = owners[usize::from(self.frames[owners[1] as usize].mobility.is_pushed())];
@@ -126,62 +127,63 @@ impl Space {
     }
 
     #[inline(always)]
-    fn measure(&self, index: u32, watch: &mut Watch, outbox: &mut Outbox) {
-        let (pair, had_contact) = (&self.pairs[watch.pair()], watch.has(Flags::HAS_CONTACT));
+    fn measure(&self, index: u32, awake_pair: &mut AwakePair, outbox: &mut Outbox) {
+        let (pair, had_contact) = (&self.pairs[awake_pair.pair()], awake_pair.has(Flags::HAS_CONTACT));
         // Pieces that were in contact a step ago have hardly left their boxes, and it would cost two loads to see.
         if !had_contact {
             if !self.bounds[pair.proxies[0] as usize].is_near(&self.bounds[pair.proxies[1] as usize]) {
-                return outbox.lost.push(watch.pair());
+                return outbox.lost.push(awake_pair.pair());
             }
             if self.are_crowded(pair.proxies) {
-                return watch.start_afresh();
+                return awake_pair.start_afresh();
             }
         }
-        let (mut contact, mut allowance) = self.find_contact(pair.proxies, watch);
-        if pair.traits.intersects(Traits::ONE_WAY | Traits::HOOKED) && !self.admits(watch, contact.as_ref()) {
-            (contact, allowance) = (None, 0.0);
+        let (mut contact, mut recycle_distance) = self.find_contact(pair.proxies, awake_pair);
+        if pair.traits.intersects(Traits::ONE_WAY | Traits::HOOKED) && !self.admits(awake_pair, contact.as_ref()) {
+            (contact, recycle_distance) = (None, 0.0);
         }
         let is_pressed =
-            matches!(&contact, Some(Change::Contact { manifold, .. }) if self.is_pressed(watch, manifold.gap()));
-        watch.conclude(contact.is_some(), if is_pressed { 0.0 } else { allowance });
+            matches!(&contact, Some(Change::Contact { manifold, .. }) if self.is_pressed(awake_pair, manifold.gap()));
+        awake_pair.conclude(contact.is_some(), if is_pressed { 0.0 } else { recycle_distance });
         if let Some(change) = contact.or(had_contact.then_some(Change::Parted)) {
-            outbox.changes.push(Outcome { watch: index, change, is_pressed });
+            outbox.changes.push(Outcome { awake_index: index, change, is_pressed });
         }
     }
 
     #[inline(always)]
-    fn is_pressed(&self, watch: &Watch, gap: Real) -> bool {
-        let frames = watch.owners.map(|owner| &self.frames[owner as usize]);
+    fn is_pressed(&self, awake_pair: &AwakePair, gap: Real) -> bool {
+        let frames = awake_pair.owners.map(|owner| &self.frames[owner as usize]);
         frames[0].mobility.min(frames[1].mobility) == Mobility::Fixed && {
-            let radii = self.pairs[watch.pair()].proxies.map(|proxy| self.proxies[proxy].piece.inner_radius());
+            let radii = self.pairs[awake_pair.pair()].proxies.map(|proxy| self.proxies[proxy].piece.inner_radius());
             gap < -PRESSED * thickness(radii, frames)
         }
     }
 
     #[cold]
-    fn admits(&self, watch: &mut Watch, contact: Option<&Change>) -> bool {
+    fn admits(&self, awake_pair: &mut AwakePair, contact: Option<&Change>) -> bool {
         let Some(Change::Contact { manifold, .. }) = contact else {
-            watch.set(Flags::IS_PASSING, false);
+            awake_pair.set(Flags::IS_PASSING, false);
             return true;
         };
-        let pair = &self.pairs[watch.pair()];
+        let pair = &self.pairs[awake_pair.pair()];
         if self.is_dropping(pair.proxies) && manifold.gap() < self.tolerances.contact {
-            watch.set(Flags::IS_PASSING, true);
+            awake_pair.set(Flags::IS_PASSING, true);
         }
-        let [first, second] = watch.owners.map(|owner| &self.frames[owner as usize]);
+        let [first, second] = awake_pair.owners.map(|owner| &self.frames[owner as usize]);
         let view = first.view_of(second);
         let normal =
             if manifold.flipped { second.rotation * -manifold.normal } else { first.rotation * manifold.normal };
         let unswept = min(max(normal.dot(&(first.shift - second.shift)), 0.0), min(first.leeway, second.leeway));
-        let slack = if watch.has(Flags::HAS_CONTACT) { Real::MAX } else { unswept };
-        !watch.has(Flags::IS_PASSING) && !pair.is_vetoed && self.blocks(pair.proxies, manifold, &view, slack)
+        let slack = if awake_pair.has(Flags::HAS_CONTACT) { Real::MAX } else { unswept };
+        !awake_pair.has(Flags::IS_PASSING) && !pair.is_vetoed && self.blocks(pair.proxies, manifold, &view, slack)
     }
 
     /// Returns the contact, and how far the pair may shift before that is stale.
     #[inline(always)]
-    fn find_contact(&self, proxies: [u32; 2], watch: &mut Watch) -> (Option<Change>, Real) {
+    fn find_contact(&self, proxies: [u32; 2], awake_pair: &mut AwakePair) -> (Option<Change>, Real) {
         let tolerances = &self.tolerances;
-        let frames @ [first, second] = [&self.frames[watch.owners[0] as usize], &self.frames[watch.owners[1] as usize]];
+        let frames @ [first, second] =
+            [&self.frames[awake_pair.owners[0] as usize], &self.frames[awake_pair.owners[1] as usize]];
         let [a, b] = [&self.proxies[proxies[0]].piece, &self.proxies[proxies[1]].piece];
         let thickness = thickness([a.inner_radius(), b.inner_radius()], frames);
         let thinner = max(min(a.inner_radius(), b.inner_radius()), min(tolerances.graze, thickness));
@@ -193,19 +195,19 @@ impl Space {
         let margins = Margins { contact: tolerances.contact, second_point, graze: tolerances.graze_of(thickness) };
         let view = first.view_of(second);
         let proximity = collide(a, b, &view, &margins);
-        watch.note(&view, second.position - first.position, [a.reach(), b.reach()]);
+        awake_pair.note(&view, second.position - first.position, [a.reach(), b.reach()]);
 
         match proximity {
-            Proximity::Apart(gap) if travel > max(gap, leeway) => (self.sweep(watch, frames), 0.0),
+            Proximity::Apart(gap) if travel > max(gap, leeway) => (self.sweep(awake_pair, frames), 0.0),
             Proximity::Apart(gap) => (None, max(gap - half_margin, min(recycle, tolerances.graze))),
             // A contact across a gap stands for an endless face, and would deflect what only passes by.
             Proximity::Near(near)
                 if travel > max(near.gap() / LOOKAHEAD, leeway)
                     && near.gap() > 2.0 * tolerances.touch_of(thickness) =>
             {
-                (self.sweep(watch, frames), 0.0)
+                (self.sweep(awake_pair, frames), 0.0)
             }
-            Proximity::Near(manifold) if self.is_ghost(proxies, watch.owners, &manifold, &view) => (None, 0.0),
+            Proximity::Near(manifold) if self.is_ghost(proxies, awake_pair.owners, &manifold, &view) => (None, 0.0),
             Proximity::Near(manifold) => (Some(Change::Contact { manifold, lead: 0.0 }), recycle),
         }
     }
@@ -214,13 +216,13 @@ impl Space {
     ///
     /// A frame that swerves gets none. Its pairs are swept after the solver.
     #[inline(never)]
-    fn sweep(&self, watch: &Watch, [first, second]: [&Frame; 2]) -> Option<Change> {
+    fn sweep(&self, awake_pair: &AwakePair, [first, second]: [&Frame; 2]) -> Option<Change> {
         if first.swerves(first.turn) || second.swerves(second.turn) {
             return None;
         }
         let paths = [first.path(second.position), second.path(second.position)];
         let (meeting, mut manifold) =
-            PairSweep::new(self, watch.pair(), watch.owners, paths).meeting(0.0, Sought::Blow(0.0))?;
+            PairSweep::new(self, awake_pair.pair(), awake_pair.owners, paths).meeting(0.0, Sought::Blow(0.0))?;
         let (then, now) = (paths[0].at(meeting.time).inverse() * paths[1].at(meeting.time), first.view_of(second));
         let [then, now] = if manifold.flipped { [then.inverse(), now.inverse()] } else { [then, now] };
         manifold.radial = false;

@@ -7,7 +7,7 @@ use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::backend;
 
 use super::{Space, tree_of};
-use crate::conduct::Traits;
+use crate::rules::Traits;
 
 impl Space {
     /// Hands `found` each moving owner with a piece less than `gap` from one of this owner's, once for each such pair.

@@ -5,7 +5,7 @@ use jostle2d_math::internal::{NONE, max, min};
 use jostle2d_math::{Aabb, Position, Real, Rotation, Vector};
 
 use super::{Bounds, Frame, Marks, Mobility, Proxy, Quirks, Searches, Space, tree_of};
-use crate::conduct::{Conduct, Traits};
+use crate::rules::{CollisionRules, Traits};
 
 impl Space {
     /// Starts a sleeping owner with no pieces, in a slot that is new or whose last owner was cleared away.
@@ -25,7 +25,7 @@ impl Space {
     }
 
     /// Adds a piece of the caller's `shape`.
-    pub fn add_piece(&mut self, owner: u32, shape: u32, piece: Piece, conduct: &Conduct) {
+    pub fn add_piece(&mut self, owner: u32, shape: u32, piece: Piece, rules: &CollisionRules) {
         let Frame { reach, inner_radius, .. } = self.frames[owner as usize];
         self.size_owner(owner, (max(reach, piece.reach()), min(inner_radius, piece.inner_radius())));
         let frame = &mut self.frames[owner as usize];
@@ -54,12 +54,12 @@ impl Space {
         bounds.renew(renewal);
         self.bounds.grow_with(proxy as usize + 1, || bounds);
         self.bounds[proxy as usize] = bounds;
-        self.give_conduct(proxy, conduct);
+        self.give_rules(proxy, rules);
         self.trees[tree_of(mobility)].insert(proxy, &bounds.padded);
         self.searching.insert(proxy);
     }
 
-    fn give_conduct(&mut self, slot: u32, &Conduct { filter, mut traits, blocked_side }: &Conduct) {
+    fn give_rules(&mut self, slot: u32, &CollisionRules { filter, mut traits, blocked_side }: &CollisionRules) {
         let (proxy, bounds) = (&self.proxies[slot], &mut self.bounds[slot as usize]);
         traits.set(Traits::TEAMED, filter.team() != 0);
         traits.set(Traits::INTERIOR, proxy.piece.is_interior());
@@ -87,7 +87,7 @@ impl Space {
         self.remove_pairs_of(proxy, |_, _| true, ended);
         self.trees[tree_of(mobility)].remove(proxy);
         self.searching.remove(proxy);
-        self.give_conduct(proxy, &Conduct::default());
+        self.give_rules(proxy, &CollisionRules::default());
         self.proxies.free(proxy);
         match previous {
             NONE => self.frames[owner as usize].first_proxy = next,
@@ -153,10 +153,10 @@ impl Space {
     }
 
     /// Changes how a shape's pieces treat others. The contacts that are still possible go on.
-    pub fn set_conduct(&mut self, owner: u32, shape: u32, conduct: &Conduct, ended: impl FnMut(u32)) {
+    pub fn set_rules(&mut self, owner: u32, shape: u32, rules: &CollisionRules, ended: impl FnMut(u32)) {
         self.each_proxy(owner, |space, proxy| {
             if space.proxies[proxy].shape == shape {
-                space.give_conduct(proxy, conduct);
+                space.give_rules(proxy, rules);
             }
         });
         self.review_pairs(owner, ended);

@@ -4,9 +4,9 @@ use jostle2d_geometry::internal::{Margins, Proximity, collide};
 use jostle2d_math::internal::NONE;
 use jostle2d_math::{Real, persist};
 
-use super::watch::{Flags, Watch};
+use super::recycling::{AwakePair, Flags};
 use super::{Space, chain};
-use crate::conduct::Traits;
+use crate::rules::Traits;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pair {
@@ -14,7 +14,8 @@ pub(super) struct Pair {
     /// A link is a pair's slot times two, plus the side on which that pair has the list's proxy.
     pub(super) next: [u32; 2],
     pub(super) previous: [u32; 2],
-    pub(super) watch: u32,
+    /// Its place among the awake pairs, or [`NONE`].
+    pub(super) awake_index: u32,
     /// The caller's name for the pair's contact, or [`NONE`] while it has none.
     pub(super) tag: u32,
     /// Those of either piece.
@@ -25,7 +26,7 @@ pub(super) struct Pair {
     pub(super) is_overlapping: bool,
 }
 
-persist!(Pair { proxies, next, previous, watch, tag, traits, is_vetoed, is_crowding, is_overlapping });
+persist!(Pair { proxies, next, previous, awake_index, tag, traits, is_vetoed, is_crowding, is_overlapping });
 
 impl Space {
     pub(super) fn add_pair(&mut self, proxies: [u32; 2]) {
@@ -41,7 +42,7 @@ impl Space {
             proxies,
             next,
             previous: [NONE; 2],
-            watch: NONE,
+            awake_index: NONE,
             tag: NONE,
             traits: self.traits_of(proxies),
             is_vetoed: false,
@@ -56,11 +57,11 @@ impl Space {
                 self.pairs[next[side] / 2].previous[next[side] as usize % 2] = link;
             }
         }
-        self.review_watch(pair);
+        self.update_awake_list(pair);
     }
 
     pub(super) fn remove_pair(&mut self, pair: u32) {
-        self.unwatch(pair);
+        self.remove_from_awake_list(pair);
         self.set_crowding(pair, false);
         if self.pairs[pair].tag != NONE {
             self.retag(pair, self.owners_of(pair), NONE);
@@ -118,7 +119,7 @@ impl Space {
                 let (slot, traits) = (link / 2, space.traits_of(space.pairs[link / 2].proxies));
                 let pair = &mut space.pairs[slot];
                 (pair.traits, pair.is_vetoed) = (traits, pair.is_vetoed && traits.contains(Traits::HOOKED));
-                space.rewatch(slot);
+                space.reset_awake_pair(slot);
             });
         });
     }
@@ -171,58 +172,60 @@ impl Space {
         });
     }
 
-    /// Starts or stops watching an owner's pairs. Those with another awake owner stay watched.
+    /// Wakes an owner's pairs, or puts them to sleep. Those with another awake owner stay awake.
     pub fn set_awake(&mut self, owner: u32, is_awake: bool) {
         self.awake.set(owner, is_awake);
         if !is_awake {
             self.frames[owner as usize].expect([0.0; 2].into(), 0.0);
         }
-        self.each_proxy(owner, |space, proxy| space.each_link(proxy, |space, link| space.review_watch(link / 2)));
+        self.each_proxy(owner, |space, proxy| space.each_link(proxy, |space, link| space.update_awake_list(link / 2)));
     }
 
-    /// Has the owner's watched pairs measured afresh in the next step.
+    /// Has the owner's awake pairs measured afresh in the next step.
     pub fn expire_pairs(&mut self, owner: u32) {
         self.each_proxy(owner, Self::expire_pairs_of);
     }
 
     /// As [`Space::expire_pairs`], for one piece.
     pub fn expire_pairs_of(&mut self, proxy: u32) {
-        self.each_link(proxy, |space, link| space.rewatch(link / 2));
+        self.each_link(proxy, |space, link| space.reset_awake_pair(link / 2));
     }
 
-    fn rewatch(&mut self, slot: u32) {
-        let was_passing =
-            self.watches.get(self.pairs[slot].watch as usize).is_some_and(|watch| watch.has(Flags::IS_PASSING));
-        self.unwatch(slot);
-        self.review_watch(slot);
-        let Pair { watch, traits, .. } = self.pairs[slot];
-        if was_passing && watch != NONE {
-            self.watches[watch as usize].set(Flags::IS_PASSING, traits.contains(Traits::ONE_WAY));
+    fn reset_awake_pair(&mut self, slot: u32) {
+        let was_passing = self
+            .awake_pairs
+            .get(self.pairs[slot].awake_index as usize)
+            .is_some_and(|awake_pair| awake_pair.has(Flags::IS_PASSING));
+        self.remove_from_awake_list(slot);
+        self.update_awake_list(slot);
+        let Pair { awake_index, traits, .. } = self.pairs[slot];
+        if was_passing && awake_index != NONE {
+            self.awake_pairs[awake_index as usize].set(Flags::IS_PASSING, traits.contains(Traits::ONE_WAY));
         }
     }
 
-    fn review_watch(&mut self, slot: u32) {
+    fn update_awake_list(&mut self, slot: u32) {
         let (owners, pair) = (self.owners_of(slot), &mut self.pairs[slot]);
         if pair.traits.intersects(Traits::SENSING) {
             self.sensing.insert(slot);
         } else if !owners.iter().any(|&owner| self.awake.contains(owner)) {
-            self.unwatch(slot);
-        } else if pair.watch == NONE {
-            pair.watch = self.watches.len() as u32;
-            self.watches.push(Watch::new(slot, pair, owners));
+            self.remove_from_awake_list(slot);
+        } else if pair.awake_index == NONE {
+            pair.awake_index = self.awake_pairs.len() as u32;
+            self.awake_pairs.push(AwakePair::new(slot, pair, owners));
             if pair.traits.contains(Traits::HOOKED) {
                 self.hooked.insert(slot);
             }
         }
     }
 
-    fn unwatch(&mut self, pair: u32) {
-        let index = std::mem::replace(&mut self.pairs[pair].watch, NONE);
+    fn remove_from_awake_list(&mut self, pair: u32) {
+        let index = std::mem::replace(&mut self.pairs[pair].awake_index, NONE);
         if index != NONE {
             self.hooked.remove(pair);
-            self.watches.swap_remove(index as usize);
-            if let Some(moved) = self.watches.get(index as usize) {
-                self.pairs[moved.pair()].watch = index;
+            self.awake_pairs.swap_remove(index as usize);
+            if let Some(moved) = self.awake_pairs.get(index as usize) {
+                self.pairs[moved.pair()].awake_index = index;
             }
         }
     }

@@ -5,7 +5,7 @@ use jostle2d_math::internal::NONE;
 use jostle2d_math::{Pose, Real, Vector};
 
 use super::Space;
-use crate::conduct::Traits;
+use crate::rules::Traits;
 
 /// The cosine of 61°: a one-way slope of up to 60° still carries.
 const STEEPEST: Real = 0.485;
@@ -37,9 +37,9 @@ impl Space {
         [(a, b), (b, a)].iter().any(|(own, other)| own.contains(Traits::DROPS) && other.contains(Traits::ONE_WAY))
     }
 
-    /// The watched pairs of hooked pieces, from the `first` watch on.
+    /// The awake pairs of hooked pieces, from the `first` awake one on.
     pub fn list_hooked(&self, first: usize, pairs: &mut Vec<u32>) {
-        pairs.extend(self.hooked.iter().filter(|&pair| self.pairs[pair].watch as usize >= first));
+        pairs.extend(self.hooked.iter().filter(|&pair| self.pairs[pair].awake_index as usize >= first));
     }
 
     /// Whether one of a pair's pieces is hooked.
@@ -52,13 +52,13 @@ impl Space {
         Some(self.pairs[pair].tag).filter(|&tag| tag != NONE)
     }
 
-    /// Keeps a watched pair from having a contact, or lets it again. Returns the tag of the contact that this ends.
+    /// Keeps an awake pair from having a contact, or lets it again. Returns the tag of the contact that this ends.
     pub fn set_vetoed(&mut self, slot: u32, is_vetoed: bool) -> Option<u32> {
         let pair = &mut self.pairs[slot];
         if std::mem::replace(&mut pair.is_vetoed, is_vetoed) == is_vetoed {
             return None;
         }
-        self.watches[pair.watch as usize].start_afresh();
+        self.awake_pairs[pair.awake_index as usize].start_afresh();
         let tag = pair.tag;
         self.retag(slot, self.owners_of(slot), NONE);
         self.set_crowding(slot, false);

@@ -10,7 +10,7 @@ use jostle2d_parallel::internal::backend;
 use super::sensing::Cells;
 use super::{Frame, Space, tree_of};
 use crate::Filter;
-use crate::conduct::Traits;
+use crate::rules::Traits;
 
 /// Which pieces a query looks at.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use jostle2d_math::internal::{max, min};
 use jostle2d_math::{Pose, Real, Rotation, Vector};
 
 use super::Space;
-use crate::conduct::Traits;
+use crate::rules::Traits;
 
 /// Says whether a point of its owner's frame lies in a solid cell of this shape, which is a grid.
 pub(crate) type Cells<'a> = &'a dyn Fn(u32, Vector) -> bool;

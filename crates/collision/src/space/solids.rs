@@ -7,7 +7,7 @@ use jostle2d_parallel::internal::backend;
 
 use super::{Space, tree_of};
 use crate::Filter;
-use crate::conduct::Traits;
+use crate::rules::Traits;
 
 impl Space {
     /// Hands `found` the solid proxies whose boxes overlap `aabb`, each with a box that also holds its way through the

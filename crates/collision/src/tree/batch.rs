@@ -6,7 +6,7 @@
 use jostle2d_math::Aabb;
 use jostle2d_parallel::internal::{LANES, Simd};
 
-use super::{Seat, Tree};
+use super::{NodeLane, Tree};
 
 /// For each set of lanes: its members, in rising order.
 static MEMBERS: [[u8; LANES]; 1 << LANES] = {
@@ -55,11 +55,11 @@ impl Tree {
         roots + next
     }
 
-    /// Queues the seats of a node that overlap a box, each with the name of that.
+    /// Queues the lanes of a node that overlap a box, each with the name of that.
     #[inline(always)]
     fn visit<S: Simd>(&self, simd: S, name: u32, aabb: &Aabb, slot: u32, queue: &mut Vec<u64>) {
         let (hits, length) = (self.nodes[slot].overlapping(simd, aabb) as u8, queue.len());
-        let (first, mut entries) = (u64::from(name) << 32 | u64::from(Seat::new(slot, 0).number), [0; LANES]);
+        let (first, mut entries) = (u64::from(name) << 32 | u64::from(NodeLane::new(slot, 0).number), [0; LANES]);
         for (entry, lane) in entries.iter_mut().zip(MEMBERS[usize::from(hits)]) {
             *entry = first + u64::from(lane);
         }
@@ -70,8 +70,8 @@ impl Tree {
     /// An entry's name and child, and whether that is an item.
     #[inline(always)]
     fn read(&self, entry: u64) -> (u32, u32, bool) {
-        let seat = Seat { number: entry as u32 };
-        let node = &self.nodes[seat.node()];
-        ((entry >> 32) as u32, node.children[seat.lane()], node.is_leaf)
+        let place = NodeLane { number: entry as u32 };
+        let node = &self.nodes[place.node()];
+        ((entry >> 32) as u32, node.children[place.lane()], node.is_leaf)
     }
 }

@@ -4,7 +4,7 @@ use jostle2d_math::internal::{BitSet, require};
 use jostle2d_math::{Aabb, Result};
 use jostle2d_parallel::internal::LANES;
 
-use super::{AabbOf, Node, Seat, Tree};
+use super::{AabbOf, Node, NodeLane, Tree};
 
 /// In levels. An insertion recurses once for each, and four billion items in half-full nodes need sixteen.
 const DEEPEST: usize = 64;
@@ -15,7 +15,7 @@ impl Tree {
         let Self {
             nodes,
             root,
-            seats,
+            item_lanes,
             count,
             inserts_since_build,
             visits_since_build,
@@ -28,25 +28,25 @@ impl Tree {
         require(can_count_on, "a tree's counters", "must have room to grow")?;
 
         let (mut unseen, mut found) = (nodes.live(), 0);
-        let mut pending = vec![(*root, Seat::NOWHERE, 0)];
-        while let Some((slot, expected_seat, depth)) = pending.pop() {
+        let mut pending = vec![(*root, NodeLane::NOWHERE, 0)];
+        while let Some((slot, expected_place, depth)) = pending.pop() {
             require(unseen.remove(slot) && depth < DEEPEST, "a tree's node", "must have one parent")?;
-            let node @ &Node { children, seat, count, is_leaf, is_stale, low: _, high: _ } = &nodes[slot];
+            let node @ &Node { children, place, count, is_leaf, is_stale, low: _, high: _ } = &nodes[slot];
             let (count, fewest) = (usize::from(count), usize::from(!(is_leaf && slot == *root)));
-            let is_sound = seat == expected_seat
+            let is_sound = place == expected_place
                 && !is_stale
                 && (fewest..=LANES).contains(&count)
                 && (count..LANES).all(|lane| node.aabb(lane) == Aabb::EMPTY)
-                && (slot == *root || nodes[seat.node()].aabb(seat.lane()).contains(&node.bounds()));
+                && (slot == *root || nodes[place.node()].aabb(place.lane()).contains(&node.bounds()));
             require(is_sound, "a tree's node", "must lie within its parent")?;
             for (lane, &child) in children[..count].iter().enumerate() {
-                let seat = Seat::new(slot, lane);
+                let place = NodeLane::new(slot, lane);
                 if is_leaf {
-                    let is_seated = items.contains(child) && seats.get(child as usize) == Some(&seat);
-                    require(is_seated && node.aabb(lane) == aabb_of(child), "a tree's item", "must be in its seat")?;
+                    let is_in_place = items.contains(child) && item_lanes.get(child as usize) == Some(&place);
+                    require(is_in_place && node.aabb(lane) == aabb_of(child), "a tree's item", "must be in its lane")?;
                     found += 1;
                 } else {
-                    pending.push((child, seat, depth + 1));
+                    pending.push((child, place, depth + 1));
                 }
             }
         }

@@ -3,11 +3,11 @@
 use jostle2d_math::Aabb;
 use jostle2d_parallel::internal::LANES;
 
-use super::{Node, Seat, Tree};
+use super::{Node, NodeLane, Tree};
 
 impl Tree {
     pub(crate) fn insert(&mut self, item: u32, aabb: &Aabb) {
-        self.seats.grow_with(item as usize + 1, || Seat::NOWHERE);
+        self.item_lanes.grow_with(item as usize + 1, || NodeLane::NOWHERE);
         let mut slot = self.root;
         while !self.nodes[slot].is_leaf {
             let node = &mut self.nodes[slot];
@@ -38,54 +38,54 @@ impl Tree {
         let axis = usize::from(size.y > size.x);
         all.sort_unstable_by(|a, b| a.1.center()[axis].total_cmp(&b.1.center()[axis]));
 
-        let (seat, emptied) = (node.seat, Node::new(node.is_leaf));
-        self.nodes[slot] = Node { seat, ..emptied };
+        let (place, emptied) = (node.place, Node::new(node.is_leaf));
+        self.nodes[slot] = Node { place, ..emptied };
         let sibling = self.nodes.insert(emptied);
         for (rank, (child, aabb)) in all.iter().enumerate() {
             self.push(if rank <= LANES / 2 { slot } else { sibling }, *child, aabb);
         }
         let bounds = self.nodes[slot].bounds();
-        if seat == Seat::NOWHERE {
+        if place == NodeLane::NOWHERE {
             self.root = self.nodes.insert(Node::new(false));
             self.push(self.root, slot, &bounds);
         } else {
-            self.nodes[seat.node()].set_aabb(seat.lane(), &bounds);
+            self.nodes[place.node()].set_aabb(place.lane(), &bounds);
         }
-        self.adopt(self.nodes[slot].seat.node(), sibling, &self.nodes[sibling].bounds());
+        self.adopt(self.nodes[slot].place.node(), sibling, &self.nodes[sibling].bounds());
     }
 
     pub(crate) fn remove(&mut self, item: u32) {
         self.count -= 1;
-        let mut seat = std::mem::replace(&mut self.seats[item as usize], Seat::NOWHERE);
+        let mut place = std::mem::replace(&mut self.item_lanes[item as usize], NodeLane::NOWHERE);
         loop {
-            let node = &mut self.nodes[seat.node()];
+            let node = &mut self.nodes[place.node()];
             node.count -= 1;
             let last = usize::from(node.count);
-            let (child, aabb, above) = (node.children[last], node.aabb(last), node.seat);
+            let (child, aabb, above) = (node.children[last], node.aabb(last), node.place);
             node.set_aabb(last, &Aabb::EMPTY);
-            if seat.lane() != last {
-                self.seat(seat, child, &aabb);
+            if place.lane() != last {
+                self.set_child(place, child, &aabb);
             }
             if last > 0 {
                 break;
             }
-            if above == Seat::NOWHERE {
+            if above == NodeLane::NOWHERE {
                 self.nodes[self.root].is_leaf = true;
                 break;
             }
-            self.nodes.free(seat.node());
-            seat = above;
+            self.nodes.free(place.node());
+            place = above;
         }
-        self.mark_stale(seat.node());
+        self.mark_stale(place.node());
         self.refit();
     }
 
     /// Gives an item a new box. Call [`Tree::refit`] before anything but another such move.
     #[inline]
     pub(crate) fn relocate(&mut self, item: u32, aabb: &Aabb) {
-        let seat = self.seats[item as usize];
-        self.nodes[seat.node()].set_aabb(seat.lane(), aabb);
-        self.mark_stale(seat.node());
+        let place = self.item_lanes[item as usize];
+        self.nodes[place.node()].set_aabb(place.lane(), aabb);
+        self.mark_stale(place.node());
     }
 
     /// Makes the boxes above moved items tight. All leaves are equally deep, so each node is done once.
@@ -95,10 +95,10 @@ impl Tree {
             next += 1;
             let node = &mut self.nodes[slot];
             node.is_stale = false;
-            let (seat, bounds) = (node.seat, node.bounds());
-            if seat != Seat::NOWHERE && self.nodes[seat.node()].aabb(seat.lane()) != bounds {
-                self.nodes[seat.node()].set_aabb(seat.lane(), &bounds);
-                self.mark_stale(seat.node());
+            let (place, bounds) = (node.place, node.bounds());
+            if place != NodeLane::NOWHERE && self.nodes[place.node()].aabb(place.lane()) != bounds {
+                self.nodes[place.node()].set_aabb(place.lane(), &bounds);
+                self.mark_stale(place.node());
             }
         }
         self.stale.clear();

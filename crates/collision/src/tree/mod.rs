@@ -30,23 +30,24 @@ struct Node {
     high: VectorLanes,
     /// Items in a leaf, and nodes otherwise.
     children: [u32; LANES],
-    seat: Seat,
+    /// Its lane in the node above.
+    place: NodeLane,
     count: u8,
     is_leaf: bool,
     is_stale: bool,
 }
 
-persist!(Node { low, high, children, seat, count, is_leaf, is_stale });
+persist!(Node { low, high, children, place, count, is_leaf, is_stale });
 
 /// A lane of a node: the node's slot times eight, plus the lane.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Seat {
+struct NodeLane {
     number: u32,
 }
 
-persist!(Seat { number });
+persist!(NodeLane { number });
 
-impl Seat {
+impl NodeLane {
     const NOWHERE: Self = Self { number: NONE };
 
     fn new(node: u32, lane: usize) -> Self {
@@ -66,7 +67,7 @@ impl Node {
     fn new(is_leaf: bool) -> Self {
         let (low, high) = (VectorLanes::default(), VectorLanes::default());
         let children = [NONE; LANES];
-        let mut node = Self { low, high, children, seat: Seat::NOWHERE, count: 0, is_leaf, is_stale: false };
+        let mut node = Self { low, high, children, place: NodeLane::NOWHERE, count: 0, is_leaf, is_stale: false };
         (0..LANES).for_each(|lane| node.set_aabb(lane, &Aabb::EMPTY));
         node
     }
@@ -112,7 +113,7 @@ pub(crate) struct Tree {
     nodes: Pool<Node>,
     root: u32,
     /// Of each item.
-    seats: Tracked<Seat>,
+    item_lanes: Tracked<NodeLane>,
     count: usize,
     stale: Vec<u32>,
     inserts_since_build: usize,
@@ -121,17 +122,17 @@ pub(crate) struct Tree {
     scratch: Vec<build::Entry>,
 }
 
-state!(Tree { nodes, root, seats, count, inserts_since_build, visits_since_build, sprawl_when_built, ..stale, scratch });
+state!(Tree { nodes, root, item_lanes, count, inserts_since_build, visits_since_build, sprawl_when_built, ..stale, scratch });
 
 impl Default for Tree {
     fn default() -> Self {
         let mut nodes = Pool::default();
         let root = nodes.insert(Node::new(true));
-        let (seats, stale, scratch) = Default::default();
+        let (item_lanes, stale, scratch) = Default::default();
         Self {
             nodes,
             root,
-            seats,
+            item_lanes,
             count: 0,
             stale,
             inserts_since_build: 0,
@@ -180,18 +181,18 @@ impl Tree {
         }
     }
 
-    /// Seats `child` in the first free lane of `node`.
+    /// Puts `child` in the first free lane of `node`.
     fn push(&mut self, node: u32, child: u32, aabb: &Aabb) {
         let lane = usize::from(self.nodes[node].count);
         self.nodes[node].count += 1;
-        self.seat(Seat::new(node, lane), child, aabb);
+        self.set_child(NodeLane::new(node, lane), child, aabb);
     }
 
-    fn seat(&mut self, seat: Seat, child: u32, aabb: &Aabb) {
-        let node = &mut self.nodes[seat.node()];
-        node.children[seat.lane()] = child;
-        node.set_aabb(seat.lane(), aabb);
-        if node.is_leaf { self.seats[child as usize] = seat } else { self.nodes[child].seat = seat }
+    fn set_child(&mut self, place: NodeLane, child: u32, aabb: &Aabb) {
+        let node = &mut self.nodes[place.node()];
+        node.children[place.lane()] = child;
+        node.set_aabb(place.lane(), aabb);
+        if node.is_leaf { self.item_lanes[child as usize] = place } else { self.nodes[child].place = place }
     }
 }
 

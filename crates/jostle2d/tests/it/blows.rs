@@ -273,7 +273,7 @@ fn no_blow_among_rough_shapes_gains_energy() {
 }
 
 #[test]
-fn a_pile_of_lively_balls_comes_to_rest_at_the_height_of_a_dull_one() {
+fn a_pile_of_bouncy_balls_comes_to_rest_at_the_height_of_a_dull_one() {
     for (columns, rows) in [(1, 60), (4, 4), (12, 25)] {
         let mean_height = |restitution: Real| {
             let (mut world, half) = (crate::support::open_air(), 0.275 * columns as Real);

@@ -42,14 +42,14 @@ fn a_shaken_wall_is_the_same_on_one_thread_and_on_two() {
     shared.set_executor(Executor::with_threads(2).unwrap());
     let play = |world: &mut World| {
         world.run(3);
-        // Rods of every reach, so that some bands wait on far ones and two bands' seams pull on one brick.
+        // Rods of every reach, so that some strips wait on far ones and two strips' boundaries pull on one brick.
         for (from, to) in [(4100, 4900), (4900, 5600), (4900, 7300), (9000, 9700), (100, 8000)] {
             let [a, b] = [from, to].map(|column| bricks[column][2]);
             let rod = Distance::at(world.get(a).position(), world.get(b).position());
             world.add_constraint(rod.between(a, b)).unwrap();
             world.run(1);
         }
-        // Two gaps, so that seats and lanes fall empty.
+        // Two gaps, so that ids and lanes fall empty.
         bricks[6000..6010].iter().chain(&bricks[6900..6910]).flatten().for_each(|&brick| {
             world.remove_body(brick);
         });

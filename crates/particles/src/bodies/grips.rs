@@ -11,10 +11,10 @@ use jostle2d_math::{Real, Vector, perp};
 use jostle2d_parallel::internal::Quad;
 
 use super::proxies::Proxy;
-use super::touch::Mote;
+use super::touch::SolverPoint;
 use super::{Coupling, Surroundings};
 use crate::point::Traits;
-use crate::step::{Member, Seats, position, push, velocity};
+use crate::step::{Member, SolverPoints, position, push, velocity};
 
 /// An attachment gives by this share of the point's inverse mass. Less is lost in the rounding of the strand.
 const WELD_GIVE: Real = 1e-5;
@@ -81,7 +81,7 @@ impl Mul<Real> for Symmetric {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Grip {
-    seat: u32,
+    id: u32,
     proxy: u32,
     /// The touch that it stands for, or [`NONE`] for an attachment.
     touch: u32,
@@ -92,19 +92,19 @@ pub(super) struct Grip {
 }
 
 impl Coupling {
-    pub(crate) fn take_grip(&mut self, seats: &mut Seats, surroundings: &dyn Surroundings) {
-        self.list_grips(seats, surroundings);
+    pub(crate) fn take_grip(&mut self, points: &mut SolverPoints, surroundings: &dyn Surroundings) {
+        self.list_grips(points, surroundings);
         if self.grips.is_empty() {
             return;
         }
         if self.mobilities.is_empty() {
-            self.mobilities.extend(seats.inverse_masses.iter().map(|&inverse_mass| ungripped(inverse_mass)));
+            self.mobilities.extend(points.inverse_masses.iter().map(|&inverse_mass| ungripped(inverse_mass)));
         }
-        self.grips.sort_unstable_by_key(|grip| (grip.seat, grip.touch, grip.proxy));
+        self.grips.sort_unstable_by_key(|grip| (grip.id, grip.touch, grip.proxy));
         self.grips.iter().for_each(|grip| self.proxies[grip.proxy].grips += 1.0);
-        for grips in self.grips.chunk_by_mut(|a, b| a.seat == b.seat) {
-            let seat = grips[0].seat as usize;
-            let (quad, mut mass) = (&mut seats.state[seat], Symmetric::uniform(1.0 / seats.inverse_masses[seat]));
+        for grips in self.grips.chunk_by_mut(|a, b| a.id == b.id) {
+            let id = grips[0].id as usize;
+            let (quad, mut mass) = (&mut points.state[id], Symmetric::uniform(1.0 / points.inverse_masses[id]));
             for grip in &mut *grips {
                 let proxy = &self.proxies[grip.proxy];
                 grip.matrix = (grip.matrix + Symmetric::of_body(proxy, grip.arm) * proxy.grips).inverse();
@@ -112,40 +112,40 @@ impl Coupling {
                 push(quad, mass.inverse().times(grip.matrix.times(grip.target - velocity(quad))));
             }
             let [xx, xy, yy] = mass.inverse().0;
-            self.mobilities[seat] = [xx as Real, xy as Real, yy as Real, 0.0];
+            self.mobilities[id] = [xx as Real, xy as Real, yy as Real, 0.0];
         }
     }
 
-    fn list_grips(&mut self, seats: &Seats, surroundings: &dyn Surroundings) {
+    fn list_grips(&mut self, points: &SolverPoints, surroundings: &dyn Surroundings) {
         let tuning = &self.tuning;
-        let inverse_mass = |seat: u32| match seats.traits[seat as usize].contains(Traits::STRUNG) {
-            true => seats.inverse_masses[seat as usize],
+        let inverse_mass = |id: u32| match points.traits[id as usize].contains(Traits::STRUNG) {
+            true => points.inverse_masses[id as usize],
             false => 0.0,
         };
         self.grips.clear();
-        for weld in self.welds.iter().filter(|weld| inverse_mass(weld.seat) > 0.0) {
-            let (arm, target) = weld.target(seats, &self.proxies[weld.proxy], tuning);
-            let matrix = Symmetric::uniform(WELD_GIVE * inverse_mass(weld.seat));
-            self.grips.push(Grip { seat: weld.seat, proxy: weld.proxy, touch: NONE, arm, target, matrix });
+        for weld in self.welds.iter().filter(|weld| inverse_mass(weld.id) > 0.0) {
+            let (arm, target) = weld.target(points, &self.proxies[weld.proxy], tuning);
+            let matrix = Symmetric::uniform(WELD_GIVE * inverse_mass(weld.id));
+            self.grips.push(Grip { id: weld.id, proxy: weld.proxy, touch: NONE, arm, target, matrix });
         }
-        for group in self.groups.iter().filter(|group| inverse_mass(group.seat) > 0.0) {
-            let (seat, own) = (group.seat, inverse_mass(group.seat));
+        for group in self.groups.iter().filter(|group| inverse_mass(group.id) > 0.0) {
+            let (id, own) = (group.id, inverse_mass(group.id));
             for index in group.range() {
                 // A contact may let go. So its grip is only as firm as it takes to bear its last load, or to stop the
                 // body, within the tolerance; and it holds on for one sub-step at most.
                 let touch = &mut self.touches[index];
-                let (proxy, mote) = (&self.proxies[touch.proxy], Mote::at(seats, seat, tuning));
-                let is_struck = proxy.is_dynamic() && touch.engage(&mote, proxy, surroundings, false);
-                let load = max(touch.load, if is_struck { touch.threat(&mote, proxy) } else { 0.0 });
+                let (proxy, point) = (&self.proxies[touch.proxy], SolverPoint::at(points, id, tuning));
+                let is_struck = proxy.is_dynamic() && touch.engage(&point, proxy, surroundings, false);
+                let load = max(touch.load, if is_struck { touch.threat(&point, proxy) } else { 0.0 });
                 let give = max(tuning.tolerance / (load * tuning.h), WELD_GIVE * own);
                 if touch.is_engaged && give < own {
                     let slip = max(touch.slip.abs(), CREEP * tuning.units_per_meter);
                     let sideways = (slip / (touch.friction(tuning) * touch.load)).clamp(WELD_GIVE * own, 1e3 * own);
-                    let arm = position(&seats.state[seat as usize]) - proxy.center;
+                    let arm = position(&points.state[id as usize]) - proxy.center;
                     let target = touch.surface_velocity(proxy, arm) + touch.normal * touch.least_speed(tuning);
                     let matrix =
                         Symmetric::outer(touch.normal) * give + Symmetric::outer(perp(touch.normal)) * sideways;
-                    self.grips.push(Grip { seat, proxy: touch.proxy, touch: index as u32, arm, target, matrix });
+                    self.grips.push(Grip { id, proxy: touch.proxy, touch: index as u32, arm, target, matrix });
                 }
             }
         }
@@ -153,19 +153,19 @@ impl Coupling {
 
     /// The inverse masses of a member's points as matrices, if some are gripped; and the damping of its strands.
     pub(crate) fn hold_on(&self, member: &Member) -> (Option<&[Quad]>, Real) {
-        let [start, end] = [member.start, member.end].map(|seat| self.grips.partition_point(|grip| grip.seat < seat));
+        let [start, end] = [member.start, member.end].map(|id| self.grips.partition_point(|grip| grip.id < id));
         let is_laden =
             self.grips[start..end].iter().any(|grip| grip.touch != NONE && self.proxies[grip.proxy].is_dynamic());
         let damping = if is_laden { RUBBING * self.tuning.dt / self.tuning.h } else { 0.0 };
         ((start < end).then(|| &self.mobilities[member.range()]), damping)
     }
 
-    pub(crate) fn release_grip(&mut self, seats: &Seats) {
+    pub(crate) fn release_grip(&mut self, points: &SolverPoints) {
         for grip in &self.grips {
-            let (seat, proxy) = (grip.seat as usize, &mut self.proxies[grip.proxy]);
-            let impulse = grip.matrix.times(grip.target - velocity(&seats.state[seat]));
+            let (id, proxy) = (grip.id as usize, &mut self.proxies[grip.proxy]);
+            let impulse = grip.matrix.times(grip.target - velocity(&points.state[id]));
             proxy.receive(grip.arm, -impulse);
-            (proxy.grips, self.mobilities[seat]) = (0.0, ungripped(seats.inverse_masses[seat]));
+            (proxy.grips, self.mobilities[id]) = (0.0, ungripped(points.inverse_masses[id]));
             if let Some(touch) = self.touches.get_mut(grip.touch as usize) {
                 touch.gripped = touch.normal.dot(&impulse);
             }

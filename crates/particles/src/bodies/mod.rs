@@ -20,10 +20,10 @@ use self::grips::Grip;
 use self::nearby::Run;
 use self::proxies::Proxies;
 pub use self::surroundings::{Law, Obstacle, Reaction, Surroundings, Tie};
-use self::touch::{Mote, Touch};
+use self::touch::{SolverPoint, Touch};
 use self::welds::Weld;
 use crate::Particles;
-use crate::step::{Conditions, Seats, seat_of};
+use crate::step::{Conditions, SolverPoints, solver_id};
 
 /// In metres. Points and shapes may overlap by this much, and a point is never thinner than twice this.
 const TOLERANCE: Real = 0.0005;
@@ -46,7 +46,7 @@ persist!(Memory { slot, piece, force });
 /// The touches of one point.
 #[derive(Clone, Copy, Debug)]
 struct Group {
-    seat: u32,
+    id: u32,
     start: u32,
     end: u32,
 }
@@ -75,11 +75,11 @@ pub(crate) struct Coupling {
     touches: Vec<Touch>,
     groups: Vec<Group>,
     runs: Vec<Run>,
-    /// By seat, in the runs that are near pieces: the box that the point's touches were found for, and its group.
-    leashes: Vec<Aabb>,
+    /// By id, in the runs that are near pieces: the box that the point's touches were found for, and its group.
+    fat_boxes: Vec<Aabb>,
     group_of: Vec<u32>,
     grips: Vec<Grip>,
-    /// By seat, once there has been a grip in the step.
+    /// By id, once there has been a grip in the step.
     mobilities: Vec<Quad>,
     /// Pieces with their boxes: near a run of points, and near one point.
     found: [Vec<(u32, Aabb)>; 2],
@@ -89,43 +89,43 @@ impl Coupling {
     pub(crate) fn prepare(
         &mut self,
         systems: &[Particles],
-        seats: &Seats,
+        points: &SolverPoints,
         conditions: &Conditions<'_>,
         surroundings: Option<&dyn Surroundings>,
     ) {
         let (Conditions { dt, units_per_meter, .. }, bounce_speed) = (*conditions, conditions.bounce_speed());
-        self.tuning = Tuning { dt, h: seats.h, units_per_meter, tolerance: TOLERANCE * units_per_meter, bounce_speed };
-        let has_strands = seats.members.iter().any(|member| systems[member.system as usize].plan.has_strands());
-        self.proxies.reset(seats.origin, seats.h, has_strands);
+        self.tuning = Tuning { dt, h: points.h, units_per_meter, tolerance: TOLERANCE * units_per_meter, bounce_speed };
+        let has_strands = points.members.iter().any(|member| systems[member.system as usize].plan.has_strands());
+        self.proxies.reset(points.origin, points.h, has_strands);
         self.welds.clear();
         self.touches.clear();
         self.groups.clear();
         self.grips.clear();
         self.mobilities.clear();
         let Some(surroundings) = surroundings else { return };
-        for member in &seats.members {
+        for member in &points.members {
             for attachment in &systems[member.system as usize].attachments {
                 let Some((body, center)) = surroundings.find(attachment.body) else { continue };
-                let seat = member.start + seat_of(attachment.point.slot()) as u32;
+                let id = member.start + solver_id(attachment.point.slot()) as u32;
                 let proxy = self.proxies.open(body, surroundings);
-                self.welds.push(Weld { seat, proxy, anchor: attachment.local_anchor - center });
+                self.welds.push(Weld { id, proxy, anchor: attachment.local_anchor - center });
             }
         }
-        self.look_around(backend(conditions.executor), systems, seats, surroundings);
+        self.look_around(backend(conditions.executor), systems, points, surroundings);
         self.proxies.open_neighbors(surroundings);
     }
 
     /// Starts a sub-step: measures the touches, speeds up the bodies, and repeats the last impulses.
-    pub(crate) fn begin(&mut self, seats: &mut Seats, surroundings: &dyn Surroundings) {
+    pub(crate) fn begin(&mut self, points: &mut SolverPoints, surroundings: &dyn Surroundings) {
         for group in &self.groups {
-            let mote = Mote::at(seats, group.seat, &self.tuning);
-            self.touches[group.range()].iter_mut().for_each(|touch| touch.measure(&mote, &self.proxies, surroundings));
+            let point = SolverPoint::at(points, group.id, &self.tuning);
+            self.touches[group.range()].iter_mut().for_each(|touch| touch.measure(&point, &self.proxies, surroundings));
         }
         self.proxies.kick();
         for group in &self.groups {
-            let mut mote = Mote::at(seats, group.seat, &self.tuning);
-            self.touches[group.range()].iter_mut().for_each(|touch| touch.warm_start(&mut mote, &mut self.proxies));
-            mote.put(seats, group.seat);
+            let mut point = SolverPoint::at(points, group.id, &self.tuning);
+            self.touches[group.range()].iter_mut().for_each(|touch| touch.warm_start(&mut point, &mut self.proxies));
+            point.put(points, group.id);
         }
     }
 
@@ -134,21 +134,21 @@ impl Coupling {
         &mut self,
         backend: Backend,
         systems: &[Particles],
-        seats: &mut Seats,
+        points: &mut SolverPoints,
         surroundings: &dyn Surroundings,
         substep: u32,
     ) {
-        let time_left = self.tuning.dt - substep as Real * seats.h;
-        self.follow_strays(backend, systems, seats, surroundings, time_left);
+        let time_left = self.tuning.dt - substep as Real * points.h;
+        self.follow_strays(backend, systems, points, surroundings, time_left);
         for round in 0..if self.proxies.has_ties() { ROUNDS } else { 1 } {
             self.proxies.solve_ties();
-            self.welds.iter().for_each(|weld| weld.solve(seats, &mut self.proxies, &self.tuning));
+            self.welds.iter().for_each(|weld| weld.solve(points, &mut self.proxies, &self.tuning));
             for index in 0..self.groups.len() {
-                let Group { seat, .. } = self.groups[index];
+                let Group { id, .. } = self.groups[index];
                 let is_tied = |touch: &Touch| self.proxies[touch.proxy].is_tied;
-                let is_welded = || self.welds.binary_search_by_key(&seat, |weld| weld.seat).is_ok();
+                let is_welded = || self.welds.binary_search_by_key(&id, |weld| weld.id).is_ok();
                 if round == 0 || self.touches[self.groups[index].range()].iter().any(is_tied) || is_welded() {
-                    self.solve_group(index, systems, seats, surroundings, time_left);
+                    self.solve_group(index, systems, points, surroundings, time_left);
                 }
             }
         }
@@ -156,27 +156,27 @@ impl Coupling {
     }
 
     /// Notes the forces for the next step, and the bodies that each system has to do with.
-    pub(crate) fn remember(&self, systems: &mut [Particles], seats: &Seats) {
-        for member in &seats.members {
+    pub(crate) fn remember(&self, systems: &mut [Particles], points: &SolverPoints) {
+        for member in &points.members {
             let system = &mut systems[member.system as usize];
             system.memories.clear();
             system.presence.partners.clear();
         }
-        let mut note = |seat: u32, proxy: u32, force: Option<(u32, [Real; 2])>| {
-            let member = seats.members[seats.member_index(seat)];
+        let mut note = |id: u32, proxy: u32, force: Option<(u32, [Real; 2])>| {
+            let member = points.members[points.member_index(id)];
             let (system, body) = (&mut systems[member.system as usize], self.proxies[proxy].moving_body());
-            system.memories.extend(force.map(|(piece, force)| Memory { slot: seat - member.start - 1, piece, force }));
+            system.memories.extend(force.map(|(piece, force)| Memory { slot: id - member.start - 1, piece, force }));
             if body != NONE && system.presence.partners.last() != Some(&body) {
                 system.presence.partners.push(body);
             }
         };
-        self.welds.iter().for_each(|weld| note(weld.seat, weld.proxy, None));
+        self.welds.iter().for_each(|weld| note(weld.id, weld.proxy, None));
         for group in &self.groups {
             for touch in self.touches[group.range()].iter().filter(|touch| touch.is_engaged) {
-                note(group.seat, touch.proxy, Some((touch.piece, touch.lasting().map(|impulse| impulse / seats.h))));
+                note(group.id, touch.proxy, Some((touch.piece, touch.lasting().map(|impulse| impulse / points.h))));
             }
         }
-        for member in &seats.members {
+        for member in &points.members {
             let system = &mut systems[member.system as usize];
             system.memories.sort_unstable_by_key(|memory| (memory.slot, memory.piece));
             system.presence.partners.sort_unstable();

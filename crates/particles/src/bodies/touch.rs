@@ -11,7 +11,7 @@ use jostle2d_math::{Real, Vector, perp};
 use super::proxies::{Proxies, Proxy};
 use super::{Obstacle, Surroundings, Tuning};
 use crate::point::Traits;
-use crate::step::{Seats, position, velocity};
+use crate::step::{SolverPoints, position, velocity};
 
 /// The cosine of 61°: a one-way slope of up to 60° still carries.
 const STEEPEST: Real = 0.485;
@@ -31,9 +31,9 @@ const SLIP_SPEED: Real = 0.01;
 /// Steps of Newton's method in a cast. A face takes one, and a grazed corner a few.
 const CAST_STEPS: usize = 8;
 
-/// One point, taken out of its seat.
+/// One point, copied out of the lists.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Mote {
+pub(super) struct SolverPoint {
     position: Vector,
     velocity: Vector,
     nudge: Vector,
@@ -44,20 +44,20 @@ pub(super) struct Mote {
     tuning: Tuning,
 }
 
-impl Mote {
+impl SolverPoint {
     #[inline]
-    pub(super) fn at(seats: &Seats, seat: u32, tuning: &Tuning) -> Self {
-        let (seat, quad) = (seat as usize, &seats.state[seat as usize]);
-        let (position, velocity, nudge, gain) = (position(quad), velocity(quad), seats.nudges[seat], seats.gains[seat]);
-        let (inverse_mass, is_held) = (seats.inverse_masses[seat], seats.traits[seat].contains(Traits::HELD));
-        Self { position, velocity, nudge, gain, inverse_mass, radius: seats.radii[seat], is_held, tuning: *tuning }
+    pub(super) fn at(points: &SolverPoints, id: u32, tuning: &Tuning) -> Self {
+        let (id, quad) = (id as usize, &points.state[id as usize]);
+        let (position, velocity, nudge, gain) = (position(quad), velocity(quad), points.nudges[id], points.gains[id]);
+        let (inverse_mass, is_held) = (points.inverse_masses[id], points.traits[id].contains(Traits::HELD));
+        Self { position, velocity, nudge, gain, inverse_mass, radius: points.radii[id], is_held, tuning: *tuning }
     }
 
     #[inline]
-    pub(super) fn put(&self, seats: &mut Seats, seat: u32) {
-        let quad = &mut seats.state[seat as usize];
-        (quad[2], quad[3], seats.nudges[seat as usize]) = (self.velocity.x, self.velocity.y, self.nudge);
-        seats.is_nudged |= self.nudge != Vector::zeros();
+    pub(super) fn put(&self, points: &mut SolverPoints, id: u32) {
+        let quad = &mut points.state[id as usize];
+        (quad[2], quad[3], points.nudges[id as usize]) = (self.velocity.x, self.velocity.y, self.nudge);
+        points.is_nudged |= self.nudge != Vector::zeros();
     }
 
     /// Keeps the point where it is for this sub-step.
@@ -136,14 +136,14 @@ impl Touch {
         self.obstacle.blocked_side.is_none_or(|side| side.dot(&local_normal) > STEEPEST)
     }
 
-    pub(super) fn measure(&mut self, mote: &Mote, proxies: &Proxies, surroundings: &dyn Surroundings) {
+    pub(super) fn measure(&mut self, point: &SolverPoint, proxies: &Proxies, surroundings: &dyn Surroundings) {
         let (proxy, piece) = (&proxies[self.proxy], surroundings.piece(self.piece).0);
-        let arm = mote.position - proxy.center;
-        self.tolerance = max(mote.tuning.tolerance, 4.0 * Real::EPSILON * (arm.amax() + mote.position.amax()));
+        let arm = point.position - proxy.center;
+        self.tolerance = max(point.tuning.tolerance, 4.0 * Real::EPSILON * (arm.amax() + point.position.amax()));
         (self.impulse, self.gripped, self.rebound) = (self.lasting(), 0.0, None);
         (self.load, self.gap) = (self.impulse[0], Real::INFINITY);
         if let Some((distance, normal)) = piece.sided_clearance(proxy.rotation.inverse() * arm) {
-            let gap = distance - max(mote.radius, 2.0 * self.tolerance);
+            let gap = distance - max(point.radius, 2.0 * self.tolerance);
             let may_pass = self.is_lenient || self.obstacle.blocked_side.is_some();
             let is_passing = may_pass && self.load == 0.0 && gap < -PASSING_DEPTH * self.tolerance;
             if !is_passing && (self.blocks_along(normal) || (gap > self.tolerance && self.load == 0.0)) {
@@ -151,17 +151,17 @@ impl Touch {
             }
         }
         self.is_engaged = self.load > 0.0 && self.gap < Real::INFINITY;
-        self.slip = perp(self.normal).dot(&(mote.velocity - self.surface_velocity(proxy, arm)));
+        self.slip = perp(self.normal).dot(&(point.velocity - self.surface_velocity(proxy, arm)));
         // Links would meet a remembered impulse a sub-step late, and that lag would feed a vibration.
-        if mote.is_held || !self.is_engaged {
+        if point.is_held || !self.is_engaged {
             self.impulse = [0.0; 2];
         }
     }
 
-    pub(super) fn warm_start(&self, mote: &mut Mote, proxies: &mut Proxies) {
+    pub(super) fn warm_start(&self, point: &mut SolverPoint, proxies: &mut Proxies) {
         if self.is_engaged {
             self.apply(
-                mote,
+                point,
                 &mut proxies[self.proxy],
                 self.normal * self.impulse[0] + perp(self.normal) * self.impulse[1],
             );
@@ -169,15 +169,15 @@ impl Touch {
     }
 
     #[inline]
-    fn apply(&self, mote: &mut Mote, proxy: &mut Proxy, impulse: Vector) {
-        mote.velocity += impulse * mote.inverse_mass;
-        proxy.receive(mote.position - proxy.center, -impulse);
+    fn apply(&self, point: &mut SolverPoint, proxy: &mut Proxy, impulse: Vector) {
+        point.velocity += impulse * point.inverse_mass;
+        proxy.receive(point.position - proxy.center, -impulse);
     }
 
     /// The point's way through the sub-step, as seen from the body.
     #[inline]
-    fn way(mote: &Mote, proxy: &Proxy) -> Vector {
-        (mote.velocity - proxy.velocity_at(mote.position - proxy.center)) * mote.tuning.h + mote.nudge
+    fn way(point: &SolverPoint, proxy: &Proxy) -> Vector {
+        (point.velocity - proxy.velocity_at(point.position - proxy.center)) * point.tuning.h + point.nudge
     }
 
     /// Where the point first gets to this gap on its `way`: the share of that, and the plane there.
@@ -185,18 +185,18 @@ impl Touch {
     /// The gap is a convex function of the share, so Newton's method comes at it from before and never passes it.
     fn cast(
         &self,
-        mote: &Mote,
+        point: &SolverPoint,
         proxy: &Proxy,
         surroundings: &dyn Surroundings,
         level: Real,
     ) -> Option<(Real, Vector, Real)> {
-        let way = Self::way(mote, proxy);
+        let way = Self::way(point, proxy);
         if self.gap + self.normal.dot(&way) >= level {
             return None;
         }
         let (piece, back) = (surroundings.piece(self.piece).0, proxy.rotation.inverse());
         let (start, way, radius) =
-            (back * (mote.position - proxy.center), back * way, max(mote.radius, 2.0 * self.tolerance));
+            (back * (point.position - proxy.center), back * way, max(point.radius, 2.0 * self.tolerance));
         let (mut share, mut normal, mut gap) = (0.0, back * self.normal, self.gap);
         for _ in 0..CAST_STEPS {
             let closing = -normal.dot(&way);
@@ -215,14 +215,14 @@ impl Touch {
     /// Says whether the point rests on the piece, or is about to run into it.
     pub(super) fn engage(
         &mut self,
-        mote: &Mote,
+        point: &SolverPoint,
         proxy: &Proxy,
         surroundings: &dyn Surroundings,
         is_nearest: bool,
     ) -> bool {
         self.is_engaged |= self.gap < if is_nearest { self.tolerance } else { -self.tolerance };
         if !self.is_engaged
-            && let Some((_, normal, gap)) = self.cast(mote, proxy, surroundings, -self.tolerance)
+            && let Some((_, normal, gap)) = self.cast(point, proxy, surroundings, -self.tolerance)
         {
             (self.normal, self.gap, self.is_engaged) = (normal, gap, true);
         }
@@ -230,64 +230,69 @@ impl Touch {
     }
 
     /// The impulse that the body would need to be stopped by this point, if it is pressing on it.
-    pub(super) fn threat(&self, mote: &Mote, proxy: &Proxy) -> Real {
-        let arm = mote.position - proxy.center;
+    pub(super) fn threat(&self, point: &SolverPoint, proxy: &Proxy) -> Real {
+        let arm = point.position - proxy.center;
         let (own, response) = (self.normal.dot(&proxy.velocity_at(arm)), proxy.response(arm, self.normal, self.normal));
-        let is_pressing = self.load > 0.0 || self.normal.dot(&mote.velocity) - own < self.least_speed(&mote.tuning);
+        let is_pressing = self.load > 0.0 || self.normal.dot(&point.velocity) - own < self.least_speed(&point.tuning);
         if is_pressing && response > 0.0 { max(own, 0.0) / response } else { 0.0 }
     }
 
     /// Says whether it changed the point's way by much.
     fn solve(
         &mut self,
-        mote: &mut Mote,
+        point: &mut SolverPoint,
         proxies: &mut Proxies,
         surroundings: &dyn Surroundings,
         is_nearest: bool,
     ) -> bool {
-        let (proxy, h) = (&mut proxies[self.proxy], mote.tuning.h);
-        if !self.engage(mote, proxy, surroundings, is_nearest) {
+        let (proxy, h) = (&mut proxies[self.proxy], point.tuning.h);
+        if !self.engage(point, proxy, surroundings, is_nearest) {
             return false;
         }
-        let (arm, before) = (mote.position - proxy.center, mote.velocity * h + mote.nudge);
+        let (arm, before) = (point.position - proxy.center, point.velocity * h + point.nudge);
         let (normal, tangent) = (self.normal, perp(self.normal));
-        let response = mote.inverse_mass + proxy.response(arm, normal, normal);
+        let response = point.inverse_mass + proxy.response(arm, normal, normal);
         if response == 0.0 {
             return false;
         }
-        let speed = normal.dot(&(mote.velocity - self.surface_velocity(proxy, arm)));
+        let speed = normal.dot(&(point.velocity - self.surface_velocity(proxy, arm)));
         let is_blow = self.obstacle.restitution > 0.0 && self.load == 0.0 && self.rebound.is_none();
-        if is_blow && speed < min(-mote.tuning.bounce_speed, self.least_speed(&mote.tuning)) {
-            self.bounce(mote, speed, mote.inverse_mass / response);
+        if is_blow && speed < min(-point.tuning.bounce_speed, self.least_speed(&point.tuning)) {
+            self.bounce(point, speed, point.inverse_mass / response);
         }
-        let total = max(self.impulse[0] + (self.least_speed(&mote.tuning) - speed) / response, 0.0);
-        self.apply(mote, proxy, normal * (total - self.impulse[0]));
-        let response = mote.inverse_mass + proxy.response(arm, tangent, tangent);
+        let total = max(self.impulse[0] + (self.least_speed(&point.tuning) - speed) / response, 0.0);
+        self.apply(point, proxy, normal * (total - self.impulse[0]));
+        let response = point.inverse_mass + proxy.response(arm, tangent, tangent);
         let (slip, grip) =
-            (tangent.dot(&(mote.velocity - self.surface_velocity(proxy, arm))), self.friction(&mote.tuning) * total);
+            (tangent.dot(&(point.velocity - self.surface_velocity(proxy, arm))), self.friction(&point.tuning) * total);
         let friction = if response > 0.0 { max(min(self.impulse[1] - slip / response, grip), -grip) } else { 0.0 };
-        self.apply(mote, proxy, tangent * (friction - self.impulse[1]));
+        self.apply(point, proxy, tangent * (friction - self.impulse[1]));
         self.impulse = [total, friction];
 
-        if mote.inverse_mass > 0.0 {
+        if point.inverse_mass > 0.0 {
             let mended =
-                min(0.5 * max(-self.gap - 0.5 * self.tolerance, 0.0), PUSH_SPEED * mote.tuning.units_per_meter * h);
-            mote.nudge += normal * max(mended - max(self.gap, 0.0) - normal.dot(&Self::way(mote, proxy)), 0.0);
+                min(0.5 * max(-self.gap - 0.5 * self.tolerance, 0.0), PUSH_SPEED * point.tuning.units_per_meter * h);
+            point.nudge += normal * max(mended - max(self.gap, 0.0) - normal.dot(&Self::way(point, proxy)), 0.0);
         }
-        (mote.velocity * h + mote.nudge - before).amax() > 0.1 * self.tolerance
+        (point.velocity * h + point.nudge - before).amax() > 0.1 * self.tolerance
     }
 
     /// The point meets the piece part of the way through the sub-step, while `speed` is the mean over all of it.
-    fn bounce(&mut self, mote: &mut Mote, speed: Real, own_share: Real) {
+    fn bounce(&mut self, point: &mut SolverPoint, speed: Real, own_share: Real) {
         let (restitution, gap) = (self.obstacle.restitution, max(self.gap, 0.0));
-        let fallen = self.normal.dot(&mote.gain) * own_share * (gap / (-speed * mote.tuning.h) - 0.5);
+        let fallen = self.normal.dot(&point.gain) * own_share * (gap / (-speed * point.tuning.h) - 0.5);
         self.rebound = Some(max(-restitution * speed - (1.0 + restitution) * fallen, 0.0));
-        mote.nudge -= self.normal * ((1.0 + restitution) * gap * own_share);
+        point.nudge -= self.normal * ((1.0 + restitution) * gap * own_share);
     }
 }
 
 /// Solves all the touches of one point.
-pub(super) fn solve(touches: &mut [Touch], mote: &mut Mote, proxies: &mut Proxies, surroundings: &dyn Surroundings) {
+pub(super) fn solve(
+    touches: &mut [Touch],
+    point: &mut SolverPoint,
+    proxies: &mut Proxies,
+    surroundings: &dyn Surroundings,
+) {
     /// A point in a corner needs each side in turn, and then again.
     const TURNS: usize = 4;
     // The nearest piece is the true surface. Once that has turned the point, the way misses any hidden corner.
@@ -298,21 +303,21 @@ pub(super) fn solve(touches: &mut [Touch], mote: &mut Mote, proxies: &mut Proxie
     for turn in 0..TURNS {
         let mut is_settled = true;
         for (index, touch) in touches.iter_mut().enumerate().filter(|(_, touch)| touch.gap < Real::INFINITY) {
-            is_settled &= !touch.solve(mote, proxies, surroundings, index == 0) || (turn, index) == (0, 0);
+            is_settled &= !touch.solve(point, proxies, surroundings, index == 0) || (turn, index) == (0, 0);
         }
         if is_settled {
             return;
         }
     }
     // The point is being crushed. Whatever else gives, it stays out of what cannot be moved.
-    let is_free = mote.inverse_mass > 0.0;
+    let is_free = point.inverse_mass > 0.0;
     for touch in touches.iter().filter(|touch| touch.gap < Real::INFINITY && is_free) {
         let (proxy, floor) = (&proxies[touch.proxy], min(touch.gap, -1.25 * touch.tolerance));
         if !proxy.is_dynamic()
-            && let Some((share, ..)) = touch.cast(mote, proxy, surroundings, floor)
+            && let Some((share, ..)) = touch.cast(point, proxy, surroundings, floor)
         {
-            let carried = proxy.velocity_at(mote.position - proxy.center);
-            (mote.velocity, mote.nudge) = (carried + (mote.velocity - carried) * share, mote.nudge * share);
+            let carried = proxy.velocity_at(point.position - proxy.center);
+            (point.velocity, point.nudge) = (carried + (point.velocity - carried) * share, point.nudge * share);
         }
     }
 }

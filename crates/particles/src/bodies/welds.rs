@@ -7,7 +7,7 @@ use jostle2d_math::Vector;
 use super::Tuning;
 use super::grips::Symmetric;
 use super::proxies::{Proxies, Proxy};
-use crate::step::{Seats, position, push, velocity};
+use crate::step::{SolverPoints, position, push, velocity};
 
 /// The share of an offset that is closed in a step. A body's solver does not move it quite as its proxy moved, and
 /// closing that at once would throw the body back.
@@ -15,7 +15,7 @@ const CLOSING: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Weld {
-    pub(super) seat: u32,
+    pub(super) id: u32,
     pub(super) proxy: u32,
     /// In the frame of the body's centre of mass.
     pub(super) anchor: Vector,
@@ -23,18 +23,18 @@ pub(super) struct Weld {
 
 impl Weld {
     /// The anchor's arm, and the velocity that the point should have.
-    pub(super) fn target(&self, seats: &Seats, proxy: &Proxy, tuning: &Tuning) -> (Vector, Vector) {
+    pub(super) fn target(&self, points: &SolverPoints, proxy: &Proxy, tuning: &Tuning) -> (Vector, Vector) {
         let arm = proxy.rotation * self.anchor;
-        let offset = proxy.center + arm - position(&seats.state[self.seat as usize]);
+        let offset = proxy.center + arm - position(&points.state[self.id as usize]);
         // The anchor goes round a circle, and the point along a chord.
         let inward = arm * (0.5 * proxy.spin * proxy.spin * tuning.h).min(1.0 / tuning.h);
         (arm, proxy.velocity_at(arm) - inward + offset * (CLOSING / tuning.dt))
     }
 
-    pub(super) fn solve(&self, seats: &mut Seats, proxies: &mut Proxies, tuning: &Tuning) {
-        let (proxy, inverse_mass) = (&mut proxies[self.proxy], seats.inverse_masses[self.seat as usize]);
-        let (arm, target) = self.target(seats, proxy, tuning);
-        let (quad, response) = (&mut seats.state[self.seat as usize], Symmetric::of_body(proxy, arm));
+    pub(super) fn solve(&self, points: &mut SolverPoints, proxies: &mut Proxies, tuning: &Tuning) {
+        let (proxy, inverse_mass) = (&mut proxies[self.proxy], points.inverse_masses[self.id as usize]);
+        let (arm, target) = self.target(points, proxy, tuning);
+        let (quad, response) = (&mut points.state[self.id as usize], Symmetric::of_body(proxy, arm));
         // A pinned point on a body with a locked axis leaves no way to move along that.
         let least = inverse_mass.max(1e-6 * response.trace());
         if least > 0.0 {

@@ -7,11 +7,11 @@ use jostle2d_math::internal::{max, min};
 use jostle2d_math::{Aabb, Real, Vector};
 use jostle2d_parallel::internal::{LANES, Lanes, Simd, Wide, WideVector};
 
-use crate::step::{Seats, position, velocity};
+use crate::step::{SolverPoints, position, velocity};
 
-/// As a share of its radius: how far a point may stray before its pairs are found anew. In a heap this takes in the
+/// The skin of a Verlet list, as a share of the radius: how far a point may stray before its pairs are found anew. In a heap this takes in the
 /// six nearest neighbours, and hardly any more.
-pub(super) const LEASH: Real = 0.3;
+pub(super) const SKIN: Real = 0.3;
 
 /// Cells are as wide as the largest point with its path, unless that is more than this many times the mean.
 const OVERSIZE: Real = 1.25;
@@ -26,11 +26,11 @@ const MOST_PAIRS: usize = 24;
 /// A point's way through the step, as seen from the mean motion of all.
 #[derive(Clone, Copy, Debug)]
 struct Path {
-    seat: u32,
+    id: u32,
     cell: u32,
     middle: Vector,
     half: Vector,
-    /// The radius with the leash, and that with half the path.
+    /// The radius with the skin, and that with half the path.
     reach: Real,
     extent: Real,
 }
@@ -39,7 +39,7 @@ struct Path {
 pub(super) struct Grid {
     paths: Vec<Path>,
     /// By rank.
-    pub(super) seats: Vec<u32>,
+    pub(super) ids: Vec<u32>,
     cells: Vec<u32>,
     /// By rank, with room to read past the end: the fields of [`Path`] from `middle` on.
     fields: [Vec<Real>; 6],
@@ -63,13 +63,20 @@ pub(super) struct Means {
 }
 
 impl Grid {
-    /// Sorts the points at these seats, and notes in `anchors` where each was taken to be.
-    pub(super) fn fill(&mut self, seats: &Seats, solid: &[u32], means: &Means, dt: Real, anchors: &mut [Vector]) {
+    /// Sorts the `solid` points, and notes in `anchors` where each was taken to be.
+    pub(super) fn fill(
+        &mut self,
+        points: &SolverPoints,
+        solid: &[u32],
+        means: &Means,
+        dt: Real,
+        anchors: &mut [Vector],
+    ) {
         let longest = 0.5 * means.radius * max(LONGEST_PATH[0], LONGEST_PATH[1] / (means.count as Real).sqrt());
         let (mut bounds, mut widest, mut sum) = (Aabb::EMPTY, 0.0, 0.0);
         self.paths.clear();
-        self.paths.extend(solid.iter().map(|&seat| {
-            let (quad, reach) = (&seats.state[seat as usize], seats.radii[seat as usize] * (1.0 + LEASH));
+        self.paths.extend(solid.iter().map(|&id| {
+            let (quad, reach) = (&points.state[id as usize], points.radii[id as usize] * (1.0 + SKIN));
             let mut half = (velocity(quad) - means.velocity) * (0.5 * dt);
             let mut travel = max(half.x.abs(), half.y.abs());
             if travel > longest {
@@ -78,8 +85,8 @@ impl Grid {
             let (middle, extent) = (position(quad) + half, reach + travel);
             (bounds, widest, sum) =
                 (bounds.union(&Aabb { min: middle, max: middle }), max(widest, extent), sum + extent);
-            anchors[seat as usize] = middle - means.position;
-            Path { seat, cell: 0, middle, half, reach, extent }
+            anchors[id as usize] = middle - means.position;
+            Path { id, cell: 0, middle, half, reach, extent }
         }));
         self.half_cell = max(min(widest, OVERSIZE * sum / solid.len() as Real), Real::MIN_POSITIVE);
         self.corners = [bounds.min, bounds.max].map(|corner| self.cell_at(corner));
@@ -101,18 +108,18 @@ impl Grid {
             *start += before;
             *start
         });
-        self.seats.resize(paths.len(), 0);
+        self.ids.resize(paths.len(), 0);
         self.cells.resize(paths.len(), 0);
         self.fields.iter_mut().for_each(|field| field.resize(paths.len() + LANES, 0.0));
         for (index, path) in paths.iter().enumerate() {
             let next = &mut self.starts[path.cell as usize + 1];
-            self.seats[*next as usize] = index as u32;
+            self.ids[*next as usize] = index as u32;
             *next += 1;
         }
         let [x, y, half_x, half_y, reach, extent] = self.fields.each_mut().map(|field| &mut field[..paths.len()]);
-        for (rank, (seat, cell)) in self.seats.iter_mut().zip(&mut self.cells).enumerate() {
-            let path = &paths[*seat as usize];
-            (*seat, *cell, reach[rank], extent[rank]) = (path.seat, path.cell, path.reach, path.extent);
+        for (rank, (id, cell)) in self.ids.iter_mut().zip(&mut self.cells).enumerate() {
+            let path = &paths[*id as usize];
+            (*id, *cell, reach[rank], extent[rank]) = (path.id, path.cell, path.reach, path.extent);
             (x[rank], y[rank], half_x[rank], half_y[rank]) = (path.middle.x, path.middle.y, path.half.x, path.half.y);
         }
         self.paths = paths;

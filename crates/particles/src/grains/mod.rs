@@ -1,7 +1,7 @@
 //! Collisions between points.
 //!
 //! Points are sorted by the cells of a grid, and that order is cut into *chunks*. The pairs within a chunk are a task
-//! for one thread, and those between chunks, the *seam*, come after. Pairs are found with room to spare, and serve
+//! for one thread, and those between chunks, the *boundary*, come after. Pairs are found with room to spare, and serve
 //! until some point has used that up.
 
 mod check;
@@ -37,8 +37,8 @@ fn place_of(rank: usize) -> usize {
 #[derive(Debug, Default)]
 pub(crate) struct Pairs {
     /// By place.
-    seats: Vec<u32>,
-    /// Those of each chunk, which count places from its start, and then those of the seam.
+    ids: Vec<u32>,
+    /// Those of each chunk, which count places from its start, and then those of the boundary.
     blocks: Vec<PairBlock>,
     /// Where each chunk's blocks end.
     ends: Vec<u32>,
@@ -46,18 +46,18 @@ pub(crate) struct Pairs {
     kinds: Vec<PairKinds>,
     /// Some pairs bounce or have no memory.
     has_fleeting: bool,
-    /// By seat: where the pairs were found for, as seen from the points' mean.
+    /// By id: where the pairs were found for, as seen from the points' mean.
     anchors: Vec<Vector>,
-    /// Of the party's systems and their revisions, and of the systems and their seats.
+    /// Of the island's systems and their revisions, and of the systems and their ids.
     revision: u64,
-    seating: u64,
+    layout: u64,
     /// The sub-step that the impulses are for.
     h: Real,
     /// How many sub-steps it takes to keep the points apart.
     pub(crate) substeps: Real,
 }
 
-state!(Pairs { seats, blocks, ends, kinds, has_fleeting, anchors, revision, seating, h, substeps });
+state!(Pairs { ids, blocks, ends, kinds, has_fleeting, anchors, revision, layout, h, substeps });
 
 /// Eight pairs that share no point.
 #[derive(Clone, Copy, Debug)]

@@ -5,19 +5,19 @@ use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::{LANES, VectorLanes, backend};
 
-use super::grid::{LEASH, Means};
+use super::grid::{Means, SKIN};
 use super::{CHUNK, GrainScratch, PairBlock, PairKinds, Pairs, RANKS, SPARES, place_of};
 use crate::Particles;
 use crate::bodies::Surroundings;
 use crate::colors::Dealer;
-use crate::step::{Conditions, Seats, position, velocity};
+use crate::step::{Conditions, SolverPoints, position, velocity};
 
 const UNUSED: PairBlock = {
     let zero = jostle2d_parallel::internal::Lanes([0.0; LANES]);
     PairBlock { places: [[0; LANES], [1; LANES]], impulse: VectorLanes { x: zero, y: zero } }
 };
 
-/// The output of one task: a chunk, or the seam.
+/// The output of one task: a chunk, or the boundary.
 #[derive(Debug, Default)]
 pub(super) struct Outbox {
     pairs: Vec<[u32; 2]>,
@@ -27,30 +27,30 @@ pub(super) struct Outbox {
     kinds: Vec<PairKinds>,
 }
 
-/// The old impulses, in a list for each pair's lower seat.
+/// The old impulses, in a list for each pair's lower id.
 #[derive(Debug, Default)]
 pub(super) struct Recall {
     firsts: Vec<u32>,
-    /// The higher seat, the next entry, and the impulse on the higher seat.
+    /// The higher id, the next entry, and the impulse on the higher id.
     entries: Vec<(u32, u32, Vector)>,
 }
 
 impl Recall {
-    /// Takes in the pairs whose seats are below `bound`.
-    fn fill(&mut self, pairs: &Pairs, seats: usize, bound: u32) {
+    /// Takes in the pairs whose ids are below `bound`.
+    fn fill(&mut self, pairs: &Pairs, count: usize, bound: u32) {
         self.firsts.clear();
-        self.firsts.resize(seats, NONE);
+        self.firsts.resize(count, NONE);
         self.entries.clear();
         let mut start = 0;
         for (chunk, end) in pairs.ends.iter().map(|&end| end as usize).chain([pairs.blocks.len()]).enumerate() {
-            let seats = &pairs.seats[if chunk < pairs.ends.len() { chunk * CHUNK } else { 0 }..];
+            let ids = &pairs.ids[if chunk < pairs.ends.len() { chunk * CHUNK } else { 0 }..];
             for block in &pairs.blocks[start..end] {
                 let is_loaded = |lane: usize| u32::from(block.impulse.get(lane) != Vector::zeros()) << lane;
                 let mut loaded: u32 = (0..LANES).map(is_loaded).sum();
                 while loaded != 0 {
                     let lane = loaded.trailing_zeros() as usize;
                     loaded &= loaded - 1;
-                    let [a, b] = [seats[block.places[0][lane] as usize], seats[block.places[1][lane] as usize]];
+                    let [a, b] = [ids[block.places[0][lane] as usize], ids[block.places[1][lane] as usize]];
                     if a.max(b) < bound {
                         let next = std::mem::replace(&mut self.firsts[a.min(b) as usize], self.entries.len() as u32);
                         self.entries.push((a.max(b), next, block.impulse.get(lane) * if a < b { 1.0 } else { -1.0 }));
@@ -76,7 +76,7 @@ impl Recall {
 
 impl Pairs {
     fn forget(&mut self) {
-        self.seats.clear();
+        self.ids.clear();
         self.blocks.clear();
         self.ends.clear();
         self.anchors.clear();
@@ -85,12 +85,12 @@ impl Pairs {
 
     /// Whether no point strays, within the step, by more than the room that its pairs have. That counts on neighbours
     /// not straying toward it too. If they do, they meet a little late, and the overlap is mended like any other.
-    fn are_good_for(&self, seats: &Seats, solid: &[u32], means: &Means, dt: Real) -> bool {
-        solid.iter().all(|&seat| {
-            let (quad, leash) = (&seats.state[seat as usize], 2.0 * LEASH * seats.radii[seat as usize]);
-            let now = position(quad) - means.position - self.anchors[seat as usize];
+    fn are_good_for(&self, points: &SolverPoints, solid: &[u32], means: &Means, dt: Real) -> bool {
+        solid.iter().all(|&id| {
+            let (quad, skin) = (&points.state[id as usize], 2.0 * SKIN * points.radii[id as usize]);
+            let now = position(quad) - means.position - self.anchors[id as usize];
             let then = now + (velocity(quad) - means.velocity) * dt;
-            (now.norm_squared() <= leash * leash) & (then.norm_squared() <= leash * leash)
+            (now.norm_squared() <= skin * skin) & (then.norm_squared() <= skin * skin)
         })
     }
 }
@@ -99,62 +99,61 @@ impl GrainScratch {
     pub(crate) fn prepare(
         &mut self,
         systems: &mut [Particles],
-        seats: &Seats,
+        points: &SolverPoints,
         conditions: &Conditions<'_>,
         surroundings: Option<&dyn Surroundings>,
     ) {
-        let means = self.rules.list_solid(systems, seats);
+        let means = self.rules.list_solid(systems, points);
         self.is_active = means.count > 1 && means.radius > 0.0;
         self.diameter = 2.0 * means.radius;
-        let followers = &seats.members[usize::from(self.is_active)..];
+        let followers = &points.members[usize::from(self.is_active)..];
         followers.iter().for_each(|member| systems[member.system as usize].pairs.forget());
         if !self.is_active {
             return;
         }
         let mix = |hash: u64, word: u32| (hash.rotate_left(23) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let seating = seats.members.iter().flat_map(|member| [member.system, member.start]).fold(0, mix);
-        let revisions = seats.members.iter().map(|member| systems[member.system as usize].presence.revision);
-        let (revision, leader) = (revisions.fold(seating, mix), seats.members[0]);
+        let layout = points.members.iter().flat_map(|member| [member.system, member.start]).fold(0, mix);
+        let revisions = points.members.iter().map(|member| systems[member.system as usize].presence.revision);
+        let (revision, leader) = (revisions.fold(layout, mix), points.members[0]);
         let mut pairs = std::mem::take(&mut systems[leader.system as usize].pairs);
-        if pairs.h != seats.h {
+        if pairs.h != points.h {
             let impulses = pairs.blocks.iter_mut().flat_map(|block| [&mut block.impulse.x, &mut block.impulse.y]);
-            impulses.flat_map(|lanes| &mut lanes.0).for_each(|impulse| *impulse *= seats.h / pairs.h);
+            impulses.flat_map(|lanes| &mut lanes.0).for_each(|impulse| *impulse *= points.h / pairs.h);
         }
-        let is_same = pairs.revision == revision && pairs.anchors.len() == seats.state.len();
-        if !(is_same && pairs.are_good_for(seats, &self.rules.solid, &means, conditions.dt)) {
-            // The first system's seats stay the same whoever joins the party.
-            let bound = if pairs.seating == seating { seats.state.len() as u32 } else { leader.end };
-            self.recall.fill(&pairs, seats.state.len(), bound);
-            self.rules.renew(systems, seats, surroundings);
-            pairs.anchors.resize(seats.state.len(), Vector::zeros());
-            self.grid.fill(seats, &self.rules.solid, &means, conditions.dt, &mut pairs.anchors);
-            self.find(&mut pairs, systems, seats, conditions);
+        let is_same = pairs.revision == revision && pairs.anchors.len() == points.state.len();
+        if !(is_same && pairs.are_good_for(points, &self.rules.solid, &means, conditions.dt)) {
+            // The first system's ids stay the same whoever joins the island.
+            let bound = if pairs.layout == layout { points.state.len() as u32 } else { leader.end };
+            self.recall.fill(&pairs, points.state.len(), bound);
+            self.rules.renew(systems, points, surroundings);
+            pairs.anchors.resize(points.state.len(), Vector::zeros());
+            self.grid.fill(points, &self.rules.solid, &means, conditions.dt, &mut pairs.anchors);
+            self.find(&mut pairs, systems, points, conditions);
         }
-        (pairs.revision, pairs.seating, pairs.h) = (revision, seating, seats.h);
+        (pairs.revision, pairs.layout, pairs.h) = (revision, layout, points.h);
         systems[leader.system as usize].pairs = pairs;
     }
 
-    fn find(&mut self, pairs: &mut Pairs, systems: &[Particles], seats: &Seats, conditions: &Conditions<'_>) {
+    fn find(&mut self, pairs: &mut Pairs, systems: &[Particles], points: &SolverPoints, conditions: &Conditions<'_>) {
         let (grid, rules, recall) = (&self.grid, &self.rules, &self.recall);
-        let (count, chunks) = (grid.seats.len(), grid.seats.len().div_ceil(RANKS));
-        pairs.seats.clear();
-        for ranks in grid.seats.chunks(RANKS) {
-            pairs.seats.extend_from_slice(&[0; SPARES]);
-            pairs.seats.extend_from_slice(ranks);
+        let (count, chunks) = (grid.ids.len(), grid.ids.len().div_ceil(RANKS));
+        pairs.ids.clear();
+        for ranks in grid.ids.chunks(RANKS) {
+            pairs.ids.extend_from_slice(&[0; SPARES]);
+            pairs.ids.extend_from_slice(ranks);
         }
-        let pack = |outbox: &mut Outbox, seats_by_place: &[u32]| {
-            let (blocks, lanes) = outbox.dealer.deal(&outbox.pairs, seats_by_place.len());
+        let pack = |outbox: &mut Outbox, ids_by_place: &[u32]| {
+            let (blocks, lanes) = outbox.dealer.deal(&outbox.pairs, ids_by_place.len());
             outbox.blocks.clear();
             outbox.blocks.resize(blocks, UNUSED);
             outbox.kinds.clear();
             outbox.kinds.resize(if rules.are_alike { 0 } else { blocks }, PairKinds::default());
             for (&[a, b], (index, lane)) in outbox.pairs.iter().zip(lanes) {
-                let (block, pair) =
-                    (&mut outbox.blocks[index], [seats_by_place[a as usize], seats_by_place[b as usize]]);
+                let (block, pair) = (&mut outbox.blocks[index], [ids_by_place[a as usize], ids_by_place[b as usize]]);
                 (block.places[0][lane], block.places[1][lane]) = (a, b);
                 block.impulse.set(lane, recall.impulse(pair));
                 if let Some(kinds) = outbox.kinds.get_mut(index) {
-                    rules.describe(seats, pair, kinds, lane);
+                    rules.describe(points, pair, kinds, lane);
                 }
             }
         };
@@ -162,8 +161,8 @@ impl GrainScratch {
             self.outboxes.resize_with(chunks + 1, Outbox::default);
         }
         let (outboxes, rest) = self.outboxes.split_at_mut(chunks);
-        let tasks = outboxes.iter_mut().zip(pairs.seats.chunks(CHUNK)).enumerate();
-        conditions.executor.for_each(tasks, |(chunk, (outbox, seats_by_place))| {
+        let tasks = outboxes.iter_mut().zip(pairs.ids.chunks(CHUNK)).enumerate();
+        conditions.executor.for_each(tasks, |(chunk, (outbox, ids_by_place))| {
             let (ranks, Outbox { pairs: found, crossing, .. }) =
                 (chunk * RANKS..count.min((chunk + 1) * RANKS), &mut *outbox);
             found.clear();
@@ -172,7 +171,7 @@ impl GrainScratch {
                 grid.search(simd, rank, found);
             });
             if !rules.are_alike {
-                found.retain(|pair| rules.collide(systems, seats, pair.map(|rank| grid.seats[rank as usize])));
+                found.retain(|pair| rules.collide(systems, points, pair.map(|rank| grid.ids[rank as usize])));
             }
             found.retain_mut(|pair| {
                 let is_within = ranks.contains(&(pair[1] as usize));
@@ -183,12 +182,12 @@ impl GrainScratch {
                 }
                 is_within
             });
-            pack(outbox, seats_by_place);
+            pack(outbox, ids_by_place);
         });
-        let seam = &mut rest[0];
-        seam.pairs.clear();
-        outboxes.iter().for_each(|outbox| seam.pairs.extend_from_slice(&outbox.crossing));
-        pack(seam, &pairs.seats);
+        let boundary = &mut rest[0];
+        boundary.pairs.clear();
+        outboxes.iter().for_each(|outbox| boundary.pairs.extend_from_slice(&outbox.crossing));
+        pack(boundary, &pairs.ids);
 
         pairs.blocks.clear();
         pairs.kinds.clear();
@@ -202,7 +201,7 @@ impl GrainScratch {
         pairs.has_fleeting = rules.has_fleeting;
         if rules.are_alike {
             let mut kinds = PairKinds::default();
-            (0..LANES).for_each(|lane| rules.describe(seats, [rules.solid[0]; 2], &mut kinds, lane));
+            (0..LANES).for_each(|lane| rules.describe(points, [rules.solid[0]; 2], &mut kinds, lane));
             pairs.kinds.push(kinds);
         }
     }

@@ -11,7 +11,7 @@ use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::{Backend, Quad, Simd, Wide, backend};
 
 use super::{CHUNK, GrainScratch, PairBlock, PairKinds, Pairs, SPARES};
-use crate::step::{Conditions, Motes, Seats, scattered_directions};
+use crate::step::{Conditions, SolverPoints, WidePoints, scattered_directions};
 
 /// As a share of the sum of the radii: an overlap that is let be, so that resting pairs stay in touch.
 const SLOP: Real = 0.01;
@@ -88,52 +88,58 @@ impl DoubleEndedIterator for Cut<'_> {
 impl ExactSizeIterator for Cut<'_> {}
 
 impl GrainScratch {
-    pub(crate) fn solve(&mut self, pairs: &mut Pairs, seats: &mut Seats, conditions: &Conditions<'_>, is_first: bool) {
+    pub(crate) fn solve(
+        &mut self,
+        pairs: &mut Pairs,
+        points: &mut SolverPoints,
+        conditions: &Conditions<'_>,
+        is_first: bool,
+    ) {
         if !self.is_active || pairs.blocks.is_empty() {
             return;
         }
         let (backend, bounce_speed) = (backend(conditions.executor), conditions.bounce_speed());
         let lift = conditions.gravity.try_normalize(0.0).unwrap_or_default() * -LIFT;
         let inverse_deep = 1.0 / (DEEP * self.diameter);
-        let tuning = Tuning { backend, h: seats.h, bounce_speed, has_fleeting: pairs.has_fleeting, lift, inverse_deep };
-        let seam_start = pairs.ends.last().map_or(0, |&end| end as usize);
-        let (inner, seam) = pairs.blocks.split_at_mut(seam_start);
+        let tuning =
+            Tuning { backend, h: points.h, bounce_speed, has_fleeting: pairs.has_fleeting, lift, inverse_deep };
+        let boundary_start = pairs.ends.last().map_or(0, |&end| end as usize);
+        let (inner, boundary) = pairs.blocks.split_at_mut(boundary_start);
         let kinds_from = |start: usize| &pairs.kinds[if pairs.kinds.len() == 1 { 0 } else { start }..];
         let (state, support) = (&mut self.state, &mut self.support);
         if is_first {
-            state.resize(pairs.seats.len(), [0.0; 4]);
+            state.resize(pairs.ids.len(), [0.0; 4]);
             self.crushes.resize(pairs.ends.len(), [0.0; 2]);
             support.clear();
-            support.resize(pairs.seats.len(), [0.0; 4]);
-            Task { blocks: seam, kinds: kinds_from(seam_start), state, support }.sum_impulses(tuning);
+            support.resize(pairs.ids.len(), [0.0; 4]);
+            Task { blocks: boundary, kinds: kinds_from(boundary_start), state, support }.sum_impulses(tuning);
         }
-        let places = state.chunks_mut(CHUNK).zip(support.chunks_mut(CHUNK)).zip(pairs.seats.chunks(CHUNK));
+        let places = state.chunks_mut(CHUNK).zip(support.chunks_mut(CHUNK)).zip(pairs.ids.chunks(CHUNK));
         let tasks = Cut { blocks: inner, start: 0, ends: &pairs.ends }.zip(places).zip(&mut self.crushes);
-        conditions.executor.for_each(tasks, |(((start, blocks), ((state, support), own_seats)), crush)| {
+        conditions.executor.for_each(tasks, |(((start, blocks), ((state, support), own_ids)), crush)| {
             let mut task = Task { blocks, kinds: kinds_from(start), state, support };
-            let by_seat = &seats.state[..];
+            let by_id = &points.state[..];
             if is_first {
                 task.sum_impulses(tuning);
             }
-            for ((quad, support), &seat) in task.state.iter_mut().zip(&*task.support).zip(own_seats) {
-                *quad = std::array::from_fn(|i| by_seat[seat as usize][i] + support[i]);
+            for ((quad, support), &id) in task.state.iter_mut().zip(&*task.support).zip(own_ids) {
+                *quad = std::array::from_fn(|i| by_id[id as usize][i] + support[i]);
             }
             task.state[..SPARES].copy_from_slice(&FAR_APART);
             *crush = task.solve(tuning);
         });
-        Task { blocks: seam, kinds: kinds_from(seam_start), state, support }.solve(tuning);
+        Task { blocks: boundary, kinds: kinds_from(boundary_start), state, support }.solve(tuning);
 
-        seats.is_nudged = true;
-        let (by_seat, nudges) = (&mut seats.state[..], &mut seats.nudges[..]);
-        for ((state, support), own_seats) in
-            state.chunks(CHUNK).zip(support.chunks_mut(CHUNK)).zip(pairs.seats.chunks(CHUNK))
+        points.is_nudged = true;
+        let (by_id, nudges) = (&mut points.state[..], &mut points.nudges[..]);
+        for ((state, support), own_ids) in
+            state.chunks(CHUNK).zip(support.chunks_mut(CHUNK)).zip(pairs.ids.chunks(CHUNK))
         {
-            for ((quad, support), &seat) in state[SPARES..].iter().zip(&mut support[SPARES..]).zip(&own_seats[SPARES..])
-            {
-                let before = &mut by_seat[seat as usize];
+            for ((quad, support), &id) in state[SPARES..].iter().zip(&mut support[SPARES..]).zip(&own_ids[SPARES..]) {
+                let before = &mut by_id[id as usize];
                 let change: Quad = std::array::from_fn(|i| quad[i] - before[i]);
                 // The points move only once the shapes have had their say.
-                nudges[seat as usize] = Vector::new(change[0], change[1]);
+                nudges[id as usize] = Vector::new(change[0], change[1]);
                 *support = [0.0, 0.0, change[2] - support[0], change[3] - support[1]];
                 *before = [before[0], before[1], quad[2], quad[3]];
             }
@@ -159,7 +165,7 @@ impl Task<'_> {
         dispatch!(tuning.backend, simd => for (index, block) in self.blocks.iter().enumerate() {
             let (kinds, impulse) = (&self.kinds[index.min(self.kinds.len() - 1)], block.impulse.load(simd));
             for (side, sign) in [-1.0, 1.0].into_iter().enumerate() {
-                let mut sums = Motes::gather(simd, self.support, &block.places[side]);
+                let mut sums = WidePoints::gather(simd, self.support, &block.places[side]);
                 sums.velocity = sums.velocity + impulse * (kinds.shares[side].load(simd) * sign);
                 sums.scatter(simd, self.support, &block.places[side]);
             }
@@ -185,7 +191,7 @@ fn pass<S: Simd, const HAS_FLEETING: bool>(simd: S, task: &mut Task<'_>, tuning:
     for (index, block) in task.blocks.iter_mut().enumerate() {
         let kinds = &task.kinds[index.min(last)];
         let (mut a, mut b) =
-            (Motes::gather(simd, state, &block.places[0]), Motes::gather(simd, state, &block.places[1]));
+            (WidePoints::gather(simd, state, &block.places[0]), WidePoints::gather(simd, state, &block.places[1]));
         let (normal, distance) = (b.position - a.position).normalized_or(scattered_directions(simd));
         let (reach, old) = (kinds.reach.load(simd), block.impulse.load(simd));
         // The relative velocity as it would be without this pair.
@@ -202,8 +208,8 @@ fn pass<S: Simd, const HAS_FLEETING: bool>(simd: S, task: &mut Task<'_>, tuning:
             let mut is_blow = is_blow & approach.gt(zero.constant(tuning.bounce_speed));
             if is_blow.any() {
                 // One of the two must be flying free. Within a heap, bounces would only keep it boiling.
-                let first = Motes::gather(simd, task.support, &block.places[0]).velocity;
-                let second = Motes::gather(simd, task.support, &block.places[1]).velocity;
+                let first = WidePoints::gather(simd, task.support, &block.places[0]).velocity;
+                let second = WidePoints::gather(simd, task.support, &block.places[1]).velocity;
                 is_blow = is_blow & first.dot(first).min(second.dot(second)).le(approach * approach * FLYING);
             }
             // Without memory, only a push can carry a load. A bounce is early by the gap, and the nudge makes up for it.
@@ -224,7 +230,7 @@ fn pass<S: Simd, const HAS_FLEETING: bool>(simd: S, task: &mut Task<'_>, tuning:
         block.impulse = if HAS_FLEETING { impulse * memory } else { impulse }.store();
         if HAS_FLEETING && (pressure * (one - memory)).is_positive().any() {
             for (side, share) in [-share_a, share_b].into_iter().enumerate() {
-                let mut own = Motes::gather(simd, task.support, &block.places[side]);
+                let mut own = WidePoints::gather(simd, task.support, &block.places[side]);
                 own.position = own.position + impulse * ((one - memory) * share);
                 own.scatter(simd, task.support, &block.places[side]);
             }

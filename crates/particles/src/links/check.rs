@@ -9,9 +9,9 @@ impl Plan {
     pub(crate) fn is_sound(&self, system: &Particles) -> bool {
         let Self { is_stale, springs, spring_links, rungs, rung_links, bundles, h: _, is_damped: _, can_tear: _ } =
             self;
-        // The spare seat comes before those of the points.
-        let mut seats = springs.iter().flat_map(|block| &block.seats).chain(rungs.iter().map(|rung| &rung.seats));
-        let has_seats = seats.all(|seats| seats.iter().all(|&seat| seat as usize <= system.points.slots().len()));
+        // The spare id comes before those of the points.
+        let mut ids = springs.iter().flat_map(|block| &block.ids).chain(rungs.iter().map(|rung| &rung.ids));
+        let has_ids = ids.all(|ids| ids.iter().all(|&id| id as usize <= system.points.slots().len()));
 
         // A stale plan is only asked for its tensions. A link that another lists twice would tear twice.
         let mut seen = BitSet::default();
@@ -25,6 +25,6 @@ impl Plan {
             (start == last && start < end).then_some(end)
         };
         let is_bundled = bundles.iter().try_fold(0, follow).is_some_and(|end| end as usize == rungs.len());
-        has_seats && has_links && is_bundled && rung_links.len() == rungs.len()
+        has_ids && has_links && is_bundled && rung_links.len() == rungs.len()
     }
 }

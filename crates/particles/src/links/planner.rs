@@ -12,7 +12,7 @@ use super::{Bundle, Plan};
 use crate::Particles;
 use crate::colors::Dealer;
 use crate::point::Traits;
-use crate::step::seat_of;
+use crate::step::solver_id;
 
 /// The largest (hω)² that is left to plain forces. Undamped they are stable to 4, and fully damped to 2.
 const SOFT_LIMIT: Real = 1.5;
@@ -111,10 +111,10 @@ impl Planner {
         let moving = plan.spring_links.iter().copied().filter(|&slot| weights(slot) != [0.0; 2]);
         self.pairs.clear();
         self.pairs.extend(moving.clone().map(|slot| system.links[slot].ends));
-        let (count, seats) = self.dealer.deal(&self.pairs, self.nodes.len());
+        let (count, lanes) = self.dealer.deal(&self.pairs, self.nodes.len());
         refill(&mut plan.springs, count, SpringBlock::default());
         plan.is_damped = moving.clone().any(|slot| system.links[slot].damping > 0.0);
-        for (slot, (block, lane)) in moving.zip(seats) {
+        for (slot, (block, lane)) in moving.zip(lanes) {
             plan.springs[block].set(lane, &system.links[slot], weights(slot), h);
         }
     }
@@ -199,8 +199,8 @@ impl Planner {
                 let stops = &self.stops[strand.start as usize..][..strand.stops.0 as usize];
                 for (index, &[point, link]) in (start..).zip(stops) {
                     let rung = &mut plan.rungs[index];
-                    (rung.seats[lane], rung.inverse_mass[lane]) =
-                        (seat_of(point) as u32, system.points[point].inverse_mass);
+                    (rung.ids[lane], rung.inverse_mass[lane]) =
+                        (solver_id(point) as u32, system.points[point].inverse_mass);
                     plan.rung_links[index][lane] = link;
                     if link != NONE {
                         rung.set_link(lane, &system.links[link], h);

@@ -12,12 +12,12 @@ use jostle2d_parallel::internal::{Backend, Lanes, Quad, Simd};
 use super::Plan;
 use crate::colors::Indices;
 use crate::link::LinkRecord;
-use crate::step::{Motes, scattered_directions, seat_of};
+use crate::step::{WidePoints, scattered_directions, solver_id};
 
-/// Eight springs. A lane that is not in use ties the spare seat to itself.
+/// Eight springs. A lane that is not in use ties the spare id to itself.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct SpringBlock {
-    pub(super) seats: [Indices; 2],
+    pub(super) ids: [Indices; 2],
     inverse_masses: [Lanes; 2],
     length: Lanes,
     /// Times the sub-step, so that they give impulses.
@@ -25,12 +25,12 @@ pub(super) struct SpringBlock {
     damping: Lanes,
 }
 
-persist!(SpringBlock { seats, inverse_masses, length, stiffness, damping });
+persist!(SpringBlock { ids, inverse_masses, length, stiffness, damping });
 
 impl SpringBlock {
     pub(super) fn set(&mut self, lane: usize, link: &LinkRecord, inverse_masses: [Real; 2], h: Real) {
         for (side, inverse_mass) in inverse_masses.into_iter().enumerate() {
-            self.seats[side][lane] = seat_of(link.ends[side]) as u32;
+            self.ids[side][lane] = solver_id(link.ends[side]) as u32;
             self.inverse_masses[side][lane] = inverse_mass;
         }
         (self.length[lane], self.stiffness[lane], self.damping[lane]) =
@@ -55,7 +55,8 @@ impl Plan {
 #[inline(always)]
 fn pass<S: Simd, const DAMPS: bool>(simd: S, blocks: &[SpringBlock], state: &mut [Quad]) {
     for block in blocks {
-        let (mut a, mut b) = (Motes::gather(simd, state, &block.seats[0]), Motes::gather(simd, state, &block.seats[1]));
+        let (mut a, mut b) =
+            (WidePoints::gather(simd, state, &block.ids[0]), WidePoints::gather(simd, state, &block.ids[1]));
         let (along, distance) = (b.position - a.position).normalized_or(scattered_directions(simd));
         let pull = if DAMPS {
             block.damping.load(simd) * along.dot(b.velocity - a.velocity)
@@ -64,7 +65,7 @@ fn pass<S: Simd, const DAMPS: bool>(simd: S, blocks: &[SpringBlock], state: &mut
         };
         a.velocity = a.velocity + along * (pull * block.inverse_masses[0].load(simd));
         b.velocity = b.velocity - along * (pull * block.inverse_masses[1].load(simd));
-        a.scatter(simd, state, &block.seats[0]);
-        b.scatter(simd, state, &block.seats[1]);
+        a.scatter(simd, state, &block.ids[0]);
+        b.scatter(simd, state, &block.ids[1]);
     }
 }

@@ -16,7 +16,7 @@ use super::Plan;
 use super::taut::{self, TautSweep};
 use crate::colors::Indices;
 use crate::link::LinkRecord;
-use crate::step::{Motes, scattered_directions};
+use crate::step::{WidePoints, scattered_directions};
 
 /// A rigid link gives by this share of its points' inverse masses. A straight strand between two pins needs it.
 const LEAST_GIVE: Real = 5e-7;
@@ -31,7 +31,7 @@ const MOST_TRIES: usize = 6;
 /// One point of each of eight strands, and the links that lead to them.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Rung {
-    pub(super) seats: Indices,
+    pub(super) ids: Indices,
     pub(super) inverse_mass: Lanes,
     /// Negative where there is no link: at the start of a strand, and past its end.
     length: Lanes,
@@ -41,12 +41,12 @@ pub(super) struct Rung {
     pub(super) tension: Lanes,
 }
 
-persist!(Rung { seats, inverse_mass, length, give, share, tension });
+persist!(Rung { ids, inverse_mass, length, give, share, tension });
 
 impl Rung {
     pub(super) const EMPTY: Self = {
         let (zero, length) = (Lanes([0.0; LANES]), Lanes([-1.0; LANES]));
-        Self { seats: [0; LANES], inverse_mass: zero, length, give: zero, share: zero, tension: zero }
+        Self { ids: [0; LANES], inverse_mass: zero, length, give: zero, share: zero, tension: zero }
     };
 
     pub(super) fn set_link(&mut self, lane: usize, link: &LinkRecord, h: Real) {
@@ -89,7 +89,7 @@ pub(crate) struct StrandScratch {
 #[derive(Debug)]
 pub(crate) struct Strands<'a> {
     pub(crate) state: &'a mut [Quad],
-    /// If bodies have a grip on some points: for every seat, the inverse mass as a symmetric matrix.
+    /// If bodies have a grip on some points: for every id, the inverse mass as a symmetric matrix.
     pub(crate) mobilities: Option<&'a [Quad]>,
     /// In sub-steps: a link resists turning with its tension times the angle that it turns in this time.
     pub(crate) damping: Real,
@@ -123,7 +123,7 @@ impl Plan {
             }
             dispatch!(backend, simd => for (rung, demand) in rungs.iter().zip(&*demands) {
                 let velocity = demand.velocity.load(simd) + demand.change.load(simd);
-                Motes { position: demand.position.load(simd), velocity }.scatter(simd, state, &rung.seats);
+                WidePoints { position: demand.position.load(simd), velocity }.scatter(simd, state, &rung.ids);
             });
         }
         worst
@@ -140,11 +140,11 @@ fn room<T: Clone + Default>(list: &mut Vec<T>, count: usize) -> &mut [T] {
 #[inline(always)]
 fn measure<S: Simd>(simd: S, rungs: &[Rung], state: &[Quad], h: Real, is_second: bool, demands: &mut [Demand]) -> Real {
     let (zero, one, step) = (Wide::splat(simd, 0.0), Wide::splat(simd, 1.0), Wide::splat(simd, h));
-    let (mut last, mut last_inverse_mass, mut worst) = (Motes::gather(simd, state, &rungs[0].seats), zero, zero);
+    let (mut last, mut last_inverse_mass, mut worst) = (WidePoints::gather(simd, state, &rungs[0].ids), zero, zero);
     for (rung, demand) in rungs.iter().zip(&mut *demands) {
-        let (motes, inverse_mass) = (Motes::gather(simd, state, &rung.seats), rung.inverse_mass.load(simd));
+        let (next, inverse_mass) = (WidePoints::gather(simd, state, &rung.ids), rung.inverse_mass.load(simd));
         let (length, give, share) = (rung.length.load(simd), rung.give.load(simd), rung.share.load(simd));
-        let (span, rate) = (motes.position - last.position, motes.velocity - last.velocity);
+        let (span, rate) = (next.position - last.position, next.velocity - last.velocity);
         let ahead = span + rate * step;
         let distance = ahead.dot(ahead).sqrt();
         let has_direction = distance.gt(zero.constant(1e-15));
@@ -158,12 +158,12 @@ fn measure<S: Simd>(simd: S, rungs: &[Rung], state: &[Quad], h: Real, is_second:
         let strain = (length.is_positive() & give.le(zero)).keep(strain.max(-strain).min(one));
         let give = give + (inverse_mass + last_inverse_mass) * LEAST_GIVE;
         worst = worst.max(strain);
-        (demand.position, demand.velocity) = (motes.position.store(), motes.velocity.store());
+        (demand.position, demand.velocity) = (next.position.store(), next.velocity.store());
         (demand.direction, demand.target) = (direction.store(), target.store());
         demand.give = length.lt(zero).select(length, give).store();
         demand.inverse_length = inverse_length.store();
         demand.inverse_mass = inverse_mass.max(last_inverse_mass).store();
-        (last, last_inverse_mass) = (motes, inverse_mass);
+        (last, last_inverse_mass) = (next, inverse_mass);
     }
     if worst.gt(zero.constant(LEAST_GIVE / GIVE_PER_STRAIN)).any() {
         // The measure of strain levels off at a half. Near that, errors are as long as the links and the equations no

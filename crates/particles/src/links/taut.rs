@@ -87,7 +87,7 @@ pub(super) fn solve<S: Simd>(
     for ((rung, demand), sweep) in rungs.iter().zip(&*demands).zip(&mut *sweeps) {
         let own = match mobilities {
             Some(mobilities) => {
-                let [xx, xy, yy, _] = gather(simd, &rung.seats, |seat| mobilities[seat as usize]);
+                let [xx, xy, yy, _] = gather(simd, &rung.ids, |id| mobilities[id as usize]);
                 Symmetric { xx, xy, yy }
             }
             None => Symmetric { xx: rung.inverse_mass.load(simd), xy: zero, yy: rung.inverse_mass.load(simd) },

@@ -1,7 +1,7 @@
-//! One step of a *party*: the systems that may touch each other or the same body.
+//! One step of an *island*: the systems that may touch each other or the same body.
 
-mod motes;
-mod seats;
+mod points;
+mod quads;
 mod store;
 
 use jostle2d_math::internal::{max, min};
@@ -9,8 +9,8 @@ use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::Executor;
 use jostle2d_parallel::internal::backend;
 
-pub(crate) use self::motes::{Motes, largest, position, push, scattered_directions, spread, velocity};
-pub(crate) use self::seats::{Member, Seats, seat_of};
+pub(crate) use self::points::{Member, SolverPoints, solver_id};
+pub(crate) use self::quads::{WidePoints, largest, position, push, scattered_directions, spread, velocity};
 use crate::Particles;
 use crate::bodies::{Coupling, Reaction, Surroundings};
 use crate::grains::GrainScratch;
@@ -61,7 +61,7 @@ impl<'a> Conditions<'a> {
 /// The memory that a step works in. It carries nothing from one step to the next.
 #[derive(Debug, Default)]
 pub struct Stage {
-    seats: Seats,
+    points: SolverPoints,
     planner: Planner,
     strands: StrandScratch,
     grains: GrainScratch,
@@ -75,15 +75,15 @@ fn firmness(system: &Particles) -> Real {
 }
 
 impl Stage {
-    /// Steps the `party` of systems with these indices. The first keeps the pairs of all, so it should be the largest.
+    /// Steps the `island` of systems with these indices. The first keeps the pairs of all, so it should be the largest.
     pub fn step(
         &mut self,
         systems: &mut [Particles],
-        party: &[u32],
+        island: &[u32],
         conditions: &Conditions<'_>,
         surroundings: Option<&dyn Surroundings>,
     ) {
-        let members = party.iter().map(|&index| &systems[index as usize]);
+        let members = island.iter().map(|&index| &systems[index as usize]);
         let points: usize = members.clone().map(Particles::point_count).sum();
         let most = min(MOST_SUBSTEPS, MOST_WORK / points.max(1) as Real);
         let wishes = members
@@ -91,19 +91,19 @@ impl Stage {
         let substeps = wishes.max().unwrap_or(1);
         let h = conditions.dt / substeps as Real;
 
-        party.iter().for_each(|&index| self.planner.renew(&mut systems[index as usize], h));
-        self.seats.load(systems, party, conditions, h);
-        self.grains.prepare(systems, &self.seats, conditions, surroundings);
-        self.coupling.prepare(systems, &self.seats, conditions, surroundings);
+        island.iter().for_each(|&index| self.planner.renew(&mut systems[index as usize], h));
+        self.points.load(systems, island, conditions, h);
+        self.grains.prepare(systems, &self.points, conditions, surroundings);
+        self.coupling.prepare(systems, &self.points, conditions, surroundings);
         self.strains.clear();
-        self.strains.resize(party.len(), 0.0);
+        self.strains.resize(island.len(), 0.0);
         for substep in 0..substeps {
             self.substep(systems, conditions, surroundings, substep);
         }
-        self.seats.store(systems, conditions);
-        self.grains.review(&mut systems[party[0] as usize].pairs);
-        self.coupling.remember(systems, &self.seats);
-        for (&index, &strain) in party.iter().zip(&self.strains) {
+        self.points.store(systems, conditions);
+        self.grains.review(&mut systems[island[0] as usize].pairs);
+        self.coupling.remember(systems, &self.points);
+        for (&index, &strain) in island.iter().zip(&self.strains) {
             let system = &mut systems[index as usize];
             let factor = FIRMING.iter().find(|(least, _)| strain >= *least).map_or(1.0, |(_, factor)| *factor);
             system.firmness = min(max(firmness(system), system.settings.substeps as Real) * factor, most);
@@ -118,32 +118,32 @@ impl Stage {
         surroundings: Option<&dyn Surroundings>,
         substep: u32,
     ) {
-        let (seats, backend) = (&mut self.seats, backend(conditions.executor));
+        let (points, backend) = (&mut self.points, backend(conditions.executor));
         if let Some(surroundings) = surroundings {
-            self.coupling.begin(seats, surroundings);
+            self.coupling.begin(points, surroundings);
         }
-        for (member, strain) in seats.members.iter().zip(&mut self.strains) {
-            let (system, state) = (&systems[member.system as usize], &mut seats.state[member.range()]);
+        for (member, strain) in points.members.iter().zip(&mut self.strains) {
+            let (system, state) = (&systems[member.system as usize], &mut points.state[member.range()]);
             system.plan.damp_springs(backend, state);
-            member.kick(state, &seats.gains[member.range()], &seats.inverse_masses[member.range()]);
+            member.kick(state, &points.gains[member.range()], &points.inverse_masses[member.range()]);
             system.plan.pull_springs(backend, state);
-            *strain = max(*strain, system.areas.solve(state, &seats.inverse_masses[member.range()], seats.h));
+            *strain = max(*strain, system.areas.solve(state, &points.inverse_masses[member.range()], points.h));
         }
         if let Some(surroundings) = surroundings {
-            self.coupling.take_grip(seats, surroundings);
+            self.coupling.take_grip(points, surroundings);
         }
-        for (member, strain) in seats.members.iter().zip(&mut self.strains) {
-            let (state, (mobilities, damping)) = (&mut seats.state[member.range()], self.coupling.hold_on(member));
-            let (plan, points) =
-                (&mut systems[member.system as usize].plan, Strands { state, mobilities, damping, h: seats.h });
-            *strain = max(*strain, plan.solve_strands(backend, points, &mut self.strands));
+        for (member, strain) in points.members.iter().zip(&mut self.strains) {
+            let (state, (mobilities, damping)) = (&mut points.state[member.range()], self.coupling.hold_on(member));
+            let (plan, strands) =
+                (&mut systems[member.system as usize].plan, Strands { state, mobilities, damping, h: points.h });
+            *strain = max(*strain, plan.solve_strands(backend, strands, &mut self.strands));
         }
-        self.coupling.release_grip(seats);
-        self.grains.solve(&mut systems[seats.members[0].system as usize].pairs, seats, conditions, substep == 0);
+        self.coupling.release_grip(points);
+        self.grains.solve(&mut systems[points.members[0].system as usize].pairs, points, conditions, substep == 0);
         if let Some(surroundings) = surroundings {
-            self.coupling.finish(backend, systems, seats, surroundings, substep);
+            self.coupling.finish(backend, systems, points, surroundings, substep);
         }
-        seats.drift();
+        points.drift();
     }
 
     /// What the last step did to bodies.

@@ -1,11 +1,11 @@
-//! Ends a step: the seats' state goes back to the points.
+//! Ends a step: the solver's state goes back to the points.
 
 use jostle2d_math::internal::{max, min};
 use jostle2d_math::{Aabb, Position, Real, Vector};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::{LANES, Lanes, Simd, Wide, WideVector, backend, gather};
 
-use super::{Conditions, Member, Motes, Seats};
+use super::{Conditions, Member, SolverPoints, WidePoints};
 use crate::point::Traits;
 use crate::{Integrator, Particles};
 
@@ -22,7 +22,7 @@ struct Extremes {
     shift: Real,
 }
 
-impl Seats {
+impl SolverPoints {
     pub(super) fn store(&self, systems: &mut [Particles], conditions: &Conditions<'_>) {
         for member in &self.members {
             let system = &mut systems[member.system as usize];
@@ -45,8 +45,8 @@ impl Seats {
         system: &mut Particles,
         conditions: &Conditions<'_>,
     ) -> Extremes {
-        let seats = member.start as usize + 1..member.end as usize;
-        let (state, gains, count) = (&self.state[seats.clone()], &self.gains[seats.clone()], seats.len() as u32);
+        let points = member.start as usize + 1..member.end as usize;
+        let (state, gains, count) = (&self.state[points.clone()], &self.gains[points.clone()], points.len() as u32);
         let (is_verlet, substeps) = (system.settings.integrator == Integrator::Verlet, conditions.dt / self.h);
         let (zero, far) = (Wide::splat(simd, 0.0), Wide::splat(simd, Real::INFINITY));
         let (nothing, limit) = (WideVector { x: zero, y: zero }, zero.constant(conditions.max_speed));
@@ -59,7 +59,7 @@ impl Seats {
             // The lanes past the end repeat the last point.
             let (slots, points) =
                 (std::array::from_fn(|lane| (first + lane as u32).min(count - 1)), system.points.slots());
-            let Motes { position, velocity } = Motes::gather(simd, state, &slots);
+            let WidePoints { position, velocity } = WidePoints::gather(simd, state, &slots);
             let [x, y, rest_x, rest_y] = gather(simd, &slots, |slot| halves(points[slot as usize].position));
             let [old_x, old_y, gain_x, gain_y] = gather(simd, &slots, |slot| {
                 let (old, gain) = (points[slot as usize].velocity, gains[slot as usize]);

@@ -15,13 +15,13 @@ impl ContactBatches {
                 let mut lanes = (0..).zip(blocks.iter().flat_map(|block| (0..LANES).map(move |lane| (block, lane))));
                 packing.fills(color, blocks.len())
                     && lanes.all(|(position, (block, lane))| {
-                        let Block { slots, seats, normal_impulses: _, friction_impulse: _, total_impulse: _ } = block;
-                        let (slot, seats) = (slots[lane], seats.map(|side| side[lane]));
+                        let Block { slots, ids, normal_impulses: _, friction_impulse: _, total_impulse: _ } = block;
+                        let (slot, ids) = (slots[lane], ids.map(|side| side[lane]));
                         let is_used = packing.uses(color, position);
                         if is_used {
-                            used(Lane { slot, seats, color, batch, position });
+                            used(Lane { slot, ids, color, batch, position });
                         }
-                        is_used || (slot, seats) == (NONE, [0; 2])
+                        is_used || (slot, ids) == (NONE, [0; 2])
                     })
             })
         })

@@ -90,17 +90,17 @@ struct Sides<S: Simd> {
 
 impl<S: Simd> Sides<S> {
     #[inline(always)]
-    fn gather(simd: S, from: &[Quad], seats: &[Indices; 2], a_moves: bool) -> Self {
-        let a = if a_moves { Twist::gather(simd, from, &seats[0]) } else { Twist::zero(simd) };
-        Self { twists: [a, Twist::gather(simd, from, &seats[1])], a_moves }
+    fn gather(simd: S, from: &[Quad], ids: &[Indices; 2], a_moves: bool) -> Self {
+        let a = if a_moves { Twist::gather(simd, from, &ids[0]) } else { Twist::zero(simd) };
+        Self { twists: [a, Twist::gather(simd, from, &ids[1])], a_moves }
     }
 
     #[inline(always)]
-    fn scatter(&self, simd: S, to: &mut [Quad], seats: &[Indices; 2]) {
+    fn scatter(&self, simd: S, to: &mut [Quad], ids: &[Indices; 2]) {
         if self.a_moves {
-            self.twists[0].scatter(simd, to, &seats[0]);
+            self.twists[0].scatter(simd, to, &ids[0]);
         }
-        self.twists[1].scatter(simd, to, &seats[1]);
+        self.twists[1].scatter(simd, to, &ids[1]);
     }
 
     #[inline(always)]
@@ -180,7 +180,7 @@ impl<const POINTS: usize, const COUPLINGS: usize> Work<POINTS, COUPLINGS> {
     ) {
         let (normal, [a, b]) = (contacts.normal, &contacts.bodies);
         let masses = [if variant.a_moves { Twist::inverse_mass(a) } else { Twist::zero(simd) }, Twist::inverse_mass(b)];
-        let mut sides = Sides::gather(simd, velocity, &block.seats, variant.a_moves);
+        let mut sides = Sides::gather(simd, velocity, &block.ids, variant.a_moves);
         for (index, point) in self.points.iter_mut().enumerate() {
             let mut gap = contacts.gaps[index];
             if let (1, Some(law)) = (index, variant.law) {
@@ -203,7 +203,7 @@ impl<const POINTS: usize, const COUPLINGS: usize> Work<POINTS, COUPLINGS> {
         let parts = [(first, block.normal_impulses[0].load(simd)), (last, block.normal_impulses[1].load(simd))];
         sides.apply(simd, &self.masses, normal, &parts[..POINTS]);
         sides.apply(simd, &self.masses, normal.perp(), &[(&self.grip, block.friction_impulse.load(simd))]);
-        sides.scatter(simd, velocity, &block.seats);
+        sides.scatter(simd, velocity, &block.ids);
     }
 
     /// Meets the demands of the points. Two are solved together: in turn, the first would always be favoured, and a
@@ -287,9 +287,9 @@ impl<const POINTS: usize, const COUPLINGS: usize> Work<POINTS, COUPLINGS> {
                 demand.give = is_rigid.select(demand.give, give);
             }
         }
-        let mut sides = Sides::gather(simd, velocity, &block.seats, variant.a_moves);
+        let mut sides = Sides::gather(simd, velocity, &block.ids, variant.a_moves);
         self.solve(simd, block, &mut sides, demands, None);
-        sides.scatter(simd, velocity, &block.seats);
+        sides.scatter(simd, velocity, &block.ids);
     }
 
     /// How far the load that the step has added would move the bodies in a sub-step, in the world's units.
@@ -314,13 +314,13 @@ impl<const POINTS: usize, const COUPLINGS: usize> Work<POINTS, COUPLINGS> {
         tuning: &Tuning,
     ) {
         let (normal, zero) = (self.normal.load(simd), Wide::splat(simd, 0.0));
-        let moved = Sides::gather(simd, displacement, &block.seats, variant.a_moves);
+        let moved = Sides::gather(simd, displacement, &block.ids, variant.a_moves);
         let mut demands = [Demand { bias: zero, give: zero }; 2];
         for (point, demand) in self.points.iter_mut().zip(&mut demands) {
             let gap = point.start_gap.load(simd) + moved.along(simd, normal, &point.axis);
             (point.gap, demand.bias) = (gap.store(), gap.max(zero) * tuning.inverse_h);
         }
-        let mut sides = Sides::gather(simd, velocity, &block.seats, variant.a_moves);
+        let mut sides = Sides::gather(simd, velocity, &block.ids, variant.a_moves);
         // Relaxing a soft contact would take the spring out of it. One too stiff for the sub-step has none to show.
         let mut gate = None;
         if let Some(law) = variant.law {
@@ -346,6 +346,6 @@ impl<const POINTS: usize, const COUPLINGS: usize> Work<POINTS, COUPLINGS> {
         let total = total.clamp(-limit, limit);
         block.friction_impulse = total.store();
         sides.apply(simd, &self.masses, tangent, &[(&self.grip, total - impulse)]);
-        sides.scatter(simd, velocity, &block.seats);
+        sides.scatter(simd, velocity, &block.ids);
     }
 }

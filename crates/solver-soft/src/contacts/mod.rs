@@ -57,7 +57,7 @@ impl Kind {
 struct Block {
     /// [`NONE`] in an unused lane.
     slots: Indices,
-    seats: [Indices; 2],
+    ids: [Indices; 2],
     /// Of the last sub-step.
     normal_impulses: [Lanes; 2],
     friction_impulse: Lanes,
@@ -65,26 +65,26 @@ struct Block {
     total_impulse: Lanes,
 }
 
-persist!(Block { slots, seats, normal_impulses, friction_impulse, total_impulse });
+persist!(Block { slots, ids, normal_impulses, friction_impulse, total_impulse });
 
 impl Default for Block {
     fn default() -> Self {
-        let (seats, normal_impulses, friction_impulse, total_impulse) = Default::default();
-        Self { slots: [NONE; LANES], seats, normal_impulses, friction_impulse, total_impulse }
+        let (ids, normal_impulses, friction_impulse, total_impulse) = Default::default();
+        Self { slots: [NONE; LANES], ids, normal_impulses, friction_impulse, total_impulse }
     }
 }
 
 impl Block {
     #[inline]
     fn entry(&self, lane: usize) -> Entry {
-        let ([first, second], seats) = (&self.normal_impulses, [self.seats[0][lane], self.seats[1][lane]]);
+        let ([first, second], ids) = (&self.normal_impulses, [self.ids[0][lane], self.ids[1][lane]]);
         let impulses = [first[lane], second[lane], self.friction_impulse[lane], self.total_impulse[lane]];
-        Entry { slot: self.slots[lane], seats, impulses }
+        Entry { slot: self.slots[lane], ids, impulses }
     }
 
     #[inline]
     fn set_entry(&mut self, lane: usize, entry: &Entry) {
-        (self.slots[lane], [self.seats[0][lane], self.seats[1][lane]]) = (entry.slot, entry.seats);
+        (self.slots[lane], [self.ids[0][lane], self.ids[1][lane]]) = (entry.slot, entry.ids);
         let [first, second] = &mut self.normal_impulses;
         [first[lane], second[lane], self.friction_impulse[lane], self.total_impulse[lane]] = entry.impulses;
     }
@@ -107,7 +107,7 @@ pub(crate) fn forces_of([first, second, friction, total]: Impulses, h: Real) -> 
 /// One lane of a block.
 pub(crate) struct Entry {
     pub(crate) slot: u32,
-    pub(crate) seats: [u32; 2],
+    pub(crate) ids: [u32; 2],
     pub(crate) impulses: Impulses,
 }
 
@@ -143,7 +143,7 @@ impl Batch {
             self.blocks[block].set_entry(lane, &entry);
             entry.slot
         });
-        self.blocks[last_block].set_entry(last_lane, &Entry { slot: NONE, seats: [0; 2], impulses: [0.0; 4] });
+        self.blocks[last_block].set_entry(last_lane, &Entry { slot: NONE, ids: [0; 2], impulses: [0.0; 4] });
         self.blocks.truncate(self.packing.blocks());
         moved
     }
@@ -155,7 +155,7 @@ impl Batch {
     }
 }
 
-/// The contacts of a group, or of the seam.
+/// The contacts of a group, or of the boundary.
 #[derive(Debug, Default)]
 pub(crate) struct ContactBatches {
     batches: [[Batch; KINDS]; COLORS],

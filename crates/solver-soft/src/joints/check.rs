@@ -19,12 +19,12 @@ impl JointBatches {
                     packing.fills(color, heads.len())
                         && !signature.is_empty()
                         && heads.len().checked_mul(signature.len()) == Some(rows.len())
-                        && lanes.all(|(position, (Head { slots, bodies, seats, is_used }, lane))| {
-                            let [bodies, seats] = [bodies, seats].map(|sides| sides.map(|side| side[lane]));
+                        && lanes.all(|(position, (Head { slots, bodies, ids, is_used }, lane))| {
+                            let [bodies, ids] = [bodies, ids].map(|sides| sides.map(|side| side[lane]));
                             if !packing.uses(color, position) {
-                                return (slots[lane], bodies, seats, is_used[lane]) == (0, [0; 2], [0; 2], 0.0);
+                                return (slots[lane], bodies, ids, is_used[lane]) == (0, [0; 2], [0; 2], 0.0);
                             }
-                            used(Lane { slot: slots[lane], seats, color, batch, position }, bodies, signature);
+                            used(Lane { slot: slots[lane], ids, color, batch, position }, bodies, signature);
                             is_used[lane] == 1.0
                         })
                 })

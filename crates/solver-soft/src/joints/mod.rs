@@ -104,12 +104,12 @@ fn goal(equation: &Equation) -> (GoalKind, [Real; 2]) {
 struct Head {
     slots: Indices,
     bodies: [Indices; 2],
-    seats: [Indices; 2],
+    ids: [Indices; 2],
     /// One, or zero in an unused lane.
     is_used: Lanes,
 }
 
-persist!(Head { slots, bodies, seats, is_used });
+persist!(Head { slots, bodies, ids, is_used });
 
 /// One equation of eight joints.
 #[derive(Clone, Copy, Debug, Default)]
@@ -192,14 +192,14 @@ impl Batch {
     pub(crate) fn push(
         &mut self,
         color: u8,
-        (slot, seats): (u32, [u32; 2]),
+        (slot, ids): (u32, [u32; 2]),
         problem: &Problem<'_>,
         impulse: impl Fn(usize) -> Vector,
     ) -> u32 {
         let position = self.packing.push(color);
         self.fit();
         let (block, lane) = Packing::split(position);
-        self.heads[block].set(lane, slot, problem.joints[slot].bodies(), seats, 1.0);
+        self.heads[block].set(lane, slot, problem.joints[slot].bodies(), ids, 1.0);
         self.set_equations(position, slot, problem);
         for (row, kind) in self.rows[block * self.signature.len()..].iter_mut().zip(&self.signature) {
             row.impulse.set(lane, impulse(kind.equation as usize));
@@ -221,7 +221,7 @@ impl Batch {
         let width = self.signature.len();
         let head = self.heads[last_block];
         let (slot, of_last) = (head.slots[last_lane], |sides: [Indices; 2]| sides.map(|side| side[last_lane]));
-        self.heads[block].set(lane, slot, of_last(head.bodies), of_last(head.seats), 1.0);
+        self.heads[block].set(lane, slot, of_last(head.bodies), of_last(head.ids), 1.0);
         self.heads[last_block].set(last_lane, 0, [0; 2], [0; 2], 0.0);
         for row in 0..width {
             let mut source = self.rows[last_block * width + row];
@@ -235,9 +235,9 @@ impl Batch {
         (position != last).then_some(slot)
     }
 
-    pub(crate) fn seats(&self, position: u32) -> [u32; 2] {
+    pub(crate) fn ids(&self, position: u32) -> [u32; 2] {
         let (block, lane) = Packing::split(position);
-        self.heads[block].seats.map(|side| side[lane])
+        self.heads[block].ids.map(|side| side[lane])
     }
 
     fn fit(&mut self) {
@@ -254,15 +254,15 @@ impl Batch {
 }
 
 impl Head {
-    fn set(&mut self, lane: usize, slot: u32, bodies: [u32; 2], seats: [u32; 2], is_used: Real) {
+    fn set(&mut self, lane: usize, slot: u32, bodies: [u32; 2], ids: [u32; 2], is_used: Real) {
         (self.slots[lane], self.is_used[lane]) = (slot, is_used);
         for side in 0..2 {
-            (self.bodies[side][lane], self.seats[side][lane]) = (bodies[side], seats[side]);
+            (self.bodies[side][lane], self.ids[side][lane]) = (bodies[side], ids[side]);
         }
     }
 }
 
-/// The joints of a group, or of the seam.
+/// The joints of a group, or of the boundary.
 #[derive(Debug, Default)]
 pub(crate) struct JointBatches {
     by_color: [Reused<Batch>; COLORS],

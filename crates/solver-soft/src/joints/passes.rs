@@ -128,7 +128,7 @@ impl JointWork {
             let (shifts, rotations, turns) = ([zero.linear; 2], [unturned; 2], [zero.angular; 2]);
             let ((split_masses, split_firmness), crowd) = (work.split(simd, masses), work.crowd.load(simd));
             let now = Progress { shifts, rotations, turns, masses, split_masses, split_firmness, crowd, h: tuning.h };
-            let mut twists = gather_both(simd, velocity, &head.seats);
+            let mut twists = gather_both(simd, velocity, &head.ids);
             for (&kind, row) in kinds.iter().zip(rows) {
                 row.total_impulse = Default::default();
                 if kind.measure == MeasureKind::Points {
@@ -144,7 +144,7 @@ impl JointWork {
                     work.apply(simd, kind, &mut twists, &masses, row.impulse.x.load(simd));
                 }
             }
-            scatter_both(simd, twists, velocity, &head.seats)
+            scatter_both(simd, twists, velocity, &head.ids)
         });
     }
 
@@ -185,7 +185,7 @@ impl JointWork {
                 continue;
             }
             let masses = [work.masses[0].load(simd), work.masses[1].load(simd)];
-            let mut twists = gather_both(simd, velocity, &head.seats);
+            let mut twists = gather_both(simd, velocity, &head.ids);
             for side in (0..2).filter(|_| is_first_visit) {
                 let correction = work.correction[side].load(simd);
                 twists[side].push(&masses[side], correction.linear, correction.angular);
@@ -205,7 +205,7 @@ impl JointWork {
                     }
                 }
             }
-            scatter_both(simd, twists, velocity, &head.seats)
+            scatter_both(simd, twists, velocity, &head.ids)
         });
     }
 
@@ -219,8 +219,8 @@ impl JointWork {
         tuning: &Tuning,
     ) {
         each_head!(self, batches, |kinds, head, work, rows, points, scalars| {
-            let now = work.progress(simd, bodies, &head.seats, kinds.iter().any(|kind| kind.needs_angles()), tuning.h);
-            let mut twists = gather_both(simd, bodies.velocity, &head.seats);
+            let now = work.progress(simd, bodies, &head.ids, kinds.iter().any(|kind| kind.needs_angles()), tuning.h);
+            let mut twists = gather_both(simd, bodies.velocity, &head.ids);
             let mut correction = [Twist::zero(simd); 2];
             for (&kind, row) in kinds.iter().zip(rows) {
                 if kind.measure == MeasureKind::Points {
@@ -261,7 +261,7 @@ impl JointWork {
             }
             work.correction[0].set(correction[0]);
             work.correction[1].set(correction[1]);
-            scatter_both(simd, twists, bodies.velocity, &head.seats)
+            scatter_both(simd, twists, bodies.velocity, &head.ids)
         });
     }
 
@@ -351,13 +351,13 @@ impl HeadWork {
         &self,
         simd: S,
         bodies: &Bodies<'_>,
-        seats: &[Indices; 2],
+        ids: &[Indices; 2],
         needs_angles: bool,
         h: Real,
     ) -> Progress<S> {
-        let a = gather(simd, &seats[0], |seat| bodies.pose[seat as usize]);
-        let b = gather(simd, &seats[1], |seat| bodies.pose[seat as usize]);
-        let moved = if needs_angles { gather_both(simd, bodies.displacement, seats) } else { [Twist::zero(simd); 2] };
+        let a = gather(simd, &ids[0], |id| bodies.pose[id as usize]);
+        let b = gather(simd, &ids[1], |id| bodies.pose[id as usize]);
+        let moved = if needs_angles { gather_both(simd, bodies.displacement, ids) } else { [Twist::zero(simd); 2] };
         let masses = [self.masses[0].load(simd), self.masses[1].load(simd)];
         let (split_masses, split_firmness) = self.split(simd, masses);
         Progress {
@@ -374,12 +374,12 @@ impl HeadWork {
 }
 
 #[inline(always)]
-fn gather_both<S: Simd>(simd: S, from: &[Quad], seats: &[Indices; 2]) -> [Twist<S>; 2] {
-    [Twist::gather(simd, from, &seats[0]), Twist::gather(simd, from, &seats[1])]
+fn gather_both<S: Simd>(simd: S, from: &[Quad], ids: &[Indices; 2]) -> [Twist<S>; 2] {
+    [Twist::gather(simd, from, &ids[0]), Twist::gather(simd, from, &ids[1])]
 }
 
 #[inline(always)]
-fn scatter_both<S: Simd>(simd: S, twists: [Twist<S>; 2], to: &mut [Quad], seats: &[Indices; 2]) {
-    twists[0].scatter(simd, to, &seats[0]);
-    twists[1].scatter(simd, to, &seats[1]);
+fn scatter_both<S: Simd>(simd: S, twists: [Twist<S>; 2], to: &mut [Quad], ids: &[Indices; 2]) {
+    twists[0].scatter(simd, to, &ids[0]);
+    twists[1].scatter(simd, to, &ids[1]);
 }

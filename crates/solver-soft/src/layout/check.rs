@@ -5,15 +5,15 @@ use jostle2d_dynamics::{Joint, Problem};
 use jostle2d_math::Result;
 use jostle2d_math::internal::{BitSet, NONE, positive, require};
 
-use super::bands::band_of;
-use super::place::{Place, SEAM, Sort};
-use super::{Band, Batches, GROUP_SEATS, Group, Layout, OVERFLOW, Packing, Seat};
+use super::place::{BOUNDARY, Place, Sort};
+use super::strips::strip_of;
+use super::{Batches, GROUP_CAPACITY, Group, Layout, OVERFLOW, Packing, SolverBody, Strip};
 use crate::joints::signature;
 
 /// What a lane in use says of its constraint, and where it is within its home.
 pub(crate) struct Lane {
     pub(crate) slot: u32,
-    pub(crate) seats: [u32; 2],
+    pub(crate) ids: [u32; 2],
     pub(crate) color: u8,
     pub(crate) batch: usize,
     pub(crate) position: u32,
@@ -32,28 +32,29 @@ impl Packing {
 /// What the lanes add up to.
 struct Census<'a> {
     layout: &'a Layout,
-    seats: Vec<Seat>,
+    solver_bodies: Vec<SolverBody>,
     /// By group.
     ties: Vec<usize>,
 }
 
 impl Layout {
     pub(crate) fn check(&self, next: &Problem<'_>) -> Result<()> {
-        let Self { groups, bands, seats, contacts, joints, h, dt, upkeep, ballast } = self;
+        let Self { groups, strips, solver_bodies, contacts, joints, h, dt, upkeep, ballast } = self;
         let is_sound =
             positive("sub-step", *h).and(positive("step", *dt)).is_ok() && upkeep.is_sound() && ballast.is_sound(next);
         require(is_sound, "a solver's numbers", "must be those of a step")?;
-        let band_count = groups.len().checked_sub(1).map_or(0, |last| band_of(last) + 1);
-        let are_in_reach = bands.iter().all(|Band { reach, seam: _ }| *reach < band_count);
-        require(bands.len() == band_count && are_in_reach, "the bands", "must be those of the groups")?;
-        self.check_seating(next)?;
+        let strip_count = groups.len().checked_sub(1).map_or(0, |last| strip_of(last) + 1);
+        let are_in_reach = strips.iter().all(|Strip { reach, boundary: _ }| *reach < strip_count);
+        require(strips.len() == strip_count && are_in_reach, "the strips", "must be those of the groups")?;
+        self.check_members(next)?;
 
-        let uncounted = seats.iter().map(|seat| Seat { number: seat.number, ..Seat::NOWHERE }).collect();
-        let mut census = Census { layout: self, seats: uncounted, ties: vec![0; groups.len()] };
+        let uncounted =
+            solver_bodies.iter().map(|body| SolverBody { global_id: body.global_id, ..SolverBody::NOWHERE }).collect();
+        let mut census = Census { layout: self, solver_bodies: uncounted, ties: vec![0; groups.len()] };
         let (same_contacts, same_joints) = (unchanged(&next.contacts), unchanged(&next.joints));
         let (mut placed_contacts, mut placed_joints) = (BitSet::default(), BitSet::default());
         let homes = (0..).zip(groups.iter().map(|group| &group.batches));
-        for (home, batches) in homes.chain((SEAM..).zip(bands.iter().map(|band| &band.seam))) {
+        for (home, batches) in homes.chain((BOUNDARY..).zip(strips.iter().map(|strip| &strip.boundary))) {
             let Batches { contacts: of_contacts, joints: of_joints, count, overloads: _, strained: _ } = batches;
             let (mut lanes, mut are_right) = (0, true);
             let mut are_blank = of_contacts.list_lanes(|lane| {
@@ -76,7 +77,7 @@ impl Layout {
             });
             require(are_blank && are_right && lanes == *count, "a lane", "must be that of its constraint")?;
         }
-        require(census.agrees(), "a seat", "must count its constraints")?;
+        require(census.agrees(), "a solver body", "must count its constraints")?;
 
         let needs_lane = |&slot: &u32| !signature(&next.joints[slot]).is_empty();
         let are_placed = placed_contacts == last_solved(&next.contacts)
@@ -87,58 +88,63 @@ impl Layout {
         require(are_placed, "the lanes", "must hold the constraints of the last step")
     }
 
-    fn check_seating(&self, next: &Problem<'_>) -> Result<()> {
-        let (solved, mut seated) = (last_solved(&next.bodies), 0);
+    fn check_members(&self, next: &Problem<'_>) -> Result<()> {
+        let (solved, mut members_in_all) = (last_solved(&next.bodies), 0);
         for (index, Group { members, vacancies, batches: _, ties: _, is_shared: _ }) in self.groups.iter().enumerate() {
-            let mut vacant: Vec<usize> = vacancies.iter().map(|&seat| seat.into()).collect();
+            let mut vacant: Vec<usize> = vacancies.iter().map(|&id| id.into()).collect();
             vacant.sort_unstable();
-            let is_sound = members.len() <= GROUP_SEATS
+            let is_sound = members.len() <= GROUP_CAPACITY
                 && members.first().is_none_or(|&first| first == NONE && members.len() > vacant.len() + 1)
-                && (1..members.len()).filter(|&seat| members[seat] == NONE).eq(vacant);
-            require(is_sound, "a group", "must list its vacant seats")?;
-            for (seat, &body) in members.iter().enumerate().filter(|(_, body)| **body != NONE) {
-                let number = self.seats.get(body as usize).map(|seat| seat.number as usize);
-                let is_own = solved.contains(body) && number == Some(index * GROUP_SEATS + seat);
-                require(is_own, "a group's member", "must be in its seat")?;
-                seated += 1;
+                && (1..members.len()).filter(|&id| members[id] == NONE).eq(vacant);
+            require(is_sound, "a group", "must list its vacant ids")?;
+            for (id, &body) in members.iter().enumerate().filter(|(_, body)| **body != NONE) {
+                let global_id = self.solver_bodies.get(body as usize).map(|body| body.global_id as usize);
+                let is_own = solved.contains(body) && global_id == Some(index * GROUP_CAPACITY + id);
+                require(is_own, "a group's member", "must have its id")?;
+                members_in_all += 1;
             }
         }
-        let numbered = self.seats.iter().filter(|seat| seat.number != NONE).count();
-        let are_seated = [seated, numbered] == [solved.count(); 2] && self.seats.len() <= next.bodies.all.len();
-        require(are_seated, "the seats", "must hold the bodies of the last step")
+        let numbered = self.solver_bodies.iter().filter(|body| body.global_id != NONE).count();
+        let are_all_in =
+            [members_in_all, numbered] == [solved.count(); 2] && self.solver_bodies.len() <= next.bodies.all.len();
+        require(are_all_in, "the solver bodies", "must be those of the last step")
     }
 }
 
 impl Census<'_> {
-    /// Counts a constraint, and says whether its place is this lane and suits its bodies' seats.
+    /// Counts a constraint, and says whether its place is this lane and suits its bodies' ids.
     fn count<S: Sort>(&mut self, place: &Place<S>, lane_home: u32, lane: &Lane) -> bool {
         let Place { home, position, bodies, holders, color, sort: _ } = *place;
-        let [Some(a), Some(b)] = bodies.map(|body| self.seats.get(body as usize).copied()) else { return false };
+        let [Some(a), Some(b)] = bodies.map(|body| self.solver_bodies.get(body as usize).copied()) else {
+            return false;
+        };
         let due_home = match [a.group(), b.group()] {
             [Some(a), Some(b)] if a != b => {
                 [a, b].into_iter().for_each(|group| self.ties[group] += 1);
-                let band = band_of(a.min(b));
-                (self.layout.bands[band].reach >= band_of(a.max(b))).then_some(SEAM + band as u32)
+                let strip = strip_of(a.min(b));
+                (self.layout.strips[strip].reach >= strip_of(a.max(b))).then_some(BOUNDARY + strip as u32)
             }
             [a, b] => a.or(b).map(|group| group as u32),
         };
         (home, color, position) == (lane_home, lane.color, lane.position)
             && due_home == Some(home)
-            && lane.seats == [a, b].map(|seat| place.seat(seat.number))
+            && lane.ids == [a, b].map(|body| place.kernel_id(body.global_id))
             && holders < 1 << 2
             && (0..2).all(|side| {
-                let (seat, held) = (&mut self.seats[bodies[side] as usize], place.color_held(side));
-                let is_free = color == OVERFLOW || seat.colors[place.palette()] & held == 0;
-                seat.constraints += 1;
-                seat.colors[place.palette()] |= held;
+                let (body, held) = (&mut self.solver_bodies[bodies[side] as usize], place.color_held(side));
+                let is_free = color == OVERFLOW || body.colors[place.palette()] & held == 0;
+                body.constraints += 1;
+                body.colors[place.palette()] |= held;
                 is_free
             })
     }
 
     fn agrees(&self) -> bool {
         // Many constraints hold the last colour at once, and the first of them to go clears its bit.
-        let counts = |&Seat { constraints, colors, number: _ }: &Seat| (constraints, colors.map(|c| c | 1 << OVERFLOW));
-        self.seats.iter().map(counts).eq(self.layout.seats.iter().map(counts))
+        let counts = |&SolverBody { constraints, colors, global_id: _ }: &SolverBody| {
+            (constraints, colors.map(|c| c | 1 << OVERFLOW))
+        };
+        self.solver_bodies.iter().map(counts).eq(self.layout.solver_bodies.iter().map(counts))
             && self.layout.groups.iter().map(|group| group.ties).eq(self.ties.iter().copied())
     }
 }

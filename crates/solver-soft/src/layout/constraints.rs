@@ -5,9 +5,9 @@ use jostle2d_math::internal::NONE;
 use jostle2d_math::{Real, Vector};
 use smallvec::SmallVec;
 
-use super::bands::band_of;
-use super::place::{ContactSort, JointSort, Place, SEAM, Sort};
-use super::{Batches, GROUP_SEATS, Layout, OVERFLOW};
+use super::place::{BOUNDARY, ContactSort, JointSort, Place, Sort};
+use super::strips::strip_of;
+use super::{Batches, GROUP_CAPACITY, Layout, OVERFLOW};
 use crate::contacts::{Entry, Impulses, Kind, impulses_of};
 use crate::joints::signature;
 
@@ -20,50 +20,50 @@ fn holders([a, b]: [u32; 2], problem: &Problem<'_>) -> u8 {
 impl Layout {
     #[inline]
     fn home<S>(&self, place: &Place<S>) -> &Batches {
-        match place.home.checked_sub(SEAM) {
-            Some(band) => &self.bands[band as usize].seam,
+        match place.home.checked_sub(BOUNDARY) {
+            Some(strip) => &self.strips[strip as usize].boundary,
             None => &self.groups[place.home as usize].batches,
         }
     }
 
     #[inline]
     fn home_mut<S>(&mut self, place: &Place<S>) -> &mut Batches {
-        match place.home.checked_sub(SEAM) {
-            Some(band) => &mut self.bands[band as usize].seam,
+        match place.home.checked_sub(BOUNDARY) {
+            Some(strip) => &mut self.strips[strip as usize].boundary,
             None => &mut self.groups[place.home as usize].batches,
         }
     }
 
-    /// The numbers of the seats that a constraint's bodies had when it was placed.
+    /// The global ids that a constraint's bodies had when it was placed.
     #[inline]
-    fn numbers<S: Sort>(&self, place: &Place<S>) -> [u32; 2] {
-        place.sort.seats(self.home(place), place.color, place.position).map(|seat| place.number(seat))
+    fn global_ids<S: Sort>(&self, place: &Place<S>) -> [u32; 2] {
+        place.sort.ids(self.home(place), place.color, place.position).map(|id| place.global_id(id))
     }
 
-    /// Finds a home and the first free colour, and the bodies' seats there. `None` if neither body is active.
+    /// Finds a home and the first free colour, and the bodies' ids there. `None` if neither body is active.
     #[inline]
     fn claim<S: Sort>(&mut self, bodies: [u32; 2], sort: S, problem: &Problem<'_>) -> Option<(Place<S>, [u32; 2])> {
         self.bring_together(bodies);
-        let seats = bodies.map(|body| self.seats[body as usize]);
-        let home = match seats.map(|seat| seat.group()) {
+        let ends = bodies.map(|body| self.solver_bodies[body as usize]);
+        let home = match ends.map(|end| end.group()) {
             [Some(a), Some(b)] if a != b => {
                 [a, b].into_iter().for_each(|group| self.groups[group].ties += 1);
-                let (band, reach) = (band_of(a.min(b)), band_of(a.max(b)));
-                self.bands[band].reach = self.bands[band].reach.max(reach);
-                SEAM + band as u32
+                let (strip, reach) = (strip_of(a.min(b)), strip_of(a.max(b)));
+                self.strips[strip].reach = self.strips[strip].reach.max(reach);
+                BOUNDARY + strip as u32
             }
             [a, b] => a.or(b)? as u32,
         };
         let mut place = Place { home, position: 0, bodies, holders: holders(bodies, problem), color: 0, sort };
         let palette = place.palette();
-        place.color = ((seats[0].colors[palette] | seats[1].colors[palette]) & !(1 << OVERFLOW)).trailing_ones() as u8;
+        place.color = ((ends[0].colors[palette] | ends[1].colors[palette]) & !(1 << OVERFLOW)).trailing_ones() as u8;
         for (side, body) in bodies.into_iter().enumerate() {
-            let seat = &mut self.seats[body as usize];
-            seat.constraints += 1;
-            seat.colors[palette] |= place.color_held(side);
+            let end = &mut self.solver_bodies[body as usize];
+            end.constraints += 1;
+            end.colors[palette] |= place.color_held(side);
         }
         self.home_mut(&place).count += 1;
-        Some((place, seats.map(|seat| place.seat(seat.number))))
+        Some((place, ends.map(|end| place.kernel_id(end.global_id))))
     }
 
     /// The constraint must still be in its lane.
@@ -71,22 +71,24 @@ impl Layout {
     fn release<S: Sort>(&mut self, place: &Place<S>) {
         self.home_mut(place).count -= 1;
         for side in 0..2 {
-            let seat = &mut self.seats[place.bodies[side] as usize];
-            seat.constraints -= 1;
-            seat.colors[place.palette()] &= !place.color_held(side);
+            let end = &mut self.solver_bodies[place.bodies[side] as usize];
+            end.constraints -= 1;
+            end.colors[place.palette()] &= !place.color_held(side);
         }
-        if place.is_in_seam() {
-            self.numbers(place).into_iter().for_each(|number| self.groups[number as usize / GROUP_SEATS].ties -= 1);
+        if place.is_in_boundary() {
+            self.global_ids(place)
+                .into_iter()
+                .for_each(|global_id| self.groups[global_id as usize / GROUP_CAPACITY].ties -= 1);
         }
     }
 
     /// Whether a place still suits a constraint between these bodies.
     #[inline]
     fn suits<S: Sort>(&self, place: &Place<S>, bodies: [u32; 2], problem: &Problem<'_>) -> bool {
-        // Only a body that has come or gone can have another seat or type.
+        // Only a body that has come or gone can have another id or type.
         let are_settled = problem.bodies.added.is_empty() && problem.bodies.removed.is_empty();
         let are_the_same = || {
-            bodies.map(|body| self.seats[body as usize].number) == self.numbers(place)
+            bodies.map(|body| self.solver_bodies[body as usize].global_id) == self.global_ids(place)
                 && holders(bodies, problem) == place.holders
         };
         place.bodies == bodies && (are_settled || are_the_same())
@@ -99,11 +101,11 @@ impl Layout {
 
     pub(super) fn add_contact(&mut self, slot: u32, problem: &Problem<'_>, impulses: Impulses) {
         let contact = &problem.contacts[slot];
-        let kind = Kind::of(contact, self.seats[contact.bodies[0] as usize].number == NONE);
+        let kind = Kind::of(contact, self.solver_bodies[contact.bodies[0] as usize].global_id == NONE);
         let sort = ContactSort { kind, points: contact.count };
-        let Some((place, seats)) = self.claim(contact.bodies, sort, problem) else { return };
+        let Some((place, ids)) = self.claim(contact.bodies, sort, problem) else { return };
         let batch = self.home_mut(&place).contacts.batch_mut(place.color, kind);
-        let position = batch.push(place.color, &Entry { slot, seats, impulses });
+        let position = batch.push(place.color, &Entry { slot, ids, impulses });
         self.contacts[slot as usize] = Place { position, ..place };
     }
 
@@ -158,10 +160,10 @@ impl Layout {
         if signature.is_empty() {
             return;
         }
-        let Some((place, seats)) = self.claim(joint.bodies(), JointSort::default(), problem) else { return };
+        let Some((place, ids)) = self.claim(joint.bodies(), JointSort::default(), problem) else { return };
         let batches = &mut self.home_mut(&place).joints;
         let batch = batches.find_or_add(place.color, &signature);
-        let position = batches.batch_mut(place.color, batch).push(place.color, (slot, seats), problem, impulse);
+        let position = batches.batch_mut(place.color, batch).push(place.color, (slot, ids), problem, impulse);
         self.joints[slot as usize] = Place { position, sort: JointSort { batch: batch as u16 }, ..place };
     }
 

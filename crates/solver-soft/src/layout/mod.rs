@@ -1,27 +1,27 @@
 //! Where each body, contact and joint sits, kept up from step to step.
 
-mod bands;
 mod check;
 mod constraints;
+mod membership;
 mod place;
 mod regroup;
-mod seating;
+mod strips;
 
 use jostle2d_dynamics::{ContactForces, Overload, Problem};
 use jostle2d_math::internal::{NONE, Reused, Tracked};
 use jostle2d_math::{Real, Vector, persist, state};
 use jostle2d_parallel::internal::{LANES, Quad};
 
-pub(crate) use self::bands::{Band, groups_of};
 pub(crate) use self::check::Lane;
 use self::place::{ContactSort, JointSort, Place};
+pub(crate) use self::strips::{Strip, groups_of};
 use crate::ballast::Ballast;
 use crate::contacts::{ContactBatches, forces_of, impulses_of};
 use crate::joints::JointBatches;
 use crate::tuning::Tuning;
 
-/// Seats in a group. The first stands for every body that is still. A full group's work about fills a 512 KB cache.
-pub(crate) const GROUP_SEATS: usize = 1024;
+/// Solver bodies in a group. The first stands for every body that is still. A full group's work about fills a 512 KB cache.
+pub(crate) const GROUP_CAPACITY: usize = 1024;
 
 /// The last colour takes what fits in no other, and holds one constraint to a block.
 pub(crate) const COLORS: usize = 16;
@@ -80,11 +80,11 @@ state!(Batches { contacts, joints, count, ..overloads, strained });
 
 #[derive(Debug, Default)]
 pub(crate) struct Group {
-    /// The body in each seat, or [`NONE`].
+    /// The body of each local id, or [`NONE`].
     pub(crate) members: Vec<u32>,
     vacancies: Vec<u16>,
     pub(crate) batches: Batches,
-    /// How many constraints of the seam reach into the group.
+    /// How many constraints of the boundary reach into the group.
     pub(crate) ties: usize,
     /// Within a step: a partner moves some of its bodies.
     pub(crate) is_shared: bool,
@@ -93,7 +93,7 @@ pub(crate) struct Group {
 state!(Group { members, vacancies, batches, ties, ..is_shared });
 
 impl Group {
-    /// Whether the group must take turns with the seam or with a partner.
+    /// Whether the group must take turns with the boundary or with a partner.
     #[inline]
     pub(crate) fn is_tied(&self) -> bool {
         self.ties > 0 || self.is_shared
@@ -101,31 +101,31 @@ impl Group {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Seat {
-    /// The group's index times [`GROUP_SEATS`], plus the seat in it. [`NONE`] for a body that is not active.
-    number: u32,
+struct SolverBody {
+    /// The group's index times [`GROUP_CAPACITY`], plus its local id in that. [`NONE`] for a body that is not active.
+    global_id: u32,
     constraints: u32,
-    /// The colours taken, a bit each. Joints, contacts and ground contacts are solved apart, and so is the seam.
+    /// The colours taken, a bit each. Joints, contacts and ground contacts are solved apart, and so is the boundary.
     colors: [u16; 6],
 }
 
-persist!(Seat { number, constraints, colors });
+persist!(SolverBody { global_id, constraints, colors });
 
-impl Seat {
-    const NOWHERE: Self = Self { number: NONE, constraints: 0, colors: [0; 6] };
+impl SolverBody {
+    const NOWHERE: Self = Self { global_id: NONE, constraints: 0, colors: [0; 6] };
 
     #[inline]
     fn group(&self) -> Option<usize> {
-        (self.number != NONE).then_some(self.number as usize / GROUP_SEATS)
+        (self.global_id != NONE).then_some(self.global_id as usize / GROUP_CAPACITY)
     }
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Layout {
     pub(crate) groups: Reused<Group>,
-    pub(crate) bands: Reused<Band>,
+    pub(crate) strips: Reused<Strip>,
     /// By slot.
-    seats: Tracked<Seat>,
+    solver_bodies: Tracked<SolverBody>,
     contacts: Tracked<Place<ContactSort>>,
     joints: Tracked<Place<JointSort>>,
     /// The sub-step that the impulses are for, and the step.
@@ -135,18 +135,18 @@ pub(crate) struct Layout {
     pub(crate) ballast: Ballast,
 }
 
-state!(Layout { groups, bands, seats, contacts, joints, h, dt, upkeep, ballast });
+state!(Layout { groups, strips, solver_bodies, contacts, joints, h, dt, upkeep, ballast });
 
 impl Layout {
     /// `spare` is memory that is free between steps.
     pub(crate) fn update(&mut self, problem: &Problem<'_>, tuning: &Tuning, spare: &mut Vec<Quad>) {
-        self.seats.grow_with(problem.bodies.all.len(), || Seat::NOWHERE);
+        self.solver_bodies.grow_with(problem.bodies.all.len(), || SolverBody::NOWHERE);
         self.contacts.grow_with(problem.contacts.all.len(), Place::nowhere);
         self.joints.grow_with(problem.joints.all.len(), Place::nowhere);
         if problem.is_fresh {
             self.contacts.all_mut().fill(Place::nowhere());
             self.joints.all_mut().fill(Place::nowhere());
-            self.seats.all_mut().fill(Seat::NOWHERE);
+            self.solver_bodies.all_mut().fill(SolverBody::NOWHERE);
         } else {
             problem.contacts.removed.iter().for_each(|&slot| self.remove_contact(slot));
             problem.joints.removed.iter().for_each(|&slot| self.remove_joint(slot));
@@ -160,8 +160,8 @@ impl Layout {
     }
 
     fn apply_changes(&mut self, problem: &Problem<'_>) {
-        problem.bodies.removed.iter().for_each(|&body| self.unseat(body));
-        self.seat_newcomers(problem);
+        problem.bodies.removed.iter().for_each(|&body| self.leave_group(body));
+        self.add_newcomers(problem);
         problem.joints.changed.iter().for_each(|&slot| self.update_joint(slot, problem));
         problem.contacts.changed.iter().for_each(|&slot| self.update_contact(slot, problem));
         for &slot in problem.joints.added {
@@ -173,21 +173,21 @@ impl Layout {
         }
     }
 
-    /// The number of an active body's seat.
+    /// An active body's global id.
     #[inline]
-    pub(crate) fn seat_of(&self, body: u32) -> usize {
-        self.seats[body as usize].number as usize
+    pub(crate) fn global_id_of(&self, body: u32) -> usize {
+        self.solver_bodies[body as usize].global_id as usize
     }
 
     /// How many joints move a body, up to about the number of colours.
     pub(crate) fn joints_on(&self, body: u32) -> u32 {
-        let [in_group, _, _, in_seam, ..] = self.seats[body as usize].colors;
-        in_group.count_ones() + in_seam.count_ones()
+        let [in_group, _, _, in_boundary, ..] = self.solver_bodies[body as usize].colors;
+        in_group.count_ones() + in_boundary.count_ones()
     }
 
     /// How many constraints are between groups.
-    pub(crate) fn seam_size(&self) -> usize {
-        self.bands.iter().map(|band| band.seam.count).sum()
+    pub(crate) fn boundary_size(&self) -> usize {
+        self.strips.iter().map(|strip| strip.boundary.count).sum()
     }
 
     pub(crate) fn contact_forces(&self, slot: u32) -> ContactForces {

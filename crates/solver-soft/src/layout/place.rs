@@ -3,18 +3,18 @@
 use jostle2d_math::internal::NONE;
 use jostle2d_math::{Persist, Result, persist};
 
-use super::{Batches, GROUP_SEATS};
+use super::{Batches, GROUP_CAPACITY};
 use crate::contacts::Kind;
 
-/// The home of a constraint between two groups is this plus its band's index.
-pub(super) const SEAM: u32 = 1 << 31;
+/// The home of a constraint between two groups is this plus its strip's index.
+pub(super) const BOUNDARY: u32 = 1 << 31;
 
 /// What tells a constraint's batch from the others of its colour.
 pub(super) trait Sort: Copy + Default + Persist {
     /// Constraints of one palette are solved together, so their colours must differ. There are three.
     fn palette(self) -> usize;
-    /// The seats in a lane.
-    fn seats(self, home: &Batches, color: u8, position: u32) -> [u32; 2];
+    /// The ids of a lane's bodies.
+    fn ids(self, home: &Batches, color: u8, position: u32) -> [u32; 2];
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,8 +32,8 @@ impl Sort for ContactSort {
     }
 
     #[inline]
-    fn seats(self, home: &Batches, color: u8, position: u32) -> [u32; 2] {
-        home.contacts.batch(color, self.kind).entry(position).seats
+    fn ids(self, home: &Batches, color: u8, position: u32) -> [u32; 2] {
+        home.contacts.batch(color, self.kind).entry(position).ids
     }
 }
 
@@ -49,14 +49,14 @@ impl Sort for JointSort {
         0
     }
 
-    fn seats(self, home: &Batches, color: u8, position: u32) -> [u32; 2] {
-        home.joints.batch(color, self.batch.into()).seats(position)
+    fn ids(self, home: &Batches, color: u8, position: u32) -> [u32; 2] {
+        home.joints.batch(color, self.batch.into()).ids(position)
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place<S> {
-    /// A group's index, a band's from [`SEAM`] on, or [`NONE`].
+    /// A group's index, a strip's from [`BOUNDARY`] on, or [`NONE`].
     pub(super) home: u32,
     pub(super) position: u32,
     pub(super) bodies: [u32; 2],
@@ -89,14 +89,14 @@ impl<S: Sort> Place<S> {
     }
 
     #[inline]
-    pub(super) fn is_in_seam(&self) -> bool {
-        self.home >= SEAM
+    pub(super) fn is_in_boundary(&self) -> bool {
+        self.home >= BOUNDARY
     }
 
-    /// Which of a seat's sets of colours this one is from. The seam has its own.
+    /// Which of a body's sets of colours this one is from. The boundary has its own.
     #[inline]
     pub(super) fn palette(&self) -> usize {
-        self.sort.palette() + if self.is_in_seam() { 3 } else { 0 }
+        self.sort.palette() + if self.is_in_boundary() { 3 } else { 0 }
     }
 
     /// The bit of its colour, if this side's body holds it.
@@ -105,23 +105,23 @@ impl<S: Sort> Place<S> {
         u16::from(self.holders >> side & 1) << self.color
     }
 
-    /// The index that the kernels use for a seat's number: within the group, or for the seam across all groups.
+    /// The id that the kernels use for a global one: within the group, or for the boundary across all groups.
     #[inline]
-    pub(super) fn seat(&self, number: u32) -> u32 {
-        match (number, self.is_in_seam()) {
+    pub(super) fn kernel_id(&self, global_id: u32) -> u32 {
+        match (global_id, self.is_in_boundary()) {
             (NONE, _) => 0,
-            (_, true) => number,
-            _ => number % GROUP_SEATS as u32,
+            (_, true) => global_id,
+            _ => global_id % GROUP_CAPACITY as u32,
         }
     }
 
     /// The reverse of that.
     #[inline]
-    pub(super) fn number(&self, seat: u32) -> u32 {
-        match (seat, self.is_in_seam()) {
+    pub(super) fn global_id(&self, id: u32) -> u32 {
+        match (id, self.is_in_boundary()) {
             (0, _) => NONE,
-            (_, true) => seat,
-            _ => self.home * GROUP_SEATS as u32 + seat,
+            (_, true) => id,
+            _ => self.home * GROUP_CAPACITY as u32 + id,
         }
     }
 }

@@ -8,13 +8,13 @@ use jostle2d_math::{Aabb, Real, Vector, state};
 use jostle2d_parallel::internal::Quad;
 
 use super::place::Place;
-use super::{Batches, GROUP_SEATS, Layout, Seat};
+use super::{Batches, GROUP_CAPACITY, Layout, SolverBody};
 
-/// A fresh group is meant to have up to this many bodies, which leaves seats for newcomers.
-const LARGEST_GROUP: usize = GROUP_SEATS * 3 / 4;
+/// A fresh group is meant to have up to this many bodies, which leaves room for newcomers.
+const LARGEST_GROUP: usize = GROUP_CAPACITY * 3 / 4;
 
 /// It may have this many, since small islands are not cut.
-const FULLEST_GROUP: usize = GROUP_SEATS * 7 / 8;
+const FULLEST_GROUP: usize = GROUP_CAPACITY * 7 / 8;
 
 /// So that threads get equal shares, up to this many groups are a power of two in number, and more are even.
 const FEW_GROUPS: usize = 8;
@@ -22,35 +22,35 @@ const FEW_GROUPS: usize = 8;
 /// An island of up to this many bodies is never cut.
 const LARGEST_WHOLE_ISLAND: u32 = LARGEST_GROUP as u32;
 
-/// Regrouping costs about as much as this many steps' worth of having every constraint in the seam.
+/// Regrouping costs about as much as this many steps' worth of having every constraint in the boundary.
 const REGROUPING_COST: usize = 4;
 
-/// Empty seats that cost as much as one constraint in the seam.
-const SEATS_PER_TIE: usize = 8;
+/// Vacancies that cost as much as one constraint in the boundary.
+const VACANCIES_PER_TIE: usize = 8;
 
-/// This many groups that the seam reaches stay in a large cache, some 16 MB, from one sub-step to the next.
+/// This many groups that the boundary reaches stay in a large cache, some 16 MB, from one sub-step to the next.
 const CACHED_GROUPS: usize = 32;
 
-/// Each one more may be fetched from memory in every sub-step, which is counted as this many constraints in the seam.
+/// Each one more may be fetched from memory in every sub-step, which is counted as this many constraints in the boundary.
 const TIES_PER_UNCACHED_GROUP: usize = 250;
 
 /// What decides when to regroup, and the lists that it borrows.
 #[derive(Debug, Default)]
 pub(super) struct Upkeep {
-    /// The [cost of the seam](Layout::seam_cost) after the last regrouping.
-    fresh_seam: usize,
-    /// The work lost to a grown seam and to empty seats since the last regrouping.
+    /// The [cost of the boundary](Layout::boundary_cost) after the last regrouping.
+    fresh_boundary: usize,
+    /// The work lost to a grown boundary and to vacancies since the last regrouping.
     waste: usize,
     islands: Vec<(u32, u32)>,
     joint_impulses: Vec<Vector>,
 }
 
-state!(Upkeep { fresh_seam, waste, ..islands, joint_impulses });
+state!(Upkeep { fresh_boundary, waste, ..islands, joint_impulses });
 
 impl Upkeep {
     /// Whether one that was read from a file can count on.
     pub(super) fn is_sound(&self) -> bool {
-        let Self { waste, fresh_seam: _, islands: _, joint_impulses: _ } = self;
+        let Self { waste, fresh_boundary: _, islands: _, joint_impulses: _ } = self;
         *waste < usize::MAX / 2
     }
 }
@@ -72,16 +72,16 @@ impl Layout {
     pub(super) fn is_worth_regrouping(&mut self, problem: &Problem<'_>) -> bool {
         let bodies = problem.bodies.active.len();
         let vacancies: usize = self.groups.iter().map(|group| group.vacancies.len()).sum();
-        let idle_seats = vacancies.saturating_sub(bodies / 4);
-        self.upkeep.waste += self.seam_cost().saturating_sub(self.upkeep.fresh_seam) + idle_seats / SEATS_PER_TIE;
+        let idle = vacancies.saturating_sub(bodies / 4);
+        self.upkeep.waste += self.boundary_cost().saturating_sub(self.upkeep.fresh_boundary) + idle / VACANCIES_PER_TIE;
         let size = bodies + problem.contacts.active.len() + problem.joints.active.len();
         self.upkeep.waste > REGROUPING_COST * size || problem.bodies.added.len() > LARGEST_GROUP.max(bodies / 2)
     }
 
     /// A few constraints can tie every group, as when islands have formed across the groups' borders.
-    fn seam_cost(&self) -> usize {
+    fn boundary_cost(&self) -> usize {
         let tied_groups = self.groups.iter().filter(|group| group.ties > 0).count();
-        self.seam_size() + TIES_PER_UNCACHED_GROUP * tied_groups.saturating_sub(CACHED_GROUPS)
+        self.boundary_size() + TIES_PER_UNCACHED_GROUP * tied_groups.saturating_sub(CACHED_GROUPS)
     }
 
     pub(super) fn regroup(&mut self, problem: &Problem<'_>, h: Real, spare: &mut Vec<Quad>) {
@@ -106,8 +106,8 @@ impl Layout {
         for (&slot, &impulses) in problem.contacts.active.iter().zip(&*carried) {
             self.add_contact(slot, problem, impulses);
         }
-        problem.bodies.active.iter().for_each(|&body| self.seats[body as usize].constraints -= 1);
-        self.upkeep = Upkeep { fresh_seam: self.seam_cost(), waste: 0, ..upkeep };
+        problem.bodies.active.iter().for_each(|&body| self.solver_bodies[body as usize].constraints -= 1);
+        self.upkeep = Upkeep { fresh_boundary: self.boundary_cost(), waste: 0, ..upkeep };
     }
 
     fn save_joint_impulses(&self, upkeep: &mut Upkeep, problem: &Problem<'_>, h: Real) {
@@ -135,18 +135,18 @@ impl Layout {
         let joints = problem.joints.active.iter();
         let joints = joints.map(|&slot| std::mem::replace(&mut self.joints[slot as usize], Place::nowhere()).bodies);
         for body in contacts.chain(joints).flatten().filter(|&body| body != NONE) {
-            self.seats[body as usize] = Seat::NOWHERE;
+            self.solver_bodies[body as usize] = SolverBody::NOWHERE;
         }
-        for band in self.bands.iter_mut() {
-            clear(&mut band.seam);
-            band.reach = 0;
+        for strip in self.strips.iter_mut() {
+            clear(&mut strip.boundary);
+            strip.reach = 0;
         }
         for group in self.groups.iter_mut() {
             group
                 .members
                 .drain(..)
                 .filter(|&body| body != NONE)
-                .for_each(|body| self.seats[body as usize] = Seat::NOWHERE);
+                .for_each(|body| self.solver_bodies[body as usize] = SolverBody::NOWHERE);
             group.vacancies.clear();
             group.ties = 0;
             clear(&mut group.batches);
@@ -160,9 +160,9 @@ impl Layout {
             // In the order of their slots, the bodies are read and written going forwards through memory.
             spots.sort_unstable_by_key(body);
             for spot in &*spots {
-                self.seat(body(spot), *next_group);
+                self.join_group(body(spot), *next_group);
                 // Counts as tied for now, so that its first constraint does not lure it out of its group.
-                self.seats[body(spot) as usize].constraints = 1;
+                self.solver_bodies[body(spot) as usize].constraints = 1;
             }
             *next_group += 1;
             return;

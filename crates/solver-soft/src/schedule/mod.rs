@@ -14,7 +14,7 @@ use crate::ballast::{Tally, Trims};
 use crate::bodies::{Bodies, Drive};
 use crate::contacts::ContactWork;
 use crate::joints::JointWork;
-use crate::layout::{Batches, GROUP_SEATS, Group, Layout};
+use crate::layout::{Batches, GROUP_CAPACITY, Group, Layout};
 use crate::tuning::Tuning;
 
 /// Fewer bodies and constraints than this are solved before a second thread could be of help.
@@ -23,7 +23,7 @@ const FEWEST_TO_SHARE: usize = 1500;
 /// Memory that means nothing between steps.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    /// Velocities, displacements, and if there are joints, poses: [`GROUP_SEATS`] of each for each group.
+    /// Velocities, displacements, and if there are joints, poses: [`GROUP_CAPACITY`] of each for each group.
     pub(crate) quads: Vec<Quad>,
     /// A free group borrows its thread's, which is then in the cache already.
     of_threads: Vec<Work>,
@@ -50,7 +50,7 @@ struct Step<'a> {
     trims: Option<Trims<'a>>,
 }
 
-/// Constraints and the bodies that they act on: a group, or the seam with all groups' bodies.
+/// Constraints and the bodies that they act on: a group, or the boundary with all groups' bodies.
 struct Part<'a> {
     step: Step<'a>,
     members: &'a [u32],
@@ -63,7 +63,7 @@ impl<'a> Part<'a> {
         Self { step, members: &group.members, batches: &mut group.batches, bodies }
     }
 
-    fn of_seam(step: Step<'a>, batches: &'a mut Batches, all: &'a mut Bodies<'_>) -> Self {
+    fn of_boundary(step: Step<'a>, batches: &'a mut Batches, all: &'a mut Bodies<'_>) -> Self {
         let bodies = Bodies { velocity: all.velocity, displacement: all.displacement, pose: all.pose };
         Self { step, members: &[], batches, bodies }
     }
@@ -96,8 +96,8 @@ impl<'a> Part<'a> {
         dispatch!(self.step.backend, simd => work.contacts.push(simd, &mut self.batches.contacts, &mut self.bodies, tuning));
     }
 
-    fn drift(&mut self, seam_has_joints: bool) {
-        let needs_poses = seam_has_joints || !self.batches.joints.is_empty();
+    fn drift(&mut self, boundary_has_joints: bool) {
+        let needs_poses = boundary_has_joints || !self.batches.joints.is_empty();
         dispatch!(self.step.backend, simd => {
             self.bodies.drift(self.step.tuning.h);
             if needs_poses {
@@ -153,33 +153,33 @@ pub(crate) fn run(
     let step = Step { problem, tuning, backend: backend(problem.executor), finds_overloads, trims };
     let size = problem.bodies.active.len() + problem.contacts.active.len() + problem.joints.active.len();
     let threads = if size < FEWEST_TO_SHARE { 1 } else { problem.executor.threads() };
-    let seats = layout.groups.len() * GROUP_SEATS;
+    let capacity = layout.groups.len() * GROUP_CAPACITY;
     // Only joints need poses. Without any, a group gets a single one, so that it still has a share.
-    let used = 2 * seats + if problem.joints.active.is_empty() { layout.groups.len() } else { seats };
+    let used = 2 * capacity + if problem.joints.active.is_empty() { layout.groups.len() } else { capacity };
     lengthen(quads, used);
     lengthen(of_threads, threads);
-    let (velocity, rest) = quads[..used].split_at_mut(seats);
-    let (displacement, pose) = rest.split_at_mut(seats);
+    let (velocity, rest) = quads[..used].split_at_mut(capacity);
+    let (displacement, pose) = rest.split_at_mut(capacity);
     let mut all = Bodies { velocity, displacement, pose };
 
     let shared = partner.as_ref().map_or(&[][..], |partner| partner.bodies());
     turns.share(shared, layout);
     let is_partner_busy = !shared.is_empty();
     run_free_groups(step, &mut layout.groups, &mut all, &mut of_threads[..threads]);
-    if is_partner_busy || layout.seam_size() > 0 {
+    if is_partner_busy || layout.boundary_size() > 0 {
         let busy = partner.as_mut().filter(|_| is_partner_busy).map(|partner| (&mut **partner as _, &mut *motions));
         tied::run(step, layout, &mut all, turns, threads > 1, busy);
     }
-    let seams = layout.bands.iter_mut().map(|band| &mut band.seam);
-    for batches in layout.groups.iter_mut().map(|group| &mut group.batches).chain(seams) {
+    let boundaries = layout.strips.iter_mut().map(|strip| &mut strip.boundary);
+    for batches in layout.groups.iter_mut().map(|group| &mut group.batches).chain(boundaries) {
         if let Some(partner) = &mut partner {
             partner.note(&batches.overloads);
             batches.overloads.clear();
         }
-        batches.strained.drain(..).for_each(|slot| append(&mut layout.ballast.watched, slot));
+        batches.strained.drain(..).for_each(|slot| append(&mut layout.ballast.candidates, slot));
     }
     for (index, group) in layout.groups.iter().enumerate() {
-        let results = all.velocity[index * GROUP_SEATS..].iter().zip(&all.displacement[index * GROUP_SEATS..]);
+        let results = all.velocity[index * GROUP_CAPACITY..].iter().zip(&all.displacement[index * GROUP_CAPACITY..]);
         for (&body, (velocity, moved)) in group.members.iter().zip(results).filter(|(body, _)| **body != NONE) {
             motions[body as usize] = motion_of(velocity, moved);
         }
@@ -225,7 +225,7 @@ impl Work {
 }
 
 impl Bodies<'_> {
-    /// Each group in a range with its own seats, rounded up to whole lanes.
+    /// Each group in a range with its own bodies, rounded up to whole lanes.
     fn split<'a>(
         &'a mut self,
         groups: &'a mut [Group],
@@ -233,9 +233,9 @@ impl Bodies<'_> {
     ) -> impl DoubleEndedIterator<Item = (&'a mut Group, Bodies<'a>)> + ExactSizeIterator {
         let own = |quads: &'a mut [Quad], each: usize| quads[range.start * each..range.end * each].chunks_mut(each);
         let poses_each = (self.pose.len() / groups.len().max(1)).max(1);
-        let moving = own(self.velocity, GROUP_SEATS).zip(own(self.displacement, GROUP_SEATS));
-        let seats = moving.zip(own(self.pose, poses_each));
-        groups[range].iter_mut().zip(seats).map(|(group, ((velocity, displacement), pose))| {
+        let moving = own(self.velocity, GROUP_CAPACITY).zip(own(self.displacement, GROUP_CAPACITY));
+        let states = moving.zip(own(self.pose, poses_each));
+        groups[range].iter_mut().zip(states).map(|(group, ((velocity, displacement), pose))| {
             let (used, lanes) = (group.members.len(), group.members.len().next_multiple_of(LANES));
             let pose = pose.get_mut(..lanes).unwrap_or_default();
             (group, Bodies { velocity: &mut velocity[..used], displacement: &mut displacement[..lanes], pose })

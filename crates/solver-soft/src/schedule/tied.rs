@@ -1,6 +1,6 @@
-//! The groups that the seam reaches take turns with it, and those with bodies of a partner take turns with that.
+//! The groups that the boundary reaches take turns with it, and those with bodies of a partner take turns with that.
 //!
-//! Threads share each turn among them. A lone thread instead gives each band its next turn as soon as the bands around
+//! Threads share each turn among them. A lone thread instead gives each strip its next turn as soon as the strips around
 //! it allow, so that the whole step passes through a long island as one wave, and each group is fetched from memory
 //! once. Every body meets its constraints in the same order either way.
 
@@ -11,18 +11,18 @@ use jostle2d_math::internal::lengthen;
 
 use super::{Part, Step, Work, motion_of};
 use crate::bodies::Bodies;
-use crate::layout::{Band, GROUP_SEATS, Group, Layout, groups_of};
+use crate::layout::{GROUP_CAPACITY, Group, Layout, Strip, groups_of};
 
 /// Memory that means nothing between steps.
 #[derive(Debug, Default)]
 pub(super) struct Turns {
-    /// For each turn, how many bands have had it.
+    /// For each turn, how many strips have had it.
     done: Vec<usize>,
-    of_seams: Vec<Work>,
+    of_boundaries: Vec<Work>,
     /// A group holds one only from its beginning to its last turn. The next to borrow it finds it in the cache.
     of_groups: Vec<Work>,
     spare: Vec<Work>,
-    /// The seat of each of the partner's bodies.
+    /// The id of each of the partner's bodies.
     shared: Vec<usize>,
 }
 
@@ -30,22 +30,22 @@ impl Turns {
     /// Ties the groups that hold these bodies of a partner, for this step.
     pub(super) fn share(&mut self, bodies: &[u32], layout: &mut Layout) {
         self.shared.clear();
-        self.shared.extend(bodies.iter().map(|&body| layout.seat_of(body)));
+        self.shared.extend(bodies.iter().map(|&body| layout.global_id_of(body)));
         layout.groups.iter_mut().for_each(|group| group.is_shared = false);
-        self.shared.iter().for_each(|seat| layout.groups[seat / GROUP_SEATS].is_shared = true);
+        self.shared.iter().for_each(|id| layout.groups[id / GROUP_CAPACITY].is_shared = true);
     }
 }
 
 /// A partner that has bodies, and the list in which it is shown them.
 type Busy<'a> = Option<(&'a mut dyn Partner, &'a mut [Motion])>;
 
-/// The seam begins first, pushes last and relaxes first, so that a group can go from beginning or relaxing to the next
+/// The boundary begins first, pushes last and relaxes first, so that a group can go from beginning or relaxing to the next
 /// push while its constraints are in the cache.
 /// A partner comes after both, and has the last word before the bodies move.
 #[derive(Clone, Copy, PartialEq)]
 enum Turn {
     Clear,
-    BeginSeam,
+    BeginBoundary,
     /// This, or the end of one sub-step and the warm start of the next. Without a partner they go on to push.
     Begin,
     CarryOn {
@@ -53,10 +53,10 @@ enum Turn {
     },
     WarmStartPartner,
     Push,
-    PushSeam,
+    PushBoundary,
     Partner,
     Drift,
-    RelaxSeam {
+    RelaxBoundary {
         substep: u32,
     },
 }
@@ -64,20 +64,20 @@ enum Turn {
 impl Turn {
     fn all(substeps: u32, has_partner: bool) -> impl Iterator<Item = Self> {
         let substep = |substep| {
-            let push = [Self::WarmStartPartner, Self::Push, Self::PushSeam, Self::Partner];
-            push.into_iter().chain([Self::Drift, Self::RelaxSeam { substep }, Self::CarryOn { substep }])
+            let push = [Self::WarmStartPartner, Self::Push, Self::PushBoundary, Self::Partner];
+            push.into_iter().chain([Self::Drift, Self::RelaxBoundary { substep }, Self::CarryOn { substep }])
         };
-        let turns = [Self::Clear, Self::BeginSeam, Self::Begin].into_iter().chain((0..substeps).flat_map(substep));
+        let turns = [Self::Clear, Self::BeginBoundary, Self::Begin].into_iter().chain((0..substeps).flat_map(substep));
         turns.filter(move |turn| has_partner || !matches!(turn, Self::WarmStartPartner | Self::Push | Self::Partner))
     }
 
-    fn take(self, part: &mut Part<'_>, work: &mut Work, seam_has_joints: bool, has_partner: bool) {
+    fn take(self, part: &mut Part<'_>, work: &mut Work, boundary_has_joints: bool, has_partner: bool) {
         let has_started_substep = match self {
             Self::Clear => return part.clear(),
-            Self::BeginSeam => return part.begin(work),
-            Self::Push | Self::PushSeam => return part.push(work),
-            Self::Drift => return part.drift(seam_has_joints),
-            Self::RelaxSeam { substep } => return part.relax(work, substep),
+            Self::BeginBoundary => return part.begin(work),
+            Self::Push | Self::PushBoundary => return part.push(work),
+            Self::Drift => return part.drift(boundary_has_joints),
+            Self::RelaxBoundary { substep } => return part.relax(work, substep),
             Self::WarmStartPartner | Self::Partner => return,
             Self::Begin => {
                 part.begin(work);
@@ -94,12 +94,12 @@ impl Turn {
 struct Wave<'a, 'b, 'c> {
     step: Step<'a>,
     groups: &'a mut [Group],
-    bands: &'a mut [Band],
+    strips: &'a mut [Strip],
     all: &'a mut Bodies<'b>,
     turns: &'a mut Turns,
     partner: Busy<'c>,
     is_shared: bool,
-    seam_has_joints: bool,
+    boundary_has_joints: bool,
 }
 
 pub(super) fn run(
@@ -110,33 +110,33 @@ pub(super) fn run(
     is_shared: bool,
     partner: Busy<'_>,
 ) {
-    let Layout { groups, bands, .. } = layout;
-    let (count, seam_has_joints) = (bands.len(), bands.iter().any(|band| !band.seam.joints.is_empty()));
-    // The seam's unused lanes point at the very first seat, whose group may be empty.
+    let Layout { groups, strips, .. } = layout;
+    let (count, boundary_has_joints) = (strips.len(), strips.iter().any(|strip| !strip.boundary.joints.is_empty()));
+    // The boundary's unused lanes point at the very first body, whose group may be empty.
     (all.velocity[0], all.displacement[0]) = ([0.0; 4], [0.0; 4]);
-    if seam_has_joints {
+    if boundary_has_joints {
         all.pose[0] = [0.0, 0.0, 1.0, 0.0];
     }
-    lengthen(&mut turns.of_seams, count);
+    lengthen(&mut turns.of_boundaries, count);
     lengthen(&mut turns.of_groups, groups.len());
     turns.done.clear();
     turns.done.extend(Turn::all(step.tuning.substeps, partner.is_some()).map(|_| 0));
-    // A partner's turn waits on every band.
+    // A partner's turn waits on every strip.
     let first_front = if is_shared || partner.is_some() { count } else { 1 };
-    let mut wave = Wave { step, groups, bands, all, turns, partner, is_shared, seam_has_joints };
+    let mut wave = Wave { step, groups, strips, all, turns, partner, is_shared, boundary_has_joints };
     (first_front..=count).for_each(|front| wave.advance(front));
 }
 
 impl Wave<'_, '_, '_> {
-    /// Gives the bands before `front` every turn that waits on no later band.
+    /// Gives the strips before `front` every turn that waits on no later strip.
     fn advance(&mut self, front: usize) {
         let mut ready = front;
         for (index, turn) in Turn::all(self.step.tuning.substeps, self.partner.is_some()).enumerate() {
             let first = self.turns.done[index];
             match turn {
-                Turn::BeginSeam | Turn::PushSeam | Turn::RelaxSeam { .. } => {
-                    ready = (first..ready).find(|&band| self.bands[band].reach >= ready).unwrap_or(ready);
-                    self.each_seam(first..ready, turn);
+                Turn::BeginBoundary | Turn::PushBoundary | Turn::RelaxBoundary { .. } => {
+                    ready = (first..ready).find(|&strip| self.strips[strip].reach >= ready).unwrap_or(ready);
+                    self.each_boundary(first..ready, turn);
                 }
                 Turn::WarmStartPartner | Turn::Partner => self.hand_to_partner(turn),
                 _ => self.each_group(groups_of(first..ready, self.groups.len()), turn),
@@ -148,35 +148,35 @@ impl Wave<'_, '_, '_> {
     fn hand_to_partner(&mut self, turn: Turn) {
         let Some((partner, motions)) = &mut self.partner else { return };
         let Bodies { velocity, displacement, .. } = &mut *self.all;
-        for (&body, &seat) in partner.bodies().iter().zip(&self.turns.shared) {
-            motions[body as usize] = motion_of(&velocity[seat], &displacement[seat]);
+        for (&body, &id) in partner.bodies().iter().zip(&self.turns.shared) {
+            motions[body as usize] = motion_of(&velocity[id], &displacement[id]);
         }
         if turn == Turn::Partner {
             partner.take_turn(motions)
         } else {
             partner.warm_start(motions)
         }
-        for (&body, &seat) in partner.bodies().iter().zip(&self.turns.shared) {
+        for (&body, &id) in partner.bodies().iter().zip(&self.turns.shared) {
             let motion = &motions[body as usize];
-            velocity[seat] = [motion.velocity.x, motion.velocity.y, motion.angular_velocity, 0.0];
-            displacement[seat] = [motion.shift.x, motion.shift.y, motion.turn, 0.0];
+            velocity[id] = [motion.velocity.x, motion.velocity.y, motion.angular_velocity, 0.0];
+            displacement[id] = [motion.shift.x, motion.shift.y, motion.turn, 0.0];
         }
     }
 
-    fn each_seam(&mut self, range: Range<usize>, turn: Turn) {
-        let seams = self.bands[range.clone()].iter_mut().zip(&mut self.turns.of_seams[range]);
-        for (band, work) in seams.filter(|(band, _)| band.seam.count > 0) {
+    fn each_boundary(&mut self, range: Range<usize>, turn: Turn) {
+        let boundaries = self.strips[range.clone()].iter_mut().zip(&mut self.turns.of_boundaries[range]);
+        for (strip, work) in boundaries.filter(|(strip, _)| strip.boundary.count > 0) {
             turn.take(
-                &mut Part::of_seam(self.step, &mut band.seam, self.all),
+                &mut Part::of_boundary(self.step, &mut strip.boundary, self.all),
                 work,
-                self.seam_has_joints,
+                self.boundary_has_joints,
                 self.partner.is_some(),
             );
         }
     }
 
     fn each_group(&mut self, range: Range<usize>, turn: Turn) {
-        let Self { step, seam_has_joints, .. } = *self;
+        let Self { step, boundary_has_joints, .. } = *self;
         let has_partner = self.partner.is_some();
         let Turns { of_groups, spare, .. } = &mut *self.turns;
         if turn == Turn::Begin {
@@ -187,7 +187,7 @@ impl Wave<'_, '_, '_> {
         let parts = self.all.split(self.groups, range.clone()).zip(&mut of_groups[range.clone()]);
         let tied = parts.filter(|((group, _), _)| group.is_tied());
         let run = |((group, bodies), work)| {
-            turn.take(&mut Part::of_group(step, group, bodies), work, seam_has_joints, has_partner)
+            turn.take(&mut Part::of_group(step, group, bodies), work, boundary_has_joints, has_partner)
         };
         // Going to and fro, a lone thread starts on the groups that it has just left in the cache.
         match turn {

@@ -263,7 +263,7 @@ impl<'w> BodyMut<'w> {
 
     /// See [`Body::allow_sleep`](crate::Body::allow_sleep).
     pub fn set_allow_sleep(&mut self, allows_sleep: bool) {
-        self.world.bodies.paces[self.slot as usize].allows_sleep = allows_sleep;
+        self.world.bodies.sleep_states[self.slot as usize].allows_sleep = allows_sleep;
         if !allows_sleep {
             self.wake();
         }

@@ -6,7 +6,7 @@ use jostle2d_math::internal::{Key, require};
 use jostle2d_math::{BodyId, Position, Result, Rotation, Vector};
 use smallvec::SmallVec;
 
-use super::{Bodies, Body, BodyMut, BodyRecord, BodyRef, GROUND, Pace, Trend, weigh};
+use super::{Bodies, Body, BodyMut, BodyRecord, BodyRef, GROUND, SleepState, Trend, weigh};
 use crate::World;
 use crate::shape::ShapeRecord;
 
@@ -22,9 +22,10 @@ impl World {
         let (slot, count) = (id.slot() as usize, bodies.records.slots().len());
         bodies.states.grow_with(count, || state);
         bodies.motions.grow_with(count, Motion::default);
-        bodies.paces.grow_with(count, Pace::default);
+        bodies.sleep_states.grow_with(count, SleepState::default);
         bodies.trends.grow_with(count, Trend::default);
-        (bodies.states[slot], bodies.motions[slot], bodies.paces[slot]) = (state, Motion::default(), Pace::default());
+        (bodies.states[slot], bodies.motions[slot], bodies.sleep_states[slot]) =
+            (state, Motion::default(), SleepState::default());
         id
     }
 
@@ -58,7 +59,7 @@ impl World {
         for (record, shape) in shapes.into_iter().zip(&body.shapes) {
             self.insert_shape(slot, record, shape);
         }
-        self.bodies.paces[slot as usize].allows_sleep = body.allows_sleep;
+        self.bodies.sleep_states[slot as usize].allows_sleep = body.allows_sleep;
         self.install_body(slot);
         if !is_enabled {
             return Ok(id);
@@ -124,7 +125,7 @@ impl World {
             self.withdraw(body);
         }
         self.bodies.records[body].is_enabled = is_enabled;
-        self.bodies.paces[body as usize].can_move =
+        self.bodies.sleep_states[body as usize].can_move =
             is_enabled && self.bodies.states[body as usize].body_type != BodyType::Static;
         if is_enabled {
             self.add_all_pieces(body);

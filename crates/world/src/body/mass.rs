@@ -94,11 +94,11 @@ impl World {
             let bounds = geometry.aabb(Pose { position: offset.position - record.mass.center, ..*offset });
             bounds.min.abs().sup(&bounds.max.abs()).max()
         };
-        let pace = &mut self.bodies.paces[body as usize];
-        pace.is_dynamic = state.is_dynamic();
-        pace.can_move = record.is_enabled && state.body_type != BodyType::Static;
+        let sleep = &mut self.bodies.sleep_states[body as usize];
+        sleep.is_dynamic = state.is_dynamic();
+        sleep.can_move = record.is_enabled && state.body_type != BodyType::Static;
         // A body with no shapes must still stay awake while it spins.
-        pace.extent = record.shapes.iter().map(reach).reduce(max).unwrap_or(self.settings.units_per_meter);
+        sleep.extent = record.shapes.iter().map(reach).reduce(max).unwrap_or(self.settings.units_per_meter);
         self.drop_forbidden_velocity(body);
         self.reset_acceleration(body);
     }
@@ -143,7 +143,7 @@ impl World {
         for index in 0..self.bodies.records[body].shapes.len() {
             let shape = self.bodies.records[body].shapes[index];
             if self.shapes[shape].one_way().is_some() {
-                self.renew_conduct(shape);
+                self.renew_rules(shape);
             }
         }
     }

@@ -9,7 +9,7 @@ mod trend;
 mod view;
 
 use jostle2d_collision::internal::{Mobility, Risk};
-use jostle2d_dynamics::internal::Roster;
+use jostle2d_dynamics::internal::ActiveList;
 use jostle2d_dynamics::{BodyType, Locks, Motion, RigidBody};
 use jostle2d_geometry::MassProperties;
 use jostle2d_math::internal::{Arena, BitSet, FlatMap, Sparse, Tracked};
@@ -33,7 +33,7 @@ pub(crate) struct Bodies {
     pub(crate) states: Tracked<RigidBody>,
     /// Of the last step, which is also what interpolation goes back along.
     pub(crate) motions: Tracked<Motion>,
-    pub(crate) paces: Tracked<Pace>,
+    pub(crate) sleep_states: Tracked<SleepState>,
     /// Only those of slow bodies are up to date.
     pub(crate) trends: Tracked<Trend>,
     pub(crate) joints: Sparse<SmallVec<[u32; 4]>>,
@@ -44,7 +44,7 @@ pub(crate) struct Bodies {
     /// Within a step: the bodies that have added mass, as they were without it.
     pub(crate) unladen: Vec<(u32, RigidBody)>,
     pub(crate) awake: BitSet,
-    pub(crate) roster: Roster,
+    pub(crate) active_list: ActiveList,
     pub(crate) sleepers: usize,
     /// Bodies that have stopped being awake, or were teleported, since the last call that steps returned.
     pub(crate) settled: BitSet,
@@ -55,15 +55,15 @@ pub(crate) struct Bodies {
     pub(crate) ignored_pairs: FlatMap<[u32; 2], ()>,
     /// For each task that looks at the motions: the bodies that it left for a closer look.
     pub(crate) held_back: Vec<Vec<(u32, Risk)>>,
-    /// While contacts are screened: the bodies that are not at rest. Unlike `paces`, it stays in the cache.
+    /// While contacts are scanned: the bodies that are not at rest. Unlike `sleep_states`, it stays in the cache.
     pub(crate) restless: BitSet,
     /// By island, while dangling limbs are looked for.
     pub(crate) reposes: Vec<crate::dangling::Repose>,
 }
 
-copied!(Bodies { records, states, motions, paces, trends, joints, springs, loads, added_masses, awake, roster, sleepers, settled, settled_before, forced, ignored_pairs, ..unladen, held_back, restless, reposes });
+copied!(Bodies { records, states, motions, sleep_states, trends, joints, springs, loads, added_masses, awake, active_list, sleepers, settled, settled_before, forced, ignored_pairs, ..unladen, held_back, restless, reposes });
 
-cached!(Bodies { states, motions, paces, trends, joints, added_masses, awake, roster, sleepers, settled, settled_before, forced, ..records, springs, loads, unladen, ignored_pairs, held_back, restless, reposes });
+cached!(Bodies { states, motions, sleep_states, trends, joints, added_masses, awake, active_list, sleepers, settled, settled_before, forced, ..records, springs, loads, unladen, ignored_pairs, held_back, restless, reposes });
 
 #[derive(Debug, Default)]
 pub(crate) struct BodyRecord {
@@ -82,7 +82,7 @@ copied!(BodyRecord { shapes, mass, stated_mass, gravity_scale, user_data, locks,
 
 /// What sleep goes by.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Pace {
+pub(crate) struct SleepState {
     /// For how long the body has been slower than the sleep speed, in seconds.
     pub(crate) still_time: Real,
     /// How far its outline reaches from its centre of mass.
@@ -93,7 +93,7 @@ pub(crate) struct Pace {
     pub(crate) can_move: bool,
 }
 
-persist!(Pace { still_time, extent, allows_sleep, is_dynamic, can_move });
+persist!(SleepState { still_time, extent, allows_sleep, is_dynamic, can_move });
 
 impl Bodies {
     pub(crate) fn find(&self, id: BodyId) -> Result<u32> {
@@ -107,7 +107,7 @@ impl Bodies {
 
     #[inline]
     pub(crate) fn is_asleep(&self, body: u32) -> bool {
-        self.paces[body as usize].can_move && !self.awake.contains(body)
+        self.sleep_states[body as usize].can_move && !self.awake.contains(body)
     }
 
     /// Whether the body is awake, and could push a sleeper: a kinematic one must be moving for that.
@@ -120,7 +120,7 @@ impl Bodies {
 
     /// Notes the awake bodies that were too fast to sleep in the last step, or have been disturbed since.
     pub(crate) fn note_restless(&mut self) {
-        self.restless.select(&self.awake, |body| self.paces[body as usize].still_time <= 0.0);
+        self.restless.select(&self.awake, |body| self.sleep_states[body as usize].still_time <= 0.0);
     }
 
     /// Whether neither body is among those last [noted](Self::note_restless).

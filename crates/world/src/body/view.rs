@@ -165,7 +165,7 @@ impl<'w> BodyRef<'w> {
 
     /// See [`Body::allow_sleep`].
     pub fn allows_sleep(self) -> bool {
-        self.world.bodies.paces[self.slot as usize].allows_sleep
+        self.world.bodies.sleep_states[self.slot as usize].allows_sleep
     }
 
     /// Whether the body sleeps. A static or disabled one never does.

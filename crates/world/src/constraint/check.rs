@@ -8,8 +8,8 @@ use super::Constraints;
 impl Constraints {
     pub(crate) fn check(&self) -> Result<()> {
         // The joints' equations are checked as they are read.
-        let Self { records, roster, driven, breakable, renewed, windings, blows, joints: _ } = self;
-        let active = roster.check(records.slots().len())?;
+        let Self { records, active_list, driven, breakable, renewed, windings, blows, joints: _ } = self;
+        let active = active_list.check(records.slots().len())?;
         let are_listed = active.iter().all(|slot| records.is_live(slot))
             && [driven, breakable, renewed].iter().all(|set| set.is_within(&active))
             && windings.entries().iter().all(|([slot, _], winding)| records.is_live(*slot) && winding.is_sound());

@@ -10,7 +10,7 @@ mod winding;
 use std::sync::Arc;
 
 use jostle2d_constraints::{Constraint, End, Ends};
-use jostle2d_dynamics::internal::Roster;
+use jostle2d_dynamics::internal::ActiveList;
 use jostle2d_dynamics::{Equation, Goal, Joint, Softness};
 use jostle2d_math::internal::{Arena, BitSet, FlatMap, Key, Tracked};
 use jostle2d_math::{ConstraintId, Error, Real, Result, Vector, cached, copied};
@@ -30,7 +30,7 @@ const IDLE_SPEED: Real = 1e-4;
 pub(crate) struct Constraints {
     pub(crate) records: Arena<ConstraintId, ConstraintRecord>,
     pub(crate) joints: Tracked<Joint>,
-    pub(crate) roster: Roster,
+    pub(crate) active_list: ActiveList,
     /// Of the active joints: those with a running motor, those that can break, and those renewed on each step.
     pub(crate) driven: BitSet,
     breakable: BitSet,
@@ -41,9 +41,9 @@ pub(crate) struct Constraints {
     pub(crate) blows: FlatMap<[u32; 2], Vector>,
 }
 
-copied!(Constraints { records, joints, roster, driven, breakable, renewed, windings, blows });
+copied!(Constraints { records, joints, active_list, driven, breakable, renewed, windings, blows });
 
-cached!(Constraints { roster, driven, breakable, renewed, windings, blows, ..records, joints });
+cached!(Constraints { active_list, driven, breakable, renewed, windings, blows, ..records, joints });
 
 #[derive(Debug)]
 pub(crate) struct ConstraintRecord {

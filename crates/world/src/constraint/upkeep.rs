@@ -19,13 +19,13 @@ impl World {
         constraints.breakable.set(slot, is_active && is_breakable);
         constraints.renewed.set(slot, is_active && record.constraint.is_renewed());
         constraints.driven.set(slot, is_active && constraints.is_driven(slot));
-        constraints.roster.set_active(slot, is_active);
-        constraints.roster.touch(slot);
+        constraints.active_list.set_active(slot, is_active);
+        constraints.active_list.touch(slot);
     }
 
     /// An equation's mean force in the last step in which it was awake.
     pub(crate) fn equation_force(&self, slot: u32, index: usize) -> Vector {
-        let steady = if self.constraints.roster.is_solved(slot) {
+        let steady = if self.constraints.active_list.is_solved(slot) {
             self.solver.equation(slot, index)
         } else {
             let equation = self.constraints.joints[slot as usize].equations().get(index);
@@ -35,7 +35,7 @@ impl World {
     }
 
     pub(crate) fn keep_joint_forces(&mut self, slot: u32) {
-        if self.constraints.roster.is_solved(slot) {
+        if self.constraints.active_list.is_solved(slot) {
             // The force that has had a body set aside would do so again as soon as it was enabled.
             let force = |index| Some(self.solver.equation(slot, index)).filter(is_finite).unwrap_or_default();
             self.constraints.joints[slot as usize].set_start_forces(force);
@@ -59,7 +59,7 @@ impl World {
             }
         }
         *old = joint;
-        self.set_joint_active(slot, self.constraints.roster.is_active(slot));
+        self.set_joint_active(slot, self.constraints.active_list.is_active(slot));
     }
 
     /// Asks a constraint for its equations again. If they are not valid now, it keeps the ones that it has.
@@ -75,7 +75,7 @@ impl World {
         for slot in SmallVec::<[u32; 8]>::from_slice(&self.bodies.joints[body]) {
             self.renew_joint(slot);
             self.constraints.joints[slot as usize].set_start_forces(|_| Vector::zeros());
-            self.constraints.roster.restart(slot);
+            self.constraints.active_list.restart(slot);
         }
     }
 

@@ -107,7 +107,7 @@ impl World {
             let is_live = (winding.steps - 1) as Real * dt <= LONGEST_PAUSE;
             let [lag, speed] = if is_live { [lag, speed] } else { [[0.0; 2]; 2] };
             move_goal(&mut constraints.joints[slot as usize], index as usize, lag, speed);
-            constraints.roster.touch(slot);
+            constraints.active_list.touch(slot);
             is_live
         });
     }

@@ -1,7 +1,7 @@
 //! Systems of particles in a world.
 
 mod draw;
-mod parties;
+mod islands;
 mod saved;
 mod sleep;
 mod step;
@@ -15,7 +15,7 @@ use jostle2d_particles::internal::{
     Stage, attach, bank_forces, detach_where, digest_system, hold_forces, presence_mut,
 };
 
-use self::parties::Parties;
+use self::islands::SystemIslands;
 use crate::{BodyRef, World};
 
 #[derive(Debug, Default)]
@@ -34,10 +34,10 @@ copied!(Systems { ids, all, partners, ..scratch });
 #[derive(Debug, Default)]
 struct Scratch {
     stage: Stage,
-    parties: Parties,
+    islands: SystemIslands,
     /// By system.
     materials: Vec<Material>,
-    /// The pieces that may leave their boxes in this step: all, and those near one party.
+    /// The pieces that may leave their boxes in this step: all, and those near one island.
     hasty: [Vec<(u32, [Aabb; 2])>; 2],
     loans: Vec<step::Loan>,
 }

@@ -1,4 +1,4 @@
-//! A party of systems sleeps when all its points are at rest, together with the bodies that it touches or holds.
+//! An island of systems sleeps when all its points are at rest, together with the bodies that it touches or holds.
 
 use jostle2d_math::Aabb;
 use jostle2d_math::internal::length;
@@ -6,10 +6,10 @@ use jostle2d_particles::Particles;
 use jostle2d_particles::internal::{discs, fall_asleep, presence, presence_mut};
 
 use super::Systems;
-use super::parties::Parties;
+use super::islands::SystemIslands;
 use crate::World;
 
-/// Marks for parties. No body has such a slot.
+/// Marks for islands. No body has such a slot.
 const BUSY: u32 = u32::MAX;
 const TIRED: u32 = u32::MAX - 1;
 
@@ -80,46 +80,46 @@ impl World {
             })
     }
 
-    /// Wakes the whole of each party that has an awake member, and its bodies.
-    pub(super) fn wake_parties(&mut self, parties: &Parties) {
+    /// Wakes the whole of each island that has an awake member, and its bodies.
+    pub(super) fn wake_system_islands(&mut self, islands: &SystemIslands) {
         let all = &mut self.particles.all;
-        for party in parties.iter() {
-            if party.iter().any(|&system| !all[system as usize].is_asleep()) {
-                party.iter().for_each(|&system| presence_mut(&mut all[system as usize]).is_asleep = false);
+        for island in islands.iter() {
+            if island.iter().any(|&system| !all[system as usize].is_asleep()) {
+                island.iter().for_each(|&system| presence_mut(&mut all[system as usize]).is_asleep = false);
             }
         }
         self.wake_partners(|system, _| !system.is_asleep());
     }
 
-    /// Fills `marks`, by the number of a party, with [`BUSY`] for those that are awake and not ready to sleep.
-    fn mark_busy_parties(&self, marks: &mut Vec<u32>) {
+    /// Fills `marks`, by the number of an island, with [`BUSY`] for those that are awake and not ready to sleep.
+    fn mark_busy_system_islands(&self, marks: &mut Vec<u32>) {
         let Systems { all, partners, scratch, .. } = &self.particles;
         marks.resize(all.len(), TIRED);
         for (slot, system) in self.particles.live().filter(|(_, system)| !system.is_asleep()) {
             if presence(system).still_time < self.settings.sleep_time {
-                marks[scratch.parties.of(slot) as usize] = BUSY;
+                marks[scratch.islands.of(slot) as usize] = BUSY;
             }
         }
         for &[body, system] in partners.iter().filter(|&&[_, system]| !all[system as usize].is_asleep()) {
-            if !self.bodies.paces[body as usize].is_dynamic && self.bodies.is_stirring(body) {
-                marks[scratch.parties.of(system) as usize] = BUSY;
+            if !self.bodies.sleep_states[body as usize].is_dynamic && self.bodies.is_stirring(body) {
+                marks[scratch.islands.of(system) as usize] = BUSY;
             }
         }
     }
 
-    /// Before islands fall asleep: keeps the bodies of a busy party awake, and makes one island of those of any other.
+    /// Before islands fall asleep: keeps the bodies of a busy island awake, and makes one island of those of any other.
     pub(crate) fn tie_islands_by_particles(&mut self, restless: &mut Vec<u32>) {
         if self.particles.partners.is_empty() {
             return;
         }
         self.with_list(|world, marks| {
-            world.mark_busy_parties(marks);
+            world.mark_busy_system_islands(marks);
             for &[body, system] in &world.particles.partners {
-                let is_free = world.bodies.paces[body as usize].is_dynamic && world.bodies.awake.contains(body);
+                let is_free = world.bodies.sleep_states[body as usize].is_dynamic && world.bodies.awake.contains(body);
                 if !is_free || world.particles.all[system as usize].is_asleep() {
                     continue;
                 }
-                match &mut marks[world.particles.scratch.parties.of(system) as usize] {
+                match &mut marks[world.particles.scratch.islands.of(system) as usize] {
                     &mut BUSY => restless.push(body),
                     first @ &mut TIRED => *first = body,
                     &mut first => {
@@ -137,15 +137,15 @@ impl World {
             return;
         }
         self.with_list(|world, marks| {
-            world.mark_busy_parties(marks);
+            world.mark_busy_system_islands(marks);
             let Systems { ids, all, partners, scratch } = &mut world.particles;
             for &[body, system] in partners.iter().filter(|&&[_, system]| !all[system as usize].is_asleep()) {
                 if world.bodies.is_stirring(body) {
-                    marks[scratch.parties.of(system) as usize] = BUSY;
+                    marks[scratch.islands.of(system) as usize] = BUSY;
                 }
             }
             for slot in ids.live() {
-                if !all[slot as usize].is_asleep() && marks[scratch.parties.of(slot) as usize] == TIRED {
+                if !all[slot as usize].is_asleep() && marks[scratch.islands.of(slot) as usize] == TIRED {
                     fall_asleep(&mut all[slot as usize]);
                 }
             }

@@ -6,7 +6,7 @@ use jostle2d_particles::Particles;
 use jostle2d_particles::internal::{Conditions, Reaction, presence};
 
 use super::Scratch;
-use super::parties::reach;
+use super::islands::reach;
 use super::surroundings::View;
 use crate::{Event, EventKinds, TearEvent, World};
 
@@ -24,30 +24,30 @@ impl World {
             return;
         }
         let mut scratch = std::mem::take(&mut self.particles.scratch);
-        scratch.parties.dissolve();
+        scratch.islands.dissolve();
         scratch.hasty[0].clear();
         self.space.list_hasty(&mut scratch.hasty[0]);
         self.wake_disturbed_particles(&scratch.hasty[0]);
         if self.particles.live().any(|(_, system)| !system.is_asleep()) {
-            scratch.parties.form(self);
-            self.wake_parties(&scratch.parties);
-            self.step_parties(&mut scratch, banked_share);
+            scratch.islands.form(self);
+            self.wake_system_islands(&scratch.islands);
+            self.step_system_islands(&mut scratch, banked_share);
         }
         self.particles.scratch = scratch;
     }
 
-    fn step_parties(&mut self, scratch: &mut Scratch, banked_share: Real) {
+    fn step_system_islands(&mut self, scratch: &mut Scratch, banked_share: Real) {
         let mut all = std::mem::take(&mut self.particles.all);
         scratch.materials.clear();
         scratch.materials.extend(all.iter().map(|system| self.material_of(system)));
         self.particles.partners.retain(|&[_, system]| all[system as usize].is_asleep());
         let [hasty, near] = &mut scratch.hasty;
-        for party in scratch.parties.iter() {
-            if all[party[0] as usize].is_asleep() {
+        for island in scratch.islands.iter() {
+            if all[island[0] as usize].is_asleep() {
                 continue;
             }
             let bounds =
-                party.iter().fold(Aabb::EMPTY, |bounds, &system| bounds.union(&reach(&all[system as usize], self)));
+                island.iter().fold(Aabb::EMPTY, |bounds, &system| bounds.union(&reach(&all[system as usize], self)));
             near.clear();
             near.extend(hasty.iter().filter(|(_, [_, way])| way.overlaps(&bounds)));
             let conditions = Conditions {
@@ -60,9 +60,9 @@ impl World {
                 executor: self.space.executor(),
             };
             let view = View { world: self, materials: &scratch.materials, hasty: near };
-            scratch.stage.step(&mut all, party, &conditions, Some(&view));
+            scratch.stage.step(&mut all, island, &conditions, Some(&view));
             scratch.loans.extend(scratch.stage.reactions().map(|reaction| self.hand_over(&reaction)));
-            party.iter().for_each(|&slot| self.note_step_of(slot, &all[slot as usize]));
+            island.iter().for_each(|&slot| self.note_step_of(slot, &all[slot as usize]));
         }
         self.particles.partners.sort_unstable();
         self.particles.all = all;

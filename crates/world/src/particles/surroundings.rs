@@ -61,7 +61,7 @@ impl Surroundings for View<'_> {
             }
             let [a, b] = joint.bodies().map(|end| self.body(end));
             for (index, equation) in joint.equations().iter().enumerate().filter(|(_, equation)| equation.enabled) {
-                let is_solved = constraints.roster.is_solved(slot);
+                let is_solved = constraints.active_list.is_solved(slot);
                 let forces = if is_solved { solver.equation(slot, index) } else { equation.start_force };
                 for (row, &force) in equation.measure.rows(a, b).zip(&forces) {
                     let tie = Tie { bodies: joint.bodies(), row, law: Law::Gap, bounds: equation.force_bounds, force };

@@ -11,7 +11,7 @@ use jostle2d_math::internal::{Arena, DAMAGED, FlatMap, NONE, finite, non_negativ
 use jostle2d_math::{Persist, Pose, Position, Real, Result, Vector, persist};
 
 use super::ensure;
-use crate::body::{Bodies, BodyRecord, GROUND, Load, MASSES, Pace, Trend, Wrench};
+use crate::body::{Bodies, BodyRecord, GROUND, Load, MASSES, SleepState, Trend, Wrench};
 use crate::shape::ShapeRecord;
 use crate::{Shape, World};
 
@@ -134,7 +134,7 @@ impl World {
         let (mut bodies, mut moments) = (Bodies::default(), Vec::new());
         bodies.records = Arena::load_with(bytes, |bytes| {
             let Some(saved) = bytes.map(SavedBody::load).transpose()? else {
-                bodies.push(RigidBody::default(), Pace::default());
+                bodies.push(RigidBody::default(), SleepState::default());
                 return Ok(BodyRecord::default());
             };
             saved.check()?;
@@ -144,7 +144,7 @@ impl World {
             }
             let [applied, held, banked] = saved.forces.map(Wrench::from);
             bodies.loads.set(bodies.states.len() as u32, Load { applied, held, banked });
-            bodies.push(saved.state(), Pace { allows_sleep: saved.allows_sleep, ..Pace::default() });
+            bodies.push(saved.state(), SleepState { allows_sleep: saved.allows_sleep, ..SleepState::default() });
             Ok(saved.into_record())
         })?;
         let ignored = FlatMap::<[u32; 2], ()>::load(bytes)?;
@@ -190,16 +190,16 @@ impl World {
 }
 
 impl Bodies {
-    fn push(&mut self, state: RigidBody, pace: Pace) {
+    fn push(&mut self, state: RigidBody, sleep: SleepState) {
         self.states.push(state);
         self.motions.push(Motion::default());
-        self.paces.push(pace);
+        self.sleep_states.push(sleep);
         self.trends.push(Trend::default());
     }
 
     fn saved(&self, slot: u32) -> SavedBody {
         let (record, load, index) = (&self.records[slot], &self.loads[slot], slot as usize);
-        let (state, pace, motion) = (&self.states[index], &self.paces[index], &self.motions[index]);
+        let (state, sleep, motion) = (&self.states[index], &self.sleep_states[index], &self.motions[index]);
         SavedBody {
             body_type: state.body_type,
             center: state.center,
@@ -215,9 +215,9 @@ impl Bodies {
             locks: record.locks,
             is_bullet: record.is_bullet,
             is_enabled: record.is_enabled,
-            allows_sleep: pace.allows_sleep,
+            allows_sleep: sleep.allows_sleep,
             is_asleep: self.is_asleep(slot),
-            still_time: pace.still_time,
+            still_time: sleep.still_time,
             motion: (motion.shift, motion.turn),
         }
     }

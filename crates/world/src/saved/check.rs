@@ -17,7 +17,7 @@ use jostle2d_math::internal::{BitSet, FlatMap, is_finite, is_numeric, require};
 use jostle2d_math::{Persist, Result};
 
 use crate::World;
-use crate::body::{AddedMass, Bodies, Pace};
+use crate::body::{AddedMass, Bodies, SleepState};
 use crate::contacts::{Contacts, Details, Grip};
 
 impl World {
@@ -61,7 +61,7 @@ impl World {
             details,
             grips,
             kept_forces,
-            roster,
+            active_list,
             active,
             bouncy,
             incoming,
@@ -80,7 +80,7 @@ impl World {
         } = &self.contacts;
         let live = all.live();
         let are_listed = details.len() == all.slots().len()
-            && *active == roster.check(details.len())?
+            && *active == active_list.check(details.len())?
             && [active, touching].iter().all(|set| set.is_within(&live))
             && [bouncy, incoming, sticky, draggy, conveying].iter().all(|set| set.is_within(active));
         require(are_listed, "a listed contact", "must exist")?;
@@ -117,9 +117,9 @@ impl World {
             let are_enabled = ends.iter().all(|&body| bodies.records[body].is_enabled);
             is_active == (are_enabled && first.is_some()) && (!are_enabled || second.is_none_or(|other| other == first))
         };
-        let is_contact_right = |slot: u32| is_right(contacts.all[slot].bodies, contacts.roster.is_active(slot));
+        let is_contact_right = |slot: u32| is_right(contacts.all[slot].bodies, contacts.active_list.is_active(slot));
         let is_joint_right =
-            |slot: u32| is_right(constraints.joints[slot as usize].bodies(), constraints.roster.is_active(slot));
+            |slot: u32| is_right(constraints.joints[slot as usize].bodies(), constraints.active_list.is_active(slot));
         let are_right =
             contacts.all.live().iter().all(is_contact_right) && constraints.records.live().all(is_joint_right);
         require(are_right, "a link", "must be active while its island is awake")
@@ -127,11 +127,12 @@ impl World {
 
     fn check_solver(&self) -> Result<()> {
         let Self { bodies, contacts, constraints, .. } = self;
-        let mut rosters = [&bodies.roster, &contacts.roster, &constraints.roster].map(Clone::clone);
-        rosters.iter_mut().for_each(|roster| roster.settle());
-        let mut next = Problem::new(self.settings.dt, rosters[0].slots(&bodies.states), self.space.executor());
+        let mut active_lists = [&bodies.active_list, &contacts.active_list, &constraints.active_list].map(Clone::clone);
+        active_lists.iter_mut().for_each(|active_list| active_list.settle());
+        let mut next = Problem::new(self.settings.dt, active_lists[0].slots(&bodies.states), self.space.executor());
         (next.units_per_meter, next.is_fresh, next.bodies.changed) = (self.settings.units_per_meter, false, &[]);
-        (next.contacts, next.joints) = (rosters[1].slots(contacts.all.slots()), rosters[2].slots(&constraints.joints));
+        (next.contacts, next.joints) =
+            (active_lists[1].slots(contacts.all.slots()), active_lists[2].slots(&constraints.joints));
         (next.kept_forces, next.contact_softness) = (contacts.kept_forces.written(), self.materials.softness());
 
         let come_or_gone: BitSet = next.bodies.added.iter().chain(next.bodies.removed).copied().collect();
@@ -156,12 +157,12 @@ impl Bodies {
         let Self {
             states,
             motions,
-            paces,
+            sleep_states,
             trends,
             joints,
             added_masses,
             awake,
-            roster,
+            active_list,
             sleepers,
             settled,
             settled_before,
@@ -177,9 +178,9 @@ impl Bodies {
             reposes: _,
         } = self;
         let (count, own) = (records.slots().len(), self.slots().collect::<BitSet>());
-        let are_listed = [states.len(), motions.len(), paces.len(), trends.len()] == [count; 4]
+        let are_listed = [states.len(), motions.len(), sleep_states.len(), trends.len()] == [count; 4]
             && joints.written().len() <= count
-            && *awake == roster.check(count)?
+            && *awake == active_list.check(count)?
             && awake.is_within(&described.awake)
             && described.forced.is_within(forced)
             && [settled, settled_before, forced].iter().all(|set| set.is_within(&own));
@@ -196,7 +197,7 @@ impl Bodies {
             });
             let is_live = records.is_live(body);
             let is_described =
-                if is_live { self.is_described(body, described) } else { !paces[body as usize].can_move };
+                if is_live { self.is_described(body, described) } else { !sleep_states[body as usize].can_move };
             require(is_described && own == theirs, "a body", "must be as it is described")?;
         }
         let asleep: BitSet = own.iter().filter(|&body| self.is_asleep(body)).collect();
@@ -214,7 +215,8 @@ impl Bodies {
             (twin.acceleration, twin.angular_acceleration) = (state.acceleration, state.angular_acceleration);
         }
         let [own, theirs] = [self, described].map(|bodies| {
-            let Pace { extent, allows_sleep, is_dynamic, can_move, still_time: _ } = bodies.paces[body as usize];
+            let SleepState { extent, allows_sleep, is_dynamic, can_move, still_time: _ } =
+                bodies.sleep_states[body as usize];
             (extent, allows_sleep, is_dynamic, can_move)
         });
         state == twin && own == theirs

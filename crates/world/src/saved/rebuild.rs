@@ -22,7 +22,7 @@ impl World {
     pub(super) fn rebuild(&mut self, Moment { bodies, open, mut events }: Moment) {
         self.space.find_pairs();
         self.update_contacts(&mut ());
-        for slot in self.contacts.roster.active().to_vec() {
+        for slot in self.contacts.active_list.active().to_vec() {
             if self.events.kinds.contains(EventKinds::CONTACTS) && open.get(self.shapes_of(slot).0).is_some() {
                 self.start_touching(slot);
             }
@@ -38,13 +38,13 @@ impl World {
         }
 
         let awake = bodies.iter().filter(|(_, (is_asleep, ..))| !(*is_asleep && self.settings.allows_sleep));
-        self.lull_all_but(&awake.map(|&(body, _)| body).collect::<Vec<_>>());
+        self.sleep_all_but(&awake.map(|&(body, _)| body).collect::<Vec<_>>());
         for (body, (_, still_time, motion)) in bodies {
             if self.bodies.awake.contains(body) {
                 // Capping a speed that was at the cap already may have rounded it.
                 let state = &mut self.bodies.states[body as usize];
                 (state.velocity, state.angular_velocity) = (motion.velocity, motion.angular_velocity);
-                (self.bodies.paces[body as usize].still_time, self.bodies.motions[body as usize]) =
+                (self.bodies.sleep_states[body as usize].still_time, self.bodies.motions[body as usize]) =
                     (still_time, motion);
             }
         }

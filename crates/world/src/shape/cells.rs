@@ -9,7 +9,7 @@ use crate::World;
 
 impl World {
     pub(super) fn set_cell(&mut self, shape: u32, cell: [u32; 2], is_solid: bool) -> Result<()> {
-        let conduct = self.shapes[shape].conduct();
+        let rules = self.shapes[shape].rules();
         let ShapeRecord { geometry, offset, body, .. } = &mut self.shapes[shape];
         let (body, mut changes) = (*body, SmallVec::<[(Piece, bool); 9]>::new());
         // A body with a grid is not dynamic, so its centre of mass is its origin.
@@ -27,7 +27,7 @@ impl World {
             let bounds = piece.aabb(&self.bodies.states[body as usize].pose());
             self.particles.wake_in(&bounds.padded(self.space.tolerances().contact));
             if is_new {
-                self.space.add_piece(body, shape, piece, &conduct);
+                self.space.add_piece(body, shape, piece, &rules);
             }
             let Some(proxy) = self.space.find_piece(body, shape, center) else { continue };
             self.with_list(|world, neighbors| {

@@ -143,45 +143,45 @@ impl<'w> ShapeMut<'w> {
 
     /// See [`Shape::filter`](crate::Shape::filter). Contacts that the new filter allows go on unbroken.
     pub fn set_filter(&mut self, filter: Filter) {
-        self.change_conduct(|record| record.filter = filter);
+        self.change_rules(|record| record.filter = filter);
     }
 
     /// See [`Shape::sensor`](crate::Shape::sensor).
     pub fn set_sensor(&mut self, is_sensor: bool) {
-        self.change_conduct(|record| record.traits.set(Traits::SENSOR, is_sensor));
+        self.change_rules(|record| record.traits.set(Traits::SENSOR, is_sensor));
     }
 
     /// See [`Shape::responds`](crate::Shape::responds).
     pub fn set_responds(&mut self, responds: bool) {
-        self.change_conduct(|record| record.traits.set(Traits::PHANTOM, !responds));
+        self.change_rules(|record| record.traits.set(Traits::PHANTOM, !responds));
     }
 
     /// See [`Shape::one_way`](crate::Shape::one_way). With `None` the shape blocks from every side.
     pub fn set_one_way(&mut self, side: Option<Vector>) -> Result<()> {
         side.map(checked_side)
             .transpose()
-            .map(|side| self.change_conduct(|record| record.blocked_side = side.unwrap_or_default()))
+            .map(|side| self.change_rules(|record| record.blocked_side = side.unwrap_or_default()))
     }
 
     /// See [`Shape::drops_through`](crate::Shape::drops_through).
     pub fn set_drops_through(&mut self, drops_through: bool) {
-        self.change_conduct(|record| record.traits.set(Traits::DROPS, drops_through));
+        self.change_rules(|record| record.traits.set(Traits::DROPS, drops_through));
     }
 
     /// See [`Shape::hooked`](crate::Shape::hooked).
     pub fn set_hooked(&mut self, is_hooked: bool) {
         if is_hooked != self.get().is_hooked() {
-            self.change_conduct(|record| record.traits.set(Traits::HOOKED, is_hooked));
+            self.change_rules(|record| record.traits.set(Traits::HOOKED, is_hooked));
             self.world.remix_contacts(self.world.shapes[self.slot].body);
         }
     }
 
-    fn change_conduct(&mut self, change: impl FnOnce(&mut ShapeRecord)) {
-        let (body, before) = (self.record().body, self.record().conduct());
+    fn change_rules(&mut self, change: impl FnOnce(&mut ShapeRecord)) {
+        let (body, before) = (self.record().body, self.record().rules());
         change(self.record());
-        if self.record().conduct() != before {
+        if self.record().rules() != before {
             self.world.unsettle(body);
-            self.world.renew_conduct(self.slot);
+            self.world.renew_rules(self.slot);
             self.world.wake_overlapped(body);
         }
     }

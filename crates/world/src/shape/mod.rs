@@ -7,7 +7,7 @@ mod reshape;
 mod view;
 
 use jostle2d_collision::Filter;
-use jostle2d_collision::internal::{Conduct, Traits};
+use jostle2d_collision::internal::{CollisionRules, Traits};
 use jostle2d_dynamics::internal::Material;
 use jostle2d_geometry::internal::Piece;
 use jostle2d_geometry::{Geometry, MassProperties};
@@ -42,9 +42,9 @@ impl ShapeRecord {
         Some(self.blocked_side).filter(|side| *side != Vector::zeros())
     }
 
-    fn conduct(&self) -> Conduct {
+    fn rules(&self) -> CollisionRules {
         let traits = self.traits | if self.one_way().is_some() { Traits::ONE_WAY } else { Traits::empty() };
-        Conduct { filter: self.filter, traits, blocked_side: self.offset.rotation * self.blocked_side }
+        CollisionRules { filter: self.filter, traits, blocked_side: self.offset.rotation * self.blocked_side }
     }
 }
 
@@ -105,19 +105,19 @@ impl World {
     }
 
     pub(crate) fn add_pieces(&mut self, shape: u32) {
-        let (body, conduct) = (self.shapes[shape].body, self.shapes[shape].conduct());
+        let (body, rules) = (self.shapes[shape].body, self.shapes[shape].rules());
         if self.bodies.records[body].is_enabled {
             let mut pieces = SmallVec::<[Piece; 1]>::new();
             self.each_piece(shape, |piece| pieces.push(piece));
             self.shapes[shape].has_many_pieces =
                 pieces.len() > 1 || matches!(self.shapes[shape].geometry.form(), jostle2d_geometry::Form::Grid(_));
-            pieces.into_iter().for_each(|piece| self.space.add_piece(body, shape, piece, &conduct));
+            pieces.into_iter().for_each(|piece| self.space.add_piece(body, shape, piece, &rules));
         }
     }
 
-    pub(crate) fn renew_conduct(&mut self, shape: u32) {
-        let (body, conduct) = (self.shapes[shape].body, self.shapes[shape].conduct());
-        self.edit_space(|space, ended| space.set_conduct(body, shape, &conduct, ended));
+    pub(crate) fn renew_rules(&mut self, shape: u32) {
+        let (body, rules) = (self.shapes[shape].body, self.shapes[shape].rules());
+        self.edit_space(|space, ended| space.set_rules(body, shape, &rules, ended));
     }
 
     fn remove_pieces(&mut self, shape: u32) {

@@ -29,7 +29,7 @@ impl World {
                 contacts.grips[slot].frictions[usize::from(slip < SLIP_SPEED * self.settings.units_per_meter)];
             if contact.friction != friction {
                 contacts.all[slot].friction = friction;
-                contacts.roster.touch(slot);
+                contacts.active_list.touch(slot);
             }
         }
     }
@@ -39,8 +39,11 @@ impl World {
         let (contacts, bodies, dt) = (&mut self.contacts, &mut self.bodies, self.settings.dt);
         for slot in contacts.draggy.iter() {
             let (contact, grip) = (&contacts.all[slot], &mut contacts.grips[slot]);
-            let forces =
-                if contacts.roster.is_solved(slot) { self.solver.contact(slot) } else { contacts.kept_forces[slot] };
+            let forces = if contacts.active_list.is_solved(slot) {
+                self.solver.contact(slot)
+            } else {
+                contacts.kept_forces[slot]
+            };
             let most = grip.rolling_resistance * max(contact.radii[0], contact.radii[1]) * forces.impulse / dt;
             let in_order = [contact.bodies[0].min(contact.bodies[1]), contact.bodies[0].max(contact.bodies[1])];
             let [a, b] = in_order.map(|body| &bodies.states[body as usize]);

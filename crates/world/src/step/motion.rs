@@ -7,7 +7,7 @@ use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::internal::backend;
 
-use crate::body::Pace;
+use crate::body::SleepState;
 use crate::builder::Settings;
 use crate::{Event, World};
 
@@ -67,14 +67,14 @@ impl World {
         let awake = bodies.awake.words();
         let hot = bodies.states.some_mut(awake).chunks_mut(BODIES_PER_TASK).zip(bodies.motions.chunks(BODIES_PER_TASK));
         let rest = bodies
-            .paces
+            .sleep_states
             .some_mut(awake)
             .chunks_mut(BODIES_PER_TASK)
             .zip(self.space.frames_mut().chunks_mut(BODIES_PER_TASK));
         let tasks = hot.zip(rest).zip(awake.chunks(BODIES_PER_TASK / 64));
-        executor.for_each_if(is_large, tasks, |(((states, motions), (paces, frames)), words)| {
+        executor.for_each_if(is_large, tasks, |(((states, motions), (sleep_states, frames)), words)| {
             dispatch!(backend(&executor), _simd => for i in ones(words).map(|index| index as usize) {
-                carry_out(&motions[i], &mut states[i], &mut paces[i], &mut frames[i], settings);
+                carry_out(&motions[i], &mut states[i], &mut sleep_states[i], &mut frames[i], settings);
             });
         });
     }
@@ -104,7 +104,7 @@ fn is_sane(motion: &Motion) -> bool {
 }
 
 #[inline(always)]
-fn carry_out(motion: &Motion, state: &mut RigidBody, pace: &mut Pace, frame: &mut Frame, settings: &Settings) {
+fn carry_out(motion: &Motion, state: &mut RigidBody, sleep: &mut SleepState, frame: &mut Frame, settings: &Settings) {
     state.advance(motion);
     cap_speed(state, settings);
     frame.advance(state.center, state.rotation(), motion.shift, motion.turn);
@@ -112,11 +112,11 @@ fn carry_out(motion: &Motion, state: &mut RigidBody, pace: &mut Pace, frame: &mu
     frame.expect(shift, turn);
 
     // A body that is being pushed out of an overlap moves without having a velocity.
-    let by_velocity = length(state.velocity) + state.angular_velocity.abs() * pace.extent;
-    let by_position = (length(motion.shift) + motion.turn.abs() * pace.extent) / settings.dt;
+    let by_velocity = length(state.velocity) + state.angular_velocity.abs() * sleep.extent;
+    let by_position = (length(motion.shift) + motion.turn.abs() * sleep.extent) / settings.dt;
     let speed = max(by_velocity, 0.5 * by_position);
-    let is_still = pace.allows_sleep && speed <= if pace.is_dynamic { settings.sleep_speed } else { 0.0 };
-    pace.still_time = if is_still { pace.still_time + settings.dt } else { 0.0 };
+    let is_still = sleep.allows_sleep && speed <= if sleep.is_dynamic { settings.sleep_speed } else { 0.0 };
+    sleep.still_time = if is_still { sleep.still_time + settings.dt } else { 0.0 };
 }
 
 #[inline]

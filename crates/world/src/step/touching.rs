@@ -6,7 +6,7 @@ use jostle2d_math::Real;
 use jostle2d_math::internal::append;
 use jostle2d_parallel::internal::{LANES, Simd, Wide};
 
-use super::screen::Screen;
+use super::scan::ContactScan;
 use crate::{Event, EventKinds, World};
 
 /// In radians. A contact is of the faces that met as the step began, and after such a turn others may touch.
@@ -23,7 +23,7 @@ impl Flips {
     }
 }
 
-impl Screen for Flips {
+impl ContactScan for Flips {
     // Bodies at rest may have been set apart, or creep apart.
     const SKIPS_RESTING: bool = false;
 
@@ -58,7 +58,7 @@ impl World {
         if !self.events.kinds.contains(EventKinds::CONTACTS) {
             return;
         }
-        self.each_screened::<Flips>(
+        self.scan_contacts::<Flips>(
             |world| &world.contacts.active,
             |world, slot| match world.contacts.touching.contains(slot) {
                 true => world.stop_touching(slot),

@@ -8,7 +8,7 @@ use super::Script;
 use super::parts::{jumbled, movable_shapes};
 use crate::dice::Dice;
 
-/// The net is too large for one group of the soft solver, and so has a seam.
+/// The net is too large for one group of the soft solver, and so has a boundary.
 const NET_COLUMNS: usize = 40;
 const NET_ROWS: usize = 28;
 

@@ -154,7 +154,7 @@ impl Cluster {
                 && self.room[self.members[visited].side] > 0.0
                 && self.time >= world.space.frame(other).earliest_time()
         };
-        !world.bodies.paces[other as usize].is_dynamic
+        !world.bodies.sleep_states[other as usize].is_dynamic
             || self.find(other).map_or_else(has_room, |index| index > visited)
     }
 
@@ -188,7 +188,7 @@ impl Cluster {
     fn add_joints(&mut self, world: &World, flights: &Flights, visited: usize) {
         for &slot in &world.bodies.joints[self.members[visited].body] {
             let joint = &world.constraints.joints[slot as usize];
-            if !(world.constraints.roster.is_active(slot)
+            if !(world.constraints.active_list.is_active(slot)
                 && self.may_link(world, visited, joint.bodies(), self.joint_rows.len() < MOST_JOINT_ROWS))
             {
                 continue;

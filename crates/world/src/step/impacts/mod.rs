@@ -115,7 +115,7 @@ impl World {
     /// That of a link with an awake body.
     #[inline]
     fn island_of(&self, [a, b]: [u32; 2]) -> u32 {
-        let is_moved = self.bodies.paces[b as usize].is_dynamic && self.bodies.awake.contains(b);
+        let is_moved = self.bodies.sleep_states[b as usize].is_dynamic && self.bodies.awake.contains(b);
         self.islands.of(if is_moved || !self.bodies.awake.contains(a) { b } else { a })
     }
 
@@ -140,10 +140,10 @@ impl World {
         softness == 0 || self.materials.softness()[softness].normal.is_rigid()
     }
 
-    /// Makes the pairs of the boxes that have grown, and asks about those from the `first` watch on.
+    /// Makes the pairs of the boxes that have grown, and asks about those from the `first` awake pair on.
     fn find_late_pairs(&mut self, first: usize, hooks: &mut dyn Hooks) {
         self.space.find_pairs();
-        if first < self.space.watch_count() {
+        if first < self.space.awake_pair_count() {
             self.veto_pairs(first, hooks);
         }
     }
@@ -174,7 +174,7 @@ impl Impacts {
 
     /// Finds the first meetings of the withheld contacts, and of the bodies whose motion is a risk.
     fn sweep_suspects(&mut self, world: &mut World, hooks: &mut dyn Hooks) {
-        let (dt, first) = (world.settings.dt, world.space.watch_count());
+        let (dt, first) = (world.settings.dt, world.space.awake_pair_count());
         for &(body, risk) in &self.suspects {
             world.space.cover(body, &self.flights.path(&world.bodies, body, dt), 0.0, risk);
         }
@@ -225,7 +225,7 @@ impl Impacts {
         if !self.afford(world, pair, meeting) {
             return;
         }
-        let (first, crowd) = (world.space.watch_count(), self.crowd(world, bodies));
+        let (first, crowd) = (world.space.awake_pair_count(), self.crowd(world, bodies));
         self.count += 1;
         self.cluster.gather(world, hooks, &self.flights, (pair, time, is_crush), crowd);
         let bounces = self.cluster.strike(world);

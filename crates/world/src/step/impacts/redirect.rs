@@ -76,7 +76,7 @@ impl Impacts {
         self.each_change(|impacts, member, (shift, turn)| {
             let body = impacts.cluster.members[member].body;
             // A wedge would make much of a little.
-            let share = most / max(length(shift) + turn.abs() * world.bodies.paces[body as usize].extent, most);
+            let share = most / max(length(shift) + turn.abs() * world.bodies.sleep_states[body as usize].extent, most);
             impacts.flights.entry(&world.bodies, body, world.settings.dt).displace(time, shift * share, turn * share);
             impacts.changes[member].0 += shift * share;
         });

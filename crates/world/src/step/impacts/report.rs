@@ -7,7 +7,7 @@ use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::internal::{LANES, Simd};
 use smallvec::SmallVec;
 
-use crate::step::screen::Screen;
+use crate::step::scan::ContactScan;
 use crate::{Event, EventKinds, Impact, World};
 
 /// One point's part in an impact.
@@ -29,7 +29,7 @@ pub(super) struct Report {
 /// The contacts that the solver has stopped from closing fast.
 struct Stops;
 
-impl Screen for Stops {
+impl ContactScan for Stops {
     const SKIPS_RESTING: bool = true;
 
     #[inline(always)]
@@ -66,7 +66,7 @@ impl Report {
         world.with_list(|world, foreseen| {
             foreseen.append(&mut world.contacts.foreseen);
             if world.events.kinds.contains(EventKinds::IMPACTS) {
-                world.each_screened::<Stops>(
+                world.scan_contacts::<Stops>(
                     |world| &world.contacts.active,
                     |world, slot| {
                         if foreseen.binary_search(&slot).is_err() {

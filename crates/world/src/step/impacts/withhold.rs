@@ -9,7 +9,7 @@ use jostle2d_parallel::internal::{LANES, Simd, gather};
 
 use super::Impacts;
 use crate::World;
-use crate::step::screen::Screen;
+use crate::step::scan::ContactScan;
 
 /// A bounce must outlast this many steps of the pull toward the surface. A fixed least speed would kill the slow
 /// bounces of a billiard table, where nothing pulls; with none at all, a heap would shiver for ever.
@@ -48,7 +48,7 @@ pub(super) struct Landing {
 /// The contacts that may close fast enough to bounce.
 struct Bounces;
 
-impl Screen for Bounces {
+impl ContactScan for Bounces {
     const SKIPS_RESTING: bool = true;
 
     #[inline(always)]
@@ -80,7 +80,7 @@ impl Screen for Bounces {
 impl Impacts {
     pub(super) fn withhold(&mut self, world: &mut World) {
         world.with_list(|world, bouncing| {
-            world.each_screened::<Bounces>(|world| &world.contacts.bouncy, |_, slot| bouncing.push(slot));
+            world.scan_contacts::<Bounces>(|world| &world.contacts.bouncy, |_, slot| bouncing.push(slot));
             self.count = bouncing.len() as u32;
             for &slot in &*bouncing {
                 let (bodies, restitution) =
@@ -165,11 +165,11 @@ impl Impacts {
                 Some(point) => {
                     let shown = &mut world.contacts.all[slot];
                     (shown.points, shown.count) = ([point; 2], 1);
-                    world.contacts.roster.touch(slot);
+                    world.contacts.active_list.touch(slot);
                 }
                 None => {
                     world.contacts.kept_forces.take(slot);
-                    world.contacts.roster.set_active(slot, false);
+                    world.contacts.active_list.set_active(slot, false);
                 }
             }
         }
@@ -179,8 +179,8 @@ impl Impacts {
     pub(super) fn give_back(&self, world: &mut World) {
         for &(slot, contact) in &self.withheld {
             world.contacts.all[slot] = contact;
-            world.contacts.roster.set_active(slot, true);
-            world.contacts.roster.touch(slot);
+            world.contacts.active_list.set_active(slot, true);
+            world.contacts.active_list.touch(slot);
         }
     }
 }
@@ -215,7 +215,7 @@ impl World {
 
     /// How many other contacts with dynamic bodies the freer body of a contact has. A ball that falls on a pile has none.
     fn neighbors(&self, bodies: [u32; 2]) -> Real {
-        let dynamic = bodies.into_iter().filter(|&body| self.bodies.paces[body as usize].is_dynamic);
+        let dynamic = bodies.into_iter().filter(|&body| self.bodies.sleep_states[body as usize].is_dynamic);
         let own = dynamic.clone().count() as Real - 1.0;
         dynamic.map(|body| Real::from(self.space.frame(body).contact_count())).fold(Real::MAX, min) - own
     }

@@ -1,4 +1,4 @@
-//! The points of a party during a step, one system after another.
+//! The points of an island during a step, one system after another.
 
 use std::ops::Range;
 
@@ -10,13 +10,13 @@ use super::{Conditions, largest, push, velocity};
 use crate::point::Traits;
 use crate::{Integrator, Particles};
 
-/// A point's seat among those of its system. The first seat is a spare, for lanes that are not in use.
+/// A point's solver id within its system. The first id is a spare, for lanes that are not in use.
 #[inline]
-pub(crate) fn seat_of(slot: u32) -> usize {
+pub(crate) fn solver_id(slot: u32) -> usize {
     slot as usize + 1
 }
 
-/// One system of the party.
+/// One system of the island.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Member {
     pub(crate) system: u32,
@@ -42,9 +42,9 @@ impl Member {
     }
 }
 
-/// All lists but `members` are by seat.
+/// All lists but `members` are by id.
 #[derive(Debug, Default)]
-pub(crate) struct Seats {
+pub(crate) struct SolverPoints {
     /// The length of a sub-step.
     pub(crate) h: Real,
     /// What positions are measured from, so that they are exact far out in the world too.
@@ -62,17 +62,17 @@ pub(crate) struct Seats {
     pub(crate) is_nudged: bool,
 }
 
-impl Seats {
-    pub(crate) fn member_index(&self, seat: u32) -> usize {
-        self.members.partition_point(|member| member.end <= seat)
+impl SolverPoints {
+    pub(crate) fn member_index(&self, id: u32) -> usize {
+        self.members.partition_point(|member| member.end <= id)
     }
 
-    pub(super) fn load(&mut self, systems: &mut [Particles], party: &[u32], conditions: &Conditions<'_>, h: Real) {
+    pub(super) fn load(&mut self, systems: &mut [Particles], island: &[u32], conditions: &Conditions<'_>, h: Real) {
         let (mut bounds, mut count) = (Aabb::EMPTY, 0);
         self.members.clear();
-        for &index in party {
+        for &index in island {
             let system = &systems[index as usize];
-            let (start, end) = (count, count + seat_of(system.points.slots().len() as u32));
+            let (start, end) = (count, count + solver_id(system.points.slots().len() as u32));
             let keep = exp(-system.settings.drag * h);
             self.members.push(Member { system: index, start: start as u32, end: end as u32, keep });
             (bounds, count) = (bounds.union(&system.presence.bounds), end);
@@ -128,10 +128,10 @@ impl Seats {
         system.attachments.iter().for_each(|attachment| traits[attachment.point.slot() as usize] |= Traits::HELD);
     }
 
-    /// The largest coordinate of these seats' nudges, without its sign.
+    /// The largest coordinate of these points' nudges, without its sign.
     #[inline(always)]
-    pub(crate) fn longest_nudge(&self, seats: Range<usize>) -> Real {
-        if self.is_nudged { largest(self.nudges[seats].iter().flat_map(|nudge| [&nudge.x, &nudge.y])) } else { 0.0 }
+    pub(crate) fn longest_nudge(&self, points: Range<usize>) -> Real {
+        if self.is_nudged { largest(self.nudges[points].iter().flat_map(|nudge| [&nudge.x, &nudge.y])) } else { 0.0 }
     }
 
     pub(super) fn drift(&mut self) {

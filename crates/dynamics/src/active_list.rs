@@ -39,7 +39,7 @@ impl Entry {
 
 /// Which slots are active. It boils any run of edits down to the lists that a solver is given.
 #[derive(Debug, Default)]
-pub struct Roster {
+pub struct ActiveList {
     entries: Tracked<Entry>,
     active: Tracked<u32>,
     touched: Vec<u32>,
@@ -49,9 +49,9 @@ pub struct Roster {
     removed: Vec<u32>,
 }
 
-state!(Roster { entries, active, touched, ..news, added, removed });
+state!(ActiveList { entries, active, touched, ..news, added, removed });
 
-impl Roster {
+impl ActiveList {
     /// Makes a slot active or inactive.
     #[inline]
     pub fn set_active(&mut self, slot: u32, is_active: bool) {
@@ -139,7 +139,7 @@ impl Roster {
         self.news.append(&mut self.touched);
     }
 
-    /// Checks a roster that was read from a file, for a list of so many slots. Returns the active ones.
+    /// Checks an active list that was read from a file, for a list of so many slots. Returns the active ones.
     pub fn check(&self, slots: usize) -> Result<BitSet> {
         let Self { entries, active, touched, news: _, added: _, removed: _ } = self;
         let bits = |slot: u32| entries.get(slot as usize).map_or(0, |entry| entry.bits);
@@ -147,13 +147,13 @@ impl Roster {
         let is_listed = entries.len() <= slots
             && active.len() == count(PLACE)
             && (1..).zip(active.iter()).all(|(place, &slot)| bits(slot) & PLACE == place);
-        require(is_listed, "a roster", "must list its active slots")?;
+        require(is_listed, "an active list", "must list its active slots")?;
         let is_as_solved = |entry: &Entry| entry.bits & !PLACE == if entry.is_active() { WAS_SOLVED } else { 0 };
         let knows_changes = touched.iter().all(|&slot| bits(slot) & IS_TOUCHED != 0)
             && [touched.iter().copied().collect::<BitSet>().count(), count(IS_TOUCHED)] == [touched.len(); 2]
             && entries.iter().all(|entry| entry.bits & IS_TOUCHED != 0 || is_as_solved(entry))
             && entries.iter().all(|entry| entry.is_active() || !entry.is_solved());
-        require(knows_changes, "a roster", "must list its changes")?;
+        require(knows_changes, "an active list", "must list its changes")?;
         Ok(active.iter().copied().collect())
     }
 
@@ -170,15 +170,15 @@ mod tests {
 
     #[test]
     fn edits_between_steps_boil_down_to_their_net_effect() {
-        let mut roster = Roster::default();
-        (0..4).for_each(|slot| roster.set_active(slot, true));
-        roster.settle();
+        let mut active_list = ActiveList::default();
+        (0..4).for_each(|slot| active_list.set_active(slot, true));
+        active_list.settle();
         for (slot, is_active) in [(0, false), (1, false), (1, true), (4, true), (4, false), (5, true)] {
-            roster.set_active(slot, is_active);
+            active_list.set_active(slot, is_active);
         }
-        [0, 2, 2, 5].into_iter().for_each(|slot| roster.touch(slot));
-        roster.settle();
-        let slots = roster.slots::<()>(&[]);
+        [0, 2, 2, 5].into_iter().for_each(|slot| active_list.touch(slot));
+        active_list.settle();
+        let slots = active_list.slots::<()>(&[]);
         assert_eq!((slots.removed, slots.added, slots.changed), (&[0, 1][..], &[1, 5][..], &[2][..]));
     }
 }

@@ -1,4 +1,4 @@
-//! Drops the contacts that exist only because a surface is made of several pieces.
+//! Drops ghost collisions: the contacts that exist only because a surface is made of several pieces.
 //!
 //! Where two tiles meet, each has a corner and a side that the ground as a whole does not. A ball or a box that is
 //! given a contact with those trips. So a contact is held against the pieces around it: those of the same owner, and
@@ -9,7 +9,7 @@ use jostle2d_math::internal::{max, min};
 use jostle2d_math::{Aabb, Pose, Real, Vector, cross, perp};
 
 use super::{Marks, Mobility, Space, tree_of};
-use crate::conduct::Traits;
+use crate::rules::Traits;
 
 /// An owner with more pieces than this has its neighbours looked up in the tree.
 const MOST_TO_WALK: usize = 8;

@@ -1,4 +1,4 @@
-//! Sorts systems into *parties*, which step, sleep and wake together: those that may touch, or share a body.
+//! Sorts systems into *islands*, which step, sleep and wake together: those that may touch, or share a body.
 
 use std::cmp::Reverse;
 
@@ -12,10 +12,10 @@ use crate::World;
 const MARGIN: Real = 0.05;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Parties {
+pub(super) struct SystemIslands {
     /// By system: a union-find forest.
     parents: Vec<u32>,
-    /// The systems, party by party, each with its largest first.
+    /// The systems, island by island, each with its largest first.
     members: Vec<u32>,
     boxes: Vec<(u32, Aabb)>,
     holds: Vec<[u32; 2]>,
@@ -27,12 +27,12 @@ pub(super) fn reach(system: &Particles, world: &World) -> Aabb {
     presence.bounds.padded(presence.top_speed * world.settings.dt + MARGIN * world.settings.units_per_meter)
 }
 
-impl Parties {
+impl SystemIslands {
     pub(super) fn iter(&self) -> impl Iterator<Item = &[u32]> {
         self.members.chunk_by(|&a, &b| self.of(a) == self.of(b))
     }
 
-    /// The number of a system's party, which is that of one of its members. One that is newer is a party of its own.
+    /// The number of a system's island, which is that of one of its members. One that is newer is an island of its own.
     pub(super) fn of(&self, system: u32) -> u32 {
         self.parents.get(system as usize).copied().unwrap_or(system)
     }
@@ -50,7 +50,7 @@ impl Parties {
         self.parents[a.max(b) as usize] = a.min(b);
     }
 
-    /// Makes every system a party of its own.
+    /// Makes every system an island of its own.
     pub(super) fn dissolve(&mut self) {
         self.parents.clear();
         self.members.clear();
@@ -74,7 +74,7 @@ impl Parties {
             let bodies = system.attachments().filter_map(|attachment| world.bodies.find(attachment.body).ok());
             self.holds.extend(bodies.map(|body| [body, slot]));
         }
-        self.holds.retain(|&[body, _]| world.bodies.paces[body as usize].is_dynamic);
+        self.holds.retain(|&[body, _]| world.bodies.sleep_states[body as usize].is_dynamic);
         self.holds.sort_unstable();
         for index in 1..self.holds.len() {
             let ([body, a], [other, b]) = (self.holds[index - 1], self.holds[index]);

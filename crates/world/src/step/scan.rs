@@ -16,7 +16,7 @@ const BLOCKS_AHEAD: usize = 3;
 /// Fewer contacts than this are not worth a second thread.
 const FEWEST_TO_SHARE: usize = 2000;
 
-pub(super) trait Screen {
+pub(super) trait ContactScan {
     /// Whether contacts between two bodies at rest are of no interest.
     const SKIPS_RESTING: bool;
 
@@ -28,9 +28,9 @@ pub(super) trait Screen {
 }
 
 impl World {
-    /// Calls `visit` on those of a `set` of contacts that pass a screen, in the order of their slots. All are screened
+    /// Calls `visit` on those of a `set` of contacts that pass a scan, in the order of their slots. All are scanned
     /// before the first is visited.
-    pub(super) fn each_screened<T: Screen>(
+    pub(super) fn scan_contacts<T: ContactScan>(
         &mut self,
         set: fn(&Self) -> &BitSet,
         mut visit: impl FnMut(&mut Self, u32),
@@ -46,7 +46,7 @@ impl World {
         let tasks = set.words().chunks(WORDS_PER_TASK).zip(picks.chunks_mut(WORDS_PER_TASK)).enumerate();
         executor.for_each_if(set.count() >= FEWEST_TO_SHARE, tasks, |(task, (words, picks))| {
             if words.iter().any(|&word| word != 0) {
-                dispatch!(backend(executor), simd => world.screen::<T, _>(simd, task * WORDS_PER_TASK * 64, words, picks));
+                dispatch!(backend(executor), simd => world.scan::<T, _>(simd, task * WORDS_PER_TASK * 64, words, picks));
             }
         });
         ones(&picks).for_each(|slot| visit(self, slot));
@@ -54,7 +54,7 @@ impl World {
     }
 
     #[inline(always)]
-    fn screen<T: Screen, S: Simd>(&self, simd: S, first: usize, words: &[u64], picks: &mut [u64]) {
+    fn scan<T: ContactScan, S: Simd>(&self, simd: S, first: usize, words: &[u64], picks: &mut [u64]) {
         let (mut slots, mut count) = ([NONE; WORDS_PER_TASK * 64], 0);
         let source = ContactSource::new(self.contacts.all.slots(), &self.bodies.states);
         // No branch in this loop hangs on what it loads, so its loads overlap.

@@ -1,4 +1,4 @@
-//! What tells whether a pair needs measuring again.
+//! Contact recycling: what tells whether a pair needs measuring again.
 
 use bitflags::bitflags;
 use jostle2d_math::internal::NONE;
@@ -13,19 +13,19 @@ const ROUND: Real = -1.0;
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
-pub(super) struct Watch {
+pub(super) struct AwakePair {
     /// The second frame as seen from the first, when the pair was last measured: x, y, cosine and sine.
     measured: Quad,
     /// How far the second outline moves for each radian that it turns, or [`ROUND`].
     reach: Real,
     /// How far the second outline may move from there. The motion to come counts too, beyond the pair's leeway.
-    allowance: Real,
+    recycle_distance: Real,
     pub(super) owners: [u32; 2],
     /// The pair's slot, and above that the [`Flags`].
     bits: u32,
 }
 
-persist!(Watch { measured, reach, allowance, owners, bits });
+persist!(AwakePair { measured, reach, recycle_distance, owners, bits });
 
 bitflags! {
     #[derive(Clone, Copy, Debug)]
@@ -36,10 +36,10 @@ bitflags! {
     }
 }
 
-impl Watch {
+impl AwakePair {
     pub(super) fn new(slot: u32, pair: &Pair, owners: [u32; 2]) -> Self {
         let flags = if pair.tag == NONE { Flags::empty() } else { Flags::HAS_CONTACT };
-        Self { measured: [0.0; 4], reach: 0.0, allowance: 0.0, owners, bits: slot | flags.bits() }
+        Self { measured: [0.0; 4], reach: 0.0, recycle_distance: 0.0, owners, bits: slot | flags.bits() }
     }
 
     #[inline]
@@ -71,19 +71,19 @@ impl Watch {
 
     /// Notes what measuring found, and how far the pair may shift until it is measured again.
     #[inline]
-    pub(super) fn conclude(&mut self, has_contact: bool, allowance: Real) {
+    pub(super) fn conclude(&mut self, has_contact: bool, recycle_distance: Real) {
         self.set(Flags::HAS_CONTACT, has_contact);
-        self.allowance = allowance;
+        self.recycle_distance = recycle_distance;
     }
 }
 
-/// A bit for each of up to eight watches that has used up its allowance.
+/// A bit for each of up to eight awake pairs that has used up its recycle distance.
 #[inline(always)]
-pub(super) fn expired<S: Simd>(simd: S, watches: &[Watch], frames: &[Frame]) -> u32 {
+pub(super) fn expired<S: Simd>(simd: S, awake_pairs: &[AwakePair], frames: &[Frame]) -> u32 {
     let (mut lanes, mut owners) = ([0; LANES], [[0; LANES]; 2]);
     for lane in 0..LANES {
-        lanes[lane] = lane.min(watches.len() - 1) as u32;
-        [owners[0][lane], owners[1][lane]] = watches[lanes[lane] as usize].owners;
+        lanes[lane] = lane.min(awake_pairs.len() - 1) as u32;
+        [owners[0][lane], owners[1][lane]] = awake_pairs[lanes[lane] as usize].owners;
     }
     let place = |owner: u32| {
         let position = frames[owner as usize].position;
@@ -100,11 +100,11 @@ pub(super) fn expired<S: Simd>(simd: S, watches: &[Watch], frames: &[Frame]) -> 
     let (a, b) = (gather(simd, &owners[0], place), gather(simd, &owners[1], place));
     let ([cos_a, sin_a, leeway_a, _], [cos_b, sin_b, leeway_b, _]) =
         (gather(simd, &owners[0], heading), gather(simd, &owners[1], heading));
-    let [x, y, cos, sin] = gather(simd, &lanes, |lane| watches[lane as usize].measured);
+    let [x, y, cos, sin] = gather(simd, &lanes, |lane| awake_pairs[lane as usize].measured);
     // The owners only fill the quad, so that it is one load.
-    let [reach, allowance, ..] = gather(simd, &lanes, |lane| {
-        let Watch { reach, allowance, owners, .. } = watches[lane as usize];
-        [reach, allowance, Real::from_bits(owners[0]), Real::from_bits(owners[1])]
+    let [reach, recycle_distance, ..] = gather(simd, &lanes, |lane| {
+        let AwakePair { reach, recycle_distance, owners, .. } = awake_pairs[lane as usize];
+        [reach, recycle_distance, Real::from_bits(owners[0]), Real::from_bits(owners[1])]
     });
     let (back, zero) = (WideVector { x: cos_a, y: -sin_a }, x.constant(0.0));
     let between = WideVector { x: (b[0] - a[0]) + (b[2] - a[2]), y: (b[1] - a[1]) + (b[3] - a[3]) };
@@ -115,5 +115,5 @@ pub(super) fn expired<S: Simd>(simd: S, watches: &[Watch], frames: &[Frame]) -> 
     let turning = own[2].max(-own[2]) * own[3] + other[2].max(-other[2]) * other[3];
     let ahead = (closing.dot(closing).sqrt() + turning - leeway_a.min(leeway_b)).max(zero);
     let used = shifted.dot(shifted).sqrt() + reach.max(zero) * turned.dot(turned).sqrt() + ahead;
-    allowance.le(used).bits() & ((1 << watches.len()) - 1)
+    recycle_distance.le(used).bits() & ((1 << awake_pairs.len()) - 1)
 }

@@ -5,7 +5,7 @@ use crate::Filter;
 
 /// How a shape's pieces treat others.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Conduct {
+pub struct CollisionRules {
     /// What they meet at all.
     pub filter: Filter,
     /// What is unusual about them.

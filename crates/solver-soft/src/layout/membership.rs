@@ -1,12 +1,12 @@
-//! Gives bodies their seats, one at a time.
+//! Puts bodies into groups, one at a time.
 
 use jostle2d_dynamics::Problem;
 use jostle2d_math::internal::NONE;
 
-use super::bands::{Band, band_of};
-use super::{GROUP_SEATS, Group, Layout};
+use super::strips::{Strip, strip_of};
+use super::{GROUP_CAPACITY, Group, Layout};
 
-/// A group takes new islands up to this many bodies. The rest of its seats are for those that run into them.
+/// A group takes new islands up to this many bodies. The rest of its room is for those that run into them.
 const OPEN_BELOW: usize = 512;
 
 impl Group {
@@ -19,13 +19,13 @@ impl Group {
     }
 
     fn has_room(&self) -> bool {
-        self.population() < GROUP_SEATS - 1
+        self.population() < GROUP_CAPACITY - 1
     }
 }
 
 impl Layout {
     /// Keeps each waking island together, as far as it fits.
-    pub(super) fn seat_newcomers(&mut self, problem: &Problem<'_>) {
+    pub(super) fn add_newcomers(&mut self, problem: &Problem<'_>) {
         let (mut last_island, mut group) = (NONE, 0);
         for &body in problem.bodies.added {
             let island = problem.island(body);
@@ -35,32 +35,32 @@ impl Layout {
                     group += 1;
                 }
             }
-            self.seat(body, group);
+            self.join_group(body, group);
         }
     }
 
-    pub(super) fn seat(&mut self, body: u32, index: usize) {
+    pub(super) fn join_group(&mut self, body: u32, index: usize) {
         if index == self.groups.len() {
             self.groups.push(&Group::default());
-            if band_of(index) == self.bands.len() {
-                self.bands.push(&Band::default());
+            if strip_of(index) == self.strips.len() {
+                self.strips.push(&Strip::default());
             }
         }
         let group = &mut self.groups[index];
-        let seat = group.vacancies.pop().map_or(group.members.len().max(1), usize::from);
-        group.members.resize(group.members.len().max(seat + 1), NONE);
-        group.members[seat] = body;
-        self.seats[body as usize].number = (index * GROUP_SEATS + seat) as u32;
+        let id = group.vacancies.pop().map_or(group.members.len().max(1), usize::from);
+        group.members.resize(group.members.len().max(id + 1), NONE);
+        group.members[id] = body;
+        self.solver_bodies[body as usize].global_id = (index * GROUP_CAPACITY + id) as u32;
     }
 
-    pub(super) fn unseat(&mut self, body: u32) {
-        let number = std::mem::replace(&mut self.seats[body as usize].number, NONE);
-        if number == NONE {
+    pub(super) fn leave_group(&mut self, body: u32) {
+        let global_id = std::mem::replace(&mut self.solver_bodies[body as usize].global_id, NONE);
+        if global_id == NONE {
             return;
         }
-        let (group, seat) = (&mut self.groups[number as usize / GROUP_SEATS], number as usize % GROUP_SEATS);
-        group.members[seat] = NONE;
-        group.vacancies.push(seat as u16);
+        let (group, id) = (&mut self.groups[global_id as usize / GROUP_CAPACITY], global_id as usize % GROUP_CAPACITY);
+        group.members[id] = NONE;
+        group.vacancies.push(id as u16);
         if group.is_empty() {
             group.members.clear();
             group.vacancies.clear();
@@ -71,14 +71,14 @@ impl Layout {
     #[inline]
     pub(super) fn bring_together(&mut self, [a, b]: [u32; 2]) {
         for (guest, host) in [(b, a), (a, b)] {
-            let (seat, host_seat) = (&self.seats[guest as usize], &self.seats[host as usize]);
-            if let (Some(from), Some(to)) = (seat.group(), host_seat.group())
+            let (own, hosts) = (&self.solver_bodies[guest as usize], &self.solver_bodies[host as usize]);
+            if let (Some(from), Some(to)) = (own.group(), hosts.group())
                 && from != to
-                && seat.constraints == 0
+                && own.constraints == 0
                 && self.groups[to].has_room()
             {
-                self.unseat(guest);
-                self.seat(guest, to);
+                self.leave_group(guest);
+                self.join_group(guest, to);
             }
         }
     }

@@ -57,22 +57,22 @@ pub(crate) fn scattered_directions<S: Simd>(simd: S) -> WideVector<S> {
 
 /// Eight points in registers.
 #[derive(Clone, Copy)]
-pub(crate) struct Motes<S: Simd> {
+pub(crate) struct WidePoints<S: Simd> {
     pub(crate) position: WideVector<S>,
     pub(crate) velocity: WideVector<S>,
 }
 
-impl<S: Simd> Motes<S> {
+impl<S: Simd> WidePoints<S> {
     #[inline(always)]
-    pub(crate) fn gather(simd: S, from: &[Quad], seats: &Indices) -> Self {
-        let [x, y, speed_x, speed_y] = gather(simd, seats, |seat| from[seat as usize]);
+    pub(crate) fn gather(simd: S, from: &[Quad], points: &Indices) -> Self {
+        let [x, y, speed_x, speed_y] = gather(simd, points, |id| from[id as usize]);
         Self { position: WideVector { x, y }, velocity: WideVector { x: speed_x, y: speed_y } }
     }
 
-    /// Lanes may share a seat only if nothing moves it, so the order of the writes does not matter.
+    /// Lanes may share an id only if nothing moves it, so the order of the writes does not matter.
     #[inline(always)]
-    pub(crate) fn scatter(self, simd: S, to: &mut [Quad], seats: &Indices) {
+    pub(crate) fn scatter(self, simd: S, to: &mut [Quad], points: &Indices) {
         let fields = [self.position.x, self.position.y, self.velocity.x, self.velocity.y];
-        scatter(simd, seats, fields, |seat, quad| to[seat as usize] = quad);
+        scatter(simd, points, fields, |id, quad| to[id as usize] = quad);
     }
 }
