@@ -1,9 +1,10 @@
 //! The broad and narrow phase together, through the collision-only world.
 
 use criterion::{BatchSize, Criterion, Throughput};
+use jostle2d_base::ShapeId;
 use jostle2d_collision::CollisionWorld;
 use jostle2d_geometry::Geometry;
-use jostle2d_math::{Pose, Real, ShapeId, Vector};
+use jostle2d_math::{Pose, Real, Vector};
 
 use crate::inputs::scattered_poses;
 

@@ -11,7 +11,8 @@ type Layer = (&'static str, &'static [&'static str]);
 
 /// Every member of the workspace, lowest first, without the prefix `jostle2d-`.
 const LAYERS: &[Layer] = &[
-    ("math", &[]),
+    ("base", &[]),
+    ("math", &["base"]),
     ("parallel", &["math"]),
     ("geometry", &["math"]),
     ("collision", &["geometry", "parallel"]),

@@ -1,4 +1,4 @@
-use jostle2d_math::persist;
+use jostle2d_base::persist;
 
 /// Says which shapes may collide: two do when each one's group has a bit in the other's mask.
 ///

@@ -15,7 +15,7 @@
 //! world.set_pose(player, Pose::new([0.9, 0.0], 0.0))?;
 //! let (a, b, patch) = world.contacts().next().unwrap();
 //! assert_eq!((a, b, patch.normal().x), (wall, player, 1.0));
-//! # Ok::<(), jostle2d_math::Error>(())
+//! # Ok::<(), jostle2d_base::Error>(())
 //! ```
 //!
 //! The work follows what moves. Each convex piece has a padded box in a tree, and looks for new neighbours only when

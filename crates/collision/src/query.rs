@@ -1,7 +1,7 @@
+use jostle2d_base::{BodyId, NONE, Result, ShapeId, finite_vector, non_negative, require};
 use jostle2d_geometry::internal::{Course, Piece, pieces};
 use jostle2d_geometry::{Geometry, Ray, Spot};
-use jostle2d_math::internal::{NONE, finite_pose, finite_vector, non_negative, require};
-use jostle2d_math::{Aabb, BodyId, Pose, Real, Result, ShapeId, Vector};
+use jostle2d_math::{Aabb, Pose, Real, Vector};
 
 use crate::Filter;
 use crate::space::{Found, Sieve, Space};
@@ -244,7 +244,7 @@ fn order(a: &(u32, Spot), b: &(u32, Spot)) -> std::cmp::Ordering {
 }
 
 fn check_probe(geometry: &Geometry, pose: Pose) -> Result<()> {
-    finite_pose(pose).and(require(!geometry.is_terrain(), "the shape of a query", "must not be terrain"))
+    pose.checked().and(require(!geometry.is_terrain(), "the shape of a query", "must not be terrain"))
 }
 
 fn cast(geometry: &Geometry, pose: Pose, translation: Vector) -> Result<impl Search> {

@@ -1,5 +1,6 @@
 use bitflags::bitflags;
-use jostle2d_math::{Vector, persist_flags};
+use jostle2d_base::persist_flags;
+use jostle2d_math::Vector;
 
 use crate::Filter;
 

@@ -1,5 +1,4 @@
-use jostle2d_math::Real;
-use jostle2d_math::internal::min;
+use jostle2d_math::{Real, min};
 
 /// A small piece touches within this share of its inner radius.
 const TOUCH_SHARE: Real = 0.02;

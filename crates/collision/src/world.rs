@@ -1,7 +1,7 @@
+use jostle2d_base::{Arena, BitSet, Error, Key, NONE, Pool, Result, ShapeId, sane_units};
 use jostle2d_geometry::internal::{Manifold, interior, patch, pieces};
 use jostle2d_geometry::{ContactPatch, Form, Geometry};
-use jostle2d_math::internal::{Arena, BitSet, Key, NONE, Pool, finite_pose, sane_units};
-use jostle2d_math::{Error, Pose, Real, Result, ShapeId, Vector};
+use jostle2d_math::{Pose, Real, Vector};
 use jostle2d_parallel::Executor;
 
 use crate::query::{Queried, query};
@@ -53,7 +53,7 @@ impl CollisionWorld {
     }
 
     fn insert(&mut self, geometry: &Geometry, pose: Pose, mobility: Mobility) -> Result<ShapeId> {
-        let id = self.shapes.insert((finite_pose(pose)?, geometry.clone()));
+        let id = self.shapes.insert((pose.checked()?, geometry.clone()));
         let slot = id.slot();
         self.space.add_owner(slot, mobility, pose.position.into(), pose.rotation);
         self.space.set_awake(slot, mobility != Mobility::Fixed);
@@ -79,7 +79,7 @@ impl CollisionWorld {
     /// Moves a shape.
     pub fn set_pose(&mut self, id: ShapeId, pose: Pose) -> Result<()> {
         let slot = self.find(id)?;
-        self.shapes[slot].0 = finite_pose(pose)?;
+        self.shapes[slot].0 = pose.checked()?;
         self.space.place(slot, pose.position.into(), pose.rotation);
         Ok(())
     }

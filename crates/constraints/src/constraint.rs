@@ -1,7 +1,8 @@
 use std::fmt::Debug;
 
+use jostle2d_base::Result;
 use jostle2d_dynamics::{Equation, Measure, Persist, RigidBody};
-use jostle2d_math::{Position, Real, Result, Vector};
+use jostle2d_math::{Position, Real, Vector};
 
 /// Something that ties two bodies together.
 pub trait Constraint: Clone + Debug + Persist + Send + Sync + 'static {

@@ -1,5 +1,6 @@
+use jostle2d_base::Result;
 use jostle2d_dynamics::{Equation, Goal, Measure, persist};
-use jostle2d_math::{Real, Result};
+use jostle2d_math::Real;
 
 use crate::{Constraint, Ends};
 

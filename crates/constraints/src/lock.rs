@@ -1,5 +1,6 @@
+use jostle2d_base::Result;
 use jostle2d_dynamics::{Equation, Goal, Measure, persist};
-use jostle2d_math::{Result, Vector};
+use jostle2d_math::Vector;
 
 use crate::anchors::Anchors;
 use crate::{Constraint, Ends};

@@ -1,6 +1,6 @@
+use jostle2d_base::{finite, non_negative};
 use jostle2d_dynamics::{Equation, Goal, Measure, persist};
 use jostle2d_math::Real;
-use jostle2d_math::internal::{finite, non_negative};
 
 use crate::Ends;
 
@@ -34,7 +34,7 @@ impl Motor {
         Self { speed: max_speed, max_force, target: Some(target) }
     }
 
-    pub(crate) fn check(motor: Option<Self>) -> jostle2d_math::Result<()> {
+    pub(crate) fn check(motor: Option<Self>) -> jostle2d_base::Result<()> {
         match motor {
             Some(Self { speed, target: Some(target), .. }) => {
                 non_negative("max speed", speed).and(finite("target", target))

@@ -1,6 +1,6 @@
+use jostle2d_base::{Result, finite_vector, require};
 use jostle2d_dynamics::{Measure, persist};
-use jostle2d_math::internal::{finite_vector, length, require};
-use jostle2d_math::{Real, Result, Vector, perp};
+use jostle2d_math::{Real, Vector, length, perp};
 
 use crate::Ends;
 use crate::anchors::Anchors;

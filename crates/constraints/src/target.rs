@@ -1,5 +1,6 @@
+use jostle2d_base::Result;
 use jostle2d_dynamics::{Equation, Goal, Measure, Softness, persist};
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_math::{Real, Vector};
 
 use crate::anchors::Anchors;
 use crate::{Constraint, Ends};
@@ -56,7 +57,7 @@ impl Constraint for Target {
 
     fn attach(&mut self, ends: &Ends<'_>) -> Result<()> {
         self.anchors.attach(ends);
-        jostle2d_math::internal::finite_vector("target", self.target).map(drop)
+        jostle2d_base::finite_vector("target", self.target).map(drop)
     }
 
     fn equations(&self, ends: &Ends<'_>) -> impl IntoIterator<Item = Equation> {

@@ -1,5 +1,6 @@
+use jostle2d_base::Result;
 use jostle2d_dynamics::{Equation, Goal, Measure, Softness, persist};
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_math::{Real, Vector};
 
 use crate::motor::motor_and_limits;
 use crate::rail::Rail;

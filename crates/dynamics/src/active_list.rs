@@ -1,5 +1,4 @@
-use jostle2d_math::internal::{BitSet, Tracked, append, make_room, require};
-use jostle2d_math::{Result, persist, state};
+use jostle2d_base::{BitSet, Result, Tracked, append, make_room, persist, require, state};
 
 use crate::Slots;
 

@@ -1,5 +1,6 @@
 use bitflags::bitflags;
-use jostle2d_math::{Pose, Position, Real, Rotation, Vector, perp, persist, persist_flags, persist_variants};
+use jostle2d_base::{persist, persist_flags, persist_variants};
+use jostle2d_math::{Pose, Position, Real, Rotation, Vector, perp};
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -86,8 +87,8 @@ impl RigidBody {
     }
 
     /// A dynamic body at rest. An infinite `inertia` keeps it from turning.
-    pub fn dynamic(center: impl Into<Vector>, mass: Real, inertia: Real) -> jostle2d_math::Result<Self> {
-        use jostle2d_math::internal::{finite_vector, positive};
+    pub fn dynamic(center: impl Into<Vector>, mass: Real, inertia: Real) -> jostle2d_base::Result<Self> {
+        use jostle2d_base::{finite_vector, positive};
         let inverse_mass = Vector::repeat(1.0 / positive("mass", mass)?);
         let inverse_inertia = if inertia == Real::INFINITY { 0.0 } else { 1.0 / positive("inertia", inertia)? };
         let placed = Self::fixed(finite_vector("position", center)?);

@@ -1,5 +1,5 @@
-use jostle2d_math::internal::{is_finite, length};
-use jostle2d_math::{Real, Vector, perp, persist};
+use jostle2d_base::{is_finite, persist};
+use jostle2d_math::{Real, Vector, length, perp};
 
 use crate::{RigidBody, Row, Softness};
 
@@ -104,6 +104,29 @@ impl Contact {
             ContactPoint { normal, arms: [between + arm_b - normal * gap + perp(normal) * self.lead, arm_b], gap }
         })
     }
+
+    /// Whether a contact that was read from a file is one that a solver may be given, with so many kinds of softness.
+    /// Its bodies are the caller's to check.
+    pub fn is_sound(&self, softnesses: usize) -> bool {
+        let Contact {
+            normal,
+            radii,
+            friction,
+            softness,
+            count,
+            bodies: _,
+            anchor: _,
+            points: _,
+            lead: _,
+            slip_target: _,
+            radial: _,
+        } = *self;
+        is_finite(self)
+            && length(normal) < 1.01
+            && [radii[0], radii[1], friction].iter().all(|&number| number >= 0.0)
+            && usize::from(softness) < softnesses
+            && (1..=2).contains(&count)
+    }
 }
 
 impl ContactPoint {
@@ -118,27 +141,4 @@ impl ContactPoint {
     pub fn friction_row(&self) -> Row {
         Row::along(perp(self.normal), self.arms, 0.0)
     }
-}
-
-/// Whether a contact that was read from a file is one that a solver may be given, with so many kinds of softness.
-/// Its bodies are the caller's to check.
-pub fn is_sound(contact: &Contact, softnesses: usize) -> bool {
-    let Contact {
-        normal,
-        radii,
-        friction,
-        softness,
-        count,
-        bodies: _,
-        anchor: _,
-        points: _,
-        lead: _,
-        slip_target: _,
-        radial: _,
-    } = *contact;
-    is_finite(contact)
-        && length(normal) < 1.01
-        && [radii[0], radii[1], friction].iter().all(|&number| number >= 0.0)
-        && usize::from(softness) < softnesses
-        && (1..=2).contains(&count)
 }

@@ -1,5 +1,5 @@
-use jostle2d_math::internal::{DAMAGED, finite, finite_vector, is_finite, require};
-use jostle2d_math::{Persist, Real, Result, Vector, copied};
+use jostle2d_base::{DAMAGED, Persist, Result, copied, finite, finite_vector, is_finite, require};
+use jostle2d_math::{Real, Vector};
 use smallvec::SmallVec;
 
 use crate::{Measure, Softness};
@@ -151,47 +151,47 @@ impl Joint {
     pub fn set_start_forces(&mut self, force: impl Fn(usize) -> Vector) {
         self.equations.iter_mut().enumerate().for_each(|(index, equation)| equation.start_force = force(index));
     }
-}
 
-/// Sets how the goal of one of a joint's equations moves.
-pub fn move_goal(joint: &mut Joint, index: usize, lag: [Real; 2], speed: [Real; 2]) {
-    if let Some(equation) = joint.equations.get_mut(index) {
-        (equation.goal_lag, equation.goal_speed) = (lag, speed);
+    /// Sets how the goal of one of a joint's equations moves.
+    pub fn move_goal(&mut self, index: usize, lag: [Real; 2], speed: [Real; 2]) {
+        if let Some(equation) = self.equations.get_mut(index) {
+            (equation.goal_lag, equation.goal_speed) = (lag, speed);
+        }
     }
-}
 
-/// Appends the numbers of a joint's equations, for the cache of a saved world.
-pub fn save_equations(joint: &Joint, bytes: &mut Vec<u8>) {
-    joint.equations.len().save(bytes);
-    for &Equation { name: _, measure, goal, goal_lag, goal_speed, softness, force_bounds, enabled, start_force } in
-        &joint.equations
-    {
-        let goal = match goal {
-            Goal::Hold(target) => (0u8, [target; 2]),
-            Goal::Range(lower, upper) => (1, [lower, upper]),
-            Goal::Speed(speed) => (2, [speed; 2]),
-            Goal::Spring(rest) => (3, [rest; 2]),
-        };
-        ((measure, goal, softness), (force_bounds, enabled, start_force), [goal_lag, goal_speed]).save(bytes);
+    /// Appends the numbers of a joint's equations, for the cache of a saved world.
+    pub fn save_equations(&self, bytes: &mut Vec<u8>) {
+        self.equations.len().save(bytes);
+        for &Equation { name: _, measure, goal, goal_lag, goal_speed, softness, force_bounds, enabled, start_force } in
+            &self.equations
+        {
+            let goal = match goal {
+                Goal::Hold(target) => (0u8, [target; 2]),
+                Goal::Range(lower, upper) => (1, [lower, upper]),
+                Goal::Speed(speed) => (2, [speed; 2]),
+                Goal::Spring(rest) => (3, [rest; 2]),
+            };
+            ((measure, goal, softness), (force_bounds, enabled, start_force), [goal_lag, goal_speed]).save(bytes);
+        }
     }
-}
 
-/// Gives a joint the numbers that [`save_equations`] wrote. Names cannot be saved, so it must have those already.
-pub fn load_equations(joint: &mut Joint, bytes: &mut &[u8]) -> Result<()> {
-    if usize::load(bytes)? != joint.equations.len() {
-        return Err(DAMAGED);
+    /// Gives a joint the numbers that [`Joint::save_equations`] wrote. Names cannot be saved, so it must have those already.
+    pub fn load_equations(&mut self, bytes: &mut &[u8]) -> Result<()> {
+        if usize::load(bytes)? != self.equations.len() {
+            return Err(DAMAGED);
+        }
+        for equation in &mut self.equations {
+            let (measure, (kind, [first, second]), softness) = <(_, (u8, _), _)>::load(bytes)?;
+            let (force_bounds, enabled, start_force) = Persist::load(bytes)?;
+            let [goal_lag, goal_speed] = Persist::load(bytes)?;
+            let goals = [Goal::Hold(first), Goal::Range(first, second), Goal::Speed(first), Goal::Spring(first)];
+            let goal = *goals.get(usize::from(kind)).ok_or(DAMAGED)?;
+            let name = equation.name;
+            *equation =
+                Equation { name, measure, goal, goal_lag, goal_speed, softness, force_bounds, enabled, start_force };
+            equation.check()?;
+            require(is_finite(&start_force), "a joint's force", "must be finite")?;
+        }
+        Ok(())
     }
-    for equation in &mut joint.equations {
-        let (measure, (kind, [first, second]), softness) = <(_, (u8, _), _)>::load(bytes)?;
-        let (force_bounds, enabled, start_force) = Persist::load(bytes)?;
-        let [goal_lag, goal_speed] = Persist::load(bytes)?;
-        let goals = [Goal::Hold(first), Goal::Range(first, second), Goal::Speed(first), Goal::Spring(first)];
-        let goal = *goals.get(usize::from(kind)).ok_or(DAMAGED)?;
-        let name = equation.name;
-        *equation =
-            Equation { name, measure, goal, goal_lag, goal_speed, softness, force_bounds, enabled, start_force };
-        equation.check()?;
-        require(is_finite(&start_force), "a joint's force", "must be finite")?;
-    }
-    Ok(())
 }

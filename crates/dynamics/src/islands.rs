@@ -6,8 +6,7 @@
 
 mod check;
 
-use jostle2d_math::internal::{NONE, Tracked, append};
-use jostle2d_math::{persist, state};
+use jostle2d_base::{NONE, Tracked, append, persist, state};
 
 /// The islands of awake and of sleeping bodies.
 #[derive(Debug, Default)]

@@ -1,7 +1,7 @@
 //! Eight bodies or contacts at a time, for the kernels of solvers and of the world.
 
 use jostle2d_math::Real;
-use jostle2d_parallel::internal::{IN_ORDER, LANES, Simd, Wide, WideVector, gather};
+use jostle2d_parallel::lanes::{IN_ORDER, LANES, Simd, Wide, WideVector, gather};
 
 use crate::{Contact, Problem, RigidBody};
 

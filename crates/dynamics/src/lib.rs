@@ -12,9 +12,9 @@ mod active_list;
 mod body;
 mod contact;
 mod equation;
-mod impact;
+pub mod impact;
 mod islands;
-mod lanes;
+pub mod lanes;
 mod material;
 mod measure;
 mod partner;
@@ -22,27 +22,15 @@ mod problem;
 mod softness;
 mod solver;
 
+pub use active_list::ActiveList;
 pub use body::{BodyType, Locks, Motion, RigidBody};
 pub use contact::{Contact, ContactForces, ContactPoint, ContactSoftness};
 pub use equation::{Equation, Goal, Joint};
-pub use jostle2d_math::{Persist, persist};
+pub use islands::Islands;
+pub use jostle2d_base::{Persist, persist};
 pub use material::ContactMaterial;
 pub use measure::{Measure, Row};
 pub use partner::{Link, Overload, Partner};
 pub use problem::{Problem, Slots};
-pub use softness::Softness;
+pub use softness::{Law, SYMPLECTIC_LIMIT, Softness};
 pub use solver::{Solver, SolverStats};
-
-/// Items for the other jostle2d crates. They may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::active_list::ActiveList;
-    pub use crate::contact::is_sound;
-    pub use crate::equation::{load_equations, move_goal, save_equations};
-    pub use crate::impact::{Blow, ImpactSolver, Touch};
-    pub use crate::islands::Islands;
-    pub use crate::lanes::{BodyLanes, ContactLanes, ContactSource, OUT_OF_REACH};
-    pub use crate::material::{Material, MaterialTable, Mixture};
-    pub use crate::problem::{last_solved, unchanged, with_islands};
-    pub use crate::softness::{Law, SYMPLECTIC_LIMIT, coefficients, law_of};
-}

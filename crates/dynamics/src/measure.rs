@@ -1,5 +1,5 @@
-use jostle2d_math::internal::{DAMAGED, finite, finite_vector, length, positive, require};
-use jostle2d_math::{Persist, Real, Result, Vector, cross, persist};
+use jostle2d_base::{DAMAGED, Persist, Result, finite, finite_vector, persist, positive, require};
+use jostle2d_math::{Real, Vector, cross, length};
 use smallvec::{SmallVec, smallvec};
 
 use crate::RigidBody;

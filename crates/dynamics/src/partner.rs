@@ -1,7 +1,7 @@
 //! How two solvers share the sub-steps of one step.
 
-use jostle2d_math::internal::DAMAGED;
-use jostle2d_math::{Persist, Real, Result};
+use jostle2d_base::{DAMAGED, Persist, Result};
+use jostle2d_math::Real;
 
 use crate::{Motion, Problem};
 

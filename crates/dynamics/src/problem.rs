@@ -1,5 +1,5 @@
-use jostle2d_math::internal::{BitSet, positive, require};
-use jostle2d_math::{Real, Result};
+use jostle2d_base::{BitSet, Result, positive, require};
+use jostle2d_math::Real;
 use jostle2d_parallel::Executor;
 
 use crate::islands::Islands;
@@ -43,6 +43,20 @@ impl<'a, T> Slots<'a, T> {
     pub fn iter(&self) -> impl Iterator<Item = (u32, &'a T)> + use<'a, T> {
         let all = self.all;
         self.active.iter().map(move |&slot| (slot, &all[slot as usize]))
+    }
+
+    /// The slots that were active in the last step.
+    pub fn last_solved(&self) -> BitSet {
+        let mut solved = self.unchanged();
+        self.changed.iter().chain(self.removed).for_each(|&slot| _ = solved.insert(slot));
+        solved
+    }
+
+    /// The slots that are active, and just as they were in the last step.
+    pub fn unchanged(&self) -> BitSet {
+        let mut same: BitSet = self.active.iter().copied().collect();
+        self.added.iter().chain(self.changed).for_each(|&slot| _ = same.remove(slot));
+        same
     }
 }
 
@@ -155,23 +169,10 @@ impl<'a> Problem<'a> {
             });
         require(is_whole, "a slot", "must exist")
     }
-}
 
-/// `problem`, with its bodies on these islands.
-pub fn with_islands<'a>(problem: Problem<'a>, islands: &'a Islands) -> Problem<'a> {
-    Problem { islands: Some(islands), ..problem }
-}
-
-/// The slots that were active in the last step.
-pub fn last_solved<T>(slots: &Slots<'_, T>) -> BitSet {
-    let mut solved = unchanged(slots);
-    slots.changed.iter().chain(slots.removed).for_each(|&slot| _ = solved.insert(slot));
-    solved
-}
-
-/// The slots that are active, and just as they were in the last step.
-pub fn unchanged<T>(slots: &Slots<'_, T>) -> BitSet {
-    let mut same: BitSet = slots.active.iter().copied().collect();
-    slots.added.iter().chain(slots.changed).for_each(|&slot| _ = same.remove(slot));
-    same
+    /// This problem, with its bodies on these islands. Without them, all are on one.
+    #[must_use]
+    pub fn with_islands(self, islands: &'a Islands) -> Self {
+        Self { islands: Some(islands), ..self }
+    }
 }

@@ -1,5 +1,5 @@
-use jostle2d_math::internal::{max, min, non_negative};
-use jostle2d_math::{Real, Result, persist, persist_variants};
+use jostle2d_base::{Result, non_negative, persist, persist_variants};
+use jostle2d_math::{Real, max, min};
 
 /// The largest (hω)², summed over a body's springs, that is integrated symplectically. Such a step is stable to 4.
 pub const SYMPLECTIC_LIMIT: Real = 1.0;
@@ -27,11 +27,6 @@ pub enum Law {
     Frequency,
     /// [`Softness::from_relaxation`].
     Relaxation,
-}
-
-/// The constructor of a softness, and the numbers that it was given.
-pub fn law_of(softness: Softness) -> (Law, [Real; 2]) {
-    (softness.law, softness.numbers)
 }
 
 persist_variants!(Law { Rigid, Physical, Frequency, Relaxation });
@@ -64,7 +59,7 @@ impl Softness {
     /// The stiffness and damping for a row of this effective `mass`, in a world that steps by `dt`. `None` if rigid.
     #[inline]
     pub fn resolve(self, mass: Real, dt: Real) -> Option<(Real, Real)> {
-        let [stiffness, stiffness_per_mass, damping, damping_per_mass] = coefficients(self, dt);
+        let [stiffness, stiffness_per_mass, damping, damping_per_mass] = self.coefficients(dt);
         (!self.is_rigid()).then_some((stiffness + stiffness_per_mass * mass, damping + damping_per_mass * mass))
     }
 
@@ -90,20 +85,27 @@ impl Softness {
         };
         non_negative(names[0], self.numbers[0]).and(non_negative(names[1], self.numbers[1])).map(drop)
     }
-}
 
-/// Stiffness, stiffness per unit of effective mass, damping, and damping per unit of effective mass.
-#[inline]
-pub fn coefficients(softness: Softness, dt: Real) -> [Real; 4] {
-    // Both are rigid for any purpose, and keep products with masses and steps finite.
-    const LARGEST_COEFFICIENT: Real = 1e18;
-    const LARGEST_PER_MASS: Real = 1e12;
-    let [first, second] = softness.numbers;
-    let omega = std::f32::consts::TAU * first;
-    match softness.law {
-        Law::Rigid => [0.0; 4],
-        Law::Physical => [first, 0.0, second, 0.0],
-        Law::Frequency => [0.0, min(omega * omega, LARGEST_PER_MASS), 0.0, min(2.0 * second * omega, LARGEST_PER_MASS)],
-        Law::Relaxation => [first, 0.0, min(first * second * dt, LARGEST_COEFFICIENT), 0.0],
+    /// The constructor of a softness, and the numbers that it was given.
+    pub fn law(self) -> (Law, [Real; 2]) {
+        (self.law, self.numbers)
+    }
+
+    /// Stiffness, stiffness per unit of effective mass, damping, and damping per unit of effective mass.
+    #[inline]
+    pub fn coefficients(self, dt: Real) -> [Real; 4] {
+        // Both are rigid for any purpose, and keep products with masses and steps finite.
+        const LARGEST_COEFFICIENT: Real = 1e18;
+        const LARGEST_PER_MASS: Real = 1e12;
+        let [first, second] = self.numbers;
+        let omega = std::f32::consts::TAU * first;
+        match self.law {
+            Law::Rigid => [0.0; 4],
+            Law::Physical => [first, 0.0, second, 0.0],
+            Law::Frequency => {
+                [0.0, min(omega * omega, LARGEST_PER_MASS), 0.0, min(2.0 * second * omega, LARGEST_PER_MASS)]
+            }
+            Law::Relaxation => [first, 0.0, min(first * second * dt, LARGEST_COEFFICIENT), 0.0],
+        }
     }
 }

@@ -1,6 +1,7 @@
 use std::fmt::Debug;
 
-use jostle2d_math::{Result, Vector, persist};
+use jostle2d_base::{Result, persist};
+use jostle2d_math::Vector;
 
 use crate::{ContactForces, Motion, Partner, Persist, Problem};
 

@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
+use jostle2d_base::{BodyId, ConstraintId, Result, finite_vector, non_negative};
 use jostle2d_constraints::Target;
-use jostle2d_math::internal::{finite_vector, non_negative};
-use jostle2d_math::{BodyId, ConstraintId, Real, Result, Vector};
+use jostle2d_math::{Real, Vector};
 use jostle2d_world::{BodyRef, Connect, ShapeRef, World};
 
 use crate::support::{find_body, is_dynamic, limit, nominal_gravity};
@@ -24,7 +24,7 @@ const REACH: Real = 0.05;
 /// assert_eq!(mouse.grab(&mut world, [0.1, 0.2])?, Some(ball));
 /// mouse.move_to(&mut world, [3.0, 2.0])?;
 /// mouse.release(&mut world);
-/// # Ok::<(), jostle2d_math::Error>(())
+/// # Ok::<(), jostle2d_base::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct DragTool {

@@ -1,7 +1,7 @@
+use jostle2d_base::{Result, non_negative};
 use jostle2d_constraints::{Constraint, Ends};
 use jostle2d_dynamics::{Equation, Goal, Measure, persist};
-use jostle2d_math::internal::non_negative;
-use jostle2d_math::{Real, Result};
+use jostle2d_math::Real;
 
 /// Dry friction with the floor of a game that is seen from above. Join it to the world, or to a raft as body A.
 ///
@@ -18,7 +18,7 @@ use jostle2d_math::{Real, Result};
 /// # let mut world = World::builder(jostle2d_solver_soft::Soft::default()).gravity([0.0, 0.0]).build()?;
 /// let puck = world.add_body(Body::dynamic().velocity([4.0, 0.0]).shape(Shape::circle(0.1)))?;
 /// world.add_constraint(GroundFriction::new(0.2 * 9.82).to_world(puck))?;
-/// # Ok::<(), jostle2d_math::Error>(())
+/// # Ok::<(), jostle2d_base::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

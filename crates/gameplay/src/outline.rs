@@ -3,8 +3,7 @@
 use std::f32::consts::TAU;
 
 use jostle2d_geometry::{Form, Geometry};
-use jostle2d_math::internal::max;
-use jostle2d_math::{Pose, Real, Rotation, Vector, cross, perp};
+use jostle2d_math::{Pose, Real, Rotation, Vector, cross, max, perp};
 
 use crate::support::angle_between;
 

@@ -1,8 +1,8 @@
 //! Small things that several tools need.
 
+use jostle2d_base::{BodyId, Error, Result, finite_vector, require};
 use jostle2d_dynamics::{BodyType, Locks, Measure};
-use jostle2d_math::internal::{finite_vector, max, require};
-use jostle2d_math::{Aabb, BodyId, Error, Real, Result, Vector};
+use jostle2d_math::{Aabb, Real, Vector, max};
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
 /// In m/s². Default forces are stated as weights, at least on Earth, so that they mean something in a world without gravity.

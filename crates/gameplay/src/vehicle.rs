@@ -1,9 +1,9 @@
 //! A vehicle that is seen from above. As in p2, each tire is a constraint between the chassis and the ground.
 
+use jostle2d_base::{BodyId, ConstraintId, Error, Result, finite, finite_vector, non_negative, positive, require};
 use jostle2d_constraints::{Constraint, Ends};
 use jostle2d_dynamics::{Equation, Goal, Measure, Row, persist};
-use jostle2d_math::internal::{finite, finite_vector, min, non_negative, positive, require};
-use jostle2d_math::{Aabb, BodyId, ConstraintId, Error, Pose, Real, Result, Rotation, Vector, perp};
+use jostle2d_math::{Aabb, Pose, Real, Rotation, Vector, min, perp};
 use jostle2d_world::{Connect, World};
 
 use crate::support::{angle_between, find_body, is_dynamic, nominal_gravity, unit};
@@ -102,7 +102,7 @@ impl Constraint for Tire {
 /// let car = Vehicle::new(&mut world, chassis, [1.0, 0.0])?;
 /// car.set_engine_force(&mut world, 4000.0)?;
 /// car.set_steering(&mut world, 0.3)?;
-/// # Ok::<(), jostle2d_math::Error>(())
+/// # Ok::<(), jostle2d_base::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vehicle {

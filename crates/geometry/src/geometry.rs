@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use jostle2d_math::internal::{finite_vector, non_negative, positive, require};
-use jostle2d_math::{Aabb, Pose, Real, Result, Rotation, Vector};
+use jostle2d_base::{Result, finite_vector, non_negative, positive, require};
+use jostle2d_math::{Aabb, Pose, Real, Rotation, Vector};
 
 use crate::outline;
 use crate::piece::pieces;

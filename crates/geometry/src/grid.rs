@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use jostle2d_math::internal::{finite, positive, require};
-use jostle2d_math::{Aabb, Persist, Pose, Real, Result, Vector};
+use jostle2d_base::{Persist, Result, finite, positive, require};
+use jostle2d_math::{Aabb, Pose, Real, Vector};
 
 use crate::piece::{Piece, Role};
 use crate::{Form, Geometry};

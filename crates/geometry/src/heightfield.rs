@@ -1,7 +1,7 @@
 //! Ground given by evenly spaced heights.
 
-use jostle2d_math::internal::{finite, max, min, positive, require};
-use jostle2d_math::{Pose, Real, Result, Vector};
+use jostle2d_base::{Result, finite, positive, require};
+use jostle2d_math::{Pose, Real, Vector, max, min};
 
 use crate::piece::{Behind, Piece, links};
 use crate::{Form, Geometry};

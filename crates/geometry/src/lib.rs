@@ -10,7 +10,7 @@
 //! let patches = ground.contacts(Pose::IDENTITY, &wheel, Pose::new([3.0, 0.4], 0.0), 0.0)?;
 //! assert!((patches[0].points()[0].gap + 0.1).abs() < 1e-6);
 //! assert_eq!(wheel.mass_properties(4.0)?.mass, std::f32::consts::PI);
-//! # Ok::<(), jostle2d_math::Error>(())
+//! # Ok::<(), jostle2d_base::Error>(())
 //! ```
 //!
 //! Inside, every geometry is cut into convex pieces. parry2d finds their nearest points and their contacts with

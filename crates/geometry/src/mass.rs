@@ -1,7 +1,7 @@
 //! Mass in closed form. parry2d's inertia is approximate for capsules and rounded shapes.
 
-use jostle2d_math::internal::{non_negative, require};
-use jostle2d_math::{Pose, Real, Result, Vector, persist};
+use jostle2d_base::{Result, non_negative, persist, require};
+use jostle2d_math::{Pose, Real, Vector};
 
 use crate::{Form, Geometry};
 

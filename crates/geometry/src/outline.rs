@@ -1,8 +1,8 @@
 //! Tidies and checks lists of vertices. parry2d's own check drops every corner that turns less than 1.5°, and
 //! looks at neither winding nor convexity.
 
-use jostle2d_math::internal::require;
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_base::{Result, require};
+use jostle2d_math::{Real, Vector};
 
 /// As a share of the largest coordinate: a point this near a line is on it, as far as `f32` can tell.
 const ROUNDING: f64 = 2.0 * Real::EPSILON as f64;

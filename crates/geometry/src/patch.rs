@@ -1,7 +1,7 @@
 //! Contacts in world coordinates, for users.
 
-use jostle2d_math::internal::{finite_pose, non_negative};
-use jostle2d_math::{Pose, Real, Result, Vector};
+use jostle2d_base::{Result, non_negative};
+use jostle2d_math::{Pose, Real, Vector};
 use smallvec::SmallVec;
 
 use crate::Geometry;
@@ -54,7 +54,7 @@ impl Geometry {
     /// Two planes have none.
     /// Sharp corners count only once they face each other's edges.
     pub fn contacts(&self, pose: Pose, other: &Self, other_pose: Pose, margin: Real) -> Result<Vec<ContactPatch>> {
-        finite_pose(pose).and(finite_pose(other_pose))?;
+        pose.checked().and(other_pose.checked())?;
         let margins = Margins { contact: non_negative("margin", margin)?, second_point: margin, graze: 0.0 };
         let position = pose.rotation.inverse() * (other_pose.position - pose.position);
         let relative = Pose { position, rotation: pose.rotation.inverse() * other_pose.rotation };

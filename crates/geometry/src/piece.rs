@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Aabb, Persist, Pose, Real, Vector, perp};
+use jostle2d_base::Persist;
+use jostle2d_math::{Aabb, Pose, Real, Vector, max, min, perp};
 use smallvec::SmallVec;
 
 use crate::outline::direction;
@@ -144,7 +144,7 @@ impl Persist for Piece {
         (from_parry(*center), [*radius, *inner_radius, *reach], *role).save(bytes);
     }
 
-    fn load(bytes: &mut &[u8]) -> jostle2d_math::Result<Self> {
+    fn load(bytes: &mut &[u8]) -> jostle2d_base::Result<Self> {
         let (core, (center, [radius, inner_radius, reach], role)) = Persist::load(bytes)?;
         Ok(Self { core, radius, center: to_parry(center), inner_radius, reach, role })
     }

@@ -1,7 +1,7 @@
 //! Pieces as bytes, for the caches of a saved world.
 
-use jostle2d_math::internal::DAMAGED;
-use jostle2d_math::{Persist, Result, Vector, persist_variants};
+use jostle2d_base::{DAMAGED, Persist, Result, persist_variants};
+use jostle2d_math::Vector;
 
 use crate::parry::{Vec2, from_parry, to_parry};
 use crate::piece::{Behind, Core, Role};

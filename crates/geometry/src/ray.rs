@@ -1,5 +1,5 @@
-use jostle2d_math::internal::{finite_vector, require};
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_base::{Result, finite_vector, require};
+use jostle2d_math::{Real, Vector};
 
 /// As far as any two accepted positions are apart.
 const ENDLESS: Real = 4e18;

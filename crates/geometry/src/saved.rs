@@ -1,7 +1,7 @@
 //! Geometries as bytes. This layout is part of the format of saved worlds, and must not change.
 
-use jostle2d_math::internal::{DAMAGED, non_negative, require};
-use jostle2d_math::{Persist, Real, Result, Vector};
+use jostle2d_base::{DAMAGED, Persist, Result, non_negative, require};
+use jostle2d_math::{Real, Vector};
 
 use crate::geometry::checked;
 use crate::{Form, Geometry, outline};

@@ -1,7 +1,7 @@
 //! Stretching and mirroring.
 
-use jostle2d_math::internal::{finite_vector, require};
-use jostle2d_math::{Result, Vector};
+use jostle2d_base::{Result, finite_vector, require};
+use jostle2d_math::Vector;
 
 use crate::geometry::checked;
 use crate::{Form, Geometry, polygon};

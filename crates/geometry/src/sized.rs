@@ -1,7 +1,7 @@
 //! Convex outlines that are given by their sizes: trapezoids, and corners rounded from within.
 
-use jostle2d_math::internal::{non_negative, positive, require};
-use jostle2d_math::{Error, Real, Result, Vector, perp};
+use jostle2d_base::{Error, Result, non_negative, positive, require};
+use jostle2d_math::{Real, Vector, perp};
 
 use crate::outline::direction;
 use crate::{Form, Geometry};

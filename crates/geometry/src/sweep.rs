@@ -11,8 +11,7 @@
 //! parry2d's sweep would not do: it turns by normalised interpolation, which is good to about 45°, takes edges under 8 mm
 //! for touching, and says nothing of pieces that touch from the start.
 
-use jostle2d_math::internal::{length, max, min};
-use jostle2d_math::{Pose, Real, Rotation, Vector, cross};
+use jostle2d_math::{Pose, Real, Rotation, Vector, cross, length, max, min};
 
 use crate::axis::Axis;
 use crate::parry::from_parry;

@@ -25,6 +25,8 @@
 //! | `glam033`, `mint` | conversions between [`Vector`] and the vectors of glam 0.33 or of mint |
 //! | `web-time` | [`World::timings`] in a browser |
 
+pub use jostle2d_base as base;
+pub use jostle2d_base::{Error, Result};
 pub use jostle2d_collision as collision;
 pub use jostle2d_collision::{Hit, Query};
 pub use jostle2d_constraints as constraints;
@@ -33,7 +35,6 @@ pub use jostle2d_dynamics as dynamics;
 pub use jostle2d_gameplay as gameplay;
 pub use jostle2d_geometry as geometry;
 pub use jostle2d_math as math;
-pub use jostle2d_math::{Error, Result};
 pub use jostle2d_parallel::SimdLevel;
 #[cfg(feature = "particles")]
 pub use jostle2d_particles as particles;
@@ -54,13 +55,14 @@ pub mod solvers {
 
 /// What most programs need.
 pub mod prelude {
+    pub use jostle2d_base::{BodyId, ConstraintId, ParticlesId, ShapeId};
     pub use jostle2d_collision::Filter;
     pub use jostle2d_constraints::{
         Distance, Gear, LinearSpring, Lock, Motor, Prismatic, Pulley, Revolute, RotationalSpring, Target, Wheel,
     };
     pub use jostle2d_dynamics::{BodyType, ContactMaterial, Locks, Softness};
     pub use jostle2d_geometry::{Form, Geometry, Ray};
-    pub use jostle2d_math::{Aabb, BodyId, ConstraintId, ParticlesId, Pose, Real, Rotation, ShapeId, Vector};
+    pub use jostle2d_math::{Aabb, Pose, Real, Rotation, Vector};
     pub use jostle2d_parallel::Executor;
     #[cfg(feature = "particles")]
     pub use jostle2d_particles::{ParticleSettings, Particles};

@@ -1,5 +1,7 @@
+use jostle2d_base::persist;
+
 use crate::vector::{max, min};
-use crate::{Real, Vector, persist};
+use crate::{Real, Vector};
 
 /// A box whose sides run along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,6 +1,8 @@
 use std::ops::Mul;
 
-use crate::{Real, Rotation, Vector, persist};
+use jostle2d_base::{Result, finite, finite_vector, persist};
+
+use crate::{Real, Rotation, Vector};
 
 /// Where something is and how it is turned: a frame of reference.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -46,6 +48,16 @@ impl Pose {
     pub fn inverse(&self) -> Self {
         let rotation = self.rotation.inverse();
         Self { position: -(rotation * self.position), rotation }
+    }
+
+    /// This pose, if it is safe to compute with.
+    ///
+    /// # Errors
+    ///
+    /// If its position is not finite or is beyond 1e18, or its angle is not a number.
+    #[inline]
+    pub fn checked(self) -> Result<Self> {
+        finite_vector("position", self.position).and(finite("angle", self.rotation.cos())).map(|_| self)
     }
 }
 

@@ -1,6 +1,8 @@
 use std::ops::{Add, Sub};
 
-use crate::{Real, Vector, persist};
+use jostle2d_base::persist;
+
+use crate::{Real, Vector};
 
 /// A point in the world that stays exact far from the origin: the nearest [`Vector`], and what that leaves out.
 ///

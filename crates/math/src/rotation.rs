@@ -1,7 +1,9 @@
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2};
 use std::ops::Mul;
 
-use crate::{Real, Vector, persist};
+use jostle2d_base::persist;
+
+use crate::{Real, Vector};
 
 /// Adding and subtracting 1.5 · 2⁵² rounds an `f64` to a whole number, and leaves that number in the sum's low bits.
 const ROUNDER: f64 = 6_755_399_441_055_744.0;

@@ -1,7 +1,7 @@
 #[cfg(feature = "threads")]
 use std::sync::{Arc, Mutex, PoisonError};
 
-use jostle2d_math::{Error, Result};
+use jostle2d_base::{Error, Result};
 
 use crate::SimdLevel;
 #[cfg(feature = "threads")]
@@ -17,7 +17,7 @@ const MOST_THREADS: usize = 256;
 #[derive(Clone, Debug)]
 pub struct Executor {
     level: SimdLevel,
-    pub(crate) backend: Backend,
+    backend: Backend,
     #[cfg(feature = "threads")]
     pool: Option<Arc<Pool>>,
 }
@@ -69,6 +69,12 @@ impl Executor {
         self.level
     }
 
+    /// What to give [`dispatch!`](crate::dispatch) to run with this executor's instructions.
+    #[inline]
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
     /// How many threads may work at once.
     pub fn threads(&self) -> usize {
         #[cfg(feature = "threads")]
@@ -85,8 +91,7 @@ impl Executor {
         self.for_each_with(&mut [(); MOST_THREADS], tasks, |(), task| work(task));
     }
 
-    /// For the other jostle2d crates: as [`Executor::for_each`] if the tasks `are_worth_sharing`, and on this thread alone otherwise.
-    #[doc(hidden)]
+    /// As [`Executor::for_each`] if the tasks `are_worth_sharing`, and on this thread alone otherwise.
     pub fn for_each_if<T>(
         &self,
         are_worth_sharing: bool,

@@ -22,11 +22,22 @@ mod wide_vector;
 pub use executor::Executor;
 pub use simd_level::SimdLevel;
 
-/// Items for the other jostle2d crates. They may change in any release.
-#[doc(hidden)]
-pub mod internal {
+/// Kernels: code that works on eight numbers at once, one in each *lane*, and is written once for all instruction sets.
+///
+/// [`Lanes`](lanes::Lanes) are eight numbers in memory, and a [`Wide`](lanes::Wide) is eight in a register. Making one takes
+/// the [`Simd`](lanes::Simd) token that [`dispatch!`] gives.
+///
+/// ```
+/// use jostle2d_parallel::lanes::{Lanes, Wide};
+/// use jostle2d_parallel::{Executor, dispatch};
+///
+/// let speeds = Lanes([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
+/// let capped = dispatch!(Executor::serial().backend(), simd => speeds.load(simd).min(Wide::splat(simd, 5.0)).store());
+/// assert_eq!(capped.0, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 5.0, 5.0]);
+/// ```
+pub mod lanes {
     pub use crate::simd::{IN_ORDER, LANES, Quad, Simd};
-    pub use crate::simd_level::{Backend, backend};
+    pub use crate::simd_level::Backend;
     pub use crate::wide::{Lanes, Mask, Wide, gather, scatter};
     pub use crate::wide_vector::{VectorLanes, WideVector};
 }

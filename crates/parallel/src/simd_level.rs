@@ -2,7 +2,6 @@ use std::fmt;
 
 use fearless_simd::{Fallback, Level};
 
-use crate::Executor;
 use crate::simd::Halves;
 
 /// A set of vector instructions.
@@ -45,18 +44,22 @@ impl fmt::Display for SimdLevel {
     }
 }
 
-/// A level, with the proof that the processor has it.
+/// A [`SimdLevel`], with the proof that the processor has it. Only [`dispatch!`](crate::dispatch) looks inside.
 #[derive(Clone, Copy, Debug)]
-#[expect(missing_docs, reason = "the variants are those of `SimdLevel`")]
 pub enum Backend {
+    #[doc(hidden)]
     Scalar(Halves<Fallback>),
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[doc(hidden)]
     Sse2(Halves<fearless_simd::Sse2>),
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[doc(hidden)]
     Avx2(fearless_simd::Avx2),
     #[cfg(target_arch = "aarch64")]
+    #[doc(hidden)]
     Neon(Halves<fearless_simd::Neon>),
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    #[doc(hidden)]
     Wasm(Halves<fearless_simd::WasmSimd128>),
 }
 
@@ -84,33 +87,26 @@ impl Backend {
     }
 }
 
-/// What to give [`dispatch!`](crate::dispatch) to run with this executor's instructions.
-#[inline]
-pub fn backend(executor: &Executor) -> Backend {
-    executor.backend
-}
-
 /// Compiles an expression once for each instruction set, and evaluates the one for this [`Backend`].
 ///
 /// Only code that is inlined into the expression gets the instructions. So every function that takes the token is
-/// `#[inline(always)]`, and so is every closure that handles a [`Wide`](crate::internal::Wide).
-#[doc(hidden)]
+/// `#[inline(always)]`, and so is every closure that handles a [`Wide`](crate::lanes::Wide).
 #[macro_export]
 macro_rules! dispatch {
     ($backend:expr, $simd:ident => $body:expr) => {
         match $backend {
-            $crate::internal::Backend::Scalar($simd) => $crate::dispatch!(@with $simd, $body),
+            $crate::lanes::Backend::Scalar($simd) => $crate::dispatch!(@with $simd, $body),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::internal::Backend::Sse2($simd) => $crate::dispatch!(@with $simd, $body),
+            $crate::lanes::Backend::Sse2($simd) => $crate::dispatch!(@with $simd, $body),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::internal::Backend::Avx2($simd) => $crate::dispatch!(@with $simd, $body),
+            $crate::lanes::Backend::Avx2($simd) => $crate::dispatch!(@with $simd, $body),
             #[cfg(target_arch = "aarch64")]
-            $crate::internal::Backend::Neon($simd) => $crate::dispatch!(@with $simd, $body),
+            $crate::lanes::Backend::Neon($simd) => $crate::dispatch!(@with $simd, $body),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            $crate::internal::Backend::Wasm($simd) => $crate::dispatch!(@with $simd, $body),
+            $crate::lanes::Backend::Wasm($simd) => $crate::dispatch!(@with $simd, $body),
         }
     };
     (@with $simd:ident, $body:expr) => {
-        $crate::internal::Simd::enable($simd, #[inline(always)] || $body)
+        $crate::lanes::Simd::enable($simd, #[inline(always)] || $body)
     };
 }

@@ -2,7 +2,8 @@
 
 use std::ops::{Add, AddAssign, BitAnd, Div, Index, IndexMut, Mul, Neg, Sub, SubAssign};
 
-use jostle2d_math::{Persist, Real, Result};
+use jostle2d_base::{Persist, Result};
+use jostle2d_math::Real;
 
 use crate::simd::{LANES, Quad, Simd};
 

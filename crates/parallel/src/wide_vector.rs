@@ -2,7 +2,8 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-use jostle2d_math::{Real, Vector, persist};
+use jostle2d_base::persist;
+use jostle2d_math::{Real, Vector};
 
 use crate::simd::Simd;
 use crate::wide::{Lanes, Mask, Wide};

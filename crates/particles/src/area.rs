@@ -2,9 +2,9 @@
 //!
 //! ½ Σ pᵢ × pᵢ₊₁ = area. The gradient at point i is half the chord between its neighbours, turned outward.
 
-use jostle2d_math::internal::{Arena, DAMAGED, Key, positive, require};
-use jostle2d_math::{AreaId, Error, Persist, PointId, Real, Result, Vector, cross, perp, persist, state};
-use jostle2d_parallel::internal::Quad;
+use jostle2d_base::{AreaId, Arena, DAMAGED, Error, Key, Persist, PointId, Result, persist, positive, require, state};
+use jostle2d_math::{Real, Vector, cross, perp};
+use jostle2d_parallel::lanes::Quad;
 
 use crate::Particles;
 use crate::point::Traits;

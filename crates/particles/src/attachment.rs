@@ -1,7 +1,7 @@
 //! Which points are fixed to bodies. A world makes attachments, since only it knows the bodies.
 
-use jostle2d_math::internal::Key;
-use jostle2d_math::{BodyId, PointId, Result, Vector, persist};
+use jostle2d_base::{BodyId, Key, PointId, Result, persist};
+use jostle2d_math::Vector;
 
 use crate::Particles;
 use crate::step::MOST_SUBSTEPS;

@@ -1,7 +1,7 @@
 //! Checks the cache of a system that was read from a file.
 
-use jostle2d_math::internal::{NONE, is_finite, is_numeric, require};
-use jostle2d_math::{Persist, Real, Result};
+use jostle2d_base::{NONE, Persist, Result, is_finite, is_numeric, require};
+use jostle2d_math::Real;
 
 use crate::Particles;
 use crate::link::LinkRecord;

@@ -1,6 +1,6 @@
 //! Deals pairs of points into blocks of eight, of which no two share a point. A kernel can solve those at once.
 
-use jostle2d_parallel::internal::LANES;
+use jostle2d_parallel::lanes::LANES;
 
 /// One index for each lane.
 pub(crate) type Indices = [u32; LANES];

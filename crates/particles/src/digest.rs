@@ -1,6 +1,6 @@
 //! A system's part in a world's hash.
 
-use jostle2d_math::internal::{Digest, Key};
+use jostle2d_base::{Digest, Key};
 
 use crate::link::LinkRecord;
 use crate::point::{PointRecord, Traits};

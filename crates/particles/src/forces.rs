@@ -1,8 +1,8 @@
 //! Forces that the user applies. As with bodies, a world's `advance` banks a frame's forces as impulses, and each step
 //! draws its share.
 
-use jostle2d_math::internal::finite_vector;
-use jostle2d_math::{PointId, Real, Result, Vector, persist, state};
+use jostle2d_base::{PointId, Result, finite_vector, persist, state};
+use jostle2d_math::{Real, Vector};
 
 use crate::Particles;
 

@@ -13,7 +13,7 @@
 //! }
 //! let tip = particles.position(rope[30]).unwrap();
 //! assert!(tip.y < -2.0 && tip.norm() < 3.01);
-//! # Ok::<(), jostle2d_math::Error>(())
+//! # Ok::<(), jostle2d_base::Error>(())
 //! ```
 //!
 //! A step is cut into sub-steps, and each kind of constraint has the method that suits it.
@@ -42,8 +42,8 @@ mod system;
 
 pub use attachment::Attachment;
 pub use builders::{Cloth, Rope, SoftBody};
+pub use jostle2d_base::{AreaId, LinkId, PointId};
 pub use jostle2d_collision::Filter;
-pub use jostle2d_math::{AreaId, LinkId, PointId};
 pub use link::{Link, Tear};
 pub use point::Point;
 pub use settings::{Integrator, ParticleSettings};

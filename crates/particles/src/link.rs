@@ -1,7 +1,9 @@
 //! Links: how they are described, stored, edited and cut.
 
-use jostle2d_math::internal::{Key, NONE, finite_vector, length, non_negative, positive, require};
-use jostle2d_math::{Error, LinkId, PointId, Real, Result, Vector, cross, persist};
+use jostle2d_base::{
+    Error, Key, LinkId, NONE, PointId, Result, finite_vector, non_negative, persist, positive, require,
+};
+use jostle2d_math::{Real, Vector, cross, length};
 
 use crate::Particles;
 use crate::point::Traits;

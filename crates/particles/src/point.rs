@@ -1,8 +1,8 @@
 //! Points: how they are described, stored and edited.
 
 use bitflags::bitflags;
-use jostle2d_math::internal::{Key, NONE, finite_vector, non_negative, require};
-use jostle2d_math::{Error, PointId, Position, Real, Result, Vector, persist, persist_flags};
+use jostle2d_base::{Error, Key, NONE, PointId, Result, finite_vector, non_negative, persist, persist_flags, require};
+use jostle2d_math::{Position, Real, Vector};
 
 use crate::Particles;
 

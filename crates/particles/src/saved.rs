@@ -1,7 +1,7 @@
 //! A system in the description of a saved world. All of it, with the types that it saves whole, is format version 1.
 
-use jostle2d_math::internal::{Arena, DAMAGED, NONE, finite_vector};
-use jostle2d_math::{Persist, Position, Real, Result, Vector};
+use jostle2d_base::{Arena, DAMAGED, NONE, Persist, Result, finite_vector};
+use jostle2d_math::{Position, Real, Vector};
 
 use crate::area::Areas;
 use crate::forces::Forces;

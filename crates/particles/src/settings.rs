@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
+use jostle2d_base::{Result, finite_vector, non_negative, persist_variants, require};
 use jostle2d_collision::Filter;
-use jostle2d_math::internal::{finite_vector, non_negative, require};
-use jostle2d_math::{Real, Result, Vector, persist_variants};
+use jostle2d_math::{Real, Vector};
 
 /// How a point's motion is advanced. Under links and contacts the two agree.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

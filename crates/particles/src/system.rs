@@ -1,5 +1,5 @@
-use jostle2d_math::internal::{Arena, length, max, positive, require};
-use jostle2d_math::{Aabb, LinkId, PointId, Real, Result, Vector, cached, copied, state};
+use jostle2d_base::{Arena, LinkId, PointId, Result, cached, copied, positive, require, state};
+use jostle2d_math::{Aabb, Real, Vector, length, max};
 use jostle2d_parallel::Executor;
 
 use crate::area::Areas;

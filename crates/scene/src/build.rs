@@ -2,10 +2,11 @@
 //!
 //! The format's defaults are stated here and not left to the engine, because a file must keep its meaning.
 
+use jostle2d_base::Error;
 use jostle2d_collision::Filter;
 use jostle2d_dynamics::{BodyType, ContactMaterial, Locks, Softness};
 use jostle2d_geometry::Geometry;
-use jostle2d_math::{Error, Real};
+use jostle2d_math::Real;
 use jostle2d_world::{Body, Shape, World, WorldBuilder};
 
 use crate::fault::{At, Fault, Result, each};

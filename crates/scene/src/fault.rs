@@ -71,8 +71,8 @@ impl Fault {
     }
 }
 
-impl From<jostle2d_math::Error> for Fault {
-    fn from(error: jostle2d_math::Error) -> Self {
+impl From<jostle2d_base::Error> for Fault {
+    fn from(error: jostle2d_base::Error) -> Self {
         Self::new(error.to_string())
     }
 }

@@ -1,11 +1,12 @@
 //! From the format's constraints and springs to the engine's.
 
+use jostle2d_base::{BodyId, ConstraintId, Result};
 use jostle2d_constraints::{
     Constraint, Distance, Gear, LinearSpring, Lock, Motor, Prismatic, Pulley, Revolute, RotationalSpring, Target, Wheel,
 };
 use jostle2d_dynamics::Softness;
 use jostle2d_gameplay::{GroundFriction, Tire};
-use jostle2d_math::{BodyId, ConstraintId, Real, Result};
+use jostle2d_math::Real;
 use jostle2d_world::{Connect, ConstraintMut, World};
 
 use crate::fault::{self, At, Fault, each};

@@ -1,7 +1,8 @@
 //! From the format's outlines to the engine's.
 
+use jostle2d_base::Error;
 use jostle2d_geometry::{FillRule, Geometry};
-use jostle2d_math::{Error, Real, Vector};
+use jostle2d_math::{Real, Vector};
 
 use crate::fault::{At, Fault, Result, ensure};
 use crate::format::{self, Xy};

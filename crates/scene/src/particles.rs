@@ -1,8 +1,9 @@
 //! From an entry of `particles` to a system in a world.
 
+use jostle2d_base::{BodyId, ParticlesId, PointId};
 use jostle2d_collision::Filter;
 use jostle2d_dynamics::BodyType;
-use jostle2d_math::{BodyId, ParticlesId, PointId, Real, Vector};
+use jostle2d_math::{Real, Vector};
 use jostle2d_particles::internal::fall_asleep;
 use jostle2d_particles::{Integrator, Link, ParticleSettings, Particles, Point};
 use jostle2d_world::World;

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use jostle2d_math::{ParticlesId, copied};
+use jostle2d_base::{ParticlesId, copied};
 use jostle2d_particles::Particles;
 use jostle2d_world::{BodyRef, ConstraintRef, World, WorldBuilder};
 

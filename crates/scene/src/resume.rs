@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use jostle2d_math::BodyId;
+use jostle2d_base::BodyId;
 use jostle2d_world::{BodyRef, World};
 
 use crate::script::{Cue, Stage};

@@ -1,8 +1,9 @@
 //! A scene's actions, made ready so that applying one looks up no name and prepares no shape.
 
+use jostle2d_base::{BodyId, ConstraintId, copied};
 use jostle2d_constraints::{Motor, Target};
 use jostle2d_dynamics::BodyType;
-use jostle2d_math::{BodyId, ConstraintId, Real, Vector, copied};
+use jostle2d_math::{Real, Vector};
 use jostle2d_world::{Body, BodyMut, ConstraintMut, World};
 
 use crate::fault::{At, Result};
@@ -11,7 +12,7 @@ use crate::references::Scheduled;
 use crate::{build, joining};
 
 /// What an engine call gives.
-type Outcome = jostle2d_math::Result<()>;
+type Outcome = jostle2d_base::Result<()>;
 
 /// One action.
 #[derive(Debug)]

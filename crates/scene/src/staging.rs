@@ -1,6 +1,6 @@
 //! Builds all that a scene has at its start.
 
-use jostle2d_math::{ConstraintId, ParticlesId};
+use jostle2d_base::{ConstraintId, ParticlesId};
 use jostle2d_world::WorldBuilder;
 
 use crate::fault::{At, Result, each};

@@ -1,8 +1,7 @@
 //! Checks a cache that was read from a file.
 
+use jostle2d_base::{BitSet, Result, positive, require};
 use jostle2d_dynamics::{Problem, Slots, Solver};
-use jostle2d_math::Result;
-use jostle2d_math::internal::{BitSet, positive, require};
 
 use crate::Cache;
 

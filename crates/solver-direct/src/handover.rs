@@ -1,9 +1,8 @@
 //! Shows the wrapped solver a problem without the links that are solved exactly, and hands it their forces when it
 //! gets them back.
 
+use jostle2d_base::{BitSet, lengthen, state};
 use jostle2d_dynamics::{ContactForces, Joint, Link, Problem, Slots};
-use jostle2d_math::internal::{BitSet, lengthen};
-use jostle2d_math::state;
 
 use crate::load_path::LoadPath;
 use crate::record::Forces;

@@ -26,9 +26,9 @@ mod record;
 mod system;
 mod systems;
 
+use jostle2d_base::{BitSet, Result, copied, require, state};
 use jostle2d_dynamics::{ContactForces, Link, Motion, Overload, Persist, Problem, Solver, SolverStats};
-use jostle2d_math::internal::{BitSet, require};
-use jostle2d_math::{Real, Result, Vector, copied, state};
+use jostle2d_math::{Real, Vector};
 
 use crate::handover::Handover;
 use crate::load_path::crowding::{Crowding, island_of};

@@ -1,6 +1,5 @@
+use jostle2d_base::{BitSet, state};
 use jostle2d_dynamics::Link;
-use jostle2d_math::internal::BitSet;
-use jostle2d_math::state;
 
 /// A set of contacts and joints.
 #[derive(Debug, Default)]

@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use jostle2d_math::internal::NONE;
+use jostle2d_base::NONE;
 
 /// Which blocks of a factor are not zero. Bodies go by their rank in the order of elimination.
 #[derive(Debug, Default)]

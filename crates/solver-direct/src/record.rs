@@ -1,7 +1,8 @@
 //! What is kept from step to step of a link that is solved exactly.
 
+use jostle2d_base::{persist, state};
 use jostle2d_dynamics::{ContactForces, Link, Problem, Solver};
-use jostle2d_math::{Real, Vector, persist, state};
+use jostle2d_math::{Real, Vector};
 use smallvec::SmallVec;
 
 /// A contact has its two points' rows, and then this one.

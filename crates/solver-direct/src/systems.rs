@@ -1,9 +1,8 @@
 //! Cuts the load path into connected systems, and takes them through a step.
 
-use jostle2d_dynamics::internal::Islands;
-use jostle2d_dynamics::{Link, Motion, Overload, Partner, Problem};
+use jostle2d_base::{BitSet, NONE, lengthen};
+use jostle2d_dynamics::{Islands, Link, Motion, Overload, Partner, Problem};
 use jostle2d_math::Real;
-use jostle2d_math::internal::{BitSet, NONE, lengthen};
 
 use crate::link_set::LinkSet;
 use crate::load_path::LoadPath;

@@ -9,11 +9,11 @@
 //!
 //! A partner takes such joints over, and judges them by the true masses, so neither is done when there is one.
 
-use jostle2d_dynamics::internal::BodyLanes;
+use jostle2d_base::{append, lengthen, persist, state};
+use jostle2d_dynamics::lanes::BodyLanes;
 use jostle2d_dynamics::{Equation, Goal, Joint, Measure, Motion, Problem, RigidBody};
-use jostle2d_math::internal::{append, length, lengthen, max, min};
-use jostle2d_math::{Real, persist, state};
-use jostle2d_parallel::internal::{Lanes, Simd, Wide};
+use jostle2d_math::{Real, length, max, min};
+use jostle2d_parallel::lanes::{Lanes, Simd, Wide};
 
 use crate::bodies::Indices;
 use crate::joints::LARGEST_STRAIN;

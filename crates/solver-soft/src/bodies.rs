@@ -1,10 +1,10 @@
 //! Bodies during a step, and how kernels get them into lanes.
 
+use jostle2d_base::NONE;
 use jostle2d_dynamics::RigidBody;
-use jostle2d_dynamics::internal::BodyLanes;
-use jostle2d_math::Real;
-use jostle2d_math::internal::{NONE, exp};
-use jostle2d_parallel::internal::{IN_ORDER, LANES, Lanes, Quad, Simd, VectorLanes, Wide, WideVector, gather, scatter};
+use jostle2d_dynamics::lanes::BodyLanes;
+use jostle2d_math::{Real, exp};
+use jostle2d_parallel::lanes::{IN_ORDER, LANES, Lanes, Quad, Simd, VectorLanes, Wide, WideVector, gather, scatter};
 
 use crate::ballast::Trims;
 

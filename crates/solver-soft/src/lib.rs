@@ -24,9 +24,9 @@ mod overloads;
 mod schedule;
 mod tuning;
 
+use jostle2d_base::{Result, copied, require};
 use jostle2d_dynamics::{ContactForces, Motion, Partner, Persist, Problem, Solver, SolverStats, persist};
-use jostle2d_math::internal::require;
-use jostle2d_math::{Result, Vector, copied};
+use jostle2d_math::Vector;
 
 use crate::layout::Layout;
 use crate::schedule::Scratch;

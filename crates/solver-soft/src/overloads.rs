@@ -1,9 +1,9 @@
 //! Picks out the constraints whose load is growing fast, for a partner that may take them over.
 
+use jostle2d_base::append;
 use jostle2d_dynamics::{Link, Overload};
 use jostle2d_math::Real;
-use jostle2d_math::internal::append;
-use jostle2d_parallel::internal::{LANES, Simd, Wide};
+use jostle2d_parallel::lanes::{LANES, Simd, Wide};
 
 use crate::bodies::TwistLanes;
 use crate::tuning::Tuning;

@@ -3,7 +3,7 @@
 
 use jostle2d_dynamics::Problem;
 use jostle2d_math::Real;
-use jostle2d_parallel::internal::{Simd, Wide};
+use jostle2d_parallel::lanes::{Simd, Wide};
 
 /// 30 Hz. Stiffer contacts make tall stacks shake.
 const CONTACT_FREQUENCY: Real = 0.125;

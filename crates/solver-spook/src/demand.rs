@@ -1,8 +1,7 @@
 //! One row's demand, and the iteration.
 
 use jostle2d_dynamics::{Problem, RigidBody, Row};
-use jostle2d_math::Real;
-use jostle2d_math::internal::{max, min};
+use jostle2d_math::{Real, max, min};
 
 use crate::law::Law;
 

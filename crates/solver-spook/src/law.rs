@@ -1,8 +1,7 @@
 //! What a row asks of its rate at the end of the step.
 
 use jostle2d_dynamics::{RigidBody, Row, Softness};
-use jostle2d_math::Real;
-use jostle2d_math::internal::{max, min};
+use jostle2d_math::{Real, max, min};
 
 /// In steps: the relaxation of a rigid contact, whose stiffness is infinite. It is p2's default.
 pub(crate) const CONTACT_RELAXATION: Real = 4.0;

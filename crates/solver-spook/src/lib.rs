@@ -13,9 +13,9 @@ mod rows;
 mod stiffness;
 mod warm_start;
 
+use jostle2d_base::{Result, copied, non_negative, require};
 use jostle2d_dynamics::{ContactForces, Motion, Persist, Problem, RigidBody, Solver, SolverStats, persist};
-use jostle2d_math::internal::{exp, non_negative, require};
-use jostle2d_math::{Real, Result, Vector, copied};
+use jostle2d_math::{Real, Vector, exp};
 
 use crate::block::Elimination;
 use crate::demand::{Demand, Source};

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use jostle2d_dynamics::{Equation, Goal, Measure, Problem, RigidBody, Row, Softness};
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, max, min};
 
 use crate::demand::{Bounds, Demand, Source};
 use crate::law::{CONTACT_RELAXATION, JOINT_RELAXATION, Situation};

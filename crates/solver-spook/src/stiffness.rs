@@ -5,8 +5,7 @@
 //! What the body's own inertia cannot take of this stiffness is integrated implicitly, which adds inertia and damps.
 
 use jostle2d_dynamics::{Equation, Goal, Measure, Problem, RigidBody, Row};
-use jostle2d_math::internal::{length, max, min};
-use jostle2d_math::{Real, Vector, cross, perp};
+use jostle2d_math::{Real, Vector, cross, length, max, min, perp};
 
 use crate::Spook;
 use crate::law::Law;

@@ -8,8 +8,7 @@
 //! and the second mends.
 
 use jostle2d_dynamics::{Goal, RigidBody};
-use jostle2d_math::Real;
-use jostle2d_math::internal::{max, min};
+use jostle2d_math::{Real, max, min};
 
 use crate::demand::{Demand, Role, iterate};
 use crate::law::carried_share;

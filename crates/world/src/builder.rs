@@ -1,6 +1,6 @@
+use jostle2d_base::{Result, finite_vector, non_negative, positive, require, sane_units};
 use jostle2d_dynamics::Solver;
-use jostle2d_math::internal::{finite_vector, non_negative, positive, require, sane_units};
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::Executor;
 
 use crate::erased::AnySolver;

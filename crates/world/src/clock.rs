@@ -1,7 +1,7 @@
 //! Turns frames of any length into whole steps.
 
-use jostle2d_math::internal::non_negative;
-use jostle2d_math::{Real, Result};
+use jostle2d_base::{Result, non_negative};
+use jostle2d_math::Real;
 
 use crate::{Hooks, World};
 

@@ -1,12 +1,12 @@
 //! The world's contacts: made from the narrow phase's manifolds, and kept in stable slots for the solver.
 
+use jostle2d_base::{BitSet, FlatMap, NONE, Pool, Sparse, Tracked, persist, state};
 use jostle2d_collision::internal::Change;
-use jostle2d_dynamics::internal::{ActiveList, Mixture};
-use jostle2d_dynamics::{Contact, ContactForces};
+use jostle2d_dynamics::{ActiveList, Contact, ContactForces};
 use jostle2d_geometry::internal::Manifold;
-use jostle2d_math::internal::{BitSet, FlatMap, NONE, Pool, Sparse, Tracked};
-use jostle2d_math::{Real, persist, state};
+use jostle2d_math::Real;
 
+use crate::material_table::Mixture;
 use crate::{Hooks, World};
 
 #[derive(Debug, Default)]

@@ -4,8 +4,7 @@
 //! heap awake. Once most of an island has been at rest for long, and all else is a slow limb, the limbs are damped.
 
 use jostle2d_dynamics::{Equation, Goal, Measure};
-use jostle2d_math::Real;
-use jostle2d_math::internal::{exp, length};
+use jostle2d_math::{Real, exp, length};
 
 use crate::World;
 

@@ -3,9 +3,10 @@
 use std::any::Any;
 use std::fmt::Debug;
 
+use jostle2d_base::Result;
 use jostle2d_constraints::{Constraint, Ends};
 use jostle2d_dynamics::{ContactForces, Equation, Motion, Problem, Solver, SolverStats};
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_math::{Real, Vector};
 use smallvec::SmallVec;
 
 pub(crate) trait AnySolver: Any + Debug + Send + Sync {

@@ -1,5 +1,6 @@
 use bitflags::bitflags;
-use jostle2d_math::{BodyId, ConstraintId, LinkId, ParticlesId, PointId, Real, ShapeId, Vector, copied};
+use jostle2d_base::{BodyId, ConstraintId, LinkId, ParticlesId, PointId, ShapeId, copied};
+use jostle2d_math::{Real, Vector};
 
 use crate::World;
 

@@ -2,14 +2,14 @@
 //!
 //! Each record is taken apart with no `..`, so a new field does not compile until it is hashed or passed over by name.
 
-use jostle2d_dynamics::internal::Material;
+use jostle2d_base::Digest;
 use jostle2d_math::Pose;
-use jostle2d_math::internal::Digest;
 
 use crate::World;
 use crate::body::{AddedMass, BodyRecord, Load, SleepState};
 use crate::builder::Settings;
 use crate::constraint::{ConstraintRecord, Options, Tweak};
+use crate::material_table::Material;
 use crate::shape::ShapeRecord;
 
 impl World {

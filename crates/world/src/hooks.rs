@@ -1,10 +1,10 @@
 //! The game's own code, run around and within a step.
 
-use jostle2d_dynamics::internal::Mixture;
+use jostle2d_base::{Result, finite, non_negative};
 use jostle2d_geometry::ContactPatch;
-use jostle2d_math::internal::{finite, non_negative};
-use jostle2d_math::{Real, Result};
+use jostle2d_math::Real;
 
+use crate::material_table::Mixture;
 use crate::{ShapeRef, World};
 
 /// Code to run around and within each step. It may borrow the game's state.

@@ -17,6 +17,7 @@ mod erased;
 mod events;
 mod hash;
 mod hooks;
+mod material_table;
 #[cfg_attr(not(feature = "particles"), path = "particles/absent.rs")]
 mod particles;
 mod query;

@@ -1,11 +1,11 @@
 //! Questions about where things are.
 
+use jostle2d_base::{BodyId, NONE, ShapeId};
 use jostle2d_collision::Query;
 use jostle2d_collision::internal::{Queried, Space, query};
 use jostle2d_geometry::internal::{Manifold, patch};
 use jostle2d_geometry::{ContactPatch, Form};
-use jostle2d_math::internal::NONE;
-use jostle2d_math::{BodyId, Real, ShapeId, Vector};
+use jostle2d_math::{Real, Vector};
 
 use crate::{ShapeRef, World};
 

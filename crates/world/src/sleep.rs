@@ -213,7 +213,7 @@ impl World {
     /// For the reader of scene files, before the first step. These bodies were added asleep, and what was added after
     /// them may have woken them. They sleep again, unless something that is awake holds or drives them.
     #[doc(hidden)]
-    pub fn put_back_to_sleep(&mut self, bodies: &[jostle2d_math::BodyId]) {
+    pub fn put_back_to_sleep(&mut self, bodies: &[jostle2d_base::BodyId]) {
         let woken = bodies.iter().filter_map(|&id| self.bodies.find(id).ok());
         let woken: Vec<u32> = woken.filter(|&body| self.bodies.awake.contains(body)).collect();
         if woken.is_empty() || self.clock.steps > 0 {

@@ -1,10 +1,9 @@
 use std::any::Any;
 
+use jostle2d_base::{Arena, Result, ShapeId, cached, copied, finite_vector};
 use jostle2d_collision::internal::{Space, Tolerances};
-use jostle2d_dynamics::internal::{Islands, MaterialTable};
-use jostle2d_dynamics::{ContactMaterial, Solver};
-use jostle2d_math::internal::{Arena, finite_vector};
-use jostle2d_math::{Real, Result, ShapeId, Vector, cached, copied};
+use jostle2d_dynamics::{ContactMaterial, Islands, Solver};
+use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::Executor;
 
 use crate::body::Bodies;
@@ -14,6 +13,7 @@ use crate::constraint::Constraints;
 use crate::contacts::Contacts;
 use crate::erased::AnySolver;
 use crate::events::EventQueue;
+use crate::material_table::MaterialTable;
 use crate::particles::Systems;
 use crate::shape::ShapeRecord;
 use crate::step::Impacts;

@@ -2,11 +2,10 @@
 
 use std::hint::select_unpredictable;
 
+use jostle2d_base::{NONE, Pool, ones};
 use jostle2d_geometry::internal::{Path, Piece};
-use jostle2d_math::internal::{NONE, Pool, max, min, ones};
-use jostle2d_math::{Aabb, Real, Vector};
+use jostle2d_math::{Aabb, Real, Vector, max, min};
 use jostle2d_parallel::dispatch;
-use jostle2d_parallel::internal::backend;
 
 use super::{Bounds, Frame, Mobility, Proxy, Risk, Searches, Space, outboxes, tree_of};
 use crate::tolerances::Tolerances;
@@ -126,7 +125,7 @@ impl Space {
             let count = words.len();
             let tasks = frames.chunks_mut(OWNERS_PER_TASK).zip(words).zip(outboxes(&mut self.outboxes, count));
             self.executor.for_each_if(is_large, tasks, |((frames, words), outbox)| {
-                dispatch!(backend(&self.executor), _simd => reviewer.review_all(frames, words, &mut outbox.boxes));
+                dispatch!(self.executor.backend(), _simd => reviewer.review_all(frames, words, &mut outbox.boxes));
             });
             self.apply_renewals(count);
         }

@@ -1,8 +1,8 @@
 //! The broad phase: proxies with new boxes look for new neighbours.
 
-use jostle2d_math::internal::NONE;
+use jostle2d_base::NONE;
 use jostle2d_parallel::dispatch;
-use jostle2d_parallel::internal::{Simd, backend};
+use jostle2d_parallel::lanes::Simd;
 
 use super::{Marks, Mobility, Outbox, Searches, Space, outboxes};
 use crate::rules::Traits;
@@ -65,7 +65,7 @@ impl Space {
 
     fn pair_up(&mut self, proxies: &[u32], outboxes: &mut [Outbox]) {
         self.executor.for_each(proxies.chunks(PROXIES_PER_TASK).zip(outboxes.iter_mut()), |(proxies, outbox)| {
-            dispatch!(backend(&self.executor), simd => {
+            dispatch!(self.executor.backend(), simd => {
                 for proxies in proxies.chunks(PROXIES_PER_BATCH) {
                     self.search_moving(simd, proxies, outbox);
                     self.search_fixed(simd, proxies, outbox);

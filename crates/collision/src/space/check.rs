@@ -1,7 +1,7 @@
 //! Checks a space that was read from a file.
 
-use jostle2d_math::internal::{BitSet, NONE, is_finite, is_numeric, length, require};
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_base::{BitSet, NONE, Result, is_finite, is_numeric, require};
+use jostle2d_math::{Real, Vector, length};
 
 use super::pairs::Pair;
 use super::recycling::Flags;

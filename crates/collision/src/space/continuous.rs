@@ -3,9 +3,9 @@
 //! Before the solver, the narrow phase asks this of the motion that is expected. After it, the caller asks again for the
 //! owners whose motion is a [risk](super::leeway).
 
+use jostle2d_base::NONE;
 use jostle2d_geometry::internal::{Manifold, Margins, Path, Proximity, Sweep, collide};
-use jostle2d_math::internal::{NONE, max, min};
-use jostle2d_math::{Real, Vector, perp};
+use jostle2d_math::{Real, Vector, max, min, perp};
 
 use super::pairs::Pair;
 use super::recycling::Flags;

@@ -2,8 +2,8 @@
 //!
 //! A piece that lies deep in a dozen others of its own size has enough to push it out. It takes on more as it leaves those.
 
-use jostle2d_math::Real;
-use jostle2d_math::internal::{NONE, max};
+use jostle2d_base::NONE;
+use jostle2d_math::{Real, max};
 
 use super::Space;
 

@@ -5,8 +5,7 @@
 //! for a fixed piece all fixed ones. Nothing is stored, so tiles can come and go.
 
 use jostle2d_geometry::internal::{Manifold, Margins, Piece, Proximity, collide};
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Aabb, Pose, Real, Vector, cross, perp};
+use jostle2d_math::{Aabb, Pose, Real, Vector, cross, max, min, perp};
 
 use super::{Marks, Mobility, Space, tree_of};
 use crate::rules::Traits;

@@ -3,9 +3,9 @@
 //! A sweep costs several times as much as a look at where two pieces are. So a pair that moves little beside its size is
 //! left to overlap, and is pushed apart in the next step. In a pile, where that does not show, it may overlap by more.
 
+use jostle2d_base::NONE;
 use jostle2d_geometry::internal::{Path, Piece, Sweep};
-use jostle2d_math::internal::{NONE, length, max, min};
-use jostle2d_math::{Aabb, Real, Vector};
+use jostle2d_math::{Aabb, Real, Vector, length, max, min};
 
 use super::{Frame, Marks, Mobility, Space};
 use crate::tolerances::Tolerances;

@@ -21,11 +21,9 @@ mod sensing;
 mod solids;
 
 use bitflags::bitflags;
+use jostle2d_base::{BitSet, NONE, Pool, Sparse, Tracked, cached, copied, persist, persist_flags, persist_variants};
 use jostle2d_geometry::internal::{Path, Piece};
-use jostle2d_math::internal::{BitSet, NONE, Pool, Sparse, Tracked};
-use jostle2d_math::{
-    Aabb, Pose, Position, Real, Rotation, Vector, cached, copied, persist, persist_flags, persist_variants,
-};
+use jostle2d_math::{Aabb, Pose, Position, Real, Rotation, Vector};
 use jostle2d_parallel::Executor;
 use smallvec::SmallVec;
 

@@ -1,10 +1,10 @@
 //! The narrow phase: one dense pass over the awake pairs, which measures again those that have shifted.
 
+use jostle2d_base::{NONE, ones};
 use jostle2d_geometry::internal::{Manifold, Margins, Proximity, collide};
-use jostle2d_math::internal::{NONE, length, max, min, ones};
-use jostle2d_math::{Real, cross};
+use jostle2d_math::{Real, cross, length, max, min};
 use jostle2d_parallel::dispatch;
-use jostle2d_parallel::internal::{LANES, Simd, backend};
+use jostle2d_parallel::lanes::{LANES, Simd};
 
 use super::continuous::{PairSweep, Sought, thickness};
 use super::recycling::{AwakePair, Flags, expired};
@@ -81,7 +81,7 @@ impl Space {
         let (starts, outboxes) = (wave.step_by(PAIRS_PER_TASK), outboxes(all, tasks.len()));
         self.executor.for_each(tasks.zip(starts.clone()).zip(outboxes.iter_mut()), |((awake_pairs, start), outbox)| {
             let mut masks = [0; PAIRS_PER_TASK / LANES];
-            dispatch!(backend(&self.executor), simd => {
+            dispatch!(self.executor.backend(), simd => {
                 for (mask, awake_pairs) in masks.iter_mut().zip(awake_pairs.chunks(LANES)) {
                     *mask = expired(simd, awake_pairs, &self.frames) as u8;
                 }

@@ -1,10 +1,8 @@
 //! Looks at one owner against the trees directly, for what its pairs cannot tell.
 
 use jostle2d_geometry::internal::{Margins, Piece, Proximity, collide};
-use jostle2d_math::internal::max;
-use jostle2d_math::{Aabb, Real, Vector};
+use jostle2d_math::{Aabb, Real, Vector, max};
 use jostle2d_parallel::dispatch;
-use jostle2d_parallel::internal::backend;
 
 use super::{Space, tree_of};
 use crate::rules::Traits;
@@ -62,6 +60,6 @@ impl Space {
     }
 
     pub(super) fn each_in_tree(&self, tree: usize, aabb: &Aabb, found: &mut dyn FnMut(u32)) {
-        dispatch!(backend(&self.executor), simd => self.trees[tree].search(simd, aabb, &mut *found));
+        dispatch!(self.executor.backend(), simd => self.trees[tree].search(simd, aabb, &mut *found));
     }
 }

@@ -1,8 +1,8 @@
 //! Edits to owners and their proxies. Whatever removes a pair hands its tag to `ended`, if it has one.
 
+use jostle2d_base::NONE;
 use jostle2d_geometry::internal::Piece;
-use jostle2d_math::internal::{NONE, max, min};
-use jostle2d_math::{Aabb, Position, Real, Rotation, Vector};
+use jostle2d_math::{Aabb, Position, Real, Rotation, Vector, max, min};
 
 use super::{Bounds, Frame, Marks, Mobility, Proxy, Quirks, Searches, Space, tree_of};
 use crate::rules::{CollisionRules, Traits};

@@ -1,8 +1,8 @@
 //! The pair cache. Each pair is in a doubly linked list at each of its two proxies.
 
+use jostle2d_base::{NONE, persist};
 use jostle2d_geometry::internal::{Margins, Proximity, collide};
-use jostle2d_math::internal::NONE;
-use jostle2d_math::{Real, persist};
+use jostle2d_math::Real;
 
 use super::recycling::{AwakePair, Flags};
 use super::{Space, chain};

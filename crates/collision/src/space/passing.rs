@@ -1,7 +1,7 @@
 //! The contacts that are let pass: by one-way pieces, and by the caller's veto.
 
+use jostle2d_base::NONE;
 use jostle2d_geometry::internal::Manifold;
-use jostle2d_math::internal::NONE;
 use jostle2d_math::{Pose, Real, Vector};
 
 use super::Space;

@@ -1,9 +1,9 @@
 //! Contact recycling: what tells whether a pair needs measuring again.
 
 use bitflags::bitflags;
-use jostle2d_math::internal::NONE;
-use jostle2d_math::{Pose, Real, Vector, persist};
-use jostle2d_parallel::internal::{LANES, Quad, Simd, WideVector, gather};
+use jostle2d_base::{NONE, persist};
+use jostle2d_math::{Pose, Real, Vector};
+use jostle2d_parallel::lanes::{LANES, Quad, Simd, WideVector, gather};
 
 use super::Frame;
 use super::pairs::Pair;

@@ -1,11 +1,10 @@
 //! Spatial queries. They read only the trees and the pieces, which every edit keeps up to date.
 
+use jostle2d_base::NONE;
 use jostle2d_geometry::Spot;
 use jostle2d_geometry::internal::{Course, Manifold, Margins, Piece, Proximity, collide, placed};
-use jostle2d_math::internal::{NONE, max};
-use jostle2d_math::{Aabb, Pose, Position, Real, Vector};
+use jostle2d_math::{Aabb, Pose, Position, Real, Vector, max};
 use jostle2d_parallel::dispatch;
-use jostle2d_parallel::internal::backend;
 
 use super::sensing::Cells;
 use super::{Frame, Space, tree_of};
@@ -100,13 +99,13 @@ impl Space {
             // Boxes say nothing of how deep an overlap is.
             max(limit, 0.0)
         };
-        dispatch!(backend(&self.executor), simd => {
+        dispatch!(self.executor.backend(), simd => {
             self.trees.iter().fold(reach, |reach, tree| tree.search_near(simd, &bounds, reach, &mut visit));
         });
     }
 
     fn along(&self, ray: &Course, half_size: Vector, visit: &mut dyn FnMut(u32) -> Real) {
-        dispatch!(backend(&self.executor), simd => {
+        dispatch!(self.executor.backend(), simd => {
             let mut ray = *ray;
             for tree in &self.trees {
                 ray.length = tree.search_along(simd, &ray, half_size, visit);

@@ -1,8 +1,7 @@
 //! Pairs that only note whether they overlap: those of sensors, and of shapes that do not respond.
 
 use jostle2d_geometry::internal::{Path, Sweep};
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Pose, Real, Rotation, Vector};
+use jostle2d_math::{Pose, Real, Rotation, Vector, max, min};
 
 use super::Space;
 use crate::rules::Traits;

@@ -3,7 +3,6 @@
 use jostle2d_geometry::internal::Piece;
 use jostle2d_math::{Aabb, Vector};
 use jostle2d_parallel::dispatch;
-use jostle2d_parallel::internal::backend;
 
 use super::{Space, tree_of};
 use crate::Filter;
@@ -25,7 +24,7 @@ impl Space {
             Some(way) if !found(proxy, way) => -1.0,
             _ => 0.0,
         };
-        dispatch!(backend(&self.executor), simd => {
+        dispatch!(self.executor.backend(), simd => {
             let mut limit = 0.0;
             for tree in &self.trees[usize::from(moving_only)..] {
                 limit = tree.search_near(simd, aabb, limit, &mut visit);

@@ -4,7 +4,7 @@
 //! nothing branches on what a node holds.
 
 use jostle2d_math::Aabb;
-use jostle2d_parallel::internal::{LANES, Simd};
+use jostle2d_parallel::lanes::{LANES, Simd};
 
 use super::{NodeLane, Tree};
 

@@ -1,8 +1,8 @@
 //! Builds a whole tree from the top down, by halving along the longer axis.
 
-use jostle2d_math::internal::{Pool, make_room};
+use jostle2d_base::{Pool, make_room};
 use jostle2d_math::{Aabb, Vector};
-use jostle2d_parallel::internal::LANES;
+use jostle2d_parallel::lanes::LANES;
 
 use super::{AabbOf, Node, Tree};
 

@@ -1,8 +1,8 @@
 //! Checks a tree that was read from a file.
 
-use jostle2d_math::internal::{BitSet, require};
-use jostle2d_math::{Aabb, Result};
-use jostle2d_parallel::internal::LANES;
+use jostle2d_base::{BitSet, Result, require};
+use jostle2d_math::Aabb;
+use jostle2d_parallel::lanes::LANES;
 
 use super::{AabbOf, Node, NodeLane, Tree};
 

@@ -1,7 +1,7 @@
 //! Changes of one item at a time, as in an R-tree.
 
 use jostle2d_math::Aabb;
-use jostle2d_parallel::internal::LANES;
+use jostle2d_parallel::lanes::LANES;
 
 use super::{Node, NodeLane, Tree};
 

@@ -9,9 +9,9 @@ mod check;
 mod edit;
 mod walk;
 
-use jostle2d_math::internal::{NONE, Pool, Tracked, max, min};
-use jostle2d_math::{Aabb, Real, persist, state};
-use jostle2d_parallel::internal::{LANES, Simd, VectorLanes, Wide};
+use jostle2d_base::{NONE, Pool, Tracked, persist, state};
+use jostle2d_math::{Aabb, Real, max, min};
+use jostle2d_parallel::lanes::{LANES, Simd, VectorLanes, Wide};
 use smallvec::SmallVec;
 
 /// Nodes that searches may visit, for each item, between two builds. A build costs about six visits an item.
@@ -198,7 +198,6 @@ impl Tree {
 
 #[cfg(test)]
 mod tests {
-    use jostle2d_parallel::internal::backend;
     use jostle2d_parallel::{Executor, dispatch};
 
     use super::*;
@@ -228,12 +227,12 @@ mod tests {
                 tree.rebuild(&|item| boxes[item as usize].unwrap());
             }
             let (probe, mut found) = (some_box(&mut random), Vec::new());
-            dispatch!(backend(&Executor::serial()), simd => tree.search(simd, &probe, |item| found.push(item as usize)));
+            dispatch!(Executor::serial().backend(), simd => tree.search(simd, &probe, |item| found.push(item as usize)));
             found.sort_unstable();
             assert!((0..boxes.len()).filter(|&i| boxes[i].is_some_and(|aabb| aabb.overlaps(&probe))).eq(found.clone()));
 
             let (probes, mut pairs) = ([probe, Aabb::new([-9.0; 2], [-9.0; 2]), probe], Vec::new());
-            dispatch!(backend(&Executor::serial()), simd => {
+            dispatch!(Executor::serial().backend(), simd => {
                 let aabb_of = |name: u32| probes[name as usize];
                 tree.search_many(simd, 0..3, aabb_of, &mut Vec::new(), |name, item| pairs.push((name, item as usize)))
             });
@@ -249,7 +248,7 @@ mod tests {
         (0..20).for_each(|item| tree.insert(item, &Aabb::new([item as Real; 2], [item as Real + 1.0; 2])));
         tree.refit();
         let endless = Aabb { min: [Real::NEG_INFINITY; 2].into(), max: [Real::INFINITY; 2].into() };
-        dispatch!(backend(&Executor::serial()), simd => tree.search(simd, &endless, |item| found.push(item)));
+        dispatch!(Executor::serial().backend(), simd => tree.search(simd, &endless, |item| found.push(item)));
         found.sort_unstable();
         assert!(found.into_iter().eq(0..20));
     }

@@ -2,7 +2,7 @@
 
 use jostle2d_geometry::internal::Course;
 use jostle2d_math::{Aabb, Real, Vector};
-use jostle2d_parallel::internal::{LANES, Simd, Wide, WideVector};
+use jostle2d_parallel::lanes::{LANES, Simd, Wide, WideVector};
 use smallvec::SmallVec;
 
 use super::{Node, Tree};

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
+use jostle2d_base::ShapeId;
 use jostle2d_collision::{CollisionWorld, Filter};
 use jostle2d_geometry::{ContactPatch, Geometry};
-use jostle2d_math::{Pose, Real, ShapeId, Vector};
+use jostle2d_math::{Pose, Real, Vector};
 
 /// Shapes that overlap by less than this, in metres, may be found on one side of a comparison only.
 const ROUNDING: Real = 1e-3;

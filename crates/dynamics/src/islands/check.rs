@@ -1,7 +1,6 @@
 //! Checks islands that were read from a file.
 
-use jostle2d_math::Result;
-use jostle2d_math::internal::{BitSet, require};
+use jostle2d_base::{BitSet, Result, require};
 
 use super::{Islands, Node};
 

@@ -1,7 +1,7 @@
+use jostle2d_base::{BodyId, Error, Result, finite, finite_vector, non_negative, positive};
 use jostle2d_constraints::{Motor, Wheel};
 use jostle2d_dynamics::Softness;
-use jostle2d_math::internal::{finite, finite_vector, max, non_negative, positive};
-use jostle2d_math::{BodyId, Error, Real, Result, Vector};
+use jostle2d_math::{Real, Vector, max};
 use jostle2d_world::{Body, Connect, Shape, World};
 
 use super::{Stuff, assemble, made_of_stuff};

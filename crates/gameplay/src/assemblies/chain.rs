@@ -1,6 +1,6 @@
+use jostle2d_base::{BodyId, Result, finite_vector, non_negative, positive, require};
 use jostle2d_constraints::Revolute;
-use jostle2d_math::internal::{finite_vector, non_negative, positive, require};
-use jostle2d_math::{BodyId, Real, Result, Vector};
+use jostle2d_math::{Real, Vector};
 use jostle2d_world::{Body, Connect, Shape, World};
 
 use super::{Site, Stuff, assemble, count, made_of_stuff};

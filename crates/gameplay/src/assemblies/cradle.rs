@@ -1,6 +1,6 @@
+use jostle2d_base::{Result, finite, finite_vector, positive};
 use jostle2d_constraints::Distance;
-use jostle2d_math::internal::{finite, finite_vector, positive};
-use jostle2d_math::{Real, Result, Rotation, Vector};
+use jostle2d_math::{Real, Rotation, Vector};
 use jostle2d_world::{Body, Connect, Shape, World};
 
 use super::{Stuff, assemble, count, made_of_stuff};

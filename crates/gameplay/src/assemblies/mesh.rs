@@ -1,7 +1,7 @@
+use jostle2d_base::{Result, finite_vector, positive, require};
 use jostle2d_constraints::{Distance, Revolute};
 use jostle2d_dynamics::{Locks, Softness};
-use jostle2d_math::internal::{finite_vector, positive, require};
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_math::{Real, Vector};
 use jostle2d_world::{Body, Connect, Shape, World};
 
 use super::{Stuff, assemble, count, made_of_stuff};

@@ -11,7 +11,7 @@
 //! let pyramid = Stack::pyramid(brick, 4).at([10.0, 0.0]).add_to(&mut world)?;
 //! assert_eq!(pyramid.bodies().len(), 10);
 //! Bridge::new([-5.0, 3.0], [5.0, 3.0], 12).sag(0.5).density(20.0).add_to(&mut world)?;
-//! # Ok::<(), jostle2d_math::Error>(())
+//! # Ok::<(), jostle2d_base::Error>(())
 //! ```
 
 mod car;
@@ -21,10 +21,10 @@ mod mesh;
 mod ragdoll;
 mod stack;
 
+use jostle2d_base::{BodyId, ConstraintId, Result, require};
 use jostle2d_collision::Filter;
 use jostle2d_constraints::Constraint;
-use jostle2d_math::internal::require;
-use jostle2d_math::{BodyId, ConstraintId, Real, Result, Vector};
+use jostle2d_math::{Real, Vector};
 use jostle2d_world::{Body, Connection, Shape, World};
 
 pub use self::car::{Car, CarBuilder};

@@ -1,5 +1,5 @@
-use jostle2d_math::internal::{finite_vector, non_negative, require};
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_base::{Result, finite_vector, non_negative, require};
+use jostle2d_math::{Real, Vector};
 use jostle2d_world::{Body, World};
 
 use super::{assemble, count};

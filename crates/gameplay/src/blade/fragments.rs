@@ -1,8 +1,8 @@
 //! Cuts a body's shapes into fragments. Everything here is in the body's frame.
 
+use jostle2d_base::{Result, ShapeId};
 use jostle2d_geometry::{Geometry, MassProperties};
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Pose, Real, Result, ShapeId, Vector, perp};
+use jostle2d_math::{Pose, Real, Vector, max, min, perp};
 use jostle2d_world::{BodyRef, Shape, ShapeRef};
 
 use crate::outline::{clip, convex_parts, edges};

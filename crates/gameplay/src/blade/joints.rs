@@ -1,7 +1,7 @@
 //! Hands a sliced body's constraints to its pieces. They all have its frame, so the anchors stay as they are.
 
+use jostle2d_base::{BodyId, ConstraintId, Result};
 use jostle2d_constraints::{Constraint, Distance, LinearSpring, Lock, Prismatic, Pulley, Revolute, Wheel};
-use jostle2d_math::{BodyId, ConstraintId, Result};
 use jostle2d_world::{Connect, World};
 
 use super::fragments::Fragment;

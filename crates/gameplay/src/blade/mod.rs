@@ -4,9 +4,9 @@ mod fragments;
 mod joints;
 mod pieces;
 
+use jostle2d_base::{BodyId, Result, finite_vector, require};
 use jostle2d_geometry::MassProperties;
-use jostle2d_math::internal::{finite_vector, require};
-use jostle2d_math::{Aabb, BodyId, Real, Result, Vector, perp};
+use jostle2d_math::{Aabb, Real, Vector, perp};
 use jostle2d_world::{BodyRef, Shape, ShapeRef, World};
 
 use self::fragments::{Cut, Fragment};
@@ -25,7 +25,7 @@ use crate::support::{bodies_in, direction, find_body, is_dynamic};
 /// let pieces = Blade::segment([1.0, 2.0], [1.0, -2.0]).slice(&mut world, loaf)?;
 /// let masses: Vec<f32> = pieces.iter().map(|&piece| world.body(piece).unwrap().mass()).collect();
 /// assert_eq!(masses, [3.0, 1.0]);
-/// # Ok::<(), jostle2d_math::Error>(())
+/// # Ok::<(), jostle2d_base::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]

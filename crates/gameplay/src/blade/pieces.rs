@@ -1,7 +1,7 @@
 //! Finds which fragments hold together.
 
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Real, Result, Vector, cross};
+use jostle2d_base::Result;
+use jostle2d_math::{Real, Vector, cross, max, min};
 
 use super::fragments::{Cut, Fragment};
 use super::weigh;

@@ -1,7 +1,7 @@
 //! Jumping and falling.
 
-use jostle2d_math::internal::min;
-use jostle2d_math::{Result, Vector};
+use jostle2d_base::Result;
+use jostle2d_math::{Vector, min};
 
 use super::Touch;
 use super::feeler::{Stop, everything};

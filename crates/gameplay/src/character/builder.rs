@@ -1,8 +1,8 @@
 use std::f32::consts::FRAC_PI_2;
 
+use jostle2d_base::{Result, non_negative, positive, require};
 use jostle2d_collision::Filter;
-use jostle2d_math::internal::{non_negative, positive, require};
-use jostle2d_math::{Real, Result, Rotation, Vector};
+use jostle2d_math::{Real, Rotation, Vector};
 use jostle2d_world::{Body, Shape, World};
 
 use super::{Character, Figure, Gait, Intent, MATERIAL};

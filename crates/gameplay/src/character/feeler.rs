@@ -3,10 +3,10 @@
 use std::cell::Cell;
 use std::f32::consts::FRAC_PI_2;
 
+use jostle2d_base::{BodyId, Result, require};
 use jostle2d_collision::{Filter, Hit, Query};
 use jostle2d_geometry::{Form, Geometry, Ray};
-use jostle2d_math::internal::{max, min, require};
-use jostle2d_math::{BodyId, Pose, Real, Result, Rotation, Vector};
+use jostle2d_math::{Pose, Real, Rotation, Vector, max, min};
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
 use super::Touch;

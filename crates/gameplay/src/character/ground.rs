@@ -1,7 +1,7 @@
 //! Standing and walking: slopes, steps up and steps down.
 
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Real, Result, Vector, perp};
+use jostle2d_base::Result;
+use jostle2d_math::{Real, Vector, max, min, perp};
 use jostle2d_world::ShapeRef;
 
 use super::feeler::{Stop, everything};

@@ -11,8 +11,8 @@ mod platforms;
 mod push;
 mod stride;
 
-use jostle2d_math::internal::{finite, finite_vector, non_negative};
-use jostle2d_math::{BodyId, Real, Result, ShapeId, Vector};
+use jostle2d_base::{BodyId, Result, ShapeId, finite, finite_vector, non_negative};
+use jostle2d_math::{Real, Vector};
 use jostle2d_world::{Hooks, ShapeRef, World};
 
 pub use self::builder::CharacterBuilder;
@@ -51,7 +51,7 @@ const FLIPPED: Real = -0.985;
 /// }
 /// assert!(hero.is_grounded());
 /// assert!((world.body(hero.body()).unwrap().position().x - 4.0).abs() < 0.01);
-/// # Ok::<(), jostle2d_math::Error>(())
+/// # Ok::<(), jostle2d_base::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Character {

@@ -1,9 +1,9 @@
 //! Being carried and shoved by what moves, and getting out of what the character is in.
 
+use jostle2d_base::Result;
 use jostle2d_collision::Hit;
 use jostle2d_dynamics::BodyType;
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Real, Result, Rotation, Vector};
+use jostle2d_math::{Real, Rotation, Vector, max, min};
 use jostle2d_world::{BodyRef, ShapeRef};
 
 use super::feeler::{Wanted, is_passable, touch};

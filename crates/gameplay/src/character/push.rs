@@ -1,7 +1,7 @@
 //! What a character does to dynamic bodies. It never moves into one: it applies a force, and follows as that gives way.
 
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{BodyId, Real, Result, Vector};
+use jostle2d_base::{BodyId, Result};
+use jostle2d_math::{Real, Vector, max, min};
 use jostle2d_world::World;
 
 use super::{Character, Touch};

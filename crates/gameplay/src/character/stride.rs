@@ -1,7 +1,7 @@
 //! The plan for one step, stage by stage.
 
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_base::Result;
+use jostle2d_math::{Real, Vector, max, min};
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
 use super::feeler::{Feeler, Stop, Wanted, everything};

@@ -1,6 +1,6 @@
+use jostle2d_base::{BodyId, Result, finite, finite_vector, positive};
 use jostle2d_geometry::Ray;
-use jostle2d_math::internal::{finite, finite_vector, max, positive};
-use jostle2d_math::{Aabb, BodyId, Pose, Real, Result, Vector, perp};
+use jostle2d_math::{Aabb, Pose, Real, Vector, max, perp};
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
 use super::is_felt;
@@ -24,7 +24,7 @@ const CLEARANCE: Real = 0.01;
 /// // Half-way to the radius, it gets half of the impulse.
 /// assert_eq!(blasts[0].body, ball);
 /// assert!((world.body(ball).unwrap().velocity().x - 5.0).abs() < 0.01);
-/// # Ok::<(), jostle2d_math::Error>(())
+/// # Ok::<(), jostle2d_base::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]

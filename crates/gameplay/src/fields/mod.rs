@@ -8,8 +8,8 @@ mod point_gravity;
 mod water;
 mod wind;
 
-use jostle2d_math::internal::{finite, finite_vector, max, min, require};
-use jostle2d_math::{Aabb, BodyId, Real, Result, Vector};
+use jostle2d_base::{BodyId, Result, finite, finite_vector, require};
+use jostle2d_math::{Aabb, Real, Vector, max, min};
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
 pub use self::explosion::{Blast, Explosion};
@@ -166,7 +166,7 @@ macro_rules! lasting_field {
             }
 
             /// Wakes the bodies in reach. Call it when the field is switched off, or those asleep in it stay put.
-            pub fn wake(&self, world: &mut jostle2d_world::World) -> jostle2d_math::Result<()> {
+            pub fn wake(&self, world: &mut jostle2d_world::World) -> jostle2d_base::Result<()> {
                 self.scope.wake(world)
             }
         }

@@ -1,5 +1,5 @@
-use jostle2d_math::internal::{finite, finite_vector, max, min, positive};
-use jostle2d_math::{Aabb, Real, Result, Vector};
+use jostle2d_base::{Result, finite, finite_vector, positive};
+use jostle2d_math::{Aabb, Real, Vector, max, min};
 use jostle2d_world::World;
 
 use super::{Push, Scope, lasting_field};

@@ -1,5 +1,5 @@
-use jostle2d_math::internal::{finite_vector, max, non_negative};
-use jostle2d_math::{Aabb, Pose, Real, Result, Rotation, Vector, cross, perp};
+use jostle2d_base::{Result, finite_vector, non_negative};
+use jostle2d_math::{Aabb, Pose, Real, Rotation, Vector, cross, max, perp};
 use jostle2d_world::{BodyRef, World};
 
 use super::{Push, Scope, checked_area, is_felt, lasting_field};
@@ -28,7 +28,7 @@ const ON_SURFACE: Real = 1e-5;
 /// }
 /// // A quarter of it is under water.
 /// assert!((world.body(raft).unwrap().position().y - 0.25).abs() < 0.0025);
-/// # Ok::<(), jostle2d_math::Error>(())
+/// # Ok::<(), jostle2d_base::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Water {

@@ -1,5 +1,5 @@
-use jostle2d_math::internal::{finite_vector, non_negative};
-use jostle2d_math::{Aabb, Pose, Real, Result, Vector, perp};
+use jostle2d_base::{Result, finite_vector, non_negative};
+use jostle2d_math::{Aabb, Pose, Real, Vector, perp};
 use jostle2d_world::{BodyRef, World};
 
 use super::{Push, Scope, checked_area, is_felt, lasting_field, weight};

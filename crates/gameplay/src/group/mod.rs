@@ -2,8 +2,8 @@
 
 mod refit;
 
-use jostle2d_math::internal::{finite, finite_vector, positive};
-use jostle2d_math::{Aabb, BodyId, ConstraintId, Real, Result, Rotation, Vector};
+use jostle2d_base::{BodyId, ConstraintId, Result, finite, finite_vector, positive};
+use jostle2d_math::{Aabb, Real, Rotation, Vector};
 use jostle2d_world::{BodyRef, World};
 
 /// A list of bodies and constraints that are moved, turned, scaled and removed as one. It may hold other groups.
@@ -22,7 +22,7 @@ use jostle2d_world::{BodyRef, World};
 /// couple.translate(&mut world, [0.0, 5.0])?;
 /// couple.remove(&mut world);
 /// assert_eq!(world.body_count(), 0);
-/// # Ok::<(), jostle2d_math::Error>(())
+/// # Ok::<(), jostle2d_base::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Group {

@@ -3,13 +3,13 @@
 //! A constraint's anchors and the angle that it counts from are settled when it is attached. So a new one is attached
 //! to stand-ins that are placed as the real bodies would be at its zero, and then takes the old one's place.
 
+use jostle2d_base::{BodyId, ConstraintId, Result, finite_vector};
 use jostle2d_constraints::{
     Constraint, Distance, End, Ends, Gear, LinearSpring, Lock, Motor, Prismatic, Pulley, Revolute, RotationalSpring,
     Target, Wheel,
 };
 use jostle2d_dynamics::{Measure, RigidBody};
-use jostle2d_math::internal::finite_vector;
-use jostle2d_math::{BodyId, ConstraintId, Real, Result, Rotation, Vector};
+use jostle2d_math::{Real, Rotation, Vector};
 use jostle2d_world::{ConstraintRef, World};
 
 use super::Similarity;

@@ -1,6 +1,7 @@
+use jostle2d_base::{Error, Result};
 use jostle2d_gameplay::assemblies::{Bridge, Car, Chain, Cradle, Mesh, Ragdoll, Stack};
 use jostle2d_gameplay::{Blade, Character, DragTool, Explosion, GroundFriction, PointGravity, Vehicle, Water, Wind};
-use jostle2d_math::{Aabb, Error, Real, Result};
+use jostle2d_math::{Aabb, Real};
 use jostle2d_world::{Body, Connect, Shape, World};
 
 use crate::support::{GRAVITY, world};

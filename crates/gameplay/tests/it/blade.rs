@@ -1,8 +1,9 @@
 use std::f32::consts::PI;
 
+use jostle2d_base::BodyId;
 use jostle2d_constraints::Revolute;
 use jostle2d_gameplay::Blade;
-use jostle2d_math::{BodyId, Pose, Real, Rotation, Vector};
+use jostle2d_math::{Pose, Real, Rotation, Vector};
 use jostle2d_world::{Body, Connect, Shape, World};
 
 use crate::support::{GRAVITY, assert_near, run, world};

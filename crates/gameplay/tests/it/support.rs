@@ -1,7 +1,8 @@
 //! Tests are written in metres with y up. A `Stage` runs them so, or in pixels with y down.
 
+use jostle2d_base::BodyId;
 use jostle2d_gameplay::{Character, CharacterBuilder};
-use jostle2d_math::{BodyId, Real, Vector};
+use jostle2d_math::{Real, Vector};
 use jostle2d_solver_direct::Direct;
 use jostle2d_solver_soft::Soft;
 use jostle2d_world::{Body, BodyRef, Hooks, Shape, World};

@@ -1,8 +1,7 @@
 //! Contacts of one link of a chain. A link alone would stop things on its ends; here a normal is kept only if the
 //! chain as a whole has it.
 
-use jostle2d_math::Real;
-use jostle2d_math::internal::min;
+use jostle2d_math::{Real, min};
 
 use super::polygon::Clip;
 use super::{Margins, Proximity, disc, polygon};

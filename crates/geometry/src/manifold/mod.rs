@@ -6,8 +6,7 @@ mod plane;
 mod polygon;
 mod sided;
 
-use jostle2d_math::internal::{length, min};
-use jostle2d_math::{Pose, Real, Vector};
+use jostle2d_math::{Pose, Real, Vector, length, min};
 
 pub(crate) use self::polygon::best_face;
 use crate::parry::{Frame, Vec2, frame, from_parry};

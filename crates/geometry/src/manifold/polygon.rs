@@ -1,8 +1,7 @@
 //! Contacts of two polygons or segments, sharp or rounded: the face of least overlap, and the other piece's edge
 //! clipped to it.
 
-use jostle2d_math::Real;
-use jostle2d_math::internal::{max, min};
+use jostle2d_math::{Real, max, min};
 
 use super::{Manifold, Margins, Proximity};
 use crate::parry::{Frame, Vec2, farthest, nearest_on_cores, nearest_on_segments};

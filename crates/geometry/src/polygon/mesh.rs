@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use jostle2d_math::{Error, Real, Result, Vector};
+use jostle2d_base::{Error, Result};
+use jostle2d_math::{Real, Vector};
 use spade::handles::{FixedVertexHandle, VertexHandle};
 use spade::{CdtEdge, ConstrainedDelaunayTriangulation, Point2, Triangulation};
 

@@ -5,8 +5,8 @@ mod mesh;
 
 use std::collections::BTreeSet;
 
-use jostle2d_math::internal::require;
-use jostle2d_math::{Error, Real, Result, Vector};
+use jostle2d_base::{Error, Result, require};
+use jostle2d_math::{Real, Vector};
 
 use crate::geometry::checked;
 use crate::{Form, Geometry, outline};
@@ -43,14 +43,14 @@ impl Geometry {
     ///
     /// Every outline may run either way round. Repeated and collinear vertices are dropped, and so are holes of no
     /// area. Outlines may touch, but one that crosses itself or another, or a hole outside the polygon, is an
-    /// [error that says where](jostle2d_math::Error::InvalidAt).
+    /// [error that says where](jostle2d_base::Error::InvalidAt).
     ///
     /// ```
     /// # use jostle2d_geometry::Geometry;
     /// let window = vec![[1.0, 1.0], [2.0, 1.0], [2.0, 2.0], [1.0, 2.0]];
     /// let wall = Geometry::polygon([[0.0, 0.0], [4.0, 0.0], [4.0, 3.0], [0.0, 3.0]], &[window])?;
     /// assert_eq!(wall.mass_properties(1.0)?.mass, 11.0);
-    /// # Ok::<(), jostle2d_math::Error>(())
+    /// # Ok::<(), jostle2d_base::Error>(())
     /// ```
     pub fn polygon<V: Into<Vector> + Clone>(vertices: impl IntoIterator<Item = V>, holes: &[Vec<V>]) -> Result<Self> {
         let vertices = outline::ring(&checked(vertices)?).ok_or(NO_AREA)?;

@@ -2,8 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use jostle2d_math::Real;
-use jostle2d_math::internal::{max, min};
+use jostle2d_math::{Real, max, min};
 
 use crate::parry::Vec2;
 use crate::piece::Hull;

@@ -1,7 +1,7 @@
 //! The same questions, asked of a whole geometry. Each looks at every piece: to ask many, use a collision world.
 
-use jostle2d_math::internal::{finite_pose, require};
-use jostle2d_math::{Pose, Real, Result, Vector};
+use jostle2d_base::{Result, require};
+use jostle2d_math::{Pose, Real, Vector};
 
 use super::{Spot, placed};
 use crate::piece::{Piece, pieces};
@@ -25,7 +25,7 @@ impl Geometry {
 
     /// Where a ray first hits this at `pose`.
     pub fn cast_ray(&self, pose: Pose, ray: Ray) -> Result<Option<Spot>> {
-        let (ray, mut first) = (seen_from(finite_pose(pose)?, Course::of(ray)?), None);
+        let (ray, mut first) = (seen_from(pose.checked()?, Course::of(ray)?), None);
         let is_inner = |middle, normal| self.is_inner(middle, normal);
         pieces(self, Pose::IDENTITY, |piece| piece.cross(&ray, &is_inner, |spot| keep_nearer(&mut first, spot)));
         Ok(first.map(|spot| placed(spot, &pose)))
@@ -41,8 +41,8 @@ impl Geometry {
         translation: impl Into<Vector>,
     ) -> Result<Option<Spot>> {
         require(!other.is_terrain(), "a shape that is cast", "must not be terrain")?;
-        let way = seen_from(finite_pose(pose)?, Course::of(Ray::between(Vector::zeros(), translation))?);
-        let (relative, mut first) = (pose.inverse() * finite_pose(start)?, None);
+        let way = seen_from(pose.checked()?, Course::of(Ray::between(Vector::zeros(), translation))?);
+        let (relative, mut first) = (pose.inverse() * start.checked()?, None);
         pieces(self, Pose::IDENTITY, |piece| {
             pieces(other, Pose::IDENTITY, |moving| {
                 let spot = piece.catch(&moving, &relative, &way, &|middle, normal| self.is_inner(middle, normal));

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use jostle2d_math::internal::require;
-use jostle2d_math::{Real, Result};
+use jostle2d_base::{Result, require};
+use jostle2d_math::Real;
 use parry2d::bounding_volume::Aabb;
 use parry2d::partitioning::{Bvh, BvhBuildStrategy};
 

@@ -1,8 +1,8 @@
 //! Path data as lists of points. svgtypes parses it and kurbo flattens the curves. kurbo's own parser would stop
 //! silently at a stray character, and fixes the tolerance of arcs.
 
-use jostle2d_math::internal::{finite_vector, require};
-use jostle2d_math::{Error, Real, Result, Vector};
+use jostle2d_base::{Error, Result, finite_vector, require};
+use jostle2d_math::{Real, Vector};
 use kurbo::{PathEl, Point, Vec2};
 use svgtypes::{PathParser, PathSegment};
 

@@ -5,8 +5,8 @@ mod crossings;
 mod fill;
 mod flatten;
 
-use jostle2d_math::internal::{positive, require};
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_base::{Result, positive, require};
+use jostle2d_math::{Real, Vector};
 
 use self::fill::Drawing;
 use crate::{Geometry, polygon};
@@ -33,7 +33,7 @@ impl Geometry {
     /// # use jostle2d_geometry::Geometry;
     /// let frame = Geometry::from_svg_path("M0 0 H4 V3 H0 Z m1 1 v1 h1 v-1 z", 0.01)?;
     /// assert_eq!(frame[0].mass_properties(1.0)?.mass, 11.0);
-    /// # Ok::<(), jostle2d_math::Error>(())
+    /// # Ok::<(), jostle2d_base::Error>(())
     /// ```
     pub fn from_svg_path(data: &str, tolerance: Real) -> Result<Vec<Self>> {
         Self::from_svg_path_with_rule(data, tolerance, FillRule::NonZero)
@@ -46,7 +46,7 @@ impl Geometry {
     /// let both_clockwise = "M0 0 H4 V3 H0 Z m1 1 h1 v1 h-1 z";
     /// let frame = Geometry::from_svg_path_with_rule(both_clockwise, 0.01, FillRule::EvenOdd)?;
     /// assert_eq!(frame[0].mass_properties(1.0)?.mass, 11.0);
-    /// # Ok::<(), jostle2d_math::Error>(())
+    /// # Ok::<(), jostle2d_base::Error>(())
     /// ```
     pub fn from_svg_path_with_rule(data: &str, tolerance: Real, fill_rule: FillRule) -> Result<Vec<Self>> {
         let drawing = Drawing::new(&FlatPath::new(data, tolerance)?.0);

@@ -3,8 +3,9 @@
 use std::f32::consts::PI;
 
 use fastrand::Rng;
+use jostle2d_base::Result;
 use jostle2d_geometry::{Geometry, MassProperties};
-use jostle2d_math::{Pose, Real, Result, Vector, cross};
+use jostle2d_math::{Pose, Real, Vector, cross};
 
 use crate::support::{assert_at, assert_near, between, random_outline};
 

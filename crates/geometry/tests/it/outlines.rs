@@ -1,8 +1,9 @@
 //! Which lists of vertices are accepted, and how they are tidied.
 
 use fastrand::Rng;
+use jostle2d_base::Result;
 use jostle2d_geometry::{Form, Geometry};
-use jostle2d_math::{Pose, Real, Result, Rotation, Vector};
+use jostle2d_math::{Pose, Real, Rotation, Vector};
 
 use crate::support::{assert_at, random_outline};
 

@@ -3,8 +3,9 @@
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
+use jostle2d_base::Error;
 use jostle2d_geometry::{Form, Geometry};
-use jostle2d_math::{Error, Pose, Real, Rotation, Vector};
+use jostle2d_math::{Pose, Real, Rotation, Vector};
 
 use crate::support::{assert_at, assert_near, between};
 

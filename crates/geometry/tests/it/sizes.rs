@@ -2,8 +2,9 @@
 
 use std::f32::consts::PI;
 
+use jostle2d_base::Result;
 use jostle2d_geometry::Geometry;
-use jostle2d_math::{Aabb, Pose, Result, Vector};
+use jostle2d_math::{Aabb, Pose, Vector};
 
 use crate::support::{assert_at, assert_near};
 

@@ -6,9 +6,9 @@
 
 use std::ops::{Add, Mul};
 
-use jostle2d_math::internal::{NONE, max};
-use jostle2d_math::{Real, Vector, perp};
-use jostle2d_parallel::internal::Quad;
+use jostle2d_base::NONE;
+use jostle2d_math::{Real, Vector, max, perp};
+use jostle2d_parallel::lanes::Quad;
 
 use super::proxies::Proxy;
 use super::touch::SolverPoint;

@@ -12,9 +12,9 @@ mod ties;
 mod touch;
 mod welds;
 
-use jostle2d_math::internal::{Key, NONE};
-use jostle2d_math::{Aabb, Real, persist};
-use jostle2d_parallel::internal::{Backend, Quad, backend};
+use jostle2d_base::{Key, NONE, persist};
+use jostle2d_math::{Aabb, Real};
+use jostle2d_parallel::lanes::{Backend, Quad};
 
 use self::grips::Grip;
 use self::nearby::Run;
@@ -111,7 +111,7 @@ impl Coupling {
                 self.welds.push(Weld { id, proxy, anchor: attachment.local_anchor - center });
             }
         }
-        self.look_around(backend(conditions.executor), systems, points, surroundings);
+        self.look_around(conditions.executor.backend(), systems, points, surroundings);
         self.proxies.open_neighbors(surroundings);
     }
 

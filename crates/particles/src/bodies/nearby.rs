@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
-use jostle2d_math::internal::{NONE, length, max};
-use jostle2d_math::{Aabb, Real, Vector};
+use jostle2d_base::NONE;
+use jostle2d_math::{Aabb, Real, Vector, length, max};
 use jostle2d_parallel::dispatch;
-use jostle2d_parallel::internal::Backend;
+use jostle2d_parallel::lanes::Backend;
 
 use super::touch::{self, SolverPoint, Touch};
 use super::{Coupling, Group, Surroundings};

@@ -2,9 +2,9 @@
 
 use std::ops::{Index, IndexMut};
 
+use jostle2d_base::NONE;
 use jostle2d_dynamics::BodyType;
-use jostle2d_math::internal::{NONE, exp};
-use jostle2d_math::{Position, Real, Rotation, Vector, cross, perp};
+use jostle2d_math::{Position, Real, Rotation, Vector, cross, exp, perp};
 
 use super::ties::TieRecord;
 use super::{Reaction, Surroundings, Tie};

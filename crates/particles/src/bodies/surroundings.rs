@@ -1,9 +1,10 @@
 //! What particles need to know of a world. Bodies are named by their slots, and systems by their indices.
 
+use jostle2d_base::BodyId;
 use jostle2d_collision::Filter;
 use jostle2d_dynamics::{RigidBody, Row};
 use jostle2d_geometry::internal::Piece;
-use jostle2d_math::{Aabb, BodyId, Real, Vector};
+use jostle2d_math::{Aabb, Real, Vector};
 
 /// A world, as it stands at the start of a step.
 pub trait Surroundings {

@@ -3,8 +3,7 @@
 //! rate + give · impulse = speed − bias · value, with the impulse within its bounds.
 
 use jostle2d_dynamics::Row;
-use jostle2d_math::Real;
-use jostle2d_math::internal::{max, min};
+use jostle2d_math::{Real, max, min};
 
 use super::proxies::{Proxies, Proxy};
 use super::{Law, Tie};

@@ -5,8 +5,7 @@
 //! A touch is *engaged* only if the point rests on the piece, or its way through the sub-step runs into it. So a near
 //! miss is not deflected, and nothing trips on the joins of tiles.
 
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Real, Vector, perp};
+use jostle2d_math::{Real, Vector, max, min, perp};
 
 use super::proxies::{Proxies, Proxy};
 use super::{Obstacle, Surroundings, Tuning};

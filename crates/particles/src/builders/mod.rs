@@ -4,8 +4,8 @@ mod cloth;
 mod rope;
 mod soft_body;
 
-use jostle2d_math::internal::require;
-use jostle2d_math::{PointId, Result, Vector};
+use jostle2d_base::{PointId, Result, require};
+use jostle2d_math::Vector;
 
 pub use self::cloth::Cloth;
 pub use self::rope::Rope;

@@ -1,5 +1,5 @@
-use jostle2d_math::internal::require;
-use jostle2d_math::{PointId, Real, Result, Vector};
+use jostle2d_base::{PointId, Result, require};
+use jostle2d_math::{Real, Vector};
 
 use super::check_count;
 use crate::{Link, Particles, Point};

@@ -1,6 +1,6 @@
+use jostle2d_base::{AreaId, PointId, Result, positive, require};
 use jostle2d_geometry::Geometry;
-use jostle2d_math::internal::{length, positive, require};
-use jostle2d_math::{AreaId, PointId, Real, Result, Rotation, Vector};
+use jostle2d_math::{Real, Rotation, Vector, length};
 
 use super::check_count;
 use crate::area::signed_area;

@@ -3,9 +3,8 @@
 //! Cells are numbered row by row, and the numbers wrap round. So the grid needs no bounds, and with the points sorted
 //! by number, those of neighbouring cells lie side by side and are tested eight at a time.
 
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Aabb, Real, Vector};
-use jostle2d_parallel::internal::{LANES, Lanes, Simd, Wide, WideVector};
+use jostle2d_math::{Aabb, Real, Vector, max, min};
+use jostle2d_parallel::lanes::{LANES, Lanes, Simd, Wide, WideVector};
 
 use crate::step::{SolverPoints, position, velocity};
 

@@ -10,8 +10,9 @@ mod pairing;
 mod rules;
 mod solve;
 
-use jostle2d_math::{Real, Vector, persist, state};
-use jostle2d_parallel::internal::{Lanes, Quad, VectorLanes};
+use jostle2d_base::{persist, state};
+use jostle2d_math::{Real, Vector};
+use jostle2d_parallel::lanes::{Lanes, Quad, VectorLanes};
 
 use self::grid::Grid;
 use self::pairing::{Outbox, Recall};

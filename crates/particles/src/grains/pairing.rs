@@ -1,9 +1,9 @@
 //! Keeps the list of pairs up to date, and hands impulses on from the old list to the new.
 
-use jostle2d_math::internal::NONE;
+use jostle2d_base::NONE;
 use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::dispatch;
-use jostle2d_parallel::internal::{LANES, VectorLanes, backend};
+use jostle2d_parallel::lanes::{LANES, VectorLanes};
 
 use super::grid::{Means, SKIN};
 use super::{CHUNK, GrainScratch, PairBlock, PairKinds, Pairs, RANKS, SPARES, place_of};
@@ -13,7 +13,7 @@ use crate::colors::Dealer;
 use crate::step::{Conditions, SolverPoints, position, velocity};
 
 const UNUSED: PairBlock = {
-    let zero = jostle2d_parallel::internal::Lanes([0.0; LANES]);
+    let zero = jostle2d_parallel::lanes::Lanes([0.0; LANES]);
     PairBlock { places: [[0; LANES], [1; LANES]], impulse: VectorLanes { x: zero, y: zero } }
 };
 
@@ -167,7 +167,7 @@ impl GrainScratch {
                 (chunk * RANKS..count.min((chunk + 1) * RANKS), &mut *outbox);
             found.clear();
             crossing.clear();
-            dispatch!(backend(conditions.executor), simd => for rank in ranks.clone() {
+            dispatch!(conditions.executor.backend(), simd => for rank in ranks.clone() {
                 grid.search(simd, rank, found);
             });
             if !rules.are_alike {

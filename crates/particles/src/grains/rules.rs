@@ -1,7 +1,7 @@
 //! Which points of an island collide, and how.
 
+use jostle2d_base::NONE;
 use jostle2d_math::Real;
-use jostle2d_math::internal::NONE;
 
 use super::PairKinds;
 use super::grid::Means;

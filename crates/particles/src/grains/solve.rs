@@ -5,10 +5,9 @@
 //! Each pair starts from its last impulse, so at rest a heap of any depth is carried exactly. An overlap is mended by
 //! moving the points, which gives them no speed.
 
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, max, min};
 use jostle2d_parallel::dispatch;
-use jostle2d_parallel::internal::{Backend, Quad, Simd, Wide, backend};
+use jostle2d_parallel::lanes::{Backend, Quad, Simd, Wide};
 
 use super::{CHUNK, GrainScratch, PairBlock, PairKinds, Pairs, SPARES};
 use crate::step::{Conditions, SolverPoints, WidePoints, scattered_directions};
@@ -98,7 +97,7 @@ impl GrainScratch {
         if !self.is_active || pairs.blocks.is_empty() {
             return;
         }
-        let (backend, bounce_speed) = (backend(conditions.executor), conditions.bounce_speed());
+        let (backend, bounce_speed) = (conditions.executor.backend(), conditions.bounce_speed());
         let lift = conditions.gravity.try_normalize(0.0).unwrap_or_default() * -LIFT;
         let inverse_deep = 1.0 / (DEEP * self.diameter);
         let tuning =

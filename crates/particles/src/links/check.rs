@@ -1,6 +1,6 @@
 //! Checks a plan that was read from a file.
 
-use jostle2d_math::internal::{BitSet, NONE};
+use jostle2d_base::{BitSet, NONE};
 
 use super::{Bundle, Plan};
 use crate::Particles;

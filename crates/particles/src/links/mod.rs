@@ -7,7 +7,8 @@ mod strands;
 mod taut;
 mod tearing;
 
-use jostle2d_math::{Real, persist, state};
+use jostle2d_base::{persist, state};
+use jostle2d_math::Real;
 
 pub(crate) use self::planner::Planner;
 use self::springs::SpringBlock;

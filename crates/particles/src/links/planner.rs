@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
+use jostle2d_base::NONE;
 use jostle2d_math::Real;
-use jostle2d_math::internal::NONE;
-use jostle2d_parallel::internal::LANES;
+use jostle2d_parallel::lanes::LANES;
 
 use super::springs::SpringBlock;
 use super::strands::Rung;

@@ -5,9 +5,10 @@
 //! The dampers act before the sub-step's forces, on velocities that are zero at rest. So they add nothing to the
 //! stretch at which a load hangs.
 
-use jostle2d_math::{Real, persist};
+use jostle2d_base::persist;
+use jostle2d_math::Real;
 use jostle2d_parallel::dispatch;
-use jostle2d_parallel::internal::{Backend, Lanes, Quad, Simd};
+use jostle2d_parallel::lanes::{Backend, Lanes, Quad, Simd};
 
 use super::Plan;
 use crate::colors::Indices;

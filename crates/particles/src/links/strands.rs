@@ -7,10 +7,10 @@
 //! A rigid link has no give and a share of 1. Otherwise this is an implicit Euler step of a spring. A link shares a
 //! point with only the next and the last, so the system is tridiagonal: one sweep along the strand, and one back.
 
-use jostle2d_math::internal::max;
-use jostle2d_math::{Real, persist};
+use jostle2d_base::persist;
+use jostle2d_math::{Real, max};
 use jostle2d_parallel::dispatch;
-use jostle2d_parallel::internal::{Backend, LANES, Lanes, Quad, Simd, VectorLanes, Wide, WideVector};
+use jostle2d_parallel::lanes::{Backend, LANES, Lanes, Quad, Simd, VectorLanes, Wide, WideVector};
 
 use super::Plan;
 use super::taut::{self, TautSweep};

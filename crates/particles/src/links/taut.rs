@@ -9,7 +9,7 @@
 //! vectors, and the sweep carries a 2 × 2 inverse mass: that of a point with all the strand before it.
 
 use jostle2d_math::Real;
-use jostle2d_parallel::internal::{Lanes, Quad, Simd, VectorLanes, Wide, WideVector, gather};
+use jostle2d_parallel::lanes::{Lanes, Quad, Simd, VectorLanes, Wide, WideVector, gather};
 
 use super::strands::{Demand, Rung};
 

@@ -1,8 +1,8 @@
 //! Removes the links that are overloaded.
 
-use jostle2d_math::Real;
-use jostle2d_math::internal::{Key, NONE, length};
-use jostle2d_parallel::internal::LANES;
+use jostle2d_base::{Key, NONE};
+use jostle2d_math::{Real, length};
+use jostle2d_parallel::lanes::LANES;
 
 use crate::{Particles, Tear};
 

@@ -4,10 +4,8 @@ mod points;
 mod quads;
 mod store;
 
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, max, min};
 use jostle2d_parallel::Executor;
-use jostle2d_parallel::internal::backend;
 
 pub(crate) use self::points::{Member, SolverPoints, solver_id};
 pub(crate) use self::quads::{WidePoints, largest, position, push, scattered_directions, spread, velocity};
@@ -118,7 +116,7 @@ impl Stage {
         surroundings: Option<&dyn Surroundings>,
         substep: u32,
     ) {
-        let (points, backend) = (&mut self.points, backend(conditions.executor));
+        let (points, backend) = (&mut self.points, conditions.executor.backend());
         if let Some(surroundings) = surroundings {
             self.coupling.begin(points, surroundings);
         }

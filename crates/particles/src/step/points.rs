@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use jostle2d_math::internal::{Key, NONE, exp, max, min};
-use jostle2d_math::{Aabb, Position, Real, Vector};
-use jostle2d_parallel::internal::Quad;
+use jostle2d_base::{Key, NONE};
+use jostle2d_math::{Aabb, Position, Real, Vector, exp, max, min};
+use jostle2d_parallel::lanes::Quad;
 
 use super::{Conditions, largest, push, velocity};
 use crate::point::Traits;

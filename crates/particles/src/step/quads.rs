@@ -1,8 +1,7 @@
 //! A point during a step is one [`Quad`]: its position, then its velocity.
 
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Aabb, Real, Vector};
-use jostle2d_parallel::internal::{Lanes, Quad, Simd, Wide, WideVector, gather, scatter};
+use jostle2d_math::{Aabb, Real, Vector, max, min};
+use jostle2d_parallel::lanes::{Lanes, Quad, Simd, Wide, WideVector, gather, scatter};
 
 use crate::colors::Indices;
 

@@ -1,9 +1,8 @@
 //! Ends a step: the solver's state goes back to the points.
 
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Aabb, Position, Real, Vector};
+use jostle2d_math::{Aabb, Position, Real, Vector, max, min};
 use jostle2d_parallel::dispatch;
-use jostle2d_parallel::internal::{LANES, Lanes, Simd, Wide, WideVector, backend, gather};
+use jostle2d_parallel::lanes::{LANES, Lanes, Simd, Wide, WideVector, gather};
 
 use super::{Conditions, Member, SolverPoints, WidePoints};
 use crate::point::Traits;
@@ -27,7 +26,7 @@ impl SolverPoints {
         for member in &self.members {
             let system = &mut systems[member.system as usize];
             let most =
-                dispatch!(backend(conditions.executor), simd => self.store_points(simd, member, system, conditions));
+                dispatch!(conditions.executor.backend(), simd => self.store_points(simd, member, system, conditions));
             system.goals.drain(..).for_each(|(slot, goal)| system.points[slot].position = goal.into());
             let presence = &mut system.presence;
             (presence.bounds, presence.top_speed) = (most.bounds, most.speed);

@@ -1,12 +1,12 @@
 //! Constraints and springs. They are written in their bodies' frames, which holds however far they have moved.
 
+use jostle2d_base::{BodyId, finite};
 use jostle2d_constraints::{
     Distance, Gear, LinearSpring, Lock, Motor, Prismatic, Pulley, Revolute, RotationalSpring, Target, Wheel,
 };
 use jostle2d_dynamics::{Equation, Measure, Softness};
 use jostle2d_gameplay::{GroundFriction, Tire};
-use jostle2d_math::internal::finite;
-use jostle2d_math::{BodyId, Real, Vector};
+use jostle2d_math::{Real, Vector};
 use jostle2d_world::{ConstraintRef, World};
 
 use super::{BodyNames, Label, softness, unknown, unless};

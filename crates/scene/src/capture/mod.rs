@@ -9,9 +9,8 @@ mod settings;
 
 use std::collections::{HashMap, HashSet};
 
-use jostle2d_dynamics::Softness;
-use jostle2d_dynamics::internal::{Law, law_of};
-use jostle2d_math::{BodyId, ConstraintId, ParticlesId};
+use jostle2d_base::{BodyId, ConstraintId, ParticlesId};
+use jostle2d_dynamics::{Law, Softness};
 use jostle2d_world::World;
 
 pub(crate) use self::play::rest_of_play;
@@ -101,7 +100,7 @@ fn unless<T: PartialEq>(value: T, default: T) -> Option<T> {
 }
 
 fn softness(softness: Softness) -> format::Softness {
-    match law_of(softness) {
+    match softness.law() {
         (Law::Rigid, _) => format::Softness::Rigid,
         (Law::Physical, [stiffness, damping]) => format::Softness::Damping { stiffness, damping },
         (Law::Relaxation, [stiffness, relaxation]) => format::Softness::Relaxation { stiffness, relaxation },

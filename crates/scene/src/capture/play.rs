@@ -1,6 +1,6 @@
 //! A scene that is part of the way through: its world, under the file's names, and the actions that remain.
 
-use jostle2d_math::ParticlesId;
+use jostle2d_base::ParticlesId;
 
 use super::{Label, Labels};
 use crate::format::{Action, Command, Document};

@@ -1,7 +1,7 @@
 //! The shapes that are more than a size or two.
 
+use jostle2d_base::Result;
 use jostle2d_geometry::Geometry;
-use jostle2d_math::Result;
 
 use crate::{assert_refused, load};
 

@@ -1,9 +1,7 @@
 //! Checks a load path that was read from a file.
 
-use jostle2d_dynamics::internal::last_solved;
+use jostle2d_base::{Result, require};
 use jostle2d_dynamics::{Link, Problem};
-use jostle2d_math::Result;
-use jostle2d_math::internal::require;
 
 use super::LoadPath;
 use crate::link_set::LinkSet;
@@ -12,7 +10,7 @@ use crate::record::{FRICTION, Record};
 impl LoadPath {
     pub(crate) fn check(&self, next: &Problem<'_>) -> Result<()> {
         let Self { records, taken, step, search, released: _, whole: _, refused: _ } = self;
-        let solved = LinkSet { joints: last_solved(&next.joints), contacts: last_solved(&next.contacts) };
+        let solved = LinkSet { joints: next.joints.last_solved(), contacts: next.contacts.last_solved() };
         let is_sound = |&Record { link, ref rows, slackness: _, need: _, last_need: _, flywheels: _ }: &Record| {
             // An edit may change how many rows a joint has, so those are never counted on.
             let has_rows = matches!(link, Link::Joint(_)) || rows.len() == FRICTION + 1;

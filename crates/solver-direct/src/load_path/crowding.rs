@@ -7,10 +7,9 @@
 //! A machine's joints go by its own loops alone, so a chain stays exact when its ball hits a wall. A *figure* is a small
 //! linkage that is tied to nothing, such as a rag doll or a car. In a heap of figures, each adds to the tolerance.
 
-use jostle2d_dynamics::internal::Islands;
-use jostle2d_dynamics::{Link, Problem};
-use jostle2d_math::internal::{BitSet, Tracked, max, min};
-use jostle2d_math::{Real, copied, persist};
+use jostle2d_base::{BitSet, Tracked, copied, persist};
+use jostle2d_dynamics::{Islands, Link, Problem};
+use jostle2d_math::{Real, max, min};
 
 /// So many loops of joints count as one of contacts. They do not come and go, and a net's errors add up along it.
 const JOINT_LOOPS_PER_LOOP: Real = 30.0;

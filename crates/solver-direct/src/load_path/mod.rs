@@ -6,9 +6,9 @@ pub(crate) mod need;
 mod search;
 pub(crate) mod symptoms;
 
+use jostle2d_base::{BitSet, state};
 use jostle2d_dynamics::{Link, Problem};
-use jostle2d_math::internal::{BitSet, exp, max, min};
-use jostle2d_math::{Real, state};
+use jostle2d_math::{Real, exp, max, min};
 
 use self::crowding::island_of;
 use self::need::{Gauge, Strain, need_of};

@@ -16,8 +16,7 @@
 //! of one sags by as much as is tolerated.
 
 use jostle2d_dynamics::{Contact, Equation, Goal, Link, Measure, Problem, RigidBody, Row};
-use jostle2d_math::internal::{length, max, min};
-use jostle2d_math::{Real, Vector, cross, perp};
+use jostle2d_math::{Real, Vector, cross, length, max, min, perp};
 use smallvec::SmallVec;
 
 use super::crowding::{Crowding, dynamic_ends, loops};

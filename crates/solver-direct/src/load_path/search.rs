@@ -1,8 +1,8 @@
 //! Finds the links that have become needy in a step, without looking at them all.
 
+use jostle2d_base::state;
 use jostle2d_dynamics::{Link, Overload, Problem};
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Real, state};
+use jostle2d_math::{Real, max, min};
 
 use super::crowding::{dynamic_ends, island_of, loops};
 use super::need::Gauge;

@@ -4,8 +4,7 @@
 //! And a link that is still giving way has not yet been given its whole load: it must yet stop what is coming at it.
 
 use jostle2d_dynamics::{Goal, Link, Motion, Problem, RigidBody, Row};
-use jostle2d_math::Real;
-use jostle2d_math::internal::{length, max, min};
+use jostle2d_math::{Real, length, max, min};
 use smallvec::SmallVec;
 
 use super::crowding::{Crowding, dynamic_ends};

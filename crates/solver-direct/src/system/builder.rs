@@ -1,8 +1,7 @@
 //! Turns one equation or contact into lines.
 
 use jostle2d_dynamics::{Contact, Equation, Goal, Measure, Problem, RigidBody, Row, Softness};
-use jostle2d_math::internal::{length, max, min};
-use jostle2d_math::{Real, Vector, perp};
+use jostle2d_math::{Real, Vector, length, max, min, perp};
 
 use super::line::{Line, Role};
 use super::rigidity::{DAMPING_TIME, LARGEST_RIGIDITY, Rigidity};

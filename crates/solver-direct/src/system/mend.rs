@@ -5,8 +5,7 @@
 //!
 //! What is left of a row's error after that is its *misfit*. Such a row is made [less rigid](super::rigidity).
 
-use jostle2d_math::Real;
-use jostle2d_math::internal::{exp, max};
+use jostle2d_math::{Real, exp, max};
 
 use super::System;
 use super::line::{Line, Role, State};

@@ -9,9 +9,9 @@ mod newton;
 mod rigidity;
 mod stiffness;
 
+use jostle2d_base::{BitSet, NONE};
 use jostle2d_dynamics::{Link, Motion, Problem, RigidBody};
-use jostle2d_math::internal::{BitSet, NONE, exp};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, exp};
 
 use self::builder::triple;
 pub(crate) use self::bulk::Bulk;

@@ -8,8 +8,7 @@
 //! can show. But real things give a little, or a snug track could not turn and a heap would ring. So a row that has a
 //! misfit, or that lies in a heap, is a damped spring whose force grows by a factor of e as it gives by that much.
 
-use jostle2d_math::Real;
-use jostle2d_math::internal::{max, min};
+use jostle2d_math::{Real, max, min};
 
 use super::line::Line;
 use crate::record::RowState;

@@ -8,8 +8,7 @@
 //! Euler would drag toward rest, which drains a swing or a whirl. Here the drag is toward a flywheel that follows the
 //! body's own spin, as in a viscous crankshaft damper: it takes out a vibration, and costs a steady turn nothing.
 
-use jostle2d_math::Real;
-use jostle2d_math::internal::{max, min};
+use jostle2d_math::{Real, max, min};
 
 use super::System;
 use super::line::Role;

@@ -1,7 +1,7 @@
 //! Checks batches of contacts that were read from a file.
 
-use jostle2d_math::internal::NONE;
-use jostle2d_parallel::internal::LANES;
+use jostle2d_base::NONE;
+use jostle2d_parallel::lanes::LANES;
 
 use super::{Batch, Block, ContactBatches};
 use crate::layout::Lane;

@@ -8,9 +8,9 @@
 //! Normals and arms are found once a step, and within it the gap follows the rate. Both points of a contact lie on
 //! one tangent line, so one friction row serves the two.
 
-use jostle2d_dynamics::internal::ContactLanes;
+use jostle2d_dynamics::lanes::ContactLanes;
 use jostle2d_math::Real;
-use jostle2d_parallel::internal::{Lanes, Mask, Quad, Simd, VectorLanes, Wide, WideVector};
+use jostle2d_parallel::lanes::{Lanes, Mask, Quad, Simd, VectorLanes, Wide, WideVector};
 
 use super::Block;
 use crate::bodies::{Indices, InverseMass, Twist, TwistLanes};

@@ -4,10 +4,10 @@ mod check;
 mod kernels;
 mod passes;
 
+use jostle2d_base::{NONE, append, persist, persist_variants, state};
 use jostle2d_dynamics::{Contact, ContactForces};
-use jostle2d_math::internal::{NONE, append};
-use jostle2d_math::{Real, persist, persist_variants, state};
-use jostle2d_parallel::internal::{LANES, Lanes};
+use jostle2d_math::Real;
+use jostle2d_parallel::lanes::{LANES, Lanes};
 
 pub(crate) use self::passes::ContactWork;
 use crate::bodies::Indices;

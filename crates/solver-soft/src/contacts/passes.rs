@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use jostle2d_dynamics::internal::{ContactLanes, ContactSource, OUT_OF_REACH, coefficients};
+use jostle2d_base::lengthen;
+use jostle2d_dynamics::lanes::{ContactLanes, ContactSource, OUT_OF_REACH};
 use jostle2d_dynamics::{Link, Overload, Problem};
 use jostle2d_math::Real;
-use jostle2d_math::internal::lengthen;
-use jostle2d_parallel::internal::{LANES, Simd};
+use jostle2d_parallel::lanes::{LANES, Simd};
 
 use super::kernels::{SoftLaw, Variant, Work};
 use super::{Block, ContactBatches, Kind};
@@ -185,7 +185,7 @@ fn soft_law(block: &Block, problem: &Problem<'_>, h: Real) -> SoftLaw {
         law.is_rigid[lane] = 1.0;
         let Some(contact) = problem.contacts.all.get(block.slots[lane] as usize) else { continue };
         let softness = problem.contact_softness[contact.softness as usize];
-        let (normal, grip) = (coefficients(softness.normal, problem.dt), coefficients(softness.friction, problem.dt));
+        let (normal, grip) = (softness.normal.coefficients(problem.dt), softness.friction.coefficients(problem.dt));
         for part in 0..2 {
             law.stiffness[part][lane] = h * normal[part];
             law.damping[part][lane] = h * normal[2 + part];

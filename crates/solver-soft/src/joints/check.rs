@@ -1,6 +1,6 @@
 //! Checks batches of joints that were read from a file.
 
-use jostle2d_parallel::internal::LANES;
+use jostle2d_parallel::lanes::LANES;
 
 use super::{Batch, Head, JointBatches, Signature};
 use crate::layout::Lane;

@@ -1,9 +1,9 @@
 //! What the kernels of all equations share.
 
-use jostle2d_dynamics::internal::BodyLanes;
-use jostle2d_dynamics::internal::SYMPLECTIC_LIMIT;
+use jostle2d_dynamics::SYMPLECTIC_LIMIT;
+use jostle2d_dynamics::lanes::BodyLanes;
 use jostle2d_math::Real;
-use jostle2d_parallel::internal::{Lanes, Simd, VectorLanes, Wide, WideVector};
+use jostle2d_parallel::lanes::{Lanes, Simd, VectorLanes, Wide, WideVector};
 
 use super::{GoalKind, MeasureKind, RowBlock, RowKind};
 use crate::bodies::InverseMass;

@@ -7,11 +7,10 @@ mod passes;
 mod points;
 mod scalar;
 
-use jostle2d_dynamics::internal::coefficients;
+use jostle2d_base::{Reused, persist, persist_variants, state};
 use jostle2d_dynamics::{Equation, Goal, Joint, Measure, Problem};
-use jostle2d_math::internal::Reused;
-use jostle2d_math::{Real, Vector, persist, persist_variants, state};
-use jostle2d_parallel::internal::{Lanes, VectorLanes};
+use jostle2d_math::{Real, Vector};
+use jostle2d_parallel::lanes::{Lanes, VectorLanes};
 use smallvec::SmallVec;
 
 pub(crate) use self::law::LARGEST_STRAIN;
@@ -155,10 +154,7 @@ impl RowBlock {
             self.goal_speed[side][lane] = equation.goal_speed[side];
             self.force_bounds[side][lane] = equation.force_bounds[side].clamp(-Real::MAX, Real::MAX);
         }
-        self.softness
-            .iter_mut()
-            .zip(coefficients(equation.softness, problem.dt))
-            .for_each(|(all, one)| all[lane] = one);
+        self.softness.iter_mut().zip(equation.softness.coefficients(problem.dt)).for_each(|(all, one)| all[lane] = one);
     }
 
     fn fields(&mut self) -> impl Iterator<Item = &mut Lanes> {

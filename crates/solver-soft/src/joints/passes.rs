@@ -1,10 +1,10 @@
 //! Runs the equation kernels over a group's batches.
 
-use jostle2d_dynamics::internal::BodyLanes;
+use jostle2d_base::append;
+use jostle2d_dynamics::lanes::BodyLanes;
 use jostle2d_dynamics::{Link, Overload, RigidBody};
 use jostle2d_math::Real;
-use jostle2d_math::internal::append;
-use jostle2d_parallel::internal::{LANES, Lanes, Quad, Simd, Wide, WideVector, gather};
+use jostle2d_parallel::lanes::{LANES, Lanes, Quad, Simd, Wide, WideVector, gather};
 
 use super::law::Progress;
 use super::points::PointsWork;

@@ -8,7 +8,7 @@
 //! A rigid pair gives a little under load. Impulses at two points that are apart would make a couple, which drains a
 //! spin. So both arms reach to one point: the anchor of the body that is harder to turn, or between the two.
 
-use jostle2d_parallel::internal::{Lanes, Simd, VectorLanes, Wide, WideVector};
+use jostle2d_parallel::lanes::{Lanes, Simd, VectorLanes, Wide, WideVector};
 
 use super::law::{Progress, Span, soft_gains, stiff_share};
 use super::{GoalKind, RowBlock, RowKind};

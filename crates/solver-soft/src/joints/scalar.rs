@@ -6,9 +6,9 @@
 //! ```
 
 use jostle2d_dynamics::RigidBody;
-use jostle2d_dynamics::internal::BodyLanes;
+use jostle2d_dynamics::lanes::BodyLanes;
 use jostle2d_math::Real;
-use jostle2d_parallel::internal::{LANES, Lanes, Simd, Wide, WideVector};
+use jostle2d_parallel::lanes::{LANES, Lanes, Simd, Wide, WideVector};
 
 use super::law::{Progress, Span, soft_gains, stiff_share};
 use super::{GoalKind, Head, MeasureKind, RowBlock, RowKind};

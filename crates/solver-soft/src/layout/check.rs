@@ -1,9 +1,7 @@
 //! Checks a layout that was read from a file: it is counted up anew from its lanes, and must come out the same.
 
-use jostle2d_dynamics::internal::{last_solved, unchanged};
+use jostle2d_base::{BitSet, NONE, Result, positive, require};
 use jostle2d_dynamics::{Joint, Problem};
-use jostle2d_math::Result;
-use jostle2d_math::internal::{BitSet, NONE, positive, require};
 
 use super::place::{BOUNDARY, Place, Sort};
 use super::strips::strip_of;
@@ -51,7 +49,7 @@ impl Layout {
         let uncounted =
             solver_bodies.iter().map(|body| SolverBody { global_id: body.global_id, ..SolverBody::NOWHERE }).collect();
         let mut census = Census { layout: self, solver_bodies: uncounted, ties: vec![0; groups.len()] };
-        let (same_contacts, same_joints) = (unchanged(&next.contacts), unchanged(&next.joints));
+        let (same_contacts, same_joints) = (next.contacts.unchanged(), next.joints.unchanged());
         let (mut placed_contacts, mut placed_joints) = (BitSet::default(), BitSet::default());
         let homes = (0..).zip(groups.iter().map(|group| &group.batches));
         for (home, batches) in homes.chain((BOUNDARY..).zip(strips.iter().map(|strip| &strip.boundary))) {
@@ -80,8 +78,8 @@ impl Layout {
         require(census.agrees(), "a solver body", "must count its constraints")?;
 
         let needs_lane = |&slot: &u32| !signature(&next.joints[slot]).is_empty();
-        let are_placed = placed_contacts == last_solved(&next.contacts)
-            && placed_joints.is_within(&last_solved(&next.joints))
+        let are_placed = placed_contacts == next.contacts.last_solved()
+            && placed_joints.is_within(&next.joints.last_solved())
             && same_joints.iter().filter(needs_lane).all(|slot| placed_joints.contains(slot))
             && are_nowhere_but(contacts, &placed_contacts)
             && are_nowhere_but(joints, &placed_joints);
@@ -89,7 +87,7 @@ impl Layout {
     }
 
     fn check_members(&self, next: &Problem<'_>) -> Result<()> {
-        let (solved, mut members_in_all) = (last_solved(&next.bodies), 0);
+        let (solved, mut members_in_all) = (next.bodies.last_solved(), 0);
         for (index, Group { members, vacancies, batches: _, ties: _, is_shared: _ }) in self.groups.iter().enumerate() {
             let mut vacant: Vec<usize> = vacancies.iter().map(|&id| id.into()).collect();
             vacant.sort_unstable();

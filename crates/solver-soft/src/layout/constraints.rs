@@ -1,7 +1,7 @@
 //! Gives contacts and joints their colours and lanes, one at a time.
 
+use jostle2d_base::NONE;
 use jostle2d_dynamics::Problem;
-use jostle2d_math::internal::NONE;
 use jostle2d_math::{Real, Vector};
 use smallvec::SmallVec;
 

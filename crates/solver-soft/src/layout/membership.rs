@@ -1,7 +1,7 @@
 //! Puts bodies into groups, one at a time.
 
+use jostle2d_base::NONE;
 use jostle2d_dynamics::Problem;
-use jostle2d_math::internal::NONE;
 
 use super::strips::{Strip, strip_of};
 use super::{GROUP_CAPACITY, Group, Layout};

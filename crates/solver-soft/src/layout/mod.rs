@@ -7,10 +7,10 @@ mod place;
 mod regroup;
 mod strips;
 
+use jostle2d_base::{NONE, Reused, Tracked, persist, state};
 use jostle2d_dynamics::{ContactForces, Overload, Problem};
-use jostle2d_math::internal::{NONE, Reused, Tracked};
-use jostle2d_math::{Real, Vector, persist, state};
-use jostle2d_parallel::internal::{LANES, Quad};
+use jostle2d_math::{Real, Vector};
+use jostle2d_parallel::lanes::{LANES, Quad};
 
 pub(crate) use self::check::Lane;
 use self::place::{ContactSort, JointSort, Place};

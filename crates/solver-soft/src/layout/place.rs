@@ -1,7 +1,6 @@
 //! Where a constraint sits.
 
-use jostle2d_math::internal::NONE;
-use jostle2d_math::{Persist, Result, persist};
+use jostle2d_base::{NONE, Persist, Result, persist};
 
 use super::{Batches, GROUP_CAPACITY};
 use crate::contacts::Kind;

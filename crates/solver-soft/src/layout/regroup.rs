@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
+use jostle2d_base::{NONE, make_room, state};
 use jostle2d_dynamics::Problem;
-use jostle2d_math::internal::{NONE, make_room};
-use jostle2d_math::{Aabb, Real, Vector, state};
-use jostle2d_parallel::internal::Quad;
+use jostle2d_math::{Aabb, Real, Vector};
+use jostle2d_parallel::lanes::Quad;
 
 use super::place::Place;
 use super::{Batches, GROUP_CAPACITY, Layout, SolverBody};

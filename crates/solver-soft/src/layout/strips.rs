@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use jostle2d_math::state;
+use jostle2d_base::state;
 
 use super::Batches;
 

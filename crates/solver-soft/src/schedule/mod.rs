@@ -4,11 +4,11 @@ mod tied;
 
 use std::ops::Range;
 
+use jostle2d_base::{NONE, append, lengthen};
 use jostle2d_dynamics::{Motion, Partner, Problem};
 use jostle2d_math::Vector;
-use jostle2d_math::internal::{NONE, append, lengthen};
 use jostle2d_parallel::dispatch;
-use jostle2d_parallel::internal::{Backend, LANES, Quad, backend};
+use jostle2d_parallel::lanes::{Backend, LANES, Quad};
 
 use crate::ballast::{Tally, Trims};
 use crate::bodies::{Bodies, Drive};
@@ -150,7 +150,7 @@ pub(crate) fn run(
 ) {
     let Scratch { quads, of_threads, turns, tally } = scratch;
     let (finds_overloads, trims) = (partner.is_some(), tally.trims());
-    let step = Step { problem, tuning, backend: backend(problem.executor), finds_overloads, trims };
+    let step = Step { problem, tuning, backend: problem.executor.backend(), finds_overloads, trims };
     let size = problem.bodies.active.len() + problem.contacts.active.len() + problem.joints.active.len();
     let threads = if size < FEWEST_TO_SHARE { 1 } else { problem.executor.threads() };
     let capacity = layout.groups.len() * GROUP_CAPACITY;

@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 
+use jostle2d_base::lengthen;
 use jostle2d_dynamics::{Motion, Partner};
-use jostle2d_math::internal::lengthen;
 
 use super::{Part, Step, Work, motion_of};
 use crate::bodies::Bodies;

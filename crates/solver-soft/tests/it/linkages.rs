@@ -2,9 +2,10 @@
 
 use std::f32::consts::TAU;
 
+use jostle2d_base::BodyId;
 use jostle2d_constraints::{Distance, LinearSpring, Lock, Prismatic, Revolute, Wheel};
 use jostle2d_dynamics::Softness;
-use jostle2d_math::{BodyId, Real, Rotation, Vector, perp};
+use jostle2d_math::{Real, Rotation, Vector, perp};
 use jostle2d_solver_soft::Soft;
 use jostle2d_world::{Body, Connect, Shape, World};
 

@@ -4,7 +4,8 @@ mod gliding;
 mod linkages;
 mod stacks;
 
-use jostle2d_math::{BodyId, Vector};
+use jostle2d_base::BodyId;
+use jostle2d_math::Vector;
 use jostle2d_solver_soft::Soft;
 use jostle2d_world::World;
 

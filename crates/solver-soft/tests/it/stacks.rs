@@ -1,6 +1,6 @@
 //! Boxes on boxes.
 
-use jostle2d_math::BodyId;
+use jostle2d_base::BodyId;
 use jostle2d_world::{Body, Shape, World};
 
 use crate::{path, world};

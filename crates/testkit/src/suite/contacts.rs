@@ -1,7 +1,8 @@
 //! Resting, sliding, rolling, bouncing and stacking.
 
+use jostle2d_base::{BodyId, Result};
 use jostle2d_dynamics::{ContactMaterial, Softness};
-use jostle2d_math::{BodyId, Real, Result, Rotation, Vector};
+use jostle2d_math::{Real, Rotation, Vector};
 use jostle2d_world::{Body, Shape, World};
 
 use super::Case;

@@ -2,9 +2,10 @@
 
 use std::f32::consts::TAU;
 
+use jostle2d_base::Result;
 use jostle2d_constraints::{Constraint, Distance, Ends, Gear, Lock, Motor, Prismatic, Pulley, Revolute, Target, Wheel};
 use jostle2d_dynamics::{Equation, Goal, Measure, Row, Softness, persist};
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_math::{Real, Vector};
 use jostle2d_world::{Body, Connect, Shape};
 
 use super::Case;

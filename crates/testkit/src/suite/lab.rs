@@ -1,8 +1,8 @@
 //! What the cases are built from, and how they measure.
 
+use jostle2d_base::{BodyId, Result, require};
 use jostle2d_dynamics::Solver;
-use jostle2d_math::internal::require;
-use jostle2d_math::{BodyId, Real, Result, Vector};
+use jostle2d_math::{Real, Vector};
 use jostle2d_world::{Body, BodyRef, Shape, World, WorldBuilder};
 
 /// In m/s².

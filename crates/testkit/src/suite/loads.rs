@@ -1,7 +1,8 @@
 //! Forces that are capped, and forces that are reported.
 
+use jostle2d_base::Result;
 use jostle2d_constraints::{Distance, Lock, Motor, Revolute};
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_math::{Real, Vector};
 use jostle2d_world::{Body, Connect, Event, Shape};
 
 use super::Case;

@@ -21,8 +21,9 @@ mod state;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use jostle2d_base::Result;
 use jostle2d_dynamics::Solver;
-use jostle2d_math::{Real, Result};
+use jostle2d_math::Real;
 
 use self::lab::Rig;
 

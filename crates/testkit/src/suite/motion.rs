@@ -1,7 +1,8 @@
 //! Bodies with nothing in their way.
 
+use jostle2d_base::Result;
 use jostle2d_dynamics::Locks;
-use jostle2d_math::{Real, Result};
+use jostle2d_math::Real;
 use jostle2d_world::{Body, Shape};
 
 use super::Case;

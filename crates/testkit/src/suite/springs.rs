@@ -2,9 +2,10 @@
 
 use std::f32::consts::TAU;
 
+use jostle2d_base::{BodyId, Result};
 use jostle2d_constraints::{Distance, LinearSpring, Revolute, RotationalSpring};
 use jostle2d_dynamics::Softness;
-use jostle2d_math::{BodyId, Real, Result};
+use jostle2d_math::Real;
 use jostle2d_world::{Connect, World};
 
 use super::Case;

@@ -1,7 +1,8 @@
 //! What a solver keeps between steps: through sleep, removal, cloning and saving.
 
+use jostle2d_base::{BodyId, Result};
 use jostle2d_constraints::{Distance, Revolute};
-use jostle2d_math::{BodyId, Real, Result};
+use jostle2d_math::Real;
 use jostle2d_world::{Connect, World};
 
 use super::Case;

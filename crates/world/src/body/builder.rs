@@ -1,6 +1,6 @@
+use jostle2d_base::{Result, finite, finite_vector, non_negative, positive};
 use jostle2d_dynamics::{BodyType, Locks};
-use jostle2d_math::internal::{finite, finite_vector, non_negative, positive};
-use jostle2d_math::{Real, Result, Vector};
+use jostle2d_math::{Real, Vector};
 use smallvec::SmallVec;
 
 use crate::Shape;

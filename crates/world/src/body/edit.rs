@@ -1,6 +1,6 @@
+use jostle2d_base::{Result, ShapeId, finite, finite_vector, non_negative, positive, require};
 use jostle2d_dynamics::{BodyType, Locks, Motion, RigidBody};
-use jostle2d_math::internal::{finite, finite_vector, non_negative, positive, require};
-use jostle2d_math::{Position, Real, Result, ShapeId, Vector, cross};
+use jostle2d_math::{Position, Real, Vector, cross};
 
 use super::{BodyRecord, BodyRef, MASSES, Wrench};
 use crate::{Shape, World};

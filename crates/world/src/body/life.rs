@@ -1,9 +1,9 @@
 //! Adding, finding, disabling and removing bodies.
 
+use jostle2d_base::{BodyId, Key, Result, require};
 use jostle2d_collision::internal::Mobility;
 use jostle2d_dynamics::{BodyType, Motion, RigidBody};
-use jostle2d_math::internal::{Key, require};
-use jostle2d_math::{BodyId, Position, Result, Rotation, Vector};
+use jostle2d_math::{Position, Rotation, Vector};
 use smallvec::SmallVec;
 
 use super::{Bodies, Body, BodyMut, BodyRecord, BodyRef, GROUND, SleepState, Trend, weigh};

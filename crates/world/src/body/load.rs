@@ -6,10 +6,11 @@
 use std::mem::take;
 use std::ops::{Add, Div, Mul, Sub};
 
-use jostle2d_math::{Real, Vector, persist};
+use jostle2d_base::persist;
+use jostle2d_math::{Real, Vector};
 
 /// A force along x and y, and a torque.
-pub(crate) type Wrench = jostle2d_math::internal::Vector3;
+pub(crate) type Wrench = jostle2d_math::nalgebra::Vector3<Real>;
 
 /// A mass and an inertia. They are banked and drawn as forces are, so that a force never acts without its added mass.
 pub(crate) type AddedMass = Load<Vector>;

@@ -1,10 +1,10 @@
 //! Keeps a body's mass, centre and inertia in step with its shapes.
 
+use jostle2d_base::{Error, Result, require};
 use jostle2d_dynamics::{BodyType, Locks};
 use jostle2d_geometry::internal::{Piece, interior, pieces, rod_properties};
 use jostle2d_geometry::{Form, Geometry, MassProperties};
-use jostle2d_math::internal::{max, require};
-use jostle2d_math::{Error, Pose, Real, Result, Vector};
+use jostle2d_math::{Pose, Real, Vector, max};
 use smallvec::{SmallVec, smallvec};
 
 use crate::World;

@@ -8,12 +8,11 @@ mod mass;
 mod trend;
 mod view;
 
+use jostle2d_base::{Arena, BitSet, BodyId, Error, FlatMap, Result, Sparse, Tracked, cached, copied, persist};
 use jostle2d_collision::internal::{Mobility, Risk};
-use jostle2d_dynamics::internal::ActiveList;
-use jostle2d_dynamics::{BodyType, Locks, Motion, RigidBody};
+use jostle2d_dynamics::{ActiveList, BodyType, Locks, Motion, RigidBody};
 use jostle2d_geometry::MassProperties;
-use jostle2d_math::internal::{Arena, BitSet, FlatMap, Sparse, Tracked};
-use jostle2d_math::{BodyId, Error, Real, Result, Vector, cached, copied, persist};
+use jostle2d_math::{Real, Vector};
 use smallvec::SmallVec;
 
 pub use self::builder::Body;

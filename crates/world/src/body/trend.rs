@@ -13,8 +13,9 @@
 //!
 //! For a harmonic swing, \|v\| τ is exactly the way to the point of rest.
 
+use jostle2d_base::persist;
 use jostle2d_dynamics::RigidBody;
-use jostle2d_math::{Real, persist};
+use jostle2d_math::Real;
 
 use crate::builder::Settings;
 

@@ -1,5 +1,6 @@
+use jostle2d_base::BodyId;
 use jostle2d_dynamics::{BodyType, Locks, RigidBody};
-use jostle2d_math::{Aabb, BodyId, Pose, Position, Real, Rotation, Vector};
+use jostle2d_math::{Aabb, Pose, Position, Real, Rotation, Vector};
 
 use super::BodyRecord;
 use crate::{Body, BodyContact, ConstraintRef, ShapeRef, World};

@@ -1,7 +1,6 @@
 //! Checks the cache of constraints that was read from a file.
 
-use jostle2d_math::Result;
-use jostle2d_math::internal::{is_finite, require};
+use jostle2d_base::{Result, is_finite, require};
 
 use super::Constraints;
 

@@ -1,7 +1,7 @@
+use jostle2d_base::{BodyId, Result, require};
 use jostle2d_constraints::Constraint;
 use jostle2d_dynamics::Softness;
-use jostle2d_math::internal::require;
-use jostle2d_math::{BodyId, Real, Result};
+use jostle2d_math::Real;
 
 /// Says which bodies a constraint joins, which makes it ready for [`World::add_constraint`](crate::World::add_constraint).
 pub trait Connect: Constraint {

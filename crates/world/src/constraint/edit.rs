@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
+use jostle2d_base::{Error, Result};
 use jostle2d_constraints::Constraint;
 use jostle2d_dynamics::Softness;
-use jostle2d_math::{Error, Real, Result};
+use jostle2d_math::Real;
 
 use super::{ConstraintRecord, ConstraintRef, Tweak};
 use crate::World;

@@ -9,11 +9,10 @@ mod winding;
 
 use std::sync::Arc;
 
+use jostle2d_base::{Arena, BitSet, ConstraintId, Error, FlatMap, Key, Result, Tracked, cached, copied};
 use jostle2d_constraints::{Constraint, End, Ends};
-use jostle2d_dynamics::internal::ActiveList;
-use jostle2d_dynamics::{Equation, Goal, Joint, Softness};
-use jostle2d_math::internal::{Arena, BitSet, FlatMap, Key, Tracked};
-use jostle2d_math::{ConstraintId, Error, Real, Result, Vector, cached, copied};
+use jostle2d_dynamics::{ActiveList, Equation, Goal, Joint, Softness};
+use jostle2d_math::{Real, Vector};
 
 pub(crate) use self::connection::Options;
 pub use self::connection::{Connect, Connection};
@@ -97,7 +96,7 @@ impl World {
         let bodies = [body_a.map_or(Ok(GROUND), |id| self.bodies.find(id))?, self.bodies.find(body_b)?];
         let ends = self.ends(bodies);
         constraint.attach(&ends)?;
-        jostle2d_math::internal::finite("reference angle", reference_angle.unwrap_or_default() as Real)?;
+        jostle2d_base::finite("reference angle", reference_angle.unwrap_or_default() as Real)?;
         let zero_angle = reference_angle.unwrap_or(ends.angle());
         let record = ConstraintRecord { constraint: Arc::new(constraint), options, tweaks: Vec::new(), zero_angle };
         let joint = record.to_joint(bodies, &ends)?;

@@ -1,8 +1,8 @@
 //! Keeps the solver's joints in step with their constraints and bodies, and breaks the overloaded ones.
 
+use jostle2d_base::is_finite;
 use jostle2d_dynamics::{Goal, Joint};
-use jostle2d_math::internal::{is_finite, length};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, length};
 use smallvec::SmallVec;
 
 use super::ConstraintRef;

@@ -1,8 +1,9 @@
 use std::any::Any;
 
+use jostle2d_base::{BodyId, ConstraintId};
 use jostle2d_constraints::{Constraint, Ends};
 use jostle2d_dynamics::{Equation, Joint, Measure, Softness};
-use jostle2d_math::{BodyId, ConstraintId, Real, Vector};
+use jostle2d_math::{Real, Vector};
 
 use super::ConstraintRecord;
 use crate::World;

@@ -3,10 +3,9 @@
 //! A solver mends an error without leaving a velocity. That is right for one edit, which should not throw the load. But a
 //! load that is hauled up bit by bit is moving, and must fly on when it is let go.
 
-use jostle2d_dynamics::internal::move_goal;
+use jostle2d_base::{is_finite, persist};
 use jostle2d_dynamics::{Equation, Goal, Joint};
-use jostle2d_math::internal::{is_finite, max, min};
-use jostle2d_math::{Real, persist};
+use jostle2d_math::{Real, max, min};
 
 use crate::World;
 
@@ -106,7 +105,7 @@ impl World {
             let [lag, speed] = winding.step(dt);
             let is_live = (winding.steps - 1) as Real * dt <= LONGEST_PAUSE;
             let [lag, speed] = if is_live { [lag, speed] } else { [[0.0; 2]; 2] };
-            move_goal(&mut constraints.joints[slot as usize], index as usize, lag, speed);
+            constraints.joints[slot as usize].move_goal(index as usize, lag, speed);
             constraints.active_list.touch(slot);
             is_live
         });

@@ -4,8 +4,9 @@ mod overlays;
 mod shapes;
 
 use bitflags::bitflags;
+use jostle2d_base::BodyId;
 use jostle2d_dynamics::BodyType;
-use jostle2d_math::{Aabb, BodyId, Real, Rotation, Vector};
+use jostle2d_math::{Aabb, Real, Rotation, Vector};
 
 use crate::{BodyRef, World};
 

@@ -1,7 +1,7 @@
 //! What a world does about particles without the `particles` feature: nothing.
 
-use jostle2d_math::internal::{Digest, require};
-use jostle2d_math::{Aabb, BodyId, Real, Result};
+use jostle2d_base::{BodyId, Digest, Result, require};
+use jostle2d_math::{Aabb, Real};
 
 use crate::World;
 use crate::draw::Pen;

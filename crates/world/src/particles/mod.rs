@@ -7,15 +7,15 @@ mod sleep;
 mod step;
 mod surroundings;
 
-use jostle2d_dynamics::internal::Material;
-use jostle2d_math::internal::{Arena, Digest, Key, Reused, finite_vector};
-use jostle2d_math::{Aabb, BodyId, Error, ParticlesId, PointId, Real, Result, Vector, copied};
+use jostle2d_base::{Arena, BodyId, Digest, Error, Key, ParticlesId, PointId, Result, Reused, copied, finite_vector};
+use jostle2d_math::{Aabb, Real, Vector};
 use jostle2d_particles::Particles;
 use jostle2d_particles::internal::{
     Stage, attach, bank_forces, detach_where, digest_system, hold_forces, presence_mut,
 };
 
 use self::islands::SystemIslands;
+use crate::material_table::Material;
 use crate::{BodyRef, World};
 
 #[derive(Debug, Default)]

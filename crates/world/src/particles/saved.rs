@@ -1,7 +1,6 @@
 //! Systems in a saved world. The description is format version 1.
 
-use jostle2d_math::internal::Arena;
-use jostle2d_math::{Persist, Result};
+use jostle2d_base::{Arena, Persist, Result};
 use jostle2d_particles::Particles;
 use jostle2d_particles::internal::{check_cache, load_description, save_description};
 

@@ -1,7 +1,6 @@
 //! An island of systems sleeps when all its points are at rest, together with the bodies that it touches or holds.
 
-use jostle2d_math::Aabb;
-use jostle2d_math::internal::length;
+use jostle2d_math::{Aabb, length};
 use jostle2d_particles::Particles;
 use jostle2d_particles::internal::{discs, fall_asleep, presence, presence_mut};
 

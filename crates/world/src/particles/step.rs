@@ -1,6 +1,5 @@
 //! Particles step before the solver, which then gets their impulses as forces on the bodies.
 
-use jostle2d_dynamics::internal::Material;
 use jostle2d_math::{Aabb, Real, Vector};
 use jostle2d_particles::Particles;
 use jostle2d_particles::internal::{Conditions, Reaction, presence};
@@ -8,6 +7,7 @@ use jostle2d_particles::internal::{Conditions, Reaction, presence};
 use super::Scratch;
 use super::islands::reach;
 use super::surroundings::View;
+use crate::material_table::Material;
 use crate::{Event, EventKinds, TearEvent, World};
 
 /// A body whose acceleration has been raised for this step's solve.

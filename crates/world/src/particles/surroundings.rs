@@ -1,13 +1,14 @@
 //! The world as particles see it.
 
+use jostle2d_base::BodyId;
 use jostle2d_collision::Filter;
-use jostle2d_dynamics::internal::Material;
 use jostle2d_dynamics::{Equation, Goal, RigidBody, Row};
 use jostle2d_geometry::internal::Piece;
-use jostle2d_math::{Aabb, BodyId, Real, Vector};
+use jostle2d_math::{Aabb, Real, Vector};
 use jostle2d_particles::internal::{Law, Obstacle, Surroundings, Tie};
 
 use crate::World;
+use crate::material_table::Material;
 
 pub(super) struct View<'a> {
     pub(super) world: &'a World,

@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
+use jostle2d_base::{Arena, DAMAGED, FlatMap, NONE, Persist, Result, finite, non_negative, persist, positive, require};
 use jostle2d_collision::internal::Traits;
-use jostle2d_dynamics::internal::Material;
 use jostle2d_dynamics::{BodyType, Motion, RigidBody};
 use jostle2d_geometry::internal::pieces;
 use jostle2d_geometry::{Form, Geometry, MassProperties};
-use jostle2d_math::internal::{Arena, DAMAGED, FlatMap, NONE, finite, non_negative, positive, require};
-use jostle2d_math::{Persist, Pose, Position, Real, Result, Vector, persist};
+use jostle2d_math::{Pose, Position, Real, Vector};
 
 use super::ensure;
 use crate::body::{Bodies, BodyRecord, GROUND, Load, MASSES, SleepState, Trend, Wrench};
+use crate::material_table::Material;
 use crate::shape::ShapeRecord;
 use crate::{Shape, World};
 

@@ -1,8 +1,6 @@
 //! All that a world holds beyond its description, exactly as it is in memory.
 
-use jostle2d_dynamics::internal::{load_equations, save_equations};
-use jostle2d_math::internal::require;
-use jostle2d_math::{Persist, Result};
+use jostle2d_base::{Persist, Result, require};
 
 use super::description::Moment;
 use super::{ensure, save_section, take_section};
@@ -22,7 +20,7 @@ impl World {
         self.space.save_cache(bytes);
         self.bodies.save_cache(bytes);
         self.constraints.save_cache(bytes);
-        self.constraints.records.live().for_each(|slot| save_equations(&self.constraints.joints[slot as usize], bytes));
+        self.constraints.records.live().for_each(|slot| self.constraints.joints[slot as usize].save_equations(bytes));
         self.save_particle_caches(bytes);
         save_section(bytes, |bytes| {
             if !self.is_solver_fresh {
@@ -47,7 +45,7 @@ impl World {
         self.bodies.load_cache(bytes)?;
         self.constraints.load_cache(bytes)?;
         for slot in self.constraints.records.live() {
-            load_equations(&mut self.constraints.joints[slot as usize], bytes)?;
+            self.constraints.joints[slot as usize].load_equations(bytes)?;
         }
         self.load_particle_caches(bytes)?;
         let kept = take_section(bytes)?;

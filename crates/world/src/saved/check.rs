@@ -10,11 +10,9 @@
 //! Each structure has its check beside it. A check names every field of its struct, with no `..`, so a new field does not
 //! compile until it has a rule. The order matters: each check indexes only with what an earlier one has passed.
 
+use jostle2d_base::{BitSet, FlatMap, Persist, Result, is_finite, is_numeric, require};
 use jostle2d_collision::internal::{Census, Sensed};
-use jostle2d_dynamics::internal::{is_sound, unchanged, with_islands};
 use jostle2d_dynamics::{BodyType, Joint, Problem};
-use jostle2d_math::internal::{BitSet, FlatMap, is_finite, is_numeric, require};
-use jostle2d_math::{Persist, Result};
 
 use crate::World;
 use crate::body::{AddedMass, Bodies, SleepState};
@@ -93,7 +91,7 @@ impl World {
             let ends = [([first, second], [first_shape, second_shape]), ([second, first], [second_shape, first_shape])];
             require(ends.contains(&(contact.bodies, shapes)), "a contact", "must be between its pair's pieces")?;
             let grip @ Grip { frictions: [sliding, resting], rolling_resistance, rolling_torque: _ } = grips[slot];
-            let has_numbers = is_sound(contact, self.materials.softness().len())
+            let has_numbers = contact.is_sound(self.materials.softness().len())
                 && is_finite(&(grip, restitution, kept_forces[slot]))
                 && [sliding, resting, rolling_resistance, restitution].iter().all(|&number| number >= 0.0);
             require(has_numbers, "a contact's numbers", "must be in range")?;
@@ -137,10 +135,10 @@ impl World {
 
         let come_or_gone: BitSet = next.bodies.added.iter().chain(next.bodies.removed).copied().collect();
         let have_stayed = |ends: [u32; 2]| !ends.iter().any(|&body| come_or_gone.contains(body));
-        let are_listed = unchanged(&next.contacts).iter().all(|slot| have_stayed(next.contacts[slot].bodies))
-            && unchanged(&next.joints).iter().all(|slot| have_stayed(next.joints[slot].bodies()));
+        let are_listed = next.contacts.unchanged().iter().all(|slot| have_stayed(next.contacts[slot].bodies))
+            && next.joints.unchanged().iter().all(|slot| have_stayed(next.joints[slot].bodies()));
         require(are_listed, "a link", "must change with its bodies")?;
-        self.solver.check_kept(&with_islands(next, &self.islands))?;
+        self.solver.check_kept(&next.with_islands(&self.islands))?;
 
         let has_forces = |(slot, joint): (u32, &Joint)| {
             (0..joint.equations().len()).all(|index| is_finite(&self.equation_force(slot, index)))

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
+use jostle2d_base::{Arena, DAMAGED, Persist, Result, persist};
 use jostle2d_constraints::Gear;
 use jostle2d_dynamics::{Joint, Softness};
-use jostle2d_math::internal::{Arena, DAMAGED};
-use jostle2d_math::{Persist, Result, persist};
 
 use super::{Loader, ensure, save_section, take_section};
 use crate::World;

@@ -1,15 +1,15 @@
 //! The order of the description's parts, and the world's own values. All of it is format version 1.
 
+use jostle2d_base::{FlatMap, Persist, Result, persist, persist_flags};
 use jostle2d_dynamics::Motion;
-use jostle2d_dynamics::internal::MaterialTable;
-use jostle2d_math::internal::FlatMap;
-use jostle2d_math::{Persist, Real, Result, persist, persist_flags};
+use jostle2d_math::Real;
 use jostle2d_parallel::Executor;
 
 use super::{Loader, ensure, save_section, take_section};
 use crate::builder::Settings;
 use crate::clock::Clock;
 use crate::events::EventQueue;
+use crate::material_table::MaterialTable;
 use crate::{EventKinds, World};
 
 persist!(Settings {

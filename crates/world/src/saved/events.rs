@@ -1,7 +1,6 @@
 //! The events that were unread. All of it is format version 1.
 
-use jostle2d_math::internal::DAMAGED;
-use jostle2d_math::{Persist, Result, persist};
+use jostle2d_base::{DAMAGED, Persist, Result, persist};
 
 use crate::{BodyEvent, ConstraintEvent, ContactEvent, Event, Impact, TearEvent};
 

@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
+use jostle2d_base::{Error, Result};
 use jostle2d_constraints::{
     Constraint, Distance, Ends, Gear, LinearSpring, Lock, Prismatic, Pulley, Revolute, RotationalSpring, Target, Wheel,
 };
 use jostle2d_dynamics::Solver;
-use jostle2d_math::{Error, Result};
 
 use super::{load_whole, sections};
 use crate::World;

@@ -19,8 +19,7 @@ mod events;
 mod loader;
 mod rebuild;
 
-use jostle2d_math::internal::{DAMAGED, require};
-use jostle2d_math::{Persist, Result};
+use jostle2d_base::{DAMAGED, Persist, Result, require};
 
 pub use self::loader::Loader;
 use crate::World;

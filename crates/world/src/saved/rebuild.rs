@@ -1,6 +1,6 @@
 //! Works out from a description what its cache would have held, without moving anything.
 
-use jostle2d_math::internal::FlatMap;
+use jostle2d_base::FlatMap;
 
 use super::description::Moment;
 use crate::{Event, EventKinds, World};

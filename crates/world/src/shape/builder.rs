@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
+use jostle2d_base::{NONE, Result, finite, finite_vector, non_negative, require};
 use jostle2d_collision::Filter;
 use jostle2d_collision::internal::Traits;
-use jostle2d_dynamics::internal::Material;
 use jostle2d_geometry::Geometry;
-use jostle2d_math::internal::{NONE, finite, finite_pose, finite_vector, non_negative, require};
-use jostle2d_math::{Pose, Real, Result, Rotation, Vector};
+use jostle2d_math::{Pose, Real, Rotation, Vector};
 
 use super::ShapeRecord;
+use crate::material_table::Material;
 
 /// Wood on wood, roughly, and p2's default.
 const FRICTION: Real = 0.3;
@@ -112,7 +112,7 @@ impl Shape {
     /// [`Shape::svg_path`], for a path with a `fill-rule`.
     #[cfg(feature = "svg")]
     pub fn svg_path_with_rule(data: &str, tolerance: Real, fill_rule: jostle2d_geometry::FillRule) -> Self {
-        let several = jostle2d_math::Error::invalid("SVG path data", "must fill just one polygon to make one shape");
+        let several = jostle2d_base::Error::invalid("SVG path data", "must fill just one polygon to make one shape");
         Self::of(Geometry::from_svg_path_with_rule(data, tolerance, fill_rule).and_then(|all| match &all[..] {
             [only] => Ok(only.clone()),
             _ => Err(several),
@@ -302,7 +302,7 @@ impl Shape {
                 name: 0,
             },
             geometry: self.geometry.clone()?,
-            offset: finite_pose(self.offset)?,
+            offset: self.offset.checked()?,
             density: non_negative("density", self.density)?,
             filter: self.filter,
             user_data: self.user_data,

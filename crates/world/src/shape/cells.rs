@@ -1,7 +1,7 @@
 //! Edits one cell of a tile grid, at a cost that does not depend on the grid's size.
 
+use jostle2d_base::Result;
 use jostle2d_geometry::internal::{Piece, set_cell};
-use jostle2d_math::Result;
 use smallvec::SmallVec;
 
 use super::ShapeRecord;

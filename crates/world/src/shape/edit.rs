@@ -1,14 +1,14 @@
+use jostle2d_base::{Result, finite, non_negative};
 use jostle2d_collision::Filter;
 use jostle2d_collision::internal::Traits;
-use jostle2d_dynamics::internal::Material;
 use jostle2d_geometry::Geometry;
-use jostle2d_math::internal::{finite, finite_pose, non_negative};
-use jostle2d_math::{Pose, Real, Result, Vector};
+use jostle2d_math::{Pose, Real, Vector};
 
 use super::builder::checked_side;
 use super::reshape::{mirrored, with_heights};
 use super::{ShapeRecord, ShapeRef};
 use crate::World;
+use crate::material_table::Material;
 
 /// A shape in a world, to edit. The body's mass follows each change, and whatever it affects wakes.
 pub struct ShapeMut<'w> {
@@ -77,7 +77,7 @@ impl<'w> ShapeMut<'w> {
 
     /// Moves the shape within its body.
     pub fn set_offset(&mut self, offset: Pose) -> Result<()> {
-        let record = ShapeRecord { offset: finite_pose(offset)?, ..self.record().clone() };
+        let record = ShapeRecord { offset: offset.checked()?, ..self.record().clone() };
         let (body, mass) = (record.body, self.world.weigh_with(record.body, Some(self.slot), &record)?);
         self.world.unsettle(body);
         *self.record() = record;

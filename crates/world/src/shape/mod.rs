@@ -6,13 +6,12 @@ mod edit;
 mod reshape;
 mod view;
 
+use jostle2d_base::{Error, Key, Result, ShapeId};
 use jostle2d_collision::Filter;
 use jostle2d_collision::internal::{CollisionRules, Traits};
-use jostle2d_dynamics::internal::Material;
 use jostle2d_geometry::internal::Piece;
 use jostle2d_geometry::{Geometry, MassProperties};
-use jostle2d_math::internal::Key;
-use jostle2d_math::{Error, Pose, Real, Result, ShapeId, Vector};
+use jostle2d_math::{Pose, Real, Vector};
 use smallvec::SmallVec;
 
 pub use self::builder::Shape;
@@ -20,6 +19,7 @@ pub use self::edit::ShapeMut;
 pub use self::view::ShapeRef;
 use crate::World;
 use crate::body::weigh;
+use crate::material_table::Material;
 
 #[derive(Clone, Debug)]
 pub(crate) struct ShapeRecord {

@@ -1,9 +1,9 @@
 //! Changes to the outlines of shapes that keep their contacts, and so report no ends and beginnings.
 
+use jostle2d_base::{Error, Result, finite_vector, require};
 use jostle2d_geometry::internal::pieces;
 use jostle2d_geometry::{Form, Geometry};
-use jostle2d_math::internal::{finite_pose, finite_vector, require};
-use jostle2d_math::{Error, Pose, Real, Result, Vector};
+use jostle2d_math::{Pose, Real, Vector};
 
 use super::ShapeRecord;
 use crate::World;
@@ -61,7 +61,7 @@ fn scaled_with_body(shape: &ShapeRecord, factors: Vector) -> Result<ShapeRecord>
     } else {
         return Err(Error::invalid("scale", "must be the same along x and y for a body with a slanted shape"));
     };
-    let offset = finite_pose(Pose { position: shape.offset.position.component_mul(&factors), rotation })?;
+    let offset = Pose { position: shape.offset.position.component_mul(&factors), rotation }.checked()?;
     Ok(ShapeRecord {
         geometry: shape.geometry.scaled(own_factors)?,
         offset,

@@ -1,7 +1,8 @@
+use jostle2d_base::ShapeId;
 use jostle2d_collision::Filter;
 use jostle2d_collision::internal::Traits;
 use jostle2d_geometry::Geometry;
-use jostle2d_math::{Aabb, Pose, Real, ShapeId, Vector};
+use jostle2d_math::{Aabb, Pose, Real, Vector};
 
 use super::ShapeRecord;
 use crate::{BodyRef, Shape, World};

@@ -1,7 +1,6 @@
 //! The kinds of friction that solvers need not know of: a firmer grip at rest, and resistance to rolling.
 
-use jostle2d_math::Real;
-use jostle2d_math::internal::{max, min};
+use jostle2d_math::{Real, max, min};
 
 use crate::World;
 

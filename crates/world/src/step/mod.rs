@@ -9,7 +9,6 @@ mod sensors;
 mod touching;
 
 use jostle2d_dynamics::Problem;
-use jostle2d_dynamics::internal::with_islands;
 use jostle2d_math::Real;
 
 pub(crate) use self::impacts::Impacts;
@@ -73,6 +72,6 @@ impl World {
         problem.joints = constraints.active_list.slots(&constraints.joints);
         problem.kept_forces = contacts.kept_forces.written();
         problem.contact_softness = self.materials.softness();
-        self.solver.run(&with_islands(problem, &self.islands), bodies.motions.some_mut(bodies.awake.words()));
+        self.solver.run(&problem.with_islands(&self.islands), bodies.motions.some_mut(bodies.awake.words()));
     }
 }

@@ -1,11 +1,10 @@
 //! Carries out the solver's answer.
 
+use jostle2d_base::ones;
 use jostle2d_collision::internal::{Frame, Risk};
 use jostle2d_dynamics::{Motion, RigidBody};
-use jostle2d_math::internal::{length, max, ones};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, length, max};
 use jostle2d_parallel::dispatch;
-use jostle2d_parallel::internal::backend;
 
 use crate::body::SleepState;
 use crate::builder::Settings;
@@ -73,7 +72,7 @@ impl World {
             .zip(self.space.frames_mut().chunks_mut(BODIES_PER_TASK));
         let tasks = hot.zip(rest).zip(awake.chunks(BODIES_PER_TASK / 64));
         executor.for_each_if(is_large, tasks, |(((states, motions), (sleep_states, frames)), words)| {
-            dispatch!(backend(&executor), _simd => for i in ones(words).map(|index| index as usize) {
+            dispatch!(executor.backend(), _simd => for i in ones(words).map(|index| index as usize) {
                 carry_out(&motions[i], &mut states[i], &mut sleep_states[i], &mut frames[i], settings);
             });
         });

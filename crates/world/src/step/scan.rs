@@ -1,9 +1,9 @@
 //! Picks the few contacts that need a closer look out of many, eight at a time and on all threads.
 
-use jostle2d_dynamics::internal::{ContactLanes, ContactSource};
-use jostle2d_math::internal::{BitSet, NONE, ones};
+use jostle2d_base::{BitSet, NONE, ones};
+use jostle2d_dynamics::lanes::{ContactLanes, ContactSource};
 use jostle2d_parallel::dispatch;
-use jostle2d_parallel::internal::{LANES, Simd, backend};
+use jostle2d_parallel::lanes::{LANES, Simd};
 
 use crate::World;
 
@@ -46,7 +46,7 @@ impl World {
         let tasks = set.words().chunks(WORDS_PER_TASK).zip(picks.chunks_mut(WORDS_PER_TASK)).enumerate();
         executor.for_each_if(set.count() >= FEWEST_TO_SHARE, tasks, |(task, (words, picks))| {
             if words.iter().any(|&word| word != 0) {
-                dispatch!(backend(executor), simd => world.scan::<T, _>(simd, task * WORDS_PER_TASK * 64, words, picks));
+                dispatch!(executor.backend(), simd => world.scan::<T, _>(simd, task * WORDS_PER_TASK * 64, words, picks));
             }
         });
         ones(&picks).for_each(|slot| visit(self, slot));

@@ -1,10 +1,10 @@
 //! Begin and end events. A contact exists a little before its pieces touch, and a shape may have many pieces, so
 //! neither event follows a contact's own life.
 
-use jostle2d_dynamics::internal::ContactLanes;
+use jostle2d_base::append;
+use jostle2d_dynamics::lanes::ContactLanes;
 use jostle2d_math::Real;
-use jostle2d_math::internal::append;
-use jostle2d_parallel::internal::{LANES, Simd, Wide};
+use jostle2d_parallel::lanes::{LANES, Simd, Wide};
 
 use super::scan::ContactScan;
 use crate::{Event, EventKinds, World};

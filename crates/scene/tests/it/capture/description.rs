@@ -1,6 +1,6 @@
 //! All that a world's getters tell, as lines that name no id. It does not go through the writer that is under test.
 
-use jostle2d_math::{BodyId, PointId};
+use jostle2d_base::{BodyId, PointId};
 use jostle2d_particles::Particles;
 use jostle2d_world::{ConstraintRef, World};
 

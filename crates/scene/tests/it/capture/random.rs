@@ -1,13 +1,14 @@
 //! Seeded worlds that use every setting, shape and constraint, and have been edited since they were built.
 
 use fastrand::Rng;
+use jostle2d_base::BodyId;
 use jostle2d_collision::Filter;
 use jostle2d_constraints::{
     Constraint, Distance, Gear, LinearSpring, Lock, Motor, Prismatic, Pulley, Revolute, RotationalSpring, Target, Wheel,
 };
 use jostle2d_dynamics::{ContactMaterial, Locks, Softness};
 use jostle2d_gameplay::{GroundFriction, Tire};
-use jostle2d_math::{BodyId, Real, Vector};
+use jostle2d_math::{Real, Vector};
 use jostle2d_particles::{Integrator, Link, ParticleSettings, Particles, Point};
 use jostle2d_world::{Body, Connect, Shape, World};
 

@@ -1,9 +1,8 @@
 //! The bodies that take part in one impact, with the contacts and joints among them, as they lie at its time.
 
-use jostle2d_dynamics::internal::{ImpactSolver, Touch};
+use jostle2d_dynamics::impact::{ImpactSolver, Touch};
 use jostle2d_dynamics::{ContactPoint, Equation, Goal, RigidBody, Row};
-use jostle2d_math::internal::{max, min};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, max, min};
 
 use super::flights::Flights;
 use crate::contacts::place_contact;

@@ -1,8 +1,8 @@
 //! The bodies' paths through a step: those of the solver's motions, until an impact bends them.
 
+use jostle2d_base::NONE;
 use jostle2d_geometry::internal::Path;
-use jostle2d_math::internal::{NONE, length, max};
-use jostle2d_math::{Pose, Real, Rotation, Vector};
+use jostle2d_math::{Pose, Real, Rotation, Vector, length, max};
 
 use crate::body::Bodies;
 

@@ -12,10 +12,10 @@ mod withhold;
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
+use jostle2d_base::BitSet;
 use jostle2d_collision::internal::{Meeting, Risk, Sought};
 use jostle2d_dynamics::Contact;
-use jostle2d_math::internal::{BitSet, max, min};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, max, min};
 
 use self::cluster::Cluster;
 use self::flights::Flights;

@@ -1,8 +1,7 @@
 //! Gives the bodies of an impact their new velocities, and bends their paths.
 
 use jostle2d_collision::internal::Meeting;
-use jostle2d_math::internal::{length, max, min};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, length, max, min};
 
 use super::Impacts;
 use super::cluster::Cluster;

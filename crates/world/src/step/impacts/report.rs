@@ -1,10 +1,11 @@
 //! Impact events: one for each pair of shapes in a step, at the centre of pressure, with the whole impulse.
 
-use jostle2d_dynamics::internal::{ContactLanes, ImpactSolver, Touch};
+use jostle2d_base::append;
+use jostle2d_dynamics::impact::{ImpactSolver, Touch};
+use jostle2d_dynamics::lanes::ContactLanes;
 use jostle2d_dynamics::{ContactPoint, Motion};
-use jostle2d_math::internal::{append, length, max};
-use jostle2d_math::{Real, Vector};
-use jostle2d_parallel::internal::{LANES, Simd};
+use jostle2d_math::{Real, Vector, length, max};
+use jostle2d_parallel::lanes::{LANES, Simd};
 use smallvec::SmallVec;
 
 use crate::step::scan::ContactScan;

@@ -1,11 +1,10 @@
 //! Keeps from the solver the points of contact that it would stop wrongly: those that are to bounce, and those on which
 //! a body lands all at once. A solver takes these one after the other, and would leave the body spinning.
 
-use jostle2d_dynamics::internal::ContactLanes;
+use jostle2d_dynamics::lanes::ContactLanes;
 use jostle2d_dynamics::{Contact, ContactPoint, RigidBody};
-use jostle2d_math::internal::{length, max, min};
-use jostle2d_math::{Real, Vector};
-use jostle2d_parallel::internal::{LANES, Simd, gather};
+use jostle2d_math::{Real, Vector, length, max, min};
+use jostle2d_parallel::lanes::{LANES, Simd, gather};
 
 use super::Impacts;
 use crate::World;

@@ -1,8 +1,7 @@
-//! Macros for the engine's own state. Each lists every field, so a new one cannot be left out of a rollback unnoticed.
+//! Macros for state that is rolled back and saved. Each lists every field, so a new one cannot be left out of a rollback unnoticed.
 
 /// Implements `Clone` with a `clone_from` that reuses each field's memory, which the derived one does not. Fields after
 /// `..` are scratch: they mean nothing between calls, and are not copied.
-#[doc(hidden)]
 #[macro_export]
 macro_rules! copied {
     ($type:ty $(where [$($generics:tt)*])? { $($field:ident),* $(,)? $(.. $($scratch:ident),+)? }) => {
@@ -19,7 +18,6 @@ macro_rules! copied {
 }
 
 /// Both `copied!` and `persist!`.
-#[doc(hidden)]
 #[macro_export]
 macro_rules! state {
     ($type:ty { $($fields:tt)* }) => {
@@ -29,7 +27,6 @@ macro_rules! state {
 }
 
 /// Implements `Persist` for an enum without fields, by each variant's place in this list.
-#[doc(hidden)]
 #[macro_export]
 macro_rules! persist_variants {
     ($type:ty { $($variant:ident),+ }) => {
@@ -42,14 +39,13 @@ macro_rules! persist_variants {
 
             fn load(bytes: &mut &[u8]) -> $crate::Result<Self> {
                 let place = <u8 as $crate::Persist>::load(bytes)?;
-                [$(Self::$variant),+].into_iter().nth(place.into()).ok_or($crate::internal::DAMAGED)
+                [$(Self::$variant),+].into_iter().nth(place.into()).ok_or($crate::DAMAGED)
             }
         }
     };
 }
 
 /// Implements `Persist` for a set of flags, by its bits.
-#[doc(hidden)]
 #[macro_export]
 macro_rules! persist_flags {
     ($type:ty) => {
@@ -60,14 +56,13 @@ macro_rules! persist_flags {
             }
 
             fn load(bytes: &mut &[u8]) -> $crate::Result<Self> {
-                Self::from_bits($crate::Persist::load(bytes)?).ok_or($crate::internal::DAMAGED)
+                Self::from_bits($crate::Persist::load(bytes)?).ok_or($crate::DAMAGED)
             }
         }
     };
 }
 
 /// Gives a struct `save_cache` and `load_cache`, for the fields listed. Those after `..` are left as they are.
-#[doc(hidden)]
 #[macro_export]
 macro_rules! cached {
     ($type:ty { $($field:ident),+, .. $($other:ident),+ }) => {

@@ -3,7 +3,7 @@
 /// The index that stands for no slot.
 pub const NONE: u32 = u32::MAX;
 
-/// An id of a slot in an [`Arena`](crate::internal::Arena).
+/// An id of a slot in an [`Arena`](crate::Arena).
 pub trait Key: Copy {
     /// The id of this slot in this generation.
     fn from_parts(slot: u32, generation: u32) -> Self;

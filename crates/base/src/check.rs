@@ -1,6 +1,6 @@
 //! The checks that public calls make on their arguments.
 
-use crate::{Error, Pose, Real, Result, Vector};
+use crate::{Error, Real, Result, Vector};
 
 /// The largest magnitude that a call accepts. Its square, and sums of many such squares, are still finite.
 const LARGEST: Real = 1e18;
@@ -22,12 +22,6 @@ pub fn finite(name: &'static str, value: Real) -> Result<Real> {
 pub fn finite_vector(name: &'static str, value: impl Into<Vector>) -> Result<Vector> {
     let value = value.into();
     finite(name, value.x).and(finite(name, value.y)).map(|_| value)
-}
-
-/// Passes a pose that is safe to compute with.
-#[inline]
-pub fn finite_pose(pose: Pose) -> Result<Pose> {
-    finite_vector("position", pose.position).and(finite("angle", pose.rotation.cos())).map(|_| pose)
 }
 
 /// Passes a finite number above zero.

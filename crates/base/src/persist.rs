@@ -20,7 +20,6 @@ pub trait Persist: Sized {
 
     /// Whether each float that this saves passes a test. [`persist!`](crate::persist) asks every field, so the check
     /// of a cache cannot miss one.
-    #[doc(hidden)]
     fn all_floats(&self, passes: fn(Real) -> bool) -> bool {
         let _ = passes;
         true
@@ -41,7 +40,7 @@ pub fn is_numeric(value: &impl Persist) -> bool {
 /// defaults.
 ///
 /// ```
-/// use jostle2d_math::{Persist, persist};
+/// use jostle2d_base::{Persist, persist};
 ///
 /// #[derive(Debug, PartialEq)]
 /// struct Winch {
@@ -70,7 +69,7 @@ macro_rules! persist {
                 Ok(Self { $($field: $crate::Persist::load(_bytes)?,)* $($($skipped: Default::default(),)+)? })
             }
 
-            fn all_floats(&self, _passes: fn($crate::Real) -> bool) -> bool {
+            fn all_floats(&self, _passes: fn(f32) -> bool) -> bool {
                 true $(&& $crate::Persist::all_floats(&self.$field, _passes))*
             }
         }
