@@ -63,6 +63,14 @@ impl<K: Copy + Ord, V: Copy> FlatMap<K, V> {
     }
 }
 
+impl<K: Copy + Ord> FlatMap<K, u32> {
+    /// Whether this holds, for just these keys, how often each is among them.
+    pub fn counts(&self, mut keys: Vec<K>) -> bool {
+        keys.sort_unstable();
+        keys.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).eq(self.entries().iter().copied())
+    }
+}
+
 impl<K: Persist + Ord, V: Persist> Persist for FlatMap<K, V> {
     fn save(&self, bytes: &mut Vec<u8>) {
         self.entries.save(bytes);

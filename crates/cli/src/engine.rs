@@ -2,9 +2,8 @@
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use jostle2d::{Executor, SimdLevel, WorldBuilder};
-use jostle2d_scene::{Error, Scene};
-use jostle2d_solver_menu::{SolverChoice, SolverKind};
+use jostle2d::{Executor, SimdLevel, World, WorldBuilder};
+use jostle2d_scene::{Error, Scene, SolverChoice, SolverKind};
 
 use crate::failure::Failure;
 
@@ -61,6 +60,9 @@ impl Engine {
     }
 
     pub(crate) fn builder(&self, scene: &Scene) -> Result<WorldBuilder, Error> {
-        SolverChoice::of_scene(scene, self.solver)?.builder().map_err(|error| scene.solver_error("name", error))
+        SolverChoice::of_scene(scene, self.solver)?
+            .solver()
+            .map(World::builder)
+            .map_err(|error| scene.solver_error("name", error))
     }
 }

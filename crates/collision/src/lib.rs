@@ -31,13 +31,13 @@ mod world;
 
 pub use filter::Filter;
 pub use query::{Hit, Query};
-pub use world::CollisionWorld;
+pub use world::{CollisionWorld, OverlapEvent};
 
 /// Items for the other jostle2d crates. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::query::{Queried, query};
     pub use crate::rules::{CollisionRules, Traits};
-    pub use crate::space::{Census, Change, Frame, Meeting, Mobility, Risk, Sensed, Sought, Space};
+    pub use crate::space::{Change, Frame, Meeting, Mobility, PairContact, Risk, Sensed, Sought, Space};
     pub use crate::tolerances::Tolerances;
 }

@@ -34,7 +34,7 @@ pub use camera::Camera;
 pub use canvas::Canvas;
 pub use color::Color;
 pub use demos::Demo;
-pub use jostle2d_solver_menu::{SolverChoice, SolverKind};
+pub use jostle2d_scene::{SolverChoice, SolverKind};
 pub use picture::Overlays;
 pub use profile::Profile;
 pub use script::Keys;

@@ -90,7 +90,7 @@ impl Stage {
 
     pub(crate) fn set_solver(&mut self, solver: SolverChoice) -> Result<()> {
         if solver != self.solver {
-            solver.install(self.world_mut())?;
+            self.world_mut().set_solver(solver.solver()?);
             self.solver = solver;
         }
         Ok(())

@@ -46,6 +46,8 @@ mod references;
 mod resume;
 mod scene;
 mod script;
+#[cfg(feature = "solvers")]
+mod solver_choice;
 mod spelling;
 mod staging;
 
@@ -55,3 +57,5 @@ pub use format::SolverSettings;
 pub use format::json_schema;
 pub use player::Player;
 pub use scene::Scene;
+#[cfg(feature = "solvers")]
+pub use solver_choice::{SolverChoice, SolverKind};

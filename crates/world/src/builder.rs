@@ -1,9 +1,8 @@
 use jostle2d_base::{Result, finite_vector, non_negative, positive, require, sane_units};
-use jostle2d_dynamics::Solver;
 use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::Executor;
 
-use crate::erased::AnySolver;
+use crate::erased::{AnySolver, BoxedSolver};
 use crate::{EventKinds, World};
 
 /// In m/s²: the Earth's, as p2 has it.
@@ -119,10 +118,10 @@ impl World {
         self.events.kinds
     }
 
-    /// Starts on a world that uses this solver.
-    pub fn builder(solver: impl Solver) -> WorldBuilder {
+    /// Starts on a world that uses this solver: any [`Solver`](jostle2d_dynamics::Solver), or a [`BoxedSolver`].
+    pub fn builder(solver: impl Into<BoxedSolver>) -> WorldBuilder {
         WorldBuilder {
-            solver: Box::new(solver),
+            solver: solver.into().0,
             executor: Executor::serial(),
             events: EventKinds::all(),
             gravity: None,

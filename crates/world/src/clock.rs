@@ -3,7 +3,7 @@
 use jostle2d_base::{Result, non_negative};
 use jostle2d_math::Real;
 
-use crate::{Hooks, World};
+use crate::{Hooks, World, step};
 
 /// In seconds. No game draws this seldom, but it is a usual count of milliseconds.
 const SUSPICIOUS_FRAME: Real = 2.0;
@@ -89,7 +89,8 @@ impl World {
             _ => (most, Some(AdvanceWarning::FellBehind)),
         };
         self.begin_call(true);
-        self.bank_forces(taken as Real);
+        self.particles.bank_forces(taken as Real);
+        self.bodies.bank_forces(taken as Real);
         self.clock.backlog += taken;
         let steps = ((self.clock.backlog / dt + ROUNDING) as u32).min(self.settings.max_steps);
         for _ in 0..steps {
@@ -115,11 +116,12 @@ impl World {
 
     fn hooked_step(&mut self, hooks: &mut impl Hooks, banked_share: Real) {
         hooks.before_step(self);
-        self.run_stages(banked_share, hooks);
+        step::run(self, banked_share, hooks);
         self.clock.steps += 1;
         self.clock.time += f64::from(self.settings.dt);
         hooks.after_step(self);
-        self.hold_forces();
+        self.particles.hold_forces();
+        self.bodies.hold_forces();
     }
 
     /// How many of the world's seconds pass in a second of frame time.

@@ -1,13 +1,13 @@
 //! The world's contacts: made from the narrow phase's manifolds, and kept in stable slots for the solver.
 
-use jostle2d_base::{BitSet, FlatMap, NONE, Pool, Sparse, Tracked, persist, state};
-use jostle2d_collision::internal::Change;
+use jostle2d_base::{BitSet, FlatMap, Pool, Sparse, Tracked, persist, state};
 use jostle2d_dynamics::{ActiveList, Contact, ContactForces};
 use jostle2d_geometry::internal::Manifold;
 use jostle2d_math::Real;
 
-use crate::material_table::Mixture;
-use crate::{Hooks, World};
+use crate::erased::AnySolver;
+use crate::material_table::{MaterialTable, Mixture};
+use crate::shape::Shapes;
 
 #[derive(Debug, Default)]
 pub(crate) struct Contacts {
@@ -36,8 +36,6 @@ pub(crate) struct Contacts {
     pub(crate) touching: BitSet,
     /// For two shapes of which one has several pieces: how many of their contacts are touching.
     pub(crate) touching_pieces: FlatMap<[u32; 2], u32>,
-    /// For a sensor and a shape, or for two shapes of which one does not respond: how many pairs of pieces overlap.
-    pub(crate) overlaps: FlatMap<[u32; 2], u32>,
     /// Such shapes that have lost a contact in this step. Another of their pieces may yet take over.
     pub(crate) parted_pieces: Vec<[u32; 2]>,
     /// A bit for each contact that has passed a scan.
@@ -60,7 +58,6 @@ state!(Contacts {
     conveying,
     touching,
     touching_pieces,
-    overlaps,
     ..parted_pieces, picks
 });
 
@@ -89,7 +86,7 @@ persist!(Grip { frictions, rolling_resistance, rolling_torque });
 impl Contacts {
     /// `bodies` and `shapes` are in the order of the pair's pieces.
     #[inline]
-    fn add(&mut self, bodies: [u32; 2], shapes: [u32; 2], mixture: Mixture) -> u32 {
+    pub(crate) fn add(&mut self, bodies: [u32; 2], shapes: [u32; 2], mixture: Mixture) -> u32 {
         let mut contact = Contact::default();
         contact.bodies = bodies;
         let slot = self.all.insert(contact);
@@ -103,7 +100,7 @@ impl Contacts {
     }
 
     #[inline]
-    fn set_geometry(&mut self, slot: u32, owners: [u32; 2], manifold: &Manifold, lead: Real) {
+    pub(crate) fn set_geometry(&mut self, slot: u32, owners: [u32; 2], manifold: &Manifold, lead: Real) {
         let contact = &mut self.all[slot];
         let before = contact.bodies;
         place_contact(contact, owners, manifold, lead);
@@ -128,7 +125,7 @@ impl Contacts {
     }
 
     #[inline]
-    fn set_mixture(&mut self, slot: u32, mixture: Mixture) {
+    pub(crate) fn set_mixture(&mut self, slot: u32, mixture: Mixture) {
         let (contact, Mixture { friction, static_friction, rolling_resistance, .. }) = (&mut self.all[slot], mixture);
         (contact.friction, contact.softness) = (friction, mixture.softness);
         contact.slip_target = 0.0 - mixture.surface_velocity;
@@ -138,7 +135,7 @@ impl Contacts {
     }
 
     #[inline]
-    fn set_active(&mut self, slot: u32, is_active: bool) {
+    pub(crate) fn set_active(&mut self, slot: u32, is_active: bool) {
         let mixture = if is_active { self.mixture(slot) } else { Mixture::default() };
         self.active_list.set_active(slot, is_active);
         self.active_list.touch(slot);
@@ -151,6 +148,24 @@ impl Contacts {
         self.draggy.set(slot, mixture.rolling_resistance > 0.0);
         self.conveying.set(slot, mixture.surface_velocity != 0.0 && mixture.static_friction > 0.0);
     }
+
+    /// What a contact did in the last step in which it was awake.
+    #[inline]
+    pub(crate) fn forces(&self, slot: u32, solver: &dyn AnySolver) -> ContactForces {
+        if self.active_list.is_solved(slot) { solver.contact(slot) } else { self.kept_forces[slot] }
+    }
+
+    /// A contact's whole normal impulse in the last step in which it was awake.
+    #[inline]
+    pub(crate) fn impulse(&self, slot: u32, solver: &dyn AnySolver) -> Real {
+        self.forces(slot, solver).impulse + self.blows.get(slot).unwrap_or(0.0)
+    }
+
+    /// What the materials of a contact's shapes come to.
+    pub(crate) fn mixture_of_shapes(&self, slot: u32, shapes: &Shapes, materials: &MaterialTable) -> Mixture {
+        let [a, b] = self.details[slot as usize].shapes;
+        materials.mix(&shapes[a].material, &shapes[b].material)
+    }
 }
 
 /// Gives a contact the geometry of a manifold between the pieces of these two bodies.
@@ -160,148 +175,4 @@ pub(crate) fn place_contact(contact: &mut Contact, [first, second]: [u32; 2], ma
     (contact.normal, contact.anchor, contact.points) = (manifold.normal, manifold.anchor, manifold.points);
     (contact.radii, contact.count, contact.radial, contact.lead) =
         (manifold.radii, manifold.count, manifold.radial, lead);
-}
-
-impl World {
-    /// The narrow phase. Bodies that it wakes have their own pairs tested in the same step.
-    pub(crate) fn update_contacts(&mut self, hooks: &mut dyn Hooks) {
-        let mut first = 0;
-        self.with_list(|world, made| {
-            while first < world.space.awake_pair_count() {
-                world.veto_pairs(first, hooks);
-                world.with_list(|world, parted| {
-                    world.collect_changes(first, made, parted);
-                    parted.iter().for_each(|&slot| world.remove_contact(slot));
-                });
-                first = world.space.awake_pair_count();
-                for slot in made.drain(..) {
-                    let is_active = world.connect(world.contacts.all[slot].bodies);
-                    world.set_contact_active(slot, is_active);
-                    if is_active {
-                        world.expect_landing(slot);
-                    }
-                }
-            }
-        });
-    }
-
-    /// The contact of a pair that touches within the step. If it has none it gets one, unless a hook disables that.
-    pub(crate) fn contact_of(&mut self, pair: u32, manifold: &Manifold, hooks: &mut dyn Hooks) -> Option<u32> {
-        if self.space.tag(pair).is_none() {
-            let (owners, shapes @ [a, b]) = (self.space.owners_of(pair), self.space.shapes_of(pair));
-            let mixture = self.materials.mix(&self.shapes[a].material, &self.shapes[b].material);
-            let slot = self.contacts.add(owners, shapes, mixture);
-            self.contacts.set_geometry(slot, owners, manifold, 0.0);
-            self.space.set_tag(pair, slot);
-            let is_active = self.connect(owners);
-            self.set_contact_active(slot, is_active);
-            if self.space.is_hooked(pair) {
-                self.edit_contact(pair, hooks);
-            }
-        }
-        self.space.tag(pair).filter(|&slot| self.contacts.active_list.is_active(slot))
-    }
-
-    fn collect_changes(&mut self, first: usize, made: &mut Vec<u32>, parted: &mut Vec<u32>) {
-        let Self { space, contacts, shapes, materials, .. } = self;
-        space.update_contacts(first, |mut slot, change, owners, pair_shapes| {
-            let Change::Contact { manifold, lead } = change else {
-                parted.push(slot);
-                return NONE;
-            };
-            if slot == NONE {
-                let [a, b] = pair_shapes();
-                slot = contacts.add(owners, [a, b], materials.mix(&shapes[a].material, &shapes[b].material));
-                made.push(slot);
-            }
-            contacts.set_geometry(slot, owners, manifold, *lead);
-            slot
-        });
-    }
-
-    #[inline]
-    pub(crate) fn set_contact_active(&mut self, slot: u32, is_active: bool) {
-        if !is_active {
-            self.keep_contact_forces(slot);
-        }
-        self.contacts.set_active(slot, is_active);
-    }
-
-    /// What a contact did in the last step in which it was awake.
-    #[inline]
-    pub(crate) fn contact_forces(&self, slot: u32) -> ContactForces {
-        if self.contacts.active_list.is_solved(slot) {
-            self.solver.contact(slot)
-        } else {
-            self.contacts.kept_forces[slot]
-        }
-    }
-
-    /// A contact's whole normal impulse in the last step in which it was awake.
-    #[inline]
-    pub(crate) fn contact_impulse(&self, slot: u32) -> Real {
-        self.contact_forces(slot).impulse + self.contacts.blows.get(slot).unwrap_or(0.0)
-    }
-
-    pub(crate) fn keep_contact_forces(&mut self, slot: u32) {
-        self.contacts.kept_forces.set(slot, self.contact_forces(slot));
-    }
-
-    /// After a teleport or a change of mass, the forces that a body's contacts had would be a bad start.
-    pub(crate) fn forget_contact_forces(&mut self, body: u32) {
-        for slot in self.space.tags(body) {
-            self.contacts.kept_forces.take(slot);
-            self.contacts.active_list.restart(slot);
-        }
-    }
-
-    pub(crate) fn remove_contact(&mut self, slot: u32) {
-        self.stop_touching(slot);
-        self.contacts.set_active(slot, false);
-        self.disconnect(self.contacts.all[slot].bodies);
-        self.contacts.all.free(slot);
-    }
-
-    /// Runs an edit of the space, and removes the contacts that it ends. Their bodies wake.
-    pub(crate) fn edit_space(
-        &mut self,
-        edit: impl FnOnce(&mut jostle2d_collision::internal::Space, &mut dyn FnMut(u32)),
-    ) {
-        self.with_list(|world, ended| {
-            edit(&mut world.space, &mut |slot| ended.push(slot));
-            for &slot in &*ended {
-                world.remove_contact(slot);
-                world.contacts.all[slot].bodies.into_iter().for_each(|body| world.wake_if_dynamic(body));
-            }
-        });
-        self.report_parted_pieces();
-        self.report_sensed();
-    }
-
-    /// What the materials of a contact's shapes come to.
-    pub(crate) fn mixture_of(&self, slot: u32) -> Mixture {
-        let [a, b] = self.contacts.details[slot as usize].shapes;
-        self.materials.mix(&self.shapes[a].material, &self.shapes[b].material)
-    }
-
-    pub(crate) fn set_mixture(&mut self, slot: u32, mixture: Mixture) {
-        self.contacts.set_mixture(slot, mixture);
-        self.set_contact_active(slot, self.contacts.active_list.is_active(slot));
-    }
-
-    /// Mixes the materials of a body's contacts again, and wakes those that change.
-    pub(crate) fn remix_contacts(&mut self, body: u32) {
-        self.with_list(|world, slots| {
-            slots.extend(world.space.tags(body));
-            for &slot in &*slots {
-                let (bodies, before) = (world.contacts.all[slot].bodies, world.contacts.mixture(slot));
-                let mixture = world.mixture_of(slot);
-                // An index may stay the same while the softness behind it changes.
-                if mixture != before || mixture.softness != 0 {
-                    bodies.into_iter().for_each(|body| world.wake_if_dynamic(body));
-                    world.set_mixture(slot, mixture);
-                }
-            }
-        });
-    }
 }

@@ -9,6 +9,26 @@ use jostle2d_dynamics::{ContactForces, Equation, Motion, Problem, Solver, Solver
 use jostle2d_math::{Real, Vector};
 use smallvec::SmallVec;
 
+/// Any [`Solver`], for a program that chooses one as it runs.
+///
+/// ```
+/// use jostle2d::solvers::{Soft, Spook};
+/// use jostle2d::{BoxedSolver, World};
+///
+/// let wants_p2 = true;
+/// let solver: BoxedSolver = if wants_p2 { Spook::default().into() } else { Soft::default().into() };
+/// assert_eq!(World::builder(solver).build()?.solver_name(), "spook");
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct BoxedSolver(pub(crate) Box<dyn AnySolver>);
+
+impl<S: Solver> From<S> for BoxedSolver {
+    fn from(solver: S) -> Self {
+        Self(Box::new(solver))
+    }
+}
+
 pub(crate) trait AnySolver: Any + Debug + Send + Sync {
     fn boxed(&self) -> Box<dyn AnySolver>;
     fn label(&self) -> &'static str;

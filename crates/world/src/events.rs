@@ -1,8 +1,12 @@
 use bitflags::bitflags;
 use jostle2d_base::{BodyId, ConstraintId, LinkId, ParticlesId, PointId, ShapeId, copied};
+use jostle2d_collision::internal::Sensed;
 use jostle2d_math::{Real, Vector};
 
 use crate::World;
+use crate::body::Bodies;
+use crate::clock::Clock;
+use crate::shape::Shapes;
 
 /// Something that happened in a step, or through an edit since.
 ///
@@ -135,18 +139,6 @@ pub struct TearEvent {
 }
 
 impl Event {
-    /// The variant for the begin or the end of an overlap, if that kind is reported.
-    pub(crate) fn of_overlap(is_sensor: bool, has_begun: bool, kinds: EventKinds) -> Option<fn(ContactEvent) -> Self> {
-        kinds.contains(if is_sensor { EventKinds::SENSORS } else { EventKinds::CONTACTS }).then_some(
-            match (is_sensor, has_begun) {
-                (true, true) => Self::BeginSensor,
-                (true, false) => Self::EndSensor,
-                (false, true) => Self::BeginContact,
-                (false, false) => Self::EndContact,
-            },
-        )
-    }
-
     /// The step, counted from 1.
     pub fn step(&self) -> u64 {
         match self {
@@ -189,6 +181,11 @@ impl EventQueue {
         Self { kinds, list: Vec::new(), offered: 0 }
     }
 
+    #[inline]
+    pub(crate) fn reporter<'w>(&'w mut self, clock: &Clock, bodies: &'w Bodies, shapes: &'w Shapes) -> Reporter<'w> {
+        Reporter { kinds: self.kinds, list: &mut self.list, step: clock.steps + 1, bodies, shapes }
+    }
+
     /// Drops what the user has had the chance to read. What edits have caused since stays.
     pub(crate) fn drop_offered(&mut self) {
         self.list.drain(..std::mem::take(&mut self.offered));
@@ -218,19 +215,39 @@ impl World {
         buffer.append(&mut self.events.list);
         self.events.offered = 0;
     }
+}
 
-    pub(crate) fn body_event(&self, body: u32) -> BodyEvent {
-        BodyEvent {
-            step: self.clock.steps + 1,
-            body: self.bodies.records.id(body),
-            user_data: self.bodies.records[body].user_data,
+/// Makes events, with the ids and the user's data that they carry.
+pub(crate) struct Reporter<'w> {
+    pub(crate) kinds: EventKinds,
+    pub(crate) list: &'w mut Vec<Event>,
+    pub(crate) step: u64,
+    bodies: &'w Bodies,
+    pub(crate) shapes: &'w Shapes,
+}
+
+impl Reporter<'_> {
+    pub(crate) fn add_body_event(&mut self, kind: fn(BodyEvent) -> Event, body: u32) {
+        let Self { step, bodies: Bodies { records, .. }, .. } = *self;
+        self.list.push(kind(BodyEvent { step, body: records.id(body), user_data: records[body].user_data }));
+    }
+
+    pub(crate) fn add_overlap(&mut self, Sensed { shapes, is_sensor, has_begun }: Sensed) {
+        if self.kinds.contains(if is_sensor { EventKinds::SENSORS } else { EventKinds::CONTACTS }) {
+            let kind = match (is_sensor, has_begun) {
+                (true, true) => Event::BeginSensor,
+                (true, false) => Event::EndSensor,
+                (false, true) => Event::BeginContact,
+                (false, false) => Event::EndContact,
+            };
+            self.list.push(kind(self.contact_event(shapes)));
         }
     }
 
     pub(crate) fn contact_event(&self, shapes: [u32; 2]) -> ContactEvent {
         let bodies = shapes.map(|shape| self.shapes[shape].body);
         ContactEvent {
-            step: self.clock.steps + 1,
+            step: self.step,
             bodies: bodies.map(|body| self.bodies.records.id(body)),
             shapes: shapes.map(|shape| self.shapes.id(shape)),
             body_data: bodies.map(|body| self.bodies.records[body].user_data),

@@ -142,49 +142,48 @@ impl<'w> ContactEdit<'w> {
     }
 }
 
-impl World {
-    /// Asks about the hooked pairs from the `first` awake one on.
-    pub(crate) fn veto_pairs(&mut self, first: usize, hooks: &mut dyn Hooks) {
-        self.with_list(|world, pairs| {
-            world.space.list_hooked(first, pairs);
-            for &pair in &*pairs {
-                let [a, b] = world.hooked_first(pair).map(|shape| ShapeRef::new(world, shape));
-                let is_allowed = hooks.allow_pair(a, b);
-                world.set_vetoed(pair, !is_allowed);
-            }
-        });
-    }
-
-    pub(crate) fn edit_contacts(&mut self, hooks: &mut dyn Hooks) {
-        self.with_list(|world, pairs| {
-            world.space.list_hooked(0, pairs);
-            pairs.iter().for_each(|&pair| world.edit_contact(pair, hooks));
-        });
-    }
-
-    /// Has the hooks edit the contact of a hooked pair, if it has one that is awake.
-    pub(crate) fn edit_contact(&mut self, pair: u32, hooks: &mut dyn Hooks) {
-        let Some(slot) = self.space.tag(pair).filter(|&slot| self.contacts.active_list.is_active(slot)) else { return };
-        let (shapes, mixture) = (self.hooked_first(pair), self.mixture_of(slot));
-        let mut edit = ContactEdit { world: self, slot, shapes, mixture, is_enabled: true };
-        hooks.edit_contact(&mut edit);
-        let ContactEdit { mixture, is_enabled, .. } = edit;
-        if !is_enabled {
-            self.set_vetoed(pair, true);
-        } else if mixture != self.contacts.mixture(slot) {
-            self.set_mixture(slot, mixture);
+/// Asks about the hooked pairs from the `first` awake one on.
+pub(crate) fn veto_pairs(world: &mut World, first: usize, hooks: &mut dyn Hooks) {
+    world.with_list(|world, pairs| {
+        world.space.list_hooked(first, pairs);
+        for &pair in &*pairs {
+            let [a, b] = hooked_first(world, pair).map(|shape| ShapeRef::new(world, shape));
+            let is_allowed = hooks.allow_pair(a, b);
+            set_vetoed(world, pair, !is_allowed);
         }
-    }
+    });
+}
 
-    /// The shapes of a hooked pair.
-    fn hooked_first(&self, pair: u32) -> [u32; 2] {
-        let [a, b] = self.space.shapes_of(pair);
-        if ShapeRef::new(self, a).is_hooked() { [a, b] } else { [b, a] }
-    }
+pub(crate) fn edit_contacts(world: &mut World, hooks: &mut dyn Hooks) {
+    world.with_list(|world, pairs| {
+        world.space.list_hooked(0, pairs);
+        pairs.iter().for_each(|&pair| edit_contact(world, pair, hooks));
+    });
+}
 
-    fn set_vetoed(&mut self, pair: u32, is_vetoed: bool) {
-        if let Some(slot) = self.space.set_vetoed(pair, is_vetoed) {
-            self.remove_contact(slot);
-        }
+/// Has the hooks edit the contact of a hooked pair, if it has one that is awake.
+pub(crate) fn edit_contact(world: &mut World, pair: u32, hooks: &mut dyn Hooks) {
+    let Some(slot) = world.space.tag(pair).filter(|&slot| world.contacts.active_list.is_active(slot)) else { return };
+    let (shapes, mixture) =
+        (hooked_first(world, pair), world.contacts.mixture_of_shapes(slot, &world.shapes, &world.materials));
+    let mut edit = ContactEdit { world, slot, shapes, mixture, is_enabled: true };
+    hooks.edit_contact(&mut edit);
+    let ContactEdit { mixture, is_enabled, .. } = edit;
+    if !is_enabled {
+        set_vetoed(world, pair, true);
+    } else if mixture != world.contacts.mixture(slot) {
+        world.graph().set_mixture(slot, mixture);
+    }
+}
+
+/// The shapes of a hooked pair.
+fn hooked_first(world: &World, pair: u32) -> [u32; 2] {
+    let [a, b] = world.space.shapes_of(pair);
+    if ShapeRef::new(world, a).is_hooked() { [a, b] } else { [b, a] }
+}
+
+fn set_vetoed(world: &mut World, pair: u32, is_vetoed: bool) {
+    if let Some(slot) = world.space.set_vetoed(pair, is_vetoed) {
+        world.graph().remove_contact(slot);
     }
 }

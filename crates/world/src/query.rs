@@ -40,7 +40,7 @@ impl World {
                 other_shape,
                 other_body,
                 patch: patch(manifold, &pose(self.shapes[other].body), &pose(body)),
-                impulse: if slot == NONE { 0.0 } else { self.contact_impulse(slot) },
+                impulse: if slot == NONE { 0.0 } else { self.contacts.impulse(slot, &*self.solver) },
             });
         });
         all

@@ -1,6 +1,6 @@
 use std::any::Any;
 
-use jostle2d_base::{Arena, Result, ShapeId, cached, copied, finite_vector};
+use jostle2d_base::{Result, cached, copied, finite_vector};
 use jostle2d_collision::internal::{Space, Tolerances};
 use jostle2d_dynamics::{ContactMaterial, Islands, Solver};
 use jostle2d_math::{Real, Vector};
@@ -11,11 +11,13 @@ use crate::builder::{Settings, checked_dt};
 use crate::clock::Clock;
 use crate::constraint::Constraints;
 use crate::contacts::Contacts;
-use crate::erased::AnySolver;
+use crate::erased::{AnySolver, BoxedSolver};
 use crate::events::EventQueue;
+use crate::graph::{Graph, graph_of};
 use crate::material_table::MaterialTable;
 use crate::particles::Systems;
-use crate::shape::ShapeRecord;
+use crate::shape::Shapes;
+use crate::spare_lists::SpareLists;
 use crate::step::Impacts;
 use crate::{BodyRef, EventKinds, ShapeRef, Timings};
 
@@ -26,7 +28,7 @@ use crate::{BodyRef, EventKinds, ShapeRef, Timings};
 pub struct World {
     pub(crate) settings: Settings,
     pub(crate) bodies: Bodies,
-    pub(crate) shapes: Arena<ShapeId, ShapeRecord>,
+    pub(crate) shapes: Shapes,
     pub(crate) contacts: Contacts,
     pub(crate) constraints: Constraints,
     pub(crate) particles: Systems,
@@ -40,7 +42,7 @@ pub struct World {
     pub(crate) clock: Clock,
     pub(crate) timings: Timings,
     pub(crate) impacts: Impacts,
-    pub(crate) spare_lists: Vec<Vec<u32>>,
+    pub(crate) spare_lists: SpareLists,
 }
 
 copied!(World { settings, bodies, shapes, contacts, constraints, particles, materials, islands, space, solver, is_solver_fresh, events, clock, ..timings, impacts, spare_lists });
@@ -52,7 +54,7 @@ impl World {
         let mut world = Self {
             settings,
             bodies: Bodies::default(),
-            shapes: Arena::default(),
+            shapes: Shapes::default(),
             contacts: Contacts::default(),
             constraints: Constraints::default(),
             particles: Systems::default(),
@@ -65,7 +67,7 @@ impl World {
             clock: Clock::default(),
             timings: Timings::default(),
             impacts: Impacts::default(),
-            spare_lists: Vec::new(),
+            spare_lists: SpareLists::default(),
         };
         world.add_ground();
         world
@@ -98,9 +100,9 @@ impl World {
         if self.settings.pull() != before {
             self.particles.wake_all();
             self.each_body(|world, body| {
-                world.reset_acceleration(body);
-                world.wake(body);
-                world.expect_motion(body);
+                world.bodies.reset_acceleration(body, &world.settings);
+                world.graph().wake(body);
+                world.graph().expect_motion(body);
             });
         }
     }
@@ -124,7 +126,7 @@ impl World {
         // The backlog stays the same share of a step. As a time, it could be many of the new steps.
         self.clock.backlog *= f64::from(checked_dt(dt)?) / f64::from(self.settings.dt);
         self.settings.dt = dt;
-        self.each_body(Self::expect_motion);
+        self.each_body(|world, body| world.graph().expect_motion(body));
         Ok(())
     }
 
@@ -143,7 +145,7 @@ impl World {
         self.settings.allows_sleep = allows_sleep;
         if !allows_sleep {
             self.particles.wake_all();
-            self.each_body(Self::wake);
+            self.each_body(|world, body| world.graph().wake(body));
         }
     }
 
@@ -168,20 +170,20 @@ impl World {
     }
 
     /// Replaces the solver. The new one starts from the forces that the old one found, so nothing jumps.
-    pub fn set_solver(&mut self, solver: impl Solver) {
+    pub fn set_solver(&mut self, solver: impl Into<BoxedSolver>) {
         self.with_list(|world, slots| {
             slots.extend(world.contacts.active_list.active());
             for slot in slots.drain(..) {
-                world.keep_contact_forces(slot);
+                world.graph().keep_contact_forces(slot);
                 world.contacts.active_list.restart(slot);
             }
             slots.extend(world.constraints.active_list.active());
             for slot in slots.drain(..) {
-                world.keep_joint_forces(slot);
+                world.graph().keep_joint_forces(slot);
                 world.constraints.active_list.restart(slot);
             }
         });
-        (self.solver, self.is_solver_fresh) = (Box::new(solver), true);
+        (self.solver, self.is_solver_fresh) = (solver.into().0, true);
     }
 
     /// What is set for shapes of these two [materials](crate::Shape::material), in either order.
@@ -216,7 +218,7 @@ impl World {
         }
         self.materials.set(names, material)?;
         self.particles.wake_all();
-        self.each_body(Self::remix_contacts);
+        self.each_body(|world, body| world.graph().remix_contacts(body));
         // A body that was added asleep has no contacts to show whether this affects it, so its materials decide.
         // A level that is still being put together stays asleep.
         if self.clock.steps > 0 {
@@ -225,7 +227,7 @@ impl World {
                     names.is_none_or(|names| shape.material().is_some_and(|own| names.contains(&own)))
                 };
                 if world.space.tags(body).next().is_none() && BodyRef::new(world, body).shapes().any(is_named) {
-                    world.wake_if_dynamic(body);
+                    world.graph().wake_if_dynamic(body);
                 }
             });
         }
@@ -239,12 +241,15 @@ impl World {
         });
     }
 
-    /// Lends an empty list that keeps its memory from use to use.
+    #[inline]
+    pub(crate) fn graph(&mut self) -> Graph<'_> {
+        graph_of!(self)
+    }
+
     pub(crate) fn with_list<T>(&mut self, work: impl FnOnce(&mut Self, &mut Vec<u32>) -> T) -> T {
-        let mut list = self.spare_lists.pop().unwrap_or_default();
+        let mut list = self.spare_lists.take();
         let result = work(self, &mut list);
-        list.clear();
-        self.spare_lists.push(list);
+        self.spare_lists.put_back(list);
         result
     }
 }

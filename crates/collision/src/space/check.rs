@@ -1,4 +1,4 @@
-//! Checks a space that was read from a file.
+//! Checks a space's structures against each other.
 
 use jostle2d_base::{BitSet, NONE, Result, is_finite, is_numeric, require};
 use jostle2d_math::{Real, Vector, length};
@@ -8,18 +8,13 @@ use super::recycling::Flags;
 use super::{Bounds, Frame, Marks, Proxy, Sensed, Space, chain, tree_of};
 use crate::rules::Traits;
 
-/// What a space's pairs say of their shapes, for the caller to hold against its own records.
-#[derive(Debug, Default)]
-pub struct Census {
-    /// The tag of each contact, with its owners and its shapes.
-    pub contacts: Vec<(u32, [u32; 2], [u32; 2])>,
-    /// The sensing pairs that overlap.
-    pub overlaps: Vec<Sensed>,
-}
+/// The tag of a pair's contact, with its owners and its shapes.
+pub type PairContact = (u32, [u32; 2], [u32; 2]);
 
 impl Space {
     /// Says whether this is whole, and has the same owners and pieces as a space that was `built` by calls.
-    pub fn check(&self, built: &Self, owners: &BitSet, awake_owners: &BitSet) -> Result<Census> {
+    /// Returns the contacts, for the caller to hold against its own.
+    pub fn check(&self, built: &Self, owners: &BitSet, awake_owners: &BitSet) -> Result<Vec<PairContact>> {
         let Self {
             frames,
             exclusions,
@@ -36,6 +31,7 @@ impl Space {
             awake_pairs: _,
             hooked: _,
             sensing: _,
+            overlaps: _,
             // Not from the file.
             tolerances: _,
             executor: _,
@@ -167,8 +163,8 @@ impl Space {
         require(count == 2 * pairs.count(), "a pair", "must be listed by both its proxies")
     }
 
-    fn check_pairs(&self) -> Result<Census> {
-        let (mut census, mut awake_count) = (Census::default(), 0);
+    fn check_pairs(&self) -> Result<Vec<PairContact>> {
+        let (mut contacts, mut overlaps, mut awake_count) = (Vec::new(), Vec::new(), 0);
         let (mut hooked, mut sensing) = (BitSet::default(), BitSet::default());
         for slot in self.pairs.live().iter() {
             let Pair {
@@ -200,11 +196,12 @@ impl Space {
             awake_count += usize::from(is_awake);
             hooked.set(slot, is_awake && traits.contains(Traits::HOOKED));
             sensing.set(slot, is_sensing);
-            census.contacts.extend((tag != NONE).then_some((tag, owners, shapes)));
-            census.overlaps.extend(is_overlapping.then_some(Sensed { shapes, is_sensor, has_begun: true }));
+            contacts.extend((tag != NONE).then_some((tag, owners, shapes)));
+            overlaps.extend(is_overlapping.then_some(Sensed { shapes, is_sensor, has_begun: true }.key()));
         }
+        require(self.overlaps.counts(overlaps), "the pieces that overlap", "must be counted")?;
         let are_listed =
             awake_count == self.awake_pairs.len() && self.hooked == hooked && self.sensing.is_within(&sensing);
-        require(are_listed && is_finite(&self.awake_pairs), "the awake pairs", "must all be pairs").map(|()| census)
+        require(are_listed && is_finite(&self.awake_pairs), "the awake pairs", "must all be pairs").map(|()| contacts)
     }
 }

@@ -21,13 +21,15 @@ mod sensing;
 mod solids;
 
 use bitflags::bitflags;
-use jostle2d_base::{BitSet, NONE, Pool, Sparse, Tracked, cached, copied, persist, persist_flags, persist_variants};
+use jostle2d_base::{
+    BitSet, FlatMap, NONE, Pool, Sparse, Tracked, cached, copied, persist, persist_flags, persist_variants,
+};
 use jostle2d_geometry::internal::{Path, Piece};
 use jostle2d_math::{Aabb, Pose, Position, Real, Rotation, Vector};
 use jostle2d_parallel::Executor;
 use smallvec::SmallVec;
 
-pub use self::check::Census;
+pub use self::check::PairContact;
 pub use self::continuous::{Meeting, Sought};
 pub use self::leeway::Risk;
 pub use self::narrow::Change;
@@ -258,14 +260,16 @@ pub struct Space {
     /// The sensing pairs that have an awake owner, or have been edited.
     sensing: BitSet,
     sensing_pieces: usize,
+    /// For a sensor and a shape, or for two other shapes in rising order: how many pairs of their pieces overlap.
+    overlaps: FlatMap<[u32; 2], u32>,
     sensed: Vec<Sensed>,
     outboxes: Vec<Outbox>,
     slots: Vec<u32>,
 }
 
-cached!(Space { frames, exclusions, awake, proxies, bounds, quirks, trees, searching, pairs, awake_pairs, hooked, sensing, sensing_pieces, ..tolerances, executor, sensed, outboxes, slots });
+cached!(Space { frames, exclusions, awake, proxies, bounds, quirks, trees, searching, pairs, awake_pairs, hooked, sensing, sensing_pieces, overlaps, ..tolerances, executor, sensed, outboxes, slots });
 
-copied!(Space { tolerances, executor, frames, exclusions, awake, proxies, bounds, quirks, trees, searching, pairs, awake_pairs, hooked, sensing, sensing_pieces, ..sensed, outboxes, slots });
+copied!(Space { tolerances, executor, frames, exclusions, awake, proxies, bounds, quirks, trees, searching, pairs, awake_pairs, hooked, sensing, sensing_pieces, overlaps, ..sensed, outboxes, slots });
 
 impl Space {
     /// An empty space.
@@ -286,6 +290,7 @@ impl Space {
             hooked: BitSet::default(),
             sensing: BitSet::default(),
             sensing_pieces: 0,
+            overlaps: FlatMap::default(),
             sensed: Vec::new(),
             outboxes: Vec::new(),
             slots: Vec::new(),

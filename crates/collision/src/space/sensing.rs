@@ -1,5 +1,6 @@
 //! Pairs that only note whether they overlap: those of sensors, and of shapes that do not respond.
 
+use jostle2d_base::FlatMap;
 use jostle2d_geometry::internal::{Path, Sweep};
 use jostle2d_math::{Pose, Real, Rotation, Vector, max, min};
 
@@ -9,7 +10,7 @@ use crate::rules::Traits;
 /// Says whether a point of its owner's frame lies in a solid cell of this shape, which is a grid.
 pub(crate) type Cells<'a> = &'a dyn Fn(u32, Vector) -> bool;
 
-/// Two pieces have begun to overlap, or have ceased to.
+/// Two shapes or pieces have begun to overlap, or have ceased to.
 #[derive(Clone, Copy, Debug)]
 pub struct Sensed {
     /// Their shapes. A sensor comes first.
@@ -18,6 +19,14 @@ pub struct Sensed {
     pub is_sensor: bool,
     /// They overlap now.
     pub has_begun: bool,
+}
+
+impl Sensed {
+    /// The shapes in the one order in which they are counted.
+    pub(super) fn key(self) -> [u32; 2] {
+        let [a, b] = self.shapes;
+        if self.is_sensor { [a, b] } else { [a.min(b), a.max(b)] }
+    }
 }
 
 impl Space {
@@ -96,8 +105,30 @@ impl Space {
         }
     }
 
-    /// What [`Space::sense`] and edits have found. The caller empties it.
-    pub fn sensed_mut(&mut self) -> &mut Vec<Sensed> {
-        &mut self.sensed
+    /// Has two solid pieces of these shapes count as overlapping, or no longer.
+    pub(crate) fn note_touch(&mut self, shapes: [u32; 2], has_begun: bool) {
+        self.sensed.push(Sensed { shapes, is_sensor: false, has_begun });
+    }
+
+    /// Hands `report` the shapes whose first overlap has begun or whose last has ended, by [`Space::sense`] or by an edit.
+    pub fn report_overlaps(&mut self, mut report: impl FnMut(Sensed)) {
+        // Begins go first, so that a shape that passes from one piece to the next never seems to leave.
+        for has_begun in [true, false] {
+            for &sensed in self.sensed.iter().filter(|sensed| sensed.has_begun == has_begun) {
+                let (shapes, overlaps) = (sensed.key(), &mut self.overlaps);
+                let before = overlaps.get(shapes).unwrap_or(0);
+                let after = if has_begun { before + 1 } else { before - 1 };
+                let _ = if after > 0 { overlaps.insert(shapes, after) } else { overlaps.remove(shapes) };
+                if before.min(after) == 0 {
+                    report(Sensed { shapes, ..sensed });
+                }
+            }
+        }
+        self.sensed.clear();
+    }
+
+    /// By the shapes that have been reported to overlap: how many pairs of their pieces do.
+    pub fn overlaps(&self) -> &FlatMap<[u32; 2], u32> {
+        &self.overlaps
     }
 }

@@ -84,11 +84,11 @@ impl<'w> BodyMut<'w> {
 
     fn velocity_changed(&mut self) {
         self.world.drop_forbidden_velocity(self.slot);
-        self.world.disturb(self.slot);
+        self.world.graph().disturb(self.slot);
         if self.state().body_type == BodyType::Kinematic {
             self.world.space.expire_pairs(self.slot);
         }
-        self.world.expect_motion(self.slot);
+        self.world.graph().expect_motion(self.slot);
     }
 
     /// Applies a force at the centre of mass.
@@ -146,7 +146,7 @@ impl<'w> BodyMut<'w> {
         if self.state().is_dynamic() && wrench != Wrench::zeros() {
             self.world.bodies.loads[self.slot].applied += wrench;
             self.world.bodies.forced.insert(self.slot);
-            self.world.wake(self.slot);
+            self.world.graph().wake(self.slot);
         }
         Ok(())
     }
@@ -206,7 +206,7 @@ impl<'w> BodyMut<'w> {
         self.state().body_type = body_type;
         self.world.set_mass_properties(slot, mass);
         if self.record().is_enabled {
-            self.world.enlist(slot);
+            self.world.graph().enlist(slot);
         }
         self.mobility_changed();
         Ok(())
@@ -214,7 +214,7 @@ impl<'w> BodyMut<'w> {
 
     fn mobility_changed(&mut self) {
         let (slot, mobility) = (self.slot, self.world.bodies.mobility(self.slot));
-        self.world.edit_space(|space, ended| space.set_mobility(slot, mobility, ended));
+        self.world.graph().edit_space(|space, ended| space.set_mobility(slot, mobility, ended));
         self.world.place_in_space(slot);
         self.world.wake_overlapped(slot);
     }
@@ -242,7 +242,7 @@ impl<'w> BodyMut<'w> {
     /// See [`Body::gravity_scale`](crate::Body::gravity_scale).
     pub fn set_gravity_scale(&mut self, gravity_scale: Real) -> Result<()> {
         self.record().gravity_scale = finite("gravity scale", gravity_scale)?;
-        self.world.reset_acceleration(self.slot);
+        self.world.bodies.reset_acceleration(self.slot, &self.world.settings);
         self.velocity_changed();
         Ok(())
     }
@@ -271,7 +271,7 @@ impl<'w> BodyMut<'w> {
 
     /// Wakes the body with its island. For one that is not dynamic, it wakes what touches it.
     pub fn wake(&mut self) {
-        self.world.disturb(self.slot);
+        self.world.graph().disturb(self.slot);
     }
 
     /// See [`Body::enabled`](crate::Body::enabled). Disabling a body ends its contacts; it keeps its velocity.

@@ -71,7 +71,7 @@ impl World {
             self.bodies.sleepers += 1;
             return Ok(id);
         }
-        self.enlist(slot);
+        self.graph().enlist(slot);
         // A dynamic body wakes what it touches through its contacts. One that stands still by itself does not.
         if body.body_type != BodyType::Dynamic {
             self.wake_overlapped(slot);
@@ -99,7 +99,7 @@ impl World {
         self.set_enabled(body, false);
         self.particles.release(id);
         while let Some(&joint) = self.bodies.joints[body].last() {
-            self.drop_constraint(joint);
+            self.graph().drop_constraint(joint);
         }
         self.space.clear_owner(body, |_| {});
         let partner = |bodies: &Bodies| bodies.ignored_pairs.keys_from([body, 0]).next().filter(|pair| pair[0] == body);
@@ -129,12 +129,12 @@ impl World {
             is_enabled && self.bodies.states[body as usize].body_type != BodyType::Static;
         if is_enabled {
             self.add_all_pieces(body);
-            self.enlist(body);
-            self.disturb(body);
+            self.graph().enlist(body);
+            self.graph().disturb(body);
             self.wake_overlapped(body);
         } else {
-            self.edit_space(|space, ended| space.remove_pieces(body, |_| true, ended));
-            self.review_links(body, &mut Vec::new());
+            self.graph().edit_space(|space, ended| space.remove_pieces(body, |_| true, ended));
+            self.graph().review_links(body, &mut Vec::new());
         }
     }
 
@@ -187,8 +187,8 @@ impl World {
             .map(|pair| if collide { pairs.remove(pair).is_some() } else { pairs.insert(pair, ()).is_none() })
             == [true; 2]
         {
-            self.edit_space(|space, ended| space.set_excluded([a, b], !collide, ended));
-            [a, b].into_iter().for_each(|body| self.wake_if_dynamic(body));
+            self.graph().edit_space(|space, ended| space.set_excluded([a, b], !collide, ended));
+            [a, b].into_iter().for_each(|body| self.graph().wake_if_dynamic(body));
         }
         Ok(())
     }

@@ -74,11 +74,11 @@ impl World {
             state.center = state.center + shift;
             self.bodies.motions[body as usize] = Default::default();
             self.recenter_pieces(body);
-            self.expect_motion(body);
+            self.graph().expect_motion(body);
         }
         if before != mass {
-            self.forget_contact_forces(body);
-            self.restart_joints(body);
+            self.graph().forget_contact_forces(body);
+            self.graph().restart_joints(body);
         }
     }
 
@@ -100,7 +100,7 @@ impl World {
         // A body with no shapes must still stay awake while it spins.
         sleep.extent = record.shapes.iter().map(reach).reduce(max).unwrap_or(self.settings.units_per_meter);
         self.drop_forbidden_velocity(body);
-        self.reset_acceleration(body);
+        self.bodies.reset_acceleration(body, &self.settings);
     }
 
     pub(crate) fn drop_forbidden_velocity(&mut self, body: u32) {

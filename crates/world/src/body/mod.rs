@@ -7,9 +7,11 @@ mod load;
 mod mass;
 mod trend;
 mod view;
+mod waking;
 
 use jostle2d_base::{Arena, BitSet, BodyId, Error, FlatMap, Result, Sparse, Tracked, cached, copied, persist};
 use jostle2d_collision::internal::{Mobility, Risk};
+use jostle2d_constraints::{End, Ends};
 use jostle2d_dynamics::{ActiveList, BodyType, Locks, Motion, RigidBody};
 use jostle2d_geometry::MassProperties;
 use jostle2d_math::{Real, Vector};
@@ -21,6 +23,7 @@ pub(crate) use self::load::{AddedMass, Load, Wrench};
 pub(crate) use self::mass::{MASSES, weigh};
 pub(crate) use self::trend::Trend;
 pub use self::view::BodyRef;
+use crate::builder::Settings;
 
 /// The slot of a hidden static body at the origin, which stands for the world in constraints.
 pub(crate) const GROUND: u32 = 0;
@@ -57,7 +60,7 @@ pub(crate) struct Bodies {
     /// While contacts are scanned: the bodies that are not at rest. Unlike `sleep_states`, it stays in the cache.
     pub(crate) restless: BitSet,
     /// By island, while dangling limbs are looked for.
-    pub(crate) reposes: Vec<crate::dangling::Repose>,
+    pub(crate) reposes: Vec<crate::step::Repose>,
 }
 
 copied!(Bodies { records, states, motions, sleep_states, trends, joints, springs, loads, added_masses, awake, active_list, sleepers, settled, settled_before, forced, ignored_pairs, ..unladen, held_back, restless, reposes });
@@ -117,6 +120,12 @@ impl Bodies {
             && (state.is_dynamic() || state.velocity != Vector::zeros() || state.angular_velocity != 0.0)
     }
 
+    /// Whether a body has been slow for long enough, and would stay put.
+    pub(crate) fn is_tired(&self, body: u32, settings: &Settings) -> bool {
+        self.sleep_states[body as usize].still_time >= settings.sleep_time
+            && self.trends[body as usize].stays_put(settings)
+    }
+
     /// Notes the awake bodies that were too fast to sleep in the last step, or have been disturbed since.
     pub(crate) fn note_restless(&mut self) {
         self.restless.select(&self.awake, |body| self.sleep_states[body as usize].still_time <= 0.0);
@@ -126,6 +135,11 @@ impl Bodies {
     #[inline]
     pub(crate) fn are_at_rest(&self, [a, b]: [u32; 2]) -> bool {
         !(self.restless.contains(a) | self.restless.contains(b))
+    }
+
+    pub(crate) fn ends(&self, bodies: [u32; 2], dt: Real) -> Ends<'_> {
+        let [a, b] = bodies.map(|body| End::new(&self.states[body as usize], self.records[body].mass.center));
+        Ends::new(a, b, dt)
     }
 
     pub(crate) fn mobility(&self, body: u32) -> Mobility {

@@ -39,7 +39,7 @@ impl<'w> ConstraintMut<'w> {
         let wrong_kind = Error::invalid("the constraint", "must be of the kind that the edit is for");
         let mut constraint = self.get().get::<C>().ok_or(wrong_kind)?.clone();
         change(&mut constraint);
-        constraint.attach(&self.world.ends(self.bodies()))?;
+        constraint.attach(&self.world.bodies.ends(self.bodies(), self.world.settings.dt))?;
         self.revise(|record| record.constraint = Arc::new(constraint))
     }
 
@@ -47,16 +47,17 @@ impl<'w> ConstraintMut<'w> {
     fn revise(&mut self, change: impl FnOnce(&mut ConstraintRecord)) -> Result<()> {
         let (slot, mut record) = (self.slot, self.world.constraints.records[self.slot].clone());
         change(&mut record);
-        let mut joint = record.to_joint(self.bodies(), &self.world.ends(self.bodies()))?;
+        let mut joint =
+            record.to_joint(self.bodies(), &self.world.bodies.ends(self.bodies(), self.world.settings.dt))?;
         let old = &self.world.constraints.joints[slot as usize];
         joint.set_start_forces(|index| old.equations().get(index).map_or_else(Default::default, |old| old.start_force));
         // A game that sets its motor on every frame, changed or not, should not keep the bodies awake.
         let is_changed = joint != *old;
-        self.world.note_moved_goals(slot, &joint);
+        self.world.constraints.note_moved_goals(slot, &joint, self.world.settings.max_speed);
         self.world.constraints.records[slot] = record;
-        self.world.replace_joint(slot, joint);
+        self.world.graph().replace_joint(slot, joint);
         if is_changed {
-            self.world.wake_joint(slot);
+            self.world.graph().wake_joint(slot);
         }
         Ok(())
     }
@@ -87,8 +88,9 @@ impl<'w> ConstraintMut<'w> {
     pub fn set_collide_connected(&mut self, collide_connected: bool) {
         let options = &mut self.world.constraints.records[self.slot].options;
         if std::mem::replace(&mut options.collide_connected, collide_connected) != collide_connected {
-            self.world.wake_joint(self.slot);
-            self.world.set_joint_exclusion(self.bodies(), !collide_connected);
+            let (bodies, mut graph) = (self.bodies(), self.world.graph());
+            graph.wake_joint(self.slot);
+            graph.set_joint_exclusion(bodies, !collide_connected);
         }
     }
 
@@ -104,12 +106,14 @@ impl<'w> ConstraintMut<'w> {
 
     /// See [`Connection::break_force`](crate::Connection::break_force).
     pub fn set_break_force(&mut self, break_force: Real) -> Result<()> {
-        self.revise(|record| record.options.break_force = break_force).map(|()| self.world.wake_joint(self.slot))
+        self.revise(|record| record.options.break_force = break_force)
+            .map(|()| self.world.graph().wake_joint(self.slot))
     }
 
     /// See [`Connection::break_torque`](crate::Connection::break_torque).
     pub fn set_break_torque(&mut self, break_torque: Real) -> Result<()> {
-        self.revise(|record| record.options.break_torque = break_torque).map(|()| self.world.wake_joint(self.slot))
+        self.revise(|record| record.options.break_torque = break_torque)
+            .map(|()| self.world.graph().wake_joint(self.slot))
     }
 
     /// See [`Connection::user_data`](crate::Connection::user_data).

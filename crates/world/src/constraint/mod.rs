@@ -3,15 +3,14 @@
 mod check;
 mod connection;
 mod edit;
-mod upkeep;
 mod view;
 mod winding;
 
 use std::sync::Arc;
 
 use jostle2d_base::{Arena, BitSet, ConstraintId, Error, FlatMap, Key, Result, Tracked, cached, copied};
-use jostle2d_constraints::{Constraint, End, Ends};
-use jostle2d_dynamics::{ActiveList, Equation, Goal, Joint, Softness};
+use jostle2d_constraints::{Constraint, Ends};
+use jostle2d_dynamics::{ActiveList, Equation, Goal, Joint, Measure, Softness};
 use jostle2d_math::{Real, Vector};
 
 pub(crate) use self::connection::Options;
@@ -19,8 +18,8 @@ pub use self::connection::{Connect, Connection};
 pub use self::edit::ConstraintMut;
 pub use self::view::ConstraintRef;
 use crate::World;
-use crate::body::GROUND;
-use crate::erased::AnyConstraint;
+use crate::body::{Bodies, GROUND};
+use crate::erased::{AnyConstraint, AnySolver};
 
 /// In m/s or rad/s. A motor set to more than this keeps its bodies awake.
 const IDLE_SPEED: Real = 1e-4;
@@ -32,8 +31,8 @@ pub(crate) struct Constraints {
     pub(crate) active_list: ActiveList,
     /// Of the active joints: those with a running motor, those that can break, and those renewed on each step.
     pub(crate) driven: BitSet,
-    breakable: BitSet,
-    renewed: BitSet,
+    pub(crate) breakable: BitSet,
+    pub(crate) renewed: BitSet,
     /// By slot and equation: the goals that have been edited lately.
     windings: FlatMap<[u32; 2], winding::Winding>,
     /// By slot and equation: the impulses that the last step's impacts have added to the solver's.
@@ -94,7 +93,7 @@ impl World {
     pub fn add_constraint<C: Constraint>(&mut self, connection: Connection<C>) -> Result<ConstraintId> {
         let Connection { mut constraint, body_a, body_b, options, reference_angle } = connection;
         let bodies = [body_a.map_or(Ok(GROUND), |id| self.bodies.find(id))?, self.bodies.find(body_b)?];
-        let ends = self.ends(bodies);
+        let ends = self.bodies.ends(bodies, self.settings.dt);
         constraint.attach(&ends)?;
         jostle2d_base::finite("reference angle", reference_angle.unwrap_or_default() as Real)?;
         let zero_angle = reference_angle.unwrap_or(ends.angle());
@@ -102,49 +101,13 @@ impl World {
         let joint = record.to_joint(bodies, &ends)?;
 
         let id = self.constraints.records.insert(record);
-        self.install_joint(id.slot(), joint);
+        self.graph().install_joint(id.slot(), joint);
         Ok(id)
-    }
-
-    /// Puts the joint of a new record to work.
-    pub(crate) fn install_joint(&mut self, slot: u32, joint: Joint) {
-        let (bodies, options) = (joint.bodies(), self.constraints.records[slot].options);
-        self.constraints.joints.grow_with(slot as usize + 1, Joint::default);
-        self.constraints.joints[slot as usize] = Joint::default();
-        self.replace_joint(slot, joint);
-        bodies.into_iter().for_each(|body| self.bodies.joints[body].push(slot));
-        if !options.collide_connected {
-            self.set_joint_exclusion(bodies, true);
-        }
-        // A level that is being put together from sleeping bodies stays asleep.
-        if self.clock.steps > 0 || self.constraints.is_driven(slot) {
-            self.wake_joint(slot);
-        }
-        let is_active = bodies.iter().all(|&body| self.bodies.records[body].is_enabled) && self.connect(bodies);
-        self.set_joint_active(slot, is_active);
     }
 
     /// Removes a constraint, and says whether it was there.
     pub fn remove_constraint(&mut self, id: ConstraintId) -> bool {
-        self.constraints.records.find(id).map(|slot| self.drop_constraint(slot)).is_some()
-    }
-
-    pub(crate) fn drop_constraint(&mut self, slot: u32) {
-        let bodies = self.constraints.joints[slot as usize].bodies();
-        self.wake_joint(slot);
-        self.set_joint_active(slot, false);
-        for body in bodies {
-            let joints = &mut self.bodies.joints[body];
-            joints.iter().rposition(|&other| other == slot).map(|index| joints.swap_remove(index));
-        }
-        if !self.constraints.records[slot].options.collide_connected {
-            self.set_joint_exclusion(bodies, false);
-        }
-        self.replace_joint(slot, Joint::default());
-        self.forget_windings(slot);
-        self.constraints.blows.retain(|[joint, _], _| joint != slot);
-        self.constraints.records.free(slot);
-        self.disconnect(bodies);
+        self.constraints.records.find(id).map(|slot| self.graph().drop_constraint(slot)).is_some()
     }
 
     /// A constraint to read, unless the id is stale.
@@ -165,26 +128,35 @@ impl World {
     pub fn constraints(&self) -> impl Iterator<Item = ConstraintRef<'_>> {
         self.constraints.records.live().map(|slot| ConstraintRef::new(self, slot))
     }
-
-    pub(crate) fn ends(&self, bodies: [u32; 2]) -> Ends<'_> {
-        let [a, b] =
-            bodies.map(|body| End::new(&self.bodies.states[body as usize], self.bodies.records[body].mass.center));
-        Ends::new(a, b, self.settings.dt)
-    }
-
-    fn wake_joint(&mut self, slot: u32) {
-        self.constraints.joints[slot as usize].bodies().into_iter().for_each(|body| self.wake_if_dynamic(body));
-    }
-
-    fn set_joint_exclusion(&mut self, bodies: [u32; 2], is_excluded: bool) {
-        if bodies[0] != GROUND {
-            self.edit_space(|space, ended| space.set_excluded(bodies, is_excluded, ended));
-        }
-    }
 }
 
 impl Constraints {
-    fn is_driven(&self, slot: u32) -> bool {
+    /// An equation's mean force in the last step in which it was awake.
+    pub(crate) fn equation_force(&self, slot: u32, index: usize, solver: &dyn AnySolver, dt: Real) -> Vector {
+        let steady = if self.active_list.is_solved(slot) {
+            solver.equation(slot, index)
+        } else {
+            let equation = self.joints[slot as usize].equations().get(index);
+            equation.map_or_else(Vector::zeros, |equation| equation.start_force)
+        };
+        self.blows.get([slot, index as u32]).map_or(steady, |blow| steady + blow / dt)
+    }
+
+    /// The force and the torque on body B, over the last step in which the joint was awake.
+    pub(crate) fn reaction(&self, slot: u32, bodies: &Bodies, solver: &dyn AnySolver, dt: Real) -> (Vector, Real) {
+        let (joint, mut force, mut torque) = (&self.joints[slot as usize], Vector::zeros(), 0.0);
+        let [a, b] = joint.bodies().map(|body| &bodies.states[body as usize]);
+        for (index, equation) in joint.equations().iter().enumerate() {
+            let is_couple = matches!(equation.measure, Measure::Angle { .. } | Measure::Raw(_));
+            for (row, size) in equation.measure.rows(a, b).zip(self.equation_force(slot, index, solver, dt).iter()) {
+                force += row.linear[1] * *size;
+                torque += if is_couple { row.angular[1] * size } else { 0.0 };
+            }
+        }
+        (force, torque)
+    }
+
+    pub(crate) fn is_driven(&self, slot: u32) -> bool {
         let is_running = |equation: &Equation| {
             let has_power = equation.enabled && equation.force_bounds != [0.0; 2];
             has_power && matches!(equation.goal, Goal::Speed(speed) if speed.abs() > IDLE_SPEED)

@@ -36,7 +36,7 @@ impl<'w> ConstraintRef<'w> {
     }
 
     fn ends(self) -> Ends<'w> {
-        self.world.ends(self.joint().bodies())
+        self.world.bodies.ends(self.joint().bodies(), self.world.settings.dt)
     }
 
     /// The constraint's id.
@@ -81,25 +81,12 @@ impl<'w> ConstraintRef<'w> {
 
     /// The mean force on B over the last step in which it was awake.
     pub fn reaction_force(self) -> Vector {
-        self.reaction().0
+        self.world.constraints.reaction(self.slot, &self.world.bodies, &*self.world.solver, self.world.settings.dt).0
     }
 
     /// The mean torque on B over the last step in which it was awake, apart from that of the force at its anchor.
     pub fn reaction_torque(self) -> Real {
-        self.reaction().1
-    }
-
-    pub(super) fn reaction(self) -> (Vector, Real) {
-        let (ends, mut force, mut torque) = (self.ends(), Vector::zeros(), 0.0);
-        for (index, equation) in self.joint().equations().iter().enumerate() {
-            let is_couple = matches!(equation.measure, Measure::Angle { .. } | Measure::Raw(_));
-            let sizes = self.world.equation_force(self.slot, index);
-            for (row, size) in equation.measure.rows(ends.a.body, ends.b.body).zip(sizes.iter()) {
-                force += row.linear[1] * *size;
-                torque += if is_couple { row.angular[1] * size } else { 0.0 };
-            }
-        }
-        (force, torque)
+        self.world.constraints.reaction(self.slot, &self.world.bodies, &*self.world.solver, self.world.settings.dt).1
     }
 
     /// The equations as the solver gets them, with anchors measured from the centres of mass.
@@ -126,7 +113,8 @@ impl<'w> ConstraintRef<'w> {
     /// The mean force of the equation of this name along its measure; for two points, its magnitude.
     pub fn equation_force(self, name: &str) -> Option<Real> {
         let index = self.joint().equations().iter().position(|equation| equation.name == name)?;
-        let force = self.world.equation_force(self.slot, index);
+        let force =
+            self.world.constraints.equation_force(self.slot, index, &*self.world.solver, self.world.settings.dt);
         Some(if matches!(self.joint().equations()[index].measure, Measure::Points { .. }) {
             force.norm()
         } else {

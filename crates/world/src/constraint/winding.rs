@@ -7,7 +7,7 @@ use jostle2d_base::{is_finite, persist};
 use jostle2d_dynamics::{Equation, Goal, Joint};
 use jostle2d_math::{Real, max, min};
 
-use crate::World;
+use super::Constraints;
 
 /// In seconds: a frame of a game that is running badly. Edits that are farther apart are single ones.
 const LONGEST_PAUSE: Real = 0.1;
@@ -71,42 +71,41 @@ fn goals(equation: &Equation) -> Option<[Real; 2]> {
     }
 }
 
-impl World {
+impl Constraints {
     /// Before an edit replaces a joint.
-    pub(super) fn note_moved_goals(&mut self, slot: u32, edited: &Joint) {
-        let (constraints, farthest) = (&mut self.constraints, self.settings.max_speed * LONGEST_PAUSE);
-        for ((index, old), new) in (0..).zip(constraints.joints[slot as usize].equations()).zip(edited.equations()) {
+    pub(super) fn note_moved_goals(&mut self, slot: u32, edited: &Joint, max_speed: Real) {
+        let farthest = max_speed * LONGEST_PAUSE;
+        for ((index, old), new) in (0..).zip(self.joints[slot as usize].equations()).zip(edited.equations()) {
             let is_same_kind = std::mem::discriminant(&old.goal) == std::mem::discriminant(&new.goal);
             match goals(old).zip(goals(new)).filter(|_| is_same_kind) {
-                None => _ = constraints.windings.remove([slot, index]),
+                None => _ = self.windings.remove([slot, index]),
                 Some((old, new)) if old == new => {}
                 Some((old, new)) => {
-                    let mut winding = constraints.windings.get([slot, index]).unwrap_or_default();
+                    let mut winding = self.windings.get([slot, index]).unwrap_or_default();
                     // An infinite limit does not move at all.
                     let moved = |side: usize| Some(new[side] - old[side]).filter(|moved| moved.abs() < farthest);
                     (0..2).for_each(|side| winding.moved[side] += moved(side).unwrap_or(0.0));
-                    constraints.windings.insert([slot, index], winding);
+                    self.windings.insert([slot, index], winding);
                 }
             }
         }
     }
 
-    pub(super) fn forget_windings(&mut self, slot: u32) {
-        let windings = &mut self.constraints.windings;
+    pub(crate) fn forget_windings(&mut self, slot: u32) {
+        let windings = &mut self.windings;
         while let Some(key) = { windings.keys_from([slot, 0]).next() }.filter(|key| key[0] == slot) {
             windings.remove(key);
         }
     }
 
     /// Tells the solver how each such goal moves in this step.
-    pub(crate) fn wind_goals(&mut self) {
-        let (constraints, dt) = (&mut self.constraints, self.settings.dt);
-        constraints.windings.retain(|[slot, index], winding| {
+    pub(crate) fn wind_goals(&mut self, dt: Real) {
+        self.windings.retain(|[slot, index], winding| {
             let [lag, speed] = winding.step(dt);
             let is_live = (winding.steps - 1) as Real * dt <= LONGEST_PAUSE;
             let [lag, speed] = if is_live { [lag, speed] } else { [[0.0; 2]; 2] };
-            constraints.joints[slot as usize].move_goal(index as usize, lag, speed);
-            constraints.active_list.touch(slot);
+            self.joints[slot as usize].move_goal(index as usize, lag, speed);
+            self.active_list.touch(slot);
             is_live
         });
     }

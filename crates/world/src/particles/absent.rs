@@ -5,6 +5,7 @@ use jostle2d_math::{Aabb, Real};
 
 use crate::World;
 use crate::draw::Pen;
+use crate::graph::Graph;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Systems {}
@@ -15,6 +16,8 @@ impl Systems {
     pub(crate) fn hold_forces(&mut self) {}
     pub(crate) fn wake_all(&mut self) {}
     pub(crate) fn wake_in(&mut self, _: &Aabb) {}
+    pub(crate) fn tie_islands(&self, _: &mut Graph<'_>, _: &mut Vec<u32>) {}
+    pub(crate) fn put_to_sleep(&mut self, _: &mut Graph<'_>) {}
     pub(crate) fn release(&mut self, _: BodyId) {}
     pub(crate) fn digest(&self, _: &mut Digest) {}
 }
@@ -23,8 +26,6 @@ impl World {
     pub(crate) fn step_particles(&mut self, _: Real) {}
     pub(crate) fn follow_particles(&mut self) {}
     pub(crate) fn wake_particles_near(&mut self, _: u32) {}
-    pub(crate) fn tie_islands_by_particles(&mut self, _: &mut Vec<u32>) {}
-    pub(crate) fn put_particles_to_sleep(&mut self) {}
     pub(crate) fn draw_particles(&self, _: &mut Pen<'_>) {}
     pub(crate) fn save_particles(&self, _: &mut Vec<u8>) {}
     pub(crate) fn save_particle_caches(&self, _: &mut Vec<u8>) {}

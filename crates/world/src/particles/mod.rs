@@ -143,7 +143,7 @@ impl World {
     ) -> Result<()> {
         let (slot, local_anchor) = (self.bodies.find(body)?, finite_vector("anchor", local_anchor)?);
         attach(self.particles_mut(system)?, point, body, local_anchor)?;
-        self.wake_if_dynamic(slot);
+        self.graph().wake_if_dynamic(slot);
         Ok(())
     }
 }

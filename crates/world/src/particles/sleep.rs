@@ -7,6 +7,7 @@ use jostle2d_particles::internal::{discs, fall_asleep, presence, presence_mut};
 use super::Systems;
 use super::islands::SystemIslands;
 use crate::World;
+use crate::graph::Graph;
 
 /// Marks for islands. No body has such a slot.
 const BUSY: u32 = u32::MAX;
@@ -20,6 +21,67 @@ impl Systems {
 
     pub(crate) fn wake_in(&mut self, aabb: &Aabb) {
         self.all.iter_mut().filter(|system| presence(system).bounds.overlaps(aabb)).for_each(Particles::wake);
+    }
+
+    /// Fills `marks`, by the number of an island, with [`BUSY`] for those that are awake and not ready to sleep.
+    fn mark_busy_islands(&self, graph: &Graph<'_>, marks: &mut Vec<u32>) {
+        let Systems { all, partners, scratch, .. } = self;
+        marks.resize(all.len(), TIRED);
+        for (slot, system) in self.live().filter(|(_, system)| !system.is_asleep()) {
+            if presence(system).still_time < graph.settings.sleep_time {
+                marks[scratch.islands.of(slot) as usize] = BUSY;
+            }
+        }
+        for &[body, system] in partners.iter().filter(|&&[_, system]| !all[system as usize].is_asleep()) {
+            if !graph.bodies.sleep_states[body as usize].is_dynamic && graph.bodies.is_stirring(body) {
+                marks[scratch.islands.of(system) as usize] = BUSY;
+            }
+        }
+    }
+
+    /// Before islands fall asleep: keeps the bodies of a busy island awake, and makes one island of those of any other.
+    pub(crate) fn tie_islands(&self, graph: &mut Graph<'_>, restless: &mut Vec<u32>) {
+        if self.partners.is_empty() {
+            return;
+        }
+        graph.with_list(|graph, marks| {
+            self.mark_busy_islands(graph, marks);
+            for &[body, system] in &self.partners {
+                let is_free = graph.bodies.sleep_states[body as usize].is_dynamic && graph.bodies.awake.contains(body);
+                if !is_free || self.all[system as usize].is_asleep() {
+                    continue;
+                }
+                match &mut marks[self.scratch.islands.of(system) as usize] {
+                    &mut BUSY => restless.push(body),
+                    first @ &mut TIRED => *first = body,
+                    &mut first => {
+                        graph.islands.join([first, body]);
+                        graph.islands.loosen();
+                    }
+                }
+            }
+        });
+    }
+
+    /// After islands have fallen asleep.
+    pub(crate) fn put_to_sleep(&mut self, graph: &mut Graph<'_>) {
+        if self.ids.count() == 0 {
+            return;
+        }
+        graph.with_list(|graph, marks| {
+            self.mark_busy_islands(graph, marks);
+            let Systems { ids, all, partners, scratch } = self;
+            for &[body, system] in partners.iter().filter(|&&[_, system]| !all[system as usize].is_asleep()) {
+                if graph.bodies.is_stirring(body) {
+                    marks[scratch.islands.of(system) as usize] = BUSY;
+                }
+            }
+            for slot in ids.live() {
+                if !all[slot as usize].is_asleep() && marks[scratch.islands.of(slot) as usize] == TIRED {
+                    fall_asleep(&mut all[slot as usize]);
+                }
+            }
+        });
     }
 }
 
@@ -39,7 +101,7 @@ impl World {
         for index in 0..self.particles.partners.len() {
             let [body, system] = self.particles.partners[index];
             if self.bodies.is_asleep(body) && is_chosen(&self.particles.all[system as usize], system) {
-                self.wake_if_dynamic(body);
+                self.graph().wake_if_dynamic(body);
             }
         }
     }
@@ -88,66 +150,5 @@ impl World {
             }
         }
         self.wake_partners(|system, _| !system.is_asleep());
-    }
-
-    /// Fills `marks`, by the number of an island, with [`BUSY`] for those that are awake and not ready to sleep.
-    fn mark_busy_system_islands(&self, marks: &mut Vec<u32>) {
-        let Systems { all, partners, scratch, .. } = &self.particles;
-        marks.resize(all.len(), TIRED);
-        for (slot, system) in self.particles.live().filter(|(_, system)| !system.is_asleep()) {
-            if presence(system).still_time < self.settings.sleep_time {
-                marks[scratch.islands.of(slot) as usize] = BUSY;
-            }
-        }
-        for &[body, system] in partners.iter().filter(|&&[_, system]| !all[system as usize].is_asleep()) {
-            if !self.bodies.sleep_states[body as usize].is_dynamic && self.bodies.is_stirring(body) {
-                marks[scratch.islands.of(system) as usize] = BUSY;
-            }
-        }
-    }
-
-    /// Before islands fall asleep: keeps the bodies of a busy island awake, and makes one island of those of any other.
-    pub(crate) fn tie_islands_by_particles(&mut self, restless: &mut Vec<u32>) {
-        if self.particles.partners.is_empty() {
-            return;
-        }
-        self.with_list(|world, marks| {
-            world.mark_busy_system_islands(marks);
-            for &[body, system] in &world.particles.partners {
-                let is_free = world.bodies.sleep_states[body as usize].is_dynamic && world.bodies.awake.contains(body);
-                if !is_free || world.particles.all[system as usize].is_asleep() {
-                    continue;
-                }
-                match &mut marks[world.particles.scratch.islands.of(system) as usize] {
-                    &mut BUSY => restless.push(body),
-                    first @ &mut TIRED => *first = body,
-                    &mut first => {
-                        world.islands.join([first, body]);
-                        world.islands.loosen();
-                    }
-                }
-            }
-        });
-    }
-
-    /// After islands have fallen asleep.
-    pub(crate) fn put_particles_to_sleep(&mut self) {
-        if self.particles.ids.count() == 0 {
-            return;
-        }
-        self.with_list(|world, marks| {
-            world.mark_busy_system_islands(marks);
-            let Systems { ids, all, partners, scratch } = &mut world.particles;
-            for &[body, system] in partners.iter().filter(|&&[_, system]| !all[system as usize].is_asleep()) {
-                if world.bodies.is_stirring(body) {
-                    marks[scratch.islands.of(system) as usize] = BUSY;
-                }
-            }
-            for slot in ids.live() {
-                if !all[slot as usize].is_asleep() && marks[scratch.islands.of(slot) as usize] == TIRED {
-                    fall_asleep(&mut all[slot as usize]);
-                }
-            }
-        });
     }
 }

@@ -83,7 +83,7 @@ impl World {
     fn hand_over(&mut self, reaction: &Reaction) -> Loan {
         let (body, dt) = (reaction.body, self.settings.dt);
         if self.bodies.is_asleep(body) {
-            self.wake(body);
+            self.graph().wake(body);
         }
         let state = &mut self.bodies.states[body as usize];
         let own_acceleration = (state.acceleration, state.angular_acceleration);

@@ -74,7 +74,7 @@ impl Surroundings for View<'_> {
         }
         for slot in self.world.space.tags(body).filter(|&slot| is_wanted(contacts.all[slot].bodies)) {
             let contact = &contacts.all[slot];
-            let forces = self.world.contact_forces(slot);
+            let forces = self.world.contacts.forces(slot, &*self.world.solver);
             let (bodies, mut points) = (
                 contact.bodies,
                 contact.evaluate(self.body(contact.bodies[0]), self.body(contact.bodies[1])).peekable(),

@@ -180,7 +180,7 @@ impl World {
             self.install_body(body);
             self.bodies.forced.set(body, self.bodies.loads[body] != Load::default());
             if self.bodies.records[body].is_enabled {
-                self.enlist(body);
+                self.graph().enlist(body);
             }
         }
         for pair in self.bodies.ignored_pairs.keys_from([0; 2]).filter(|[a, b]| a < b) {

@@ -7,7 +7,7 @@ use super::{ensure, save_section, take_section};
 use crate::World;
 
 /// Raise this with any change to what is cached or to what it means. A test pins the bytes of one cache, as a reminder.
-const CACHE_VERSION: u32 = 6;
+const CACHE_VERSION: u32 = 7;
 
 fn fingerprint() -> (String, u32) {
     (env!("CARGO_PKG_VERSION").to_owned(), CACHE_VERSION)
@@ -36,7 +36,7 @@ impl World {
         let mut exact = self.clone();
         exact.events.clone_from(&moment.events);
         exact.load_caches(bytes)?;
-        exact.check_caches(self, description).map(|()| exact)
+        exact.check_caches(self, Some(description)).map(|()| exact)
     }
 
     fn load_caches(&mut self, bytes: &mut &[u8]) -> Result<()> {

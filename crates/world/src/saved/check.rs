@@ -10,8 +10,8 @@
 //! Each structure has its check beside it. A check names every field of its struct, with no `..`, so a new field does not
 //! compile until it has a rule. The order matters: each check indexes only with what an earlier one has passed.
 
-use jostle2d_base::{BitSet, FlatMap, Persist, Result, is_finite, is_numeric, require};
-use jostle2d_collision::internal::{Census, Sensed};
+use jostle2d_base::{BitSet, Persist, Result, is_finite, is_numeric, require};
+use jostle2d_collision::internal::PairContact;
 use jostle2d_dynamics::{BodyType, Joint, Problem};
 
 use crate::World;
@@ -19,8 +19,22 @@ use crate::body::{AddedMass, Bodies, SleepState};
 use crate::contacts::{Contacts, Details, Grip};
 
 impl World {
+    /// Checks the world's structures against each other: bodies, trees, pairs, contacts, joints, islands, particles, and
+    /// the solver's colours and lanes. It is the check that a saved world's cache must pass.
+    ///
+    /// It takes longer than a step, and is for tests: of the engine, or of a solver's [`check_cache`].
+    ///
+    /// # Errors
+    ///
+    /// Only if the engine or the solver has a bug. The error names the rule that is broken.
+    ///
+    /// [`check_cache`]: jostle2d_dynamics::Solver::check_cache
+    pub fn validate(&self) -> Result<()> {
+        self.check_caches(self, None)
+    }
+
     /// `described` has been made from this `description`, and this world from that one and a cache.
-    pub(super) fn check_caches(&self, described: &Self, description: &[u8]) -> Result<()> {
+    pub(super) fn check_caches(&self, described: &Self, description: Option<&[u8]>) -> Result<()> {
         let Self {
             bodies,
             constraints,
@@ -47,13 +61,15 @@ impl World {
         constraints.check()?;
         self.check_links()?;
         self.check_particle_caches(described)?;
-        let mut own = Vec::with_capacity(description.len());
-        self.save_description(&mut own);
-        require(own == description, "a cache", "must agree with its description")?;
+        if let Some(description) = description {
+            let mut own = Vec::with_capacity(description.len());
+            self.save_description(&mut own);
+            require(own == description, "a cache", "must agree with its description")?;
+        }
         if *is_solver_fresh { Ok(()) } else { self.check_solver() }
     }
 
-    fn check_contacts(&self, census: Census) -> Result<()> {
+    fn check_contacts(&self, of_pairs: Vec<PairContact>) -> Result<()> {
         let Contacts {
             all,
             details,
@@ -69,7 +85,6 @@ impl World {
             conveying,
             touching,
             touching_pieces,
-            overlaps,
             // It only keeps an event from being sent.
             foreseen: _,
             // Not from the cache.
@@ -85,7 +100,7 @@ impl World {
         require(is_finite(blows), "an impact's impulses", "must be finite")?;
 
         let mut unpaired = live;
-        for (slot, [first, second], [first_shape, second_shape]) in census.contacts {
+        for (slot, [first, second], [first_shape, second_shape]) in of_pairs {
             require(unpaired.remove(slot), "a pair's contact", "must be its own")?;
             let (contact, Details { shapes, restitution }) = (&all[slot], details[slot as usize]);
             let ends = [([first, second], [first_shape, second_shape]), ([second, first], [second_shape, first_shape])];
@@ -98,11 +113,10 @@ impl World {
         }
         require(unpaired.count() == 0, "a contact", "must have a pair")?;
 
-        let of_pieces = touching.iter().map(|slot| self.shapes_of(slot)).filter(|(_, has_many)| *has_many);
-        let in_order = |Sensed { shapes: [a, b], is_sensor, .. }| if is_sensor { [a, b] } else { [a.min(b), a.max(b)] };
-        let are_counted = counts(touching_pieces, of_pieces.map(|(shapes, _)| shapes).collect())
-            && counts(overlaps, census.overlaps.into_iter().map(in_order).collect());
-        require(are_counted, "the pieces that touch or overlap", "must be counted")
+        let of_pieces = touching.iter().map(|slot| self.contacts.shapes_of(slot, &self.shapes));
+        let are_counted =
+            touching_pieces.counts(of_pieces.filter_map(|(shapes, has_many)| has_many.then_some(shapes)).collect());
+        require(are_counted, "the pieces that touch", "must be counted")
     }
 
     /// The rule of [sleep](crate::sleep).
@@ -141,9 +155,10 @@ impl World {
         self.solver.check_kept(&next.with_islands(&self.islands))?;
 
         let has_forces = |(slot, joint): (u32, &Joint)| {
-            (0..joint.equations().len()).all(|index| is_finite(&self.equation_force(slot, index)))
+            (0..joint.equations().len())
+                .all(|index| is_finite(&self.constraints.equation_force(slot, index, &*self.solver, self.settings.dt)))
         };
-        let are_finite = next.contacts.active.iter().all(|&slot| is_finite(&self.contact_forces(slot)))
+        let are_finite = next.contacts.active.iter().all(|&slot| is_finite(&self.contacts.forces(slot, &*self.solver)))
             && next.joints.iter().all(has_forces);
         require(are_finite, "a solver's forces", "must be finite")
     }
@@ -219,10 +234,4 @@ impl Bodies {
         });
         state == twin && own == theirs
     }
-}
-
-/// Whether a map says how often each key occurs in a list.
-fn counts(map: &FlatMap<[u32; 2], u32>, mut keys: Vec<[u32; 2]>) -> bool {
-    keys.sort_unstable();
-    keys.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).eq(map.entries().iter().copied())
 }

@@ -45,7 +45,7 @@ impl World {
         self.constraints.joints.grow_with(joints.len(), Joint::default);
         for (slot, joint) in (0..).zip(joints) {
             if self.constraints.records.is_live(slot) {
-                self.install_joint(slot, joint);
+                self.graph().install_joint(slot, joint);
             }
         }
         Ok(())
@@ -59,7 +59,7 @@ impl World {
                 && bodies[1] != GROUND
                 && zero_angle.is_finite(),
         )?;
-        let ends = self.ends(bodies);
+        let ends = self.bodies.ends(bodies, self.settings.dt);
         let constraint = loader.load_constraint(&name, take_section(bytes)?, &ends)?;
         let equations = constraint.list(&ends);
         let tweak = |(name, is_enabled, softness): SavedTweak| {

@@ -35,10 +35,10 @@ impl World {
                     .space
                     .neighbors_of_piece(proxy, world.space.tolerances().contact, |neighbor| neighbors.push(neighbor));
                 neighbors.sort_unstable();
-                neighbors.iter().for_each(|&neighbor| world.wake_if_dynamic(neighbor));
+                neighbors.iter().for_each(|&neighbor| world.graph().wake_if_dynamic(neighbor));
             });
             if !is_new {
-                self.edit_space(|space, ended| space.remove_piece(proxy, ended));
+                self.graph().edit_space(|space, ended| space.remove_piece(proxy, ended));
             }
         }
         Ok(())

@@ -92,7 +92,7 @@ impl<'w> ShapeMut<'w> {
         let record = ShapeRecord { density: non_negative("density", density)?, ..self.record().clone() };
         let (body, mass) = (record.body, self.world.weigh_with(record.body, Some(self.slot), &record)?);
         *self.record() = record;
-        self.world.wake(body);
+        self.world.graph().wake(body);
         self.world.set_mass_properties(body, mass);
         Ok(())
     }
@@ -137,7 +137,7 @@ impl<'w> ShapeMut<'w> {
         if self.record().material != before {
             // Contacts alone would miss the bodies that were added asleep.
             self.world.unsettle(body);
-            self.world.remix_contacts(body);
+            self.world.graph().remix_contacts(body);
         }
     }
 
@@ -172,7 +172,8 @@ impl<'w> ShapeMut<'w> {
     pub fn set_hooked(&mut self, is_hooked: bool) {
         if is_hooked != self.get().is_hooked() {
             self.change_rules(|record| record.traits.set(Traits::HOOKED, is_hooked));
-            self.world.remix_contacts(self.world.shapes[self.slot].body);
+            let body = self.record().body;
+            self.world.graph().remix_contacts(body);
         }
     }
 

@@ -21,6 +21,8 @@ use crate::World;
 use crate::body::weigh;
 use crate::material_table::Material;
 
+pub(crate) type Shapes = jostle2d_base::Arena<ShapeId, ShapeRecord>;
+
 #[derive(Clone, Debug)]
 pub(crate) struct ShapeRecord {
     pub(crate) body: u32,
@@ -78,7 +80,7 @@ impl World {
         let record = shape.to_record()?;
         let mass = self.weigh_with(body, None, &record)?;
         let id = self.insert_shape(body, record, shape);
-        self.wake(body);
+        self.graph().wake(body);
         self.set_mass_properties(body, mass);
         self.add_pieces(id.slot());
         self.wake_overlapped(body);
@@ -117,12 +119,12 @@ impl World {
 
     pub(crate) fn renew_rules(&mut self, shape: u32) {
         let (body, rules) = (self.shapes[shape].body, self.shapes[shape].rules());
-        self.edit_space(|space, ended| space.set_rules(body, shape, &rules, ended));
+        self.graph().edit_space(|space, ended| space.set_rules(body, shape, &rules, ended));
     }
 
     fn remove_pieces(&mut self, shape: u32) {
         let body = self.shapes[shape].body;
         self.unsettle(body);
-        self.edit_space(|space, ended| space.remove_pieces(body, |other| other == shape, ended));
+        self.graph().edit_space(|space, ended| space.remove_pieces(body, |other| other == shape, ended));
     }
 }

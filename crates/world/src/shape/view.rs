@@ -126,7 +126,7 @@ impl<'w> ShapeRef<'w> {
 
     /// For a sensor: the shapes that have begun to overlap it and have not ended, as its events tell.
     pub fn overlaps(self) -> impl Iterator<Item = ShapeRef<'w>> {
-        let pairs = self.world.contacts.overlaps.keys_from([self.slot, 0]);
+        let pairs = self.world.space.overlaps().keys_from([self.slot, 0]);
         pairs
             .take_while(move |pair| pair[0] == self.slot && self.is_sensor())
             .map(move |pair| Self::new(self.world, pair[1]))

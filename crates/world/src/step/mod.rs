@@ -1,77 +1,74 @@
-//! One step, stage by stage.
+//! One step, stage by stage. Each stage is a function of the sets that it may touch.
+//!
+//! Three borrow the whole world: the narrow phase and the impacts, since a hook may read any of it, and the particles.
 
+mod dangling;
 mod forces;
 mod friction;
 mod impacts;
+mod joints;
 mod motion;
+mod narrow_phase;
 mod scan;
 mod sensors;
+mod sleep;
+mod solve;
 mod touching;
 
-use jostle2d_dynamics::Problem;
 use jostle2d_math::Real;
 
+pub(crate) use self::dangling::Repose;
 pub(crate) use self::impacts::Impacts;
+pub(crate) use self::motion::expect_motion;
+pub(crate) use self::narrow_phase::update_contacts;
+pub(crate) use self::sensors::sense;
+pub(crate) use self::sleep::list_restless;
+use crate::graph::graph_of;
+use crate::hooks::edit_contacts;
 use crate::stats::Stopwatch;
 use crate::{Hooks, World};
 
-impl World {
-    /// `banked_share` is the share of the forces banked by `advance` that this step uses up.
-    pub(crate) fn run_stages(&mut self, banked_share: Real, hooks: &mut dyn Hooks) {
-        let mut stopwatch = Stopwatch::start();
-        self.resist_rolling();
-        self.apply_forces(banked_share);
-        self.space.find_pairs();
-        self.timings.broad_phase = stopwatch.lap();
+/// `banked_share` is the share of the forces banked by `advance` that this step uses up.
+pub(crate) fn run(world: &mut World, banked_share: Real, hooks: &mut dyn Hooks) {
+    let (mut stopwatch, dt) = (Stopwatch::start(), world.settings.dt);
+    friction::resist_rolling(&mut world.contacts, &mut world.bodies, &*world.solver, dt);
+    forces::apply_forces(&mut world.bodies, &mut world.space, &world.settings, &mut world.spare_lists, banked_share);
+    world.space.find_pairs();
+    world.timings.broad_phase = stopwatch.lap();
 
-        self.update_contacts(hooks);
-        self.edit_contacts(hooks);
-        self.timings.narrow_phase = stopwatch.lap();
+    update_contacts(world, hooks);
+    edit_contacts(world, hooks);
+    world.timings.narrow_phase = stopwatch.lap();
 
-        self.choose_friction();
-        self.renew_equations();
-        self.wind_goals();
-        self.timings.solve = stopwatch.lap();
+    friction::choose_friction(&mut world.contacts, &world.bodies.states, &world.settings);
+    joints::renew_equations(&mut world.graph());
+    world.constraints.wind_goals(dt);
+    world.timings.solve = stopwatch.lap();
 
-        self.step_particles(banked_share);
-        self.timings.particles = stopwatch.lap();
+    world.step_particles(banked_share);
+    world.timings.particles = stopwatch.lap();
 
-        self.withhold_impacts();
-        self.timings.impacts = stopwatch.lap();
+    impacts::withhold_impacts(world);
+    world.timings.impacts = stopwatch.lap();
 
-        self.solve();
-        self.timings.solve += stopwatch.lap();
+    let World { solver, bodies, contacts, constraints, islands, materials, settings, space, .. } = world;
+    let context = solve::Context { islands, materials, settings, executor: space.executor() };
+    solve::solve(&mut **solver, std::mem::take(&mut world.is_solver_fresh), bodies, contacts, constraints, context);
+    world.timings.solve += stopwatch.lap();
 
-        self.follow_particles();
-        self.resolve_impacts(hooks);
-        self.shed_added_masses();
-        self.timings.impacts += stopwatch.lap();
+    world.follow_particles();
+    impacts::resolve_impacts(world, hooks);
+    world.bodies.shed_added_masses();
+    world.timings.impacts += stopwatch.lap();
 
-        self.move_bodies();
-        self.space.renew_boxes();
-        self.timings.motion = stopwatch.lap();
+    motion::move_bodies(&mut world.bodies, &mut world.space, &world.settings);
+    world.space.renew_boxes();
+    world.timings.motion = stopwatch.lap();
 
-        self.report_touches();
-        self.sense();
-        self.break_overloaded_constraints();
-        self.put_resting_islands_to_sleep();
-        self.timings.upkeep = stopwatch.lap();
-    }
-
-    fn solve(&mut self) {
-        let Self { bodies, contacts, constraints, .. } = self;
-        [&mut bodies.active_list, &mut contacts.active_list, &mut constraints.active_list]
-            .into_iter()
-            .for_each(|active_list| active_list.settle());
-        let mut problem =
-            Problem::new(self.settings.dt, bodies.active_list.slots(&bodies.states), self.space.executor());
-        problem.units_per_meter = self.settings.units_per_meter;
-        problem.is_fresh = std::mem::take(&mut self.is_solver_fresh);
-        problem.bodies.changed = &[];
-        problem.contacts = contacts.active_list.slots(contacts.all.slots());
-        problem.joints = constraints.active_list.slots(&constraints.joints);
-        problem.kept_forces = contacts.kept_forces.written();
-        problem.contact_softness = self.materials.softness();
-        self.solver.run(&problem.with_islands(&self.islands), bodies.motions.some_mut(bodies.awake.words()));
-    }
+    touching::report_touches(&mut world.graph());
+    let mut reporter = world.events.reporter(&world.clock, &world.bodies, &world.shapes);
+    sense(&mut world.space, &world.bodies.motions, &mut reporter);
+    joints::break_overloaded(&mut world.graph());
+    sleep::put_resting_islands_to_sleep(&mut graph_of!(world), &mut world.particles);
+    world.timings.upkeep = stopwatch.lap();
 }

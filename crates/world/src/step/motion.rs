@@ -1,12 +1,12 @@
 //! Carries out the solver's answer.
 
 use jostle2d_base::ones;
-use jostle2d_collision::internal::{Frame, Risk};
+use jostle2d_collision::internal::{Frame, Risk, Space};
 use jostle2d_dynamics::{Motion, RigidBody};
 use jostle2d_math::{Real, Vector, length, max};
 use jostle2d_parallel::dispatch;
 
-use crate::body::SleepState;
+use crate::body::{Bodies, SleepState};
 use crate::builder::Settings;
 use crate::{Event, World};
 
@@ -22,70 +22,67 @@ pub(super) const SANE: Real = 1e18;
 /// In metres: the contact margin. An acceleration that moves a body less than this in a step needs no sweep.
 const SLIGHT_PUSH: Real = 0.02;
 
-impl World {
-    /// Lists the bodies whose motion may have run into something unseen, and sets aside those whose motion has gone wrong.
-    pub(super) fn list_risks(&mut self, risks: &mut Vec<(u32, Risk)>) {
-        let (bodies, space) = (&mut self.bodies, &self.space);
-        let words = bodies.awake.words().chunks(BODIES_PER_TASK / 64);
-        let mut held_back = std::mem::take(&mut bodies.held_back);
-        held_back.resize_with(words.len(), Vec::new);
-        let tasks = words.zip(&mut held_back).enumerate();
-        let is_large = bodies.awake.count() >= FEWEST_TO_SHARE;
-        self.space.executor().for_each_if(is_large, tasks, |(task, (words, held_back))| {
-            for body in ones(words).map(|index| (task * BODIES_PER_TASK) as u32 + index) {
-                let motion = &bodies.motions[body as usize];
-                match if is_sane(motion) { space.risk(body, motion.shift, motion.turn) } else { Risk::All } {
-                    Risk::None => {}
-                    risk => held_back.push((body, risk)),
-                }
+/// Lists the bodies whose motion may have run into something unseen, and sets aside those whose motion has gone wrong.
+pub(super) fn list_risks(world: &mut World, risks: &mut Vec<(u32, Risk)>) {
+    let (bodies, space) = (&mut world.bodies, &world.space);
+    let words = bodies.awake.words().chunks(BODIES_PER_TASK / 64);
+    let mut held_back = std::mem::take(&mut bodies.held_back);
+    held_back.resize_with(words.len(), Vec::new);
+    let tasks = words.zip(&mut held_back).enumerate();
+    let is_large = bodies.awake.count() >= FEWEST_TO_SHARE;
+    world.space.executor().for_each_if(is_large, tasks, |(task, (words, held_back))| {
+        for body in ones(words).map(|index| (task * BODIES_PER_TASK) as u32 + index) {
+            let motion = &bodies.motions[body as usize];
+            match if is_sane(motion) { space.risk(body, motion.shift, motion.turn) } else { Risk::All } {
+                Risk::None => {}
+                risk => held_back.push((body, risk)),
             }
+        }
+    });
+    risks.extend(held_back.iter_mut().flat_map(|bodies| bodies.drain(..)).filter(|&(body, _)| tame(world, body)));
+    world.bodies.held_back = held_back;
+}
+
+/// Brings a motion within the caps, and says whether it could.
+fn tame(world: &mut World, body: u32) -> bool {
+    let (state, motion) = (&mut world.bodies.states[body as usize], &mut world.bodies.motions[body as usize]);
+    if !is_sane(motion) {
+        (state.velocity, state.angular_velocity) = (Vector::zeros(), 0.0);
+        world.graph().reporter().add_body_event(Event::SetAside, body);
+        world.set_enabled(body, false);
+        return false;
+    }
+    // Pushing out of an overlap moves a body without giving it speed, so the caps on speed do not bound that.
+    if state.is_dynamic() {
+        (motion.shift, motion.turn) = world.settings.capped_motion(motion.shift, motion.turn);
+    }
+    true
+}
+
+pub(super) fn move_bodies(bodies: &mut Bodies, space: &mut Space, settings: &Settings) {
+    let (executor, is_large) = (space.executor().clone(), bodies.awake.count() >= FEWEST_TO_SHARE);
+    let awake = bodies.awake.words();
+    let hot = bodies.states.some_mut(awake).chunks_mut(BODIES_PER_TASK).zip(bodies.motions.chunks(BODIES_PER_TASK));
+    let rest = bodies
+        .sleep_states
+        .some_mut(awake)
+        .chunks_mut(BODIES_PER_TASK)
+        .zip(space.frames_mut().chunks_mut(BODIES_PER_TASK));
+    let tasks = hot.zip(rest).zip(awake.chunks(BODIES_PER_TASK / 64));
+    executor.for_each_if(is_large, tasks, |(((states, motions), (sleep_states, frames)), words)| {
+        dispatch!(executor.backend(), _simd => for i in ones(words).map(|index| index as usize) {
+            carry_out(&motions[i], &mut states[i], &mut sleep_states[i], &mut frames[i], settings);
         });
-        risks.extend(held_back.iter_mut().flat_map(|bodies| bodies.drain(..)).filter(|&(body, _)| self.tame(body)));
-        self.bodies.held_back = held_back;
-    }
+    });
+}
 
-    /// Brings a motion within the caps, and says whether it could.
-    fn tame(&mut self, body: u32) -> bool {
-        let (state, motion) = (&mut self.bodies.states[body as usize], &mut self.bodies.motions[body as usize]);
-        if !is_sane(motion) {
-            (state.velocity, state.angular_velocity) = (Vector::zeros(), 0.0);
-            self.events.list.push(Event::SetAside(self.body_event(body)));
-            self.set_enabled(body, false);
-            return false;
-        }
-        // Pushing out of an overlap moves a body without giving it speed, so the caps on speed do not bound that.
-        if state.is_dynamic() {
-            (motion.shift, motion.turn) = self.settings.capped_motion(motion.shift, motion.turn);
-        }
-        true
-    }
-
-    pub(super) fn move_bodies(&mut self) {
-        let (bodies, settings) = (&mut self.bodies, &self.settings);
-        let (executor, is_large) = (self.space.executor().clone(), bodies.awake.count() >= FEWEST_TO_SHARE);
-        let awake = bodies.awake.words();
-        let hot = bodies.states.some_mut(awake).chunks_mut(BODIES_PER_TASK).zip(bodies.motions.chunks(BODIES_PER_TASK));
-        let rest = bodies
-            .sleep_states
-            .some_mut(awake)
-            .chunks_mut(BODIES_PER_TASK)
-            .zip(self.space.frames_mut().chunks_mut(BODIES_PER_TASK));
-        let tasks = hot.zip(rest).zip(awake.chunks(BODIES_PER_TASK / 64));
-        executor.for_each_if(is_large, tasks, |(((states, motions), (sleep_states, frames)), words)| {
-            dispatch!(executor.backend(), _simd => for i in ones(words).map(|index| index as usize) {
-                carry_out(&motions[i], &mut states[i], &mut sleep_states[i], &mut frames[i], settings);
-            });
-        });
-    }
-
-    /// Tells the broad phase where a body's present velocity will take it.
-    pub(crate) fn expect_motion(&mut self, body: u32) {
-        if self.bodies.awake.contains(body) {
-            let state = &mut self.bodies.states[body as usize];
-            cap_speed(state, &self.settings);
-            let (shift, turn) = expected(state, &self.settings);
-            self.space.expect(body, shift, turn);
-        }
+/// Tells the broad phase where a body's present velocity will take it.
+pub(crate) fn expect_motion(bodies: &mut Bodies, space: &mut Space, settings: &Settings, body: u32) {
+    if bodies.awake.contains(body) {
+        let state = &mut bodies.states[body as usize];
+        cap_speed(state, settings);
+        let (shift, turn) = expected(state, settings);
+        space.expect(body, shift, turn);
     }
 }
 

@@ -5,8 +5,11 @@ use jostle2d_dynamics::{ContactPoint, Equation, Goal, RigidBody, Row};
 use jostle2d_math::{Real, Vector, max, min};
 
 use super::flights::Flights;
+use super::withhold::least_bounce;
+use super::{is_rigid, island_of, substeps};
 use crate::contacts::place_contact;
 use crate::step::motion::SANE;
+use crate::step::narrow_phase::contact_of;
 use crate::{Hooks, World};
 
 /// The cost grows with the cube of this. What lies beyond is reached by a later impact, or by the next step's solver.
@@ -89,8 +92,8 @@ impl Cluster {
         let (bodies, dt) = (world.space.owners_of(pair), world.settings.dt);
         // The pair's own contact comes first, since it wakes a sleeper.
         let manifold = world.space.contact_at(pair, &|body| flights.path(&world.bodies, body, dt), time);
-        let Some(own) = manifold.and_then(|manifold| world.contact_of(pair, &manifold, hooks)) else { return };
-        let size = world.islands.size(world.island_of(bodies)) as Real;
+        let Some(own) = manifold.and_then(|manifold| contact_of(world, pair, &manifold, hooks)) else { return };
+        let size = world.islands.size(island_of(world, bodies)) as Real;
         let size = size / HALVING_SIZES[usize::from(world.contacts.bouncy.contains(own))];
         self.room =
             [bodies[1], bodies[0]].map(|other| MASS_RATIO / world.bodies.states[other as usize].inverse_mass.max());
@@ -116,8 +119,8 @@ impl Cluster {
                         if (self.may_link(world, next, owners, self.points.len() < self.members.len() + SPARE_POINTS)
                             || (self.is_wall(1) && owners.contains(&self.members[1].body)))
                             && let Some(manifold) = world.space.contact_at(other, &paths, time)
-                            && let Some(slot) = world.contact_of(other, &manifold, hooks)
-                            && (world.is_rigid(slot)
+                            && let Some(slot) = contact_of(world, other, &manifold, hooks)
+                            && (is_rigid(world, slot)
                                 || world.contacts.bouncy.contains(slot)
                                 || (is_crush && other == pair))
                         {
@@ -171,7 +174,7 @@ impl Cluster {
             state.center = state.center + path.at(self.time).position;
             state.set_angle(state.angle() + f64::from(flights.turn(&world.bodies, body, self.time)));
             // Symplectic Euler's velocities run half a sub-step behind its positions. Left so, a bounce would lose height.
-            let lag = 0.5 / world.substeps();
+            let lag = 0.5 / substeps(world);
             state.velocity = motion.velocity + path.bend * ((self.time - 1.0 + lag) / world.settings.dt);
             state.angular_velocity = motion.angular_velocity;
         }
@@ -195,7 +198,7 @@ impl Cluster {
             let members = self.link(world, flights, visited, joint.bodies());
             let [a, b] = members.map(|member| &self.members[member].state);
             for (index, equation) in joint.equations().iter().enumerate().filter(|(_, equation)| equation.enabled) {
-                let force = world.equation_force(slot, index);
+                let force = world.constraints.equation_force(slot, index, &*world.solver, world.settings.dt);
                 for (axis, row) in equation.measure.rows(a, b).enumerate() {
                     let (dt, key) = (world.settings.dt, [slot, index as u32]);
                     let law = equation.softness.resolve(1.0 / row.inverse_mass(a, b).max(1e-30), dt);
@@ -216,7 +219,7 @@ impl Cluster {
         let fastest = self.points.iter().map(closing).fold(0.0, max);
         let restitution = |point: &Point| {
             let (own, [a, b]) = (world.contacts.details[point.slot as usize].restitution, states(point));
-            if own * fastest > world.least_bounce(a, b, point.point.normal, own) {
+            if own * fastest > least_bounce(world, a, b, point.point.normal, own) {
                 min(own, MOST_RESTITUTION)
             } else {
                 0.0

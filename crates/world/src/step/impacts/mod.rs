@@ -21,6 +21,10 @@ use self::cluster::Cluster;
 use self::flights::Flights;
 use self::report::Report;
 use self::withhold::Landing;
+pub(super) use self::withhold::expect_landing;
+use self::withhold::{least_bounce, smothered};
+use super::motion::list_risks;
+use crate::hooks::veto_pairs;
 use crate::{Hooks, World};
 
 /// What a body's impacts in one step may cost. From half of it on, moving bodies are left to the next step. At the whole,
@@ -84,75 +88,73 @@ impl PartialEq for Due {
 
 impl Eq for Due {}
 
-impl World {
-    /// Just before the solver.
-    pub(super) fn withhold_impacts(&mut self) {
-        let mut impacts = std::mem::take(&mut self.impacts);
-        impacts.withhold(self);
-        self.contacts.blows.clear();
-        self.constraints.blows.clear();
-        self.impacts = impacts;
-    }
+/// Just before the solver.
+pub(super) fn withhold_impacts(world: &mut World) {
+    let mut impacts = std::mem::take(&mut world.impacts);
+    impacts.withhold(world);
+    world.contacts.blows.clear();
+    world.constraints.blows.clear();
+    world.impacts = impacts;
+}
 
-    pub(super) fn resolve_impacts(&mut self, hooks: &mut dyn Hooks) {
-        let mut impacts = std::mem::take(&mut self.impacts);
-        impacts.give_back(self);
-        self.list_risks(&mut impacts.suspects);
-        impacts.report.add_stops(self, &mut impacts.cluster.solver);
-        impacts.sweep_suspects(self, hooks);
-        while let Some(due) = impacts.queue.pop() {
-            impacts.meet(self, hooks, due);
-        }
-        impacts.flights.land(&mut self.bodies);
-        impacts.report.send(self);
-        self.impacts = impacts;
+pub(super) fn resolve_impacts(world: &mut World, hooks: &mut dyn Hooks) {
+    let mut impacts = std::mem::take(&mut world.impacts);
+    impacts.give_back(world);
+    list_risks(world, &mut impacts.suspects);
+    impacts.report.add_stops(world, &mut impacts.cluster.solver);
+    impacts.sweep_suspects(world, hooks);
+    while let Some(due) = impacts.queue.pop() {
+        impacts.meet(world, hooks, due);
     }
+    impacts.flights.land(&mut world.bodies);
+    impacts.report.send(world);
+    world.impacts = impacts;
+}
 
-    fn substeps(&self) -> Real {
-        self.solver.figures().substeps.max(1) as Real
-    }
+fn substeps(world: &World) -> Real {
+    world.solver.figures().substeps.max(1) as Real
+}
 
-    /// That of a link with an awake body.
-    #[inline]
-    fn island_of(&self, [a, b]: [u32; 2]) -> u32 {
-        let is_moved = self.bodies.sleep_states[b as usize].is_dynamic && self.bodies.awake.contains(b);
-        self.islands.of(if is_moved || !self.bodies.awake.contains(a) { b } else { a })
-    }
+/// That of a link with an awake body.
+#[inline]
+fn island_of(world: &World, [a, b]: [u32; 2]) -> u32 {
+    let is_moved = world.bodies.sleep_states[b as usize].is_dynamic && world.bodies.awake.contains(b);
+    world.islands.of(if is_moved || !world.bodies.awake.contains(a) { b } else { a })
+}
 
-    /// Of two bodies, the dynamic one that gives way more. It mostly has the fewer pairs.
-    #[inline]
-    fn lighter_of(&self, bodies: [u32; 2]) -> u32 {
-        let [a, b] = bodies.map(|body| &self.bodies.states[body as usize]);
-        bodies[usize::from(!a.is_dynamic() || (b.is_dynamic() && b.inverse_mass.max() >= a.inverse_mass.max()))]
-    }
+/// Of two bodies, the dynamic one that gives way more. It mostly has the fewer pairs.
+#[inline]
+fn lighter_of(world: &World, bodies: [u32; 2]) -> u32 {
+    let [a, b] = bodies.map(|body| &world.bodies.states[body as usize]);
+    bodies[usize::from(!a.is_dynamic() || (b.is_dynamic() && b.inverse_mass.max() >= a.inverse_mass.max()))]
+}
 
-    /// How large a pile a link is in: none in a gas, a chain or a stack.
-    #[inline]
-    fn pile(&self, bodies: [u32; 2]) -> u32 {
-        let island = self.island_of(bodies);
-        self.islands.loops(island).min(self.islands.size(island))
-    }
+/// How large a pile a link is in: none in a gas, a chain or a stack.
+#[inline]
+fn pile(world: &World, bodies: [u32; 2]) -> u32 {
+    let island = island_of(world, bodies);
+    world.islands.loops(island).min(world.islands.size(island))
+}
 
-    /// Whether a contact does not give along its normal.
-    #[inline]
-    fn is_rigid(&self, slot: u32) -> bool {
-        let softness = usize::from(self.contacts.all[slot].softness);
-        softness == 0 || self.materials.softness()[softness].normal.is_rigid()
-    }
+/// Whether a contact does not give along its normal.
+#[inline]
+fn is_rigid(world: &World, slot: u32) -> bool {
+    let softness = usize::from(world.contacts.all[slot].softness);
+    softness == 0 || world.materials.softness()[softness].normal.is_rigid()
+}
 
-    /// Makes the pairs of the boxes that have grown, and asks about those from the `first` awake pair on.
-    fn find_late_pairs(&mut self, first: usize, hooks: &mut dyn Hooks) {
-        self.space.find_pairs();
-        if first < self.space.awake_pair_count() {
-            self.veto_pairs(first, hooks);
-        }
+/// Makes the pairs of the boxes that have grown, and asks about those from the `first` awake pair on.
+fn find_late_pairs(world: &mut World, first: usize, hooks: &mut dyn Hooks) {
+    world.space.find_pairs();
+    if first < world.space.awake_pair_count() {
+        veto_pairs(world, first, hooks);
     }
 }
 
 impl Impacts {
     /// How many other impacts these bodies are among, as far as they lie in a pile.
     fn crowd(&self, world: &World, bodies: [u32; 2]) -> Real {
-        self.count.min(world.pile(bodies)).saturating_sub(1) as Real
+        self.count.min(pile(world, bodies)).saturating_sub(1) as Real
     }
 
     /// How fast a pair must close, in a step, for its touch to be solved in this one.
@@ -160,13 +162,13 @@ impl Impacts {
         let (bodies, mut least) = (world.space.owners_of(pair), Real::INFINITY);
         if world.space.has_fixed_side(pair) {
             least =
-                GENTLE * min(world.space.frame(world.lighter_of(bodies)).leeway(), world.space.tolerances().recycle);
+                GENTLE * min(world.space.frame(lighter_of(world, bodies)).leeway(), world.space.tolerances().recycle);
         } else if let Some(slot) = world.space.tag(pair).filter(|&slot| world.contacts.bouncy.contains(slot)) {
             let own = world.contacts.details[slot as usize].restitution;
-            let restitution = world.smothered(own, bodies, self.crowd(world, bodies));
+            let restitution = smothered(world, own, bodies, self.crowd(world, bodies));
             let [a, b] = bodies.map(|body| &world.bodies.states[body as usize]);
             if restitution > 0.0 {
-                least = world.least_bounce(a, b, Vector::zeros(), restitution) / restitution * world.settings.dt;
+                least = least_bounce(world, a, b, Vector::zeros(), restitution) / restitution * world.settings.dt;
             }
         }
         Sought::Blow(least)
@@ -178,8 +180,8 @@ impl Impacts {
         for &(body, risk) in &self.suspects {
             world.space.cover(body, &self.flights.path(&world.bodies, body, dt), 0.0, risk);
         }
-        world.find_late_pairs(first, hooks);
-        self.suspects.extend(self.withheld.iter().map(|(_, contact)| (world.lighter_of(contact.bodies), Risk::None)));
+        find_late_pairs(world, first, hooks);
+        self.suspects.extend(self.withheld.iter().map(|(_, contact)| (lighter_of(world, contact.bodies), Risk::None)));
         self.suspects.sort_unstable_by_key(|&(body, risk)| (body, std::cmp::Reverse(risk)));
         self.suspects.dedup_by_key(|suspect| suspect.0);
         for index in 0..self.suspects.len() {
@@ -208,7 +210,7 @@ impl Impacts {
     }
 
     fn sweep(&mut self, world: &World, pair: u32, from: Real, sought: Sought) {
-        let gives = |slot| !(world.is_rigid(slot) || sought == Sought::Touch);
+        let gives = |slot| !(is_rigid(world, slot) || sought == Sought::Touch);
         let sought = if world.space.tag(pair).is_some_and(gives) { Sought::Breach } else { sought };
         let paths = |body| self.flights.path(&world.bodies, body, world.settings.dt);
         if let Some(meeting) = world.space.meeting(pair, &paths, from, sought) {
@@ -242,7 +244,7 @@ impl Impacts {
                 self.suspects.push((member.body, Risk::All));
             }
         }
-        world.find_late_pairs(first, hooks);
+        find_late_pairs(world, first, hooks);
         if !self.suspects.iter().any(|suspect| bodies.contains(&suspect.0)) {
             self.sweep(world, pair, time, Sought::Crush);
         }
@@ -260,7 +262,7 @@ impl Impacts {
     fn afford(&mut self, world: &World, pair: u32, Meeting { time, is_crush }: Meeting) -> bool {
         let (is_wall, bodies) = (world.space.has_fixed_side(pair), world.space.owners_of(pair));
         let crowding = if is_wall { 1.0 } else { 1.0 + self.crowd(world, bodies) / DOUBLING_CROWD };
-        let flight = self.flights.entry(&world.bodies, world.lighter_of(bodies), world.settings.dt);
+        let flight = self.flights.entry(&world.bodies, lighter_of(world, bodies), world.settings.dt);
         if flight.effort < if is_wall { MOST_EFFORT } else { MOST_EFFORT / 2 } {
             flight.effort +=
                 if is_wall && !is_crush { 1 } else { min(GREAT_EFFORT * crowding, MOST_EFFORT as Real / 4.0) as u32 };

@@ -3,8 +3,8 @@
 use jostle2d_collision::internal::Meeting;
 use jostle2d_math::{Real, Vector, length, max, min};
 
-use super::Impacts;
 use super::cluster::Cluster;
+use super::{Impacts, substeps};
 use crate::World;
 
 /// As a share of the leeway: paths that close by less in a step are left as they are.
@@ -22,7 +22,7 @@ impl Impacts {
         Meeting { time, is_crush }: Meeting,
         bounces: bool,
     ) {
-        let (dt, lag) = (world.settings.dt, 0.5 / world.substeps());
+        let (dt, lag) = (world.settings.dt, 0.5 / substeps(world));
         self.changes.clear();
         self.changes.resize(self.cluster.members.len(), Default::default());
         self.each_change(|impacts, member, (change, spin)| {

@@ -8,7 +8,8 @@ use jostle2d_math::{Real, Vector, length, max};
 use jostle2d_parallel::lanes::{LANES, Simd};
 use smallvec::SmallVec;
 
-use crate::step::scan::ContactScan;
+use super::substeps;
+use crate::step::scan::{ContactScan, Scanned};
 use crate::{Event, EventKinds, Impact, World};
 
 /// One point's part in an impact.
@@ -34,14 +35,14 @@ impl ContactScan for Stops {
     const SKIPS_RESTING: bool = true;
 
     #[inline(always)]
-    fn suspects<S: Simd>(world: &World, _: S, _: &[u32; LANES], lanes: &ContactLanes<S>) -> u32 {
+    fn suspects<S: Simd>(sets: &Scanned<'_>, _: S, _: &[u32; LANES], lanes: &ContactLanes<S>) -> u32 {
         let speed = lanes.approach_speed(0).max(lanes.approach_speed(1));
-        speed.gt(speed.constant(world.settings.impact_speed)).bits()
+        speed.gt(speed.constant(sets.settings.impact_speed)).bits()
     }
 
     #[inline(always)]
-    fn is_confirmed<S: Simd>(world: &World, slot: u32, _: &ContactLanes<S>, _: usize) -> bool {
-        world.solver.contact(slot).impulse > 0.0
+    fn is_confirmed<S: Simd>(sets: &Scanned<'_>, slot: u32, _: &ContactLanes<S>, _: usize) -> bool {
+        sets.solver.contact(slot).impulse > 0.0
     }
 }
 
@@ -67,21 +68,18 @@ impl Report {
         world.with_list(|world, foreseen| {
             foreseen.append(&mut world.contacts.foreseen);
             if world.events.kinds.contains(EventKinds::IMPACTS) {
-                world.scan_contacts::<Stops>(
-                    |world| &world.contacts.active,
-                    |world, slot| {
-                        if foreseen.binary_search(&slot).is_err() {
-                            self.add_stop(world, slot, solver);
-                        }
-                    },
-                );
+                world.with_list(|world, stops| {
+                    world.graph().scan_contacts::<Stops>(|contacts| &contacts.active, stops);
+                    stops.retain(|slot| foreseen.binary_search(slot).is_err());
+                    stops.iter().for_each(|&slot| self.add_stop(world, slot, solver));
+                });
             }
         });
     }
 
     /// A solver gives one impulse for both points. It is shared out as if the two bodies were alone.
     fn add_stop(&mut self, world: &mut World, slot: u32, solver: &mut ImpactSolver) {
-        let (contact, substep) = (world.contacts.all[slot], world.settings.dt / world.substeps());
+        let (contact, substep) = (world.contacts.all[slot], world.settings.dt / substeps(world));
         let [a, b] = contact.bodies.map(|body| &world.bodies.states[body as usize]);
         let motions: [Motion; 2] = contact.bodies.map(|body| world.bodies.motions[body as usize]);
         let end_gap = |point: &ContactPoint| {
@@ -137,7 +135,7 @@ impl Report {
             if approach_speed > world.settings.impact_speed {
                 // A ball that is caught between two walls of one shape is pushed both ways.
                 let normal = if length(normal) > 1e-3 { normal / length(normal) } else { first.normal };
-                let contact = world.contact_event(first.shapes);
+                let contact = world.graph().reporter().contact_event(first.shapes);
                 append(
                     &mut world.events.list,
                     Event::Impact(Impact { contact, point, normal, approach_speed, impulse }),

@@ -6,9 +6,9 @@ use jostle2d_dynamics::{Contact, ContactPoint, RigidBody};
 use jostle2d_math::{Real, Vector, length, max, min};
 use jostle2d_parallel::lanes::{LANES, Simd, gather};
 
-use super::Impacts;
+use super::{Impacts, is_rigid, island_of, pile};
 use crate::World;
-use crate::step::scan::ContactScan;
+use crate::step::scan::{ContactScan, Scanned};
 
 /// A bounce must outlast this many steps of the pull toward the surface. A fixed least speed would kill the slow
 /// bounces of a billiard table, where nothing pulls; with none at all, a heap would shiver for ever.
@@ -51,8 +51,8 @@ impl ContactScan for Bounces {
     const SKIPS_RESTING: bool = true;
 
     #[inline(always)]
-    fn suspects<S: Simd>(world: &World, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32 {
-        let World { settings, bodies, contacts, .. } = world;
+    fn suspects<S: Simd>(sets: &Scanned<'_>, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32 {
+        let Scanned { settings, bodies, contacts, .. } = sets;
         let speed = lanes.approach_speed(0).max(lanes.approach_speed(1));
         let [restitution, ..] = gather(simd, slots, |slot| {
             [contacts.details.get(slot as usize).map_or(0.0, |details| details.restitution); 4]
@@ -65,13 +65,13 @@ impl ContactScan for Bounces {
             });
             pull = pull.max(x * x + y * y);
         }
-        // No more than `World::least_bounce`, whichever way the surface faces.
+        // No more than `least_bounce`, whichever way the surface faces.
         let least = pull.sqrt() * (speed.constant(1.0) - restitution) * (SHORTEST_BOUNCE * settings.dt);
         (restitution * speed).gt(least.max(speed.constant(0.5 * settings.sleep_speed))).bits()
     }
 
     #[inline(always)]
-    fn is_confirmed<S: Simd>(_: &World, _: u32, _: &ContactLanes<S>, _: usize) -> bool {
+    fn is_confirmed<S: Simd>(_: &Scanned<'_>, _: u32, _: &ContactLanes<S>, _: usize) -> bool {
         true
     }
 }
@@ -79,21 +79,21 @@ impl ContactScan for Bounces {
 impl Impacts {
     pub(super) fn withhold(&mut self, world: &mut World) {
         world.with_list(|world, bouncing| {
-            world.scan_contacts::<Bounces>(|world| &world.contacts.bouncy, |_, slot| bouncing.push(slot));
+            world.graph().scan_contacts::<Bounces>(|contacts| &contacts.bouncy, bouncing);
             self.count = bouncing.len() as u32;
             for &slot in &*bouncing {
                 let (bodies, restitution) =
                     (world.contacts.all[slot].bodies, world.contacts.details[slot as usize].restitution);
-                let restitution = world.smothered(restitution, bodies, self.crowd(world, bodies));
+                let restitution = smothered(world, restitution, bodies, self.crowd(world, bodies));
                 if restitution > 0.0 {
-                    let is_piled = world.pile(bodies) >= SMALLEST_PILE && world.neighbors(bodies) >= 1.0;
-                    let has_carried = is_piled && world.contact_impulse(slot) > 0.0;
+                    let is_piled = pile(world, bodies) >= SMALLEST_PILE && neighbors(world, bodies) >= 1.0;
+                    let has_carried = is_piled && world.contacts.impulse(slot, &*world.solver) > 0.0;
                     self.withhold_points(world, slot, |world, [a, b], point, speed| {
                         // A pile rests on its contacts, and bounces alone would not hold it up.
                         let (dt, pull) = (world.settings.dt, max(length(a.acceleration), length(b.acceleration)));
                         let is_pressed = has_carried || point.gap < -speed * dt - world.space.tolerances().graze;
                         !(is_pressed && speed < RATTLING * pull * dt)
-                            && restitution * speed > world.least_bounce(a, b, point.normal, restitution)
+                            && restitution * speed > least_bounce(world, a, b, point.normal, restitution)
                     });
                 }
             }
@@ -127,7 +127,7 @@ impl Impacts {
                 let mut soonest = Real::INFINITY;
                 for time in contact.evaluate(a, b).map(time_of) {
                     soonest = min(soonest, time);
-                    if time < 1.0 + AT_ONCE && world.is_rigid(slot) {
+                    if time < 1.0 + AT_ONCE && is_rigid(world, slot) {
                         let time = if self.is_withheld.contains(slot) { -1.0 } else { time };
                         let sides = contact.bodies.into_iter().zip([a, b]).filter(|(_, state)| state.is_dynamic());
                         self.landings.extend(sides.map(|(body, _)| Landing { body, time, slot }));
@@ -184,38 +184,35 @@ impl Impacts {
     }
 }
 
-impl World {
-    /// Notes a new contact as one on which a body may be about to land.
-    #[inline]
-    pub(crate) fn expect_landing(&mut self, slot: u32) {
-        let Contact { bodies, .. } = self.contacts.all[slot];
-        if self.islands.size(self.island_of(bodies)) <= LARGEST_LANDING {
-            self.contacts.incoming.insert(slot);
-        }
+/// Notes a new contact as one on which a body may be about to land.
+#[inline]
+pub(crate) fn expect_landing(world: &mut World, slot: u32) {
+    let Contact { bodies, .. } = world.contacts.all[slot];
+    if world.islands.size(island_of(world, bodies)) <= LARGEST_LANDING {
+        world.contacts.incoming.insert(slot);
     }
+}
 
-    /// The least speed with which two bodies leave a surface that faces along `normal`.
-    #[inline]
-    pub(super) fn least_bounce(&self, a: &RigidBody, b: &RigidBody, normal: Vector, restitution: Real) -> Real {
-        // The duller a bounce, the less it would be missed, whichever way the surface faces.
-        let pull = |body: &RigidBody| {
-            max(body.acceleration.dot(&normal).abs(), length(body.acceleration) * (1.0 - restitution))
-        };
-        max(SHORTEST_BOUNCE * max(pull(a), pull(b)) * self.settings.dt, 0.5 * self.settings.sleep_speed)
-    }
+/// The least speed with which two bodies leave a surface that faces along `normal`.
+#[inline]
+pub(super) fn least_bounce(world: &World, a: &RigidBody, b: &RigidBody, normal: Vector, restitution: Real) -> Real {
+    // The duller a bounce, the less it would be missed, whichever way the surface faces.
+    let pull =
+        |body: &RigidBody| max(body.acceleration.dot(&normal).abs(), length(body.acceleration) * (1.0 - restitution));
+    max(SHORTEST_BOUNCE * max(pull(a), pull(b)) * world.settings.dt, 0.5 * world.settings.sleep_speed)
+}
 
-    /// What would be left of a bounce in a pile, if each blow among the neighbours took as much of it as the bounce itself.
-    pub(super) fn smothered(&self, restitution: Real, bodies: [u32; 2], crowd: Real) -> Real {
-        let (others, pile) = (self.neighbors(bodies), self.pile(bodies) as Real / BODIES_PER_NEIGHBOR);
-        // On a pile at rest, a ball may well land on two things.
-        let neighbors = max(max(min(others, crowd / IMPACTS_PER_NEIGHBOR), min(others - 1.0, pile - 1.0)), 0.0);
-        restitution - max(1.0 - restitution, 0.0) * neighbors * neighbors
-    }
+/// What would be left of a bounce in a pile, if each blow among the neighbours took as much of it as the bounce itself.
+pub(super) fn smothered(world: &World, restitution: Real, bodies: [u32; 2], crowd: Real) -> Real {
+    let (others, pile) = (neighbors(world, bodies), pile(world, bodies) as Real / BODIES_PER_NEIGHBOR);
+    // On a pile at rest, a ball may well land on two things.
+    let neighbors = max(max(min(others, crowd / IMPACTS_PER_NEIGHBOR), min(others - 1.0, pile - 1.0)), 0.0);
+    restitution - max(1.0 - restitution, 0.0) * neighbors * neighbors
+}
 
-    /// How many other contacts with dynamic bodies the freer body of a contact has. A ball that falls on a pile has none.
-    fn neighbors(&self, bodies: [u32; 2]) -> Real {
-        let dynamic = bodies.into_iter().filter(|&body| self.bodies.sleep_states[body as usize].is_dynamic);
-        let own = dynamic.clone().count() as Real - 1.0;
-        dynamic.map(|body| Real::from(self.space.frame(body).contact_count())).fold(Real::MAX, min) - own
-    }
+/// How many other contacts with dynamic bodies the freer body of a contact has. A ball that falls on a pile has none.
+fn neighbors(world: &World, bodies: [u32; 2]) -> Real {
+    let dynamic = bodies.into_iter().filter(|&body| world.bodies.sleep_states[body as usize].is_dynamic);
+    let own = dynamic.clone().count() as Real - 1.0;
+    dynamic.map(|body| Real::from(world.space.frame(body).contact_count())).fold(Real::MAX, min) - own
 }

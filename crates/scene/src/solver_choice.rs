@@ -1,18 +1,18 @@
 //! The solvers by name, with the settings that a scene file gives them.
-//!
-//! It serves the `jostle` command and the playground, and may change in any release.
 
-// Hidden items are not part of the API that releases keep.
-#![doc(hidden)]
+use jostle2d_base::Result;
+use jostle2d_math::Real;
+use jostle2d_solver_direct::Direct;
+use jostle2d_solver_soft::Soft;
+use jostle2d_solver_spook::Spook;
+use jostle2d_world::BoxedSolver;
 
-use jostle2d::solvers::{Direct, Soft, Spook};
-use jostle2d::{Real, Result, World, WorldBuilder};
-use jostle2d_scene::{Error, Scene, SolverSettings};
+use crate::{Error, Scene, SolverSettings};
 
 /// The solvers on offer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SolverKind {
-    /// Exact for the islands that need it, and soft for the rest.
+    /// Exact for the links that need it, and soft for the rest.
     Auto,
     /// Sub-stepped soft constraints.
     Soft,
@@ -44,7 +44,7 @@ impl SolverKind {
     /// A line on how it works.
     pub fn description(self) -> &'static str {
         match self {
-            Self::Auto => "Exact for the islands that need it, and soft for the rest",
+            Self::Auto => "Exact for the links that need it, and soft for the rest",
             Self::Soft => "Sub-stepped soft constraints: the fastest",
             Self::Direct => "Exact for every island that it can afford",
             Self::Spook => "Gauss-Seidel on SPOOK equations, as in p2",
@@ -80,20 +80,6 @@ impl Default for SolverChoice {
     }
 }
 
-/// Makes the chosen solver and hands it on. Each is of another type, which a function could not do.
-macro_rules! with_solver {
-    ($choice:ident, $take:expr) => {{
-        let soft = || Soft::default().with_substeps($choice.substeps);
-        let spook = || Spook::default().with_iterations($choice.iterations)?.with_tolerance($choice.tolerance);
-        match $choice.kind {
-            SolverKind::Auto => $take(Direct::around(soft()?)),
-            SolverKind::Soft => $take(soft()?),
-            SolverKind::Direct => $take(Direct::around(soft()?).taking_all()),
-            SolverKind::Spook => $take(spook()?.with_island_splitting($choice.splits_islands)),
-        }
-    }};
-}
-
 impl SolverChoice {
     /// What a scene asks for, or its settings for a solver that is `wanted` instead.
     pub fn of_scene(scene: &Scene, wanted: Option<SolverKind>) -> Result<Self, Error> {
@@ -110,7 +96,7 @@ impl SolverChoice {
             tolerance: asked.tolerance.unwrap_or(default.tolerance),
             splits_islands: asked.island_splitting.unwrap_or(default.splits_islands),
         };
-        // Installing it would refuse the same values, but could not say where in the file they stand.
+        // Making it would refuse the same values, but could not say where in the file they stand.
         let at = |key| move |error| scene.solver_error(key, error);
         if kind == SolverKind::Spook {
             Spook::default().with_iterations(choice.iterations).map_err(at("iterations"))?;
@@ -132,14 +118,19 @@ impl SolverChoice {
         settings
     }
 
-    /// Starts on a world with this solver.
-    pub fn builder(self) -> Result<WorldBuilder> {
-        Ok(with_solver!(self, World::builder))
-    }
-
-    /// Replaces a world's solver with this one.
-    pub fn install(self, world: &mut World) -> Result<()> {
-        with_solver!(self, |solver| world.set_solver(solver));
-        Ok(())
+    /// Makes the solver.
+    ///
+    /// # Errors
+    ///
+    /// If one of its settings is out of range.
+    pub fn solver(self) -> Result<BoxedSolver> {
+        let soft = || Soft::default().with_substeps(self.substeps);
+        let spook = || Spook::default().with_iterations(self.iterations)?.with_tolerance(self.tolerance);
+        Ok(match self.kind {
+            SolverKind::Auto => Direct::around(soft()?).into(),
+            SolverKind::Soft => soft()?.into(),
+            SolverKind::Direct => Direct::around(soft()?).taking_all().into(),
+            SolverKind::Spook => spook()?.with_island_splitting(self.splits_islands).into(),
+        })
     }
 }

@@ -1,14 +1,60 @@
-//! Keeps the solver's joints in step with their constraints and bodies, and breaks the overloaded ones.
+//! Adding, renewing and removing the joints that the solver gets for constraints.
 
 use jostle2d_base::is_finite;
 use jostle2d_dynamics::{Goal, Joint};
-use jostle2d_math::{Real, Vector, length};
+use jostle2d_math::{Real, Vector};
 use smallvec::SmallVec;
 
-use super::ConstraintRef;
-use crate::{ConstraintEvent, Event, EventKinds, World};
+use super::Graph;
+use crate::body::GROUND;
 
-impl World {
+impl Graph<'_> {
+    /// Puts the joint of a new record to work.
+    pub(crate) fn install_joint(&mut self, slot: u32, joint: Joint) {
+        let (bodies, options) = (joint.bodies(), self.constraints.records[slot].options);
+        self.constraints.joints.grow_with(slot as usize + 1, Joint::default);
+        self.constraints.joints[slot as usize] = Joint::default();
+        self.replace_joint(slot, joint);
+        bodies.into_iter().for_each(|body| self.bodies.joints[body].push(slot));
+        if !options.collide_connected {
+            self.set_joint_exclusion(bodies, true);
+        }
+        // A level that is being put together from sleeping bodies stays asleep.
+        if self.clock.steps > 0 || self.constraints.is_driven(slot) {
+            self.wake_joint(slot);
+        }
+        let is_active = bodies.iter().all(|&body| self.bodies.records[body].is_enabled) && self.connect(bodies);
+        self.set_joint_active(slot, is_active);
+    }
+
+    pub(crate) fn drop_constraint(&mut self, slot: u32) {
+        let bodies = self.constraints.joints[slot as usize].bodies();
+        self.wake_joint(slot);
+        self.set_joint_active(slot, false);
+        for body in bodies {
+            let joints = &mut self.bodies.joints[body];
+            joints.iter().rposition(|&other| other == slot).map(|index| joints.swap_remove(index));
+        }
+        if !self.constraints.records[slot].options.collide_connected {
+            self.set_joint_exclusion(bodies, false);
+        }
+        self.replace_joint(slot, Joint::default());
+        self.constraints.forget_windings(slot);
+        self.constraints.blows.retain(|[joint, _], _| joint != slot);
+        self.constraints.records.free(slot);
+        self.disconnect(bodies);
+    }
+
+    pub(crate) fn wake_joint(&mut self, slot: u32) {
+        self.constraints.joints[slot as usize].bodies().into_iter().for_each(|body| self.wake_if_dynamic(body));
+    }
+
+    pub(crate) fn set_joint_exclusion(&mut self, bodies: [u32; 2], is_excluded: bool) {
+        if bodies[0] != GROUND {
+            self.edit_space(|space, ended| space.set_excluded(bodies, is_excluded, ended));
+        }
+    }
+
     pub(crate) fn set_joint_active(&mut self, slot: u32, is_active: bool) {
         if !is_active {
             self.keep_joint_forces(slot);
@@ -23,17 +69,6 @@ impl World {
         constraints.active_list.touch(slot);
     }
 
-    /// An equation's mean force in the last step in which it was awake.
-    pub(crate) fn equation_force(&self, slot: u32, index: usize) -> Vector {
-        let steady = if self.constraints.active_list.is_solved(slot) {
-            self.solver.equation(slot, index)
-        } else {
-            let equation = self.constraints.joints[slot as usize].equations().get(index);
-            equation.map_or_else(Vector::zeros, |equation| equation.start_force)
-        };
-        self.constraints.blows.get([slot, index as u32]).map_or(steady, |blow| steady + blow / self.settings.dt)
-    }
-
     pub(crate) fn keep_joint_forces(&mut self, slot: u32) {
         if self.constraints.active_list.is_solved(slot) {
             // The force that has had a body set aside would do so again as soon as it was enabled.
@@ -43,7 +78,7 @@ impl World {
     }
 
     /// Puts in new equations, which take over the forces of the old ones.
-    pub(super) fn replace_joint(&mut self, slot: u32, mut joint: Joint) {
+    pub(crate) fn replace_joint(&mut self, slot: u32, mut joint: Joint) {
         let old = &mut self.constraints.joints[slot as usize];
         joint.set_start_forces(|index| {
             old.equations().get(index).map_or_else(Vector::zeros, |equation| equation.start_force)
@@ -63,9 +98,10 @@ impl World {
     }
 
     /// Asks a constraint for its equations again. If they are not valid now, it keeps the ones that it has.
-    fn renew_joint(&mut self, slot: u32) {
+    pub(crate) fn renew_joint(&mut self, slot: u32) {
         let bodies = self.constraints.joints[slot as usize].bodies();
-        if let Ok(joint) = self.constraints.records[slot].to_joint(bodies, &self.ends(bodies)) {
+        if let Ok(joint) = self.constraints.records[slot].to_joint(bodies, &self.bodies.ends(bodies, self.settings.dt))
+        {
             self.replace_joint(slot, joint);
         }
     }
@@ -77,38 +113,5 @@ impl World {
             self.constraints.joints[slot as usize].set_start_forces(|_| Vector::zeros());
             self.constraints.active_list.restart(slot);
         }
-    }
-
-    pub(crate) fn renew_equations(&mut self) {
-        self.with_list(|world, slots| {
-            world.constraints.renewed.list_into(slots);
-            slots.iter().for_each(|&slot| world.renew_joint(slot));
-        });
-    }
-
-    pub(crate) fn break_overloaded_constraints(&mut self) {
-        self.with_list(|world, slots| {
-            world.constraints.breakable.list_into(slots);
-            for &slot in &*slots {
-                let (view, options) = (ConstraintRef::new(world, slot), world.constraints.records[slot].options);
-                let (force, torque) = view.reaction();
-                if length(force) > options.break_force || torque.abs() > options.break_torque {
-                    let (body_a, body_b, user_data) = (view.body_a(), view.body_b(), options.user_data);
-                    let event = ConstraintEvent {
-                        step: world.clock.steps + 1,
-                        constraint: view.id(),
-                        body_a,
-                        body_b,
-                        user_data,
-                        force,
-                        torque,
-                    };
-                    if world.events.kinds.contains(EventKinds::BREAKS) {
-                        world.events.list.push(Event::ConstraintBroken(event));
-                    }
-                    world.drop_constraint(slot);
-                }
-            }
-        });
     }
 }

@@ -1,0 +1,77 @@
+//! Finds the islands that have come to rest.
+
+use jostle2d_dynamics::Islands;
+use jostle2d_math::Real;
+
+use super::dangling::calm_dangling_limbs;
+use crate::body::{Bodies, Trend};
+use crate::builder::Settings;
+use crate::constraint::Constraints;
+use crate::contacts::Contacts;
+use crate::graph::{Graph, dynamic_ends};
+use crate::particles::Systems;
+
+/// Steps between two looks for islands at rest. Each look is a pass over all that is awake.
+const SLEEP_INTERVAL: u64 = 4;
+
+/// Steps between two splittings of islands when nothing is near sleep. Then only solvers care.
+const SPLIT_INTERVAL: u64 = 32;
+
+pub(super) fn put_resting_islands_to_sleep(graph: &mut Graph<'_>, particles: &mut Systems) {
+    let step = graph.clock.steps + 1;
+    if graph.settings.allows_sleep && step.is_multiple_of(Trend::interval(graph.settings)) {
+        sample_slow_bodies(graph.bodies, graph.settings);
+    }
+    let is_due = graph.settings.allows_sleep && step.is_multiple_of(SLEEP_INTERVAL);
+    let may_sleep =
+        is_due && graph.bodies.active_list.active().iter().any(|&body| graph.bodies.is_tired(body, graph.settings));
+    if graph.islands.may_have_split() && (may_sleep || step.is_multiple_of(SPLIT_INTERVAL)) {
+        split_islands(graph.islands, graph.bodies, graph.contacts, graph.constraints);
+    }
+    if may_sleep {
+        graph.with_list(|graph, restless| {
+            list_restless(graph, restless);
+            calm_dangling_limbs(graph, restless, SLEEP_INTERVAL as Real * graph.settings.dt);
+            particles.tie_islands(graph, restless);
+            graph.sleep_all_but(restless);
+        });
+    }
+    if is_due {
+        particles.put_to_sleep(graph);
+    }
+}
+
+fn sample_slow_bodies(bodies: &mut Bodies, settings: &Settings) {
+    // With half a step for rounding: a body that has been slow for longer was so at the last sample too.
+    let since_last = (Trend::interval(settings) as Real + 0.5) * settings.dt;
+    for slot in bodies.active_list.active().iter().map(|&body| body as usize) {
+        let sleep = &bodies.sleep_states[slot];
+        if sleep.still_time > 0.0 {
+            let trend = &mut bodies.trends[slot];
+            if sleep.still_time < since_last {
+                *trend = Trend::default();
+            }
+            trend.sample(&bodies.states[slot], sleep.extent);
+        }
+    }
+}
+
+fn split_islands(islands: &mut Islands, bodies: &Bodies, contacts: &Contacts, constraints: &Constraints) {
+    let touches = contacts.active_list.active().iter().map(|&slot| contacts.all[slot].bodies);
+    let joints = constraints.active_list.active().iter().map(|&slot| constraints.joints[slot as usize].bodies());
+    islands.split(bodies.active_list.active(), touches.chain(joints).map(|ends| dynamic_ends(bodies, ends)));
+}
+
+/// Bodies that are moving, and those that a kinematic body, a conveyor or a motor is about to move, however slowly.
+pub(crate) fn list_restless(graph: &Graph<'_>, restless: &mut Vec<u32>) {
+    let is_awake = |body: &u32| graph.bodies.awake.contains(*body);
+    for &body in graph.bodies.active_list.active() {
+        if !graph.bodies.is_tired(body, graph.settings) {
+            restless.push(body);
+            if !graph.bodies.sleep_states[body as usize].is_dynamic && graph.bodies.is_stirring(body) {
+                restless.extend(graph.linked_bodies(body).filter(is_awake));
+            }
+        }
+    }
+    restless.extend(graph.driven_bodies());
+}
