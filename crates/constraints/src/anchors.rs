@@ -1,7 +1,7 @@
 use jostle2d_dynamics::persist;
 use jostle2d_math::Vector;
 
-use crate::Ends;
+use crate::{Ends, Transform};
 
 /// A point on each body. They may have been given in the world, until the constraint is attached.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +29,10 @@ impl Anchors {
         if std::mem::take(&mut self.are_in_world) {
             self.points = [ends.a.to_local(self.points[0].into()), ends.b.to_local(self.points[1].into())];
         }
+    }
+
+    pub(crate) fn transform(&mut self, change: &Transform) {
+        self.points = change.anchors(self.points);
     }
 
     pub(crate) fn local(&self) -> [Vector; 2] {

@@ -4,6 +4,8 @@ use jostle2d_base::Result;
 use jostle2d_dynamics::{Equation, Measure, Persist, RigidBody};
 use jostle2d_math::{Position, Real, Vector};
 
+use crate::Transform;
+
 /// Something that ties two bodies together.
 pub trait Constraint: Clone + Debug + Persist + Send + Sync + 'static {
     /// A short name for reports and saved worlds, such as `"revolute"`.
@@ -35,6 +37,11 @@ pub trait Constraint: Clone + Debug + Persist + Send + Sync + 'static {
     fn translation(&self, ends: &Ends<'_>) -> Option<Real> {
         let _ = ends;
         None
+    }
+
+    /// Follows its bodies as they are moved, turned and resized together. Stiffnesses and forces stay as they are.
+    fn transform(&mut self, change: &Transform) {
+        let _ = change;
     }
 }
 

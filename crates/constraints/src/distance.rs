@@ -4,7 +4,7 @@ use jostle2d_math::{Real, Vector};
 
 use crate::anchors::Anchors;
 use crate::motor::motor_and_limits;
-use crate::{Constraint, Ends, Motor};
+use crate::{Constraint, Ends, Motor, Transform};
 
 /// A rod; or with limits, a rope or a telescope; or with a motor, a winch.
 ///
@@ -96,5 +96,12 @@ impl Constraint for Distance {
 
     fn is_renewed_each_step(&self) -> bool {
         Motor::has_target(self.motor)
+    }
+
+    fn transform(&mut self, change: &Transform) {
+        self.anchors.transform(change);
+        change.lengths(&mut self.length);
+        change.lengths(self.limits.iter_mut().flatten());
+        change.lengths(self.motor.iter_mut().flat_map(|motor| &mut motor.target));
     }
 }

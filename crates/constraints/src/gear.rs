@@ -2,7 +2,7 @@ use jostle2d_base::Result;
 use jostle2d_dynamics::{Equation, Goal, Measure, persist};
 use jostle2d_math::Real;
 
-use crate::{Constraint, Ends};
+use crate::{Constraint, Ends, Transform};
 
 /// Makes B turn at a multiple of A's rate. It holds neither body in place; give each a hinge.
 ///
@@ -46,5 +46,9 @@ impl Constraint for Gear {
 
     fn equations(&self, _: &Ends<'_>) -> impl IntoIterator<Item = Equation> {
         [Equation::new("angle", Measure::Angle { ratio: self.ratio, zero: self.zero }, Goal::Hold(0.0))]
+    }
+
+    fn transform(&mut self, change: &Transform) {
+        self.zero = change.angle(self.zero, self.ratio);
     }
 }

@@ -18,16 +18,44 @@ mod rail;
 mod revolute;
 mod springs;
 mod target;
+mod transform;
 mod wheel;
 
 pub use constraint::{Constraint, End, Ends};
-pub use distance::Distance;
-pub use gear::Gear;
-pub use lock::Lock;
+pub use kinds::*;
 pub use motor::Motor;
-pub use prismatic::Prismatic;
-pub use pulley::Pulley;
-pub use revolute::Revolute;
-pub use springs::{LinearSpring, RotationalSpring};
-pub use target::Target;
-pub use wheel::Wheel;
+pub use transform::{Similarity, Transform};
+
+/// Something that is done once for each of the [`kinds`].
+pub trait ForEachKind {
+    /// Does it for this kind.
+    #[must_use]
+    fn with<C: Constraint>(self) -> Self;
+}
+
+macro_rules! kinds {
+    ($($module:ident::$kind:ident),+) => {
+        /// The kinds of constraint that come with the engine.
+        pub mod kinds {
+            $(pub use crate::$module::$kind;)+
+        }
+
+        /// Hands each of the [`kinds`] to a visitor.
+        pub fn for_each_kind<V: ForEachKind>(visitor: V) -> V {
+            visitor$(.with::<$kind>())+
+        }
+    };
+}
+
+kinds! {
+    distance::Distance,
+    gear::Gear,
+    lock::Lock,
+    prismatic::Prismatic,
+    pulley::Pulley,
+    revolute::Revolute,
+    springs::LinearSpring,
+    springs::RotationalSpring,
+    target::Target,
+    wheel::Wheel
+}

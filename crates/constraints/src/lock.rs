@@ -3,7 +3,7 @@ use jostle2d_dynamics::{Equation, Goal, Measure, persist};
 use jostle2d_math::Vector;
 
 use crate::anchors::Anchors;
-use crate::{Constraint, Ends};
+use crate::{Constraint, Ends, Transform};
 
 /// A weld.
 ///
@@ -63,5 +63,10 @@ impl Constraint for Lock {
             Equation::new("angle", Measure::Angle { ratio: 1.0, zero: self.zero.unwrap_or_default() }, Goal::Hold(0.0)),
             Equation::new("point", Measure::Points { anchors }, Goal::Hold(0.0)),
         ]
+    }
+
+    fn transform(&mut self, change: &Transform) {
+        self.anchors.iter_mut().for_each(|anchors| anchors.transform(change));
+        change.zero(&mut self.zero);
     }
 }

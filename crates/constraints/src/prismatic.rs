@@ -4,7 +4,7 @@ use jostle2d_math::{Real, Vector};
 
 use crate::motor::motor_and_limits;
 use crate::rail::Rail;
-use crate::{Constraint, Ends, Motor};
+use crate::{Constraint, Ends, Motor, Transform};
 
 /// A slider: a point of B moves along a line fixed in A.
 ///
@@ -106,5 +106,12 @@ impl Constraint for Prismatic {
 
     fn translation(&self, ends: &Ends<'_>) -> Option<Real> {
         Some(ends.value(self.rail.along()))
+    }
+
+    fn transform(&mut self, change: &Transform) {
+        self.rail.transform(change);
+        change.zero(&mut self.zero);
+        change.lengths(self.limits.iter_mut().flatten());
+        change.lengths(self.motor.iter_mut().flat_map(|motor| &mut motor.target));
     }
 }

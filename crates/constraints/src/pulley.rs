@@ -3,7 +3,7 @@ use jostle2d_dynamics::{Equation, Goal, Measure, persist};
 use jostle2d_math::{Real, Vector};
 
 use crate::anchors::Anchors;
-use crate::{Constraint, Ends};
+use crate::{Constraint, Ends, Transform};
 
 /// A cord from A over two fixed wheels to B. It pulls, and goes slack rather than push.
 ///
@@ -71,5 +71,11 @@ impl Constraint for Pulley {
 
     fn equations(&self, _: &Ends<'_>) -> impl IntoIterator<Item = Equation> {
         [Equation::new("length", self.measure(), Goal::Range(Real::NEG_INFINITY, self.length.unwrap_or_default()))]
+    }
+
+    fn transform(&mut self, change: &Transform) {
+        self.anchors.transform(change);
+        self.ground_anchors = self.ground_anchors.map(|anchor| change.similarity.point(anchor));
+        change.lengths(&mut self.length);
     }
 }

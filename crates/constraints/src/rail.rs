@@ -2,8 +2,8 @@ use jostle2d_base::{Result, finite_vector, require};
 use jostle2d_dynamics::{Measure, persist};
 use jostle2d_math::{Real, Vector, length, perp};
 
-use crate::Ends;
 use crate::anchors::Anchors;
+use crate::{Ends, Transform};
 
 /// The most that rounding leaves the length of a unit vector away from 1.
 const ROUNDING: Real = 4.0 * Real::EPSILON;
@@ -51,6 +51,11 @@ impl Rail {
         self.anchors = Anchors::on_bodies(a + self.axis * ends.value(self.along()), b);
         self.is_attached = true;
         Ok(())
+    }
+
+    pub(crate) fn transform(&mut self, change: &Transform) {
+        self.anchors.transform(change);
+        self.axis = change.axis(self.axis);
     }
 
     pub(crate) fn along(&self) -> Measure {

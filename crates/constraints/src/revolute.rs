@@ -4,7 +4,7 @@ use jostle2d_math::{Real, Vector};
 
 use crate::anchors::Anchors;
 use crate::motor::motor_and_limits;
-use crate::{Constraint, Ends, Motor};
+use crate::{Constraint, Ends, Motor, Transform};
 
 /// A hinge.
 ///
@@ -77,5 +77,10 @@ impl Constraint for Revolute {
 
     fn is_renewed_each_step(&self) -> bool {
         Motor::has_target(self.motor)
+    }
+
+    fn transform(&mut self, change: &Transform) {
+        self.anchors.transform(change);
+        change.zero(&mut self.zero);
     }
 }

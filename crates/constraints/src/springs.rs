@@ -3,7 +3,7 @@ use jostle2d_dynamics::{Equation, Goal, Measure, Softness, persist};
 use jostle2d_math::{Real, Vector};
 
 use crate::anchors::Anchors;
-use crate::{Constraint, Ends};
+use crate::{Constraint, Ends, Transform};
 
 /// A coil spring. Undamped, it keeps its energy while a swing lasts some steps; stiffer, it comes to rest instead.
 ///
@@ -69,6 +69,11 @@ impl Constraint for LinearSpring {
         let measure = if rest == 0.0 { Measure::Points { anchors } } else { Measure::Distance { anchors } };
         [Equation::new("spring", measure, Goal::Spring(rest)).softness(Softness::new(self.stiffness, self.damping))]
     }
+
+    fn transform(&mut self, change: &Transform) {
+        self.anchors.transform(change);
+        change.lengths(&mut self.rest_length);
+    }
 }
 
 /// A torsion spring. It holds neither body in place.
@@ -127,5 +132,9 @@ impl Constraint for RotationalSpring {
         let angle = Measure::Angle { ratio: 1.0, zero: self.zero.unwrap_or_default() };
         let softness = Softness::new(self.stiffness, self.damping);
         [Equation::new("spring", angle, Goal::Spring(self.rest_angle)).softness(softness)]
+    }
+
+    fn transform(&mut self, change: &Transform) {
+        change.zero(&mut self.zero);
     }
 }

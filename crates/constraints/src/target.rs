@@ -3,7 +3,7 @@ use jostle2d_dynamics::{Equation, Goal, Measure, Softness, persist};
 use jostle2d_math::{Real, Vector};
 
 use crate::anchors::Anchors;
-use crate::{Constraint, Ends};
+use crate::{Constraint, Ends, Transform};
 
 /// Quick enough to feel attached to the hand, with a little give and hardly any overshoot.
 const HAND: Softness = Softness::from_frequency(5.0, 0.7);
@@ -69,5 +69,10 @@ impl Constraint for Target {
     fn is_renewed_each_step(&self) -> bool {
         // The target is kept in A's frame, and A may move.
         true
+    }
+
+    fn transform(&mut self, change: &Transform) {
+        self.anchors.transform(change);
+        self.target = change.similarity.point(self.target);
     }
 }

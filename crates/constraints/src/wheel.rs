@@ -4,7 +4,7 @@ use jostle2d_math::{Real, Vector};
 
 use crate::motor::motor_and_limits;
 use crate::rail::Rail;
-use crate::{Constraint, Ends, Motor};
+use crate::{Constraint, Ends, Motor, Transform};
 
 /// A wheel B on a sprung strut of a chassis A.
 ///
@@ -107,5 +107,11 @@ impl Constraint for Wheel {
 
     fn translation(&self, ends: &Ends<'_>) -> Option<Real> {
         Some(ends.value(self.rail.along()))
+    }
+
+    fn transform(&mut self, change: &Transform) {
+        self.rail.transform(change);
+        change.zero(&mut self.zero);
+        change.lengths(self.limits.iter_mut().flatten());
     }
 }

@@ -1,7 +1,7 @@
 //! Small things that several tools need.
 
 use jostle2d_base::{BodyId, Error, Result, finite_vector, require};
-use jostle2d_dynamics::{BodyType, Locks, Measure};
+use jostle2d_dynamics::{BodyType, Locks};
 use jostle2d_math::{Aabb, Real, Vector, max};
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
@@ -67,15 +67,4 @@ pub(crate) fn bodies_in(world: &World, area: Aabb, wanted: &dyn Fn(ShapeRef<'_>)
 /// The world's gravity, unless that is switched off.
 pub(crate) fn acting_gravity(world: &World) -> Vector {
     if world.is_gravity_enabled() { world.gravity() } else { Vector::zeros() }
-}
-
-/// The points of A and B that a measure is between, from their centres of mass.
-pub(crate) fn anchors_of(measure: &Measure) -> Option<[Vector; 2]> {
-    match *measure {
-        Measure::Points { anchors }
-        | Measure::Offset { anchors, .. }
-        | Measure::Distance { anchors }
-        | Measure::Pulley { anchors, .. } => Some(anchors),
-        _ => None,
-    }
 }

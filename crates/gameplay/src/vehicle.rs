@@ -1,7 +1,7 @@
 //! A vehicle that is seen from above. As in p2, each tire is a constraint between the chassis and the ground.
 
 use jostle2d_base::{BodyId, ConstraintId, Error, Result, finite, finite_vector, non_negative, positive, require};
-use jostle2d_constraints::{Constraint, Ends};
+use jostle2d_constraints::{Constraint, Ends, Transform};
 use jostle2d_dynamics::{Equation, Goal, Measure, Row, persist};
 use jostle2d_math::{Aabb, Pose, Real, Rotation, Vector, min, perp};
 use jostle2d_world::{Connect, World};
@@ -87,6 +87,10 @@ impl Constraint for Tire {
 
     fn is_renewed_each_step(&self) -> bool {
         true
+    }
+
+    fn transform(&mut self, change: &Transform) {
+        self.position *= change.similarity.factor;
     }
 }
 

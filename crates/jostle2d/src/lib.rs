@@ -57,9 +57,8 @@ pub mod solvers {
 pub mod prelude {
     pub use jostle2d_base::{BodyId, ConstraintId, ParticlesId, ShapeId};
     pub use jostle2d_collision::Filter;
-    pub use jostle2d_constraints::{
-        Distance, Gear, LinearSpring, Lock, Motor, Prismatic, Pulley, Revolute, RotationalSpring, Target, Wheel,
-    };
+    pub use jostle2d_constraints::Motor;
+    pub use jostle2d_constraints::kinds::*;
     pub use jostle2d_dynamics::{BodyType, ContactMaterial, Locks, Softness};
     pub use jostle2d_geometry::{Form, Geometry, Ray};
     pub use jostle2d_math::{Aabb, Pose, Real, Rotation, Vector};

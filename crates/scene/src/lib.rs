@@ -37,6 +37,7 @@ mod error;
 mod fault;
 mod format;
 mod joining;
+mod joint_kinds;
 mod json;
 mod limits;
 mod outlines;

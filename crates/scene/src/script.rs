@@ -132,7 +132,7 @@ impl Stage {
                 Ok(())
             }
             Edit::SetMotor(joint, motor) => {
-                edit_joint(world, self.joints[joint], |joint| joining::set_motor(joint, motor))
+                edit_joint(world, self.joints[joint], |joint| crate::joint_kinds::set_motor(joint, motor))
             }
             Edit::SetTarget(joint, point) => {
                 edit_joint(world, self.joints[joint], |mut joint| joint.edit(|pull: &mut Target| pull.target = point))

@@ -2,9 +2,10 @@
 
 use std::any::Any;
 use std::fmt::Debug;
+use std::sync::Arc;
 
 use jostle2d_base::Result;
-use jostle2d_constraints::{Constraint, Ends};
+use jostle2d_constraints::{Constraint, Ends, Transform};
 use jostle2d_dynamics::{ContactForces, Equation, Motion, Problem, Solver, SolverStats};
 use jostle2d_math::{Real, Vector};
 use smallvec::SmallVec;
@@ -107,6 +108,7 @@ pub(crate) trait AnyConstraint: Any + Debug + Send + Sync {
     fn list(&self, ends: &Ends<'_>) -> SmallVec<[Equation; 6]>;
     fn is_renewed(&self) -> bool;
     fn travel(&self, ends: &Ends<'_>) -> Option<Real>;
+    fn transformed(&self, change: &Transform, ends: &Ends<'_>) -> Result<Arc<dyn AnyConstraint>>;
     fn save_settings(&self, bytes: &mut Vec<u8>);
 }
 
@@ -125,6 +127,13 @@ impl<C: Constraint> AnyConstraint for C {
 
     fn travel(&self, ends: &Ends<'_>) -> Option<Real> {
         self.translation(ends)
+    }
+
+    fn transformed(&self, change: &Transform, ends: &Ends<'_>) -> Result<Arc<dyn AnyConstraint>> {
+        let mut constraint = self.clone();
+        constraint.transform(change);
+        constraint.attach(ends)?;
+        Ok(Arc::new(constraint))
     }
 
     fn save_settings(&self, bytes: &mut Vec<u8>) {

@@ -95,11 +95,11 @@ pub(crate) fn document(world: &World, labels: &Labels<'_>) -> Result<Document, E
 }
 
 /// The value, unless it is the default.
-fn unless<T: PartialEq>(value: T, default: T) -> Option<T> {
+pub(crate) fn unless<T: PartialEq>(value: T, default: T) -> Option<T> {
     (value != default).then_some(value)
 }
 
-fn softness(softness: Softness) -> format::Softness {
+pub(crate) fn softness(softness: Softness) -> format::Softness {
     match softness.law() {
         (Law::Rigid, _) => format::Softness::Rigid,
         (Law::Physical, [stiffness, damping]) => format::Softness::Damping { stiffness, damping },

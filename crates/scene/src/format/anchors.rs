@@ -24,12 +24,12 @@ impl LocalAnchors {
         self.local_anchor_b.unwrap_or_default()
     }
 
-    pub(super) fn check_beside(self, anchor: Option<Xy>) -> Result<()> {
+    pub(crate) fn check_beside(self, anchor: Option<Xy>) -> Result<()> {
         not_both(("anchor", &anchor), ("local_anchor_a", &self.local_anchor_a))?;
         not_both(("anchor", &anchor), ("local_anchor_b", &self.local_anchor_b))
     }
 
-    pub(super) fn read(keys: &mut Object) -> Result<Self> {
+    pub(crate) fn read(keys: &mut Object) -> Result<Self> {
         Ok(Self {
             local_anchor_a: keys.optional("local_anchor_a", xy)?,
             local_anchor_b: keys.optional("local_anchor_b", xy)?,
@@ -50,14 +50,14 @@ pub(crate) struct Rail {
 }
 
 impl Rail {
-    pub(super) fn read(keys: &mut Object) -> Result<Self> {
+    pub(crate) fn read(keys: &mut Object) -> Result<Self> {
         let (local, local_axis) = (LocalAnchors::read(keys)?, keys.optional("local_axis", axis)?);
         let is_in_world = local_axis.is_none();
         let anchor = keys.required_if(is_in_world, "anchor", xy)?;
         Ok(Self { anchor, axis: keys.required_if(is_in_world, "axis", axis)?, local, local_axis })
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         not_both(("axis", &self.axis), ("local_axis", &self.local_axis))?;
         not_both(("anchor", &self.anchor), ("local_axis", &self.local_axis))?;
         self.local.check_beside(self.anchor)

@@ -7,10 +7,10 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 
 use super::action::Action;
-use super::joint_kind::{CONSTRAINTS, SPRINGS};
 use super::particles::Particles;
 use super::{Body, Joint, SolverSettings, Surface, Xy, count, xy};
 use crate::fault::{At, Fault, Result, each, ensure};
+use crate::joint_kinds::{CONSTRAINTS, SPRINGS};
 use crate::json::{Value, boolean, non_negative, object, pair, positive, precise, string, whole};
 
 /// The latest version of the format that this crate reads.

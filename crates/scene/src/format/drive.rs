@@ -20,7 +20,7 @@ pub(crate) struct Drive {
 }
 
 impl Drive {
-    pub(super) fn read(keys: &mut Object) -> Result<Self> {
+    pub(crate) fn read(keys: &mut Object) -> Result<Self> {
         Ok(Self {
             limits: keys.optional("limits", |value| limits(value, number))?,
             motor: keys.optional("motor", Motor::read)?,
@@ -38,7 +38,7 @@ pub(crate) struct Motor {
 }
 
 impl Motor {
-    pub(super) fn read(value: Value) -> Result<Self> {
+    pub(crate) fn read(value: Value) -> Result<Self> {
         let motor = object(value, |keys| {
             Ok(Self {
                 speed: keys.required("speed", number)?,
@@ -51,7 +51,7 @@ impl Motor {
     }
 }
 
-pub(super) fn limits(value: Value, read: fn(Value) -> Result<Real>) -> Result<[Bound; 2]> {
+pub(crate) fn limits(value: Value, read: fn(Value) -> Result<Real>) -> Result<[Bound; 2]> {
     let [lower, upper] = pair(value, "[lower, upper]", |value| bound(value, read))?;
     let (lower, upper) = (lower.unwrap_or(Real::NEG_INFINITY), upper.unwrap_or(Real::INFINITY));
     if lower > upper {
@@ -65,7 +65,7 @@ pub(super) fn limits(value: Value, read: fn(Value) -> Result<Real>) -> Result<[B
 pub(crate) struct Bound(pub(crate) Real);
 
 impl Bound {
-    pub(super) fn read_cap(value: Value) -> Result<Self> {
+    pub(crate) fn read_cap(value: Value) -> Result<Self> {
         Ok(Self(bound(value, cap)?.unwrap_or(Real::INFINITY)))
     }
 }

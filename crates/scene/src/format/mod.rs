@@ -9,7 +9,6 @@ mod document;
 mod drive;
 mod geometry;
 mod joint;
-mod joint_kind;
 mod particles;
 #[cfg(feature = "schema")]
 mod schema;
@@ -17,14 +16,15 @@ mod shape;
 mod softness;
 mod solver;
 
+pub(crate) use crate::joint_kinds::JointKind;
 pub(crate) use action::{Action, Command};
 pub(crate) use anchors::{LocalAnchors, Rail};
 pub(crate) use body::{Body, BodyType};
 pub(crate) use document::{ContactMaterial, Document, Settings, VERSION};
+pub(crate) use drive::limits;
 pub(crate) use drive::{Bound, Drive, Motor};
 pub(crate) use geometry::{FillRule, Geometry};
 pub(crate) use joint::{EquationEdit, Joint};
-pub(crate) use joint_kind::JointKind;
 pub(crate) use particles::{Area, Attachment, Integrator, LinkLaw, Particles};
 #[cfg(feature = "schema")]
 pub use schema::json_schema;
@@ -49,7 +49,7 @@ fn count(value: Value) -> Result<u32> {
 }
 
 /// Refuses two keys that say the same thing. Each is given with its value.
-fn not_both<A, B>((first, a): (&str, &Option<A>), (second, b): (&str, &Option<B>)) -> Result<()> {
+pub(crate) fn not_both<A, B>((first, a): (&str, &Option<A>), (second, b): (&str, &Option<B>)) -> Result<()> {
     if a.is_some() && b.is_some() {
         return Err(Fault::new(format!("give either \"{first}\" or \"{second}\", not both")));
     }

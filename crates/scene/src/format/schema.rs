@@ -8,8 +8,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 use super::drive::UNBOUNDED;
-use super::joint_kind::{CONSTRAINTS, SPRINGS};
 use super::{Bits, Bound, Document, VERSION};
+use crate::joint_kinds::{CONSTRAINTS, SPRINGS};
 
 /// The JSON Schema of scene files, for editors and other tools. It needs the feature `schema`.
 ///

@@ -32,7 +32,7 @@ pub(crate) enum Softness {
 }
 
 impl Softness {
-    pub(super) fn read(value: Value) -> Result<Self> {
+    pub(crate) fn read(value: Value) -> Result<Self> {
         if value.text().starts_with('"') {
             return choice(value, &[("rigid", Self::Rigid)]);
         }
@@ -70,7 +70,7 @@ pub(crate) struct Surface {
 }
 
 impl Surface {
-    pub(super) fn read(keys: &mut Object) -> Result<Self> {
+    pub(crate) fn read(keys: &mut Object) -> Result<Self> {
         Ok(Self {
             friction: keys.optional("friction", non_negative)?,
             static_friction: keys.optional("static_friction", non_negative)?,

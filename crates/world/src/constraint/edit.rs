@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
-use jostle2d_base::{Error, Result};
-use jostle2d_constraints::Constraint;
+use jostle2d_base::{ConstraintId, Error, Result};
+use jostle2d_constraints::{Constraint, Similarity, Transform};
 use jostle2d_dynamics::Softness;
 use jostle2d_math::Real;
 
 use super::{ConstraintRecord, ConstraintRef, Tweak};
 use crate::World;
+use crate::body::GROUND;
 
 /// A constraint or a spring in a world, to edit. A change to its equations wakes its bodies.
 pub struct ConstraintMut<'w> {
@@ -119,5 +120,30 @@ impl<'w> ConstraintMut<'w> {
     /// See [`Connection::user_data`](crate::Connection::user_data).
     pub fn set_user_data(&mut self, user_data: u64) {
         self.world.constraints.records[self.slot].options.user_data = user_data;
+    }
+}
+
+impl World {
+    /// Moves, turns and resizes the anchors, axes and lengths of constraints whose bodies are about to undergo the same.
+    /// Each constraint should be listed once.
+    ///
+    /// # Errors
+    ///
+    /// If an id is stale, or a number would leave its range. Then none is changed.
+    pub fn transform_constraints(&mut self, ids: &[ConstraintId], similarity: Similarity) -> Result<()> {
+        let transformed = |&id: &ConstraintId| {
+            let slot = self.constraints.find(id)?;
+            let (mut record, bodies) =
+                (self.constraints.records[slot].clone(), self.constraints.joints[slot as usize].bodies());
+            let (change, ends) = (
+                Transform { similarity, is_to_world: bodies[0] == GROUND },
+                self.bodies.ends(bodies, self.settings.dt),
+            );
+            record.constraint = record.constraint.transformed(&change, &ends)?;
+            record.zero_angle = change.angle(record.zero_angle, 1.0);
+            record.to_joint(bodies, &ends).map(|_| (slot, record))
+        };
+        let records = ids.iter().map(transformed).collect::<Result<Vec<_>>>()?;
+        records.into_iter().try_for_each(|(slot, new)| ConstraintMut::new(self, slot).revise(|record| *record = new))
     }
 }

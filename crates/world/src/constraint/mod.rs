@@ -8,7 +8,7 @@ mod winding;
 
 use std::sync::Arc;
 
-use jostle2d_base::{Arena, BitSet, ConstraintId, Error, FlatMap, Key, Result, Tracked, cached, copied};
+use jostle2d_base::{Arena, BitSet, BodyId, ConstraintId, Error, FlatMap, Key, Result, Tracked, cached, copied};
 use jostle2d_constraints::{Constraint, Ends};
 use jostle2d_dynamics::{ActiveList, Equation, Goal, Joint, Measure, Softness};
 use jostle2d_math::{Real, Vector};
@@ -98,8 +98,23 @@ impl World {
         jostle2d_base::finite("reference angle", reference_angle.unwrap_or_default() as Real)?;
         let zero_angle = reference_angle.unwrap_or(ends.angle());
         let record = ConstraintRecord { constraint: Arc::new(constraint), options, tweaks: Vec::new(), zero_angle };
-        let joint = record.to_joint(bodies, &ends)?;
+        self.insert_constraint(record, bodies)
+    }
 
+    /// Adds a copy of a constraint, with all its settings, in which body `to` takes the place of body `from`. The anchors
+    /// stay the same in the bodies' frames.
+    ///
+    /// # Errors
+    ///
+    /// If an id is stale, or the copy would join a body to itself.
+    pub fn copy_constraint(&mut self, id: ConstraintId, from: BodyId, to: BodyId) -> Result<ConstraintId> {
+        let (slot, from, to) = (self.constraints.find(id)?, self.bodies.find(from)?, self.bodies.find(to)?);
+        let bodies = self.constraints.joints[slot as usize].bodies().map(|body| if body == from { to } else { body });
+        self.insert_constraint(self.constraints.records[slot].clone(), bodies)
+    }
+
+    fn insert_constraint(&mut self, record: ConstraintRecord, bodies: [u32; 2]) -> Result<ConstraintId> {
+        let joint = record.to_joint(bodies, &self.bodies.ends(bodies, self.settings.dt))?;
         let id = self.constraints.records.insert(record);
         self.graph().install_joint(id.slot(), joint);
         Ok(id)
@@ -117,11 +132,7 @@ impl World {
 
     /// A constraint to edit, unless the id is stale.
     pub fn constraint_mut(&mut self, id: ConstraintId) -> Result<ConstraintMut<'_>> {
-        self.constraints
-            .records
-            .find(id)
-            .map(|slot| ConstraintMut::new(self, slot))
-            .ok_or(Error::not_found("constraint"))
+        self.constraints.find(id).map(|slot| ConstraintMut::new(self, slot))
     }
 
     /// Every constraint and spring.
@@ -131,6 +142,10 @@ impl World {
 }
 
 impl Constraints {
+    fn find(&self, id: ConstraintId) -> Result<u32> {
+        self.records.find(id).ok_or(Error::not_found("constraint"))
+    }
+
     /// An equation's mean force in the last step in which it was awake.
     pub(crate) fn equation_force(&self, slot: u32, index: usize, solver: &dyn AnySolver, dt: Real) -> Vector {
         let steady = if self.active_list.is_solved(slot) {

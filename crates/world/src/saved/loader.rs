@@ -1,9 +1,7 @@
 use std::sync::Arc;
 
 use jostle2d_base::{Error, Result};
-use jostle2d_constraints::{
-    Constraint, Distance, Ends, Gear, LinearSpring, Lock, Prismatic, Pulley, Revolute, RotationalSpring, Target, Wheel,
-};
+use jostle2d_constraints::{Constraint, Ends, ForEachKind, for_each_kind};
 use jostle2d_dynamics::Solver;
 
 use super::{load_whole, sections};
@@ -28,20 +26,16 @@ impl Default for Loader {
     }
 }
 
+impl ForEachKind for Loader {
+    fn with<C: Constraint>(self) -> Self {
+        self.constraint::<C>()
+    }
+}
+
 impl Loader {
     /// One that knows the engine's constraints, and no solver.
     pub fn new() -> Self {
-        Self { solvers: Vec::new(), constraints: Vec::new(), uses_cache: true }
-            .constraint::<Distance>()
-            .constraint::<Gear>()
-            .constraint::<LinearSpring>()
-            .constraint::<Lock>()
-            .constraint::<Prismatic>()
-            .constraint::<Pulley>()
-            .constraint::<Revolute>()
-            .constraint::<RotationalSpring>()
-            .constraint::<Target>()
-            .constraint::<Wheel>()
+        for_each_kind(Self { solvers: Vec::new(), constraints: Vec::new(), uses_cache: true })
     }
 
     /// Lets the loader open worlds that were saved with this solver.

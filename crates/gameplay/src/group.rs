@@ -1,8 +1,7 @@
 //! Many bodies and constraints as one.
 
-mod refit;
-
 use jostle2d_base::{BodyId, ConstraintId, Result, finite, finite_vector, positive};
+use jostle2d_constraints::Similarity;
 use jostle2d_math::{Aabb, Real, Rotation, Vector};
 use jostle2d_world::{BodyRef, World};
 
@@ -29,23 +28,6 @@ pub struct Group {
     bodies: Vec<BodyId>,
     constraints: Vec<ConstraintId>,
     groups: Vec<Group>,
-}
-
-/// A scaling and a turn about a pivot, and then a shift.
-#[derive(Clone, Copy, Debug)]
-struct Similarity {
-    pivot: Vector,
-    factor: Real,
-    angle: Real,
-    offset: Vector,
-}
-
-impl Similarity {
-    const NONE: Self = Self { pivot: Vector::new(0.0, 0.0), factor: 1.0, angle: 0.0, offset: Vector::new(0.0, 0.0) };
-
-    fn of_point(&self, point: Vector) -> Vector {
-        self.pivot + self.offset + Rotation::new(self.angle) * (point - self.pivot) * self.factor
-    }
 }
 
 impl Group {
@@ -93,22 +75,23 @@ impl Group {
 
     /// Teleports the group by an offset.
     pub fn translate(&self, world: &mut World, offset: impl Into<Vector>) -> Result<()> {
-        self.transform(world, Similarity { offset: finite_vector("offset", offset)?, ..Similarity::NONE })
+        self.transform(world, Similarity { offset: finite_vector("offset", offset)?, ..Similarity::IDENTITY })
     }
 
     /// Turns the group, with its velocities, counter-clockwise about a point.
     pub fn rotate(&self, world: &mut World, angle: Real, pivot: impl Into<Vector>) -> Result<()> {
         let (angle, pivot) = (finite("angle", angle)?, finite_vector("pivot", pivot)?);
-        self.transform(world, Similarity { angle, pivot, ..Similarity::NONE })
+        self.transform(world, Similarity { angle, pivot, ..Similarity::IDENTITY })
     }
 
     /// Resizes the group about a point: its shapes, and the anchors, lengths and limits of its constraints. Masses
-    /// follow the densities. Velocities, stiffnesses and forces stay, and so do constraints of a kind of your own.
+    /// follow the densities. Velocities, stiffnesses and forces stay. A kind of constraint of your own follows
+    /// by its [`transform`](jostle2d_constraints::Constraint::transform).
     pub fn scale(&self, world: &mut World, factor: Real, pivot: impl Into<Vector>) -> Result<()> {
         let (factor, pivot) = (positive("factor", factor)?, finite_vector("pivot", pivot)?);
         // Only the world can tell whether it takes every new size and mass, and scaling back would round.
         let mut scaled = world.clone();
-        self.transform(&mut scaled, Similarity { factor, pivot, ..Similarity::NONE })?;
+        self.transform(&mut scaled, Similarity { factor, pivot, ..Similarity::IDENTITY })?;
         *world = scaled;
         Ok(())
     }
@@ -130,7 +113,7 @@ impl Group {
         let bodies = || members.iter().filter_map(|&id| world.body(id));
 
         let place = |body: BodyRef<'_>| {
-            let position = finite_vector("position", change.of_point(body.position()))?;
+            let position = finite_vector("position", change.point(body.position()))?;
             let angle = finite("angle", body.angle() + change.angle)?;
             Ok((body.id(), position, angle, Rotation::new(change.angle) * body.velocity()))
         };
@@ -140,7 +123,8 @@ impl Group {
             Some(body_a) => members.binary_search(&body_a).is_ok(),
             None => listed.binary_search(&joint.id()).is_ok(),
         });
-        let refits = inner_joints.map(|joint| refit::plan(world, joint, change)).collect::<Result<Vec<_>>>()?;
+        let joints: Vec<ConstraintId> = inner_joints.map(|joint| joint.id()).collect();
+        world.transform_constraints(&joints, change)?;
 
         for (id, position, angle, velocity) in places {
             let mut body = world.body_mut(id)?;
@@ -150,7 +134,7 @@ impl Group {
             body.set_position_and_angle(position, angle)?;
             body.set_velocity(velocity)?;
         }
-        refits.into_iter().flatten().try_for_each(|refit| refit(world))
+        Ok(())
     }
 }
 
