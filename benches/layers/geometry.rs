@@ -1,4 +1,4 @@
-//! Each manifold kernel of ours beside the parry2d function for the same pair. A kernel stays only while it wins here.
+//! Each kernel of ours beside the parry2d function for the same pair or query. docs/architecture.md has the ratios.
 //!
 //! parry2d gets the better terms: its function is called directly, while ours includes the choice of kernel, and its
 //! searches start from the right normal, as they would for a pair that has hardly moved.
@@ -6,7 +6,7 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
-use jostle2d_geometry::internal::{Margins, Piece, Proximity, collide, pieces};
+use jostle2d_geometry::internal::{Course, Margins, Piece, Proximity, collide, pieces};
 use jostle2d_geometry::{Form, Geometry};
 use jostle2d_math::{Pose, Real, Rotation, Vector};
 use parry2d::math::{Pose as ParryPose, Vector as ParryVector};
@@ -14,7 +14,8 @@ use parry2d::query::details::{
     contact_manifold_ball_ball, contact_manifold_capsule_capsule, contact_manifold_convex_ball,
     contact_manifold_cuboid_cuboid, contact_manifold_pfm_pfm,
 };
-use parry2d::shape::{Ball, Capsule, ConvexPolygon, Cuboid};
+use parry2d::query::{self, ShapeCastOptions};
+use parry2d::shape::{Ball, Capsule, ConvexPolygon, Cuboid, Shape};
 
 use crate::inputs::{BATCH, any_angle, between, seeded};
 
@@ -59,6 +60,41 @@ pub(crate) fn bench(criterion: &mut Criterion) {
     compare(criterion, "box-capsule", [&rectangle, &capsule], |pose, manifold| {
         contact_manifold_pfm_pfm(pose, &cuboid, 0.0, None, &pill.segment, pill.radius, None, MARGIN, manifold);
     });
+
+    compare_queries(criterion, "circle", &circle, &ball);
+    compare_queries(criterion, "box", &rectangle, &cuboid);
+    compare_queries(criterion, "capsule", &capsule, &pill);
+    compare_queries(criterion, "polygon", &heptagon, &seven);
+}
+
+/// A shape against a ray, a point and another of its kind, from just clear of it. Most rays and casts hit.
+fn compare_queries(criterion: &mut Criterion, kind: &str, geometry: &Geometry, shape: &impl Shape) {
+    let (piece, random) = (black_box(only_piece(geometry)), &mut seeded());
+    let aimed = |pose: Pose| {
+        let direction = Rotation::new(between(random, -0.5, 0.5)) * -pose.position.normalize();
+        let ray = query::Ray::new(parry_pose(&pose).translation, ParryVector::new(direction.x, direction.y));
+        (pose, Course { origin: pose.position, direction, length: 10.0, has_back_faces: false }, parry_pose(&pose), ray)
+    };
+    let cases: Vec<_> = poses_near_touch([geometry; 2], [0.1, 1.0]).into_iter().map(aimed).collect();
+    let mut group = criterion.benchmark_group(format!("geometry/{kind}"));
+    group.throughput(Throughput::Elements(BATCH as u64));
+    macro_rules! time {
+        ($name:literal, $case:pat => $query:expr) => {
+            group.bench_function($name, |timer| timer.iter(|| cases.iter().for_each(|$case| _ = black_box($query))));
+        };
+    }
+    let (still, options) = (ParryPose::IDENTITY, ShapeCastOptions::with_max_time_of_impact(10.0));
+    time!("ray/jostle", (_, way, ..) => piece.cross(way, &|_, _| false, |spot| _ = black_box(spot)));
+    time!("ray/parry", (.., ray) => shape.cast_local_ray_and_get_normal(ray, 10.0, true));
+    time!("point/jostle", (pose, ..) => piece.clearance(pose.position));
+    time!("point/parry", (.., ray) => {
+        let nearest = shape.project_local_point(ray.origin, false);
+        (nearest.is_inside, (ray.origin - nearest.point).normalize_and_length())
+    });
+    time!("gap/jostle", (pose, ..) => piece.separation(&piece, pose));
+    time!("gap/parry", (.., pose, _) => query::contact(&still, shape, pose, shape, 10.0));
+    time!("cast/jostle", (pose, way, ..) => piece.catch(&piece, pose, way, &|_, _| false));
+    time!("cast/parry", (.., pose, ray) => query::cast_shapes(&still, ParryVector::ZERO, shape, pose, ray.dir, shape, options));
 }
 
 fn compare(

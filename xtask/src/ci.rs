@@ -27,6 +27,9 @@ pub(crate) fn run_all() -> Result<()> {
     // `web-test`, so a hundred crates for windows need not be built.
     let mut tests = cargo("test --locked --workspace --exclude jostle2d-playground --all-features --no-fail-fast");
     run(tests.env("INSTA_UPDATE", "no"))?;
+    // The solver suite again, with every pair and query on parry2d's general route. It comes last, since it rebuilds.
+    let mut general = cargo("test --locked --workspace --exclude jostle2d-playground --all-features --test general");
+    run(general.env("JOSTLE2D_NO_FAST_PATHS", "1"))?;
     // They share the target folder, so that the engine and its dependencies need not be checked again.
     let target = Folders::find()?.target;
     for manifest in OUTSIDERS {

@@ -185,7 +185,7 @@ impl CollisionWorld {
         Ok(())
     }
 
-    /// Stops two shapes from colliding with each other, or lets them again. Filters still apply.
+    /// Stops two shapes from colliding with each other, or lets them again. Filters still apply, and a sensor still sees the other.
     pub fn set_collision_between(&mut self, a: ShapeId, b: ShapeId, collide: bool) -> Result<()> {
         let (a, b) = (self.find(a)?, self.find(b)?);
         require(a != b, "a pair", "must be of two different shapes")?;

@@ -36,6 +36,12 @@ persist!(Node { parent, size, edges, ring });
 const RESTLESS: u32 = NONE - 1;
 
 impl Islands {
+    /// Forgets all, and puts each of the first `count` bodies on an awake island of its own, whose name is its slot.
+    pub fn reset(&mut self, count: usize) {
+        self.split(&[], std::iter::empty());
+        (0..count as u32).for_each(|body| self.add_awake(body));
+    }
+
     /// Puts an awake body on an island of its own.
     #[inline]
     pub fn add_awake(&mut self, body: u32) {

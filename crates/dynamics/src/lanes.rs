@@ -1,5 +1,6 @@
 //! Eight bodies or contacts at a time, for the kernels of solvers and of the world.
 
+use jostle2d_base::NONE;
 use jostle2d_math::Real;
 use jostle2d_parallel::lanes::{IN_ORDER, LANES, Simd, Wide, WideVector, gather};
 
@@ -55,7 +56,7 @@ impl<S: Simd> BodyLanes<S> {
 pub struct ContactSource<'a> {
     contacts: &'a [Contact],
     bodies: &'a [RigidBody],
-    /// Stands in for a slot past the end, with its points [`OUT_OF_REACH`].
+    /// Stands in for the slot [`NONE`], with its points [`OUT_OF_REACH`].
     vacancy: Contact,
 }
 
@@ -72,9 +73,10 @@ impl<'a> ContactSource<'a> {
         Self::new(problem.contacts.all, problem.bodies.all)
     }
 
-    /// The contact in a slot.
+    /// The contact in a slot, which is [`NONE`] for a lane that is not in use.
     #[inline(always)]
     pub fn get(&self, slot: u32) -> &Contact {
+        debug_assert!(slot == NONE || (slot as usize) < self.contacts.len());
         self.contacts.get(slot as usize).unwrap_or(&self.vacancy)
     }
 }

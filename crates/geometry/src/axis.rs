@@ -2,7 +2,7 @@
 
 use jostle2d_math::{Pose, Real, Vector};
 
-use crate::manifold::best_face;
+use crate::contact::best_face;
 use crate::parry::{frame, from_parry};
 use crate::piece::Piece;
 

@@ -2,7 +2,8 @@
 
 use jostle2d_math::{Real, Vector};
 
-use crate::parry::{Vec2, from_parry, to_parry};
+use crate::general::{self, FAST_PATHS};
+use crate::parry::{Frame, Vec2, from_parry, to_parry};
 use crate::piece::{Behind, Core, FRONT, Piece};
 
 /// Closer than this, two points give no direction. Its square is still a normal `f32`.
@@ -22,6 +23,10 @@ impl Piece {
         };
         match self.core {
             Core::Plane { normal } => return (normal.dot(point - hull.corners[0]), from_parry(normal)),
+            _ if !FAST_PATHS => {
+                let spot = general::separation(hull, Self::disc(from_parry(point), 0.0).hull(), &Frame::IDENTITY);
+                return (spot.distance, spot.normal);
+            }
             Core::Point => return from_corner(hull.corners[0], Vec2::Y),
             _ => {}
         }

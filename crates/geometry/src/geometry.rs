@@ -1,10 +1,9 @@
 use std::sync::Arc;
 
 use jostle2d_base::{Result, finite_vector, non_negative, positive, require};
-use jostle2d_math::{Aabb, Pose, Real, Rotation, Vector};
+use jostle2d_math::{Real, Rotation, Vector};
 
 use crate::outline;
-use crate::piece::pieces;
 
 /// More sides than this cannot be told from a circle in single precision.
 const MOST_SIDES: usize = 4096;
@@ -171,17 +170,6 @@ impl Geometry {
     /// Whether this is ground that no dynamic body can be made of: a plane, a chain, a heightfield or a grid.
     pub fn is_terrain(&self) -> bool {
         matches!(self.form, Form::Plane | Form::Grid(_) | Form::Chain { .. } | Form::Heightfield { .. })
-    }
-
-    /// The least box that holds this at `pose`. That of a plane reaches to 1e18, and that of a
-    /// heightfield as deep as it is solid.
-    pub fn aabb(&self, pose: Pose) -> Aabb {
-        if let Form::Grid(grid) = &self.form {
-            return grid.aabb(&pose);
-        }
-        let mut bounds = Aabb::EMPTY;
-        pieces(self, Pose::IDENTITY, |piece| bounds = bounds.union(&piece.aabb(&pose)));
-        bounds
     }
 }
 

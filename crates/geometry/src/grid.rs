@@ -135,7 +135,7 @@ impl TileGrid {
 pub fn interior(geometry: &Geometry, offset: Pose) -> Option<Piece> {
     let Form::Grid(grid) = &geometry.form else { return None };
     let corners =
-        crate::sized::rectangle_corners(grid.size().x, grid.size().y).map(|corner| corner + grid.size() * 0.5);
+        crate::piece::rectangle_corners(grid.size().x, grid.size().y).map(|corner| corner + grid.size() * 0.5);
     Some(Piece::polygon(&corners, 0.0, offset).into_interior(grid.cell_size.min()))
 }
 

@@ -1,9 +1,8 @@
 //! Ground given by evenly spaced heights.
 
 use jostle2d_base::{Result, finite, positive, require};
-use jostle2d_math::{Pose, Real, Vector, max, min};
+use jostle2d_math::Real;
 
-use crate::piece::{Behind, Piece, links};
 use crate::{Form, Geometry};
 
 /// With more heights than this, single precision cannot keep neighbours apart.
@@ -20,15 +19,4 @@ impl Geometry {
         finite("width", positive("element width", element_width)? * (heights.len() - 1) as Real)?;
         Ok(Self::of(Form::Heightfield { heights: heights.into(), element_width }))
     }
-}
-
-pub(crate) fn pieces(heights: &[Real], element_width: Real, offset: Pose, each: impl FnMut(Piece)) {
-    let (lowest, highest) =
-        heights.iter().fold((Real::MAX, Real::MIN), |(low, high), &height| (min(low, height), max(high, height)));
-    // An endless depth would swamp the sizes that the broad phase sorts its boxes by.
-    let floor = lowest - max(element_width * (heights.len() - 1) as Real, highest - lowest);
-    let down = crate::parry::to_parry(offset.rotation * -Vector::y());
-    let vertex = |i: usize| Vector::new(i as Real * element_width, heights[i]);
-    let behind = |i: usize| Behind::Ground { down, depth: max(heights[i], heights[i + 1]) - floor };
-    links(heights.len(), vertex, false, behind, offset, each);
 }

@@ -19,9 +19,13 @@
 
 mod axis;
 mod clearance;
+mod contact;
+mod decompose;
+mod general;
 mod geometry;
 mod grid;
 mod heightfield;
+mod hull;
 mod manifold;
 mod mass;
 mod outline;
@@ -35,6 +39,7 @@ mod ray;
 mod saved;
 mod scale;
 mod sized;
+mod spot;
 #[cfg(feature = "svg")]
 mod svg;
 mod sweep;
@@ -44,21 +49,23 @@ pub use grid::TileGrid;
 pub use mass::MassProperties;
 pub use patch::{ContactPatch, PatchPoint};
 pub use polygon::Polygon;
-pub use probe::Spot;
 pub use ray::Ray;
+pub use spot::Spot;
 #[cfg(feature = "svg")]
 pub use svg::FillRule;
 
 /// Items for the other jostle2d crates. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::contact::collide;
+    pub use crate::decompose::pieces;
     pub use crate::grid::{interior, set_cell};
-    pub use crate::manifold::{Manifold, Margins, Proximity, collide};
+    pub use crate::manifold::{Manifold, Margins, Proximity};
     pub use crate::mass::rod_properties;
     pub use crate::patch::patch;
-    pub use crate::piece::{Piece, pieces};
-    pub use crate::probe::placed;
+    pub use crate::piece::Piece;
     pub use crate::ray::Course;
+    pub use crate::spot::placed;
     #[cfg(feature = "svg")]
     pub use crate::svg::FlatPath;
     pub use crate::sweep::{Path, Sweep};

@@ -10,7 +10,7 @@ use parry2d::query::sweep_toi::{SimplexCache, ToiProxy, proxy_distance};
 use parry2d::shape::{PolygonalFeature, PolygonalFeatureMap, Segment, SupportMap};
 use smallvec::SmallVec;
 
-use crate::piece::Hull;
+use crate::hull::{Hull, farthest};
 
 #[inline]
 pub(crate) fn to_parry(vector: Vector) -> Vec2 {
@@ -49,8 +49,8 @@ pub(crate) struct Nearest {
 
 /// `pose` places the second core's frame in the first's.
 pub(crate) fn nearest_on_cores(a: Hull<'_>, b: Hull<'_>, pose: &Frame) -> Nearest {
-    let edge = |hull: Hull<'_>| (hull.corners[1] - hull.corners[0]).abs().max_element();
-    let size = edge(a).min(edge(b)).max(Real::EPSILON);
+    let edge = |hull: Hull<'_>| hull.corners.get(1).map(|next| (next - hull.corners[0]).abs().max_element());
+    let size = edge(a).into_iter().chain(edge(b)).reduce(Real::min).unwrap_or(1.0).max(Real::EPSILON);
     let scale = 1.0 / size;
     let own: SmallVec<[Vec2; 32]> = a.corners.iter().map(|corner| corner * scale).collect();
     let other: SmallVec<[Vec2; 32]> = b.corners.iter().map(|corner| corner * scale).collect();
@@ -81,15 +81,4 @@ impl PolygonalFeatureMap for Hull<'_> {
             *feature = Segment::new(start, end).into();
         }
     }
-}
-
-/// Which of the vectors reaches farthest along `direction`.
-#[inline]
-pub(crate) fn farthest(vectors: &[Vec2], direction: Vec2) -> usize {
-    let mut best = (0, f32::NEG_INFINITY);
-    for (index, vector) in vectors.iter().enumerate() {
-        let reach = vector.dot(direction);
-        best = std::hint::select_unpredictable(reach > best.1, (index, reach), best);
-    }
-    best.0
 }

@@ -5,8 +5,9 @@ use jostle2d_math::{Pose, Real, Vector};
 use smallvec::SmallVec;
 
 use crate::Geometry;
-use crate::manifold::{Manifold, Margins, Proximity, collide};
-use crate::piece::pieces;
+use crate::contact::collide;
+use crate::decompose::pieces;
+use crate::manifold::{Manifold, Margins, Proximity};
 
 /// Where two shapes touch: one or two points that share a normal.
 #[derive(Clone, Debug, PartialEq)]

@@ -6,10 +6,9 @@ use jostle2d_base::Persist;
 use jostle2d_math::{Aabb, Pose, Real, Vector, max, min, perp};
 use smallvec::SmallVec;
 
+use crate::hull::{Hull, farthest};
 use crate::outline::direction;
-use crate::parry::{Vec2, farthest, frame, from_parry, to_parry};
-use crate::sized::rectangle_corners;
-use crate::{Form, Geometry, heightfield};
+use crate::parry::{Vec2, frame, from_parry, to_parry};
 
 /// How far a plane reaches: as far as any accepted position, yet finite under sums and products.
 const PLANE_REACH: Real = 1e18;
@@ -75,68 +74,6 @@ pub(crate) enum Behind {
     Ground { down: Vec2, depth: Real },
 }
 
-/// A piece's core as a polygon. Normal `i` faces out of the edge from corner `i` to the next.
-#[derive(Clone, Copy)]
-pub(crate) struct Hull<'a> {
-    pub(crate) corners: &'a [Vec2],
-    pub(crate) normals: &'a [Vec2],
-    pub(crate) radius: Real,
-}
-
-impl Hull<'_> {
-    #[inline]
-    pub(crate) fn edge(&self, index: usize) -> [Vec2; 2] {
-        [self.corners[index], self.corners[if index + 1 < self.corners.len() { index + 1 } else { 0 }]]
-    }
-}
-
-/// Hands `each` the pieces of `geometry`, placed at `offset`.
-pub fn pieces(geometry: &Geometry, offset: Pose, mut each: impl FnMut(Piece)) {
-    let along_x = |length: Real| [Vector::new(-0.5 * length, 0.0), Vector::new(0.5 * length, 0.0)];
-    match geometry.form() {
-        Form::Circle { radius } => each(Piece::disc(offset.position, *radius)),
-        Form::Rectangle { width, height } => each(Piece::polygon(&rectangle_corners(*width, *height), 0.0, offset)),
-        Form::Capsule { length, radius } => each(Piece::polygon(&along_x(*length), *radius, offset)),
-        Form::Convex { vertices, corner_radius } => each(Piece::polygon(vertices, *corner_radius, offset)),
-        Form::Polygon(polygon) => {
-            polygon.parts.iter().for_each(|part| each(Piece::polygon(part, 0.0, offset).with_role(Role::Part)))
-        }
-        Form::Particle => each(Piece::disc(offset.position, 0.0)),
-        Form::Line { length } => each(Piece::polygon(&along_x(*length), 0.0, offset)),
-        Form::Grid(grid) => grid.pieces(offset).for_each(each),
-        Form::Plane => {
-            let core = Core::Plane { normal: to_parry(offset.rotation * Vector::y()) };
-            let center = to_parry(offset.position);
-            each(Piece { core, radius: 0.0, center, inner_radius: PLANE_REACH, reach: PLANE_REACH, role: Role::Whole });
-        }
-        Form::Chain { vertices, closed, one_sided } => {
-            let behind = if *one_sided { Behind::Nothing } else { Behind::Wall };
-            links(vertices.len(), |i| vertices[i], *closed, |_| behind, offset, each);
-        }
-        Form::Heightfield { heights, element_width } => heightfield::pieces(heights, *element_width, offset, each),
-    }
-}
-
-/// Hands `each` the links between `count` vertices.
-pub(crate) fn links(
-    count: usize,
-    vertex: impl Fn(usize) -> Vector,
-    closed: bool,
-    behind: impl Fn(usize) -> Behind,
-    offset: Pose,
-    mut each: impl FnMut(Piece),
-) {
-    let vertex = |i: usize| vertex(i % count);
-    for i in 0..count - usize::from(!closed) {
-        let before = (closed || i > 0).then(|| direction(vertex(i), vertex(i + count - 1)));
-        let after = (closed || i + 2 < count).then(|| direction(vertex(i + 1), vertex(i + 2)));
-        let onward = [before, after].map(|way| to_parry(offset.rotation * way.unwrap_or_default()));
-        let segment = Piece::polygon(&[vertex(i), vertex(i + 1)], 0.0, offset);
-        let (corners, normal) = (segment.hull().edge(0), segment.hull().normals[0]);
-        each(Piece { core: Core::Link { corners, normals: [normal, -normal], onward, behind: behind(i) }, ..segment });
-    }
-}
-
 impl Persist for Piece {
     fn save(&self, bytes: &mut Vec<u8>) {
         let Self { core, radius, center, inner_radius, reach, role } = self;
@@ -162,6 +99,18 @@ impl Piece {
         let corners = rectangle_corners(size.x, size.y).map(to_parry);
         let core = Core::Small { count: 4, corners, normals: [Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X] };
         Self { core, inner_radius: 0.5 * size.min(), reach: corners[0].length(), ..Self::disc(Vector::zeros(), 0.0) }
+    }
+
+    pub(crate) fn plane(offset: Pose) -> Self {
+        let (core, center) =
+            (Core::Plane { normal: to_parry(offset.rotation * Vector::y()) }, to_parry(offset.position));
+        Self { core, radius: 0.0, center, inner_radius: PLANE_REACH, reach: PLANE_REACH, role: Role::Whole }
+    }
+
+    /// This segment, as a link of a chain.
+    pub(crate) fn into_link(self, onward: [Vec2; 2], behind: Behind) -> Self {
+        let (corners, normal) = (self.hull().edge(0), self.hull().normals[0]);
+        Self { core: Core::Link { corners, normals: [normal, -normal], onward, behind }, ..self }
     }
 
     pub(crate) fn with_role(self, role: Role) -> Self {
@@ -300,6 +249,11 @@ impl Piece {
         }
         Aabb { min: from_parry(low - self.radius) + pose.position, max: from_parry(high + self.radius) + pose.position }
     }
+}
+
+/// Counter-clockwise, from the bottom left.
+pub(crate) fn rectangle_corners(width: Real, height: Real) -> [Vector; 4] {
+    [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|(x, y)| Vector::new(x * width, y * height))
 }
 
 /// Everything, less the empty side of a plane that lies exactly along an axis.

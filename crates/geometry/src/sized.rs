@@ -4,6 +4,7 @@ use jostle2d_base::{Error, Result, non_negative, positive, require};
 use jostle2d_math::{Real, Vector, perp};
 
 use crate::outline::direction;
+use crate::piece::rectangle_corners;
 use crate::{Form, Geometry};
 
 impl Geometry {
@@ -46,9 +47,4 @@ impl Geometry {
         }
         Self::rounded_convex(core, corner_radius).map_err(|_| too_large)
     }
-}
-
-/// Counter-clockwise, from the bottom left.
-pub(crate) fn rectangle_corners(width: Real, height: Real) -> [Vector; 4] {
-    [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|(x, y)| Vector::new(x * width, y * height))
 }

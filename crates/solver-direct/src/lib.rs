@@ -106,6 +106,7 @@ impl<S: Solver> Solver for Direct<S> {
     }
 
     fn solve(&mut self, problem: &Problem<'_>, motions: &mut [Motion]) {
+        debug_assert_eq!(problem.check(), Ok(()));
         let (inner, Cache { crowding, path, handover, systems, retaken, overloads, .. }) =
             (&mut self.inner, &mut self.cache);
         let (takes_turns, substeps) = (inner.takes_turns(), inner.stats().substeps.max(1));

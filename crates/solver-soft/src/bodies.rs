@@ -6,7 +6,7 @@ use jostle2d_dynamics::lanes::BodyLanes;
 use jostle2d_math::{Real, exp};
 use jostle2d_parallel::lanes::{IN_ORDER, LANES, Lanes, Quad, Simd, VectorLanes, Wide, WideVector, gather, scatter};
 
-use crate::ballast::Trims;
+use crate::trim::Trims;
 
 /// One index for each lane.
 pub(crate) type Indices = [u32; LANES];

@@ -21,13 +21,16 @@ mod contacts;
 mod joints;
 mod layout;
 mod overloads;
+mod packing;
 mod schedule;
+mod trim;
 mod tuning;
 
 use jostle2d_base::{Result, copied, require};
 use jostle2d_dynamics::{ContactForces, Motion, Partner, Persist, Problem, Solver, SolverStats, persist};
 use jostle2d_math::Vector;
 
+use crate::ballast::Ballast;
 use crate::layout::Layout;
 use crate::schedule::Scratch;
 use crate::tuning::Tuning;
@@ -43,17 +46,23 @@ const MOST_SUBSTEPS: u32 = 256;
 pub struct Soft {
     substeps: u32,
     layout: Layout,
+    ballast: Ballast,
     scratch: Scratch,
 }
 
-copied!(Soft { substeps, layout, ..scratch });
+copied!(Soft { substeps, layout, ballast, ..scratch });
 
-persist!(Soft { substeps, ..layout, scratch });
+persist!(Soft { substeps, ..layout, ballast, scratch });
 
 impl Default for Soft {
     /// Four sub-steps.
     fn default() -> Self {
-        Self { substeps: DEFAULT_SUBSTEPS, layout: Layout::default(), scratch: Scratch::default() }
+        Self {
+            substeps: DEFAULT_SUBSTEPS,
+            layout: Layout::default(),
+            ballast: Ballast::default(),
+            scratch: Scratch::default(),
+        }
     }
 }
 
@@ -71,17 +80,17 @@ impl Soft {
     }
 
     fn run(&mut self, problem: &Problem<'_>, motions: &mut [Motion], partner: Option<&mut dyn Partner>) {
+        debug_assert_eq!(problem.check(), Ok(()));
         let tuning = Tuning::new(problem, self.substeps(), partner.is_some());
         self.layout.update(problem, &tuning, &mut self.scratch.quads);
-        let mut ballast = std::mem::take(&mut self.layout.ballast);
+        let Self { layout, ballast, scratch, .. } = self;
         if partner.is_some() {
-            ballast.clear(&mut self.scratch.tally);
+            ballast.clear(&mut scratch.tally);
         } else {
-            ballast.update(&mut self.scratch.tally, &self.layout, problem, tuning.h);
+            ballast.update(&mut scratch.tally, layout, problem, tuning.h);
         }
-        self.layout.ballast = ballast;
-        schedule::run(&mut self.layout, &mut self.scratch, problem, &tuning, motions, partner);
-        self.layout.ballast.finish(motions);
+        schedule::run(layout, scratch, problem, &tuning, motions, &mut ballast.candidates, partner);
+        ballast.finish(motions);
     }
 }
 
@@ -112,14 +121,15 @@ impl Solver for Soft {
 
     fn save_cache(&self, bytes: &mut Vec<u8>) {
         self.layout.save(bytes);
+        self.ballast.save(bytes);
     }
 
     fn load_cache(&mut self, mut bytes: &[u8]) -> bool {
-        Layout::load(&mut bytes).map(|layout| self.layout = layout).is_ok()
+        Persist::load(&mut bytes).map(|cache| (self.layout, self.ballast) = cache).is_ok()
     }
 
     fn check_cache(&self, next: &Problem<'_>) -> Result<()> {
-        self.layout.check(next)
+        require(self.ballast.is_sound(next), "ballast", "must be on bodies that exist").and(self.layout.check(next))
     }
 
     fn stats(&self) -> SolverStats {

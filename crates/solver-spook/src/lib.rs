@@ -157,6 +157,7 @@ impl Solver for Spook {
     }
 
     fn solve(&mut self, problem: &Problem<'_>, motions: &mut [Motion]) {
+        debug_assert_eq!(problem.check(), Ok(()));
         self.take_up_changes(problem);
         self.prepare(problem);
         self.stiffen(problem);

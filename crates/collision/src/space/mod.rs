@@ -17,6 +17,7 @@ mod pairs;
 mod passing;
 mod recycling;
 mod search;
+mod sensed;
 mod sensing;
 mod solids;
 
@@ -34,7 +35,7 @@ pub use self::continuous::{Meeting, Sought};
 pub use self::leeway::Risk;
 pub use self::narrow::Change;
 pub(crate) use self::search::{Found, Sieve};
-pub use self::sensing::Sensed;
+pub use self::sensed::Sensed;
 use crate::Filter;
 use crate::rules::Traits;
 use crate::tolerances::Tolerances;

@@ -212,7 +212,7 @@ impl Space {
             self.remove_from_awake_list(slot);
         } else if pair.awake_index == NONE {
             pair.awake_index = self.awake_pairs.len() as u32;
-            self.awake_pairs.push(AwakePair::new(slot, pair, owners));
+            self.awake_pairs.push(AwakePair::new(slot, pair.tag != NONE, owners));
             if pair.traits.contains(Traits::HOOKED) {
                 self.hooked.insert(slot);
             }

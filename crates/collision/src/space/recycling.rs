@@ -1,12 +1,11 @@
 //! Contact recycling: what tells whether a pair needs measuring again.
 
 use bitflags::bitflags;
-use jostle2d_base::{NONE, persist};
+use jostle2d_base::persist;
 use jostle2d_math::{Pose, Real, Vector};
 use jostle2d_parallel::lanes::{LANES, Quad, Simd, WideVector, gather};
 
 use super::Frame;
-use super::pairs::Pair;
 
 /// In place of the reach: both pieces are discs about their owners' origins, so that turning changes nothing.
 const ROUND: Real = -1.0;
@@ -37,8 +36,8 @@ bitflags! {
 }
 
 impl AwakePair {
-    pub(super) fn new(slot: u32, pair: &Pair, owners: [u32; 2]) -> Self {
-        let flags = if pair.tag == NONE { Flags::empty() } else { Flags::HAS_CONTACT };
+    pub(super) fn new(slot: u32, has_contact: bool, owners: [u32; 2]) -> Self {
+        let flags = if has_contact { Flags::HAS_CONTACT } else { Flags::empty() };
         Self { measured: [0.0; 4], reach: 0.0, recycle_distance: 0.0, owners, bits: slot | flags.bits() }
     }
 

@@ -4,30 +4,11 @@ use jostle2d_base::FlatMap;
 use jostle2d_geometry::internal::{Path, Sweep};
 use jostle2d_math::{Pose, Real, Rotation, Vector, max, min};
 
-use super::Space;
+use super::{Sensed, Space};
 use crate::rules::Traits;
 
 /// Says whether a point of its owner's frame lies in a solid cell of this shape, which is a grid.
 pub(crate) type Cells<'a> = &'a dyn Fn(u32, Vector) -> bool;
-
-/// Two shapes or pieces have begun to overlap, or have ceased to.
-#[derive(Clone, Copy, Debug)]
-pub struct Sensed {
-    /// Their shapes. A sensor comes first.
-    pub shapes: [u32; 2],
-    /// One of them is a sensor.
-    pub is_sensor: bool,
-    /// They overlap now.
-    pub has_begun: bool,
-}
-
-impl Sensed {
-    /// The shapes in the one order in which they are counted.
-    pub(super) fn key(self) -> [u32; 2] {
-        let [a, b] = self.shapes;
-        if self.is_sensor { [a, b] } else { [a.min(b), a.max(b)] }
-    }
-}
 
 impl Space {
     /// Tests the sensing pairs that have moved or been edited. `motion` gives how far an owner has shifted and turned in

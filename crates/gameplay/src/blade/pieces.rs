@@ -1,41 +1,19 @@
 //! Finds which fragments hold together.
 
 use jostle2d_base::Result;
+use jostle2d_dynamics::Islands;
 use jostle2d_math::{Real, Vector, cross, max, min};
 
 use super::fragments::{Cut, Fragment};
 use super::weigh;
 use crate::outline::{convex_parts, edges};
 
-/// A union-find forest.
-struct Sets(Vec<usize>);
-
-impl Sets {
-    fn new(count: usize) -> Self {
-        Self((0..count).collect())
-    }
-
-    fn root(&mut self, mut item: usize) -> usize {
-        while self.0[item] != item {
-            self.0[item] = self.0[self.0[item]];
-            item = self.0[item];
-        }
-        item
-    }
-
-    /// Says whether they were apart.
-    fn join(&mut self, a: usize, b: usize) -> bool {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a] = b;
-        a != b
-    }
-}
-
 /// Sorts fragments into pieces, the heaviest first.
 pub(super) fn gather(fragments: Vec<Fragment>, cut: &Cut) -> Result<Vec<Vec<Fragment>>> {
     let (solid, riders): (Vec<_>, Vec<_>) = fragments.into_iter().partition(|fragment| fragment.mass.mass > 0.0);
     // What holds together now, and what did so by touching before the cut.
-    let (mut after, mut before) = (Sets::new(solid.len()), Sets::new(solid.len()));
+    let (mut after, mut before) = (Islands::default(), Islands::default());
+    [&mut after, &mut before].into_iter().for_each(|islands| islands.reset(solid.len()));
     let bounds: Vec<_> =
         solid.iter().map(|fragment| fragment.geometry.aabb(fragment.offset).padded(cut.tolerance)).collect();
     let mut pairs: Vec<_> = (0..solid.len()).flat_map(|a| (0..a).map(move |b| (a, b))).collect();
@@ -45,9 +23,9 @@ pub(super) fn gather(fragments: Vec<Fragment>, cut: &Cut) -> Result<Vec<Vec<Frag
         let patches =
             solid[a].geometry.contacts(solid[a].offset, &solid[b].geometry, solid[b].offset, cut.tolerance)?;
         for point in patches.iter().flat_map(|patch| patch.points()).filter(|point| point.gap <= cut.tolerance) {
-            before.join(a, b);
+            before.join([a as u32, b as u32]);
             if !cut.severs([&solid[a], &solid[b]], point.position) {
-                after.join(a, b);
+                after.join([a as u32, b as u32]);
             }
         }
     }
@@ -55,14 +33,15 @@ pub(super) fn gather(fragments: Vec<Fragment>, cut: &Cut) -> Result<Vec<Vec<Frag
     let distance = |&pair: &(usize, usize)| (centers(pair)[0] - centers(pair)[1]).norm_squared();
     pairs.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
     for (a, b) in pairs {
-        if !cut.separates(centers((a, b))) && before.join(a, b) {
-            after.join(a, b);
+        if !cut.separates(centers((a, b))) && before.of(a as u32) != before.of(b as u32) {
+            before.join([a as u32, b as u32]);
+            after.join([a as u32, b as u32]);
         }
     }
 
     let mut pieces: Vec<Vec<Fragment>> = solid.iter().map(|_| Vec::new()).collect();
     for (index, fragment) in solid.into_iter().enumerate() {
-        pieces[after.root(index)].push(fragment);
+        pieces[after.of(index as u32) as usize].push(fragment);
     }
     pieces.retain(|piece| !piece.is_empty());
     pieces.sort_by(|a, b| weigh(b).mass.total_cmp(&weigh(a).mass));

@@ -6,10 +6,10 @@
 use jostle2d_math::Real;
 use smallvec::SmallVec;
 
-use super::Spot;
-use super::hull::Place;
+use super::place::Place;
+use crate::Spot;
+use crate::hull::Hull;
 use crate::parry::{Frame, Vec2};
-use crate::piece::Hull;
 
 /// Two pieces of sixteen corners fit without allocating.
 type List = SmallVec<[Vec2; 32]>;

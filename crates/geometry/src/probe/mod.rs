@@ -1,50 +1,27 @@
 //! Where a ray, a point or a moving piece meets a piece. All is given in that piece's frame.
 //!
-//! parry2d answers these by iteration, to a tolerance, and its normals on a flat face are off by enough to stall a
-//! character. These are in closed form, and are tested against it.
+//! The fast paths are in closed form, where the [general route](crate::general) iterates to a tolerance.
 
 mod difference;
-mod hull;
+mod place;
 mod whole;
 
 use jostle2d_math::{Pose, Real, Vector};
 
 use self::difference::Difference;
-use self::hull::Place;
-use crate::parry::{Vec2, frame, from_parry, to_parry};
-use crate::piece::{Behind, Core, FRONT, Hull, Piece};
+use self::place::Place;
+use crate::general::{self, FAST_PATHS};
+use crate::hull::{Hull, farthest};
+use crate::parry::{Frame, Vec2, frame, from_parry, to_parry};
+use crate::piece::{Behind, Core, FRONT, Piece};
 use crate::ray::Course;
+use crate::spot::{Spot, placed};
 
 /// The sine of the angle by which two directions may differ through rounding.
 const PARALLEL: Real = 1e-4;
 
 /// As a share of its inner radius: a moving piece that would overlap by less only brushes past.
 const BRUSH: Real = 1e-4;
-
-/// A place on an outline.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Spot {
-    /// The place.
-    pub point: Vector,
-    /// The unit vector that points out of the shape there.
-    pub normal: Vector,
-    /// For a cast, how far it went. Otherwise the gap, which is negative for an overlap.
-    pub distance: Real,
-}
-
-impl Spot {
-    #[inline]
-    fn new(point: Vec2, normal: Vec2, distance: Real) -> Self {
-        Self { point: from_parry(point), normal: from_parry(normal), distance }
-    }
-}
-
-/// A spot of this frame, as seen from outside.
-#[inline]
-pub fn placed(spot: Spot, pose: &Pose) -> Spot {
-    Spot { point: pose.to_world(spot.point), normal: pose.rotation * spot.normal, distance: spot.distance }
-}
 
 /// Says whether a face, given by its middle and its normal, lies against another piece of the same shape.
 pub(crate) type IsInner<'a> = &'a dyn Fn(Vector, Vector) -> bool;
@@ -66,12 +43,23 @@ impl Piece {
             }
             return;
         }
-        let Some([entry, exit]) = hull.span(origin, direction, 0.0) else { return };
         let (may_enter, may_leave) = match self.front() {
             Some(front) => (front.dot(direction) < 0.0, front.dot(direction) > 0.0),
             None => (true, self.inner_radius() > 0.0),
         };
-        for (crossing, counts) in [(entry, may_enter), (exit, may_leave && ray.has_back_faces)] {
+        let counts = [may_enter, may_leave && ray.has_back_faces];
+        if !FAST_PATHS {
+            let (point, pose) = (Piece::disc(Vector::zeros(), 0.0), Frame::from_translation(origin));
+            for (sign, _) in [1.0, -1.0].into_iter().zip(counts).filter(|(_, counts)| *counts) {
+                if let Some(Spot { normal, distance, .. }) = general::cast(hull, point.hull(), &pose, direction * sign)
+                {
+                    offer(distance * sign, to_parry(normal), general::face_of(hull, to_parry(normal)));
+                }
+            }
+            return;
+        }
+        let Some([entry, exit]) = hull.span(origin, direction, 0.0) else { return };
+        for (crossing, counts) in [(entry, counts[0]), (exit, counts[1])] {
             if counts && (0.0..=ray.length).contains(&crossing.distance) {
                 let place = hull.place(origin, direction, crossing);
                 offer(place.distance, place.normal, place.face());
@@ -97,9 +85,12 @@ impl Piece {
         };
         if let Some(normal) = surface {
             let (theirs, down) = (other.hull(), frame.rotation.inverse() * -normal);
-            let lowest = frame * theirs.corners[crate::parry::farthest(theirs.corners, down)];
+            let lowest = frame * theirs.corners[farthest(theirs.corners, down)];
             let height = normal.dot(lowest - hull.corners[0]);
             return Spot::new(lowest - normal * height, normal, height - theirs.radius);
+        }
+        if !FAST_PATHS {
+            return general::separation(hull, other.hull(), &frame);
         }
         let difference = Difference::new(hull, other.hull(), &frame);
         difference.spot(&difference.hull().nearest(Vec2::ZERO))
@@ -114,10 +105,15 @@ impl Piece {
             let distance = (rate > if now.distance > 0.0 { 0.0 } else { PARALLEL }).then(|| now.distance / rate)?;
             let slide = from_parry(direction + normal * rate) * distance.max(0.0);
             Spot { point: now.point + slide, distance: distance.max(0.0), ..now }
+        } else if self.has_behind_it(|| pose.to_world(other.center())) {
+            return None;
+        } else if !FAST_PATHS {
+            let now = general::separation(self.hull(), other.hull(), &frame(pose));
+            let first =
+                general::cast(self.hull(), other.hull(), &frame(pose), direction).filter(|first| first.distance > 0.0);
+            let spot = first.or((now.distance <= 0.0).then_some(Spot { distance: 0.0, ..now }))?;
+            (spot.normal.dot(&way.direction) < -PARALLEL).then_some(spot)?
         } else {
-            if self.has_behind_it(|| pose.to_world(other.center())) {
-                return None;
-            }
             let difference = Difference::new(self.hull(), other.hull(), &frame(pose));
             let [entry, exit] = difference.hull().span(Vec2::ZERO, direction, BRUSH * other.inner_radius())?;
             let entry = if entry.distance > 0.0 {

@@ -3,9 +3,10 @@
 use jostle2d_base::{Result, require};
 use jostle2d_math::{Pose, Real, Vector};
 
-use super::{Spot, placed};
-use crate::piece::{Piece, pieces};
+use crate::decompose::pieces;
+use crate::piece::Piece;
 use crate::ray::Course;
+use crate::spot::{Spot, placed};
 use crate::{Form, Geometry, Ray};
 
 /// As a share of the coordinates: far enough off a face to be clear of rounding.

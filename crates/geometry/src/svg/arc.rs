@@ -4,7 +4,9 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use kurbo::{Point, Vec2};
 
-use super::flatten::FINEST;
+/// As a share of a curve's coordinates: the finest tolerance that single precision can honour. It also bounds the
+/// points of one curve to a few thousand.
+pub(super) const FINEST: f64 = 1e-6;
 
 /// An arc as path data gives it.
 pub(super) struct Arc {

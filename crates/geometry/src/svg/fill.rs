@@ -9,8 +9,17 @@ use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
 use jostle2d_math::{Aabb, Real, Vector};
 
-use super::FillRule;
 use crate::outline::{corners, perimeter, signed_area};
+
+/// Which places are inside a path that crosses itself or has sub-paths: the `fill-rule` of SVG.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum FillRule {
+    /// Those that it winds round more often one way than the other. A hole must run against the outline around it.
+    #[default]
+    NonZero,
+    /// Those that it winds round an odd number of times. A sub-path inside another is a hole, whichever way it runs.
+    EvenOdd,
+}
 
 /// As a share of a drawing's size: the side of a square that is too small to see, however coarse the tolerance.
 const UNSEEN: f64 = 1e-3;

@@ -6,11 +6,7 @@ use jostle2d_math::{Real, Vector};
 use kurbo::{PathEl, Point, Vec2};
 use svgtypes::{PathParser, PathSegment};
 
-use super::arc::Arc;
-
-/// As a share of a curve's coordinates: the finest tolerance that single precision can honour. It also bounds the
-/// points of one curve to a few thousand.
-pub(super) const FINEST: f64 = 1e-6;
+use super::arc::{Arc, FINEST};
 
 /// Far more than any outline needs. It keeps a short text from asking for gigabytes.
 const MOST_POINTS: usize = 1_000_000;

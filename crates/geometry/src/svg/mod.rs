@@ -9,17 +9,8 @@ use jostle2d_base::{Result, positive, require};
 use jostle2d_math::{Real, Vector};
 
 use self::fill::Drawing;
+pub use self::fill::FillRule;
 use crate::{Geometry, polygon};
-
-/// Which places are inside a path that crosses itself or has sub-paths: the `fill-rule` of SVG.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum FillRule {
-    /// Those that it winds round more often one way than the other. A hole must run against the outline around it.
-    #[default]
-    NonZero,
-    /// Those that it winds round an odd number of times. A sub-path inside another is a hole, whichever way it runs.
-    EvenOdd,
-}
 
 impl Geometry {
     /// The [polygons](Geometry::polygon) that SVG path data fills, by the nonzero rule: the `d` attribute of a `<path>`.

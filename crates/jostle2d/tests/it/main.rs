@@ -19,6 +19,7 @@ mod hash;
 mod joins;
 mod long_island;
 mod materials;
+mod messages;
 #[cfg(feature = "particles")]
 mod particles;
 mod queries;

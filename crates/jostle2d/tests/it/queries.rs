@@ -18,6 +18,7 @@ fn through_edits(seed: u64, mut check: impl FnMut(&World, &mut Rng, u32, Vec<Sha
         if random.u8(..4) == 0 {
             world.step();
         }
+        world.validate().unwrap();
         let mask = random.u32(1..4);
         let shapes = world.bodies().filter(|body| body.is_enabled()).flat_map(|body| body.shapes());
         let seen = shapes.filter(|shape| shape.filter().group() & mask != 0 && shape.responds() && !shape.is_sensor());

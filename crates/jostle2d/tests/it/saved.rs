@@ -150,6 +150,25 @@ fn the_cache_keeps_its_layout() {
     insta::assert_snapshot!(format!("{} bytes", world.to_bytes().len()));
 }
 
+/// The header and the description are format 1, which must never change. The snapshot has a line for each 16 bytes.
+#[test]
+fn the_description_keeps_its_layout() {
+    let mut world = jostle2d::world().gravity([0.0, -10.0]).build().unwrap();
+    let body = world.add(Body::dynamic().position([1.0, 2.0]).user_data(0xdada).shape(Shape::circle(0.5)));
+    world.add_constraint(Revolute::at([0.0, 2.0]).to_world(body)).unwrap();
+    let bytes = world.to_bytes();
+    let length = u64::from_le_bytes(bytes[16..24].try_into().unwrap()) as usize;
+    let line = |(row, bytes): (usize, &[u8])| {
+        let hex: String = bytes.iter().map(|byte| format!("{byte:02x} ")).collect();
+        let text: String = bytes.iter().map(|&byte| if byte.is_ascii_graphic() { byte.into() } else { '.' }).collect();
+        format!("{:4}  {hex:48} {text}\n", 16 * row)
+    };
+    // The checksum covers the cache too.
+    let [header, description] =
+        [&bytes[..12], &bytes[24..24 + length]].map(|part| part.chunks(16).enumerate().map(line).collect::<String>());
+    insta::assert_snapshot!(format!("header\n{header}description\n{description}"));
+}
+
 #[test]
 fn every_cut_and_every_flipped_bit_is_an_error() {
     let (bytes, loader) = (grounded().0.to_bytes(), jostle2d::loader());

@@ -108,6 +108,12 @@ fn gap(world: &World, a: ShapeRef<'_>, b: ShapeRef<'_>) -> Option<Real> {
     Some(hits.first().map_or(1.0, |hit| hit.distance))
 }
 
+fn checked_step(world: &mut World) -> Vec<Event> {
+    world.step();
+    world.validate().unwrap();
+    world.take_events()
+}
+
 #[test]
 fn begins_less_ends_are_the_touching_pairs_after_any_edits() {
     let mut checked = [0; 2];
@@ -116,7 +122,7 @@ fn begins_less_ends_are_the_touching_pairs_after_any_edits() {
         let mut world = cluttered(&mut random);
         for _ in 0..100 {
             (0..random.usize(..4)).for_each(|_| edit(&mut world, &mut random));
-            for event in world.run(random.usize(2..6)) {
+            for event in (0..random.usize(2..6)).flat_map(|_| checked_step(&mut world)) {
                 match event {
                     Event::BeginSensor(pair) => assert!(open.insert((true, pair.shapes))),
                     Event::EndSensor(pair) => assert!(open.remove(&(true, pair.shapes))),

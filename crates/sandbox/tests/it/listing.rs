@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use jostle2d::Aabb;
+use jostle2d::{Aabb, Real, Vector};
 use jostle2d_sandbox::{Keys, Overlays, Tool, demos};
 use jostle2d_scene::Scene;
 
@@ -33,6 +33,8 @@ fn every_scene_file_is_embedded_described_and_listed() {
 
 #[test]
 fn each_runs_stays_finite_and_has_something_in_view() {
+    let mut outcomes =
+        format!("{:24}{:>8}{:>8}{:>8}{:>8}  mean place\n", "demo", "seconds", "bodies", "awake", "joints");
     for demo in demos::all() {
         let mut session = open(demo.name());
         session.run(if session.world().body_count() > 500 { 0.1 } else { 2.0 });
@@ -46,7 +48,14 @@ fn each_runs_stays_finite_and_has_something_in_view() {
         );
         let marks = session.picture(EVERYTHING).marks;
         assert!(marks.iter().flat_map(|(points, _)| points).all(|point| point.norm().is_finite()), "{name}");
+
+        let (stats, moving) = (world.stats(), session.dynamic());
+        let mean = moving.iter().map(|body| body.position()).sum::<Vector>() / moving.len().max(1) as Real;
+        let counts = [stats.bodies, stats.awake_bodies, stats.constraints].map(|count| format!("{count:8}")).concat();
+        let [x, y] = [mean.x, mean.y].map(|part| (10.0 * part).round() / 10.0 + 0.0);
+        outcomes += &format!("{name:24}{:8.1}{counts}  {x:.1}, {y:.1}\n", world.time());
     }
+    insta::assert_snapshot!("outcomes", outcomes);
 }
 
 #[test]

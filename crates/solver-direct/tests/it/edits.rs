@@ -81,7 +81,7 @@ fn random_edits_leave_every_body_with_a_solver() {
             edit(&mut world, &mut random);
             let witness = world.add(disc([100.0, 100.0], 0.5, 1.0));
             let steps = random.usize(1..6);
-            world.run(steps);
+            world.worst(steps, |world| world.validate().map(|()| 0.0).unwrap());
             let fall = -world.get(witness).velocity().y;
             assert!((fall - GRAVITY * world.dt() * steps as Real).abs() < 1e-4, "seed {seed}");
             assert!(top_speed(&world) < 100.0, "seed {seed}: {} m/s", top_speed(&world));

@@ -20,11 +20,6 @@ use jostle2d::solvers::{Direct, Soft, Spook};
 use jostle2d_testkit::suite;
 
 #[test]
-fn passes_the_suite_around_the_soft_solver() {
-    suite::run(Direct::around(Soft::default())).assert_passed();
-}
-
-#[test]
 fn passes_the_suite_taking_every_island() {
     suite::run(Direct::around(Soft::default()).taking_all()).assert_passed();
 }

@@ -4,7 +4,7 @@ use jostle2d_base::NONE;
 use jostle2d_parallel::lanes::LANES;
 
 use super::{Batch, Block, ContactBatches};
-use crate::layout::Lane;
+use crate::packing::Lane;
 
 impl ContactBatches {
     /// Hands `used` each lane in use, with its batch's kind as a number. Says whether all the others are blank.

@@ -11,7 +11,7 @@ use jostle2d_parallel::lanes::{LANES, Lanes};
 
 pub(crate) use self::passes::ContactWork;
 use crate::bodies::Indices;
-use crate::layout::{COLORS, Packing};
+use crate::packing::{COLORS, Packing};
 
 /// Which kernel a contact needs. Those of the ground come last in a pass, which gives them the last word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -10,10 +10,10 @@ use jostle2d_parallel::lanes::{LANES, Simd};
 
 use super::kernels::{SoftLaw, Variant, Work};
 use super::{Block, ContactBatches, Kind};
-use crate::ballast::Trims;
 use crate::bodies::Bodies;
-use crate::layout::COLORS;
 use crate::overloads::report;
+use crate::packing::COLORS;
+use crate::trim::Trims;
 use crate::tuning::Tuning;
 
 /// In N·s/m: a grip that does not creep.

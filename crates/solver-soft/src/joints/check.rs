@@ -3,7 +3,7 @@
 use jostle2d_parallel::lanes::LANES;
 
 use super::{Batch, Head, JointBatches, Signature};
-use crate::layout::Lane;
+use crate::packing::Lane;
 
 /// In one colour. A place has sixteen bits for its batch, and half of them are left for those to come.
 const MOST_BATCHES: usize = 1 << 15;

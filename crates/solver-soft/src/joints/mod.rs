@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 pub(crate) use self::law::LARGEST_STRAIN;
 pub(crate) use self::passes::JointWork;
 use crate::bodies::Indices;
-use crate::layout::{COLORS, Packing};
+use crate::packing::{COLORS, Packing};
 
 /// Stands in for an infinite limit, so that products with it stay numbers.
 const FAR: Real = 1e15;

@@ -10,9 +10,9 @@ use super::law::Progress;
 use super::points::PointsWork;
 use super::scalar::ScalarWork;
 use super::{GoalKind, JointBatches, MeasureKind, RowKind};
-use crate::ballast::{LARGEST_TURNING, Trims, split_firmness};
 use crate::bodies::{Bodies, Indices, InverseMass, Twist, TwistLanes};
 use crate::overloads::{growth, report};
+use crate::trim::{LARGEST_TURNING, Trims, split_firmness};
 use crate::tuning::Tuning;
 
 /// A row that alone calls for this share of a body's inertia is looked at for ballast.

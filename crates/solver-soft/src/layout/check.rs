@@ -1,31 +1,13 @@
-//! Checks a layout that was read from a file: it is counted up anew from its lanes, and must come out the same.
+//! Checks a layout: it is counted up anew from its lanes, and must come out the same.
 
 use jostle2d_base::{BitSet, NONE, Result, positive, require};
 use jostle2d_dynamics::{Joint, Problem};
 
 use super::place::{BOUNDARY, Place, Sort};
 use super::strips::strip_of;
-use super::{Batches, GROUP_CAPACITY, Group, Layout, OVERFLOW, Packing, SolverBody, Strip};
+use super::{Batches, GROUP_CAPACITY, Group, Layout, SolverBody, Strip};
 use crate::joints::signature;
-
-/// What a lane in use says of its constraint, and where it is within its home.
-pub(crate) struct Lane {
-    pub(crate) slot: u32,
-    pub(crate) ids: [u32; 2],
-    pub(crate) color: u8,
-    pub(crate) batch: usize,
-    pub(crate) position: u32,
-}
-
-impl Packing {
-    pub(crate) fn fills(self, color: u8, blocks: usize) -> bool {
-        self.end.is_multiple_of(Self::stride(color)) && self.blocks() == blocks
-    }
-
-    pub(crate) fn uses(self, color: u8, position: u32) -> bool {
-        position < self.end && position.is_multiple_of(Self::stride(color))
-    }
-}
+use crate::packing::{Lane, OVERFLOW};
 
 /// What the lanes add up to.
 struct Census<'a> {
@@ -37,9 +19,8 @@ struct Census<'a> {
 
 impl Layout {
     pub(crate) fn check(&self, next: &Problem<'_>) -> Result<()> {
-        let Self { groups, strips, solver_bodies, contacts, joints, h, dt, upkeep, ballast } = self;
-        let is_sound =
-            positive("sub-step", *h).and(positive("step", *dt)).is_ok() && upkeep.is_sound() && ballast.is_sound(next);
+        let Self { groups, strips, solver_bodies, contacts, joints, h, dt, upkeep } = self;
+        let is_sound = positive("sub-step", *h).and(positive("step", *dt)).is_ok() && upkeep.is_sound();
         require(is_sound, "a solver's numbers", "must be those of a step")?;
         let strip_count = groups.len().checked_sub(1).map_or(0, |last| strip_of(last) + 1);
         let are_in_reach = strips.iter().all(|Strip { reach, boundary: _ }| *reach < strip_count);

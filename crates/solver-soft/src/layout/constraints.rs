@@ -7,9 +7,10 @@ use smallvec::SmallVec;
 
 use super::place::{BOUNDARY, ContactSort, JointSort, Place, Sort};
 use super::strips::strip_of;
-use super::{Batches, GROUP_CAPACITY, Layout, OVERFLOW};
+use super::{Batches, GROUP_CAPACITY, Layout};
 use crate::contacts::{Entry, Impulses, Kind, impulses_of};
 use crate::joints::signature;
+use crate::packing::OVERFLOW;
 
 /// A bit for each of two bodies that impulses move.
 #[inline]

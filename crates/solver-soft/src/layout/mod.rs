@@ -2,103 +2,22 @@
 
 mod check;
 mod constraints;
+mod group;
 mod membership;
 mod place;
 mod regroup;
 mod strips;
 
 use jostle2d_base::{NONE, Reused, Tracked, persist, state};
-use jostle2d_dynamics::{ContactForces, Overload, Problem};
+use jostle2d_dynamics::{ContactForces, Problem};
 use jostle2d_math::{Real, Vector};
-use jostle2d_parallel::lanes::{LANES, Quad};
+use jostle2d_parallel::lanes::Quad;
 
-pub(crate) use self::check::Lane;
+pub(crate) use self::group::{Batches, GROUP_CAPACITY, Group};
 use self::place::{ContactSort, JointSort, Place};
 pub(crate) use self::strips::{Strip, groups_of};
-use crate::ballast::Ballast;
-use crate::contacts::{ContactBatches, forces_of, impulses_of};
-use crate::joints::JointBatches;
+use crate::contacts::{forces_of, impulses_of};
 use crate::tuning::Tuning;
-
-/// Solver bodies in a group. The first stands for every body that is still. A full group's work about fills a 512 KB cache.
-pub(crate) const GROUP_CAPACITY: usize = 1024;
-
-/// The last colour takes what fits in no other, and holds one constraint to a block.
-pub(crate) const COLORS: usize = 16;
-const OVERFLOW: u8 = COLORS as u8 - 1;
-
-/// Counts off the positions of a batch. A position is a block's index times eight, plus the lane.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Packing {
-    end: u32,
-}
-
-persist!(Packing { end });
-
-impl Packing {
-    #[inline]
-    fn stride(color: u8) -> u32 {
-        if color == OVERFLOW { LANES as u32 } else { 1 }
-    }
-
-    #[inline]
-    pub(crate) fn push(&mut self, color: u8) -> u32 {
-        self.end += Self::stride(color);
-        self.end - Self::stride(color)
-    }
-
-    #[inline]
-    pub(crate) fn pop(&mut self, color: u8) -> u32 {
-        self.end -= Self::stride(color);
-        self.end
-    }
-
-    #[inline]
-    pub(crate) fn blocks(self) -> usize {
-        (self.end as usize).div_ceil(LANES)
-    }
-
-    #[inline]
-    pub(crate) fn split(position: u32) -> (usize, usize) {
-        (position as usize / LANES, position as usize % LANES)
-    }
-}
-
-/// The constraints within a group, or those between groups.
-#[derive(Debug, Default)]
-pub(crate) struct Batches {
-    pub(crate) contacts: ContactBatches,
-    pub(crate) joints: JointBatches,
-    pub(crate) count: usize,
-    /// Found in the last sub-step, and handed to the partner before the step ends.
-    pub(crate) overloads: Vec<Overload>,
-    /// With no partner: the joints whose bodies may need ballast, found and handed on likewise.
-    pub(crate) strained: Vec<u32>,
-}
-
-state!(Batches { contacts, joints, count, ..overloads, strained });
-
-#[derive(Debug, Default)]
-pub(crate) struct Group {
-    /// The body of each local id, or [`NONE`].
-    pub(crate) members: Vec<u32>,
-    vacancies: Vec<u16>,
-    pub(crate) batches: Batches,
-    /// How many constraints of the boundary reach into the group.
-    pub(crate) ties: usize,
-    /// Within a step: a partner moves some of its bodies.
-    pub(crate) is_shared: bool,
-}
-
-state!(Group { members, vacancies, batches, ties, ..is_shared });
-
-impl Group {
-    /// Whether the group must take turns with the boundary or with a partner.
-    #[inline]
-    pub(crate) fn is_tied(&self) -> bool {
-        self.ties > 0 || self.is_shared
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 struct SolverBody {
@@ -132,10 +51,9 @@ pub(crate) struct Layout {
     h: Real,
     dt: Real,
     upkeep: regroup::Upkeep,
-    pub(crate) ballast: Ballast,
 }
 
-state!(Layout { groups, strips, solver_bodies, contacts, joints, h, dt, upkeep, ballast });
+state!(Layout { groups, strips, solver_bodies, contacts, joints, h, dt, upkeep });
 
 impl Layout {
     /// `spare` is memory that is free between steps.

@@ -10,11 +10,12 @@ use jostle2d_math::Vector;
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::lanes::{Backend, LANES, Quad};
 
-use crate::ballast::{Tally, Trims};
+use crate::ballast::Tally;
 use crate::bodies::{Bodies, Drive};
 use crate::contacts::ContactWork;
 use crate::joints::JointWork;
 use crate::layout::{Batches, GROUP_CAPACITY, Group, Layout};
+use crate::trim::Trims;
 use crate::tuning::Tuning;
 
 /// Fewer bodies and constraints than this are solved before a second thread could be of help.
@@ -146,6 +147,7 @@ pub(crate) fn run(
     problem: &Problem<'_>,
     tuning: &Tuning,
     motions: &mut [Motion],
+    strained: &mut Vec<u32>,
     mut partner: Option<&mut dyn Partner>,
 ) {
     let Scratch { quads, of_threads, turns, tally } = scratch;
@@ -176,7 +178,7 @@ pub(crate) fn run(
             partner.note(&batches.overloads);
             batches.overloads.clear();
         }
-        batches.strained.drain(..).for_each(|slot| append(&mut layout.ballast.candidates, slot));
+        batches.strained.drain(..).for_each(|slot| append(strained, slot));
     }
     for (index, group) in layout.groups.iter().enumerate() {
         let results = all.velocity[index * GROUP_CAPACITY..].iter().zip(&all.displacement[index * GROUP_CAPACITY..]);

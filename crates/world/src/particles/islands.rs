@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use jostle2d_dynamics::Islands;
 use jostle2d_math::{Aabb, Real};
 use jostle2d_particles::Particles;
 use jostle2d_particles::internal::presence;
@@ -13,8 +14,9 @@ const MARGIN: Real = 0.05;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct SystemIslands {
-    /// By system: a union-find forest.
-    parents: Vec<u32>,
+    forest: Islands,
+    /// By system: the first system of its island.
+    firsts: Vec<u32>,
     /// The systems, island by island, each with its largest first.
     members: Vec<u32>,
     boxes: Vec<(u32, Aabb)>,
@@ -34,38 +36,29 @@ impl SystemIslands {
 
     /// The number of a system's island, which is that of one of its members. One that is newer is an island of its own.
     pub(super) fn of(&self, system: u32) -> u32 {
-        self.parents.get(system as usize).copied().unwrap_or(system)
-    }
-
-    fn root(&mut self, mut system: u32) -> u32 {
-        while self.of(system) != system {
-            self.parents[system as usize] = self.of(self.of(system));
-            system = self.of(system);
-        }
-        system
-    }
-
-    fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.parents[a.max(b) as usize] = a.min(b);
+        self.firsts.get(system as usize).copied().unwrap_or(system)
     }
 
     /// Makes every system an island of its own.
     pub(super) fn dissolve(&mut self) {
-        self.parents.clear();
+        self.firsts.clear();
         self.members.clear();
     }
 
     pub(super) fn form(&mut self, world: &World) {
         let systems = &world.particles;
         self.dissolve();
-        self.parents.extend(0..systems.all.len() as u32);
+        self.forest.reset(systems.all.len());
         self.join_by_bodies(world);
         self.join_by_boxes(world);
         self.members.extend(systems.ids.live());
-        (0..self.parents.len()).for_each(|system| self.parents[system] = self.root(system as u32));
+        // Each island's name is one of its systems, and so a place to note the first.
+        self.firsts.resize(systems.all.len(), 0);
+        let all = 0..systems.all.len() as u32;
+        all.clone().rev().for_each(|system| self.firsts[self.forest.of(system) as usize] = system);
+        all.for_each(|system| self.firsts[system as usize] = self.firsts[self.forest.of(system) as usize]);
         let size = |system: u32| Reverse(systems.all[system as usize].point_count());
-        self.members.sort_unstable_by_key(|&system| (self.parents[system as usize], size(system), system));
+        self.members.sort_unstable_by_key(|&system| (self.firsts[system as usize], size(system), system));
     }
 
     fn join_by_bodies(&mut self, world: &World) {
@@ -79,7 +72,7 @@ impl SystemIslands {
         for index in 1..self.holds.len() {
             let ([body, a], [other, b]) = (self.holds[index - 1], self.holds[index]);
             if body == other {
-                self.join(a, b);
+                self.forest.join([a, b]);
             }
         }
     }
@@ -97,7 +90,7 @@ impl SystemIslands {
                 if theirs.min.x > own.max.x {
                     break;
                 } else if own.overlaps(&theirs) && filter(a).collides_with(filter(b)) {
-                    self.join(a, b);
+                    self.forest.join([a, b]);
                 }
             }
         }

@@ -13,6 +13,8 @@ mod scan;
 mod sensors;
 mod sleep;
 mod solve;
+#[cfg(test)]
+mod tests;
 mod touching;
 
 use jostle2d_math::Real;

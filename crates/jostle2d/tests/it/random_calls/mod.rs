@@ -52,6 +52,7 @@ impl Ledger {
 }
 
 fn check_bodies(world: &World) {
+    world.validate().unwrap();
     let mut awake = 0;
     for body in world.bodies() {
         let (pose, velocity) = (body.interpolated_pose(), body.velocity());
@@ -110,6 +111,7 @@ fn check_overlaps(world: &mut World, ledger: &mut Ledger, caller: &Caller) {
     let angles = |world: &World, pair: [ShapeId; 2]| pair.map(|shape| world.shape(shape).unwrap().body().angle());
     let before: Vec<_> = clear_overlaps(world, caller).into_iter().map(|ids| (ids, angles(world, ids))).collect();
     world.step();
+    world.validate().unwrap();
     ledger.read(world);
     let after = clear_overlaps(world, caller);
     for ([a, b], start) in before.into_iter().filter(|(pair, _)| after.contains(pair)) {

@@ -4,8 +4,8 @@ use std::hint::select_unpredictable;
 
 use jostle2d_math::{Real, max, min};
 
+use crate::hull::Hull;
 use crate::parry::Vec2;
-use crate::piece::Hull;
 
 /// A place on the outline: beside an edge, this share of the way from its first corner, or else round that corner.
 #[derive(Clone, Copy)]

@@ -5,9 +5,9 @@ use parry2d::query::ContactManifold;
 use parry2d::query::details::contact_manifold_halfspace_pfm;
 use parry2d::shape::HalfSpace;
 
-use super::{Manifold, Margins, Proximity};
+use crate::hull::Hull;
+use crate::manifold::{Manifold, Margins, Proximity};
 use crate::parry::{Frame, Vec2};
-use crate::piece::Hull;
 
 pub(super) fn against_hull(anchor: Vec2, normal: Vec2, hull: Hull<'_>, pose: &Frame, margins: &Margins) -> Proximity {
     // Asking for the core's points at any distance also tells how far away a piece without contact is.

@@ -2,8 +2,9 @@
 
 use super::link::{self, LEAN};
 use super::{Margins, Proximity, plane};
+use crate::hull::Hull;
 use crate::parry::{Frame, Vec2, to_parry};
-use crate::piece::{Behind, FRONT, Hull, Piece};
+use crate::piece::{Behind, FRONT, Piece};
 
 pub(super) fn against_piece(
     link: Hull<'_>,

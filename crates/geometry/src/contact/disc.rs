@@ -2,9 +2,9 @@
 
 use jostle2d_math::Real;
 
-use super::{Manifold, Margins, Proximity};
+use crate::hull::Hull;
+use crate::manifold::{Manifold, Margins, Proximity};
 use crate::parry::{Frame, Vec2};
-use crate::piece::Hull;
 
 /// Closer than this, two points give no direction. Its square is still a normal `f32`.
 const COINCIDENT: Real = 1e-15;

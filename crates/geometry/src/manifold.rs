@@ -1,16 +1,8 @@
 //! Where two pieces touch, or how far apart they are.
 
-mod disc;
-mod link;
-mod plane;
-mod polygon;
-mod sided;
-
 use jostle2d_math::{Pose, Real, Vector, length, min};
 
-pub(crate) use self::polygon::best_face;
-use crate::parry::{Frame, Vec2, frame, from_parry};
-use crate::piece::{Behind, Core, Piece};
+use crate::parry::{Vec2, from_parry};
 
 /// One or two points of one piece, the incident one, against a face or a corner of the other, the reference.
 ///
@@ -36,7 +28,7 @@ pub struct Manifold {
     pub radii: [Real; 2],
 }
 
-/// What [`collide`] finds.
+/// What [`collide`](crate::internal::collide) finds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Proximity {
     /// No contact. The pieces are at least this far apart.
@@ -45,7 +37,7 @@ pub enum Proximity {
     Near(Manifold),
 }
 
-/// The lengths that [`collide`] goes by.
+/// The lengths that [`collide`](crate::internal::collide) goes by.
 #[derive(Clone, Copy, Debug)]
 pub struct Margins {
     /// Pieces farther apart than this have no contact.
@@ -56,53 +48,9 @@ pub struct Margins {
     pub graze: Real,
 }
 
-/// The contact of two pieces, given the second one's frame as seen from the first one's.
-#[inline(always)]
-pub fn collide(first: &Piece, second: &Piece, second_pose: &Pose, margins: &Margins) -> Proximity {
-    // The commonest pairs go straight to their kernels, with the pose still in registers.
-    let pose = frame(second_pose);
-    match (&first.core, &second.core) {
-        (Core::Point, Core::Point) => {
-            let disc = first.hull();
-            disc::against_corner(disc.corners[0], disc.radius, Vec2::Y, second.hull(), &pose, margins)
-        }
-        (Core::Small { .. } | Core::Large(_), Core::Point) => {
-            disc::against_polygon(first.hull(), second.hull(), &pose, margins)
-        }
-        (Core::Small { .. } | Core::Large(_), Core::Small { .. } | Core::Large(_)) => {
-            polygon::against_polygon(first.hull(), second.hull(), &pose, margins)
-        }
-        _ if rank(second) > rank(first) => collide_ranked(second, first, &pose.inverse(), margins).flipped(),
-        _ => collide_ranked(first, second, &pose, margins),
-    }
-}
-
-/// Of two pieces, the one of higher rank comes first in the kernels.
-#[inline]
-fn rank(piece: &Piece) -> u8 {
-    match piece.core {
-        Core::Point => 0,
-        Core::Small { .. } | Core::Large(_) => 1,
-        Core::Link { .. } => 2,
-        Core::Plane { .. } => 3,
-    }
-}
-
-#[inline(never)]
-fn collide_ranked(first: &Piece, second: &Piece, pose: &Frame, margins: &Margins) -> Proximity {
-    let (a, b) = (first.hull(), second.hull());
-    match (&first.core, &second.core) {
-        (Core::Plane { .. }, Core::Plane { .. }) => Proximity::Apart(Real::MAX),
-        (Core::Plane { normal }, _) => plane::against_hull(a.corners[0], *normal, b, pose, margins),
-        (Core::Link { onward, behind: Behind::Wall, .. }, _) => link::against_piece(a, *onward, second, pose, margins),
-        (Core::Link { onward, behind, .. }, _) => sided::against_piece(a, *onward, *behind, second, pose, margins),
-        _ => disc::against_polygon(a, b, pose, margins),
-    }
-}
-
 impl Proximity {
     #[inline]
-    fn flipped(mut self) -> Self {
+    pub(crate) fn flipped(mut self) -> Self {
         if let Self::Near(manifold) = &mut self {
             manifold.flipped = !manifold.flipped;
         }
@@ -112,14 +60,14 @@ impl Proximity {
 
 impl Manifold {
     #[inline]
-    fn single(anchor: Vec2, normal: Vec2, point: Vec2, gap: Real, radii: [Real; 2]) -> Self {
+    pub(crate) fn single(anchor: Vec2, normal: Vec2, point: Vec2, gap: Real, radii: [Real; 2]) -> Self {
         let (normal, anchor, points) = (from_parry(normal), from_parry(anchor), [from_parry(point); 2]);
         Self { flipped: false, radial: false, count: 1, normal, anchor, points, gaps: [gap; 2], radii }
     }
 
     /// Both points, the nearer one, or no contact, as the margins have it.
     #[inline]
-    fn of_two(
+    pub(crate) fn of_two(
         (anchor, normal): (Vec2, Vec2),
         points: [Vec2; 2],
         gaps: [Real; 2],

@@ -3,9 +3,9 @@
 
 use jostle2d_math::{Real, max, min};
 
-use super::{Manifold, Margins, Proximity};
-use crate::parry::{Frame, Vec2, farthest, nearest_on_cores, nearest_on_segments};
-use crate::piece::Hull;
+use crate::hull::{Hull, farthest};
+use crate::manifold::{Manifold, Margins, Proximity};
+use crate::parry::{Frame, Vec2, nearest_on_cores, nearest_on_segments};
 
 /// As a share of the graze margin: how much better the second piece's face must be to become the reference.
 /// Without a preference, rounding would swap the two on every step.

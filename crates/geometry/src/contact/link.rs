@@ -4,9 +4,10 @@
 use jostle2d_math::{Real, min};
 
 use super::polygon::Clip;
-use super::{Margins, Proximity, disc, polygon};
+use super::{Margins, Proximity, collide_hulls};
+use crate::hull::Hull;
 use crate::parry::{Frame, Vec2, to_parry};
-use crate::piece::{Hull, Piece};
+use crate::piece::Piece;
 
 /// The sine of the angle by which a normal may lean over the next link: enough for rounding, too little to feel.
 pub(super) const LEAN: Real = 1e-4;
@@ -20,11 +21,7 @@ pub(super) fn against_piece(
 ) -> Proximity {
     let hull = other.hull();
     let is_disc = hull.corners.len() == 1;
-    let alone = if is_disc {
-        disc::against_polygon(link, hull, pose, margins)
-    } else {
-        polygon::against_polygon(link, hull, pose, &Margins { graze: 0.1 * margins.graze, ..*margins })
-    };
+    let alone = collide_hulls(link, hull, pose, &Margins { graze: 0.1 * margins.graze, ..*margins });
     let Proximity::Near(manifold) = alone else { return alone };
     let normal = to_parry(manifold.normal);
     let normal = if manifold.flipped { pose.rotation * -normal } else { normal };
