@@ -4,7 +4,8 @@ use crate::Vector;
 
 /// Why a call was refused. A refused call changes nothing.
 ///
-/// The words in an error are for people, and may change between releases.
+/// A number counts as finite up to 1e18, so that its square is finite too. The words in an error are for people,
+/// and may change between releases.
 // Not `Copy`, so that a later variant can own text, such as a name from a file.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -20,6 +20,17 @@ const CHUNKS_PER_PAGE: usize = 64;
 static NEXT_STAMP: AtomicU64 = AtomicU64::new(1);
 
 /// A `Vec` whose `clone_from` skips what is the same already.
+///
+/// ```
+/// use jostle2d_base::Tracked;
+///
+/// let mut heights: Tracked<f32> = Tracked::default();
+/// heights.grow_with(10_000, || 0.0);
+/// let snapshot = heights.clone();
+/// heights[7] = 1.5;
+/// heights.clone_from(&snapshot); // copies only the chunk that was written
+/// assert_eq!(heights[7], 0.0);
+/// ```
 pub struct Tracked<T> {
     items: Vec<T>,
     pages: Vec<Page>,

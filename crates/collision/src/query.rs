@@ -51,6 +51,18 @@ pub struct Hit<B = BodyId> {
 ///
 /// The answers are right straight after any edit, and any number of threads may ask at once. Lists come nearest first.
 /// One-way shapes count from every side.
+///
+/// ```
+/// use jostle2d_collision::CollisionWorld;
+/// use jostle2d_geometry::{Geometry, Ray};
+/// use jostle2d_math::Pose;
+///
+/// let mut world = CollisionWorld::new();
+/// let wall = world.add_fixed(&Geometry::rectangle(1.0, 10.0)?, Pose::new([5.0, 0.0], 0.0))?;
+/// let hit = world.query().cast_ray(Ray::new([0.0, 0.0], [1.0, 0.0]))?.unwrap();
+/// assert_eq!((hit.shape, hit.distance), (wall, 4.5));
+/// # Ok::<(), jostle2d_base::Error>(())
+/// ```
 #[must_use]
 pub struct Query<'w, W: Queried, F = fn(<W as Queried>::Shape<'w>) -> bool> {
     world: &'w W,
@@ -117,12 +129,20 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
     }
 
     /// The first hit of a ray.
+    ///
+    /// # Errors
+    ///
+    /// If a number of the ray is not finite, or it has no direction or a negative length.
     pub fn cast_ray(&self, ray: Ray) -> Result<Option<Hit<W::Body>>> {
         let ray = Course::of(ray)?;
         Ok(self.first(|space, sieve, found| space.cast_ray(&ray, sieve, found)))
     }
 
     /// Some hit of a ray. That is quicker, and enough for a line of sight.
+    ///
+    /// # Errors
+    ///
+    /// If a number of the ray is not finite, or it has no direction or a negative length.
     pub fn cast_ray_any(&self, ray: Ray) -> Result<Option<Hit<W::Body>>> {
         let (ray, mut any) = (Course::of(ray)?, None);
         self.search(|space, sieve, found| space.cast_ray(&ray, sieve, found), &mut |shape, spot| {
@@ -133,6 +153,10 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
     }
 
     /// Every hit of a ray. A concave shape may be hit more than once.
+    ///
+    /// # Errors
+    ///
+    /// If a number of the ray is not finite, or it has no direction or a negative length.
     pub fn cast_ray_all(&self, ray: Ray) -> Result<Vec<Hit<W::Body>>> {
         let (ray, touch) = (Course::of(ray)?, self.world.space().tolerances().touch);
         // Right through a join, the ray hits the pieces on both sides of it.
@@ -145,6 +169,10 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
 
     /// The first shape that `geometry` touches as it moves from `pose` by `translation`, without turning. One that it
     /// overlaps from the start is hit at distance zero if it moves deeper, and otherwise not at all.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite, or the geometry is terrain.
     pub fn cast_shape(
         &self,
         geometry: &Geometry,
@@ -155,6 +183,10 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
     }
 
     /// As [`Query::cast_shape`], with the first hit of every shape on the way.
+    ///
+    /// # Errors
+    ///
+    /// As [`Query::cast_shape`].
     pub fn cast_shape_all(
         &self,
         geometry: &Geometry,
@@ -165,12 +197,20 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
     }
 
     /// The shapes that hold a point, or come within `tolerance` of it.
+    ///
+    /// # Errors
+    ///
+    /// If the tolerance is negative, or a number is not finite.
     pub fn at_point(&self, point: impl Into<Vector>, tolerance: Real) -> Result<Vec<Hit<W::Body>>> {
         let pose = Pose { position: finite_vector("point", point)?, ..Pose::IDENTITY };
         self.overlapping(&Geometry::particle(), pose, non_negative("tolerance", tolerance)?)
     }
 
     /// The nearest place on any shape within `max_distance` of a point, which may be infinite.
+    ///
+    /// # Errors
+    ///
+    /// If the point is not finite, or the distance is negative.
     pub fn nearest(&self, point: impl Into<Vector>, max_distance: Real) -> Result<Option<Hit<W::Body>>> {
         require(max_distance >= 0.0, "max distance", "must not be negative")?;
         let pose = Pose { position: finite_vector("point", point)?, ..Pose::IDENTITY };
@@ -180,6 +220,10 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
 
     /// The shapes that `geometry` overlaps at `pose`, or comes within `margin` of. Moving it by `-distance` along a
     /// hit's normal makes it just touch there.
+    ///
+    /// # Errors
+    ///
+    /// If the pose is not finite, the margin is negative, or the geometry is terrain.
     pub fn overlapping(&self, geometry: &Geometry, pose: Pose, margin: Real) -> Result<Vec<Hit<W::Body>>> {
         check_probe(geometry, pose).and(non_negative("margin", margin))?;
         let search = |space: &Space, sieve: &Sieve<'_>, found: Found<'_>| {
@@ -189,6 +233,10 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
     }
 
     /// The shapes whose outlines overlap a box.
+    ///
+    /// # Errors
+    ///
+    /// If the box is not finite, or has its corners the wrong way round.
     pub fn overlapping_box(&self, aabb: Aabb) -> Result<Vec<Hit<W::Body>>> {
         let size = finite_vector("a box", aabb.max)? - finite_vector("a box", aabb.min)?;
         require(size.min() >= 0.0, "a box", "must have its least corner first")?;

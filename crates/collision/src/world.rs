@@ -94,6 +94,10 @@ impl CollisionWorld {
     }
 
     /// An empty world in other units, such as pixels: from 1e-6 to 1e6 to the metre.
+    ///
+    /// # Errors
+    ///
+    /// If the number is outside that range.
     pub fn with_units_per_meter(units_per_meter: Real) -> Result<Self> {
         Ok(Self::with_tolerances(Tolerances::new(sane_units(units_per_meter)?)))
     }
@@ -106,11 +110,19 @@ impl CollisionWorld {
     }
 
     /// Adds a shape that is tested against all others.
+    ///
+    /// # Errors
+    ///
+    /// If the pose is not finite.
     pub fn add(&mut self, geometry: &Geometry, pose: Pose) -> Result<ShapeId> {
         self.insert(geometry, pose, Mobility::Pushed)
     }
 
     /// Adds a part of the scenery. Such shapes are not tested against each other, and cost nothing while left alone.
+    ///
+    /// # Errors
+    ///
+    /// If the pose is not finite.
     pub fn add_fixed(&mut self, geometry: &Geometry, pose: Pose) -> Result<ShapeId> {
         self.insert(geometry, pose, Mobility::Fixed)
     }
@@ -148,6 +160,10 @@ impl CollisionWorld {
     }
 
     /// Moves a shape.
+    ///
+    /// # Errors
+    ///
+    /// If the id is stale, or a number is not finite.
     pub fn set_pose(&mut self, id: ShapeId, pose: Pose) -> Result<()> {
         let slot = self.find(id)?;
         self.shapes[slot].pose = pose.checked()?;
@@ -159,12 +175,20 @@ impl CollisionWorld {
     }
 
     /// Changes what a shape collides with.
+    ///
+    /// # Errors
+    ///
+    /// If the id is stale.
     pub fn set_filter(&mut self, id: ShapeId, filter: Filter) -> Result<()> {
         self.change_rules(id, |rules| rules.filter = filter)
     }
 
     /// Makes a shape a sensor, or solid again. A sensor has no contacts, but sees all that is solid, fixed shapes too.
     /// Queries pass over it unless they ask for sensors.
+    ///
+    /// # Errors
+    ///
+    /// If the id is stale.
     pub fn set_sensor(&mut self, id: ShapeId, is_sensor: bool) -> Result<()> {
         self.change_rules(id, |rules| rules.traits.set(Traits::SENSOR, is_sensor))
     }
@@ -186,6 +210,10 @@ impl CollisionWorld {
     }
 
     /// Stops two shapes from colliding with each other, or lets them again. Filters still apply, and a sensor still sees the other.
+    ///
+    /// # Errors
+    ///
+    /// If an id is stale, or both are the same.
     pub fn set_collision_between(&mut self, a: ShapeId, b: ShapeId, collide: bool) -> Result<()> {
         let (a, b) = (self.find(a)?, self.find(b)?);
         require(a != b, "a pair", "must be of two different shapes")?;

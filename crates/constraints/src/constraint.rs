@@ -7,6 +7,35 @@ use jostle2d_math::{Position, Real, Vector};
 use crate::Transform;
 
 /// Something that ties two bodies together.
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let wheel = world.add_body(Body::dynamic().mass(1.0).position([0.0, 0.0]).shape(Shape::circle(0.2)))?;
+/// use jostle2d::constraints::{Constraint, Ends};
+/// use jostle2d::dynamics::{Equation, Goal, Measure, persist};
+///
+/// /// Lets B turn only counter-clockwise against A.
+/// #[derive(Clone, Debug)]
+/// struct Ratchet {}
+/// persist!(Ratchet {});
+///
+/// impl Constraint for Ratchet {
+///     const NAME: &'static str = "ratchet";
+///
+///     fn equations(&self, _: &Ends<'_>) -> impl IntoIterator<Item = Equation> {
+///         let mut pawl = Equation::new("pawl", Measure::Angle { ratio: 1.0, zero: 0.0 }, Goal::Speed(0.0));
+///         pawl.force_bounds = [0.0, Real::INFINITY];
+///         [pawl]
+///     }
+/// }
+///
+/// world.add_constraint(Ratchet {}.to_world(wheel))?;
+/// world.body_mut(wheel)?.apply_angular_impulse(-1.0)?;
+/// world.step();
+/// assert!(world.body(wheel).unwrap().angular_velocity().abs() < 0.01);
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 pub trait Constraint: Clone + Debug + Persist + Send + Sync + 'static {
     /// A short name for reports and saved worlds, such as `"revolute"`.
     const NAME: &'static str;

@@ -13,6 +13,16 @@ use crate::{Constraint, Ends, Motor, Transform};
 /// "limits"   lower ≤ |p_b − p_a| ≤ upper
 /// "length"   |p_b − p_a| = length            unless there are limits or a motor
 /// ```
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let bucket = world.add_body(Body::dynamic().mass(1.0).position([0.0, 0.0]).shape(Shape::circle(0.2)))?;
+/// world.add_constraint(Distance::at([0.0, 1.0], [0.0, 0.0]).rope(3.0).to_world(bucket))?;
+/// # for _ in 0..120 { world.step(); }
+/// assert!((world.body(bucket).unwrap().position().y + 2.0).abs() < 0.01);
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Distance {
     /// The rod's length. `None` takes the present distance.

@@ -9,6 +9,19 @@ use crate::{Constraint, Ends, Transform};
 /// ```text
 /// "angle"   θ_b − ratio · θ_a = 0
 /// ```
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let small = world.add_body(Body::dynamic().mass(1.0).position([0.0, 0.0]).shape(Shape::circle(0.2)))?;
+/// # let large = world.add_body(Body::dynamic().mass(1.0).position([1.0, 0.0]).shape(Shape::circle(0.2)))?;
+/// world.add_constraint(Revolute::at([0.0, 0.0]).motor(Motor::speed(2.0, 10.0)).to_world(small))?;
+/// world.add_constraint(Revolute::at([1.0, 0.0]).to_world(large))?;
+/// world.add_constraint(Gear::new(-0.5).between(small, large))?;
+/// # for _ in 0..120 { world.step(); }
+/// assert!((world.body(large).unwrap().angular_velocity() + 1.0).abs() < 0.01);
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gear {
     /// How many turns B makes for one of A. Two meshing wheels have a negative ratio. A new ratio counts from where

@@ -11,6 +11,17 @@ use crate::{Constraint, Ends, Transform};
 /// "angle"   θ_b − θ_a = 0
 /// "point"   p_b − p_a = 0
 /// ```
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let sign = world.add_body(Body::dynamic().mass(1.0).position([0.0, 0.0]).shape(Shape::circle(0.2)))?;
+/// // It bears its 10 N, and would come off at 50.
+/// let weld = world.add_constraint(Lock::new().to_world(sign).break_force(50.0))?;
+/// # for _ in 0..120 { world.step(); }
+/// assert!(world.constraint(weld).is_some());
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lock {
     anchors: Option<Anchors>,

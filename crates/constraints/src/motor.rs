@@ -10,6 +10,17 @@ const APPROACH_PER_STEP: Real = 0.2;
 /// Drives a hinge or a slider, with no more than a given force. For a rotation, forces are torques.
 ///
 /// A motor at speed zero is a brake, or dry friction in the joint.
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let arm = world.add_body(Body::dynamic().mass(1.0).position([0.0, 0.0]).shape(Shape::circle(0.2)))?;
+/// // A servo: to 1 rad, at up to 2 rad/s and 10 N·m.
+/// world.add_constraint(Revolute::at([0.0, 0.0]).motor(Motor::position(1.0, 2.0, 10.0)).to_world(arm))?;
+/// # for _ in 0..120 { world.step(); }
+/// assert!((world.body(arm).unwrap().angle() - 1.0).abs() < 0.01);
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Motor {

@@ -14,6 +14,17 @@ use crate::{Constraint, Ends, Motor, Transform};
 /// "angle"    θ_b − θ_a = 0                       unless rotation is free
 /// "line"     axis × (p_b − p_a) = 0
 /// ```
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let lift = world.add_body(Body::dynamic().mass(1.0).position([0.0, 0.0]).shape(Shape::circle(0.2)))?;
+/// let shaft = Prismatic::at([0.0, 0.0], [0.0, 1.0]).limits(0.0, 1.5).motor(Motor::speed(1.0, 100.0));
+/// world.add_constraint(shaft.to_world(lift))?;
+/// # for _ in 0..120 { world.step(); }
+/// assert!((world.body(lift).unwrap().position().y - 1.5).abs() < 0.01);
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prismatic {
     /// The least and the greatest translation.

@@ -10,6 +10,18 @@ use crate::{Constraint, Ends, Transform};
 /// ```text
 /// "length"   |p_a − ground_a| + ratio · |p_b − ground_b| ≤ length
 /// ```
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let left = world.add_body(Body::dynamic().mass(1.0).position([-1.0, 0.0]).shape(Shape::circle(0.2)))?;
+/// # let right = world.add_body(Body::dynamic().mass(1.0).position([1.0, 0.0]).shape(Shape::circle(0.2)))?;
+/// // Equal weights hang still.
+/// world.add_constraint(Pulley::new([-1.0, 2.0], [1.0, 2.0]).between(left, right))?;
+/// # for _ in 0..120 { world.step(); }
+/// assert!(world.body(left).unwrap().position().y.abs() < 0.01);
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pulley {
     /// Where the cord runs over the wheel above A and that above B, in the world.

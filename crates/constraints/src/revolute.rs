@@ -13,6 +13,17 @@ use crate::{Constraint, Ends, Motor, Transform};
 /// "limits"   lower ≤ θ_b − θ_a ≤ upper
 /// "point"    p_b − p_a = 0
 /// ```
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let door = world.add_body(Body::dynamic().mass(1.0).position([1.0, 0.0]).shape(Shape::circle(0.2)))?;
+/// // A door of which the hinge is at the origin, and that drops by half a radian.
+/// let hinge = world.add_constraint(Revolute::at([0.0, 0.0]).limits(-0.5, 0.5).to_world(door))?;
+/// # for _ in 0..120 { world.step(); }
+/// assert!((world.constraint(hinge).unwrap().angle() + 0.5).abs() < 0.01);
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Revolute {
     /// The least and the greatest angle, in radians. They may be more than a turn apart, or infinite.

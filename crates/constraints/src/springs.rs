@@ -10,6 +10,17 @@ use crate::{Constraint, Ends, Transform};
 /// ```text
 /// "spring"   force = −stiffness · (|p_b − p_a| − rest_length) − damping · d/dt |p_b − p_a|
 /// ```
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let weight = world.add_body(Body::dynamic().mass(1.0).position([0.0, 0.0]).shape(Shape::circle(0.2)))?;
+/// // 10 N stretch a spring of 100 N/m by 10 cm.
+/// world.add_constraint(LinearSpring::at([0.0, 1.0], [0.0, 0.0], 100.0).damping(10.0).to_world(weight))?;
+/// # for _ in 0..120 { world.step(); }
+/// assert!((world.body(weight).unwrap().position().y + 0.1).abs() < 0.01);
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct LinearSpring {
     /// In N/m.
@@ -80,6 +91,17 @@ impl Constraint for LinearSpring {
 ///
 /// ```text
 /// "spring"   torque = −stiffness · (θ_b − θ_a − rest_angle) − damping · (ω_b − ω_a)
+/// ```
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let dial = world.add_body(Body::dynamic().mass(1.0).position([0.0, 0.0]).shape(Shape::circle(0.2)))?;
+/// world.add_constraint(Revolute::at([0.0, 0.0]).to_world(dial))?;
+/// world.add_constraint(RotationalSpring::new(2.0).damping(0.4).rest_angle(1.0).to_world(dial))?;
+/// # for _ in 0..120 { world.step(); }
+/// assert!((world.body(dial).unwrap().angle() - 1.0).abs() < 0.02);
+/// # Ok::<(), jostle2d::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct RotationalSpring {

@@ -13,6 +13,17 @@ const HAND: Softness = Softness::from_frequency(5.0, 0.7);
 /// ```text
 /// "point"   p_b − target = 0      softly, with a force of at most max_force
 /// ```
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let ball = world.add_body(Body::dynamic().mass(1.0).position([0.0, 0.0]).shape(Shape::circle(0.2)))?;
+/// let grip = world.add_constraint(Target::at([0.0, 0.0], 1000.0).to_world(ball))?;
+/// world.constraint_mut(grip)?.edit(|grip: &mut Target| grip.target = Vector::new(3.0, 0.0))?;
+/// # for _ in 0..120 { world.step(); }
+/// assert!((world.body(ball).unwrap().position().x - 3.0).abs() < 0.01);
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target {
     /// Where the point is wanted, in the world.

@@ -14,6 +14,18 @@ use crate::{Constraint, Ends, Motor, Transform};
 /// "limits"       lower ≤ axis · (p_b − p_a) ≤ upper
 /// "line"         axis × (p_b − p_a) = 0
 /// ```
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let chassis = world.add_body(Body::dynamic().mass(1.0).position([0.0, 1.0]).shape(Shape::circle(0.2)))?;
+/// # let tyre = world.add_body(Body::dynamic().mass(1.0).position([0.0, 0.0]).shape(Shape::circle(0.2)))?;
+/// let strut = Wheel::at([0.0, 0.0], [0.0, 1.0]).suspension(Softness::from_frequency(4.0, 0.7));
+/// world.add_constraint(strut.motor(Motor::speed(-10.0, 50.0)).between(chassis, tyre))?;
+/// # for _ in 0..120 { world.step(); }
+/// assert!(world.body(tyre).unwrap().angular_velocity() < -9.0);
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Wheel {
     /// The strut's spring, which is at rest where the wheel is added. At first it is rigid.

@@ -87,6 +87,10 @@ impl RigidBody {
     }
 
     /// A dynamic body at rest. An infinite `inertia` keeps it from turning.
+    ///
+    /// # Errors
+    ///
+    /// If the mass or the inertia is not above zero, or a number is not finite.
     pub fn dynamic(center: impl Into<Vector>, mass: Real, inertia: Real) -> jostle2d_base::Result<Self> {
         use jostle2d_base::{finite_vector, positive};
         let inverse_mass = Vector::repeat(1.0 / positive("mass", mass)?);

@@ -20,6 +20,15 @@ pub enum Goal {
 }
 
 /// One demand on two bodies: a measure, a goal for it, and how hard to insist.
+///
+/// ```
+/// use jostle2d_dynamics::{Equation, Goal, Measure};
+///
+/// // A brake of 5 N·m between two bodies.
+/// let spin = Measure::Angle { ratio: 1.0, zero: 0.0 };
+/// Equation::new("brake", spin, Goal::Speed(0.0)).max_force(5.0).check()?;
+/// # Ok::<(), jostle2d_base::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Equation {
@@ -176,6 +185,10 @@ impl Joint {
     }
 
     /// Gives a joint the numbers that [`Joint::save_equations`] wrote. Names cannot be saved, so it must have those already.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are damaged, or are of other equations.
     pub fn load_equations(&mut self, bytes: &mut &[u8]) -> Result<()> {
         if usize::load(bytes)? != self.equations.len() {
             return Err(DAMAGED);

@@ -9,6 +9,15 @@ mod check;
 use jostle2d_base::{NONE, Tracked, append, persist, state};
 
 /// The islands of awake and of sleeping bodies.
+///
+/// ```
+/// use jostle2d_dynamics::Islands;
+///
+/// let mut islands = Islands::default();
+/// islands.reset(3);
+/// islands.join([0, 2]);
+/// assert!(islands.of(0) == islands.of(2) && islands.count() == 2);
+/// ```
 #[derive(Debug, Default)]
 pub struct Islands {
     /// By body: its node while awake, and the next body of its ring while asleep.

@@ -73,6 +73,17 @@ impl<T> std::ops::Index<u32> for Slots<'_, T> {
 ///
 /// The active bodies are the awake ones, dynamic and kinematic. An active contact or joint has an active dynamic body
 /// on one side. A body on the other side that is not active stands still, and has no inverse mass.
+///
+/// ```
+/// use jostle2d_dynamics::{Problem, RigidBody, Slots};
+/// use jostle2d_parallel::Executor;
+///
+/// let (bodies, executor) = ([RigidBody::fixed([0.0, 0.0]), RigidBody::dynamic([0.0, 2.0], 1.0, 0.1)?], Executor::serial());
+/// let problem = Problem::new(1.0 / 60.0, Slots::new(&bodies, &[1]), &executor);
+/// problem.check()?;
+/// assert_eq!(problem.bodies.iter().count(), 1);
+/// # Ok::<(), jostle2d_base::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Problem<'a> {

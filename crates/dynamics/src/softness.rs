@@ -7,6 +7,14 @@ pub const SYMPLECTIC_LIMIT: Real = 1.0;
 /// How an equation or a contact gives under load: force = −stiffness · error − damping · rate.
 ///
 /// It means the same to every solver. For an angle, read torque for force and inertia for mass.
+///
+/// ```
+/// use jostle2d_dynamics::Softness;
+///
+/// // The same frequency takes twice the stiffness for twice the mass.
+/// let [light, heavy] = [1.0, 2.0].map(|mass| Softness::from_frequency(2.0, 0.7).resolve(mass, 1.0 / 60.0).unwrap());
+/// assert_eq!(heavy.0, 2.0 * light.0);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Softness {
     law: Law,

@@ -11,6 +11,37 @@ use crate::{ContactForces, Motion, Partner, Persist, Problem};
 /// original would. Rollback copies with `clone_from`, so one that reuses its memory makes that cheaper. [`Persist`] is for the
 /// settings: a loaded solver is next given a [fresh](Problem::is_fresh) problem, unless it takes its
 /// [cache](Solver::load_cache) too.
+///
+/// ```
+/// use jostle2d_dynamics::{ContactForces, Motion, Problem, Solver, persist};
+/// use jostle2d_math::Vector;
+///
+/// /// Everything falls freely, through everything else.
+/// #[derive(Clone, Debug)]
+/// struct Ghostly {}
+/// persist!(Ghostly {});
+///
+/// impl Solver for Ghostly {
+///     fn name(&self) -> &'static str {
+///         "ghostly"
+///     }
+///
+///     fn solve(&mut self, problem: &Problem<'_>, motions: &mut [Motion]) {
+///         for (slot, body) in problem.bodies.iter() {
+///             let velocity = body.velocity + body.acceleration * problem.dt;
+///             motions[slot as usize] = Motion::steady(velocity, body.angular_velocity, problem.dt);
+///         }
+///     }
+///
+///     fn contact_forces(&self, _: u32) -> ContactForces {
+///         ContactForces::default()
+///     }
+///
+///     fn equation_force(&self, _: u32, _: usize) -> Vector {
+///         Vector::zeros()
+///     }
+/// }
+/// ```
 pub trait Solver: Clone + Debug + Persist + Send + Sync + 'static {
     /// A short name for reports and saved worlds, such as `"soft"`.
     fn name(&self) -> &'static str;

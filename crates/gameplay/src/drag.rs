@@ -65,6 +65,10 @@ impl DragTool {
     }
 
     /// Lets go of what it holds, and takes hold of the dynamic body at a point, if there is one.
+    ///
+    /// # Errors
+    ///
+    /// If the point is not finite, or a setting is out of range.
     pub fn grab(&mut self, world: &mut World, point: impl Into<Vector>) -> Result<Option<BodyId>> {
         let point = finite_vector("point", point)?;
         let reach = non_negative("reach", self.reach.unwrap_or(REACH * world.units_per_meter()))?;
@@ -82,6 +86,10 @@ impl DragTool {
     }
 
     /// Pulls what it holds toward a point. With nothing held, it does nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the point is not finite.
     pub fn move_to(&mut self, world: &mut World, point: impl Into<Vector>) -> Result<()> {
         let point = finite_vector("point", point)?;
         match self.hold.and_then(|hold| world.constraint_mut(hold).ok()) {

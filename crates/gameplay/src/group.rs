@@ -74,11 +74,19 @@ impl Group {
     }
 
     /// Teleports the group by an offset.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite, or a member would end up out of range.
     pub fn translate(&self, world: &mut World, offset: impl Into<Vector>) -> Result<()> {
         self.transform(world, Similarity { offset: finite_vector("offset", offset)?, ..Similarity::IDENTITY })
     }
 
     /// Turns the group, with its velocities, counter-clockwise about a point.
+    ///
+    /// # Errors
+    ///
+    /// As [`Group::translate`].
     pub fn rotate(&self, world: &mut World, angle: Real, pivot: impl Into<Vector>) -> Result<()> {
         let (angle, pivot) = (finite("angle", angle)?, finite_vector("pivot", pivot)?);
         self.transform(world, Similarity { angle, pivot, ..Similarity::IDENTITY })
@@ -87,6 +95,10 @@ impl Group {
     /// Resizes the group about a point: its shapes, and the anchors, lengths and limits of its constraints. Masses
     /// follow the densities. Velocities, stiffnesses and forces stay. A kind of constraint of your own follows
     /// by its [`transform`](jostle2d_constraints::Constraint::transform).
+    ///
+    /// # Errors
+    ///
+    /// If the factor is not above zero, or a size, a place or a mass would leave its range.
     pub fn scale(&self, world: &mut World, factor: Real, pivot: impl Into<Vector>) -> Result<()> {
         let (factor, pivot) = (positive("factor", factor)?, finite_vector("pivot", pivot)?);
         // Only the world can tell whether it takes every new size and mass, and scaling back would round.

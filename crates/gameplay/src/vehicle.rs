@@ -120,6 +120,10 @@ pub struct Vehicle {
 impl Vehicle {
     /// Puts axles under a dynamic body that drives toward `forward` in its own frame. They are near its ends, and
     /// together bear its weight on Earth from the side, as tires on a dry road do.
+    ///
+    /// # Errors
+    ///
+    /// If the chassis is no dynamic body with a shape, `forward` is zero, or a number is out of range.
     pub fn new(world: &mut World, chassis: BodyId, forward: impl Into<Vector>) -> Result<Self> {
         let (body, forward) = (find_body(world, chassis)?, unit("forward", forward)?);
         require(is_dynamic(body), "a chassis", "must be a dynamic body")?;
@@ -148,35 +152,59 @@ impl Vehicle {
     }
 
     /// How fast the vehicle goes forward. It is negative in reverse.
+    ///
+    /// # Errors
+    ///
+    /// If its chassis has been removed.
     pub fn speed(&self, world: &World) -> Result<Real> {
         find_body(world, self.chassis).map(|body| body.velocity().dot(&body.direction_to_world(self.forward)))
     }
 
     /// Turns the front wheels, in radians counter-clockwise from straight ahead.
+    ///
+    /// # Errors
+    ///
+    /// If its bodies or constraints have been removed, or the value is out of range.
     pub fn set_steering(&self, world: &mut World, angle: Real) -> Result<()> {
         let angle = heading(self.forward) + finite("steering angle", angle)?;
         self.edit(world, |axle, tire| tire.angle = if axle == FRONT { angle } else { tire.angle })
     }
 
     /// Drives the rear wheels with this force, which is negative for reverse.
+    ///
+    /// # Errors
+    ///
+    /// If its bodies or constraints have been removed, or the value is out of range.
     pub fn set_engine_force(&self, world: &mut World, force: Real) -> Result<()> {
         finite("engine force", force)?;
         self.edit(world, |axle, tire| tire.engine_force = if axle == FRONT { tire.engine_force } else { force })
     }
 
     /// Brakes with this force, half of it on each axle. A little of it is rolling resistance.
+    ///
+    /// # Errors
+    ///
+    /// If its bodies or constraints have been removed, or the value is out of range.
     pub fn set_brake_force(&self, world: &mut World, force: Real) -> Result<()> {
         non_negative("brake force", force)?;
         self.edit(world, |_, tire| tire.brake_force = 0.5 * force)
     }
 
     /// Sets the most force that each axle bears from the side. With less at the rear, the vehicle drifts.
+    ///
+    /// # Errors
+    ///
+    /// If its bodies or constraints have been removed, or the value is out of range.
     pub fn set_grip(&self, world: &mut World, front: Real, rear: Real) -> Result<()> {
         non_negative("grip", front).and(non_negative("grip", rear))?;
         self.edit(world, |axle, tire| tire.grip = if axle == FRONT { front } else { rear })
     }
 
     /// Sets the speed past which the engine does not drive. At first there is none.
+    ///
+    /// # Errors
+    ///
+    /// If its bodies or constraints have been removed, or the value is out of range.
     pub fn set_top_speed(&self, world: &mut World, speed: impl Into<Option<Real>>) -> Result<()> {
         let speed = speed.into().map(|speed| positive("top speed", speed)).transpose()?;
         self.edit(world, |_, tire| tire.top_speed = speed)

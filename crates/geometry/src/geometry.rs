@@ -9,6 +9,15 @@ use crate::outline;
 const MOST_SIDES: usize = 4096;
 
 /// A valid outline, about its own origin. Clones share their vertices.
+///
+/// ```
+/// use jostle2d_geometry::Geometry;
+///
+/// let plank = Geometry::rectangle(4.0, 0.5)?;
+/// assert_eq!(plank.mass_properties(10.0)?.mass, 20.0);
+/// assert!(plank.contains([1.9, 0.0]) && !plank.contains([0.0, 0.3]));
+/// # Ok::<(), jostle2d_base::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Geometry {
     pub(crate) form: Form,
@@ -89,32 +98,56 @@ impl Geometry {
     }
 
     /// A disc about the origin.
+    ///
+    /// # Errors
+    ///
+    /// If the radius is not above zero, or is not finite.
     pub fn circle(radius: Real) -> Result<Self> {
         Ok(Self { form: Form::Circle { radius: positive("radius", radius)? } })
     }
 
     /// A box about the origin, of this whole width and height.
+    ///
+    /// # Errors
+    ///
+    /// If the width or the height is not above zero, or a number is not finite.
     pub fn rectangle(width: Real, height: Real) -> Result<Self> {
         Ok(Self { form: Form::Rectangle { width: positive("width", width)?, height: positive("height", height)? } })
     }
 
     /// A bar along x with round caps, whose centres are `length` apart.
+    ///
+    /// # Errors
+    ///
+    /// If the length or the radius is not above zero, or a number is not finite.
     pub fn capsule(length: Real, radius: Real) -> Result<Self> {
         Ok(Self { form: Form::Capsule { length: positive("length", length)?, radius: positive("radius", radius)? } })
     }
 
     /// A convex polygon of three or more vertices, in either winding. Repeated and collinear ones are dropped.
+    ///
+    /// # Errors
+    ///
+    /// If the vertices are not finite, enclose no area, or are not convex.
     pub fn convex<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Result<Self> {
         Self::rounded_convex(vertices, 0.0)
     }
 
     /// A convex polygon grown by `corner_radius` on every side, which rounds its corners.
+    ///
+    /// # Errors
+    ///
+    /// As [`Geometry::convex`], or if the radius is negative.
     pub fn rounded_convex<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>, corner_radius: Real) -> Result<Self> {
         let corner_radius = non_negative("corner radius", corner_radius)?;
         Ok(Self { form: Form::Convex { vertices: outline::convex(checked(vertices)?)?.into(), corner_radius } })
     }
 
     /// A polygon of equal sides whose corners are `radius` from the origin, the first of them on the x axis.
+    ///
+    /// # Errors
+    ///
+    /// If the radius is not above zero, or the sides are not from 3 to 4096.
     pub fn regular_polygon(sides: usize, radius: Real) -> Result<Self> {
         require((3..=MOST_SIDES).contains(&sides), "sides", "must be from 3 to 4096")?;
         let spoke = Vector::new(positive("radius", radius)?, 0.0);
@@ -127,6 +160,10 @@ impl Geometry {
     }
 
     /// A segment along x about the origin, solid on both sides.
+    ///
+    /// # Errors
+    ///
+    /// If the length is not above zero, or is not finite.
     pub fn line(length: Real) -> Result<Self> {
         Ok(Self { form: Form::Line { length: positive("length", length)? } })
     }
@@ -137,23 +174,39 @@ impl Geometry {
     }
 
     /// Segments through these points, solid on both sides. Nothing catches on the joins.
+    ///
+    /// # Errors
+    ///
+    /// If a vertex is not finite, or there are too few different ones.
     pub fn chain<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Result<Self> {
         Self::linked(checked(vertices)?, false, false)
     }
 
     /// A [chain](Geometry::chain) whose last point is joined to its first. It is hollow.
+    ///
+    /// # Errors
+    ///
+    /// If a vertex is not finite, or there are too few different ones.
     pub fn closed_chain<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Result<Self> {
         Self::linked(checked(vertices)?, true, false)
     }
 
     /// A [chain](Geometry::chain) that blocks only what has its centre on the left of the way that the points run.
     /// Drawn toward +x, it is solid from the +y side.
+    ///
+    /// # Errors
+    ///
+    /// If a vertex is not finite, or there are too few different ones.
     pub fn one_sided_chain<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Result<Self> {
         Self::linked(checked(vertices)?, false, true)
     }
 
     /// A [one-sided chain](Geometry::one_sided_chain) whose last point is joined to its first. Drawn
     /// counter-clockwise it keeps things in, and clockwise it keeps them out.
+    ///
+    /// # Errors
+    ///
+    /// If a vertex is not finite, or there are too few different ones.
     pub fn closed_one_sided_chain<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Result<Self> {
         Self::linked(checked(vertices)?, true, true)
     }

@@ -24,6 +24,10 @@ pub struct TileGrid {
 impl Geometry {
     /// A tile map. Cell `(column, row)` has its lower corner at `column` cell widths along x and `row` cell heights
     /// along y, and is solid if `is_solid` says so. Nothing catches on the joins between cells.
+    ///
+    /// # Errors
+    ///
+    /// If the cells are not from 1 to 2^28, or their size is not above zero.
     pub fn grid(
         columns: u32,
         rows: u32,

@@ -13,6 +13,10 @@ impl Geometry {
     ///
     /// It is solid below: whatever has its centre under the surface is pushed up. That holds down to as far beneath the
     /// lowest height as the field is wide or tall. The two ends have no walls.
+    ///
+    /// # Errors
+    ///
+    /// If the heights are not from 2 to 4,000,000 finite numbers, or the width is not above zero.
     pub fn heightfield(heights: impl IntoIterator<Item = Real>, element_width: Real) -> Result<Self> {
         let heights: Vec<_> = heights.into_iter().map(|height| finite("height", height)).collect::<Result<_>>()?;
         require((2..=MOST_HEIGHTS).contains(&heights.len()), "heights", "must be from 2 to 4,000,000")?;

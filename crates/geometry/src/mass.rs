@@ -41,6 +41,10 @@ impl MassProperties {
 
 impl Geometry {
     /// The mass at this density, in kg/m². Particles, lines and terrain have none.
+    ///
+    /// # Errors
+    ///
+    /// If the density is negative, or the mass would not be finite.
     pub fn mass_properties(&self, density: Real) -> Result<MassProperties> {
         let density = f64::from(non_negative("density", density)?);
         let wide = |size: &Real| f64::from(*size);

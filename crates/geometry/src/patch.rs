@@ -54,6 +54,10 @@ impl Geometry {
     /// Two convex shapes have one patch at most; a chain or a concave polygon has one for each part in contact.
     /// Two planes have none.
     /// Sharp corners count only once they face each other's edges.
+    ///
+    /// # Errors
+    ///
+    /// If a pose is not finite, or the margin is negative.
     pub fn contacts(&self, pose: Pose, other: &Self, other_pose: Pose, margin: Real) -> Result<Vec<ContactPatch>> {
         pose.checked().and(other_pose.checked())?;
         let margins = Margins { contact: non_negative("margin", margin)?, second_point: margin, graze: 0.0 };

@@ -8,6 +8,16 @@ const ENDLESS: Real = 4e18;
 ///
 /// A ray hits a shape where it crosses the outline from outside. So it passes out of a shape that it starts in, unless
 /// it asks for [back faces](Ray::back_faces).
+///
+/// ```
+/// use jostle2d_geometry::{Geometry, Ray};
+/// use jostle2d_math::Pose;
+///
+/// let down = Ray::new([0.0, 5.0], [0.0, -1.0]).max_distance(10.0);
+/// let spot = Geometry::circle(1.0)?.cast_ray(Pose::IDENTITY, down)?.unwrap();
+/// assert_eq!((spot.distance, spot.normal.y), (4.0, 1.0));
+/// # Ok::<(), jostle2d_base::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Ray {

@@ -11,6 +11,11 @@ impl Geometry {
     ///
     /// Whatever is round needs two factors of the same size. A heightfield or a grid cannot be mirrored, nor a
     /// plane in y.
+    ///
+    /// # Errors
+    ///
+    /// If a factor is zero or not finite, if something round would be stretched unevenly, or if terrain would be
+    /// mirrored in a way that it cannot be.
     pub fn scaled(&self, factors: impl Into<Vector>) -> Result<Self> {
         let factors = finite_vector("scale", factors)?;
         require(factors.x != 0.0 && factors.y != 0.0, "scale", "must not be zero")?;

@@ -10,6 +10,10 @@ use crate::{Form, Geometry};
 impl Geometry {
     /// A [convex](Form::Convex) outline with a level bottom and top, which are centred on x = 0 and lie at
     /// y = ∓`height` / 2. One of the widths may be zero, for a triangle.
+    ///
+    /// # Errors
+    ///
+    /// If the height is not above zero, a width is negative, or both are zero.
     pub fn trapezoid(bottom_width: Real, top_width: Real, height: Real) -> Result<Self> {
         let (bottom, top) = (non_negative("bottom width", bottom_width)?, non_negative("top width", top_width)?);
         let height = positive("height", height)?;
@@ -19,12 +23,20 @@ impl Geometry {
     }
 
     /// A box of this whole width and height, with [filleted](Geometry::filleted) corners.
+    ///
+    /// # Errors
+    ///
+    /// As [`Geometry::rectangle`] and [`Geometry::filleted`].
     pub fn rounded_rectangle(width: Real, height: Real, corner_radius: Real) -> Result<Self> {
         Self::rectangle(width, height)?.filleted(corner_radius)
     }
 
     /// This box or sharp convex outline with its corners rounded off. Its edges stay where they are, and some of each
     /// must be left straight.
+    ///
+    /// # Errors
+    ///
+    /// If this is no box or sharp convex outline, or the radius is negative or leaves nothing of an edge.
     pub fn filleted(&self, corner_radius: Real) -> Result<Self> {
         let corners = match self.form() {
             &Form::Rectangle { width, height } => rectangle_corners(width, height).to_vec(),

@@ -4,6 +4,13 @@ use crate::vector::{max, min};
 use crate::{Real, Vector};
 
 /// A box whose sides run along the axes.
+///
+/// ```
+/// use jostle2d_math::Aabb;
+///
+/// let (room, hall) = (Aabb::new([0.0, 0.0], [4.0, 3.0]), Aabb::new([4.5, 0.0], [6.0, 3.0]));
+/// assert!(!room.overlaps(&hall) && room.padded(1.0).overlaps(&hall));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb {
     /// The corner with the least coordinates.

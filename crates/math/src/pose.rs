@@ -5,6 +5,14 @@ use jostle2d_base::{Result, finite, finite_vector, persist};
 use crate::{Real, Rotation, Vector};
 
 /// Where something is and how it is turned: a frame of reference.
+///
+/// ```
+/// use jostle2d_math::{Pose, Vector};
+///
+/// let (car, wheel_on_car) = (Pose::new([10.0, 0.0], 0.0), Pose::new([1.5, -0.5], 0.3));
+/// assert_eq!((car * wheel_on_car).position, Vector::new(11.5, -0.5));
+/// assert_eq!(car.to_local([12.0, 1.0]), Vector::new(2.0, 1.0));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {
     /// The frame's origin.

@@ -43,6 +43,10 @@ impl Executor {
     /// `count` threads, the calling one among them. More than one needs the `threads` feature.
     ///
     /// The workers sleep between steps, and end when the last clone is dropped.
+    ///
+    /// # Errors
+    ///
+    /// If the count is not from 1 to 256, is above 1 without the feature, or is more than the system will start.
     pub fn with_threads(count: usize) -> Result<Self> {
         match count {
             1 => Ok(Self::serial()),
@@ -58,6 +62,10 @@ impl Executor {
     }
 
     /// This executor with other vector instructions, if the processor has them.
+    ///
+    /// # Errors
+    ///
+    /// If the processor lacks them.
     pub fn with_simd(mut self, level: SimdLevel) -> Result<Self> {
         self.backend = Backend::of(level).ok_or(Error::invalid("SIMD level", "must be one that this processor has"))?;
         self.level = level;

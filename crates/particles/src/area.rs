@@ -125,6 +125,10 @@ impl Particles {
     /// Has a ring of points keep an `area`, or with `None` the one that it has now. The ring may run either way round.
     ///
     /// The area bursts when one of the points is removed, or a link between two neighbours on the ring.
+    ///
+    /// # Errors
+    ///
+    /// If the ring is not of three or more different points that exist, or the area is not above zero.
     pub fn add_area(&mut self, ring: &[PointId], area: impl Into<Option<Real>>) -> Result<AreaId> {
         let mut slots: Vec<u32> = ring.iter().map(|&id| self.find_point(id)).collect::<Result<_>>()?;
         let present = signed_area(slots.iter().map(|&slot| self.span([slots[0], slot])));
@@ -142,6 +146,10 @@ impl Particles {
     }
 
     /// Changes the area that a ring keeps: pumps it up, or lets it down.
+    ///
+    /// # Errors
+    ///
+    /// If the id is stale, or the area is not above zero.
     pub fn set_area(&mut self, id: AreaId, area: Real) -> Result<()> {
         let slot = self.areas.records.find(id).ok_or(Error::not_found("area"))?;
         self.areas.records[slot].area = positive("area", area)?;

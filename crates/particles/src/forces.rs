@@ -55,6 +55,10 @@ impl Forces {
 
 impl Particles {
     /// Adds to the force on a point. It acts for the next step, or throughout a world's next `advance`.
+    ///
+    /// # Errors
+    ///
+    /// If the id is stale, or a number is not finite.
     pub fn apply_force(&mut self, id: PointId, force: impl Into<Vector>) -> Result<()> {
         let (slot, force) = (self.find_point(id)? as usize, finite_vector("force", force)?);
         // A game that applies its wind on every frame, zero or not, should not keep the system awake.

@@ -119,6 +119,10 @@ impl LinkRecord {
 
 impl Particles {
     /// Links two points.
+    ///
+    /// # Errors
+    ///
+    /// If an id is stale, both are the same, or a number of the link is out of range.
     pub fn add_link(&mut self, a: PointId, b: PointId, link: Link) -> Result<LinkId> {
         let ends = [self.find_point(a)?, self.find_point(b)?];
         require(a != b, "a link", "must join two different points")?;
@@ -147,6 +151,10 @@ impl Particles {
     }
 
     /// Replaces all that describes a link. If that gives no length, the link keeps the one it has.
+    ///
+    /// # Errors
+    ///
+    /// If the id is stale, or a number of the link is out of range.
     pub fn set_link(&mut self, id: LinkId, link: Link) -> Result<()> {
         let slot = self.links.find(id).ok_or(Error::not_found("link"))?;
         link.check()?;
@@ -172,6 +180,10 @@ impl Particles {
     }
 
     /// Removes the links that cross the line between two places, and says how many there were.
+    ///
+    /// # Errors
+    ///
+    /// If the start of a cut or the end of a cut is not finite.
     pub fn cut(&mut self, from: impl Into<Vector>, to: impl Into<Vector>) -> Result<usize> {
         let (from, to) = (finite_vector("the start of a cut", from)?, finite_vector("the end of a cut", to)?);
         let before = self.links.count();

@@ -139,6 +139,10 @@ impl Particles {
     }
 
     /// Adds a point, or says what is wrong with it.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite, the radius is negative, or the mass is not from 1e-12 to 1e12.
     pub fn add_point(&mut self, point: Point) -> Result<PointId> {
         point.check()?;
         let record = PointRecord { first_link: NONE, traits: Traits::LEVEL, ..PointRecord::default() };
@@ -199,6 +203,10 @@ impl Particles {
     }
 
     /// Replaces all that describes a point. A new position is a teleport: it is not swept or interpolated.
+    ///
+    /// # Errors
+    ///
+    /// If the id is stale, or as [`Particles::add_point`].
     pub fn set_point(&mut self, id: PointId, point: Point) -> Result<()> {
         let slot = self.find_point(id)?;
         point.check().map(|()| self.write_point(slot, point))
@@ -227,26 +235,46 @@ impl Particles {
     }
 
     /// Teleports a point. To pull on a rope or a cloth, [`drag_to`](Particles::drag_to) is gentler.
+    ///
+    /// # Errors
+    ///
+    /// If the id is stale, or a number is not finite.
     pub fn set_position(&mut self, id: PointId, position: impl Into<Vector>) -> Result<()> {
         self.edit_point(id, |point| Point { position: position.into(), ..point })
     }
 
     /// Sets a point's velocity. A pinned point stays still.
+    ///
+    /// # Errors
+    ///
+    /// If the id is stale, or a number is not finite.
     pub fn set_velocity(&mut self, id: PointId, velocity: impl Into<Vector>) -> Result<()> {
         self.edit_point(id, |point| point.velocity(velocity))
     }
 
     /// Holds a point where it is.
+    ///
+    /// # Errors
+    ///
+    /// If the id is stale.
     pub fn pin(&mut self, id: PointId) -> Result<()> {
         self.edit_point(id, |point| point.pinned(true))
     }
 
     /// Lets a point go. One that was being dragged keeps its velocity, and so can be thrown.
+    ///
+    /// # Errors
+    ///
+    /// If the id is stale.
     pub fn unpin(&mut self, id: PointId) -> Result<()> {
         self.edit_point(id, |point| point.pinned(false))
     }
 
     /// Pins a point, and moves it to `target` in the course of the next step. It pushes and pulls on the way.
+    ///
+    /// # Errors
+    ///
+    /// If the id is stale, or a number is not finite.
     pub fn drag_to(&mut self, id: PointId, target: impl Into<Vector>) -> Result<()> {
         let target = finite_vector("target", target)?;
         self.pin(id)?;

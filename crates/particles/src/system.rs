@@ -15,6 +15,18 @@ use crate::{Attachment, ParticleSettings, Tear};
 /// A system of point masses, with the links between them.
 ///
 /// A call that is given a bad value refuses it and changes nothing. A clone goes on exactly as the original does.
+///
+/// ```
+/// use jostle2d_particles::{Link, Particles, Point};
+///
+/// let mut system = Particles::default();
+/// let [hook, bob] = [system.add_point(Point::at([0.0, 0.0]))?, system.add_point(Point::at([1.0, 0.0]))?];
+/// system.pin(hook)?;
+/// system.add_link(hook, bob, Link::rigid())?;
+/// system.step(0.1)?;
+/// assert!((system.point(bob).unwrap().position.norm() - 1.0).abs() < 0.01);
+/// # Ok::<(), jostle2d_base::Error>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Particles {
     pub(crate) settings: ParticleSettings,
@@ -107,6 +119,10 @@ impl Presence {
 
 impl Particles {
     /// An empty system, or what is wrong with the settings.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is not finite or is negative, or the sub-steps are not from 1 to 256.
     pub fn new(settings: ParticleSettings) -> Result<Self> {
         settings.check().map(|()| Self { settings, ..Self::default() })
     }
@@ -117,6 +133,10 @@ impl Particles {
     }
 
     /// Replaces the settings.
+    ///
+    /// # Errors
+    ///
+    /// As [`Particles::new`].
     pub fn set_settings(&mut self, settings: ParticleSettings) -> Result<()> {
         settings.check()?;
         if self.settings != settings {
@@ -132,6 +152,10 @@ impl Particles {
     }
 
     /// Lets `dt` pass, in any unit of time. A system in a world is stepped by the world instead.
+    ///
+    /// # Errors
+    ///
+    /// If `dt` is not from 1e-9 to 1e6.
     pub fn step(&mut self, dt: Real) -> Result<()> {
         require((1e-9..=1e6).contains(&positive("dt", dt)?), "dt", "must be from 1e-9 to 1e6")?;
         let (mut stage, executor) = (self.stage.take().unwrap_or_default(), self.executor.clone());

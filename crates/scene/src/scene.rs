@@ -13,6 +13,14 @@ use crate::{Error, capture, limits};
 /// A scene file that has been read and found sound.
 ///
 /// Two scenes are equal when they give the same values for the same keys, however their text was laid out.
+///
+/// ```
+/// use jostle2d_scene::Scene;
+///
+/// let scene = Scene::from_json(r#"{"steps": 90, "bodies": [{"shapes": [{"type": "plane"}]}]}"#)?;
+/// assert_eq!(scene.steps(), 90);
+/// # Ok::<(), jostle2d_scene::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Scene {
     pub(crate) document: Arc<Document>,

@@ -82,6 +82,10 @@ impl Default for SolverChoice {
 
 impl SolverChoice {
     /// What a scene asks for, or its settings for a solver that is `wanted` instead.
+    ///
+    /// # Errors
+    ///
+    /// If the name is unknown or a setting is out of range. The error says where in the file.
     pub fn of_scene(scene: &Scene, wanted: Option<SolverKind>) -> Result<Self, Error> {
         let (asked, default) = (scene.solver(), Self::default());
         let named = || asked.name.as_deref().map_or(Some(default.kind), SolverKind::named);

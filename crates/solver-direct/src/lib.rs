@@ -42,6 +42,15 @@ use crate::systems::{Systems, Turns};
 const FEWEST_SUBSTEPS: u32 = 4;
 
 /// The direct solver, around another that gets the links which it does not take.
+///
+/// ```
+/// # use jostle2d::solvers::*;
+/// # use jostle2d::World;
+/// let mut world = World::builder(Direct::around(Soft::default()).taking_all()).build()?;
+/// world.step();
+/// assert_eq!(world.solver_name(), "direct");
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Direct<S> {
     inner: S,

@@ -42,6 +42,15 @@ const DEFAULT_SUBSTEPS: u32 = 4;
 const MOST_SUBSTEPS: u32 = 256;
 
 /// The sub-stepping solver. See the [crate's documentation](crate) for how it works.
+///
+/// ```
+/// # use jostle2d::solvers::*;
+/// # use jostle2d::World;
+/// let mut world = World::builder(Soft::default().with_substeps(8)?).build()?;
+/// world.step();
+/// assert_eq!(world.solver_name(), "soft");
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Soft {
     substeps: u32,
@@ -69,6 +78,10 @@ impl Default for Soft {
 impl Soft {
     /// This solver with `count` sub-steps to a step. Twice as many cost twice the time, and make contacts and joints
     /// four times as stiff.
+    ///
+    /// # Errors
+    ///
+    /// If the count is not from 1 to 256.
     pub fn with_substeps(self, count: u32) -> Result<Self> {
         require((1..=MOST_SUBSTEPS).contains(&count), "substeps", "must be from 1 to 256")?;
         Ok(Self { substeps: count, ..self })

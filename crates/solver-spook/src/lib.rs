@@ -31,6 +31,15 @@ const DEFAULT_TOLERANCE: Real = 1e-5;
 const MOST_ITERATIONS: u32 = 10_000;
 
 /// The SPOOK solver. See the [crate's documentation](crate) for how it works.
+///
+/// ```
+/// # use jostle2d::solvers::*;
+/// # use jostle2d::World;
+/// let mut world = World::builder(Spook::default().with_iterations(40)?).build()?;
+/// world.step();
+/// assert_eq!(world.solver_name(), "spook");
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Spook {
     iterations: u32,
@@ -78,12 +87,20 @@ impl Default for Spook {
 
 impl Spook {
     /// This solver with at most `count` iterations.
+    ///
+    /// # Errors
+    ///
+    /// If the count is not from 1 to 10,000.
     pub fn with_iterations(self, count: u32) -> Result<Self> {
         require((1..=MOST_ITERATIONS).contains(&count), "iterations", "must be from 1 to 10000")?;
         Ok(Self { iterations: count, ..self })
     }
 
     /// This solver stopping early once an iteration changes no row's rate by `tolerance` or more. Zero never stops.
+    ///
+    /// # Errors
+    ///
+    /// If the tolerance is negative, or is not finite.
     pub fn with_tolerance(self, tolerance: Real) -> Result<Self> {
         Ok(Self { tolerance: non_negative("tolerance", tolerance)?, ..self })
     }

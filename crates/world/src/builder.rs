@@ -64,6 +64,14 @@ impl Settings {
 ///
 /// Defaults that hold a length are given in metres, and scaled by [`units_per_meter`](WorldBuilder::units_per_meter).
 /// Values that you set are in your own units, and never scaled.
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// // Pixels with y down, at 120 steps a second.
+/// let world = jostle2d::world().units_per_meter(50.0).gravity([0.0, 500.0]).dt(1.0 / 120.0).build()?;
+/// assert_eq!(world.gravity().y, 500.0);
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct WorldBuilder {
@@ -201,6 +209,10 @@ impl WorldBuilder {
     }
 
     /// The world, or what is wrong with the settings.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is out of the range that its method gives.
     pub fn build(self) -> Result<World> {
         let meter = self.units_per_meter;
         let settings = Settings {

@@ -131,6 +131,10 @@ impl World {
 
     /// Makes [`World::advance`] run in slow motion, fast, or with zero not at all. The steps keep their length, so the
     /// motion is the same.
+    ///
+    /// # Errors
+    ///
+    /// If the time scale is negative, or is not finite.
     pub fn set_time_scale(&mut self, time_scale: Real) -> Result<()> {
         non_negative("time scale", time_scale).map(|time_scale| self.settings.time_scale = time_scale)
     }

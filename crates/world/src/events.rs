@@ -14,6 +14,23 @@ use crate::shape::Shapes;
 /// torn links; bodies set aside; bodies that a ricochet woke; impacts;
 /// contacts that began or ended by its motion;
 /// overlaps that began, and those that ended; broken constraints; bodies that fell asleep.
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let ball = world.add_body(Body::dynamic().mass(1.0).position([0.0, 1.0]).shape(Shape::circle(0.2)))?;
+/// # world.add_body(Body::fixed().shape(Shape::plane()))?;
+/// let mut loudest = 0.0;
+/// for _ in 0..60 {
+///     world.step();
+///     for event in world.events() {
+///         if let Event::Impact(impact) = event {
+///             loudest = impact.approach_speed.max(loudest);
+///         }
+///     }
+/// }
+/// assert!((loudest - 4.0).abs() < 0.2); // a fall of 0.8 m
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {

@@ -11,6 +11,16 @@ use crate::{ShapeRef, World};
 ///
 /// A closure that takes `&mut World` is a hook that runs before each step. A tuple of `&mut` hooks runs them in order, as in
 /// `world.step_with(&mut (&mut hero, &mut water))`.
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let ball = world.add_body(Body::dynamic().mass(1.0).position([0.0, 1.0]).shape(Shape::circle(0.2)))?;
+/// // A closure runs before each step, however many a frame takes.
+/// let mut hover = |world: &mut World| world.body_mut(ball).unwrap().apply_force([0.0, 10.0]).unwrap();
+/// world.advance_with(0.05, &mut hover);
+/// assert!(world.body(ball).unwrap().velocity().y.abs() < 1e-4);
+/// ```
 pub trait Hooks {
     /// Runs before each step, and may edit the world freely. A force applied here acts for that step.
     fn before_step(&mut self, world: &mut World) {
@@ -115,6 +125,10 @@ impl<'w> ContactEdit<'w> {
     }
 
     /// Sets Coulomb's coefficient, while sliding and at rest.
+    ///
+    /// # Errors
+    ///
+    /// If the friction is negative, or is not finite.
     pub fn set_friction(&mut self, friction: Real) -> Result<()> {
         self.mixture.friction = non_negative("friction", friction)?;
         self.mixture.static_friction = friction;
@@ -127,6 +141,10 @@ impl<'w> ContactEdit<'w> {
     }
 
     /// Sets the [restitution](ContactEdit::restitution).
+    ///
+    /// # Errors
+    ///
+    /// If the restitution is negative, or is not finite.
     pub fn set_restitution(&mut self, restitution: Real) -> Result<()> {
         non_negative("restitution", restitution).map(|restitution| self.mixture.restitution = restitution)
     }
@@ -137,6 +155,10 @@ impl<'w> ContactEdit<'w> {
     }
 
     /// Sets the [surface velocity](ContactEdit::surface_velocity).
+    ///
+    /// # Errors
+    ///
+    /// If the surface velocity is not finite.
     pub fn set_surface_velocity(&mut self, speed: Real) -> Result<()> {
         finite("surface velocity", speed).map(|speed| self.mixture.surface_velocity = speed)
     }

@@ -8,6 +8,16 @@ use crate::World;
 ///
 /// Keep a ring of them, and reuse each with [`World::save_into`]: that copies only what has changed since the
 /// snapshot was last written, and allocates only when the world has outgrown it.
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let ball = world.add_body(Body::dynamic().mass(1.0).position([0.0, 1.0]).shape(Shape::circle(0.2)))?;
+/// let (snapshot, hash) = (world.snapshot(), world.state_hash());
+/// world.step();
+/// world.restore(&snapshot);
+/// assert_eq!(world.state_hash(), hash);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Snapshot(Box<World>);
 

@@ -24,6 +24,18 @@ use crate::{BodyRef, EventKinds, ShapeRef, Timings};
 /// Bodies, and all that acts between them.
 ///
 /// A clone goes on exactly as the original does. See [`World::snapshot`] for rollback, and [`World::to_bytes`] for files.
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// world.add_body(Body::fixed().shape(Shape::plane()))?;
+/// let ball = world.add_body(Body::dynamic().mass(1.0).position([0.0, 3.0]).shape(Shape::circle(0.2)))?;
+/// for _ in 0..120 {
+///     world.step();
+/// }
+/// assert!((world.body(ball).unwrap().position().y - 0.2).abs() < 0.01);
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct World {
     pub(crate) settings: Settings,
@@ -79,6 +91,10 @@ impl World {
     }
 
     /// Changes gravity. A new value wakes every body.
+    ///
+    /// # Errors
+    ///
+    /// If the gravity is not finite.
     pub fn set_gravity(&mut self, gravity: impl Into<Vector>) -> Result<()> {
         self.change_gravity(finite_vector("gravity", gravity)?, self.settings.has_gravity);
         Ok(())
@@ -122,6 +138,10 @@ impl World {
     }
 
     /// Changes the length of a step. This is for a setting, not for following the frame rate: see [`World::advance`].
+    ///
+    /// # Errors
+    ///
+    /// If it is out of range; see [`WorldBuilder::dt`](crate::WorldBuilder::dt).
     pub fn set_dt(&mut self, dt: Real) -> Result<()> {
         // The backlog stays the same share of a step. As a time, it could be many of the new steps.
         self.clock.backlog *= f64::from(checked_dt(dt)?) / f64::from(self.settings.dt);
@@ -192,6 +212,10 @@ impl World {
     }
 
     /// Sets what happens where shapes of these two [materials](crate::Shape::material) meet, now and later.
+    ///
+    /// # Errors
+    ///
+    /// If a value is out of range, or there would be over 65,000 pairs.
     pub fn set_contact_material(&mut self, a: &str, b: &str, material: ContactMaterial) -> Result<()> {
         self.set_material_entry(Some([a, b]), material)
     }
@@ -208,6 +232,10 @@ impl World {
 
     /// Sets values for all pairs of shapes. They give way to a pair's own contact material, and replace the mixing of
     /// the shapes' values. At first none are set.
+    ///
+    /// # Errors
+    ///
+    /// If a value is out of range.
     pub fn set_default_contact_material(&mut self, material: ContactMaterial) -> Result<()> {
         self.set_material_entry(None, material)
     }

@@ -1,9 +1,12 @@
 //! Running the playground, in a window or in the browser.
 
+#[cfg(feature = "browser")]
 mod browser;
+#[cfg(feature = "browser")]
 mod page;
 mod server;
 mod site;
+#[cfg(feature = "browser")]
 mod web_test;
 
 use anyhow::{Context, Result, bail};
@@ -18,8 +21,13 @@ pub(crate) fn dispatch(command: &str, arguments: &[&str]) -> Result<()> {
         ("web", []) => serve(DEFAULT_PORT),
         ("web", ["--port", port]) => serve(port.parse().with_context(|| format!("--port {port}: not a port number"))?),
         ("web", ["--build-only"]) => site::build().map(drop),
-        ("web-test", []) => web_test::run(""),
-        ("web-test", [filter]) => web_test::run(filter),
+        #[cfg(feature = "browser")]
+        ("web-test", [] | [_]) => web_test::run(arguments.first().unwrap_or(&"")),
+        // A profile of its own, since a running program cannot be replaced on every system.
+        #[cfg(not(feature = "browser"))]
+        ("web-test", _) => {
+            run(cargo("run --profile play --package xtask --features browser -- web-test").args(arguments))
+        }
         _ => bail!("`{command}` does not take `{}`; see `cargo xtask help`", arguments.join(" ")),
     }
 }

@@ -3,7 +3,12 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use fantoccini::Locator;
+use fantoccini::actions::{
+    Actions, InputSource, KeyAction, KeyActions, MOUSE_BUTTON_LEFT, MouseActions, PointerAction, WheelAction,
+    WheelActions,
+};
 use serde_json::{Value, json};
 
 use super::browser::{Browser, PATIENCE};
@@ -14,6 +19,9 @@ pub(super) type Point = [f64; 2];
 /// The moves that a drag is made of.
 const DRAG_MOVES: u8 = 8;
 
+const PRESS: PointerAction = PointerAction::Down { button: MOUSE_BUTTON_LEFT };
+const RELEASE: PointerAction = PointerAction::Up { button: MOUSE_BUTTON_LEFT };
+
 pub(super) struct Page(pub Browser);
 
 /// A number of the state, or NaN, which fails every comparison.
@@ -23,12 +31,12 @@ pub(super) fn number(state: &Value, pointer: &str) -> f64 {
 
 impl Page {
     pub(super) fn visit(&self, address: &str) -> Result<()> {
-        self.0.post("/url", json!({"url": address})).map(drop)
+        self.0.ask(async |client| client.goto(address).await)
     }
 
     /// What the playground said of its last frame.
     pub(super) fn state(&self) -> Result<Value> {
-        let text = self.0.post("/execute/sync", json!({"script": "return window.playground", "args": []}))?;
+        let text = self.0.ask(async |client| client.execute("return window.playground", Vec::new()).await)?;
         Ok(serde_json::from_str(text.as_str().unwrap_or("null"))?)
     }
 
@@ -69,18 +77,25 @@ impl Page {
         Ok([left + share * (right - left), 0.5 * (top + bottom)])
     }
 
-    fn act(&self, kind: &str, actions: Value) -> Result<()> {
-        self.0.post("/actions", json!({"actions": [{"type": kind, "id": kind, "actions": actions}]}))?;
+    fn act(&self, actions: impl Into<Actions>) -> Result<()> {
+        self.0.ask(async |client| client.perform_actions(actions).await)?;
         self.settle().map(drop)
     }
 
-    fn move_to([x, y]: Point) -> Value {
-        json!({"type": "pointerMove", "x": x.round() as i64, "y": y.round() as i64, "duration": 20})
+    fn point(&self, actions: impl IntoIterator<Item = PointerAction>) -> Result<()> {
+        self.act(actions.into_iter().fold(MouseActions::new("pointer".into()), MouseActions::then))
+    }
+
+    fn press_keys(&self, actions: impl IntoIterator<Item = KeyAction>) -> Result<()> {
+        self.act(actions.into_iter().fold(KeyActions::new("key".into()), KeyActions::then))
+    }
+
+    fn move_to([x, y]: Point) -> PointerAction {
+        PointerAction::MoveTo { duration: Some(Duration::from_millis(20)), x: x.round(), y: y.round() }
     }
 
     pub(super) fn click(&self, pixel: Point) -> Result<()> {
-        let [down, up] = ["pointerDown", "pointerUp"].map(|kind| json!({"type": kind, "button": 0}));
-        self.act("pointer", json!([Self::move_to(pixel), down, up]))
+        self.point([Self::move_to(pixel), PRESS, RELEASE])
     }
 
     pub(super) fn click_on(&self, name: &str) -> Result<()> {
@@ -89,13 +104,13 @@ impl Page {
 
     /// Presses and moves. The button stays down.
     pub(super) fn pull(&self, from: Point, to: Point) -> Result<()> {
-        self.act("pointer", json!([Self::move_to(from), {"type": "pointerDown", "button": 0}]))?;
+        self.point([Self::move_to(from), PRESS])?;
         let between = |share: f64| Self::move_to([0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis])));
-        self.act("pointer", (1..=DRAG_MOVES).map(|step| between(f64::from(step) / f64::from(DRAG_MOVES))).collect())
+        self.point((1..=DRAG_MOVES).map(|step| between(f64::from(step) / f64::from(DRAG_MOVES))))
     }
 
     pub(super) fn let_go(&self) -> Result<()> {
-        self.act("pointer", json!([{"type": "pointerUp", "button": 0}]))
+        self.point([RELEASE])
     }
 
     /// From one point of the world to another.
@@ -104,29 +119,29 @@ impl Page {
     }
 
     pub(super) fn scroll(&self, [x, y]: Point, pixels: i32) -> Result<()> {
-        self.act("pointer", json!([Self::move_to([x, y])]))?;
-        self.act("wheel", json!([{"type": "scroll", "x": x as i64, "y": y as i64, "deltaX": 0, "deltaY": pixels}]))
+        self.point([Self::move_to([x, y])])?;
+        let scroll =
+            WheelAction::Scroll { duration: None, x: x as i64, y: y as i64, delta_x: 0, delta_y: pixels.into() };
+        self.act(WheelActions::new("wheel".into()).then(scroll))
     }
 
-    pub(super) fn set_key(&self, key: char, is_down: bool) -> Result<()> {
-        self.act("key", json!([{"type": if is_down { "keyDown" } else { "keyUp" }, "value": key}]))
+    pub(super) fn set_key(&self, value: char, is_down: bool) -> Result<()> {
+        self.press_keys([if is_down { KeyAction::Down { value } } else { KeyAction::Up { value } }])
     }
 
-    pub(super) fn tap(&self, key: char) -> Result<()> {
-        self.act("key", json!([{"type": "keyDown", "value": key}, {"type": "keyUp", "value": key}]))
+    pub(super) fn tap(&self, value: char) -> Result<()> {
+        self.press_keys([KeyAction::Down { value }, KeyAction::Up { value }])
     }
 
     /// Clicks on Open, and answers for the browser's own dialog, which a headless browser does not show.
     pub(super) fn open_file(&self, file: &Path) -> Result<()> {
         self.click_on("Open")?;
-        let input = self.0.post("/element", json!({"using": "css selector", "value": "#file"}))?;
-        let id = input.as_object().and_then(|input| input.values().next()?.as_str()).context("no file input")?;
-        self.0.post(&format!("/element/{id}/value"), json!({"text": file})).map(drop)
+        self.0.ask(async |client| client.find(Locator::Id("file")).await?.send_keys(&file.to_string_lossy()).await)
     }
 
     /// Fails if the page has logged an error, as it does for a panic.
     pub(super) fn check_console(&self) -> Result<()> {
-        let errors = self.0.post("/se/log", json!({"type": "browser"}))?;
+        let errors = self.0.errors()?;
         ensure!(errors == json!([]), "the page logged errors: {errors}");
         Ok(())
     }

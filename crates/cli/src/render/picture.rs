@@ -81,7 +81,11 @@ impl DebugDraw for Recorder<'_> {
         let (part, fill) = (clip::clipped(self.pixels(corners)), self.paint(style).fill);
         match self.marks.last_mut() {
             _ if fill.is_none() || part.is_empty() => {}
-            Some(Mark { figure: Figure::Area(parts), body, .. }) if *body == style.body => parts.push(part),
+            Some(Mark { figure: Figure::Area(parts), body, fill: last, .. })
+                if (*body, *last) == (style.body, fill) =>
+            {
+                parts.push(part)
+            }
             _ => self.marks.push(Mark { figure: Figure::Area(vec![part]), fill, line: None, body: style.body }),
         }
     }

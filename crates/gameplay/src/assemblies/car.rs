@@ -63,6 +63,10 @@ impl Car {
     }
 
     /// Drives toward +x at this speed from now on, or with zero, brakes.
+    ///
+    /// # Errors
+    ///
+    /// If its bodies or constraints have been removed, or the speed is not finite.
     pub fn drive(&self, world: &mut World, speed: Real) -> Result<()> {
         // The group may have been scaled since it was made.
         let radius = 0.5 * find_body(world, self.group.bodies()[1])?.aabb().size().x;
@@ -71,6 +75,10 @@ impl Car {
     }
 
     /// Lets the wheels turn freely, as they do at first.
+    ///
+    /// # Errors
+    ///
+    /// If its bodies or constraints have been removed.
     pub fn coast(&self, world: &mut World) -> Result<()> {
         self.set_motor(world, None)
     }
@@ -94,6 +102,10 @@ impl CarBuilder {
     }
 
     /// Adds the car to a world, or says what is wrong.
+    ///
+    /// # Errors
+    ///
+    /// If a size, a count or a place is out of range. Then nothing is added.
     pub fn add_to(self, world: &mut World) -> Result<Car> {
         let (length, radius) = (positive("length", self.length)?, positive("wheel radius", self.wheel_radius)?);
         finite_vector("ground", self.ground).and(non_negative("max torque", self.max_torque.unwrap_or(0.0)))?;

@@ -71,6 +71,10 @@ impl Chain {
     }
 
     /// Adds the links and their hinges to a world, or says what is wrong.
+    ///
+    /// # Errors
+    ///
+    /// If a size, a count or a place is out of range. Then nothing is added.
     pub fn add_to(self, world: &mut World) -> Result<Group> {
         let thickness = self.checked_thickness(world)?;
         // A link ends at its hinges, so that one can be tied to the face of a wall. One that would be stubby is a bead.
@@ -166,6 +170,10 @@ impl Bridge {
     }
 
     /// Adds the planks and their hinges to a world, or says what is wrong.
+    ///
+    /// # Errors
+    ///
+    /// If a size, a count or a place is out of range. Then nothing is added.
     pub fn add_to(self, world: &mut World) -> Result<Group> {
         let chain = Chain { stuff: self.stuff, ..self.chain };
         let thickness = chain.checked_thickness(world)?;

@@ -33,6 +33,10 @@ impl Cradle {
     }
 
     /// Adds the balls and their cords to a world, or says what is wrong.
+    ///
+    /// # Errors
+    ///
+    /// If a size, a count or a place is out of range. Then nothing is added.
     pub fn add_to(self, world: &mut World) -> Result<Group> {
         finite_vector("top", self.top).and(positive("length", self.length)).and(finite("angle", self.lift))?;
         let (balls, pitch) = (count("balls", self.balls)?, (2.0 + GAP) * positive("radius", self.radius)?);

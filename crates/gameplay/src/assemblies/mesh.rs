@@ -58,6 +58,10 @@ impl Mesh {
     }
 
     /// Adds the knots and their ties to a world, or says what is wrong.
+    ///
+    /// # Errors
+    ///
+    /// If a size, a count or a place is out of range. Then nothing is added.
     pub fn add_to(self, world: &mut World) -> Result<Group> {
         count("columns times rows", count("columns", self.columns)?.saturating_mul(count("rows", self.rows)?))?;
         finite_vector("corner", self.corner).and(positive("spacing", self.spacing)).and(self.softness.check())?;

@@ -46,6 +46,10 @@ impl Ragdoll {
     }
 
     /// Adds the parts and their joints to a world, or says what is wrong.
+    ///
+    /// # Errors
+    ///
+    /// If a size, a count or a place is out of range. Then nothing is added.
     pub fn add_to(self, world: &mut World) -> Result<Group> {
         finite_vector("feet", self.feet).and(positive("height", self.height))?;
         let built = assemble(world, |site| {

@@ -40,6 +40,10 @@ impl Stack {
     }
 
     /// Adds the bodies to a world, or says what is wrong.
+    ///
+    /// # Errors
+    ///
+    /// If a size, a count or a place is out of range. Then nothing is added.
     pub fn add_to(self, world: &mut World) -> Result<Group> {
         count("columns times rows", count("columns", self.columns)?.saturating_mul(count("rows", self.rows)?))?;
         finite_vector("base", self.base).and(non_negative("gap", self.gap.x)).and(non_negative("gap", self.gap.y))?;

@@ -54,6 +54,10 @@ impl Blade {
     /// Slices one body of any type, and lists its pieces, the body itself first. If it stays whole, the list is empty.
     ///
     /// Each constraint goes to the piece that has its anchor. If that is a new body, the constraint gets a new id.
+    ///
+    /// # Errors
+    ///
+    /// If the body is gone, or a number of the blade is out of range.
     pub fn slice(&self, world: &mut World, body: BodyId) -> Result<Vec<BodyId>> {
         self.check()?;
         let whole = find_body(world, body)?;
@@ -74,6 +78,10 @@ impl Blade {
     }
 
     /// Slices every dynamic body in the way, and gives the [list of pieces](Blade::slice) of each that came apart.
+    ///
+    /// # Errors
+    ///
+    /// If a number of the blade is out of range.
     pub fn slice_all(&self, world: &mut World) -> Result<Vec<Vec<BodyId>>> {
         self.check()?;
         let is_soft = |shape: ShapeRef<'_>| is_dynamic(shape.body()) && shape.filter().group() & self.mask != 0;

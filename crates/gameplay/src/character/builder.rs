@@ -171,6 +171,10 @@ impl CharacterBuilder {
     }
 
     /// Adds the character's body to a world, or says what is wrong.
+    ///
+    /// # Errors
+    ///
+    /// If a size or a setting is out of range.
     pub fn add_to(self, world: &mut World) -> Result<Character> {
         let (width, height) = (positive("width", self.size.x)?, positive("height", self.size.y)?);
         let mut settings = self.settings;

@@ -135,12 +135,20 @@ impl Character {
 
     /// Walks at this speed from now on, along the ground or through the air. Positive is to the right: toward +x,
     /// whether y points up or down.
+    ///
+    /// # Errors
+    ///
+    /// If the speed is not finite.
     pub fn walk(&mut self, speed: Real) -> Result<()> {
         finite("speed", speed).map(|speed| self.intent.walk = Some(speed))
     }
 
     /// Jumps at this speed, if the character is on the ground within the [grace](CharacterBuilder::jump_grace) time.
     /// It rises by speed² / (2 · gravity).
+    ///
+    /// # Errors
+    ///
+    /// If the speed is negative, or is not finite.
     pub fn jump(&mut self, speed: Real) -> Result<()> {
         non_negative("speed", speed).map(|speed| self.intent.jump = Some((speed, 0.0)))
     }
@@ -157,6 +165,10 @@ impl Character {
 
     /// Sets the velocity at once, on the ground or not: for a double jump, a ladder, or a game seen from above. It
     /// ends the last [`walk`](Character::walk).
+    ///
+    /// # Errors
+    ///
+    /// If the velocity is not finite.
     pub fn set_velocity(&mut self, velocity: impl Into<Vector>) -> Result<()> {
         let velocity = finite_vector("velocity", velocity)?;
         (self.gait.run, self.gait.rise) = (velocity.dot(&self.right()), velocity.dot(&self.up));
@@ -174,6 +186,10 @@ impl Character {
     }
 
     /// Turns the character, with its gravity, its velocity and its right, to have this up: to walk round a planet.
+    ///
+    /// # Errors
+    ///
+    /// If it is zero, or not finite.
     pub fn set_up(&mut self, up: impl Into<Vector>) -> Result<()> {
         self.up = unit("up", up)?;
         self.settings.up = Some(self.up);
@@ -181,12 +197,20 @@ impl Character {
     }
 
     /// See [`CharacterBuilder::gravity`]. `None` follows the world's again.
+    ///
+    /// # Errors
+    ///
+    /// If the gravity is negative, or is not finite.
     pub fn set_gravity(&mut self, gravity: impl Into<Option<Real>>) -> Result<()> {
         self.settings.gravity = gravity.into().map(|gravity| non_negative("gravity", gravity)).transpose()?;
         Ok(())
     }
 
     /// Puts the character's middle somewhere else, at rest.
+    ///
+    /// # Errors
+    ///
+    /// If its body has been removed, or the position is not finite.
     pub fn teleport(&mut self, world: &mut World, position: impl Into<Vector>) -> Result<()> {
         let mut body = world.body_mut(self.body)?;
         body.set_position(position)?;

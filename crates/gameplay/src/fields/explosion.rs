@@ -68,6 +68,10 @@ impl Explosion {
     }
 
     /// Sets it off, and lists the dynamic bodies and the [characters](crate::Character) that it reached.
+    ///
+    /// # Errors
+    ///
+    /// If the radius is not above zero, or a number or a speed that would come of it is not finite.
     pub fn apply(&self, world: &mut World) -> Result<Vec<Blast>> {
         finite_vector("center", self.center)
             .and(positive("radius", self.radius))

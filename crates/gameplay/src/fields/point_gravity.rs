@@ -24,6 +24,10 @@ pub struct PointGravity {
 impl PointGravity {
     /// A planet with this `acceleration` at its surface, `radius` from the centre. Outside, the pull falls with the
     /// square of the distance. Inside, it falls evenly to nothing at the centre, so that no body is flung from there.
+    ///
+    /// # Errors
+    ///
+    /// If the radius is not above zero, or a number is not finite.
     pub fn new(center: impl Into<Vector>, radius: Real, acceleration: Real) -> Result<Self> {
         let (center, radius) = (finite_vector("center", center)?, positive("radius", radius)?);
         let acceleration = finite("acceleration", acceleration)?;
@@ -38,12 +42,20 @@ impl PointGravity {
     }
 
     /// Ends the pull at this distance from the centre.
+    ///
+    /// # Errors
+    ///
+    /// If the range is not above zero, or is not finite.
     pub fn range(mut self, range: Real) -> Result<Self> {
         self.range = Some(positive("range", range)?);
         self.set_center(self.center).map(|()| self)
     }
 
     /// Moves the centre.
+    ///
+    /// # Errors
+    ///
+    /// If the center is not finite.
     pub fn set_center(&mut self, center: impl Into<Vector>) -> Result<()> {
         let center = finite_vector("center", center)?;
         self.scope.set(&mut self.center, center);
@@ -52,6 +64,10 @@ impl PointGravity {
     }
 
     /// Changes the acceleration at the surface.
+    ///
+    /// # Errors
+    ///
+    /// If the acceleration is not finite.
     pub fn set_acceleration(&mut self, acceleration: Real) -> Result<()> {
         finite("acceleration", acceleration).map(|acceleration| self.scope.set(&mut self.acceleration, acceleration))
     }
@@ -69,6 +85,10 @@ impl PointGravity {
     }
 
     /// Pulls the bodies for the next step. As a [`Hooks`](jostle2d_world::Hooks), it does so before each.
+    ///
+    /// # Errors
+    ///
+    /// If a force would not be finite.
     pub fn apply(&mut self, world: &mut World) -> Result<()> {
         let field = self.clone();
         self.scope.apply(world, |_, body, duration| {

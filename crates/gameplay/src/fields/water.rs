@@ -50,23 +50,39 @@ struct Submerged {
 
 impl Water {
     /// Fills a box. Shapes of a lesser [density](jostle2d_world::Shape::density) float, and theirs is 1 by default.
+    ///
+    /// # Errors
+    ///
+    /// If the box is not finite, or has its corners the wrong way round, or the density is negative.
     pub fn new(area: Aabb, density: Real) -> Result<Self> {
         let (density, scope) = (non_negative("density", density)?, Scope::new(Some(checked_area(area)?)));
         Ok(Self { density, drag: DRAG, flow: Vector::zeros(), scope })
     }
 
     /// Per second: a body as dense as the water loses its speed and spin in it as exp(−drag · t). The default is 2.
+    ///
+    /// # Errors
+    ///
+    /// If the drag is negative, or is not finite.
     pub fn drag(self, drag: Real) -> Result<Self> {
         Ok(Self { drag: non_negative("drag", drag)?, ..self })
     }
 
     /// The water's velocity, for a river. By default it is still.
+    ///
+    /// # Errors
+    ///
+    /// If the flow is not finite.
     pub fn flow(mut self, flow: impl Into<Vector>) -> Result<Self> {
         self.scope.set(&mut self.flow, finite_vector("flow", flow)?);
         Ok(self)
     }
 
     /// Moves the water, or changes its level.
+    ///
+    /// # Errors
+    ///
+    /// If the box is not finite, or has its corners the wrong way round.
     pub fn set_area(&mut self, area: Aabb) -> Result<()> {
         checked_area(area).map(|area| self.scope.set_area(Some(area)))
     }
@@ -77,6 +93,10 @@ impl Water {
     }
 
     /// Acts for the next step. As a [`Hooks`](jostle2d_world::Hooks), it does so before each.
+    ///
+    /// # Errors
+    ///
+    /// If a force would not be finite.
     pub fn apply(&mut self, world: &mut World) -> Result<()> {
         let water = self.clone();
         self.scope.apply(world, |world, body, duration| water.push(world, body, duration))

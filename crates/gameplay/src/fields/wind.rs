@@ -21,28 +21,48 @@ pub struct Wind {
 
 impl Wind {
     /// Air with this velocity everywhere. Still air gives falling bodies a terminal speed.
+    ///
+    /// # Errors
+    ///
+    /// If the velocity is not finite.
     pub fn new(velocity: impl Into<Vector>) -> Result<Self> {
         Ok(Self { velocity: finite_vector("velocity", velocity)?, density: DENSITY, scope: Scope::new(None) })
     }
 
     /// The air's mass for each unit of area, as for [shapes](jostle2d_world::Shape::density). The default is 0.1.
+    ///
+    /// # Errors
+    ///
+    /// If the density is negative, or is not finite.
     pub fn density(mut self, density: Real) -> Result<Self> {
         self.scope.set(&mut self.density, non_negative("density", density)?);
         Ok(self)
     }
 
     /// Blows only on bodies whose centre of mass is in this box.
+    ///
+    /// # Errors
+    ///
+    /// If the box is not finite, or has its corners the wrong way round.
     pub fn area(mut self, area: Aabb) -> Result<Self> {
         self.scope.set_area(Some(checked_area(area)?));
         Ok(self)
     }
 
     /// Changes the air's velocity, for gusts.
+    ///
+    /// # Errors
+    ///
+    /// If the velocity is not finite.
     pub fn set_velocity(&mut self, velocity: impl Into<Vector>) -> Result<()> {
         finite_vector("velocity", velocity).map(|velocity| self.scope.set(&mut self.velocity, velocity))
     }
 
     /// Blows for the next step. As a [`Hooks`](jostle2d_world::Hooks), it does so before each.
+    ///
+    /// # Errors
+    ///
+    /// If a force would not be finite.
     pub fn apply(&mut self, world: &mut World) -> Result<()> {
         let wind = self.clone();
         self.scope.apply(world, |world, body, duration| wind.push(world, body, duration))

@@ -52,6 +52,10 @@ impl Geometry {
     /// assert_eq!(wall.mass_properties(1.0)?.mass, 11.0);
     /// # Ok::<(), jostle2d_base::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a vertex is not finite, there is no area, or outlines cross. The error then says where.
     pub fn polygon<V: Into<Vector> + Clone>(vertices: impl IntoIterator<Item = V>, holes: &[Vec<V>]) -> Result<Self> {
         let vertices = outline::ring(&checked(vertices)?).ok_or(NO_AREA)?;
         let holes = holes.iter().map(|hole| Ok(outline::ring(&checked(hole.iter().cloned())?)));

@@ -25,6 +25,10 @@ impl Geometry {
     }
 
     /// Where a ray first hits this at `pose`.
+    ///
+    /// # Errors
+    ///
+    /// If the pose or the ray is not finite, or the ray has no direction.
     pub fn cast_ray(&self, pose: Pose, ray: Ray) -> Result<Option<Spot>> {
         let (ray, mut first) = (seen_from(pose.checked()?, Course::of(ray)?), None);
         let is_inner = |middle, normal| self.is_inner(middle, normal);
@@ -34,6 +38,10 @@ impl Geometry {
 
     /// Where `other` first touches this at `pose`, as it moves from `start` by `translation`. If they overlap from the
     /// start, that counts only if it moves deeper.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite, or `other` is terrain.
     pub fn cast_shape(
         &self,
         pose: Pose,

@@ -26,6 +26,10 @@ impl Geometry {
     /// assert_eq!(frame[0].mass_properties(1.0)?.mass, 11.0);
     /// # Ok::<(), jostle2d_base::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the data cannot be read, encloses no area or is past a limit, or the tolerance is not above zero.
     pub fn from_svg_path(data: &str, tolerance: Real) -> Result<Vec<Self>> {
         Self::from_svg_path_with_rule(data, tolerance, FillRule::NonZero)
     }
@@ -39,6 +43,10 @@ impl Geometry {
     /// assert_eq!(frame[0].mass_properties(1.0)?.mass, 11.0);
     /// # Ok::<(), jostle2d_base::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`Geometry::from_svg_path`].
     pub fn from_svg_path_with_rule(data: &str, tolerance: Real, fill_rule: FillRule) -> Result<Vec<Self>> {
         let drawing = Drawing::new(&FlatPath::new(data, tolerance)?.0);
         crossings::count(drawing.rings())?;

@@ -47,6 +47,10 @@ impl Cloth {
 
 impl Particles {
     /// Adds a cloth, and returns its points row by row.
+    ///
+    /// # Errors
+    ///
+    /// If it has under two columns or rows, too many points, or a number out of range.
     pub fn add_cloth(&mut self, cloth: Cloth) -> Result<Vec<PointId>> {
         let Cloth { corners: [corner, opposite], columns, rows, .. } = cloth;
         require(columns >= 2 && rows >= 2, "a cloth", "must have at least two columns and two rows")?;

@@ -33,6 +33,10 @@ impl Rope {
 
 impl Particles {
     /// Adds a rope, and returns its points from end to end.
+    ///
+    /// # Errors
+    ///
+    /// If it has no link, too many, or a number out of range.
     pub fn add_rope(&mut self, rope: Rope) -> Result<Vec<PointId>> {
         require(rope.links > 0, "a rope", "must have a link")?;
         check_count(rope.links.saturating_add(1)).and(rope.link.check())?;

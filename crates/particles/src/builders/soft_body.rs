@@ -63,6 +63,10 @@ impl SoftBody {
 
 impl Particles {
     /// Adds a soft body, and returns its points in the order of the outline, and its area.
+    ///
+    /// # Errors
+    ///
+    /// If the outline is no polygon, has too many points, or a number is out of range.
     pub fn add_soft_body(&mut self, body: SoftBody) -> Result<(Vec<PointId>, AreaId)> {
         let outline = body.outline?;
         Geometry::polygon(outline.iter().copied(), &[] as &[Vec<Vector>])?;

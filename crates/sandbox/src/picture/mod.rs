@@ -1,12 +1,10 @@
 //! How a world looks.
 
-mod bodies;
-mod joints;
-mod particles;
+mod brush;
 
-use jostle2d::{BodyId, DrawLayers, Real, Vector};
+use jostle2d::{BodyId, DrawLayers, Form, Real, Vector};
 
-use self::bodies::Brush;
+use self::brush::Brush;
 use crate::script::Sight;
 use crate::{Canvas, Color, Stage};
 
@@ -46,18 +44,16 @@ pub(crate) fn draw(
     draw_grid(canvas);
     stage.script.draw_behind(sight, canvas);
 
-    let mut layers = DrawLayers::SHAPES;
+    let mut layers = DrawLayers::default();
     layers.set(DrawLayers::CONTACTS, overlays.contacts);
     layers.set(DrawLayers::BOUNDS, overlays.bounds);
     layers.set(DrawLayers::ISLANDS, overlays.islands);
     layers.set(DrawLayers::CENTERS, overlays.centers);
-    // The engine picks shapes by where they are after the step, and they are drawn a little before that.
-    let view = canvas.view().padded(0.05 * canvas.view().size().max());
-    sight.world.debug_draw(&mut Brush::new(canvas, sight, overlays, stage.hue_step, picked), view, layers);
-    bodies::draw_conveyors(sight, canvas);
-    particles::draw(sight, overlays, canvas);
-
-    joints::draw(sight, overlays.constraints, canvas);
+    // A mark of some pixels may reach into the view from outside.
+    let (view, Sight { world, alpha, .. }) = (canvas.view().padded(8.0 * canvas.pixel()), sight);
+    let mut brush = Brush { canvas, world, overlays, hue_step: stage.hue_step, picked, skips_spoke: false };
+    world.debug_draw_at(alpha, &mut brush, view, layers);
+    draw_conveyors(sight, canvas);
     stage.script.draw_in_front(sight, canvas);
 }
 
@@ -75,6 +71,32 @@ fn draw_grid(canvas: &mut dyn Canvas) {
             let mut ends: [Vector; 2] = [view.min, view.max];
             ends.iter_mut().for_each(|end| end[axis] = place);
             canvas.line(ends[0], ends[1], 1.0, color);
+        }
+    }
+}
+
+/// A conveyor stands still, so marks that run along its top and bottom show what it does.
+fn draw_conveyors(sight: Sight<'_>, canvas: &mut dyn Canvas) {
+    let world = sight.world;
+    let time = world.time() - f64::from((1.0 - sight.alpha) * world.dt());
+    let view = canvas.view();
+    for shape in world.bodies().flat_map(|body| body.shapes()).filter(|shape| shape.surface_velocity() != 0.0) {
+        let (length, half_height) = match *shape.geometry().form() {
+            Form::Rectangle { width, height, .. } => (width, 0.5 * height),
+            Form::Capsule { length, radius, .. } => (length, radius),
+            _ => continue,
+        };
+        let gap = (2.0 * half_height).max(length / 100.0);
+        if !shape.aabb().overlaps(&view) {
+            continue;
+        }
+        let pose = shape.body().pose_at(sight.alpha) * shape.offset();
+        let phase = (time * f64::from(shape.surface_velocity())).rem_euclid(f64::from(gap)) as Real;
+        for x in (0..).map(|mark| phase + mark as Real * gap).take_while(|&x| x < length) {
+            for side in [-1.0, 1.0] {
+                let mark = Vector::new(x - 0.5 * length, 0.6 * half_height) * side;
+                canvas.disc(pose.to_world(mark), 0.2 * half_height, Color::YELLOW, Color::YELLOW);
+            }
         }
     }
 }

@@ -8,6 +8,16 @@ use crate::Shape;
 /// The description of a body, for [`World::add_body`](crate::World::add_body), which checks it.
 ///
 /// One description can be cloned to make many bodies. They then share their geometry.
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// let head = Shape::rectangle(0.4, 0.2).position([0.0, 0.6]).density(8.0);
+/// let hammer = Body::dynamic().shape(Shape::rectangle(0.1, 1.0)).shape(head).angular_velocity(5.0);
+/// let hammer = world.add_body(hammer)?;
+/// assert!(world.body(hammer).unwrap().local_center_of_mass().y > 0.5);
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Body {

@@ -9,6 +9,15 @@ use crate::{Shape, World};
 ///
 /// Forces and impulses do nothing to a body that is not dynamic. Forces act on the next
 /// [`step`](World::step), or throughout the next [`advance`](World::advance).
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let ball = world.add_body(Body::dynamic().mass(1.0).position([0.0, 1.0]).shape(Shape::circle(0.2)))?;
+/// world.body_mut(ball)?.apply_impulse([3.0, 0.0])?;
+/// assert_eq!(world.body(ball).unwrap().velocity().x, 3.0);
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 pub struct BodyMut<'w> {
     world: &'w mut World,
     slot: u32,
@@ -39,17 +48,29 @@ impl<'w> BodyMut<'w> {
     }
 
     /// Teleports the body's origin. It is not swept or interpolated on the way.
+    ///
+    /// # Errors
+    ///
+    /// If the position is not finite.
     pub fn set_position(&mut self, position: impl Into<Vector>) -> Result<()> {
         let angle = self.state().angle();
         finite_vector("position", position).map(|position| self.teleport(position.into(), angle))
     }
 
     /// Turns the body about its origin, at once. Constraints count whole turns, so give the angle that is meant.
+    ///
+    /// # Errors
+    ///
+    /// If the angle is not finite.
     pub fn set_angle(&mut self, angle: Real) -> Result<()> {
         finite("angle", angle).map(|angle| self.teleport(self.get().origin(), angle.into()))
     }
 
     /// [`set_position`](BodyMut::set_position) and [`set_angle`](BodyMut::set_angle) in one.
+    ///
+    /// # Errors
+    ///
+    /// If the position or the angle is not finite.
     pub fn set_position_and_angle(&mut self, position: impl Into<Vector>, angle: Real) -> Result<()> {
         let position = finite_vector("position", position)?;
         finite("angle", angle).map(|angle| self.teleport(position.into(), angle.into()))
@@ -69,6 +90,10 @@ impl<'w> BodyMut<'w> {
     }
 
     /// Sets the velocity of the centre of mass. A static body, or a locked axis, stays still.
+    ///
+    /// # Errors
+    ///
+    /// If the velocity is not finite.
     pub fn set_velocity(&mut self, velocity: impl Into<Vector>) -> Result<()> {
         self.state().velocity = finite_vector("velocity", velocity)?;
         self.velocity_changed();
@@ -76,6 +101,10 @@ impl<'w> BodyMut<'w> {
     }
 
     /// Sets the angular velocity, in rad/s.
+    ///
+    /// # Errors
+    ///
+    /// If the angular velocity is not finite.
     pub fn set_angular_velocity(&mut self, angular_velocity: Real) -> Result<()> {
         self.state().angular_velocity = finite("angular velocity", angular_velocity)?;
         self.velocity_changed();
@@ -92,29 +121,49 @@ impl<'w> BodyMut<'w> {
     }
 
     /// Applies a force at the centre of mass.
+    ///
+    /// # Errors
+    ///
+    /// If the force is not finite.
     pub fn apply_force(&mut self, force: impl Into<Vector>) -> Result<()> {
         self.add_force(finite_vector("force", force)?, 0.0)
     }
 
     /// Applies a force at a point, both given in the world.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn apply_force_at(&mut self, force: impl Into<Vector>, point: impl Into<Vector>) -> Result<()> {
         let (force, moment) = self.in_world(finite_vector("force", force)?, point)?;
         self.add_force(force, moment)
     }
 
     /// Applies a force at a point, both given in the body's frame: a thruster.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn apply_local_force(&mut self, force: impl Into<Vector>, point: impl Into<Vector>) -> Result<()> {
         let (force, moment) = self.in_body(finite_vector("force", force)?, point)?;
         self.add_force(force, moment)
     }
 
     /// Applies a torque, counter-clockwise.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn apply_torque(&mut self, torque: Real) -> Result<()> {
         self.add_force(Vector::zeros(), torque)
     }
 
     /// Applies a force at the centre of mass and a torque, as gravity does: they neither wake the body nor keep it awake.
     /// This is for fields such as buoyancy, in which things should come to rest.
+    ///
+    /// # Errors
+    ///
+    /// If the force or the torque is not finite.
     pub fn apply_ambient_force(&mut self, force: impl Into<Vector>, torque: Real) -> Result<()> {
         let force = finite_vector("force", force)?;
         let wrench = Wrench::new(force.x, force.y, finite("torque", torque)?);
@@ -130,6 +179,10 @@ impl<'w> BodyMut<'w> {
     ///
     /// A drag of c · velocity is unstable on a body lighter than about c · dt. With that much added mass it is stable,
     /// and needs no cap, so the body's terminal speed and the load that it bears stay exact.
+    ///
+    /// # Errors
+    ///
+    /// If the added mass or the added inertia is negative, or a number is not finite.
     pub fn apply_added_mass(&mut self, mass: Real, inertia: Real) -> Result<()> {
         let added = Vector::new(non_negative("added mass", mass)?, non_negative("added inertia", inertia)?);
         if self.state().is_dynamic() && self.world.bodies.awake.contains(self.slot) && added != Vector::zeros() {
@@ -152,23 +205,39 @@ impl<'w> BodyMut<'w> {
     }
 
     /// Applies an impulse at the centre of mass.
+    ///
+    /// # Errors
+    ///
+    /// If the impulse is not finite.
     pub fn apply_impulse(&mut self, impulse: impl Into<Vector>) -> Result<()> {
         self.add_impulse(finite_vector("impulse", impulse)?, 0.0)
     }
 
     /// Applies an impulse at a point, both given in the world.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn apply_impulse_at(&mut self, impulse: impl Into<Vector>, point: impl Into<Vector>) -> Result<()> {
         let (impulse, moment) = self.in_world(finite_vector("impulse", impulse)?, point)?;
         self.add_impulse(impulse, moment)
     }
 
     /// Applies an impulse at a point, both given in the body's frame.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn apply_local_impulse(&mut self, impulse: impl Into<Vector>, point: impl Into<Vector>) -> Result<()> {
         let (impulse, moment) = self.in_body(finite_vector("impulse", impulse)?, point)?;
         self.add_impulse(impulse, moment)
     }
 
     /// Applies an angular impulse, counter-clockwise.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite.
     pub fn apply_angular_impulse(&mut self, angular_impulse: Real) -> Result<()> {
         self.add_impulse(Vector::zeros(), angular_impulse)
     }
@@ -195,6 +264,10 @@ impl<'w> BodyMut<'w> {
     }
 
     /// Changes what moves the body. Each point of it keeps its velocity, unless it becomes static.
+    ///
+    /// # Errors
+    ///
+    /// If the body would be dynamic with terrain on it, or with no mass or one out of range.
     pub fn set_body_type(&mut self, body_type: BodyType) -> Result<()> {
         if self.state().body_type == body_type {
             self.wake();
@@ -220,6 +293,11 @@ impl<'w> BodyMut<'w> {
     }
 
     /// Sets the whole mass, or with `None` lets it follow the shapes' densities. See [`Body::mass`](crate::Body::mass).
+    ///
+    /// # Errors
+    ///
+    /// If the mass is not above zero, or if the body would be dynamic with terrain on it, or with no mass or one out of
+    /// range.
     pub fn set_mass(&mut self, mass: impl Into<Option<Real>>) -> Result<()> {
         let stated_mass = mass.into().map(|mass| positive("mass", mass)).transpose()?;
         let mass = self.world.weigh_as(self.slot, self.get().body_type(), stated_mass)?;
@@ -230,16 +308,28 @@ impl<'w> BodyMut<'w> {
     }
 
     /// See [`Body::linear_damping`](crate::Body::linear_damping).
+    ///
+    /// # Errors
+    ///
+    /// If the linear damping is negative, or is not finite.
     pub fn set_linear_damping(&mut self, damping: Real) -> Result<()> {
         non_negative("linear damping", damping).map(|damping| self.state().linear_damping = damping)
     }
 
     /// See [`Body::angular_damping`](crate::Body::angular_damping).
+    ///
+    /// # Errors
+    ///
+    /// If the angular damping is negative, or is not finite.
     pub fn set_angular_damping(&mut self, damping: Real) -> Result<()> {
         non_negative("angular damping", damping).map(|damping| self.state().angular_damping = damping)
     }
 
     /// See [`Body::gravity_scale`](crate::Body::gravity_scale).
+    ///
+    /// # Errors
+    ///
+    /// If the gravity scale is not finite.
     pub fn set_gravity_scale(&mut self, gravity_scale: Real) -> Result<()> {
         self.record().gravity_scale = finite("gravity scale", gravity_scale)?;
         self.world.bodies.reset_acceleration(self.slot, &self.world.settings);
@@ -287,12 +377,21 @@ impl<'w> BodyMut<'w> {
     /// Stretches all the body's shapes about its origin and along its axes; see
     /// [`Geometry::scaled`](jostle2d_geometry::Geometry::scaled). Uneven factors also need every shape to be turned by
     /// a multiple of a right angle. A mass that was given stays, and so do the anchors of constraints.
+    ///
+    /// # Errors
+    ///
+    /// If a shape cannot be scaled so, or the mass would leave its range.
     pub fn scale(&mut self, factors: impl Into<Vector>) -> Result<()> {
         self.world.scale_body(self.slot, factors.into())
     }
 
     /// Adds a shape, and with it its mass. Each point of the body keeps its velocity, so that of the centre of mass
     /// changes if the centre moves while the body spins.
+    ///
+    /// # Errors
+    ///
+    /// If a value of the shape is out of range, or if the body would be dynamic with terrain on it, or with no mass or
+    /// one out of range.
     pub fn add_shape(&mut self, shape: Shape) -> Result<ShapeId> {
         self.world.add_shape(self.slot, &shape)
     }

@@ -30,6 +30,11 @@ impl World {
     }
 
     /// Adds a body with its shapes, or says what is wrong with it.
+    ///
+    /// # Errors
+    ///
+    /// If a value of the body or of a shape is out of range, or if the body would be dynamic with terrain on it, or
+    /// with no mass or one out of range.
     pub fn add_body(&mut self, body: Body) -> Result<BodyId> {
         body.check()?;
         let count = body.shapes.len();
@@ -174,11 +179,19 @@ impl World {
     }
 
     /// Whether two bodies have not been [stopped from colliding](World::set_collision_between).
+    ///
+    /// # Errors
+    ///
+    /// If an id is stale.
     pub fn collision_between(&self, a: BodyId, b: BodyId) -> Result<bool> {
         Ok(self.bodies.ignored_pairs.get([self.bodies.find(a)?, self.bodies.find(b)?]).is_none())
     }
 
     /// Stops two bodies from colliding with each other, or lets them again. Filters and constraints still apply.
+    ///
+    /// # Errors
+    ///
+    /// If an id is stale, or both are the same.
     pub fn set_collision_between(&mut self, a: BodyId, b: BodyId, collide: bool) -> Result<()> {
         let (a, b) = (self.bodies.find(a)?, self.bodies.find(b)?);
         require(a != b, "a pair", "must be of two different bodies")?;

@@ -6,6 +6,14 @@ use super::BodyRecord;
 use crate::{Body, BodyContact, ConstraintRef, ShapeRef, World};
 
 /// A body in a world, to read.
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let ball = world.add_body(Body::dynamic().mass(1.0).position([0.0, 1.0]).shape(Shape::circle(0.2)))?;
+/// let ball = world.body(ball).expect("it has not been removed");
+/// assert_eq!((ball.mass(), ball.position().y, ball.shapes().count()), (1.0, 1.0, 1));
+/// ```
 #[derive(Clone, Copy)]
 pub struct BodyRef<'w> {
     world: &'w World,

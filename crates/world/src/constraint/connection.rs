@@ -4,6 +4,16 @@ use jostle2d_dynamics::Softness;
 use jostle2d_math::Real;
 
 /// Says which bodies a constraint joins, which makes it ready for [`World::add_constraint`](crate::World::add_constraint).
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let ball = world.add_body(Body::dynamic().mass(1.0).position([0.0, 1.0]).shape(Shape::circle(0.2)))?;
+/// # let other = world.add_body(Body::dynamic().mass(1.0).position([0.0, 0.0]).shape(Shape::circle(0.2)))?;
+/// world.add_constraint(Revolute::at([0.0, 2.0]).to_world(ball))?;
+/// world.add_constraint(Distance::at([0.0, 1.0], [0.0, 0.0]).between(ball, other).break_force(500.0))?;
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 pub trait Connect: Constraint {
     /// Joins body A to body B.
     fn between(self, a: BodyId, b: BodyId) -> Connection<Self> {

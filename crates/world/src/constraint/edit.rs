@@ -10,6 +10,16 @@ use crate::World;
 use crate::body::GROUND;
 
 /// A constraint or a spring in a world, to edit. A change to its equations wakes its bodies.
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let ball = world.add_body(Body::dynamic().mass(1.0).position([0.0, 1.0]).shape(Shape::circle(0.2)))?;
+/// # let hinge = world.add_constraint(Revolute::at([0.0, 2.0]).to_world(ball))?;
+/// world.constraint_mut(hinge)?.edit(|hinge: &mut Revolute| hinge.motor = Some(Motor::speed(1.0, 100.0)))?;
+/// assert!(world.constraint(hinge).unwrap().get::<Revolute>().unwrap().motor.is_some());
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 pub struct ConstraintMut<'w> {
     world: &'w mut World,
     slot: u32,
@@ -36,6 +46,10 @@ impl<'w> ConstraintMut<'w> {
     }
 
     /// Changes what is particular to the kind of constraint, as in `edit(|hinge: &mut Revolute| hinge.motor = None)`.
+    ///
+    /// # Errors
+    ///
+    /// If the constraint is of another kind, or the change puts a number out of range. It then stays as it was.
     pub fn edit<C: Constraint>(&mut self, change: impl FnOnce(&mut C)) -> Result<()> {
         let wrong_kind = Error::invalid("the constraint", "must be of the kind that the edit is for");
         let mut constraint = self.get().get::<C>().ok_or(wrong_kind)?.clone();
@@ -64,11 +78,19 @@ impl<'w> ConstraintMut<'w> {
     }
 
     /// Switches the equation of this name off, or back on.
+    ///
+    /// # Errors
+    ///
+    /// If no equation has this name.
     pub fn set_equation_enabled(&mut self, name: &str, is_enabled: bool) -> Result<()> {
         self.tweak(name, |tweak| tweak.is_enabled = is_enabled)
     }
 
     /// Gives the equation of this name a softness of its own.
+    ///
+    /// # Errors
+    ///
+    /// If no equation has this name, or a number of the softness is negative.
     pub fn set_equation_softness(&mut self, name: &str, softness: Softness) -> Result<()> {
         self.tweak(name, |tweak| tweak.softness = Some(softness))
     }
@@ -96,22 +118,38 @@ impl<'w> ConstraintMut<'w> {
     }
 
     /// See [`Connection::softness`](crate::Connection::softness).
+    ///
+    /// # Errors
+    ///
+    /// If a number of it is negative or not finite.
     pub fn set_softness(&mut self, softness: Softness) -> Result<()> {
         self.revise(|record| record.options.softness = softness)
     }
 
     /// See [`Connection::max_force`](crate::Connection::max_force).
+    ///
+    /// # Errors
+    ///
+    /// If it is negative, or not a number.
     pub fn set_max_force(&mut self, max_force: Real) -> Result<()> {
         self.revise(|record| record.options.max_force = max_force)
     }
 
     /// See [`Connection::break_force`](crate::Connection::break_force).
+    ///
+    /// # Errors
+    ///
+    /// If it is negative, or not a number.
     pub fn set_break_force(&mut self, break_force: Real) -> Result<()> {
         self.revise(|record| record.options.break_force = break_force)
             .map(|()| self.world.graph().wake_joint(self.slot))
     }
 
     /// See [`Connection::break_torque`](crate::Connection::break_torque).
+    ///
+    /// # Errors
+    ///
+    /// If it is negative, or not a number.
     pub fn set_break_torque(&mut self, break_torque: Real) -> Result<()> {
         self.revise(|record| record.options.break_torque = break_torque)
             .map(|()| self.world.graph().wake_joint(self.slot))

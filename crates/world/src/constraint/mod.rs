@@ -90,6 +90,10 @@ impl ConstraintRecord {
 
 impl World {
     /// Adds a constraint or a spring, or says what is wrong with it. See [`Connect`].
+    ///
+    /// # Errors
+    ///
+    /// If a body is gone, both are the same, or a number is out of range.
     pub fn add_constraint<C: Constraint>(&mut self, connection: Connection<C>) -> Result<ConstraintId> {
         let Connection { mut constraint, body_a, body_b, options, reference_angle } = connection;
         let bodies = [body_a.map_or(Ok(GROUND), |id| self.bodies.find(id))?, self.bodies.find(body_b)?];

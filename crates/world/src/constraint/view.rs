@@ -10,6 +10,16 @@ use crate::World;
 use crate::body::GROUND;
 
 /// A constraint or a spring in a world, to read.
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let ball = world.add_body(Body::dynamic().mass(1.0).position([0.0, 1.0]).shape(Shape::circle(0.2)))?;
+/// # let hinge = world.add_constraint(Revolute::at([0.0, 2.0]).to_world(ball))?;
+/// # for _ in 0..20 { world.step(); }
+/// // The hinge bears a ball of 1 kg.
+/// assert!((world.constraint(hinge).unwrap().reaction_force().y - 10.0).abs() < 0.1);
+/// ```
 #[derive(Clone, Copy)]
 pub struct ConstraintRef<'w> {
     world: &'w World,

@@ -4,7 +4,7 @@ mod overlays;
 mod shapes;
 
 use bitflags::bitflags;
-use jostle2d_base::BodyId;
+use jostle2d_base::{BodyId, ConstraintId, ParticlesId, PointId};
 use jostle2d_dynamics::BodyType;
 use jostle2d_math::{Aabb, Real, Rotation, Vector};
 
@@ -17,6 +17,25 @@ const EDGES_PER_TURN: usize = 32;
 const FARTHEST: Real = 1e18;
 
 /// A renderer for [`World::debug_draw`]. All is given in the world's coordinates. Only `line` is needed.
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let ball = world.add_body(Body::dynamic().mass(1.0).position([0.0, 1.0]).shape(Shape::circle(0.2)))?;
+/// use jostle2d::{DebugDraw, DrawLayers, DrawStyle};
+///
+/// struct Lines(Vec<[Vector; 2]>);
+///
+/// impl DebugDraw for Lines {
+///     fn line(&mut self, from: Vector, to: Vector, _: DrawStyle) {
+///         self.0.push([from, to]);
+///     }
+/// }
+///
+/// let mut lines = Lines(Vec::new());
+/// world.debug_draw(&mut lines, Aabb::new([-5.0, -5.0], [5.0, 5.0]), DrawLayers::default());
+/// assert!(lines.0.len() > 30);
+/// ```
 pub trait DebugDraw {
     /// Draws a straight line.
     fn line(&mut self, from: Vector, to: Vector, style: DrawStyle);
@@ -61,6 +80,14 @@ pub struct DrawStyle {
     pub body: Option<BodyId>,
     /// With [`DrawLayers::ISLANDS`], for an awake dynamic body: a number that those on its island share.
     pub island: Option<u32>,
+    /// The constraint that it belongs to.
+    pub constraint: Option<ConstraintId>,
+    /// The system of particles that it belongs to.
+    pub system: Option<ParticlesId>,
+    /// The point of that system that it stands for.
+    pub point: Option<PointId>,
+    /// In percent, up to 255: how far a link is stretched. It is 255 for the gap of a hinge that is pulled apart.
+    pub strain: u8,
 }
 
 /// The kinds of thing that are drawn.
@@ -89,6 +116,8 @@ pub enum DrawSubject {
     Particle,
     /// A link of an awake system of particles.
     Link,
+    /// The inside and the rim of an area that a ring of particles keeps.
+    Area,
 }
 
 impl DrawStyle {
@@ -117,14 +146,14 @@ impl DrawStyle {
             DrawSubject::Bounds => [190, 142, 255],
             DrawSubject::Center => [240, 240, 240],
             DrawSubject::Particle => [250, 224, 130],
-            DrawSubject::Link => [214, 190, 140],
+            DrawSubject::Link | DrawSubject::Area => [214, 190, 140],
         }
     }
 }
 
 impl From<DrawSubject> for DrawStyle {
     fn from(subject: DrawSubject) -> Self {
-        Self { subject, body: None, island: None }
+        Self { subject, body: None, island: None, constraint: None, system: None, point: None, strain: 0 }
     }
 }
 
@@ -159,12 +188,17 @@ impl World {
     /// Draws what may be seen in `view`, at its [interpolated pose](BodyRef::interpolated_pose). Planes are cut off
     /// just outside the view.
     pub fn debug_draw(&self, renderer: &mut impl DebugDraw, view: Aabb, layers: DrawLayers) {
+        self.debug_draw_at(self.alpha(), renderer, view, layers);
+    }
+
+    /// As [`World::debug_draw`], this share of the way through the last step, for a caller with a clock of its own.
+    pub fn debug_draw_at(&self, alpha: Real, renderer: &mut impl DebugDraw, view: Aabb, layers: DrawLayers) {
         let [min, max] = [view.min, view.max].map(|corner| corner.map(|part| part.clamp(-FARTHEST, FARTHEST)));
         let view = Aabb { min, max };
-        let mut pen = Pen { renderer, view, corners: Vec::new() };
+        let mut pen = Pen { renderer, view, alpha, corners: Vec::new() };
         for slot in self.bodies.slots().filter(|&slot| self.bodies.records[slot].is_enabled) {
             let body = BodyRef::new(self, slot);
-            let (pose, style) = (body.interpolated_pose(), self.style_of(slot, layers));
+            let (pose, style) = (body.pose_at(alpha), self.style_of(slot, layers));
             let plain = |subject| DrawStyle { subject, island: None, ..style };
             for shape in body.shapes() {
                 let (pose, is_solid) = (pose * shape.offset(), shape.responds() && !shape.is_sensor());
@@ -200,9 +234,9 @@ impl World {
         };
         let has_island = subject == DrawSubject::Dynamic && layers.contains(DrawLayers::ISLANDS);
         DrawStyle {
-            subject,
             body: Some(self.bodies.records.id(body)),
             island: has_island.then(|| self.islands.of(body)),
+            ..subject.into()
         }
     }
 }
@@ -210,6 +244,7 @@ impl World {
 pub(crate) struct Pen<'a> {
     pub(crate) renderer: &'a mut dyn DebugDraw,
     pub(crate) view: Aabb,
+    pub(crate) alpha: Real,
     corners: Vec<Vector>,
 }
 

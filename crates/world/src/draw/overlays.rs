@@ -1,13 +1,12 @@
 //! Draws constraints, by their equations so that a user's own show too, and contacts.
 
 use jostle2d_dynamics::{Goal, Measure};
-use jostle2d_math::{Aabb, Real, Vector, perp};
+use jostle2d_math::{Aabb, Pose, Real, Vector, perp};
 
 use super::{DrawStyle, DrawSubject, Pen};
-use crate::body::GROUND;
 use crate::{BodyRef, World};
 
-/// In metres: the length of a contact's normal, and the width of a spring.
+/// In metres: the length of a contact's normal, the width of a spring, and the radius of a pulley's wheel.
 const MARK: Real = 0.2;
 
 /// The corners of a spring's zigzag.
@@ -15,39 +14,33 @@ const COILS: usize = 12;
 
 impl World {
     pub(super) fn draw_constraints(&self, pen: &mut Pen<'_>) {
-        let style = DrawStyle::from(DrawSubject::Constraint);
-        for joint in self.constraints.records.live().map(|slot| &self.constraints.joints[slot as usize]) {
+        let mark = MARK * self.settings.units_per_meter;
+        for slot in self.constraints.records.live() {
+            let joint = &self.constraints.joints[slot as usize];
             let bodies = joint.bodies().map(|body| BodyRef::new(self, body));
-            let in_world = |anchors: [Vector; 2]| {
-                [0, 1].map(|side| {
-                    bodies[side].interpolated_pose().to_world(bodies[side].local_center_of_mass() + anchors[side])
-                })
-            };
             if !bodies.iter().all(|body| body.is_enabled()) {
                 continue;
             }
+            let style =
+                DrawStyle { constraint: Some(self.constraints.records.id(slot)), ..DrawSubject::Constraint.into() };
+            let frames = bodies.map(|body| body.pose_at(pen.alpha) * Pose::new(body.local_center_of_mass(), 0.0));
             for equation in joint.equations().iter().filter(|equation| equation.enabled) {
-                let (Measure::Points { anchors }
-                | Measure::Offset { anchors, .. }
-                | Measure::Distance { anchors }
-                | Measure::Pulley { anchors, .. }) = equation.measure
-                else {
-                    continue;
-                };
-                let ends @ [a, b] = in_world(anchors);
+                let Some(anchors) = equation.measure.anchors() else { continue };
+                let ends @ [a, b] = [0, 1].map(|side| frames[side].to_world(anchors[side]));
                 match (equation.measure, equation.goal) {
                     (Measure::Pulley { ground, .. }, _) => {
-                        pen.renderer.outline(&[a, ground[0], ground[1], b], false, style)
+                        pen.renderer.outline(&[a, ground[0], ground[1], b], false, style);
+                        ground.into_iter().for_each(|wheel| pen.renderer.circle(wheel, mark, style));
                     }
-                    (_, Goal::Spring(_)) => coil(pen, ends, MARK * self.settings.units_per_meter, style),
+                    (_, Goal::Spring(_)) => coil(pen, ends, mark, style),
+                    (Measure::Points { .. }, _) => {
+                        let arms = (0..2).filter(|&side| is_out_of_reach(bodies[side], anchors[side]));
+                        arms.for_each(|side| pen.line(frames[side].position, ends[side], style));
+                        pen.line(a, b, DrawStyle { strain: u8::MAX, ..style });
+                    }
                     _ => pen.line(a, b, style),
                 }
                 ends.into_iter().for_each(|end| pen.point(end, style));
-                if matches!(equation.measure, Measure::Points { .. }) {
-                    let centers = in_world([Vector::zeros(); 2]);
-                    let moves = |&side: &usize| joint.bodies()[side] != GROUND && bodies[side].mass() > 0.0;
-                    (0..2).filter(moves).for_each(|side| pen.line(centers[side], ends[side], style));
-                }
             }
         }
     }
@@ -61,6 +54,12 @@ impl World {
             }
         }
     }
+}
+
+/// Whether a moving body hangs from a hinge that lies well outside it, as a pendulum does.
+fn is_out_of_reach(body: BodyRef<'_>, anchor: Vector) -> bool {
+    // No point of a rod or a disc is further out than √3 radii of gyration.
+    body.inertia() > 0.0 && anchor.norm_squared() > 9.0 * body.inertia() / body.mass()
 }
 
 fn coil(pen: &mut Pen<'_>, [a, b]: [Vector; 2], width: Real, style: DrawStyle) {

@@ -127,6 +127,10 @@ impl World {
     /// Fixes a point to a body where it is now, until [`Particles::detach`] or the removal of either.
     ///
     /// The point does not collide with that body, and nor do the system's other points while they lie within it.
+    ///
+    /// # Errors
+    ///
+    /// If an id is stale.
     pub fn attach(&mut self, system: ParticlesId, point: PointId, body: BodyId) -> Result<()> {
         let place = self.particles_mut(system)?.position(point).ok_or(Error::not_found("point"))?;
         let local_anchor = BodyRef::new(self, self.bodies.find(body)?).to_local(place);
@@ -134,6 +138,10 @@ impl World {
     }
 
     /// As [`World::attach`], at a place given in the body's frame. The point is pulled there within a few steps.
+    ///
+    /// # Errors
+    ///
+    /// If an id is stale, or the anchor is not finite.
     pub fn attach_local(
         &mut self,
         system: ParticlesId,

@@ -12,6 +12,15 @@ type LoadSolver = fn(&[u8]) -> Result<Box<dyn AnySolver>>;
 type LoadConstraint = fn(&[u8], &Ends<'_>) -> Result<Arc<dyn AnyConstraint>>;
 
 /// Reads what [`World::to_bytes`] wrote. It must be told of the solver, and of any constraints of your own.
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let ball = world.add_body(Body::dynamic().mass(1.0).position([0.0, 1.0]).shape(Shape::circle(0.2)))?;
+/// let opened = jostle2d::loader().load(&world.to_bytes())?;
+/// assert_eq!(opened.body(ball).unwrap().position().y, 1.0);
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Loader {
@@ -62,6 +71,11 @@ impl Loader {
     }
 
     /// The world, with its ids as they were, on one thread. Any bytes give an error or a sound world.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are damaged or of a later format, or hold a solver or a kind of constraint that this loader does
+    /// not know.
     pub fn load(&self, bytes: &[u8]) -> Result<World> {
         let [description, cache] = sections(bytes)?;
         let (mut world, moment) = World::load_description(description, self, bytes.len())?;

@@ -13,6 +13,15 @@ use crate::material_table::Material;
 const FRICTION: Real = 0.3;
 
 /// The description of a shape. Whatever is wrong with it is reported by the call that adds it to the world.
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// let belt = Shape::rectangle(10.0, 0.5).friction(0.9).surface_velocity(2.0);
+/// let trigger = Shape::circle(1.0).position([5.0, 1.0]).sensor(true);
+/// world.add_body(Body::fixed().shape(belt).shape(trigger))?;
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Shape {

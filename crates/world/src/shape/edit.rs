@@ -11,6 +11,16 @@ use crate::World;
 use crate::material_table::Material;
 
 /// A shape in a world, to edit. The body's mass follows each change, and whatever it affects wakes.
+///
+/// ```
+/// # use jostle2d::prelude::*;
+/// # let mut world = jostle2d::world().gravity([0.0, -10.0]).build()?;
+/// # let ball = world.add_body(Body::dynamic().mass(1.0).position([0.0, 1.0]).shape(Shape::circle(0.2)))?;
+/// let shape = world.body(ball).unwrap().shapes().next().unwrap().id();
+/// world.shape_mut(shape)?.set_restitution(0.8)?;
+/// assert_eq!(world.shape(shape).unwrap().restitution(), 0.8);
+/// # Ok::<(), jostle2d::Error>(())
+/// ```
 pub struct ShapeMut<'w> {
     world: &'w mut World,
     slot: u32,
@@ -37,6 +47,10 @@ impl<'w> ShapeMut<'w> {
     }
 
     /// Replaces the outline. The shape's contacts end, and begin again where it still touches.
+    ///
+    /// # Errors
+    ///
+    /// If the body would be dynamic with terrain on it, or with no mass or one out of range.
     pub fn set_geometry(&mut self, geometry: Geometry) -> Result<()> {
         let record = ShapeRecord { geometry, ..self.record().clone() };
         let (body, mass) = (record.body, self.world.weigh_with(record.body, Some(self.slot), &record)?);
@@ -49,12 +63,20 @@ impl<'w> ShapeMut<'w> {
     }
 
     /// Fills or empties one cell of a [grid](Geometry::grid). Only what touches that cell or its neighbours wakes.
+    ///
+    /// # Errors
+    ///
+    /// If the shape is no grid, or has no such cell.
     pub fn set_cell(&mut self, column: u32, row: u32, is_solid: bool) -> Result<()> {
         self.world.set_cell(self.slot, [column, row], is_solid)
     }
 
     /// Stretches the outline about the shape's own origin and along its own axes; see [`Geometry::scaled`]. Contacts go
     /// on where the shape still touches.
+    ///
+    /// # Errors
+    ///
+    /// If the geometry cannot be scaled so, or the body's mass would leave its range.
     pub fn scale(&mut self, factors: impl Into<Vector>) -> Result<()> {
         let factors = factors.into();
         let (geometry, blocked_side) =
@@ -65,6 +87,10 @@ impl<'w> ShapeMut<'w> {
 
     /// Replaces the heights of a [heightfield](Geometry::heightfield) from the `first` on. Contacts go on where it
     /// still touches, and whatever it buries is pushed up. The cost follows the length of the whole field.
+    ///
+    /// # Errors
+    ///
+    /// If the shape is no heightfield, or the heights are not finite or run past its end.
     pub fn set_heights(&mut self, first: usize, heights: &[Real]) -> Result<()> {
         let geometry = with_heights(&self.record().geometry, first, heights)?;
         let record = ShapeRecord { geometry, ..self.record().clone() };
@@ -76,6 +102,10 @@ impl<'w> ShapeMut<'w> {
     }
 
     /// Moves the shape within its body.
+    ///
+    /// # Errors
+    ///
+    /// If the offset is not finite, or the body's inertia would leave its range.
     pub fn set_offset(&mut self, offset: Pose) -> Result<()> {
         let record = ShapeRecord { offset: offset.checked()?, ..self.record().clone() };
         let (body, mass) = (record.body, self.world.weigh_with(record.body, Some(self.slot), &record)?);
@@ -88,6 +118,10 @@ impl<'w> ShapeMut<'w> {
     }
 
     /// See [`Shape::density`](crate::Shape::density).
+    ///
+    /// # Errors
+    ///
+    /// If it is negative, or the body would have no mass or one out of range.
     pub fn set_density(&mut self, density: Real) -> Result<()> {
         let record = ShapeRecord { density: non_negative("density", density)?, ..self.record().clone() };
         let (body, mass) = (record.body, self.world.weigh_with(record.body, Some(self.slot), &record)?);
@@ -98,29 +132,49 @@ impl<'w> ShapeMut<'w> {
     }
 
     /// See [`Shape::friction`](crate::Shape::friction).
+    ///
+    /// # Errors
+    ///
+    /// If the friction is negative, or is not finite.
     pub fn set_friction(&mut self, friction: Real) -> Result<()> {
         non_negative("friction", friction).map(|friction| self.resurface(|material| material.friction = friction))
     }
 
     /// See [`Shape::static_friction`](crate::Shape::static_friction).
+    ///
+    /// # Errors
+    ///
+    /// If the static friction is negative, or is not finite.
     pub fn set_static_friction(&mut self, friction: Real) -> Result<()> {
         non_negative("static friction", friction)
             .map(|friction| self.resurface(|material| material.static_friction = friction))
     }
 
     /// See [`Shape::rolling_resistance`](crate::Shape::rolling_resistance).
+    ///
+    /// # Errors
+    ///
+    /// If the rolling resistance is negative, or is not finite.
     pub fn set_rolling_resistance(&mut self, resistance: Real) -> Result<()> {
         non_negative("rolling resistance", resistance)
             .map(|resistance| self.resurface(|material| material.rolling_resistance = resistance))
     }
 
     /// See [`Shape::restitution`](crate::Shape::restitution).
+    ///
+    /// # Errors
+    ///
+    /// If the restitution is negative, or is not finite.
     pub fn set_restitution(&mut self, restitution: Real) -> Result<()> {
         non_negative("restitution", restitution)
             .map(|restitution| self.resurface(|material| material.restitution = restitution))
     }
 
     /// See [`Shape::surface_velocity`](crate::Shape::surface_velocity).
+    ///
+    /// # Errors
+    ///
+    /// If the surface velocity is not finite.
     pub fn set_surface_velocity(&mut self, speed: Real) -> Result<()> {
         finite("surface velocity", speed).map(|speed| self.resurface(|material| material.surface_velocity = speed))
     }
@@ -157,6 +211,10 @@ impl<'w> ShapeMut<'w> {
     }
 
     /// See [`Shape::one_way`](crate::Shape::one_way). With `None` the shape blocks from every side.
+    ///
+    /// # Errors
+    ///
+    /// If the side is zero, or not finite.
     pub fn set_one_way(&mut self, side: Option<Vector>) -> Result<()> {
         side.map(checked_side)
             .transpose()

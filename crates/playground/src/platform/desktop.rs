@@ -1,17 +1,15 @@
 //! A window, and files on a disk.
 
-mod dialog;
-
 use std::ffi::OsString;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use eframe::egui::{Context, ViewportBuilder};
+use egui_file_dialog::FileDialog;
 use jostle2d_sandbox::files::{self, Watched};
 use jostle2d_sandbox::{Demo, Problem, demos};
 
-use self::dialog::{Answer, Dialog};
 use super::Arrival;
 use crate::app::App;
 
@@ -75,25 +73,28 @@ pub(crate) struct Platform {
     watched: Option<Watched>,
     /// In the window's seconds.
     next_look: f64,
-    /// With the text to write, if it is for saving.
-    dialog: Option<(Dialog, Option<String>)>,
+    /// With the text to write, if it is for saving. The system's own dialog would need a desktop portal on Linux.
+    dialog: Option<(FileDialog, Option<String>)>,
 }
 
 impl Platform {
     pub(crate) fn open(&mut self) -> Result<(), Problem> {
-        self.dialog = Some((Dialog::to_open(self.folder()?), None));
+        self.dialog.insert((self.new_dialog()?, None)).0.pick_file();
         Ok(())
     }
 
     pub(crate) fn save(&mut self, name: &str, text: String) -> Result<(), Problem> {
-        self.dialog = Some((Dialog::to_save(self.folder()?, format!("{name}.json")), Some(text)));
+        let dialog = self.new_dialog()?.default_file_name(&format!("{name}.json"));
+        self.dialog.insert((dialog, Some(text))).0.save_file();
         Ok(())
     }
 
-    /// That of the open file, or else the working one.
-    fn folder(&self) -> Result<PathBuf, Problem> {
+    /// It starts in the folder of the open file, or else in the working one.
+    fn new_dialog(&self) -> Result<FileDialog, Problem> {
         let beside_file = self.watched.as_ref().and_then(|file| file.path().parent());
-        Ok(std::env::current_dir()?.join(beside_file.unwrap_or(Path::new(""))))
+        let folder = std::env::current_dir()?.join(beside_file.unwrap_or(Path::new("")));
+        let dialog = FileDialog::new().initial_directory(folder).as_modal(true);
+        Ok(dialog.add_file_filter_extensions("Scene files", vec!["json"]).default_file_filter("Scene files"))
     }
 
     pub(crate) fn demo_shown(&mut self, _: &Demo) {
@@ -102,16 +103,16 @@ impl Platform {
 
     pub(crate) fn poll(&mut self, context: &Context) -> Option<Result<Arrival, Problem>> {
         let mut chosen = context.input(|input| input.raw.dropped_files.first().and_then(|file| file.path.clone()));
-        if let Some((mut dialog, text)) = self.dialog.take() {
-            match (dialog.show(context), text) {
-                (Answer::Pending, text) => self.dialog = Some((dialog, text)),
-                (Answer::Cancelled, _) => {}
-                (Answer::Chosen(path), None) => chosen = Some(path),
-                (Answer::Chosen(path), Some(text)) => match files::save(&path, &text) {
-                    Ok(()) => return Some(Ok(Arrival::Saved(path.display().to_string()))),
-                    // The moment that was to be saved is kept, for another try.
-                    Err(problem) => self.dialog = Some((dialog.complaining(problem.to_string()), Some(text))),
-                },
+        if let Some((dialog, text)) = &mut self.dialog {
+            dialog.update(context);
+            match (dialog.take_picked(), text) {
+                (None, _) => {}
+                (Some(path), None) => chosen = Some(path),
+                (Some(path), Some(text)) => {
+                    // After a failure, the moment that was to be saved is kept for another try.
+                    let outcome = files::save(&path, text).inspect_err(|_| dialog.save_file());
+                    return Some(outcome.map(|()| Arrival::Saved(path.display().to_string())));
+                }
             }
         }
         if let Some(path) = chosen {
