@@ -63,7 +63,7 @@ fn through_random_edits() {
             }
             let pairs = shapes.iter().flat_map(|a| shapes.iter().map(move |b| (a, b))).filter(|(a, b)| {
                 let distance = (world.pose(a.0).unwrap().position - world.pose(b.0).unwrap().position).norm();
-                let may_meet = if a.2 || b.2 { a.2 != b.2 } else { !(a.1 && b.1) && !ignored.contains(&[a.0, b.0]) };
+                let may_meet = if a.2 || b.2 { a.2 != b.2 } else { !(a.1 && b.1 || ignored.contains(&[a.0, b.0])) };
                 a.0 < b.0 && distance < 1.2 && may_meet && !a.3 && !b.3
             });
             assert_eq!(open, pairs.map(|(a, b)| [a.0, b.0]).collect(), "seed {seed}");

@@ -63,6 +63,7 @@ fn every_kind_of_constraint_measures_the_same_after_a_move_a_turn_and_a_scaling(
     }
     for &id in group.constraints() {
         let (old, new) = (before.constraint(id).unwrap(), after.constraint(id).unwrap());
+        assert_near(new.angle(), old.angle(), 1e-5);
         for (was, is) in old.equations().zip(new.equations()) {
             let factor = if matches!(was.measure, Measure::Angle { .. }) { 1.0 } else { 1.5 };
             assert_near(new.equation_value(was.name).unwrap(), factor * old.equation_value(was.name).unwrap(), 2e-4);

@@ -86,6 +86,7 @@ impl<'w> BodyMut<'w> {
         self.world.bodies.settled.insert(self.slot);
         self.world.place_in_space(self.slot);
         self.world.space.expire_pairs(self.slot);
+        self.world.graph().follow_teleport(self.slot);
         self.world.wake_overlapped(self.slot);
     }
 

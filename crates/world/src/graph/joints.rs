@@ -106,6 +106,16 @@ impl Graph<'_> {
         }
     }
 
+    /// Renews those of a body's joints whose equations depend on how it stands, so that they read right at once.
+    pub(crate) fn follow_teleport(&mut self, body: u32) {
+        for index in 0..self.bodies.joints[body].len() {
+            let slot = self.bodies.joints[body][index];
+            if self.constraints.renewed.contains(slot) {
+                self.renew_joint(slot);
+            }
+        }
+    }
+
     /// After a body's mass has changed, its joints' anchors have moved, and their forces would be a bad start.
     pub(crate) fn restart_joints(&mut self, body: u32) {
         for slot in SmallVec::<[u32; 8]>::from_slice(&self.bodies.joints[body]) {
