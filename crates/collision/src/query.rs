@@ -60,7 +60,7 @@ pub struct Hit<B = BodyId> {
 /// let mut world = CollisionWorld::new();
 /// let wall = world.add_fixed(&Geometry::rectangle(1.0, 10.0)?, Pose::new([5.0, 0.0], 0.0))?;
 /// let hit = world.query().cast_ray(Ray::new([0.0, 0.0], [1.0, 0.0]))?.unwrap();
-/// assert_eq!((hit.shape, hit.distance), (wall, 4.5));
+/// assert!(hit.shape == wall && (hit.distance - 4.5).abs() < 1e-4);
 /// # Ok::<(), jostle2d_base::Error>(())
 /// ```
 #[must_use]

@@ -35,6 +35,7 @@ pub use jostle2d_dynamics as dynamics;
 pub use jostle2d_gameplay as gameplay;
 pub use jostle2d_geometry as geometry;
 pub use jostle2d_math as math;
+pub use jostle2d_parallel as parallel;
 pub use jostle2d_parallel::SimdLevel;
 #[cfg(feature = "particles")]
 pub use jostle2d_particles as particles;

@@ -1,4 +1,4 @@
-//! A tree of boxes with eight children to a node, so that one vector comparison tests them all.
+//! A bounding volume hierarchy (BVH) with eight children to a node, so that one vector comparison tests them all.
 //!
 //! Moving an item only refits the boxes above it, and the tree is built anew once searching it has cost several
 //! times as much as building. Its shape is only a cache: callers sort what they find.

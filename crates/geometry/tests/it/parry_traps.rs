@@ -3,10 +3,11 @@
 
 use std::f32::consts::TAU;
 
-use jostle2d_geometry::{Form, Geometry};
+use jostle2d_geometry::{Form, Geometry, Ray};
 use jostle2d_math::{Pose, Real};
 use parry2d::math::{Pose as ParryPose, Vector as ParryVector};
-use parry2d::shape::{ConvexPolygon, SharedShape};
+use parry2d::query::{self, ContactManifold};
+use parry2d::shape::{Capsule, ConvexPolygon, SharedShape};
 
 use crate::support::assert_near;
 
@@ -72,4 +73,23 @@ fn crossed_capsules_part_the_shortest_way() {
     let patches = capsule.contacts(Pose::IDENTITY, &capsule, Pose::new([0.3, 1.8], TAU / 4.0), 0.0).unwrap();
     assert_near(patches[0].normal().y, 1.0, 1e-5);
     assert_near(patches[0].points()[0].gap, -0.7, 1e-5);
+}
+
+#[test]
+fn capsules_of_a_centimetre_touch_where_they_cross() {
+    let (theirs, mut found) = (Capsule::new_x(0.005, 0.001), ContactManifold::<(), ()>::new());
+    let across = ParryPose::new(ParryVector::new(0.002, 0.001), 1.0);
+    query::details::contact_manifold_capsule_capsule(&across, &theirs, &theirs, 0.0, &mut found);
+    assert!(found.points.iter().all(|point| point.dist > 0.0));
+    let ours = Geometry::capsule(0.01, 0.001).unwrap();
+    let patches = ours.contacts(Pose::IDENTITY, &ours, Pose::new([0.002, 0.001], 1.0), 0.0).unwrap();
+    assert!(patches[0].points().iter().any(|point| point.gap < -0.002));
+}
+
+#[test]
+fn a_ray_from_afar_passes_a_small_disc() {
+    let ray = query::Ray::new(ParryVector::new(-500.0, 0.05), ParryVector::X);
+    assert!(SharedShape::ball(0.01).cast_local_ray(&ray, 1000.0, true).is_some());
+    let ours = Geometry::circle(0.01).unwrap().cast_ray(Pose::IDENTITY, Ray::new([-500.0, 0.05], [1.0, 0.0]));
+    assert_eq!(ours, Ok(None));
 }
