@@ -32,3 +32,11 @@ pub fn lengthen<T: Default>(list: &mut Vec<T>, length: usize) {
     make_room(list, length);
     list.resize_with(length.max(list.len()), T::default);
 }
+
+/// Leaves nothing in `list` but `count` copies of `item`.
+#[doc(hidden)]
+#[inline]
+pub fn refill<T: Clone>(list: &mut Vec<T>, count: usize, item: T) {
+    list.clear();
+    list.resize(count, item);
+}

@@ -51,15 +51,7 @@ macro_rules! id {
             }
         }
 
-        impl crate::Persist for $name {
-            fn save(&self, bytes: &mut Vec<u8>) {
-                self.to_bits().save(bytes);
-            }
-
-            fn load(bytes: &mut &[u8]) -> crate::Result<Self> {
-                u64::load(bytes).map(Self::from_bits)
-            }
-        }
+        crate::persist!($name { slot, generation });
 
         impl std::fmt::Debug for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

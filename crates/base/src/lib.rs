@@ -29,6 +29,7 @@ mod error;
 mod flat_map;
 mod growth;
 mod id;
+mod load;
 mod persist;
 mod reused;
 mod sparse;
@@ -41,8 +42,9 @@ pub use check::{finite, finite_vector, non_negative, positive, require, sane_uni
 pub use digest::Digest;
 pub use error::{Error, Result};
 pub use flat_map::FlatMap;
-pub use growth::{append, lengthen, make_room};
+pub use growth::{append, lengthen, make_room, refill};
 pub use id::{AreaId, BodyId, ConstraintId, Key, LinkId, NONE, ParticlesId, PointId, ShapeId};
+pub use load::Load;
 pub use persist::{DAMAGED, Persist, is_finite, is_numeric};
 pub use reused::Reused;
 pub use sparse::Sparse;

@@ -37,7 +37,7 @@ pub fn is_numeric(value: &impl Persist) -> bool {
 }
 
 /// Implements [`Persist`] for a struct, by the fields listed. Fields after `..` are not saved, and load as their
-/// defaults.
+/// defaults. A generic type names its parameters as in `persist!(Pair<T> where [T: Persist] { first, second })`.
 ///
 /// ```
 /// use jostle2d_base::{Persist, persist};
@@ -57,9 +57,9 @@ pub fn is_numeric(value: &impl Persist) -> bool {
 /// ```
 #[macro_export]
 macro_rules! persist {
-    ($type:ty { $($field:ident),* $(,)? $(.. $($skipped:ident),+)? }) => {
+    ($type:ty $(where [$($generics:tt)*])? { $($field:ident),* $(,)? $(.. $($skipped:ident),+)? }) => {
         #[doc(hidden)]
-        impl $crate::Persist for $type {
+        impl $(<$($generics)*>)? $crate::Persist for $type {
             #[inline]
             fn save(&self, _bytes: &mut Vec<u8>) {
                 $($crate::Persist::save(&self.$field, _bytes);)*
@@ -195,6 +195,17 @@ impl Persist for String {
 
     fn load(bytes: &mut &[u8]) -> Result<Self> {
         Self::from_utf8(Vec::load(bytes)?).or(Err(DAMAGED))
+    }
+}
+
+#[doc(hidden)]
+impl Persist for Arc<str> {
+    fn save(&self, bytes: &mut Vec<u8>) {
+        save_list(self.as_bytes(), bytes);
+    }
+
+    fn load(bytes: &mut &[u8]) -> Result<Self> {
+        String::load(bytes).map(Self::from)
     }
 }
 

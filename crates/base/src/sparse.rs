@@ -1,7 +1,7 @@
 use std::ops::{Index, IndexMut};
 
 use crate::tracked::Tracked;
-use crate::{Persist, Real, Result, copied};
+use crate::{Persist, copied, persist};
 
 /// A list by slot, for what most slots lack. It reaches only to the last slot ever written, and is blank beyond.
 #[derive(Debug, Default)]
@@ -51,19 +51,7 @@ impl<T: Default> IndexMut<u32> for Sparse<T> {
     }
 }
 
-impl<T: Persist + Default> Persist for Sparse<T> {
-    fn save(&self, bytes: &mut Vec<u8>) {
-        self.items.save(bytes);
-    }
-
-    fn load(bytes: &mut &[u8]) -> Result<Self> {
-        Ok(Self { items: Persist::load(bytes)?, blank: T::default() })
-    }
-
-    fn all_floats(&self, passes: fn(Real) -> bool) -> bool {
-        self.items.all_floats(passes)
-    }
-}
+persist!(Sparse<T> where [T: Persist + Default] { items, ..blank });
 
 #[cfg(test)]
 mod tests {

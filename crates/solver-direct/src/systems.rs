@@ -1,6 +1,6 @@
 //! Cuts the load path into connected systems, and takes them through a step.
 
-use jostle2d_base::{BitSet, NONE, lengthen};
+use jostle2d_base::{BitSet, NONE, lengthen, refill};
 use jostle2d_dynamics::{Islands, Link, Motion, Overload, Partner, Problem};
 use jostle2d_math::Real;
 
@@ -70,8 +70,7 @@ impl Systems {
         self.choose(problem, records, passes);
         let links = || self.chosen.iter().map(|&index| (index, records[index as usize].link));
         links().filter_map(|(_, link)| between_members(link, problem)).for_each(|bodies| self.sets.join(bodies));
-        self.system_of.clear();
-        self.system_of.resize(self.sets.bound(), NONE);
+        refill(&mut self.system_of, self.sets.bound(), NONE);
         self.count = 0;
         for &body in &self.bodies {
             let system = &mut self.system_of[self.sets.of(body) as usize];

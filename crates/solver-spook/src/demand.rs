@@ -1,15 +1,9 @@
 //! One row's demand, and the iteration.
 
-use jostle2d_dynamics::{Problem, RigidBody, Row};
+use jostle2d_dynamics::{Link, Problem, RigidBody, Row};
 use jostle2d_math::{Real, max, min};
 
 use crate::law::Law;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Source {
-    Joint(u32),
-    Contact(u32),
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Bounds {
@@ -33,7 +27,7 @@ pub(crate) enum Role {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Demand {
-    pub(crate) source: Source,
+    pub(crate) source: Link,
     /// Which of the source's forces this is: the equation and its row, or zero and the point.
     pub(crate) part: (usize, usize),
     pub(crate) bodies: [u32; 2],
@@ -54,17 +48,14 @@ pub(crate) struct Demand {
 impl Demand {
     /// A demand that starts from the `force` that it had in the last step.
     pub(crate) fn new(
-        (source, part): (Source, (usize, usize)),
+        (source, part): (Link, (usize, usize)),
         (problem, working): (&Problem<'_>, &[RigidBody]),
         row: Row,
         law: Law,
         bounds: Bounds,
         force: Real,
     ) -> Self {
-        let bodies = match source {
-            Source::Joint(slot) => problem.joints[slot].bodies(),
-            Source::Contact(slot) => problem.contacts[slot].bodies,
-        };
+        let bodies = source.bodies(problem);
         let inverse_mass = row.inverse_mass(&working[bodies[0] as usize], &working[bodies[1] as usize]);
         let impulse = force * problem.dt;
         Self {
@@ -84,7 +75,7 @@ impl Demand {
     }
 
     pub(crate) fn is_of_joint(&self) -> bool {
-        matches!(self.source, Source::Joint(_))
+        matches!(self.source, Link::Joint(_))
     }
 
     pub(crate) fn apply(&self, bodies: &mut [RigidBody], impulse: Real) {

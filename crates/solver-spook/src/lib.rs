@@ -14,11 +14,11 @@ mod stiffness;
 mod warm_start;
 
 use jostle2d_base::{Result, copied, non_negative, require};
-use jostle2d_dynamics::{ContactForces, Motion, Persist, Problem, RigidBody, Solver, SolverStats, persist};
+use jostle2d_dynamics::{ContactForces, Link, Motion, Persist, Problem, RigidBody, Solver, SolverStats, persist};
 use jostle2d_math::{Real, Vector, exp};
 
 use crate::block::Elimination;
-use crate::demand::{Demand, Source};
+use crate::demand::Demand;
 use crate::stiffness::Geometric;
 
 /// Enough for a hinged arm or a low stack.
@@ -55,7 +55,7 @@ pub struct Spook {
     /// By slot, and zero outside [`Spook::stiffen`].
     geometric: Vec<Geometric>,
     /// Each contact and joint, with its island.
-    order: Vec<(u32, Source)>,
+    order: Vec<(u32, Link)>,
     demands: Vec<Demand>,
     eliminations: Vec<Elimination>,
 }
@@ -150,8 +150,8 @@ impl Spook {
     fn prepare(&mut self, problem: &Problem<'_>) {
         self.bodies.resize(problem.bodies.all.len(), RigidBody::default());
         self.order.clear();
-        let joints = problem.joints.iter().map(|(slot, joint)| (joint.bodies(), Source::Joint(slot)));
-        let contacts = problem.contacts.iter().map(|(slot, contact)| (contact.bodies, Source::Contact(slot)));
+        let joints = problem.joints.iter().map(|(slot, joint)| (joint.bodies(), Link::Joint(slot)));
+        let contacts = problem.contacts.iter().map(|(slot, contact)| (contact.bodies, Link::Contact(slot)));
         for (ends, source) in joints.chain(contacts) {
             ends.into_iter().for_each(|end| self.bodies[end as usize] = problem.bodies[end]);
             let mover = if problem.bodies[ends[0]].is_dynamic() { ends[0] } else { ends[1] };
@@ -184,8 +184,8 @@ impl Solver for Spook {
             self.demands.clear();
             for &(_, source) in island {
                 match source {
-                    Source::Joint(slot) => self.add_joint(slot, problem),
-                    Source::Contact(slot) => self.add_contact(slot, problem),
+                    Link::Joint(slot) => self.add_joint(slot, problem),
+                    Link::Contact(slot) => self.add_contact(slot, problem),
                 }
             }
             let (limit, tolerance) = (self.iterations(), self.tolerance * problem.units_per_meter);

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use jostle2d_dynamics::{Equation, Goal, Measure, Problem, RigidBody, Row, Softness};
+use jostle2d_dynamics::{Equation, Goal, Link, Measure, Problem, RigidBody, Row, Softness};
 use jostle2d_math::{Real, Vector, max, min};
 
-use crate::demand::{Bounds, Demand, Source};
+use crate::demand::{Bounds, Demand};
 use crate::law::{CONTACT_RELAXATION, JOINT_RELAXATION, Situation};
 use crate::{Spook, block, stiffness, warm_start};
 
@@ -30,14 +30,8 @@ impl Spook {
         let last = std::mem::take(&mut self.contact_forces[slot as usize]);
         let loads = if contact.count == 2 { last.normal } else { [last.normal[0] + last.normal[1], 0.0] };
         let mut demand = |part, row, law, bounds, force: Real| {
-            self.demands.push(Demand::new(
-                (Source::Contact(slot), (0, part)),
-                (problem, &self.bodies),
-                row,
-                law,
-                bounds,
-                force,
-            ));
+            let name = (Link::Contact(slot), (0, part));
+            self.demands.push(Demand::new(name, (problem, &self.bodies), row, law, bounds, force));
         };
         for (index, point) in contact.evaluate(a, b).enumerate() {
             let (row, meter) = (point.normal_row(), problem.units_per_meter);
@@ -81,14 +75,8 @@ impl Spook {
             let row = if is_firm(equation) { at_one_point(row, &equation.measure, [a, b]) } else { row };
             let (now, force) = (Situation::new(&row, [a, b], h, JOINT_RELAXATION), last[axis]);
             let mut demand = |law, bounds, force| {
-                self.demands.push(Demand::new(
-                    (Source::Joint(slot), (index, axis)),
-                    (problem, &self.bodies),
-                    row,
-                    law,
-                    bounds,
-                    force,
-                ));
+                let name = (Link::Joint(slot), (index, axis));
+                self.demands.push(Demand::new(name, (problem, &self.bodies), row, law, bounds, force));
             };
             let bounds = match equation.measure {
                 Measure::Points { .. } if most < Real::INFINITY => Bounds::WithPartner(most, first + 1 - axis),
@@ -123,7 +111,7 @@ impl Spook {
             }
         }
         if let Some((row, law)) = stiffness::across_rod(equation, [a, b], last.x, h) {
-            let (name, bounds) = ((Source::Joint(slot), (index, ACROSS)), Bounds::Between(-Real::MAX, Real::MAX));
+            let (name, bounds) = ((Link::Joint(slot), (index, ACROSS)), Bounds::Between(-Real::MAX, Real::MAX));
             self.demands.push(Demand::new(name, (problem, &self.bodies), row, law, bounds, 0.0));
         }
     }
@@ -131,14 +119,14 @@ impl Spook {
     pub(crate) fn keep_forces(&mut self, h: Real) {
         for &Demand { source, part: (equation, axis), impulse, load, .. } in &self.demands {
             match source {
-                Source::Joint(_) if axis == ACROSS => {}
-                Source::Joint(slot) => {
+                Link::Joint(_) if axis == ACROSS => {}
+                Link::Joint(slot) => {
                     let forces = &mut self.joint_forces[slot as usize][equation];
                     forces.0[axis] += impulse / h;
                     forces.1[axis] += load / h;
                 }
-                Source::Contact(slot) if axis == FRICTION => self.contact_forces[slot as usize].friction = impulse / h,
-                Source::Contact(slot) => {
+                Link::Contact(slot) if axis == FRICTION => self.contact_forces[slot as usize].friction = impulse / h,
+                Link::Contact(slot) => {
                     let forces = &mut self.contact_forces[slot as usize];
                     forces.normal[axis] = impulse / h;
                     forces.impulse += impulse;

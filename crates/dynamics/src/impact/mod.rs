@@ -63,7 +63,7 @@ pub struct Blow {
     pub approach_speed: Real,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Role {
     /// None for a joint's row.
     touch: Option<Touch>,
@@ -116,18 +116,7 @@ impl ImpactSolver {
     fn add(&mut self, line: Line, bounds: [f64; 2], touch: Option<Touch>) {
         let can_answer = self.set.response(&line, &line) > 0.0;
         self.set.lines.push(line);
-        self.roles.push(Role {
-            touch,
-            bounds: if can_answer { bounds } else { [0.0; 2] },
-            was_closing: false,
-            is_elastic: false,
-            is_struck: false,
-            strikes: 0,
-            has_bounced: false,
-            approach_speed: 0.0,
-            total: 0.0,
-            grip: None,
-        });
+        self.roles.push(Role { touch, bounds: if can_answer { bounds } else { [0.0; 2] }, ..Role::default() });
     }
 
     /// Finds the impulses.

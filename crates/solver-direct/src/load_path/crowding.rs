@@ -7,7 +7,7 @@
 //! A machine's joints go by its own loops alone, so a chain stays exact when its ball hits a wall. A *figure* is a small
 //! linkage that is tied to nothing, such as a rag doll or a car. In a heap of figures, each adds to the tolerance.
 
-use jostle2d_base::{BitSet, Tracked, copied, persist};
+use jostle2d_base::{BitSet, Tracked, copied, persist, refill};
 use jostle2d_dynamics::{Islands, Link, Problem};
 use jostle2d_math::{Real, max, min};
 
@@ -93,8 +93,7 @@ impl Crowding {
         if problem.is_fresh || !(was_known && problem.joints.added.is_empty() && problem.joints.removed.is_empty()) {
             self.find_linkages(problem);
         }
-        self.heaps.clear();
-        self.heaps.resize(if self.figures.is_empty() { 0 } else { problem.island_bound() }, 0.0);
+        refill(&mut self.heaps, if self.figures.is_empty() { 0 } else { problem.island_bound() }, 0.0);
         for &body in &self.figures {
             self.heaps[problem.island(body) as usize] += 1.0;
         }
@@ -106,8 +105,7 @@ impl Crowding {
         joints().flatten().for_each(|body| self.jointed.set(body, true));
         self.jointed.list_into(&mut self.bodies);
         self.sets.split(&self.bodies, joints());
-        self.tallies.clear();
-        self.tallies.resize(self.sets.bound(), (0, false));
+        refill(&mut self.tallies, self.sets.bound(), (0, false));
         for [a, b] in joints() {
             let (count, is_anchored) = &mut self.tallies[self.sets.of(a) as usize];
             (*count, *is_anchored) = (*count + 1, *is_anchored || a == b);

@@ -9,7 +9,7 @@ mod newton;
 mod rigidity;
 mod stiffness;
 
-use jostle2d_base::{BitSet, NONE};
+use jostle2d_base::{BitSet, NONE, refill};
 use jostle2d_dynamics::{Link, Motion, Problem, RigidBody};
 use jostle2d_math::{Real, Vector, exp};
 
@@ -95,8 +95,7 @@ impl System {
             orderer.order(count, &self.edges, &mut self.pattern);
         }
 
-        self.slots.clear();
-        self.slots.resize(count, NONE);
+        refill(&mut self.slots, count, NONE);
         self.members.iter().zip(&self.pattern.ranks).for_each(|(&body, &rank)| self.slots[rank as usize] = body);
         self.places.clear();
         for slots in links {
@@ -122,11 +121,9 @@ impl System {
         (self.h, self.substep, self.meter, self.is_built) = (h, 0, problem.units_per_meter, false);
         self.bodies.clear();
         self.bodies.extend(self.slots.iter().map(|&slot| problem.bodies[slot]));
-        self.motions.clear();
-        self.motions.resize(count, Motion::default());
+        refill(&mut self.motions, count, Motion::default());
         for list in [&mut self.applied, &mut self.velocities, &mut self.free, &mut self.direction] {
-            list.clear();
-            list.resize(count + 1, Triple::zeros());
+            refill(list, count + 1, Triple::zeros());
         }
         self.lines.clear();
         self.rows.clear();

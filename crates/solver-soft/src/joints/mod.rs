@@ -168,7 +168,7 @@ impl RowBlock {
 }
 
 /// The joints of one signature and colour.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Batch {
     signature: Signature,
     heads: Vec<Head>,
@@ -271,12 +271,7 @@ impl JointBatches {
     pub(crate) fn find_or_add(&mut self, color: u8, signature: &Signature) -> u32 {
         let batches = &mut self.by_color[usize::from(color)];
         let index = batches.iter().position(|batch| batch.signature == *signature).unwrap_or_else(|| {
-            batches.push(&Batch {
-                signature: signature.clone(),
-                heads: Vec::new(),
-                rows: Vec::new(),
-                packing: Packing::default(),
-            });
+            batches.push(&Batch { signature: signature.clone(), ..Batch::default() });
             batches.len() - 1
         });
         index as u32

@@ -1,6 +1,6 @@
 //! Where a constraint sits.
 
-use jostle2d_base::{NONE, Persist, Result, persist};
+use jostle2d_base::{NONE, Persist, persist};
 
 use super::{Batches, GROUP_CAPACITY};
 use crate::contacts::Kind;
@@ -65,17 +65,7 @@ pub(super) struct Place<S> {
     pub(super) sort: S,
 }
 
-impl<S: Sort> Persist for Place<S> {
-    fn save(&self, bytes: &mut Vec<u8>) {
-        let Self { home, position, bodies, holders, color, sort } = *self;
-        (([home, position], bodies), [holders, color], sort).save(bytes);
-    }
-
-    fn load(bytes: &mut &[u8]) -> Result<Self> {
-        let (([home, position], bodies), [holders, color], sort) = Persist::load(bytes)?;
-        Ok(Self { home, position, bodies, holders, color, sort })
-    }
-}
+persist!(Place<S> where [S: Sort] { home, position, bodies, holders, color, sort });
 
 impl<S: Sort> Place<S> {
     pub(super) fn nowhere() -> Self {
