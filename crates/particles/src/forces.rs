@@ -1,7 +1,7 @@
 //! Forces that the user applies. As with bodies, a world's `advance` banks a frame's forces as impulses, and each step
 //! draws its share.
 
-use jostle2d_base::{PointId, Result, finite_vector, persist, state};
+use jostle2d_base::{Load, PointId, Result, finite_vector, state};
 use jostle2d_math::{Real, Vector};
 
 use crate::Particles;
@@ -14,17 +14,7 @@ pub(crate) struct Forces {
 
 state!(Forces { accounts });
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Account {
-    /// Since the last step or frame.
-    applied: Vector,
-    /// For the next step, whenever that comes.
-    held: Vector,
-    /// Impulses that no step has used yet.
-    banked: Vector,
-}
-
-persist!(Account { applied, held, banked });
+type Account = Load<Vector>;
 
 impl Forces {
     /// Whether these could be the forces on so many slots.
@@ -43,9 +33,7 @@ impl Forces {
     /// Hands `each` the slots with their forces for this step.
     pub(crate) fn draw(&mut self, banked_share: Real, dt: Real, mut each: impl FnMut(usize, Vector)) {
         for (slot, account) in self.accounts.iter_mut().enumerate() {
-            let drawn = account.banked * banked_share;
-            each(slot, account.applied + account.held + drawn / dt);
-            *account = Account { banked: account.banked - drawn, ..Account::default() };
+            each(slot, account.draw(banked_share, dt));
         }
         if self.accounts.iter().all(|account| account.banked == Vector::zeros()) {
             self.accounts.clear();
@@ -74,14 +62,10 @@ impl Particles {
 
 /// Makes impulses of the forces applied so far, for a frame of this many `seconds`.
 pub fn bank_forces(system: &mut Particles, seconds: Real) {
-    system
-        .forces
-        .accounts
-        .iter_mut()
-        .for_each(|account| account.banked += std::mem::take(&mut account.applied) * seconds);
+    system.forces.accounts.iter_mut().for_each(|account| account.bank(seconds));
 }
 
 /// Keeps the forces applied so far from being banked: they are for one step, not for a frame.
 pub fn hold_forces(system: &mut Particles) {
-    system.forces.accounts.iter_mut().for_each(|account| account.held += std::mem::take(&mut account.applied));
+    system.forces.accounts.iter_mut().for_each(Account::hold);
 }

@@ -128,17 +128,9 @@ impl Particles {
         require(a != b, "a link", "must join two different points")?;
         link.check()?;
         let span = self.span(ends);
-        let record = LinkRecord {
-            ends,
-            next: ends.map(|end| self.points[end].first_link),
-            direction: span.try_normalize(0.0).unwrap_or_default(),
-            length: length(span),
-            stiffness: 0.0,
-            damping: 0.0,
-            tear_strain: 0.0,
-            tear_force: 0.0,
-            tension: 0.0,
-        };
+        let next = ends.map(|end| self.points[end].first_link);
+        let direction = span.try_normalize(0.0).unwrap_or_default();
+        let record = LinkRecord { ends, next, direction, length: length(span), ..LinkRecord::default() };
         let id = self.links.insert(record.with(link));
         ends.into_iter().for_each(|end| self.points[end].first_link = id.slot());
         self.links_changed();

@@ -15,20 +15,7 @@ pub(crate) const FARTHEST: Real = 1e30;
 
 /// Appends all that a system is, but for what a step can work out again.
 pub fn save_description(system: &Particles, bytes: &mut Vec<u8>) {
-    let ParticleSettings {
-        gravity,
-        drag,
-        integrator,
-        substeps,
-        friction,
-        restitution,
-        self_collision,
-        filter,
-        ref material,
-        user_data,
-    } = system.settings;
-    ((gravity, drag, integrator), (substeps, friction, restitution), (self_collision, filter, user_data)).save(bytes);
-    material.as_deref().map(str::to_owned).save(bytes);
+    system.settings.save(bytes);
     system.points.save_with(bytes, |slot, bytes| {
         let point = &system.points[slot];
         (point.describe(), [point.position.remainder(), point.shift], point.traits.contains(Traits::LEVEL)).save(bytes);
@@ -44,22 +31,7 @@ pub fn save_description(system: &Particles, bytes: &mut Vec<u8>) {
 
 /// Reads that, and checks all but the bodies of the attachments.
 pub fn load_description(bytes: &mut &[u8]) -> Result<Particles> {
-    let ((gravity, drag, integrator), (substeps, friction, restitution), (self_collision, filter, user_data)) =
-        Persist::load(bytes)?;
-    let material = Option::<String>::load(bytes)?.map(Into::into);
-    let settings = ParticleSettings {
-        gravity,
-        drag,
-        integrator,
-        substeps,
-        friction,
-        restitution,
-        self_collision,
-        filter,
-        material,
-        user_data,
-    };
-    let mut system = Particles::new(settings)?;
+    let mut system = Particles::new(ParticleSettings::load(bytes)?)?;
     system.points = Arena::load_with(bytes, |bytes| bytes.map_or_else(|| Ok(PointRecord::vacant()), load_point))?;
     system.points.live().for_each(|slot| system.presence.include(&system.points[slot]));
 

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use jostle2d_base::{Result, finite_vector, non_negative, persist_variants, require};
+use jostle2d_base::{Result, finite_vector, non_negative, persist, persist_variants, require};
 use jostle2d_collision::Filter;
 use jostle2d_math::{Real, Vector};
 
@@ -42,6 +42,19 @@ pub struct ParticleSettings {
     /// Yours. The engine only hands it back.
     pub user_data: u64,
 }
+
+persist!(ParticleSettings {
+    gravity,
+    drag,
+    integrator,
+    substeps,
+    friction,
+    restitution,
+    self_collision,
+    filter,
+    user_data,
+    material
+});
 
 impl Default for ParticleSettings {
     fn default() -> Self {

@@ -160,7 +160,7 @@ impl Particles {
         require((1e-9..=1e6).contains(&positive("dt", dt)?), "dt", "must be from 1e-9 to 1e6")?;
         let (mut stage, executor) = (self.stage.take().unwrap_or_default(), self.executor.clone());
         let conditions = Conditions::alone(dt, self.settings.gravity, &executor);
-        stage.step(std::slice::from_mut(self), &[0], &conditions, None);
+        stage.step(std::slice::from_mut(self), &[0], &conditions);
         self.stage = Some(stage);
         Ok(())
     }

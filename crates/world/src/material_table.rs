@@ -11,7 +11,7 @@ use jostle2d_math::{Real, max};
 const MOST_ENTRIES: usize = 65_000;
 
 /// A shape's surface.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Material {
     /// Coulomb's coefficient against a surface like itself.
     pub(crate) friction: Real,
@@ -72,12 +72,11 @@ impl Default for MaterialTable {
 
 impl Persist for MaterialTable {
     fn save(&self, bytes: &mut Vec<u8>) {
-        let names: Vec<_> = self.names.iter().map(|name| name.to_string()).collect();
         // In the order of their entries, which contacts refer to.
         let mut pairs: Vec<_> = self.pairs.iter().map(|(&pair, &index)| (index, pair)).collect();
         pairs.sort_unstable();
         let pairs: Vec<_> = pairs.into_iter().map(|(index, pair)| (pair, self.entries[index])).collect();
-        (names, self.entries[0], pairs).save(bytes);
+        (self.names.clone(), self.entries[0], pairs).save(bytes);
     }
 
     fn load(bytes: &mut &[u8]) -> Result<Self> {

@@ -13,11 +13,4 @@ impl SpareLists {
         list.clear();
         self.0.push(list);
     }
-
-    pub(crate) fn lend<T>(&mut self, work: impl FnOnce(&mut Vec<u32>) -> T) -> T {
-        let mut list = self.take();
-        let result = work(&mut list);
-        self.put_back(list);
-        result
-    }
 }

@@ -14,9 +14,10 @@ mod welds;
 
 use jostle2d_base::{Key, NONE, persist};
 use jostle2d_math::{Aabb, Real};
-use jostle2d_parallel::lanes::{Backend, Quad};
+use jostle2d_parallel::lanes::Quad;
 
 use self::grips::Grip;
+pub(crate) use self::nearby::Outlook;
 use self::nearby::Run;
 use self::proxies::Proxies;
 pub use self::surroundings::{Law, Obstacle, Reaction, Surroundings, Tie};
@@ -86,13 +87,7 @@ pub(crate) struct Coupling {
 }
 
 impl Coupling {
-    pub(crate) fn prepare(
-        &mut self,
-        systems: &[Particles],
-        points: &SolverPoints,
-        conditions: &Conditions<'_>,
-        surroundings: Option<&dyn Surroundings>,
-    ) {
+    pub(crate) fn prepare(&mut self, systems: &[Particles], points: &SolverPoints, conditions: &Conditions<'_>) {
         let (Conditions { dt, units_per_meter, .. }, bounce_speed) = (*conditions, conditions.bounce_speed());
         self.tuning = Tuning { dt, h: points.h, units_per_meter, tolerance: TOLERANCE * units_per_meter, bounce_speed };
         let has_strands = points.members.iter().any(|member| systems[member.system as usize].plan.has_strands());
@@ -102,7 +97,7 @@ impl Coupling {
         self.groups.clear();
         self.grips.clear();
         self.mobilities.clear();
-        let Some(surroundings) = surroundings else { return };
+        let Some(surroundings) = conditions.surroundings else { return };
         for member in &points.members {
             for attachment in &systems[member.system as usize].attachments {
                 let Some((body, center)) = surroundings.find(attachment.body) else { continue };
@@ -111,7 +106,7 @@ impl Coupling {
                 self.welds.push(Weld { id, proxy, anchor: attachment.local_anchor - center });
             }
         }
-        self.look_around(conditions.executor.backend(), systems, points, surroundings);
+        self.look_around(Outlook { backend: conditions.executor.backend(), systems, surroundings, time: dt }, points);
         self.proxies.open_neighbors(surroundings);
     }
 
@@ -130,16 +125,8 @@ impl Coupling {
     }
 
     /// Ends a sub-step. Shapes have the last word on where a point goes.
-    pub(crate) fn finish(
-        &mut self,
-        backend: Backend,
-        systems: &[Particles],
-        points: &mut SolverPoints,
-        surroundings: &dyn Surroundings,
-        substep: u32,
-    ) {
-        let time_left = self.tuning.dt - substep as Real * points.h;
-        self.follow_strays(backend, systems, points, surroundings, time_left);
+    pub(crate) fn finish(&mut self, outlook: Outlook<'_>, points: &mut SolverPoints) {
+        self.follow_strays(outlook, points);
         for round in 0..if self.proxies.has_ties() { ROUNDS } else { 1 } {
             self.proxies.solve_ties();
             self.welds.iter().for_each(|weld| weld.solve(points, &mut self.proxies, &self.tuning));
@@ -148,7 +135,7 @@ impl Coupling {
                 let is_tied = |touch: &Touch| self.proxies[touch.proxy].is_tied;
                 let is_welded = || self.welds.binary_search_by_key(&id, |weld| weld.id).is_ok();
                 if round == 0 || self.touches[self.groups[index].range()].iter().any(is_tied) || is_welded() {
-                    self.solve_group(index, systems, points, surroundings, time_left);
+                    self.solve_group(index, outlook, points);
                 }
             }
         }

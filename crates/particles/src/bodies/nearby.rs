@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use jostle2d_base::NONE;
+use jostle2d_base::{NONE, refill};
 use jostle2d_math::{Aabb, Real, Vector, length, max};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::lanes::Backend;
@@ -35,6 +35,15 @@ pub(super) struct Run {
     fat_box: Option<Aabb>,
 }
 
+/// What to look at, and the time for which to look ahead.
+#[derive(Clone, Copy)]
+pub(crate) struct Outlook<'a> {
+    pub(crate) backend: Backend,
+    pub(crate) systems: &'a [Particles],
+    pub(crate) surroundings: &'a dyn Surroundings,
+    pub(crate) time: Real,
+}
+
 /// A system, and the time for which to look ahead.
 #[derive(Clone, Copy)]
 struct Lookout<'a> {
@@ -46,13 +55,7 @@ struct Lookout<'a> {
 }
 
 impl<'a> Lookout<'a> {
-    fn new(
-        systems: &'a [Particles],
-        member: Member,
-        points: &'a SolverPoints,
-        surroundings: &'a dyn Surroundings,
-        time: Real,
-    ) -> Self {
+    fn new(Outlook { systems, surroundings, time, .. }: Outlook<'a>, member: Member, points: &'a SolverPoints) -> Self {
         Self { system: &systems[member.system as usize], member, points, surroundings, time }
     }
 
@@ -81,21 +84,14 @@ fn is_outside(bounds: &Aabb, point: Vector) -> bool {
 }
 
 impl Coupling {
-    pub(super) fn look_around(
-        &mut self,
-        backend: Backend,
-        systems: &[Particles],
-        points: &SolverPoints,
-        surroundings: &dyn Surroundings,
-    ) {
+    pub(super) fn look_around(&mut self, outlook: Outlook<'_>, points: &SolverPoints) {
         self.fat_boxes.resize(points.state.len(), EVERYWHERE);
-        self.group_of.clear();
-        self.group_of.resize(points.state.len(), NONE);
+        refill(&mut self.group_of, points.state.len(), NONE);
         self.runs.clear();
         for &member in &points.members {
-            let lookout = Lookout::new(systems, member, points, surroundings, self.tuning.dt);
+            let lookout = Lookout::new(outlook, member, points);
             for start in member.range().skip(1).step_by(RUN) {
-                let run = self.enclose_run(backend, &lookout, start..(start + RUN).min(member.end as usize));
+                let run = self.enclose_run(outlook.backend, &lookout, start..(start + RUN).min(member.end as usize));
                 self.runs.push(run);
             }
         }
@@ -193,20 +189,14 @@ impl Coupling {
     }
 
     /// Looks ahead for the points that are about to leave their fat boxes.
-    pub(super) fn follow_strays(
-        &mut self,
-        backend: Backend,
-        systems: &[Particles],
-        points: &SolverPoints,
-        surroundings: &dyn Surroundings,
-        time: Real,
-    ) {
+    pub(super) fn follow_strays(&mut self, outlook: Outlook<'_>, points: &SolverPoints) {
+        let Outlook { backend, surroundings, .. } = outlook;
         for index in 0..self.runs.len() {
             let Run { ids: run, fat_box } = self.runs[index].clone();
             let Some(fat_box) = fat_box else {
                 for id in run {
                     if is_outside(&self.fat_boxes[id], destination(points, id)) {
-                        self.follow(id as u32, systems, points, surroundings, time);
+                        self.follow(id as u32, outlook, points);
                     }
                 }
                 continue;
@@ -215,8 +205,7 @@ impl Coupling {
             let ends = Aabb { min: places.min + speeds.min * points.h, max: places.max + speeds.max * points.h };
             if !fat_box.contains(&ends.padded(points.longest_nudge(run.clone()))) {
                 let (member, first_new) = (points.members[points.member_index(run.start as u32)], self.groups.len());
-                self.runs[index] =
-                    self.enclose_run(backend, &Lookout::new(systems, member, points, surroundings, time), run);
+                self.runs[index] = self.enclose_run(backend, &Lookout::new(outlook, member, points), run);
                 for index in first_new..self.groups.len() {
                     self.start_late(self.groups[index].range(), self.groups[index].id, points, surroundings);
                 }
@@ -232,40 +221,27 @@ impl Coupling {
         }
     }
 
-    fn follow(
-        &mut self,
-        id: u32,
-        systems: &[Particles],
-        points: &SolverPoints,
-        surroundings: &dyn Surroundings,
-        time: Real,
-    ) {
+    fn follow(&mut self, id: u32, outlook: Outlook<'_>, points: &SolverPoints) {
         let member = points.members[points.member_index(id)];
-        let lookout = Lookout::new(systems, member, points, surroundings, time);
+        let lookout = Lookout::new(outlook, member, points);
         let mut found = std::mem::take(&mut self.found[1]);
-        lookout.pieces_in(&self.fat_box(points, id as usize, time), usize::MAX, &mut found);
+        lookout.pieces_in(&self.fat_box(points, id as usize, outlook.time), usize::MAX, &mut found);
         let fresh = self.add_group(&lookout, id, &found);
-        self.start_late(fresh, id, points, surroundings);
+        self.start_late(fresh, id, points, outlook.surroundings);
         self.found[1] = found;
     }
 
-    pub(super) fn solve_group(
-        &mut self,
-        index: usize,
-        systems: &[Particles],
-        points: &mut SolverPoints,
-        surroundings: &dyn Surroundings,
-        time: Real,
-    ) {
+    pub(super) fn solve_group(&mut self, index: usize, outlook: Outlook<'_>, points: &mut SolverPoints) {
         let id = self.groups[index].id;
         for detour in 0..=MOST_DETOURS {
             let mut point = SolverPoint::at(points, id, &self.tuning);
-            touch::solve(&mut self.touches[self.groups[index].range()], &mut point, &mut self.proxies, surroundings);
+            let touches = &mut self.touches[self.groups[index].range()];
+            touch::solve(touches, &mut point, &mut self.proxies, outlook.surroundings);
             point.put(points, id);
             if !is_outside(&self.fat_boxes[id as usize], destination(points, id as usize)) {
                 return;
             } else if detour < MOST_DETOURS {
-                self.follow(id, systems, points, surroundings, time);
+                self.follow(id, outlook, points);
             } else {
                 point.halt();
                 point.put(points, id);

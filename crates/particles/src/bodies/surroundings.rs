@@ -7,7 +7,7 @@ use jostle2d_geometry::internal::Piece;
 use jostle2d_math::{Aabb, Real, Vector};
 
 /// A world, as it stands at the start of a step.
-pub trait Surroundings {
+pub trait Surroundings: std::fmt::Debug {
     /// Appends the solid pieces that points with this filter may meet in this box during the step, with boxes that hold them.
     /// Says whether that is all, which it need not be once there are more than `most`.
     fn pieces_in(&self, filter: Filter, bounds: &Aabb, most: usize, found: &mut Vec<(u32, Aabb)>) -> bool;
@@ -32,7 +32,7 @@ pub trait Surroundings {
 }
 
 /// How a piece treats points.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Obstacle {
     /// Coulomb's coefficient.
     pub friction: Real,

@@ -65,7 +65,7 @@ impl SolverPoint {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Touch {
     pub(super) piece: u32,
     pub(super) proxy: u32,
@@ -90,21 +90,7 @@ pub(super) struct Touch {
 
 impl Touch {
     pub(super) fn new(piece: u32, proxy: u32, obstacle: Obstacle, is_lenient: bool, impulse: [Real; 2]) -> Self {
-        Self {
-            piece,
-            proxy,
-            obstacle,
-            is_lenient,
-            normal: Vector::zeros(),
-            gap: Real::INFINITY,
-            tolerance: 0.0,
-            is_engaged: false,
-            impulse,
-            gripped: 0.0,
-            load: 0.0,
-            slip: 0.0,
-            rebound: None,
-        }
+        Self { piece, proxy, obstacle, is_lenient, gap: Real::INFINITY, impulse, ..Self::default() }
     }
 
     pub(super) fn forget(&mut self) {
@@ -159,11 +145,8 @@ impl Touch {
 
     pub(super) fn warm_start(&self, point: &mut SolverPoint, proxies: &mut Proxies) {
         if self.is_engaged {
-            self.apply(
-                point,
-                &mut proxies[self.proxy],
-                self.normal * self.impulse[0] + perp(self.normal) * self.impulse[1],
-            );
+            let impulse = self.normal * self.impulse[0] + perp(self.normal) * self.impulse[1];
+            self.apply(point, &mut proxies[self.proxy], impulse);
         }
     }
 

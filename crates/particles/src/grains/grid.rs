@@ -3,6 +3,7 @@
 //! Cells are numbered row by row, and the numbers wrap round. So the grid needs no bounds, and with the points sorted
 //! by number, those of neighbouring cells lie side by side and are tested eight at a time.
 
+use jostle2d_base::refill;
 use jostle2d_math::{Aabb, Real, Vector, max, min};
 use jostle2d_parallel::lanes::{LANES, Lanes, Simd, Wide, WideVector};
 
@@ -97,8 +98,7 @@ impl Grid {
 
     fn sort(&mut self) {
         let mut paths = std::mem::take(&mut self.paths);
-        self.starts.clear();
-        self.starts.resize(self.mask as usize + 3, 0);
+        refill(&mut self.starts, self.mask as usize + 3, 0);
         for path in &mut paths {
             path.cell = self.number(self.cell_at(path.middle));
             self.starts[path.cell as usize + 2] += 1;

@@ -1,6 +1,6 @@
 //! Keeps the list of pairs up to date, and hands impulses on from the old list to the new.
 
-use jostle2d_base::NONE;
+use jostle2d_base::{NONE, refill};
 use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::lanes::{LANES, VectorLanes};
@@ -8,7 +8,6 @@ use jostle2d_parallel::lanes::{LANES, VectorLanes};
 use super::grid::{Means, SKIN};
 use super::{CHUNK, GrainScratch, PairBlock, PairKinds, Pairs, RANKS, SPARES, place_of};
 use crate::Particles;
-use crate::bodies::Surroundings;
 use crate::colors::Dealer;
 use crate::step::{Conditions, SolverPoints, position, velocity};
 
@@ -38,8 +37,7 @@ pub(super) struct Recall {
 impl Recall {
     /// Takes in the pairs whose ids are below `bound`.
     fn fill(&mut self, pairs: &Pairs, count: usize, bound: u32) {
-        self.firsts.clear();
-        self.firsts.resize(count, NONE);
+        refill(&mut self.firsts, count, NONE);
         self.entries.clear();
         let mut start = 0;
         for (chunk, end) in pairs.ends.iter().map(|&end| end as usize).chain([pairs.blocks.len()]).enumerate() {
@@ -96,13 +94,7 @@ impl Pairs {
 }
 
 impl GrainScratch {
-    pub(crate) fn prepare(
-        &mut self,
-        systems: &mut [Particles],
-        points: &SolverPoints,
-        conditions: &Conditions<'_>,
-        surroundings: Option<&dyn Surroundings>,
-    ) {
+    pub(crate) fn prepare(&mut self, systems: &mut [Particles], points: &SolverPoints, conditions: &Conditions<'_>) {
         let means = self.rules.list_solid(systems, points);
         self.is_active = means.count > 1 && means.radius > 0.0;
         self.diameter = 2.0 * means.radius;
@@ -125,7 +117,7 @@ impl GrainScratch {
             // The first system's ids stay the same whoever joins the island.
             let bound = if pairs.layout == layout { points.state.len() as u32 } else { leader.end };
             self.recall.fill(&pairs, points.state.len(), bound);
-            self.rules.renew(systems, points, surroundings);
+            self.rules.renew(systems, points, conditions.surroundings);
             pairs.anchors.resize(points.state.len(), Vector::zeros());
             self.grid.fill(points, &self.rules.solid, &means, conditions.dt, &mut pairs.anchors);
             self.find(&mut pairs, systems, points, conditions);
@@ -144,10 +136,8 @@ impl GrainScratch {
         }
         let pack = |outbox: &mut Outbox, ids_by_place: &[u32]| {
             let (blocks, lanes) = outbox.dealer.deal(&outbox.pairs, ids_by_place.len());
-            outbox.blocks.clear();
-            outbox.blocks.resize(blocks, UNUSED);
-            outbox.kinds.clear();
-            outbox.kinds.resize(if rules.are_alike { 0 } else { blocks }, PairKinds::default());
+            refill(&mut outbox.blocks, blocks, UNUSED);
+            refill(&mut outbox.kinds, if rules.are_alike { 0 } else { blocks }, PairKinds::default());
             for (&[a, b], (index, lane)) in outbox.pairs.iter().zip(lanes) {
                 let (block, pair) = (&mut outbox.blocks[index], [ids_by_place[a as usize], ids_by_place[b as usize]]);
                 (block.places[0][lane], block.places[1][lane]) = (a, b);

@@ -5,6 +5,7 @@
 //! Each pair starts from its last impulse, so at rest a heap of any depth is carried exactly. An overlap is mended by
 //! moving the points, which gives them no speed.
 
+use jostle2d_base::refill;
 use jostle2d_math::{Real, Vector, max, min};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::lanes::{Backend, Quad, Simd, Wide};
@@ -109,8 +110,7 @@ impl GrainScratch {
         if is_first {
             state.resize(pairs.ids.len(), [0.0; 4]);
             self.crushes.resize(pairs.ends.len(), [0.0; 2]);
-            support.clear();
-            support.resize(pairs.ids.len(), [0.0; 4]);
+            refill(support, pairs.ids.len(), [0.0; 4]);
             Task { blocks: boundary, kinds: kinds_from(boundary_start), state, support }.sum_impulses(tuning);
         }
         let places = state.chunks_mut(CHUNK).zip(support.chunks_mut(CHUNK)).zip(pairs.ids.chunks(CHUNK));
@@ -144,9 +144,7 @@ impl GrainScratch {
             }
         }
     }
-}
 
-impl GrainScratch {
     /// After a step: notes how many sub-steps the next should have. A blow travels about one point in each, so a heap
     /// that is struck faster than that is crushed.
     pub(crate) fn review(&self, pairs: &mut Pairs) {

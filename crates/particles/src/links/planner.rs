@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use jostle2d_base::NONE;
+use jostle2d_base::{NONE, refill};
 use jostle2d_math::Real;
 use jostle2d_parallel::lanes::LANES;
 
@@ -209,9 +209,4 @@ impl Planner {
             }
         }
     }
-}
-
-fn refill<T: Clone>(list: &mut Vec<T>, count: usize, item: T) {
-    list.clear();
-    list.resize(count, item);
 }

@@ -4,13 +4,14 @@ mod points;
 mod quads;
 mod store;
 
+use jostle2d_base::refill;
 use jostle2d_math::{Real, Vector, max, min};
 use jostle2d_parallel::Executor;
 
 pub(crate) use self::points::{Member, SolverPoints, solver_id};
 pub(crate) use self::quads::{WidePoints, largest, position, push, scattered_directions, spread, velocity};
 use crate::Particles;
-use crate::bodies::{Coupling, Reaction, Surroundings};
+use crate::bodies::{Coupling, Outlook, Reaction, Surroundings};
 use crate::grains::GrainScratch;
 use crate::links::{Planner, StrandScratch, Strands};
 
@@ -43,11 +44,14 @@ pub struct Conditions<'a> {
     pub banked_share: Real,
     /// The threads and instructions to use.
     pub executor: &'a Executor,
+    /// The world that the systems are in, if they are in one.
+    pub surroundings: Option<&'a dyn Surroundings>,
 }
 
 impl<'a> Conditions<'a> {
     pub(crate) fn alone(dt: Real, gravity: Vector, executor: &'a Executor) -> Self {
-        Self { dt, gravity, units_per_meter: 1.0, max_speed: 1e18, sleep_speed: 0.0, banked_share: 0.0, executor }
+        let (units_per_meter, max_speed, surroundings) = (1.0, 1e18, None);
+        Self { dt, gravity, units_per_meter, max_speed, sleep_speed: 0.0, banked_share: 0.0, executor, surroundings }
     }
 
     /// Slower meetings do not bounce, or a point at rest would never stop. Without gravity all do.
@@ -74,13 +78,7 @@ fn firmness(system: &Particles) -> Real {
 
 impl Stage {
     /// Steps the `island` of systems with these indices. The first keeps the pairs of all, so it should be the largest.
-    pub fn step(
-        &mut self,
-        systems: &mut [Particles],
-        island: &[u32],
-        conditions: &Conditions<'_>,
-        surroundings: Option<&dyn Surroundings>,
-    ) {
+    pub fn step(&mut self, systems: &mut [Particles], island: &[u32], conditions: &Conditions<'_>) {
         let members = island.iter().map(|&index| &systems[index as usize]);
         let points: usize = members.clone().map(Particles::point_count).sum();
         let most = min(MOST_SUBSTEPS, MOST_WORK / points.max(1) as Real);
@@ -91,12 +89,11 @@ impl Stage {
 
         island.iter().for_each(|&index| self.planner.renew(&mut systems[index as usize], h));
         self.points.load(systems, island, conditions, h);
-        self.grains.prepare(systems, &self.points, conditions, surroundings);
-        self.coupling.prepare(systems, &self.points, conditions, surroundings);
-        self.strains.clear();
-        self.strains.resize(island.len(), 0.0);
+        self.grains.prepare(systems, &self.points, conditions);
+        self.coupling.prepare(systems, &self.points, conditions);
+        refill(&mut self.strains, island.len(), 0.0);
         for substep in 0..substeps {
-            self.substep(systems, conditions, surroundings, substep);
+            self.substep(systems, conditions, substep);
         }
         self.points.store(systems, conditions);
         self.grains.review(&mut systems[island[0] as usize].pairs);
@@ -109,15 +106,9 @@ impl Stage {
         }
     }
 
-    fn substep(
-        &mut self,
-        systems: &mut [Particles],
-        conditions: &Conditions<'_>,
-        surroundings: Option<&dyn Surroundings>,
-        substep: u32,
-    ) {
+    fn substep(&mut self, systems: &mut [Particles], conditions: &Conditions<'_>, substep: u32) {
         let (points, backend) = (&mut self.points, conditions.executor.backend());
-        if let Some(surroundings) = surroundings {
+        if let Some(surroundings) = conditions.surroundings {
             self.coupling.begin(points, surroundings);
         }
         for (member, strain) in points.members.iter().zip(&mut self.strains) {
@@ -127,7 +118,7 @@ impl Stage {
             system.plan.pull_springs(backend, state);
             *strain = max(*strain, system.areas.solve(state, &points.inverse_masses[member.range()], points.h));
         }
-        if let Some(surroundings) = surroundings {
+        if let Some(surroundings) = conditions.surroundings {
             self.coupling.take_grip(points, surroundings);
         }
         for (member, strain) in points.members.iter().zip(&mut self.strains) {
@@ -138,8 +129,9 @@ impl Stage {
         }
         self.coupling.release_grip(points);
         self.grains.solve(&mut systems[points.members[0].system as usize].pairs, points, conditions, substep == 0);
-        if let Some(surroundings) = surroundings {
-            self.coupling.finish(backend, systems, points, surroundings, substep);
+        if let Some(surroundings) = conditions.surroundings {
+            let time = conditions.dt - substep as Real * points.h;
+            self.coupling.finish(Outlook { backend, systems, surroundings, time }, points);
         }
         points.drift();
     }

@@ -1,5 +1,6 @@
 //! Wakes what an edit of a body affects.
 
+use jostle2d_collision::internal::Space;
 use jostle2d_math::Real;
 
 use super::Trend;
@@ -11,12 +12,17 @@ impl World {
     pub(crate) fn wake_near(&mut self, body: u32, gap: Real) {
         self.wake_particles_near(body);
         if self.bodies.sleepers > 0 {
-            self.with_list(|world, neighbors| {
-                world.space.neighbors(body, gap, |neighbor| neighbors.push(neighbor));
-                neighbors.sort_unstable();
-                neighbors.iter().for_each(|&neighbor| world.graph().wake_if_dynamic(neighbor));
-            });
+            self.wake_found(|space, found| space.neighbors(body, gap, found));
         }
+    }
+
+    /// Wakes the dynamic bodies that a search finds, in an order that does not depend on the search.
+    pub(crate) fn wake_found(&mut self, search: impl FnOnce(&Space, &mut dyn FnMut(u32))) {
+        self.with_list(|world, found| {
+            search(&world.space, &mut |body| found.push(body));
+            found.sort_unstable();
+            found.iter().for_each(|&body| world.graph().wake_if_dynamic(body));
+        });
     }
 
     /// Before a body is taken away or changed: wakes it and all that may rest on it.

@@ -171,12 +171,10 @@ impl World {
     pub fn transform_constraints(&mut self, ids: &[ConstraintId], similarity: Similarity) -> Result<()> {
         let transformed = |&id: &ConstraintId| {
             let slot = self.constraints.find(id)?;
-            let (mut record, bodies) =
-                (self.constraints.records[slot].clone(), self.constraints.joints[slot as usize].bodies());
-            let (change, ends) = (
-                Transform { similarity, is_to_world: bodies[0] == GROUND },
-                self.bodies.ends(bodies, self.settings.dt),
-            );
+            let mut record = self.constraints.records[slot].clone();
+            let bodies = self.constraints.joints[slot as usize].bodies();
+            let change = Transform { similarity, is_to_world: bodies[0] == GROUND };
+            let ends = self.bodies.ends(bodies, self.settings.dt);
             record.constraint = record.constraint.transformed(&change, &ends)?;
             record.zero_angle = change.angle(record.zero_angle, 1.0);
             record.to_joint(bodies, &ends).map(|_| (slot, record))

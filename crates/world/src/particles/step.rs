@@ -50,6 +50,7 @@ impl World {
                 island.iter().fold(Aabb::EMPTY, |bounds, &system| bounds.union(&reach(&all[system as usize], self)));
             near.clear();
             near.extend(hasty.iter().filter(|(_, [_, way])| way.overlaps(&bounds)));
+            let view = View { world: self, materials: &scratch.materials, hasty: near };
             let conditions = Conditions {
                 dt: self.settings.dt,
                 gravity: self.settings.pull(),
@@ -58,9 +59,9 @@ impl World {
                 sleep_speed: self.settings.sleep_speed,
                 banked_share,
                 executor: self.space.executor(),
+                surroundings: Some(&view),
             };
-            let view = View { world: self, materials: &scratch.materials, hasty: near };
-            scratch.stage.step(&mut all, island, &conditions, Some(&view));
+            scratch.stage.step(&mut all, island, &conditions);
             scratch.loans.extend(scratch.stage.reactions().map(|reaction| self.hand_over(&reaction)));
             island.iter().for_each(|&slot| self.note_step_of(slot, &all[slot as usize]));
         }
@@ -70,14 +71,8 @@ impl World {
 
     fn material_of(&mut self, system: &Particles) -> Material {
         let settings = system.settings();
-        Material {
-            friction: settings.friction,
-            static_friction: 0.0,
-            rolling_resistance: 0.0,
-            restitution: settings.restitution,
-            surface_velocity: 0.0,
-            name: settings.material.as_deref().map_or(0, |name| self.materials.intern(name)),
-        }
+        let name = settings.material.as_deref().map_or(0, |name| self.materials.intern(name));
+        Material { friction: settings.friction, restitution: settings.restitution, name, ..Material::default() }
     }
 
     fn hand_over(&mut self, reaction: &Reaction) -> Loan {

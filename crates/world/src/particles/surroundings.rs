@@ -8,8 +8,9 @@ use jostle2d_math::{Aabb, Real, Vector};
 use jostle2d_particles::internal::{Law, Obstacle, Surroundings, Tie};
 
 use crate::World;
-use crate::material_table::Material;
+use crate::material_table::{Material, Mixture};
 
+#[derive(Debug)]
 pub(super) struct View<'a> {
     pub(super) world: &'a World,
     /// By system.
@@ -32,9 +33,8 @@ impl Surroundings for View<'_> {
     fn obstacle(&self, system: u32, piece: u32) -> Obstacle {
         let (shape, blocked_side) = self.world.space.shape_of(piece);
         let mixture = self.world.materials.mix(&self.world.shapes[shape].material, &self.materials[system as usize]);
-        let (friction, restitution, surface_velocity) =
-            (mixture.friction, mixture.restitution, mixture.surface_velocity);
-        Obstacle { friction, static_friction: mixture.static_friction, restitution, surface_velocity, blocked_side }
+        let Mixture { friction, static_friction, restitution, surface_velocity, .. } = mixture;
+        Obstacle { friction, static_friction, restitution, surface_velocity, blocked_side }
     }
 
     fn mix(&self, [a, b]: [u32; 2]) -> [Real; 2] {
@@ -75,10 +75,8 @@ impl Surroundings for View<'_> {
         for slot in self.world.space.tags(body).filter(|&slot| is_wanted(contacts.all[slot].bodies)) {
             let contact = &contacts.all[slot];
             let forces = self.world.contacts.forces(slot, &*self.world.solver);
-            let (bodies, mut points) = (
-                contact.bodies,
-                contact.evaluate(self.body(contact.bodies[0]), self.body(contact.bodies[1])).peekable(),
-            );
+            let bodies = contact.bodies;
+            let mut points = contact.evaluate(self.body(bodies[0]), self.body(bodies[1])).peekable();
             let Some(row) = points.peek().map(|point| point.friction_row()) else { continue };
             ties.extend(points.zip(forces.normal).map(|(point, force)| Tie {
                 bodies,

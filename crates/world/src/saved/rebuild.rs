@@ -31,11 +31,7 @@ impl World {
                 self.contacts.start_touching(slot, &mut self.events.reporter(&self.clock, &self.bodies, &self.shapes));
             }
         }
-        sense(
-            &mut self.space,
-            &self.bodies.motions,
-            &mut self.events.reporter(&self.clock, &self.bodies, &self.shapes),
-        );
+        sense(&mut self.graph());
         // A pair at the very edge of touching may come out otherwise. Then it begins or ends now.
         let found = self.open_pairs();
         for (these, those, has_begun) in [(&open, &found, false), (&found, &open, true)] {

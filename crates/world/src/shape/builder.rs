@@ -28,12 +28,9 @@ pub struct Shape {
     geometry: Result<Geometry>,
     offset: Pose,
     density: Real,
-    friction: Real,
-    static_friction: Real,
-    rolling_resistance: Real,
-    restitution: Real,
+    /// Its name has no number until a world gives it one.
+    surface: Material,
     pub(super) material: Option<Arc<str>>,
-    surface_velocity: Real,
     filter: Filter,
     traits: Traits,
     one_way: Option<Vector>,
@@ -52,12 +49,8 @@ impl Shape {
             geometry,
             offset,
             density: 1.0,
-            friction: FRICTION,
-            static_friction: 0.0,
-            rolling_resistance: 0.0,
-            restitution: 0.0,
+            surface: Material { friction: FRICTION, ..Material::default() },
             material: None,
-            surface_velocity: 0.0,
             traits: Traits::empty(),
             one_way: None,
             filter,
@@ -197,24 +190,24 @@ impl Shape {
 
     /// Coulomb's coefficient. Two shapes use the square root of the product of theirs. The default is 0.3.
     pub fn friction(self, friction: Real) -> Self {
-        Self { friction, ..self }
+        Self { surface: Material { friction, ..self.surface }, ..self }
     }
 
     /// The coefficient while the surfaces are at rest on each other. It counts where it is above
     /// [`friction`](Shape::friction), and is mixed in the same way.
     pub fn static_friction(self, static_friction: Real) -> Self {
-        Self { static_friction, ..self }
+        Self { surface: Material { static_friction, ..self.surface }, ..self }
     }
 
     /// Rolling is resisted by a torque of up to this, times the normal force, times the larger radius of the two
     /// shapes. So a ball stays put on a slope of this gradient. Two shapes use the larger of theirs. The default is 0.
     pub fn rolling_resistance(self, rolling_resistance: Real) -> Self {
-        Self { rolling_resistance, ..self }
+        Self { surface: Material { rolling_resistance, ..self.surface }, ..self }
     }
 
     /// The share of the speed of an impact that comes back. Two shapes use the larger of theirs. The default is 0.
     pub fn restitution(self, restitution: Real) -> Self {
-        Self { restitution, ..self }
+        Self { surface: Material { restitution, ..self.surface }, ..self }
     }
 
     /// A name for [`World::set_contact_material`](crate::World::set_contact_material).
@@ -230,7 +223,7 @@ impl Shape {
     /// Makes a conveyor: the surface runs clockwise round the shape at this speed, so it carries what lies on its +y
     /// side toward +x. Those of two shapes add up. It acts through friction.
     pub fn surface_velocity(self, surface_velocity: Real) -> Self {
-        Self { surface_velocity, ..self }
+        Self { surface: Material { surface_velocity, ..self.surface }, ..self }
     }
 
     /// Whether the shape only reports what overlaps it, and pushes nothing. It sees the shapes of all other bodies,
@@ -273,43 +266,21 @@ impl Shape {
 
     pub(crate) fn from_record(record: &ShapeRecord, material: Option<&str>) -> Self {
         let ShapeRecord { offset, density, filter, user_data, traits, .. } = *record;
-        let Material { friction, static_friction, rolling_resistance, restitution, surface_velocity, .. } =
-            record.material;
+        let (surface, one_way) = (Material { name: 0, ..record.material }, record.one_way());
         let (geometry, material) = (Ok(record.geometry.clone()), material.map(Arc::from));
-        Self {
-            geometry,
-            offset,
-            density,
-            friction,
-            static_friction,
-            rolling_resistance,
-            restitution,
-            material,
-            surface_velocity,
-            filter,
-            traits,
-            one_way: record.one_way(),
-            user_data,
-        }
+        Self { geometry, offset, density, surface, material, filter, traits, one_way, user_data }
     }
 
     /// The shape as the world stores it, but for its body and the name of its material.
     pub(crate) fn to_record(&self) -> Result<ShapeRecord> {
-        let (friction, restitution) =
-            (non_negative("friction", self.friction)?, non_negative("restitution", self.restitution)?);
-        let static_friction = non_negative("static friction", self.static_friction)?;
-        let rolling_resistance = non_negative("rolling resistance", self.rolling_resistance)?;
-        let surface_velocity = finite("surface velocity", self.surface_velocity)?;
+        non_negative("friction", self.surface.friction)?;
+        non_negative("restitution", self.surface.restitution)?;
+        non_negative("static friction", self.surface.static_friction)?;
+        non_negative("rolling resistance", self.surface.rolling_resistance)?;
+        finite("surface velocity", self.surface.surface_velocity)?;
         Ok(ShapeRecord {
             body: NONE,
-            material: Material {
-                friction,
-                static_friction,
-                rolling_resistance,
-                restitution,
-                surface_velocity,
-                name: 0,
-            },
+            material: self.surface,
             geometry: self.geometry.clone()?,
             offset: self.offset.checked()?,
             density: non_negative("density", self.density)?,

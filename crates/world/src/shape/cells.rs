@@ -30,13 +30,7 @@ impl World {
                 self.space.add_piece(body, shape, piece, &rules);
             }
             let Some(proxy) = self.space.find_piece(body, shape, center) else { continue };
-            self.with_list(|world, neighbors| {
-                world
-                    .space
-                    .neighbors_of_piece(proxy, world.space.tolerances().contact, |neighbor| neighbors.push(neighbor));
-                neighbors.sort_unstable();
-                neighbors.iter().for_each(|&neighbor| world.graph().wake_if_dynamic(neighbor));
-            });
+            self.wake_found(|space, found| space.neighbors_of_piece(proxy, space.tolerances().contact, found));
             if !is_new {
                 self.graph().edit_space(|space, ended| space.remove_piece(proxy, ended));
             }

@@ -3,6 +3,7 @@
 //! Nothing in a hinge takes energy, so a rag doll's forearm that hangs free would swing for ever, and keep its whole
 //! heap awake. Once most of an island has been at rest for long, and all else is a slow limb, the limbs are damped.
 
+use jostle2d_base::refill;
 use jostle2d_dynamics::{Equation, Goal, Measure};
 use jostle2d_math::{Real, exp, length};
 
@@ -40,8 +41,7 @@ pub(super) fn calm_dangling_limbs(graph: &mut Graph<'_>, restless: &[u32], time:
         return;
     }
     let mut islands = std::mem::take(&mut graph.bodies.reposes);
-    islands.clear();
-    islands.resize(graph.islands.bound(), Repose::default());
+    refill(&mut islands, graph.islands.bound(), Repose::default());
     for body in graph.bodies.active_list.active() {
         let (island, mass) = (&mut islands[graph.islands.of(*body) as usize], graph.bodies.records[*body].mass.mass);
         island.rested_mass += if graph.bodies.sleep_states[*body as usize].still_time >= damped { mass } else { 0.0 };

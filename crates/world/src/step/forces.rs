@@ -1,21 +1,14 @@
 //! Turns applied forces into accelerations, and lends bodies their added mass for the step.
 
-use jostle2d_collision::internal::Space;
 use jostle2d_math::{Real, Vector};
 
 use super::expect_motion;
 use crate::body::{AddedMass, Bodies, Wrench};
 use crate::builder::Settings;
-use crate::spare_lists::SpareLists;
+use crate::graph::Graph;
 
-pub(super) fn apply_forces(
-    bodies: &mut Bodies,
-    space: &mut Space,
-    settings: &Settings,
-    lists: &mut SpareLists,
-    banked_share: Real,
-) {
-    lists.lend(|forced| {
+pub(super) fn apply_forces(graph: &mut Graph<'_>, banked_share: Real) {
+    graph.with_list(|Graph { bodies, space, settings, .. }, forced| {
         bodies.forced.list_into(forced);
         for &body in &*forced {
             let load = &mut bodies.loads[body];

@@ -34,7 +34,7 @@ use crate::{Hooks, World};
 pub(crate) fn run(world: &mut World, banked_share: Real, hooks: &mut dyn Hooks) {
     let (mut stopwatch, dt) = (Stopwatch::start(), world.settings.dt);
     friction::resist_rolling(&mut world.contacts, &mut world.bodies, &*world.solver, dt);
-    forces::apply_forces(&mut world.bodies, &mut world.space, &world.settings, &mut world.spare_lists, banked_share);
+    forces::apply_forces(&mut world.graph(), banked_share);
     world.space.find_pairs();
     world.timings.broad_phase = stopwatch.lap();
 
@@ -68,8 +68,7 @@ pub(crate) fn run(world: &mut World, banked_share: Real, hooks: &mut dyn Hooks) 
     world.timings.motion = stopwatch.lap();
 
     touching::report_touches(&mut world.graph());
-    let mut reporter = world.events.reporter(&world.clock, &world.bodies, &world.shapes);
-    sense(&mut world.space, &world.bodies.motions, &mut reporter);
+    sense(&mut world.graph());
     joints::break_overloaded(&mut world.graph());
     sleep::put_resting_islands_to_sleep(&mut graph_of!(world), &mut world.particles);
     world.timings.upkeep = stopwatch.lap();

@@ -1,14 +1,11 @@
 //! Makes, renews and ends contacts. It borrows the whole world, since a hook may read any of it.
 
 use jostle2d_base::NONE;
-use jostle2d_collision::internal::{Change, Space};
+use jostle2d_collision::internal::Change;
 use jostle2d_geometry::internal::Manifold;
 
 use super::impacts::expect_landing;
-use crate::contacts::Contacts;
 use crate::hooks::{edit_contact, veto_pairs};
-use crate::material_table::MaterialTable;
-use crate::shape::Shapes;
 use crate::{Hooks, World};
 
 /// Bodies that it wakes have their own pairs tested in the same step.
@@ -18,15 +15,7 @@ pub(crate) fn update_contacts(world: &mut World, hooks: &mut dyn Hooks) {
         while first < world.space.awake_pair_count() {
             veto_pairs(world, first, hooks);
             world.with_list(|world, parted| {
-                collect_changes(
-                    &mut world.space,
-                    &mut world.contacts,
-                    &world.shapes,
-                    &world.materials,
-                    first,
-                    made,
-                    parted,
-                );
+                collect_changes(world, first, made, parted);
                 parted.iter().for_each(|&slot| world.graph().remove_contact(slot));
             });
             first = world.space.awake_pair_count();
@@ -42,15 +31,8 @@ pub(crate) fn update_contacts(world: &mut World, hooks: &mut dyn Hooks) {
     });
 }
 
-fn collect_changes(
-    space: &mut Space,
-    contacts: &mut Contacts,
-    shapes: &Shapes,
-    materials: &MaterialTable,
-    first: usize,
-    made: &mut Vec<u32>,
-    parted: &mut Vec<u32>,
-) {
+fn collect_changes(world: &mut World, first: usize, made: &mut Vec<u32>, parted: &mut Vec<u32>) {
+    let World { space, contacts, shapes, materials, .. } = world;
     space.update_contacts(first, |mut slot, change, owners, pair_shapes| {
         let Change::Contact { manifold, lead } = change else {
             parted.push(slot);

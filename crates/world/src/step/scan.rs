@@ -1,6 +1,6 @@
 //! Picks the few contacts that need a closer look out of many, eight at a time and on all threads.
 
-use jostle2d_base::{BitSet, NONE, ones};
+use jostle2d_base::{BitSet, NONE, ones, refill};
 use jostle2d_collision::internal::Space;
 use jostle2d_dynamics::lanes::{ContactLanes, ContactSource};
 use jostle2d_parallel::dispatch;
@@ -52,8 +52,7 @@ impl Graph<'_> {
         let Self { bodies, contacts, space, settings, solver, .. } = &*self;
         let sets = Scanned { bodies, contacts, space, settings, solver: *solver };
         let (set, executor) = (set(self.contacts), self.space.executor());
-        picks.clear();
-        picks.resize(set.words().len(), 0);
+        refill(&mut picks, set.words().len(), 0);
         let tasks = set.words().chunks(WORDS_PER_TASK).zip(picks.chunks_mut(WORDS_PER_TASK)).enumerate();
         executor.for_each_if(set.count() >= FEWEST_TO_SHARE, tasks, |(task, (words, picks))| {
             if words.iter().any(|&word| word != 0) {

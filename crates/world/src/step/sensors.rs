@@ -1,12 +1,10 @@
 //! Finds what overlaps the sensors, now that the bodies have moved.
 
-use jostle2d_collision::internal::Space;
-use jostle2d_dynamics::Motion;
+use crate::graph::Graph;
 
-use crate::events::Reporter;
-
-pub(crate) fn sense(space: &mut Space, motions: &[Motion], reporter: &mut Reporter<'_>) {
-    let (shapes, motion) = (reporter.shapes, |body: u32| (motions[body as usize].shift, motions[body as usize].turn));
+pub(crate) fn sense(graph: &mut Graph<'_>) {
+    let Graph { space, bodies, shapes, events, clock, .. } = graph;
+    let motion = |body: u32| (bodies.motions[body as usize].shift, bodies.motions[body as usize].turn);
     space.sense(&|shape, point| shapes[shape].has_cell_at(point), motion);
-    space.report_overlaps(|sensed| reporter.add_overlap(sensed));
+    space.report_overlaps(|sensed| events.reporter(clock, bodies, shapes).add_overlap(sensed));
 }

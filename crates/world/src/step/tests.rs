@@ -46,7 +46,7 @@ fn a_force_is_an_acceleration_for_one_step() {
     let (mut world, ball) = ball_on_plane(|shape| shape);
     world.body_mut(world.bodies.records.id(ball as u32)).unwrap().apply_force([6.0, 0.0]).unwrap();
     for expected in [3.0, 0.0] {
-        forces::apply_forces(&mut world.bodies, &mut world.space, &world.settings, &mut world.spare_lists, 0.0);
+        forces::apply_forces(&mut world.graph(), 0.0);
         assert_eq!(world.bodies.states[ball].acceleration, Vector::new(expected, -10.0));
     }
 }
@@ -92,8 +92,7 @@ fn a_touch_and_an_overlap_are_each_reported_once() {
     update_contacts(&mut world, &mut ());
     for _ in 0..2 {
         touching::report_touches(&mut world.graph());
-        let mut reporter = world.events.reporter(&world.clock, &world.bodies, &world.shapes);
-        sense(&mut world.space, &world.bodies.motions, &mut reporter);
+        sense(&mut world.graph());
     }
     assert!(matches!(world.events(), [Event::BeginContact(_), Event::BeginSensor(_)]), "{:?}", world.events());
 }

@@ -1,5 +1,6 @@
 //! Gives the bodies of an impact their new velocities, and bends their paths.
 
+use jostle2d_base::refill;
 use jostle2d_collision::internal::Meeting;
 use jostle2d_math::{Real, Vector, length, max, min};
 
@@ -23,8 +24,7 @@ impl Impacts {
         bounces: bool,
     ) {
         let (dt, lag) = (world.settings.dt, 0.5 / substeps(world));
-        self.changes.clear();
-        self.changes.resize(self.cluster.members.len(), Default::default());
+        refill(&mut self.changes, self.cluster.members.len(), Default::default());
         self.each_change(|impacts, member, (change, spin)| {
             let body = impacts.cluster.members[member].body;
             let bend = impacts.flights.entry(&world.bodies, body, dt).path.bend;
