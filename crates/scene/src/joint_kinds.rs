@@ -309,10 +309,8 @@ impl Joining<'_> {
             }
             JointKind::Rotational { rest_angle, stiffness, damping } => {
                 let spring = RotationalSpring::new(stiffness).damping(damping.unwrap_or(0.0));
-                self.connect(
-                    world,
-                    self.phased(spring.rest_angle(rest_angle.unwrap_or(0.0)), RotationalSpring::zero_angle),
-                )
+                let spring = spring.rest_angle(rest_angle.unwrap_or(0.0));
+                self.connect(world, self.phased(spring, RotationalSpring::zero_angle))
             }
         }
     }

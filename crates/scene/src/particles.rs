@@ -94,12 +94,9 @@ fn item<T: Copy>(list: &Option<Vec<T>>, index: usize) -> Option<T> {
 
 fn settings(given: &format::Particles) -> ParticleSettings {
     let filter = Filter::new(given.group.unwrap_or(Bits(1)).0, given.mask.unwrap_or(Bits::ALL).0);
+    let is_euler = given.integrator == Some(format::Integrator::Euler);
     let settings = ParticleSettings::new()
-        .integrator(if given.integrator == Some(format::Integrator::Euler) {
-            Integrator::Euler
-        } else {
-            Integrator::Verlet
-        })
+        .integrator(if is_euler { Integrator::Euler } else { Integrator::Verlet })
         .substeps(given.substeps.unwrap_or(SUBSTEPS))
         .drag(given.drag.unwrap_or_default())
         .friction(given.friction.unwrap_or(FRICTION))

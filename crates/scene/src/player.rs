@@ -4,6 +4,7 @@ use jostle2d_base::{ParticlesId, copied};
 use jostle2d_particles::Particles;
 use jostle2d_world::{BodyRef, ConstraintRef, World, WorldBuilder};
 
+use crate::format::Document;
 use crate::script::{Cue, Stage};
 use crate::staging::{self, UserData};
 use crate::{Error, Scene, capture, fault};
@@ -50,7 +51,7 @@ impl Player {
             joints.map(|(index, joint)| joint.name.clone().unwrap_or_else(|| index.to_string())).collect();
         let cues = references.schedule.iter().map(|&entry| Cue::new(document, entry));
         let cues = cues.collect::<fault::Result<Vec<_>>>()?;
-        rehearse(&stage, &cues)?;
+        rehearse(&stage, document, &cues)?;
         let script = Script { scene: scene.clone(), cues, joint_names, systems };
         Ok(Self { stage, script: Arc::new(script), next_cue: 0 })
     }
@@ -63,7 +64,7 @@ impl Player {
     pub fn resume(self, world: World) -> Result<Self, Error> {
         let Self { stage, script, next_cue: 0 } = self else { return Err(Error::new("only a new player can resume")) };
         let next_cue = script.cues.partition_point(|cue| cue.step < world.steps());
-        let stage = stage.resumed(world, &script.cues[..next_cue]);
+        let stage = stage.resumed(world, &script.scene.document, &script.cues[..next_cue]);
         Ok(Self { stage: stage.ok_or_else(|| Error::new("the saved world is not from this scene"))?, script, next_cue })
     }
 
@@ -82,7 +83,7 @@ impl Player {
     fn act(&mut self) -> fault::Result<()> {
         let steps = self.stage.world.steps();
         while let Some(cue) = self.script.cues.get(self.next_cue).filter(|cue| cue.step <= steps) {
-            self.stage.perform(cue)?;
+            self.stage.perform(&self.script.scene.document, cue)?;
             self.next_cue += 1;
         }
         self.stage.push()
@@ -131,10 +132,8 @@ impl Player {
     /// The id of the particle system that has this name, unless it is gone.
     pub fn particles_id(&self, name: &str) -> Option<ParticlesId> {
         let mut named = self.script.scene.references.systems.iter().zip(&self.script.systems);
-        named
-            .find(|((own, _), _)| own == name)
-            .map(|(_, &id)| id)
-            .filter(|&id| self.stage.world.particles(id).is_some())
+        let (_, &id) = named.find(|((own, _), _)| own == name)?;
+        self.stage.world.particles(id).map(|_| id)
     }
 
     /// The scene's particle systems that exist now, in the file's order, with their names.
@@ -159,11 +158,11 @@ fn name_at(names: &[String], user_data: u64) -> Option<&str> {
 }
 
 /// Performs every cue on a copy of the stage without stepping, so that the engine's objections come at once.
-fn rehearse(stage: &Stage, cues: &[Cue]) -> fault::Result<()> {
+fn rehearse(stage: &Stage, document: &Document, cues: &[Cue]) -> fault::Result<()> {
     if cues.is_empty() {
         return Ok(());
     }
     let mut copy = stage.clone();
-    cues.iter().try_for_each(|cue| copy.perform(cue))?;
+    cues.iter().try_for_each(|cue| copy.perform(document, cue))?;
     copy.push()
 }

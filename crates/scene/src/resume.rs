@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use jostle2d_base::BodyId;
 use jostle2d_world::{BodyRef, World};
 
+use crate::format::Document;
 use crate::script::{Cue, Stage};
 
 /// Stands for a body that the scene has added and removed again.
@@ -13,10 +14,10 @@ const GONE: BodyId = BodyId::from_bits(u64::MAX);
 impl Stage {
     /// This stage, which must be at the start, as it would be after the `past` cues with `world` in it. `None` if that
     /// world did not come from this scene.
-    pub(crate) fn resumed(mut self, world: World, past: &[Cue]) -> Option<Self> {
+    pub(crate) fn resumed(mut self, world: World, document: &Document, past: &[Cue]) -> Option<Self> {
         let ids: HashMap<_, _> = world.bodies().map(|body| (body.user_data(), body.id())).collect();
         // Performed without stepping, the cues show which bodies there should be, and which forces are held.
-        past.iter().try_for_each(|cue| self.perform(cue)).ok()?;
+        past.iter().try_for_each(|cue| self.perform(document, cue)).ok()?;
         for (number, id) in (0..).zip(&mut self.bodies) {
             let saved = ids.get(&number).copied();
             let is_same = match (self.world.body(*id), saved.and_then(|id| world.body(id))) {

@@ -1,7 +1,7 @@
 //! A scene's actions, made ready so that applying one looks up no name and prepares no shape.
 
 use jostle2d_base::{BodyId, ConstraintId, copied};
-use jostle2d_constraints::{Motor, Target};
+use jostle2d_constraints::Target;
 use jostle2d_dynamics::BodyType;
 use jostle2d_math::{Real, Vector};
 use jostle2d_world::{Body, BodyMut, ConstraintMut, World};
@@ -9,7 +9,7 @@ use jostle2d_world::{Body, BodyMut, ConstraintMut, World};
 use crate::fault::{At, Result};
 use crate::format::{Command, Document, Xy};
 use crate::references::Scheduled;
-use crate::{build, joining};
+use crate::{build, joining, joint_kinds};
 
 /// What an engine call gives.
 type Outcome = jostle2d_base::Result<()>;
@@ -20,63 +20,19 @@ pub(crate) struct Cue {
     pub(crate) step: u64,
     /// The index in the file's `actions`.
     action: usize,
-    edit: Edit,
-}
-
-/// A `usize` here is a body's or a joint's number in the scene.
-#[derive(Debug)]
-enum Edit {
-    AddBody(Box<Body>, build::Origins),
-    RemoveBody(usize),
-    ChangeBody(usize, BodyChange),
-    HoldForce { body: usize, push: Push, steps: u64 },
-    RemoveJoint(usize),
-    SetMotor(usize, Motor),
-    SetTarget(usize, Vector),
-    SetGravity(Vector),
-}
-
-#[derive(Clone, Copy, Debug)]
-enum BodyChange {
-    Impulse { impulse: Xy, point: Option<Xy> },
-    Velocity { linear: Option<Xy>, angular: Option<Real> },
-    Place { position: Option<Xy>, angle: Option<Real> },
-    Mass(Real),
-    Type(BodyType),
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Push {
-    force: Xy,
-    torque: Real,
+    /// The number in the scene of the body or joint that it names.
+    target: usize,
+    /// The body that it adds, if it adds one.
+    newcomer: Option<Box<(Body, build::Origins)>>,
 }
 
 impl Cue {
     pub(crate) fn new(document: &Document, Scheduled { action, target }: Scheduled) -> Result<Self> {
-        let change = |change| Edit::ChangeBody(target, change);
-        let edit = match document.actions[action].command {
-            Command::AddBody { ref body } => {
-                let (built, origins) = build::body(body, target as u64).at("body").at(action).at("actions")?;
-                Edit::AddBody(Box::new(built), origins)
-            }
-            Command::RemoveBody { .. } => Edit::RemoveBody(target),
-            Command::RemoveConstraint { .. } => Edit::RemoveJoint(target),
-            Command::ApplyImpulse { impulse, point, .. } => change(BodyChange::Impulse { impulse, point }),
-            Command::ApplyForce { force, torque, steps, .. } => {
-                let push = Push { force: force.unwrap_or_default(), torque: torque.unwrap_or_default() };
-                Edit::HoldForce { body: target, push, steps: steps.unwrap_or(1) }
-            }
-            Command::SetVelocity { velocity, angular_velocity, .. } => {
-                change(BodyChange::Velocity { linear: velocity, angular: angular_velocity })
-            }
-            Command::SetPosition { position, angle, .. } => change(BodyChange::Place { position, angle }),
-            Command::SetMass { mass, .. } => change(BodyChange::Mass(mass)),
-            Command::SetType { body_type, .. } => change(BodyChange::Type(build::body_type(body_type))),
-            Command::SetGravity { gravity } => Edit::SetGravity(gravity.into()),
-            Command::SetMotor { motor, .. } => Edit::SetMotor(target, joining::motor(motor)),
-            Command::SetTarget { target: point, .. } => Edit::SetTarget(target, point.into()),
+        let newcomer = match &document.actions[action].command {
+            Command::AddBody { body } => Some(build::body(body, target as u64).at("body").at(action).at("actions")?),
+            _ => None,
         };
-        Ok(Self { step: document.actions[action].step, action, edit })
+        Ok(Self { step: document.actions[action].step, action, target, newcomer: newcomer.map(Box::new) })
     }
 }
 
@@ -95,7 +51,8 @@ copied!(Stage { world, bodies, joints, held });
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct HeldForce {
     pub(crate) body: usize,
-    push: Push,
+    force: Xy,
+    torque: Real,
     /// The number of the first step that it no longer acts in, counted from 0.
     pub(crate) until: u64,
     pub(crate) action: usize,
@@ -107,45 +64,65 @@ impl Stage {
     }
 
     /// An action on a body or joint that has gone, because it broke or the caller removed it, does nothing.
-    pub(crate) fn perform(&mut self, cue: &Cue) -> Result<()> {
-        let world = &mut self.world;
-        let outcome = match cue.edit {
-            Edit::AddBody(ref body, ref origins) => {
-                let added = world.add_body(Body::clone(body)).map_err(|error| origins.fault(error));
-                self.bodies.push(added.at("body").at(cue.action).at("actions")?);
+    pub(crate) fn perform(&mut self, document: &Document, cue: &Cue) -> Result<()> {
+        let (world, &Cue { action, target, .. }) = (&mut self.world, cue);
+        let outcome = match document.actions[action].command {
+            Command::AddBody { .. } => {
+                let (body, origins) = cue.newcomer.as_deref().expect("a cue is made with the body that it adds");
+                let added = world.add_body(body.clone()).map_err(|error| origins.fault(error));
+                self.bodies.push(added.at("body").at(action).at("actions")?);
                 Ok(())
             }
-            Edit::RemoveBody(body) => {
-                world.remove_body(self.bodies[body]);
+            Command::RemoveBody { .. } => {
+                world.remove_body(self.bodies[target]);
                 Ok(())
             }
-            Edit::ChangeBody(body, change) => {
-                world.body_mut(self.bodies[body]).map_or(Ok(()), |body| change.apply(body))
-            }
-            Edit::HoldForce { body, push, steps } => {
-                self.held.push(HeldForce { body, push, until: cue.step.saturating_add(steps), action: cue.action });
-                wake(world, self.bodies[body]);
+            Command::RemoveConstraint { .. } => {
+                world.remove_constraint(self.joints[target]);
                 Ok(())
             }
-            Edit::RemoveJoint(joint) => {
-                world.remove_constraint(self.joints[joint]);
+            Command::ApplyForce { force, torque, steps, .. } => {
+                let (force, torque) = (force.unwrap_or_default(), torque.unwrap_or_default());
+                let until = cue.step.saturating_add(steps.unwrap_or(1));
+                self.held.push(HeldForce { body: target, force, torque, until, action });
+                wake(world, self.bodies[target]);
                 Ok(())
             }
-            Edit::SetMotor(joint, motor) => {
-                edit_joint(world, self.joints[joint], |joint| crate::joint_kinds::set_motor(joint, motor))
+            Command::ApplyImpulse { impulse, point, .. } => edit_body(world, self.bodies[target], |body| match point {
+                Some(point) => body.apply_impulse_at(impulse, point),
+                None => body.apply_impulse(impulse),
+            }),
+            Command::SetVelocity { velocity, angular_velocity, .. } => edit_body(world, self.bodies[target], |body| {
+                velocity.map_or(Ok(()), |velocity| body.set_velocity(velocity))?;
+                angular_velocity.map_or(Ok(()), |velocity| body.set_angular_velocity(velocity))
+            }),
+            Command::SetPosition { position, angle, .. } => {
+                edit_body(world, self.bodies[target], |body| match (position, angle) {
+                    // One teleport, so that nothing is woken at a place that the body only passes through.
+                    (Some(position), Some(angle)) => body.set_position_and_angle(position, angle),
+                    (Some(position), None) => body.set_position(position),
+                    (None, angle) => angle.map_or(Ok(()), |angle| body.set_angle(angle)),
+                })
             }
-            Edit::SetTarget(joint, point) => {
-                edit_joint(world, self.joints[joint], |mut joint| joint.edit(|pull: &mut Target| pull.target = point))
+            Command::SetMass { mass, .. } => edit_body(world, self.bodies[target], |body| body.set_mass(mass)),
+            Command::SetType { body_type, .. } => {
+                edit_body(world, self.bodies[target], |body| body.set_body_type(build::body_type(body_type)))
             }
-            Edit::SetGravity(gravity) => {
+            Command::SetMotor { motor, .. } => {
+                edit_joint(world, self.joints[target], |joint| joint_kinds::set_motor(joint, joining::motor(motor)))
+            }
+            Command::SetTarget { target: point, .. } => edit_joint(world, self.joints[target], |mut joint| {
+                joint.edit(|pull: &mut Target| pull.target = point.into())
+            }),
+            Command::SetGravity { gravity } => {
                 // The engine wakes nothing for a value that it already has, and the format promises to.
-                if gravity == world.gravity() {
+                if Vector::from(gravity) == world.gravity() {
                     self.bodies.iter().for_each(|&body| wake(world, body));
                 }
                 world.set_gravity(gravity)
             }
         };
-        outcome.at(cue.action).at("actions")
+        outcome.at(action).at("actions")
     }
 
     /// Applies the held forces for one step.
@@ -153,36 +130,20 @@ impl Stage {
         self.held.retain(|held| held.until > self.world.steps() && self.world.body(self.bodies[held.body]).is_some());
         for held in &self.held {
             let mut body = self.world.body_mut(self.bodies[held.body])?;
-            body.apply_force(held.push.force).and(body.apply_torque(held.push.torque)).at(held.action).at("actions")?;
+            body.apply_force(held.force).and(body.apply_torque(held.torque)).at(held.action).at("actions")?;
         }
         Ok(())
     }
 }
 
-impl BodyChange {
-    fn apply(self, mut body: BodyMut<'_>) -> Outcome {
-        match self {
-            Self::Impulse { impulse, point: Some(point) } => body.apply_impulse_at(impulse, point),
-            Self::Impulse { impulse, point: None } => body.apply_impulse(impulse),
-            Self::Velocity { linear, angular } => {
-                linear.map_or(Ok(()), |velocity| body.set_velocity(velocity))?;
-                angular.map_or(Ok(()), |velocity| body.set_angular_velocity(velocity))
-            }
-            // One teleport, so that nothing is woken at a place that the body only passes through.
-            Self::Place { position: Some(position), angle: Some(angle) } => {
-                body.set_position_and_angle(position, angle)
-            }
-            Self::Place { position: Some(position), angle: None } => body.set_position(position),
-            Self::Place { position: None, angle } => angle.map_or(Ok(()), |angle| body.set_angle(angle)),
-            Self::Mass(mass) => body.set_mass(mass),
-            Self::Type(body_type) => body.set_body_type(body_type),
-        }?;
-        // The engine ignores an impulse on a kinematic body, but every action wakes the body that it names.
-        if body.get().is_asleep() {
-            body.wake();
-        }
-        Ok(())
+fn edit_body(world: &mut World, body: BodyId, edit: impl FnOnce(&mut BodyMut<'_>) -> Outcome) -> Outcome {
+    let Ok(mut body) = world.body_mut(body) else { return Ok(()) };
+    edit(&mut body)?;
+    // The engine ignores an impulse on a kinematic body, but every action wakes the body that it names.
+    if body.get().is_asleep() {
+        body.wake();
     }
+    Ok(())
 }
 
 fn wake(world: &mut World, body: BodyId) {

@@ -1,5 +1,7 @@
 //! A scene that is part of the way through: its world, under the file's names, and the actions that remain.
 
+use std::iter::zip;
+
 use jostle2d_base::ParticlesId;
 
 use super::{Label, Labels};
@@ -38,22 +40,14 @@ fn labels<'a>(scene: &'a Scene, stage: &Stage, systems: &[ParticlesId]) -> Label
     let system_names = references.systems.iter().map(|(name, _)| name);
     let system_labels = document.particles.iter().zip(system_names.clone());
     Labels {
-        bodies: stage
-            .bodies
-            .iter()
-            .copied()
-            .zip(bodies.map(|(body, name)| label(Some(&**name), body.user_data)))
+        bodies: zip(&stage.bodies, bodies)
+            .map(|(&id, (body, name))| (id, label(Some(&**name), body.user_data)))
             .collect(),
-        joints: stage
-            .joints
-            .iter()
-            .copied()
-            .zip(joints.map(|joint| label(joint.name.as_deref(), joint.user_data)))
+        joints: zip(&stage.joints, joints)
+            .map(|(&id, joint)| (id, label(joint.name.as_deref(), joint.user_data)))
             .collect(),
-        systems: systems
-            .iter()
-            .copied()
-            .zip(system_labels.map(|(system, name)| label(Some(&**name), system.user_data)))
+        systems: zip(systems, system_labels)
+            .map(|(&id, (system, name))| (id, label(Some(&**name), system.user_data)))
             .collect(),
         taken: references.body_names.iter().chain(system_names).map(String::as_str).collect(),
     }

@@ -11,7 +11,7 @@ use super::particles::Particles;
 use super::{Body, Joint, SolverSettings, Surface, Xy, count, xy};
 use crate::fault::{At, Fault, Result, each, ensure};
 use crate::joint_kinds::{CONSTRAINTS, SPRINGS};
-use crate::json::{Value, boolean, non_negative, object, pair, positive, precise, string, whole};
+use crate::json::{Object, Value, boolean, non_negative, object, pair, positive, precise, string, whole};
 
 /// The latest version of the format that this crate reads.
 pub(crate) const VERSION: u64 = 1;
@@ -57,7 +57,7 @@ impl Document {
                 version: keys.optional("version", version)?.or(Some(VERSION)),
                 schema: keys.optional("$schema", string)?,
                 description: keys.optional("description", string)?,
-                world: keys.optional("world", Settings::read)?.unwrap_or_default(),
+                world: keys.optional("world", |value| object(value, Settings::read))?.unwrap_or_default(),
                 contact_materials: keys.list("contact_materials", ContactMaterial::read)?,
                 bodies: keys.list("bodies", Body::read)?,
                 no_collision: keys.list("no_collision", body_pair)?,
@@ -127,25 +127,23 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    fn read(value: Value) -> Result<Self> {
-        object(value, |keys| {
-            Ok(Self {
-                gravity: keys.optional("gravity", xy)?,
-                dt: keys.optional("dt", |value| positive(value).and(precise(value)))?,
-                steps: keys.optional("steps", whole)?,
-                sleep: keys.optional("sleep", boolean)?,
-                units_per_meter: keys.optional("units_per_meter", positive)?,
-                gravity_enabled: keys.optional("gravity_enabled", boolean)?,
-                time_scale: keys.optional("time_scale", non_negative)?,
-                max_steps: keys.optional("max_steps", count)?,
-                max_speed: keys.optional("max_speed", positive)?,
-                max_angular_speed: keys.optional("max_angular_speed", positive)?,
-                sleep_speed: keys.optional("sleep_speed", non_negative)?,
-                sleep_time: keys.optional("sleep_time", positive)?,
-                impact_speed: keys.optional("impact_speed", non_negative)?,
-                solver: keys.optional("solver", SolverSettings::read)?.unwrap_or_default(),
-                contact_material: keys.optional("contact_material", |value| object(value, Surface::read)?.checked())?,
-            })
+    fn read(keys: &mut Object) -> Result<Self> {
+        Ok(Self {
+            gravity: keys.optional("gravity", xy)?,
+            dt: keys.optional("dt", |value| positive(value).and(precise(value)))?,
+            steps: keys.optional("steps", whole)?,
+            sleep: keys.optional("sleep", boolean)?,
+            units_per_meter: keys.optional("units_per_meter", positive)?,
+            gravity_enabled: keys.optional("gravity_enabled", boolean)?,
+            time_scale: keys.optional("time_scale", non_negative)?,
+            max_steps: keys.optional("max_steps", count)?,
+            max_speed: keys.optional("max_speed", positive)?,
+            max_angular_speed: keys.optional("max_angular_speed", positive)?,
+            sleep_speed: keys.optional("sleep_speed", non_negative)?,
+            sleep_time: keys.optional("sleep_time", positive)?,
+            impact_speed: keys.optional("impact_speed", non_negative)?,
+            solver: keys.optional("solver", |value| object(value, SolverSettings::read))?.unwrap_or_default(),
+            contact_material: keys.optional("contact_material", |value| object(value, Surface::read)?.checked())?,
         })
     }
 

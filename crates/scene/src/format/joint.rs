@@ -6,7 +6,7 @@ use serde_with::skip_serializing_none;
 
 use super::{JointKind, Softness};
 use crate::fault::{At, Result, ensure};
-use crate::json::{Reader, Value, boolean, cap, object, precise, string, whole};
+use crate::json::{Object, Reader, Value, boolean, cap, object, precise, string, whole};
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -48,7 +48,7 @@ impl Joint {
                 phase: keys.optional("phase", precise)?,
                 before: keys.optional("before", whole)?,
                 user_data: keys.optional("user_data", whole)?,
-                equations: keys.list("equations", EquationEdit::read)?,
+                equations: keys.list("equations", |value| object(value, EquationEdit::read))?,
             })
         })?;
         ensure(joint.body_a.as_ref() != Some(&joint.body_b), "a body cannot be joined to itself").at("body_b")?;
@@ -71,13 +71,11 @@ pub(crate) struct EquationEdit {
 }
 
 impl EquationEdit {
-    fn read(value: Value) -> Result<Self> {
-        object(value, |keys| {
-            Ok(Self {
-                name: keys.required("name", string)?,
-                enabled: keys.optional("enabled", boolean)?,
-                softness: keys.optional("softness", Softness::read)?,
-            })
+    fn read(keys: &mut Object) -> Result<Self> {
+        Ok(Self {
+            name: keys.required("name", string)?,
+            enabled: keys.optional("enabled", boolean)?,
+            softness: keys.optional("softness", Softness::read)?,
         })
     }
 }

@@ -7,7 +7,7 @@ use serde_with::skip_serializing_none;
 use super::shape::team;
 use super::{Bits, Xy, count, not_both, xy};
 use crate::fault::{At, Fault, Result, each, ensure};
-use crate::json::{Value, boolean, choice, list, non_negative, object, pair, positive, string, whole};
+use crate::json::{Object, Value, boolean, choice, list, non_negative, object, pair, positive, string, whole};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -89,12 +89,12 @@ impl Particles {
                 lengths: keys.optional("lengths", list(non_negative))?,
                 tear_strain: keys.optional("tear_strain", positive)?,
                 tear_force: keys.optional("tear_force", positive)?,
-                link_laws: keys.list("link_laws", LinkLaw::read)?,
-                areas: keys.list("areas", Area::read)?,
+                link_laws: keys.list("link_laws", |value| object(value, LinkLaw::read))?,
+                areas: keys.list("areas", |value| object(value, Area::read))?,
                 self_collision: keys.optional("self_collision", boolean)?,
                 asleep: keys.optional("asleep", boolean)?,
                 user_data: keys.optional("user_data", whole)?,
-                attachments: keys.list("attachments", Attachment::read)?,
+                attachments: keys.list("attachments", |value| object(value, Attachment::read))?,
             })
         })?;
         system.check_lists().and_then(|()| system.check_indices()).map(|()| system)
@@ -155,15 +155,13 @@ pub(crate) struct LinkLaw {
 }
 
 impl LinkLaw {
-    fn read(value: Value) -> Result<Self> {
-        object(value, |keys| {
-            Ok(Self {
-                links: keys.required("links", list(whole))?,
-                stiffness: keys.optional("stiffness", non_negative)?,
-                damping: keys.optional("damping", non_negative)?,
-                tear_strain: keys.optional("tear_strain", positive)?,
-                tear_force: keys.optional("tear_force", positive)?,
-            })
+    fn read(keys: &mut Object) -> Result<Self> {
+        Ok(Self {
+            links: keys.required("links", list(whole))?,
+            stiffness: keys.optional("stiffness", non_negative)?,
+            damping: keys.optional("damping", non_negative)?,
+            tear_strain: keys.optional("tear_strain", positive)?,
+            tear_force: keys.optional("tear_force", positive)?,
         })
     }
 }
@@ -178,10 +176,8 @@ pub(crate) struct Area {
 }
 
 impl Area {
-    fn read(value: Value) -> Result<Self> {
-        object(value, |keys| {
-            Ok(Self { points: keys.required("points", list(whole))?, area: keys.optional("area", positive)? })
-        })
+    fn read(keys: &mut Object) -> Result<Self> {
+        Ok(Self { points: keys.required("points", list(whole))?, area: keys.optional("area", positive)? })
     }
 }
 
@@ -195,13 +191,11 @@ pub(crate) struct Attachment {
 }
 
 impl Attachment {
-    fn read(value: Value) -> Result<Self> {
-        object(value, |keys| {
-            Ok(Self {
-                point: keys.required("point", whole)?,
-                body: keys.required("body", string)?,
-                local_anchor: keys.optional("local_anchor", xy)?,
-            })
+    fn read(keys: &mut Object) -> Result<Self> {
+        Ok(Self {
+            point: keys.required("point", whole)?,
+            body: keys.required("body", string)?,
+            local_anchor: keys.optional("local_anchor", xy)?,
         })
     }
 }

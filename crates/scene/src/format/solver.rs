@@ -6,7 +6,7 @@ use serde_with::skip_serializing_none;
 
 use super::count;
 use crate::fault::Result;
-use crate::json::{Value, boolean, non_negative, object, string};
+use crate::json::{Object, boolean, non_negative, string};
 
 /// The solver that a scene asks for. This crate knows no solver, so it is for the caller to make one from this.
 #[skip_serializing_none]
@@ -27,15 +27,13 @@ pub struct SolverSettings {
 }
 
 impl SolverSettings {
-    pub(super) fn read(value: Value) -> Result<Self> {
-        object(value, |keys| {
-            Ok(Self {
-                name: keys.optional("name", string)?,
-                substeps: keys.optional("substeps", count)?,
-                iterations: keys.optional("iterations", count)?,
-                tolerance: keys.optional("tolerance", non_negative)?,
-                island_splitting: keys.optional("island_splitting", boolean)?,
-            })
+    pub(super) fn read(keys: &mut Object) -> Result<Self> {
+        Ok(Self {
+            name: keys.optional("name", string)?,
+            substeps: keys.optional("substeps", count)?,
+            iterations: keys.optional("iterations", count)?,
+            tolerance: keys.optional("tolerance", non_negative)?,
+            island_splitting: keys.optional("island_splitting", boolean)?,
         })
     }
 

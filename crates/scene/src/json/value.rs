@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::syntax;
@@ -45,7 +45,8 @@ impl<'a> Value<'a> {
         if !self.0.starts_with('[') {
             return Err(self.mismatch("a list in [ ]"));
         }
-        Ok(serde_json::Deserializer::from_str(self.0).deserialize_seq(Items)?)
+        let items: Vec<&RawValue> = serde_json::from_str(self.0)?;
+        Ok(items.into_iter().map(|item| Self(item.get())).collect())
     }
 
     pub(super) fn entries(self) -> Result<Vec<Entry<'a>>> {
@@ -72,24 +73,6 @@ pub(crate) fn pair<T>(value: Value, form: &str, read: impl Fn(Value) -> Result<T
 impl From<serde_json::Error> for Fault {
     fn from(error: serde_json::Error) -> Self {
         Self::new(syntax::message(&error))
-    }
-}
-
-struct Items;
-
-impl<'a> Visitor<'a> for Items {
-    type Value = Vec<Value<'a>>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list")
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut access: A) -> std::result::Result<Self::Value, A::Error> {
-        let mut items = Vec::new();
-        while let Some(item) = access.next_element::<&RawValue>()? {
-            items.push(Value(item.get()));
-        }
-        Ok(items)
     }
 }
 
