@@ -110,11 +110,12 @@ impl CarBuilder {
         let (length, radius) = (positive("length", self.length)?, positive("wheel radius", self.wheel_radius)?);
         finite_vector("ground", self.ground).and(non_negative("max torque", self.max_torque.unwrap_or(0.0)))?;
         let gravity = nominal_gravity(world);
-        let (group, (spin, max_torque)) = assemble(world, |site| {
+        let (mut spin, mut mass) = (0.0, 0.0);
+        let group = assemble(world, |site| {
             let frame = self.stuff.of(Shape::rectangle(length, CHASSIS_HEIGHT * length));
             let middle = self.ground + site.up * (radius + 0.5 * CHASSIS_HEIGHT * length);
             let chassis = site.body(Body::dynamic().position(middle).shape(frame))?;
-            let mut mass = find_body(site.world, chassis)?.mass();
+            (spin, mass) = (-site.up.y, find_body(site.world, chassis)?.mass());
             let stiffness = 0.5 * mass * gravity / (SETTLING * radius);
             let spring = Softness::new(stiffness, 2.0 * DAMPING_RATIO * stiffness.sqrt() * (0.5 * mass).sqrt());
 
@@ -123,16 +124,13 @@ impl CarBuilder {
                     self.ground + Vector::x() * (side * max(AXLE_PLACE * length, 1.05 * radius)) + site.up * radius;
                 let tire = self.stuff.of(Shape::circle(radius).friction(WHEEL_FRICTION));
                 let wheel = site.body(Body::dynamic().position(hub).shape(tire))?;
-                site.join(
-                    Wheel::at(hub, site.up)
-                        .suspension(spring)
-                        .limits(-0.3 * radius, 0.7 * radius)
-                        .between(chassis, wheel),
-                )?;
+                let axle = Wheel::at(hub, site.up).suspension(spring).limits(-0.3 * radius, 0.7 * radius);
+                site.join(axle.between(chassis, wheel))?;
                 mass += find_body(site.world, wheel)?.mass();
             }
-            Ok((-site.up.y, self.max_torque.unwrap_or(0.5 * POWER * mass * gravity * radius)))
+            Ok(())
         })?;
+        let max_torque = self.max_torque.unwrap_or(0.5 * POWER * mass * gravity * radius);
         Ok(Car { group, spin, max_torque })
     }
 }

@@ -85,7 +85,7 @@ impl Chain {
                 Shape::circle(0.5 * length)
             }
         };
-        assemble(world, |site| self.lay(site, Vector::zeros(), link)).map(|(group, ())| group)
+        assemble(world, |site| self.lay(site, Vector::zeros(), link))
     }
 
     fn checked_thickness(&self, world: &World) -> Result<Real> {
@@ -179,7 +179,7 @@ impl Bridge {
         let thickness = chain.checked_thickness(world)?;
         let sag = non_negative("sag", self.sag.unwrap_or(SAG * (chain.ends[1] - chain.ends[0]).norm()))?;
         let plank = |length: Real| Shape::rectangle(length, thickness);
-        assemble(world, |site| chain.lay(site, site.up * -sag, plank)).map(|(group, ())| group)
+        assemble(world, |site| chain.lay(site, site.up * -sag, plank))
     }
 }
 

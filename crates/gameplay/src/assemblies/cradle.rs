@@ -41,7 +41,7 @@ impl Cradle {
         finite_vector("top", self.top).and(positive("length", self.length)).and(finite("angle", self.lift))?;
         let (balls, pitch) = (count("balls", self.balls)?, (2.0 + GAP) * positive("radius", self.radius)?);
         let ball = Body::dynamic().shape(self.stuff.of(Shape::circle(self.radius).restitution(1.0).friction(0.0)));
-        let built = assemble(world, |site| {
+        assemble(world, |site| {
             for index in 0..balls {
                 let hook = self.top + Vector::x() * ((index as Real - 0.5 * (balls - 1) as Real) * pitch);
                 let swing = Rotation::new(if index == 0 { self.lift } else { 0.0 });
@@ -50,8 +50,7 @@ impl Cradle {
                 site.join(Distance::at(hook, center).to_world(body))?;
             }
             Ok(())
-        });
-        built.map(|(group, ())| group)
+        })
     }
 }
 

@@ -71,7 +71,7 @@ impl Mesh {
         let knot =
             Body::dynamic().locks(Locks::ROTATION).linear_damping(DAMPING).shape(self.stuff.of(Shape::circle(radius)));
 
-        let built = assemble(world, |site| {
+        assemble(world, |site| {
             for index in 0..self.columns * self.rows {
                 let (column, row) = (index % self.columns, index / self.columns);
                 let position = self.corner + (Vector::x() * column as Real - site.up * row as Real) * self.spacing;
@@ -93,8 +93,7 @@ impl Mesh {
                 }
             }
             Ok(())
-        });
-        built.map(|(group, ())| group)
+        })
     }
 }
 

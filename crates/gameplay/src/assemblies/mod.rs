@@ -57,11 +57,11 @@ impl Site<'_> {
 }
 
 /// Runs `build`, and takes back what it has added if it fails.
-fn assemble<T>(world: &mut World, build: impl FnOnce(&mut Site<'_>) -> Result<T>) -> Result<(Group, T)> {
+fn assemble(world: &mut World, build: impl FnOnce(&mut Site<'_>) -> Result<()>) -> Result<Group> {
     let up = if world.gravity().y > 0.0 { -Vector::y() } else { Vector::y() };
     let mut site = Site { world, group: Group::new(), up };
-    let built = build(&mut site).inspect_err(|_| site.group.remove(site.world))?;
-    Ok((site.group, built))
+    build(&mut site).inspect_err(|_| site.group.remove(site.world))?;
+    Ok(site.group)
 }
 
 fn count(name: &'static str, count: usize) -> Result<usize> {

@@ -52,7 +52,7 @@ impl Ragdoll {
     /// If a size, a count or a place is out of range. Then nothing is added.
     pub fn add_to(self, world: &mut World) -> Result<Group> {
         finite_vector("feet", self.feet).and(positive("height", self.height))?;
-        let built = assemble(world, |site| {
+        assemble(world, |site| {
             let pelvis = self.limb(site, &PELVIS, 1.0)?;
             let chest = self.jointed_limb(site, &CHEST, 1.0, pelvis)?;
             let skull = self.stuff.of(Shape::circle(HEAD.radius * self.height));
@@ -65,8 +65,7 @@ impl Ragdoll {
                 }
             }
             Ok(())
-        });
-        built.map(|(group, ())| group)
+        })
     }
 
     fn place(&self, site: &Site<'_>, [across, up]: [Real; 2], side: Real) -> Vector {

@@ -54,7 +54,7 @@ impl Stack {
         require(bounds.size().min() >= 0.0, "the body of a stack", "must have a shape")?;
 
         let pitch = bounds.size() + self.gap;
-        let built = assemble(world, |site| {
+        assemble(world, |site| {
             for row in 0..self.rows {
                 let columns = if self.tapers { self.columns - row } else { self.columns };
                 let height = 0.5 * bounds.size().y + row as Real * pitch.y;
@@ -65,7 +65,6 @@ impl Stack {
                 }
             }
             Ok(())
-        });
-        built.map(|(group, ())| group)
+        })
     }
 }
