@@ -2,7 +2,7 @@
 //!
 //! A hanging rack unwinds a pinion as it falls. The pinion's inertia slows it to g · m / (m + I / r²).
 
-use jostle2d::constraints::{Constraint, Ends};
+use jostle2d::constraints::{Constraint, Ends, Transform};
 use jostle2d::dynamics::{Equation, Goal, Measure, Row, persist};
 use jostle2d::prelude::*;
 use jostle2d::solvers::{Direct, Soft, Spook};
@@ -44,6 +44,12 @@ impl Constraint for RackAndPinion {
     fn is_renewed_each_step(&self) -> bool {
         // A raw row holds its value as of now.
         true
+    }
+
+    fn transform(&mut self, change: &Transform) {
+        // The teeth mesh anew, wherever the bodies have been put.
+        self.direction = Rotation::new(change.similarity.angle) * self.direction;
+        (self.radius, self.constant) = (change.length(self.radius), None);
     }
 }
 

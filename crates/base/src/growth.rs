@@ -34,7 +34,6 @@ pub fn lengthen<T: Default>(list: &mut Vec<T>, length: usize) {
 }
 
 /// Leaves nothing in `list` but `count` copies of `item`.
-#[doc(hidden)]
 #[inline]
 pub fn refill<T: Clone>(list: &mut Vec<T>, count: usize, item: T) {
     list.clear();

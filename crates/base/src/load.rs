@@ -9,7 +9,6 @@ use std::ops::{Add, Div, Mul, Sub};
 use crate::{Real, Vector, persist};
 
 /// An amount that acts for a time, such as a force.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Load<T> {
     /// Since the last step or `advance`.

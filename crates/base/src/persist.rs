@@ -198,7 +198,6 @@ impl Persist for String {
     }
 }
 
-#[doc(hidden)]
 impl Persist for Arc<str> {
     fn save(&self, bytes: &mut Vec<u8>) {
         save_list(self.as_bytes(), bytes);

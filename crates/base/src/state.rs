@@ -1,7 +1,7 @@
 //! Macros for state that is rolled back and saved. Each lists every field, so a new one cannot be left out of a rollback unnoticed.
 
 /// Implements `Clone` with a `clone_from` that reuses each field's memory, which the derived one does not. Fields after
-/// `..` are scratch: they mean nothing between calls, and are not copied.
+/// `..` are scratch: they mean nothing between calls, and are not copied. [`cached!`](crate::cached) has an example.
 #[macro_export]
 macro_rules! copied {
     ($type:ty $(where [$($generics:tt)*])? { $($field:ident),* $(,)? $(.. $($scratch:ident),+)? }) => {
@@ -17,7 +17,19 @@ macro_rules! copied {
     };
 }
 
-/// Both `copied!` and `persist!`.
+/// Both `copied!` and `persist!`, for a part of a cache.
+///
+/// ```
+/// #[derive(Default)]
+/// struct Impulses {
+///     by_slot: Vec<f32>,
+///     scratch: Vec<u32>,
+/// }
+/// jostle2d_base::state!(Impulses { by_slot, ..scratch });
+///
+/// let copy = Impulses { by_slot: vec![2.0], scratch: vec![7] }.clone();
+/// assert_eq!((copy.by_slot, copy.scratch), (vec![2.0], vec![]));
+/// ```
 #[macro_export]
 macro_rules! state {
     ($type:ty { $($fields:tt)* }) => {
@@ -63,6 +75,28 @@ macro_rules! persist_flags {
 }
 
 /// Gives a struct `save_cache` and `load_cache`, for the fields listed. Those after `..` are left as they are.
+///
+/// A solver copies its settings and its cache, and saves the two apart:
+///
+/// ```
+/// use jostle2d_base::{cached, copied, persist};
+///
+/// #[derive(Default)]
+/// struct Toy {
+///     iterations: u32,
+///     impulses: Vec<f32>,
+///     scratch: Vec<u32>,
+/// }
+/// copied!(Toy { iterations, impulses, ..scratch });
+/// persist!(Toy { iterations, ..impulses, scratch });
+/// cached!(Toy { impulses, ..iterations, scratch });
+///
+/// let (mut bytes, mut loaded) = (Vec::new(), Toy::default());
+/// Toy { iterations: 4, impulses: vec![2.0], scratch: vec![7] }.save_cache(&mut bytes);
+/// loaded.load_cache(&mut &bytes[..])?;
+/// assert_eq!((loaded.iterations, loaded.impulses), (0, vec![2.0]));
+/// # Ok::<(), jostle2d_base::Error>(())
+/// ```
 #[macro_export]
 macro_rules! cached {
     ($type:ty { $($field:ident),+, .. $($other:ident),+ }) => {

@@ -22,6 +22,19 @@ impl Link {
             Self::Contact(slot) => problem.contacts[slot].bodies,
         }
     }
+
+    /// Its island, which is that of its dynamic bodies.
+    #[inline]
+    pub fn island(self, problem: &Problem<'_>) -> u32 {
+        problem.island(self.dynamic_ends(problem)[0])
+    }
+
+    /// Its two bodies if both are dynamic, and otherwise the one that is, twice.
+    #[inline]
+    pub fn dynamic_ends(self, problem: &Problem<'_>) -> [u32; 2] {
+        let ([a, b], is_dynamic) = (self.bodies(problem), |body: u32| problem.bodies[body].is_dynamic());
+        [if is_dynamic(a) { a } else { b }, if is_dynamic(b) { b } else { a }]
+    }
 }
 
 #[doc(hidden)]

@@ -17,7 +17,7 @@ use crate::{Error, capture, limits};
 /// ```
 /// use jostle2d_scene::Scene;
 ///
-/// let scene = Scene::from_json(r#"{"steps": 90, "bodies": [{"shapes": [{"type": "plane"}]}]}"#)?;
+/// let scene = Scene::from_json(r#"{"world": {"steps": 90}, "bodies": [{"shapes": [{"type": "plane"}]}]}"#)?;
 /// assert_eq!(scene.steps(), 90);
 /// # Ok::<(), jostle2d_scene::Error>(())
 /// ```

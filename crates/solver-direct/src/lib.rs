@@ -31,7 +31,7 @@ use jostle2d_dynamics::{ContactForces, Link, Motion, Overload, Persist, Problem,
 use jostle2d_math::{Real, Vector};
 
 use crate::handover::Handover;
-use crate::load_path::crowding::{Crowding, island_of};
+use crate::load_path::crowding::Crowding;
 use crate::load_path::need::Gauge;
 use crate::load_path::symptoms::Outcome;
 use crate::load_path::{Extent, LoadPath};
@@ -144,7 +144,7 @@ impl<S: Solver> Solver for Direct<S> {
         path.review(gauge, outcome);
         path.examine(gauge, outcome, takes_turns.then_some(overloads), &FoundBy(inner));
         if path.whole.count() > 0 {
-            retaken.gather(problem, &path.records, alone, |link| path.whole.contains(island_of(link, problem)));
+            retaken.gather(problem, &path.records, alone, |link| path.whole.contains(link.island(problem)));
             retaken.run_alone(problem, &path.records, alone, motions);
             retaken.finish(&mut path.records);
         }

@@ -6,7 +6,6 @@ use jostle2d_math::Real;
 
 use crate::link_set::LinkSet;
 use crate::load_path::LoadPath;
-use crate::load_path::crowding::island_of;
 use crate::ordering::Orderer;
 use crate::record::Record;
 use crate::system::{Bulk, System};
@@ -49,7 +48,7 @@ impl Systems {
             let [a, b] = bodies.map(|body| self.sets.of(body));
             if self.sets.loops(a) + if a == b { 1 } else { self.sets.loops(b) } > MOST_LOOPS {
                 self.surplus.set(link, true);
-                path.refused.insert(island_of(link, problem));
+                path.refused.insert(link.island(problem));
             } else {
                 self.sets.join(bodies);
             }

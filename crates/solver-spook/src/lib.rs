@@ -150,12 +150,10 @@ impl Spook {
     fn prepare(&mut self, problem: &Problem<'_>) {
         self.bodies.resize(problem.bodies.all.len(), RigidBody::default());
         self.order.clear();
-        let joints = problem.joints.iter().map(|(slot, joint)| (joint.bodies(), Link::Joint(slot)));
-        let contacts = problem.contacts.iter().map(|(slot, contact)| (contact.bodies, Link::Contact(slot)));
-        for (ends, source) in joints.chain(contacts) {
-            ends.into_iter().for_each(|end| self.bodies[end as usize] = problem.bodies[end]);
-            let mover = if problem.bodies[ends[0]].is_dynamic() { ends[0] } else { ends[1] };
-            self.order.push((if self.splits_islands { problem.island(mover) } else { 0 }, source));
+        let joints = problem.joints.active.iter().copied().map(Link::Joint);
+        for link in joints.chain(problem.contacts.active.iter().copied().map(Link::Contact)) {
+            link.bodies(problem).into_iter().for_each(|end| self.bodies[end as usize] = problem.bodies[end]);
+            self.order.push((if self.splits_islands { link.island(problem) } else { 0 }, link));
         }
         self.order.sort_unstable();
         for (slot, body) in problem.bodies.iter() {

@@ -30,6 +30,7 @@ use crate::shape::Shapes;
 ///     }
 /// }
 /// assert!((loudest - 4.0).abs() < 0.2); // a fall of 0.8 m
+/// # Ok::<(), jostle2d::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

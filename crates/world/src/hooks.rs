@@ -20,6 +20,7 @@ use crate::{ShapeRef, World};
 /// let mut hover = |world: &mut World| world.body_mut(ball).unwrap().apply_force([0.0, 10.0]).unwrap();
 /// world.advance_with(0.05, &mut hover);
 /// assert!(world.body(ball).unwrap().velocity().y.abs() < 1e-4);
+/// # Ok::<(), jostle2d::Error>(())
 /// ```
 pub trait Hooks {
     /// Runs before each step, and may edit the world freely. A force applied here acts for that step.

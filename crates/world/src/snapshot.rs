@@ -17,6 +17,7 @@ use crate::World;
 /// world.step();
 /// world.restore(&snapshot);
 /// assert_eq!(world.state_hash(), hash);
+/// # Ok::<(), jostle2d::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Snapshot(Box<World>);

@@ -33,19 +33,6 @@ const HEAP_LOOPS: Real = 5.0;
 /// In metres: the gap from which a world makes a contact.
 const CONTACT_REACH: Real = 0.02;
 
-/// A link's island, which is that of its dynamic bodies.
-#[inline]
-pub(crate) fn island_of(link: Link, problem: &Problem<'_>) -> u32 {
-    problem.island(dynamic_ends(link, problem)[0])
-}
-
-/// A link's two bodies if both are dynamic, and otherwise the one that is, twice.
-#[inline]
-pub(crate) fn dynamic_ends(link: Link, problem: &Problem<'_>) -> [u32; 2] {
-    let ([a, b], is_dynamic) = (link.bodies(problem), |body: u32| problem.bodies[body].is_dynamic());
-    [if is_dynamic(a) { a } else { b }, if is_dynamic(b) { b } else { a }]
-}
-
 /// The closed loops of a body's island, if its bodies are about this thick.
 ///
 /// A contact exists a little before its bodies touch. So each of a stack of coins has contacts with a dozen others, and
@@ -100,7 +87,7 @@ impl Crowding {
     }
 
     fn find_linkages(&mut self, problem: &Problem<'_>) {
-        let joints = || problem.joints.active.iter().map(|&slot| dynamic_ends(Link::Joint(slot), problem));
+        let joints = || problem.joints.active.iter().map(|&slot| Link::Joint(slot).dynamic_ends(problem));
         self.jointed.clear();
         joints().flatten().for_each(|body| self.jointed.set(body, true));
         self.jointed.list_into(&mut self.bodies);
@@ -138,7 +125,7 @@ impl Crowding {
         if self.jointed.contains(body) { self.linkages[body as usize] } else { Linkage::default() }
     }
 
-    /// That of a link with these [`dynamic_ends`], on an island with so many [`loops`].
+    /// That of a link with these [`Link::dynamic_ends`], on an island with so many [`loops`].
     #[inline]
     pub(crate) fn of(&self, link: Link, bodies: [u32; 2], loops: Real, problem: &Problem<'_>) -> Real {
         let [first, second] = bodies.map(|body| self.linkage(body));
@@ -153,12 +140,12 @@ impl Crowding {
 
     /// Whether a link is a joint of a single chain between two anchors.
     pub(crate) fn is_span(&self, link: Link, problem: &Problem<'_>) -> bool {
-        matches!(link, Link::Joint(_)) && self.linkage(dynamic_ends(link, problem)[0]).crowding < 2.0 * SPAN_CROWDING
+        matches!(link, Link::Joint(_)) && self.linkage(link.dynamic_ends(problem)[0]).crowding < 2.0 * SPAN_CROWDING
     }
 
     /// How far a link is part of what tumbles about: one for a contact or a figure's joint, and zero for a machine's.
     #[inline]
     pub(crate) fn looseness(&self, link: Link, problem: &Problem<'_>) -> Real {
-        if let Link::Joint(_) = link { self.linkage(dynamic_ends(link, problem)[0]).looseness } else { 1.0 }
+        if let Link::Joint(_) = link { self.linkage(link.dynamic_ends(problem)[0]).looseness } else { 1.0 }
     }
 }

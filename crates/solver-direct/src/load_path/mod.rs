@@ -10,7 +10,6 @@ use jostle2d_base::{BitSet, state};
 use jostle2d_dynamics::{Link, Problem};
 use jostle2d_math::{Real, exp, max, min};
 
-use self::crowding::island_of;
 use self::need::{Gauge, Strain, need_of};
 use self::search::Search;
 use self::symptoms::Outcome;
@@ -109,7 +108,7 @@ impl LoadPath {
         let takes_turns = matches!(extent, Extent::Links | Extent::AllIslands { takes_turns: true });
         if self.step % REVIEW_INTERVAL == 1 || !takes_turns {
             let whole = std::mem::take(&mut self.whole);
-            let is_in_whole = |link| whole.count() > 0 && whole.contains(island_of(link, gauge.problem));
+            let is_in_whole = |link: Link| whole.count() > 0 && whole.contains(link.island(gauge.problem));
             self.release(|record| !(is_in_whole(record.link) || (takes_turns && record.greater_need() >= RELEASE)));
             self.whole = whole;
         }
@@ -156,8 +155,8 @@ impl LoadPath {
     }
 
     fn choose_whole_islands(&mut self, problem: &Problem<'_>, extent: Extent) {
-        let mut choose = |link| {
-            let island = island_of(link, problem);
+        let mut choose = |link: Link| {
+            let island = link.island(problem);
             if problem.island_loops(island) <= MOST_LOOPS { &mut self.whole } else { &mut self.refused }.insert(island);
         };
         if extent == Extent::NeedyIslands {
@@ -181,7 +180,7 @@ impl LoadPath {
             return;
         }
         for link in among {
-            if !self.taken.contains(link) && self.whole.contains(island_of(link, gauge.problem)) {
+            if !self.taken.contains(link) && self.whole.contains(link.island(gauge.problem)) {
                 self.take(link, gauge, forces, need);
             }
         }

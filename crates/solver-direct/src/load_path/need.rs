@@ -19,7 +19,7 @@ use jostle2d_dynamics::{Contact, Equation, Goal, Link, Measure, Problem, RigidBo
 use jostle2d_math::{Real, Vector, cross, length, max, min, perp};
 use smallvec::SmallVec;
 
-use super::crowding::{Crowding, dynamic_ends, loops};
+use super::crowding::{Crowding, loops};
 use crate::record::Forces;
 
 /// The (hω)² of the soft solver's contacts; of its rigid equations, of those that hold a weld or a slider in line, and of
@@ -116,7 +116,7 @@ pub(crate) fn need_of(strains: &[Strain]) -> Real {
 impl Gauge<'_> {
     pub(crate) fn strains(&self, link: Link, forces: &impl Forces) -> SmallVec<[Strain; 4]> {
         let crowd = |thickness| {
-            let ends = dynamic_ends(link, self.problem);
+            let ends = link.dynamic_ends(self.problem);
             let loops = loops(ends[0], thickness, self.problem);
             Crowd { loops, crowding: self.crowding.of(link, ends, loops, self.problem) }
         };

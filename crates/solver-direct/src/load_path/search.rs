@@ -4,7 +4,7 @@ use jostle2d_base::state;
 use jostle2d_dynamics::{Link, Overload, Problem};
 use jostle2d_math::{Real, max, min};
 
-use super::crowding::{dynamic_ends, island_of, loops};
+use super::crowding::loops;
 use super::need::Gauge;
 use super::symptoms::{Outcome, Symptoms};
 use super::{LoadPath, MOST_LOOPS, RELEASE, new_links};
@@ -92,7 +92,7 @@ impl LoadPath {
                 continue;
             }
             self.take(link, gauge, solved, pressing);
-            let island = island_of(link, problem);
+            let island = link.island(problem);
             let (loops, looseness) = (strains[0].crowd.loops, gauge.crowding.looseness(link, problem));
             if pressing > loops + SPOILT * looseness && problem.island_loops(island) <= MOST_LOOPS {
                 self.whole.insert(island);
@@ -115,14 +115,14 @@ impl LoadPath {
     fn follow_surges(&mut self, gauge: Gauge<'_>, overloads: &[Overload], solved: &impl Forces) {
         self.search.suspects.clear();
         for &Overload { link, give, .. } in overloads {
-            if give >= self.search.surges[island_of(link, gauge.problem) as usize].give && !self.taken.contains(link) {
+            if give >= self.search.surges[link.island(gauge.problem) as usize].give && !self.taken.contains(link) {
                 self.search.suspects.push(Suspect { link, excused: 0, give });
             }
         }
         self.search.suspects.sort_unstable_by(|a, b| b.give.total_cmp(&a.give).then(a.link.cmp(&b.link)));
         for index in 0..self.search.suspects.len() {
             let link = self.search.suspects[index].link;
-            let surge = &mut self.search.surges[island_of(link, gauge.problem) as usize];
+            let surge = &mut self.search.surges[link.island(gauge.problem) as usize];
             surge.quota -= 1.0;
             if surge.quota >= 0.0 {
                 self.take(link, gauge, solved, RELEASE);
@@ -143,7 +143,7 @@ impl LoadPath {
         let stands_out = |&&Overload { link, bodies, inverse_masses, give, .. }: &&Overload| {
             let moving = [usize::from(inverse_masses[0] == 0.0), usize::from(inverse_masses[1] > 0.0)];
             let ends =
-                if inverse_masses == [0.0; 2] { dynamic_ends(link, problem) } else { moving.map(|side| bodies[side]) };
+                if inverse_masses == [0.0; 2] { link.dynamic_ends(problem) } else { moving.map(|side| bodies[side]) };
             let crowding = gauge.crowding.of(link, ends, loops(ends[0], Real::MAX, problem), problem);
             give * outcome.foresight(bodies, inverse_masses) >= Overload::LEAST * crowding
         };

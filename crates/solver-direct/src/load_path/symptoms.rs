@@ -7,7 +7,7 @@ use jostle2d_dynamics::{Goal, Link, Motion, Problem, RigidBody, Row};
 use jostle2d_math::{Real, length, max, min};
 use smallvec::SmallVec;
 
-use super::crowding::{Crowding, dynamic_ends};
+use super::crowding::Crowding;
 use super::need::{Gauge, Strain, inverse_mass_of, need_of, row_along};
 use crate::record::Forces;
 use crate::system::Bulk;
@@ -51,7 +51,7 @@ impl Outcome<'_> {
     /// links above give more and damp it, but under a large body that is rigid it builds up a sway.
     pub(super) fn strains(&self, gauge: Gauge<'_>, link: Link, forces: &impl Forces) -> SmallVec<[Strain; 4]> {
         let mut strains = gauge.strains(link, forces);
-        if let [body, other] = dynamic_ends(link, self.problem)
+        if let [body, other] = link.dynamic_ends(self.problem)
             && body == other
             && let Some(Bulk { inverse: [inverse, _], .. }) = self.systems.bulk(body)
         {

@@ -13,6 +13,7 @@ use crate::{Body, BodyContact, ConstraintRef, ShapeRef, World};
 /// # let ball = world.add_body(Body::dynamic().mass(1.0).position([0.0, 1.0]).shape(Shape::circle(0.2)))?;
 /// let ball = world.body(ball).expect("it has not been removed");
 /// assert_eq!((ball.mass(), ball.position().y, ball.shapes().count()), (1.0, 1.0, 1));
+/// # Ok::<(), jostle2d::Error>(())
 /// ```
 #[derive(Clone, Copy)]
 pub struct BodyRef<'w> {

@@ -19,6 +19,7 @@ use crate::body::GROUND;
 /// # for _ in 0..20 { world.step(); }
 /// // The hinge bears a ball of 1 kg.
 /// assert!((world.constraint(hinge).unwrap().reaction_force().y - 10.0).abs() < 0.1);
+/// # Ok::<(), jostle2d::Error>(())
 /// ```
 #[derive(Clone, Copy)]
 pub struct ConstraintRef<'w> {

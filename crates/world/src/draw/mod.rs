@@ -35,6 +35,7 @@ const FARTHEST: Real = 1e18;
 /// let mut lines = Lines(Vec::new());
 /// world.debug_draw(&mut lines, Aabb::new([-5.0, -5.0], [5.0, 5.0]), DrawLayers::default());
 /// assert!(lines.0.len() > 30);
+/// # Ok::<(), jostle2d::Error>(())
 /// ```
 pub trait DebugDraw {
     /// Draws a straight line.

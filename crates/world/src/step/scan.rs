@@ -1,15 +1,11 @@
 //! Picks the few contacts that need a closer look out of many, eight at a time and on all threads.
 
 use jostle2d_base::{BitSet, NONE, ones, refill};
-use jostle2d_collision::internal::Space;
 use jostle2d_dynamics::lanes::{ContactLanes, ContactSource};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::lanes::{LANES, Simd};
 
-use crate::body::Bodies;
-use crate::builder::Settings;
 use crate::contacts::Contacts;
-use crate::erased::AnySolver;
 use crate::graph::Graph;
 
 /// Words of a set of slots to a task: some ten microseconds of work.
@@ -21,24 +17,15 @@ const BLOCKS_AHEAD: usize = 3;
 /// Fewer contacts than this are not worth a second thread.
 const FEWEST_TO_SHARE: usize = 2000;
 
-/// What a scan may read.
-pub(super) struct Scanned<'w> {
-    pub(super) bodies: &'w Bodies,
-    pub(super) contacts: &'w Contacts,
-    pub(super) space: &'w Space,
-    pub(super) settings: &'w Settings,
-    pub(super) solver: &'w dyn AnySolver,
-}
-
 pub(super) trait ContactScan {
     /// Whether contacts between two bodies at rest are of no interest.
     const SKIPS_RESTING: bool;
 
     /// A bit for each lane that may be of interest. The slot of an unused lane is [`NONE`].
-    fn suspects<S: Simd>(sets: &Scanned<'_>, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32;
+    fn suspects<S: Simd>(sets: &Graph<'_>, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32;
 
     /// The last word on one of those.
-    fn is_confirmed<S: Simd>(sets: &Scanned<'_>, slot: u32, lanes: &ContactLanes<S>, lane: usize) -> bool;
+    fn is_confirmed<S: Simd>(sets: &Graph<'_>, slot: u32, lanes: &ContactLanes<S>, lane: usize) -> bool;
 }
 
 impl Graph<'_> {
@@ -49,22 +36,18 @@ impl Graph<'_> {
         }
         self.bodies.note_restless();
         let mut picks = std::mem::take(&mut self.contacts.picks);
-        let Self { bodies, contacts, space, settings, solver, .. } = &*self;
-        let sets = Scanned { bodies, contacts, space, settings, solver: *solver };
         let (set, executor) = (set(self.contacts), self.space.executor());
         refill(&mut picks, set.words().len(), 0);
         let tasks = set.words().chunks(WORDS_PER_TASK).zip(picks.chunks_mut(WORDS_PER_TASK)).enumerate();
         executor.for_each_if(set.count() >= FEWEST_TO_SHARE, tasks, |(task, (words, picks))| {
             if words.iter().any(|&word| word != 0) {
-                dispatch!(executor.backend(), simd => sets.scan::<T, _>(simd, task * WORDS_PER_TASK * 64, words, picks));
+                dispatch!(executor.backend(), simd => self.scan::<T, _>(simd, task * WORDS_PER_TASK * 64, words, picks));
             }
         });
         found.extend(ones(&picks));
         self.contacts.picks = picks;
     }
-}
 
-impl Scanned<'_> {
     #[inline(always)]
     fn scan<T: ContactScan, S: Simd>(&self, simd: S, first: usize, words: &[u64], picks: &mut [u64]) {
         let (mut slots, mut count) = ([NONE; WORDS_PER_TASK * 64], 0);

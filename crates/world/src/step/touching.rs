@@ -6,7 +6,7 @@ use jostle2d_dynamics::lanes::ContactLanes;
 use jostle2d_math::Real;
 use jostle2d_parallel::lanes::{LANES, Simd, Wide};
 
-use super::scan::{ContactScan, Scanned};
+use super::scan::ContactScan;
 use crate::contacts::Contacts;
 use crate::events::Reporter;
 use crate::graph::Graph;
@@ -22,7 +22,7 @@ struct Flips;
 impl Flips {
     /// It takes a wider gap to end a contact than to begin one, so that a trembling one does not flicker.
     #[inline(always)]
-    fn widest_gap(sets: &Scanned<'_>, was_touching: bool) -> Real {
+    fn widest_gap(sets: &Graph<'_>, was_touching: bool) -> Real {
         if was_touching { sets.space.tolerances().graze } else { sets.space.tolerances().touch }
     }
 }
@@ -32,7 +32,7 @@ impl ContactScan for Flips {
     const SKIPS_RESTING: bool = false;
 
     #[inline(always)]
-    fn suspects<S: Simd>(sets: &Scanned<'_>, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32 {
+    fn suspects<S: Simd>(sets: &Graph<'_>, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32 {
         let touching =
             (0..LANES).fold(0, |bits, lane| bits | u32::from(sets.contacts.touching.contains(slots[lane])) << lane);
         let close = lanes.gaps[0].min(lanes.gaps[1]).le(Wide::splat(simd, Self::widest_gap(sets, true))).bits();
@@ -40,7 +40,7 @@ impl ContactScan for Flips {
     }
 
     #[inline(always)]
-    fn is_confirmed<S: Simd>(sets: &Scanned<'_>, slot: u32, lanes: &ContactLanes<S>, lane: usize) -> bool {
+    fn is_confirmed<S: Simd>(sets: &Graph<'_>, slot: u32, lanes: &ContactLanes<S>, lane: usize) -> bool {
         let (was_touching, gap) =
             (sets.contacts.touching.contains(slot), lanes.gaps[0].min(lanes.gaps[1]).store()[lane]);
         let widest = Self::widest_gap(sets, was_touching);

@@ -9,7 +9,8 @@ use jostle2d_parallel::lanes::{LANES, Simd};
 use smallvec::SmallVec;
 
 use super::substeps;
-use crate::step::scan::{ContactScan, Scanned};
+use crate::graph::Graph;
+use crate::step::scan::ContactScan;
 use crate::{Event, EventKinds, Impact, World};
 
 /// One point's part in an impact.
@@ -35,13 +36,13 @@ impl ContactScan for Stops {
     const SKIPS_RESTING: bool = true;
 
     #[inline(always)]
-    fn suspects<S: Simd>(sets: &Scanned<'_>, _: S, _: &[u32; LANES], lanes: &ContactLanes<S>) -> u32 {
+    fn suspects<S: Simd>(sets: &Graph<'_>, _: S, _: &[u32; LANES], lanes: &ContactLanes<S>) -> u32 {
         let speed = lanes.approach_speed(0).max(lanes.approach_speed(1));
         speed.gt(speed.constant(sets.settings.impact_speed)).bits()
     }
 
     #[inline(always)]
-    fn is_confirmed<S: Simd>(sets: &Scanned<'_>, slot: u32, _: &ContactLanes<S>, _: usize) -> bool {
+    fn is_confirmed<S: Simd>(sets: &Graph<'_>, slot: u32, _: &ContactLanes<S>, _: usize) -> bool {
         sets.solver.contact(slot).impulse > 0.0
     }
 }

@@ -8,7 +8,8 @@ use jostle2d_parallel::lanes::{LANES, Simd, gather};
 
 use super::{Impacts, is_rigid, island_of, pile};
 use crate::World;
-use crate::step::scan::{ContactScan, Scanned};
+use crate::graph::Graph;
+use crate::step::scan::ContactScan;
 
 /// A bounce must outlast this many steps of the pull toward the surface. A fixed least speed would kill the slow
 /// bounces of a billiard table, where nothing pulls; with none at all, a heap would shiver for ever.
@@ -51,8 +52,8 @@ impl ContactScan for Bounces {
     const SKIPS_RESTING: bool = true;
 
     #[inline(always)]
-    fn suspects<S: Simd>(sets: &Scanned<'_>, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32 {
-        let Scanned { settings, bodies, contacts, .. } = sets;
+    fn suspects<S: Simd>(sets: &Graph<'_>, simd: S, slots: &[u32; LANES], lanes: &ContactLanes<S>) -> u32 {
+        let Graph { settings, bodies, contacts, .. } = sets;
         let speed = lanes.approach_speed(0).max(lanes.approach_speed(1));
         let [restitution, ..] = gather(simd, slots, |slot| {
             [contacts.details.get(slot as usize).map_or(0.0, |details| details.restitution); 4]
@@ -71,7 +72,7 @@ impl ContactScan for Bounces {
     }
 
     #[inline(always)]
-    fn is_confirmed<S: Simd>(_: &Scanned<'_>, _: u32, _: &ContactLanes<S>, _: usize) -> bool {
+    fn is_confirmed<S: Simd>(_: &Graph<'_>, _: u32, _: &ContactLanes<S>, _: usize) -> bool {
         true
     }
 }
