@@ -34,7 +34,7 @@ const LAYERS: &[Layer] = &[
     ("playground", &["sandbox"]),
     ("examples", &["jostle2d", "scene"]),
     ("benches", &["jostle2d", "testkit"]),
-    ("prober", &["jostle2d"]),
+    ("prober", &["jostle2d", "scene"]),
     ("race", &["testkit"]),
     ("determinism", &["jostle2d"]),
     ("xtask", &[]),
