@@ -187,6 +187,12 @@ impl Piece {
         self.inner_radius
     }
 
+    /// About how far the outline reaches from [`Piece::center`]. It is endless for what goes on in other pieces.
+    pub fn outer_radius(&self) -> Real {
+        let is_whole = self.role == Role::Whole && !matches!(self.core, Core::Link { .. } | Core::Plane { .. });
+        if is_whole { self.hull().corners[0].distance(self.center) + self.radius } else { Real::MAX }
+    }
+
     /// How far the core reaches from the frame's origin: the most that the outline moves per radian of turn.
     #[inline]
     pub fn reach(&self) -> Real {

@@ -8,7 +8,7 @@ use crate::link_set::LinkSet;
 use crate::load_path::LoadPath;
 use crate::ordering::Orderer;
 use crate::record::Record;
-use crate::system::{Bulk, System};
+use crate::system::{Bulk, Purpose, System};
 
 /// No more closed loops than this are solved as one system. Factorising that many takes several milliseconds.
 const MOST_LOOPS: u32 = 3000;
@@ -161,7 +161,7 @@ impl Partner for Turns<'_> {
     }
 
     fn warm_start(&mut self, motions: &mut [Motion]) {
-        self.turn(motions, System::solve_velocities);
+        self.turn(motions, |system, problem, records| system.solve_velocities(problem, records, Purpose::WarmStart));
     }
 
     fn take_turn(&mut self, motions: &mut [Motion]) {

@@ -87,7 +87,7 @@ impl World {
         let (bodies, state) = (&self.bodies, &self.bodies.states[body as usize]);
         let BodyRecord { ref shapes, mass, stated_mass, gravity_scale, locks, is_bullet, is_enabled, user_data: _ } =
             bodies.records[body];
-        let SleepState { allows_sleep, still_time: _, extent: _, is_dynamic: _, can_move: _ } =
+        let SleepState { allows_sleep, still_time: _, extent: _, is_slow: _, is_dynamic: _, can_move: _ } =
             bodies.sleep_states[body as usize];
         let (load, added_mass) = (&bodies.loads[body], &bodies.added_masses[body]);
         let is_loaded = *load != Load::default() || *added_mass != AddedMass::default();

@@ -27,6 +27,9 @@ const PADDING_SHARE: Real = 0.08;
 /// renew every box in every step.
 const UNSEEN_LEEWAYS: Real = 2.0;
 
+/// That is cut down for an owner that is more than so many times as thick as the thinnest, lest it swallow that.
+const LIKE_SIZE: Real = 3.0;
+
 /// A box that is this many times as large as its piece and its way is renewed, so that none stays large after a fast flight.
 const BAGGY: Real = 2.0;
 
@@ -42,14 +45,15 @@ pub(super) struct Renewal {
 impl Bounds {
     /// How far the piece can move within its box, and the boxes that it should have.
     #[inline(always)]
-    pub(super) fn review(&self, piece: &Piece, frame: &Frame, tolerances: &Tolerances) -> (Real, Renewal) {
+    pub(super) fn review(&self, piece: &Piece, frame: &Frame, tolerances: &Tolerances, thinnest: Real) -> (Real, Renewal) {
         let (outline, place) = (piece.aabb(&frame.pose()), frame.position.rounded());
         // Boxes are in single precision, which far from the origin is coarser than the margin.
         let rounding = 2.0 * Real::EPSILON * max(place.x.abs(), place.y.abs());
         let tight = outline.padded(0.5 * tolerances.contact + rounding);
         let turning = if piece.is_plane() { 0.0 } else { piece.reach() * min(frame.turn.abs(), 2.0) };
         let (way, size) = (tight.padded(turning).swept(frame.shift), min(outline.size().x, outline.size().y));
-        let seen = max(1.0 - UNSEEN_LEEWAYS * frame.leeway / frame.travel, 0.0);
+        let unseen = UNSEEN_LEEWAYS * frame.leeway * min(LIKE_SIZE * thinnest, frame.inner_radius);
+        let seen = max(1.0 - unseen / (frame.travel * frame.inner_radius), 0.0);
         let needed = tight.padded(seen * turning).swept(frame.shift * seen);
         let padding =
             if self.mobility == Mobility::Fixed { 0.0 } else { min(PADDING_SHARE * size, tolerances.padding) };
@@ -82,6 +86,14 @@ struct Reviewer<'a> {
     proxies: &'a Pool<Proxy>,
     bounds: &'a [Bounds],
     tolerances: &'a Tolerances,
+    thinnest: Real,
+}
+
+/// Borrows those fields of a space, and leaves it the others.
+macro_rules! reviewer_of {
+    ($space:expr) => {
+        Reviewer { proxies: &$space.proxies, bounds: &$space.bounds, tolerances: &$space.tolerances, thinnest: $space.thinnest }
+    };
 }
 
 impl Reviewer<'_> {
@@ -103,7 +115,7 @@ impl Reviewer<'_> {
         let mut proxy = frame.first_proxy;
         while proxy != NONE {
             let Proxy { piece, next, .. } = &self.proxies[proxy];
-            let (slack, renewal) = self.bounds[proxy as usize].review(piece, frame, self.tolerances);
+            let (slack, renewal) = self.bounds[proxy as usize].review(piece, frame, self.tolerances, self.thinnest);
             frame.slack = min(frame.slack, slack);
             renewals.push(Renewal { proxy, ..renewal });
             renewals.truncate(renewals.len() - usize::from(renewal.searches.is_empty()));
@@ -120,7 +132,7 @@ impl Space {
         let is_large = awake.count() >= FEWEST_TO_SHARE;
         self.frames.note_words(0, awake.words());
         for (first, words) in (0..).step_by(WAVE).zip(awake.words().chunks(WAVE / 64)) {
-            let reviewer = Reviewer { proxies: &self.proxies, bounds: &self.bounds, tolerances: &self.tolerances };
+            let reviewer = reviewer_of!(self);
             let (frames, words) = (&mut self.frames.some_mut(&[])[first..], words.chunks(OWNERS_PER_TASK / 64));
             let count = words.len();
             let tasks = frames.chunks_mut(OWNERS_PER_TASK).zip(words).zip(outboxes(&mut self.outboxes, count));
@@ -141,7 +153,7 @@ impl Space {
         frame.expect(path.start.position + path.shift - pose.position, path.turn * (1.0 - from));
         (frame.leeway, frame.slack) = (if risk == Risk::All { frame.leeway } else { Real::MAX }, Real::NEG_INFINITY);
         self.frames[owner as usize].slack = frame.slack;
-        let reviewer = Reviewer { proxies: &self.proxies, bounds: &self.bounds, tolerances: &self.tolerances };
+        let reviewer = reviewer_of!(self);
         let renewals = &mut outboxes(&mut self.outboxes, 1)[0].boxes;
         reviewer.review(&mut frame, renewals);
         // The frame stays where the step began, and so must its boxes.
@@ -157,7 +169,7 @@ impl Space {
         if self.frames[owner as usize].slack >= self.frames[owner as usize].travel {
             return;
         }
-        let reviewer = Reviewer { proxies: &self.proxies, bounds: &self.bounds, tolerances: &self.tolerances };
+        let reviewer = reviewer_of!(self);
         reviewer.review(&mut self.frames[owner as usize], &mut outboxes(&mut self.outboxes, 1)[0].boxes);
         self.apply_renewals(1);
         self.trees.iter_mut().for_each(|tree| tree.refit());

@@ -32,6 +32,8 @@ impl Space {
             hooked: _,
             sensing: _,
             overlaps: _,
+            // It only chooses the size of boxes.
+            thinnest: _,
             // Not from the file.
             tolerances: _,
             executor: _,

@@ -4,16 +4,17 @@
 //! owners whose motion is a [risk](super::leeway).
 
 use jostle2d_base::NONE;
-use jostle2d_geometry::internal::{Manifold, Margins, Path, Proximity, Sweep, collide};
+use jostle2d_geometry::internal::{Manifold, Margins, Path, Piece, Proximity, Sweep, collide};
 use jostle2d_math::{Real, Vector, max, min, perp};
 
+use super::leeway::DEEPEST;
 use super::pairs::Pair;
 use super::recycling::Flags;
 use super::{Frame, Mobility, Space};
 use crate::rules::Traits;
 
-/// As a share of its inner radius: how deep a piece may be pressed into another. Its centre stays outside.
-const DEEPEST: Real = 0.75;
+/// As a share of its inner radius: a piece that has crept this deep is crushed at once, before its centre crosses over.
+const LAST_DEPTH: Real = 0.9;
 
 /// Enough that a ball in a curved lane does not sink a little more at each link.
 const BISECTIONS: usize = 5;
@@ -56,6 +57,7 @@ pub(super) struct PairSweep<'a> {
     paths: [Path; 2],
     sweep: Sweep<'a>,
     thickness: Real,
+    fineness: Real,
 }
 
 impl Space {
@@ -99,14 +101,15 @@ impl<'a> PairSweep<'a> {
         let pieces @ [a, b] = [&space.proxies[pair.proxies[0]].piece, &space.proxies[pair.proxies[1]].piece];
         let thickness =
             thickness([a.inner_radius(), b.inner_radius()], owners.map(|owner| &space.frames[owner as usize]));
-        let sweep = Sweep::new(pieces, paths, 0.25 * space.tolerances.touch_of(thickness));
-        Self { space, pair, owners, paths, sweep, thickness }
+        let fineness = fineness(a, thickness);
+        let sweep = Sweep::new(pieces, paths, 0.25 * space.tolerances.touch_of(fineness));
+        Self { space, pair, owners, paths, sweep, thickness, fineness }
     }
 
     pub(super) fn meeting(&self, mut from: Real, sought: Sought) -> Option<(Meeting, Manifold)> {
         let (sweep, tolerance) = (&self.sweep, self.sweep.tolerance());
         let [first, second] = self.owners.map(|owner| &self.space.frames[owner as usize]);
-        let earliest = || max(first.earliest_time(), second.earliest_time());
+        let earliest = || max(first.earliest_time(&self.paths[0]), second.earliest_time(&self.paths[1]));
         from = if from < 0.0 { max(from, earliest()) } else { from };
         let (leeway, rest) = (min(first.leeway, second.leeway), 1.0 - from);
         let (least_travel, deepest) = match sought {
@@ -137,7 +140,8 @@ impl<'a> PairSweep<'a> {
         }
         // A centre that is inside already is the solver's to push out.
         let gap = Some(sweep.gap(from)).filter(|&gap| gap > -self.thickness || !sweep.has_center_inside(from))?;
-        self.first_crush(from, min(-deepest, gap - 2.0 * tolerance))
+        let last = if gap > -self.thickness { -LAST_DEPTH * self.thickness } else { Real::MIN };
+        self.first_crush(from, min(-deepest, max(gap - 2.0 * tolerance, last)))
     }
 
     /// When the gap is first down to `level` with a contact.
@@ -191,7 +195,7 @@ impl<'a> PairSweep<'a> {
         let ([a, b], has_contact) = (pair.proxies.map(|proxy| &space.proxies[proxy].piece), pair.tag != NONE);
         let view = self.paths[0].at(time).inverse() * self.paths[1].at(time);
         let margins =
-            Margins { contact: self.window(), second_point, graze: space.tolerances.graze_of(self.thickness) };
+            Margins { contact: self.window(), second_point, graze: space.tolerances.graze_of(self.fineness) };
         let Proximity::Near(manifold) = collide(a, b, &view, &margins) else { return None };
         let is_passing = || {
             space.awake_pairs.get(pair.awake_index as usize).is_some_and(|awake_pair| awake_pair.has(Flags::IS_PASSING))
@@ -225,4 +229,10 @@ impl<'a> PairSweep<'a> {
 pub(super) fn thickness(inner_radii: [Real; 2], frames: [&Frame; 2]) -> Real {
     let of = |side: usize| if frames[side].mobility.is_pushed() { inner_radii[side] } else { Real::MAX };
     min(of(0), of(1))
+}
+
+/// The size that a pair's tolerances go by: its [`thickness`], or the whole of its `first` piece if that is a mere pin.
+#[inline]
+pub(super) fn fineness(first: &Piece, thickness: Real) -> Real {
+    if first.inner_radius() < thickness { min(first.outer_radius(), thickness) } else { thickness }
 }

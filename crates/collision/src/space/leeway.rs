@@ -12,7 +12,7 @@ use crate::tolerances::Tolerances;
 
 /// A free owner's leeway is this share of its inner radius, up to [`Tolerances::padding`]. A contact that is found after
 /// such an overlap still has nearly the right normal.
-const LEEWAY_SHARE: Real = 0.25;
+pub(super) const LEEWAY_SHARE: Real = 0.25;
 
 /// By how many contacts an owner has with others like it: how many times as much it gets. The most still keeps two centres from crossing.
 const CROWDING: [Real; 5] = [1.0, 1.0, 2.5, 4.0, 6.0];
@@ -29,6 +29,9 @@ const GREAT_SURPRISE: Real = 3.0;
 
 /// As a share of its leeway: how far a turning outline may stray from the straight line that a solver takes it for.
 const SWERVE: Real = 0.5;
+
+/// As a share of its inner radius: how deep a piece may be pressed into another. Its centre stays outside.
+pub(super) const DEEPEST: Real = 0.75;
 
 /// The radius of a piece's core, as a share of its inner radius.
 const CORE: Real = 0.3;
@@ -68,15 +71,18 @@ impl Frame {
         self.contacts
     }
 
-    /// How far back its present motion may be followed, in steps. It may have just come off a wall, and must not be
-    /// taken to have come out of that.
+    /// That of its thinnest piece.
     #[inline]
-    pub fn earliest_time(&self) -> Real {
-        if self.mobility.is_pushed() && self.travel > self.inner_radius {
-            -self.inner_radius / self.travel
-        } else {
-            -1.0
-        }
+    pub fn inner_radius(&self) -> Real {
+        self.inner_radius
+    }
+
+    /// How far back a path of it may be followed, in steps. It may have just come off a wall, and must not be taken to
+    /// have come out of that.
+    #[inline]
+    pub fn earliest_time(&self, path: &Path) -> Real {
+        let (travel, most) = (self.travel_of(path.shift, path.turn), DEEPEST * self.inner_radius);
+        if self.mobility.is_pushed() && travel > most { -most / travel } else { -1.0 }
     }
 
     /// Whether this turn is too large for a speculative contact.

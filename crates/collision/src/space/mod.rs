@@ -248,6 +248,8 @@ pub struct Space {
     /// For each owner, the owners that it must not collide with: once for each reason.
     exclusions: Sparse<SmallVec<[u32; 4]>>,
     awake: BitSet,
+    /// The least inner radius that a pushed owner has had.
+    thinnest: Real,
     proxies: Pool<Proxy>,
     bounds: Tracked<Bounds>,
     quirks: Sparse<Quirks>,
@@ -268,9 +270,9 @@ pub struct Space {
     slots: Vec<u32>,
 }
 
-cached!(Space { frames, exclusions, awake, proxies, bounds, quirks, trees, searching, pairs, awake_pairs, hooked, sensing, sensing_pieces, overlaps, ..tolerances, executor, sensed, outboxes, slots });
+cached!(Space { frames, exclusions, awake, thinnest, proxies, bounds, quirks, trees, searching, pairs, awake_pairs, hooked, sensing, sensing_pieces, overlaps, ..tolerances, executor, sensed, outboxes, slots });
 
-copied!(Space { tolerances, executor, frames, exclusions, awake, proxies, bounds, quirks, trees, searching, pairs, awake_pairs, hooked, sensing, sensing_pieces, overlaps, ..sensed, outboxes, slots });
+copied!(Space { tolerances, executor, frames, exclusions, awake, thinnest, proxies, bounds, quirks, trees, searching, pairs, awake_pairs, hooked, sensing, sensing_pieces, overlaps, ..sensed, outboxes, slots });
 
 impl Space {
     /// An empty space.
@@ -281,6 +283,7 @@ impl Space {
             frames: Tracked::default(),
             exclusions: Sparse::default(),
             awake: BitSet::default(),
+            thinnest: Real::MAX,
             proxies: Pool::default(),
             bounds: Tracked::default(),
             quirks: Sparse::default(),

@@ -6,7 +6,8 @@ use jostle2d_math::{Real, cross, length, max, min};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::lanes::{LANES, Simd};
 
-use super::continuous::{PairSweep, Sought, thickness};
+use super::continuous::{PairSweep, Sought, fineness, thickness};
+use super::leeway::LEEWAY_SHARE;
 use super::recycling::{AwakePair, Flags, expired};
 use super::{Frame, Marks, Mobility, Outbox, Space, outboxes};
 use crate::rules::Traits;
@@ -186,13 +187,15 @@ impl Space {
             [&self.frames[awake_pair.owners[0] as usize], &self.frames[awake_pair.owners[1] as usize]];
         let [a, b] = [&self.proxies[proxies[0]].piece, &self.proxies[proxies[1]].piece];
         let thickness = thickness([a.inner_radius(), b.inner_radius()], frames);
-        let thinner = max(min(a.inner_radius(), b.inner_radius()), min(tolerances.graze, thickness));
+        let fineness = fineness(a, thickness);
+        let thinner = max(min(a.inner_radius(), b.inner_radius()), min(tolerances.graze, fineness));
         let (recycle, half_margin) = (min(tolerances.recycle, RECYCLE_SHARE * thinner), 0.5 * tolerances.contact);
         let turning = a.reach() * first.turn.abs() + b.reach() * second.turn.abs();
         let (travel, leeway) = (length(second.shift - first.shift) + turning, min(first.leeway, second.leeway));
+        let leeway = if fineness < thickness { min(leeway, LEEWAY_SHARE * fineness) } else { leeway };
         // A piece that pivots on one point may bring the other down within the step.
         let second_point = half_margin + recycle + max(turning - leeway, 0.0);
-        let margins = Margins { contact: tolerances.contact, second_point, graze: tolerances.graze_of(thickness) };
+        let margins = Margins { contact: tolerances.contact, second_point, graze: tolerances.graze_of(fineness) };
         let view = first.view_of(second);
         let proximity = collide(a, b, &view, &margins);
         awake_pair.note(&view, second.position - first.position, [a.reach(), b.reach()]);
@@ -203,7 +206,7 @@ impl Space {
             // A contact across a gap stands for an endless face, and would deflect what only passes by.
             Proximity::Near(near)
                 if travel > max(near.gap() / LOOKAHEAD, leeway)
-                    && near.gap() > 2.0 * tolerances.touch_of(thickness) =>
+                    && near.gap() > 2.0 * tolerances.touch_of(fineness) =>
             {
                 (self.sweep(awake_pair, frames), 0.0)
             }

@@ -42,7 +42,7 @@ impl Space {
             traits: Traits::empty(),
             crowd: 0,
         };
-        let (slack, renewal) = bounds.review(&piece, frame, &self.tolerances);
+        let (slack, renewal) = bounds.review(&piece, frame, &self.tolerances, self.thinnest);
         frame.slack = if frame.first_proxy == NONE { slack } else { min(frame.slack, slack) };
         let proxy =
             self.proxies.insert(Proxy { piece, shape, next: frame.first_proxy, previous: NONE, first_pair: NONE });
@@ -120,6 +120,7 @@ impl Space {
         let frame = &mut self.frames[owner as usize];
         (frame.reach, frame.inner_radius) = (reach, inner_radius);
         frame.fit_leeway(&self.tolerances);
+        self.thinnest = min(self.thinnest, if frame.mobility.is_pushed() { inner_radius } else { Real::MAX });
         frame.expect(frame.shift, frame.turn);
     }
 

@@ -68,6 +68,7 @@ struct Role {
     /// None for a joint's row.
     touch: Option<Touch>,
     bounds: [f64; 2],
+    slip: f64,
     was_closing: bool,
     is_elastic: bool,
     is_struck: bool,
@@ -104,19 +105,20 @@ impl ImpactSolver {
 
     /// Adds a point of contact.
     pub fn add_touch(&mut self, bodies: [usize; 2], touch: Touch) {
-        self.add(line(bodies, &touch.normal), [0.0, f64::INFINITY], Some(touch));
+        self.add(line(bodies, &touch.normal), [0.0, f64::INFINITY], Some(touch), 0.0);
     }
 
     /// Adds a row of a joint, which keeps its rate with an impulse within `bounds`, or a limit, which keeps it from
-    /// closing any faster. It gives way by `give` for each unit of impulse.
-    pub fn add_joint(&mut self, bodies: [usize; 2], row: &Row, bounds: [Real; 2], give: Real) {
-        self.add(Line { give: give.into(), ..line(bodies, row) }, bounds.map(f64::from), None);
+    /// closing any faster. It gives way by `give` for each unit of impulse. So much of its rate as is a `slip` is stopped.
+    pub fn add_joint(&mut self, bodies: [usize; 2], row: &Row, bounds: [Real; 2], give: Real, slip: Real) {
+        self.add(Line { give: give.into(), ..line(bodies, row) }, bounds.map(f64::from), None, slip);
     }
 
-    fn add(&mut self, line: Line, bounds: [f64; 2], touch: Option<Touch>) {
+    fn add(&mut self, line: Line, bounds: [f64; 2], touch: Option<Touch>, slip: Real) {
         let can_answer = self.set.response(&line, &line) > 0.0;
         self.set.lines.push(line);
-        self.roles.push(Role { touch, bounds: if can_answer { bounds } else { [0.0; 2] }, ..Role::default() });
+        let bounds = if can_answer { bounds } else { [0.0; 2] };
+        self.roles.push(Role { touch, bounds, slip: slip.into(), ..Role::default() });
     }
 
     /// Finds the impulses.
@@ -180,7 +182,7 @@ impl ImpactSolver {
                 (Some(_), _) => least_rate(index).into(),
                 (None, [0.0, _]) => rate.min(0.0),
                 (None, [_, 0.0]) => rate.max(0.0),
-                _ => rate,
+                _ => rate - std::mem::take(&mut role.slip),
             };
             role.approach_speed = (line.target - rate).max(0.0);
             fastest = fastest.max(role.approach_speed);

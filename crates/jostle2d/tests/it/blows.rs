@@ -69,6 +69,59 @@ fn a_ball_of_any_mass_rebounds_from_planks_on_the_ground() {
     }
 }
 
+/// A pyramid of 1 m boxes of 1 kg, whose top course has so many, about x = 0.
+fn pile_up(world: &mut World, courses: usize, on_top: usize) {
+    for (course, count) in (0..courses).map(|course| (course as Real, courses - course + on_top - 1)) {
+        for x in (0..count).map(|place| place as Real - 0.5 * (count - 1) as Real) {
+            world.add(Body::dynamic().mass(1.0).position([x, course + 0.5]).shape(Shape::rectangle(0.98, 1.0)));
+        }
+    }
+}
+
+#[test]
+fn a_ball_of_any_mass_rebounds_from_a_pyramid_of_any_size() {
+    for (courses, mass) in [3, 5, 9, 25].into_iter().flat_map(|courses| [0.1, 10.0, 1e3].map(|mass| (courses, mass))) {
+        let mut world = floored(jostle2d::world(), GRAVITY);
+        pile_up(&mut world, courses, 1);
+        let ball = Body::dynamic().mass(mass).position([0.0, 3.5 + courses as Real]);
+        let ball = world.add(ball.shape(Shape::circle(0.5).restitution(0.8)));
+        let found = rebound(&mut world, ball);
+        assert!((found / 1.92 - 1.0).abs() < 0.03, "{mass} kg on {courses} courses: {found}");
+    }
+}
+
+#[test]
+fn a_level_landing_on_a_pile_stays_level() {
+    for (courses, restitution) in [1, 3, 5, 15].into_iter().flat_map(|courses| [0.0, 0.05, 0.5].map(|e| (courses, e))) {
+        let mut world = floored(jostle2d::world(), GRAVITY);
+        pile_up(&mut world, courses, 3);
+        let body = symmetric_bodies(restitution).swap_remove(1).mass(3.0).position([0.0, 3.5 + courses as Real]);
+        let body = world.add(body);
+        for _ in 0..60 {
+            world.step();
+            let astray = world.get(body).velocity().x.abs() + world.get(body).angular_velocity().abs();
+            assert!(astray < 0.03, "{courses} courses, e = {restitution}: {astray}");
+        }
+    }
+}
+
+#[test]
+fn a_welded_row_of_balls_lands_as_one_body() {
+    for (count, restitution, inner_radius) in [(4, 0.0, 0.2), (17, 0.5, 0.25), (24, 0.0, 0.2), (48, 0.5, 0.2)] {
+        let (mut world, mut last) = (floored(jostle2d::world(), 0.0), None);
+        for index in 0..count {
+            let shape = Shape::circle(if index % (count - 1) == 0 { 0.25 } else { inner_radius }).restitution(restitution);
+            let ball = Body::dynamic().mass(1.0).position([0.5 * index as Real, 1.03]).velocity([0.0, -8.0]);
+            let ball = world.add(ball.shape(shape));
+            if let Some(last) = last.replace(ball) {
+                world.add_constraint(Lock::new().between(last, ball)).unwrap();
+            }
+        }
+        world.run(20);
+        world.bodies().skip(1).for_each(|ball| assert_at(ball.velocity(), [0.0, 8.0 * restitution], 0.02));
+    }
+}
+
 /// An arm of 2 m and 1 kg about its middle, so with an inertia of a third. It is struck 0.8 m out.
 #[test]
 fn a_motor_holds_against_a_blow_as_far_as_its_torque_goes() {

@@ -13,7 +13,6 @@ fn logarithmic(random: &mut Rng, low: Real, high: Real) -> Real {
 struct Throw {
     world: World,
     bodies: [BodyId; 2],
-    /// Of the moving ones.
     least_size: Real,
     speed: Real,
     steps: usize,
@@ -41,7 +40,7 @@ impl Throw {
         let height = offset(random, grazing, sizes);
         world.edit(bodies[1]).set_position([-distance, height]).unwrap();
         world.edit(bodies[1]).set_velocity([speed, 0.0]).unwrap();
-        let least_size = if target_type == BodyType::Dynamic { sizes[0].min(sizes[1]) } else { sizes[1] };
+        let least_size = sizes[0].min(sizes[1]);
         let name = format!("{target_type:?} {kinds:?} of {sizes:?} m at {speed} m/s, e = {restitution}");
         Self { world, bodies, least_size, speed, steps: (2.0 * distance / (speed * DT)) as usize + 4, name }
     }
@@ -81,6 +80,23 @@ fn what_is_thrown_past_a_body_is_not_deflected() {
         assert_eq!(world.get(missile).velocity(), Vector::new(speed, 0.0), "{name}");
         assert_eq!(world.get(target).velocity(), Vector::zeros(), "{name}");
         assert_near(world.get(missile).position().x - start.x, speed * DT * steps as Real, 1e-3 * start.x.abs());
+    }
+}
+
+#[test]
+fn a_boulder_does_not_swallow_a_pebble() {
+    let mut random = Rng::with_seed(153);
+    for _ in 0..200 {
+        let [radius, size, speed] = [(0.3, 30.0), (1e-3, 0.03), (1.0, 100.0)].map(|(a, b)| logarithmic(&mut random, a, b));
+        let (mut world, gap) = (weightless(), 0.1 + between(&mut random, 1.0, 3.0) * speed * DT);
+        let boulder = Body::dynamic().position([-radius - gap, 0.0]).velocity([speed, 0.0]);
+        let boulder = world.add(boulder.shape(Shape::circle(radius)));
+        let pebble = world.add(Body::dynamic().shape(Shape::circle(size)));
+        for _ in 0..12 {
+            world.step();
+            let clear = world.get(pebble).position().x - world.get(boulder).position().x - radius;
+            assert!(clear > 0.0, "{size} m is {clear} m clear of {radius} m at {speed} m/s");
+        }
     }
 }
 

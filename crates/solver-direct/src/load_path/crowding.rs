@@ -138,6 +138,10 @@ impl Crowding {
         own + looseness * PER_FIGURE * figures * loops / (loops + HEAP_LOOPS)
     }
 
+    pub(crate) fn has_figure(&self, bodies: [u32; 2]) -> bool {
+        bodies.iter().any(|&body| self.linkage(body).looseness > 0.0)
+    }
+
     /// Whether a link is a joint of a single chain between two anchors.
     pub(crate) fn is_span(&self, link: Link, problem: &Problem<'_>) -> bool {
         matches!(link, Link::Joint(_)) && self.linkage(link.dynamic_ends(problem)[0]).crowding < 2.0 * SPAN_CROWDING

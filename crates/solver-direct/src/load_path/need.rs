@@ -33,6 +33,11 @@ const SPRING_STIFFNESS: Real = 2.5;
 /// A contact may sink by this many metres, or by this share of its thinner body if that is less.
 const CONTACT_TOLERANCE: (Real, Real) = (4e-3, 0.02);
 
+/// Small bodies have contacts with many that they do not touch. Whatever its loops, a contact in a pile of well under so
+/// many bodies may sink by no more than this share of its thinner body.
+const SMALL_PILE: Real = 150.0;
+const PILE_TOLERANCE: Real = 0.05;
+
 /// A joint may part by this many metres, or by this share of its bodies' span: a chain's errors add up.
 const JOINT_TOLERANCE: (Real, Real) = (2e-3, 1.5e-3);
 
@@ -165,7 +170,11 @@ impl Gauge<'_> {
         let thicknesses = [thickness(a, arms[0]), thickness(b, arms[1])].into_iter().flatten();
         let thinner = thicknesses.clone().fold(Real::MAX, min);
         let crowd @ Crowd { loops, crowding } = crowd(thinner);
-        let plain = crowding * tolerance(CONTACT_TOLERANCE, thinner, problem);
+        let alone = tolerance(CONTACT_TOLERANCE, thinner, problem);
+        let size = problem.island_size(problem.island(contact.bodies[usize::from(b.is_dynamic())])) as Real / SMALL_PILE;
+        let most = max(PILE_TOLERANCE * (1.0 + size * size) * thinner / alone, 1.0);
+        let crowding = if self.crowding.has_figure(contact.bodies) { crowding } else { min(crowding, most) };
+        let plain = crowding * alone;
         let mut tolerance = plain;
 
         let weight = |body: &RigidBody| length(body.acceleration) / inverse_mass_of(body);

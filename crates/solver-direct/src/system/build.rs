@@ -39,7 +39,7 @@ impl System {
         }
         let count = self.members.len() as u32;
         let mut builder =
-            Builder::new(&mut self.lines, &mut self.rows, problem, [self.h, time], count, self.bulk.inverse);
+            Builder::new(&mut self.lines, &mut self.rows, problem, [self.h, time], count, &self.bulk);
         for (&index, place) in self.records.iter().zip(&self.places) {
             let record = &records[index as usize];
             let bodies = place.ends.map(|end| &self.bodies[end as usize]);
@@ -60,7 +60,7 @@ impl System {
                 }
             }
         }
-        (self.has_bounds, self.is_factorised) = (builder.has_bounds, false);
+        (self.has_bounds, self.is_built, self.is_factorised) = (builder.has_bounds, true, false);
         self.start_stiffness();
         self.couple_lines(true);
     }

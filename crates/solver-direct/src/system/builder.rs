@@ -3,6 +3,7 @@
 use jostle2d_dynamics::{Contact, Equation, Goal, Measure, Problem, RigidBody, Row, Softness};
 use jostle2d_math::{Real, Vector, length, max, min, perp};
 
+use super::Bulk;
 use super::line::{Line, Role};
 use super::rigidity::{DAMPING_TIME, LARGEST_RIGIDITY, Rigidity};
 use crate::factor::Triple;
@@ -88,7 +89,7 @@ pub(super) struct Builder<'a> {
     /// Since the step began.
     time: Real,
     count: u32,
-    inverse_bulk: [Real; 2],
+    bulk: &'a Bulk,
     pub(super) has_bounds: bool,
 }
 
@@ -115,7 +116,9 @@ pub(super) fn triple(linear: Vector, angular: Real) -> Triple {
 fn bend(arm: Vector, angle: Real) -> Vector {
     let angle = angle.clamp(-1.5, 1.5);
     let square = angle * angle;
-    arm * (square * (square * (1.0 / 24.0) - 0.5)) + perp(arm) * (angle * square * (square * (1.0 / 120.0) - 1.0 / 6.0))
+    let inward = (1.0 / 24.0 - square * (1.0 / 720.0)) * square - 0.5;
+    let behind = (1.0 / 120.0 - square * (1.0 / 5040.0)) * square - 1.0 / 6.0;
+    arm * (square * inward) + perp(arm) * (angle * square * behind)
 }
 
 /// How much of a row's curving to aim for, given its products with the row's present rate and with itself.
@@ -135,10 +138,10 @@ impl<'a> Builder<'a> {
         problem: &'a Problem<'a>,
         [h, time]: [Real; 2],
         count: u32,
-        inverse_bulk: [Real; 2],
+        bulk: &'a Bulk,
     ) -> Self {
         lines.clear();
-        Self { lines, rows, problem, h, time, count, inverse_bulk, has_bounds: false }
+        Self { lines, rows, problem, h, time, count, bulk, has_bounds: false }
     }
 
     #[inline(always)]
@@ -162,7 +165,7 @@ impl<'a> Builder<'a> {
             }
             let (bends, parting) = (bends(arms), b.velocity_at(arms[1]) - a.velocity_at(arms[0]));
             let curving = (bends[1] - bends[0]) / h;
-            let aimed = reflected_share(curving.dot(&parting), curving.norm_squared());
+            let aimed = max(reflected_share(curving.dot(&parting), curving.norm_squared()), self.common_share(a, b));
             for (axis, direction) in [Vector::x(), Vector::y()].into_iter().enumerate() {
                 let row = Row::along(direction, arms, span[axis]);
                 let demand = Demand {
@@ -250,6 +253,14 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// The share of a hinge's curving that comes of the whole system's spin. It is steady, so it is aimed for at once.
+    #[inline(always)]
+    fn common_share(&self, a: &RigidBody, b: &RigidBody) -> Real {
+        let own = if a.angular_velocity.abs() > b.angular_velocity.abs() { a } else { b }.angular_velocity;
+        let share = if own * self.bulk.spin() > 0.0 { min(self.bulk.spin() / own, 1.0) } else { 0.0 };
+        share * share
+    }
+
     /// What a row's inverse mass would be if each of its bodies weighed as much as the whole system. Turning counts
     /// only if the row has nothing else: a hinge's two rows must both bear a pull along its arm.
     #[inline(always)]
@@ -259,7 +270,7 @@ impl<'a> Builder<'a> {
         let turning =
             |side: usize| if bodies[side].inverse_inertia > 0.0 { row.angular[side] * row.angular[side] } else { 0.0 };
         let moving = moving(0) + moving(1);
-        if moving > 0.0 { moving * self.inverse_bulk[0] } else { (turning(0) + turning(1)) * self.inverse_bulk[1] }
+        if moving > 0.0 { moving * self.bulk.inverse[0] } else { (turning(0) + turning(1)) * self.bulk.inverse[1] }
     }
 
     /// `index` is the row's in its record.

@@ -16,6 +16,7 @@ use jostle2d_math::{Real, Vector, exp};
 use self::builder::triple;
 pub(crate) use self::bulk::Bulk;
 use self::line::{Line, Role};
+pub(crate) use self::newton::Purpose;
 use self::stiffness::Turning;
 use crate::factor::{Factor, Triple};
 use crate::ordering::{Orderer, Pattern};
@@ -53,11 +54,15 @@ pub(crate) struct System {
     direction: Vec<Triple>,
     turning: Vec<Turning>,
     lines: Vec<Line>,
+    /// The lines as a search left them, for the next to carry on with.
+    unsettled: Vec<Line>,
     /// For each line: the indices of its record and of its row in that, and the row's state.
     rows: Vec<([u32; 2], RowState)>,
     factor: Factor,
     /// The lines are those of this sub-step.
     is_built: bool,
+    /// The velocities were found with the bounds that the lines have now.
+    is_settled: bool,
     /// The factor is that of the lines in their present states.
     is_factorised: bool,
     /// Some line has a bound, and so a state.
@@ -156,11 +161,11 @@ impl System {
     }
 
     /// Makes the velocities in `motions` obey the links.
-    pub(crate) fn solve_velocities(&mut self, problem: &Problem<'_>, records: &[Record]) {
+    pub(crate) fn solve_velocities(&mut self, problem: &Problem<'_>, records: &[Record], purpose: Purpose) {
         let is_undisturbed = |((motion, velocity), body): ((&Motion, &Triple), &RigidBody)| {
             (motion.velocity, motion.angular_velocity) == allowed(*velocity, body)
         };
-        if self.is_built && self.motions.iter().zip(&self.velocities).zip(&self.bodies).all(is_undisturbed) {
+        if self.is_built && self.is_settled && self.motions.iter().zip(&self.velocities).zip(&self.bodies).all(is_undisturbed) {
             return;
         }
         for ((free, motion), applied) in self.free.iter_mut().zip(&self.motions).zip(&self.applied) {
@@ -169,10 +174,7 @@ impl System {
         if !self.is_built {
             self.build(problem, records);
         }
-        self.is_built = self.find_velocities();
-        if self.drop_guesses_that_do_work() {
-            self.is_built &= self.find_velocities();
-        }
+        self.find_velocities(purpose);
         self.set_velocities();
     }
 
@@ -185,7 +187,11 @@ impl System {
 
     /// That, and mends the errors in the displacements. It is left to the caller to move the bodies at their velocities.
     pub(crate) fn take_substep(&mut self, problem: &Problem<'_>, records: &[Record]) {
-        self.solve_velocities(problem, records);
+        self.solve_velocities(problem, records, Purpose::Motion);
+        if self.drop_guesses_that_do_work() {
+            self.find_velocities(Purpose::Motion);
+            self.set_velocities();
+        }
         let (per_substep, per_step) = (1.0 / self.h, 1.0 / problem.dt);
         for (line, (_, row)) in self.lines.iter().zip(&mut self.rows) {
             if !matches!(line.role, Role::Sideways(..)) {

@@ -9,8 +9,21 @@ use jostle2d_math::Real;
 use super::System;
 use super::line::{Role, State};
 
-/// States that have not settled by now may be going round in a circle. The next sub-step carries on with them.
-const MOST_ITERATIONS: usize = 5;
+/// What the velocities are found for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// The other solver's pass, after which they are found again. Friction's bounds need not have settled.
+    WarmStart,
+    /// Moving the bodies.
+    Motion,
+}
+
+impl Purpose {
+    /// States that have not settled by then may be going round in a circle. The next solve carries on with them.
+    fn most_iterations(self) -> usize {
+        if self == Self::WarmStart { 2 } else { 5 }
+    }
+}
 
 /// In m/s. A line that is wrong by less than this keeps its state.
 const TOLERANCE: Real = 1e-4;
@@ -19,19 +32,26 @@ const TOLERANCE: Real = 1e-4;
 const SETTLED: f64 = 0.02;
 
 impl System {
-    /// Says whether the search has settled. If not, the velocities are safe but the lines have been changed.
-    pub(super) fn find_velocities(&mut self) -> bool {
-        for iteration in 0..MOST_ITERATIONS {
+    /// If the states do not settle, the velocities are safe all the same.
+    pub(super) fn find_velocities(&mut self, purpose: Purpose) {
+        let is_final = purpose == Purpose::Motion;
+        for iteration in 1..=purpose.most_iterations() {
             self.solve_linear();
             let have_bounds_moved = self.couple_lines(false);
-            let has_switched = self.switch_states(iteration == 0);
-            if !(self.stiffen(1.0) | has_switched | have_bounds_moved) {
-                return true;
+            let is_wrong = self.switch_states(iteration == 1) || self.stiffen(1.0);
+            self.is_settled = !(is_wrong || have_bounds_moved);
+            if self.is_settled || !(is_wrong || is_final) {
+                return;
             }
         }
+        self.stiffen(1.0);
+        self.unsettled.clone_from(&self.lines);
         self.make_passive();
         self.solve_linear();
-        false
+        if !is_final {
+            std::mem::swap(&mut self.lines, &mut self.unsettled);
+            self.is_factorised = false;
+        }
     }
 
     /// The velocities and impulses, for the lines in their present states. Solving for the change keeps rounding small.

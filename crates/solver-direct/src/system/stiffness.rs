@@ -164,7 +164,9 @@ impl System {
             energy +=
                 Triple::new(self.masses[rank].x, self.masses[rank].y, inertia).dot(&velocity.component_mul(&velocity));
         }
-        let does_work = work > LARGEST_WORK * energy;
+        // A chord is run faster than its arc.
+        let turn = f64::from(common_spin * self.h);
+        let does_work = work > (LARGEST_WORK + 0.5 * turn * turn) * energy;
         if does_work {
             for (line, (_, row)) in self.lines.iter_mut().zip(&mut self.rows) {
                 line.mending -= line.aim;

@@ -118,7 +118,7 @@ fn a_tank_drives_on_a_snug_track() {
 /// Three cranks on one bar could turn only if they were exactly as long as each other.
 #[test]
 fn cranks_that_do_not_quite_fit_still_turn() {
-    for (make, misfit, mass) in [(auto as fn() -> World, 0.005, 1.0), (auto, 0.002, 100.0), (direct, 0.002, 1.0)] {
+    for (make, misfit, mass) in [(auto as fn() -> World, 0.005, 1.0), (auto, 0.002, 100.0), (auto, 0.03, 1.0), (direct, 0.002, 1.0)] {
         let mut world = make();
         let coupler = world.add(bar([3.0, 0.0], 4.0, mass));
         let cranks = [(0.0, 0.0), (2.0, misfit), (4.0, 0.0)].map(|(x, misfit)| {

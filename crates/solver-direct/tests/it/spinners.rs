@@ -88,7 +88,7 @@ fn no_solver_spins_them_up() {
 
 #[test]
 fn a_ball_on_a_hinge_keeps_orbiting() {
-    for (arm, spin) in [(1.0, 10.0), (1.0, 20.0), (0.1, 40.0), (10.0, 20.0), (1.0, 40.0)] {
+    for (arm, spin) in [(1.0, 10.0), (1.0, 20.0), (0.1, 40.0), (10.0, 20.0), (1.0, 40.0), (1.0, 100.0), (0.5, 200.0)] {
         let mut world = weightless(auto());
         let ball = world.add(turning(disc([arm, 0.0], 0.2, 1.0), Vector::new(arm, 0.0), spin));
         world.join(Revolute::at([0.0, 0.0]), None, ball);

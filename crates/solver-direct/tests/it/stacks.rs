@@ -106,7 +106,7 @@ fn a_car_rests_on_light_planks() {
 #[test]
 fn pressed_balls_stay_in_a_thin_cup() {
     for (load, radius, columns, rows) in
-        [(50.0, 0.01, 3, 4), (500.0, 0.01, 3, 4), (500.0, 0.02, 6, 6), (2000.0, 0.1, 4, 5)]
+        [(50.0, 0.01, 3, 4), (500.0, 0.01, 3, 4), (500.0, 0.02, 6, 6), (2000.0, 0.1, 4, 5), (500.0, 0.001, 3, 4), (500.0, 0.003, 3, 4), (500.0, 0.01, 3, 12)]
     {
         let (mut world, mut random) = (auto(), fastrand::Rng::with_seed(3));
         let (half, top) = ((1.1 * columns as Real + 1.0) * radius, 2.1 * radius * rows as Real);
@@ -126,5 +126,9 @@ fn pressed_balls_stay_in_a_thin_cup() {
         let places = balls.iter().map(|&ball| world.get(ball).position());
         let clearance = places.map(|place| place.y.min(half - place.x.abs())).fold(Real::MAX, Real::min);
         assert_below(&format!("the depth in the wall under {load} kg, in radii"), 1.0 - clearance / radius, 0.6);
+        // No packing fills more than 91% of the room.
+        let height = balls.iter().map(|&ball| world.get(ball).position().y + radius).fold(0.0, Real::max);
+        let area = balls.len() as Real * std::f32::consts::PI * radius * radius;
+        assert_below(&format!("the share filled by balls of {radius} m"), area / (2.0 * half * height), 1.0);
     }
 }

@@ -89,13 +89,15 @@ pub(crate) struct SleepState {
     pub(crate) still_time: Real,
     /// How far its outline reaches from its centre of mass.
     pub(crate) extent: Real,
+    /// It was so in the last step.
+    pub(crate) is_slow: bool,
     pub(crate) allows_sleep: bool,
     pub(crate) is_dynamic: bool,
     /// The body is enabled, and not static.
     pub(crate) can_move: bool,
 }
 
-persist!(SleepState { still_time, extent, allows_sleep, is_dynamic, can_move });
+persist!(SleepState { still_time, extent, is_slow, allows_sleep, is_dynamic, can_move });
 
 impl Bodies {
     pub(crate) fn find(&self, id: BodyId) -> Result<u32> {
@@ -128,7 +130,8 @@ impl Bodies {
 
     /// Notes the awake bodies that were too fast to sleep in the last step, or have been disturbed since.
     pub(crate) fn note_restless(&mut self) {
-        self.restless.select(&self.awake, |body| self.sleep_states[body as usize].still_time <= 0.0);
+        let is_restless = |sleep: &SleepState| !sleep.is_slow || sleep.still_time <= 0.0;
+        self.restless.select(&self.awake, |body| is_restless(&self.sleep_states[body as usize]));
     }
 
     /// Whether neither body is among those last [noted](Self::note_restless).

@@ -14,7 +14,6 @@
 //! For a harmonic swing, \|v\| τ is exactly the way to the point of rest.
 
 use jostle2d_base::persist;
-use jostle2d_dynamics::RigidBody;
 use jostle2d_math::Real;
 
 use crate::builder::Settings;
@@ -59,9 +58,12 @@ impl Trend {
         ((settings.sleep_time / (SAMPLES_IN_SLEEP_TIME * settings.dt)).round() as u64).max(1)
     }
 
-    /// Takes a sample of a body whose outline reaches this far from its centre.
-    pub(crate) fn sample(&mut self, state: &RigidBody, extent: Real) {
-        let now = [state.velocity.x, state.velocity.y, state.angular_velocity * extent];
+    /// Takes a sample of these velocities, of something that has been slow for so many seconds.
+    pub(crate) fn sample(&mut self, now: [Real; 3], still_time: Real, settings: &Settings) {
+        // With half a step for rounding: what has been slow for longer was so at the last sample too.
+        if still_time < (Self::interval(settings) as Real + 0.5) * settings.dt {
+            self.count = 0;
+        }
         for (samples, now) in self.velocities.iter_mut().zip(now) {
             *samples = [samples[1], samples[2], samples[3], now];
         }

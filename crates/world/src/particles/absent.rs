@@ -4,6 +4,7 @@ use jostle2d_base::{BodyId, Digest, Result, require};
 use jostle2d_math::{Aabb, Real};
 
 use crate::World;
+use crate::builder::Settings;
 use crate::draw::Pen;
 use crate::graph::Graph;
 
@@ -16,6 +17,7 @@ impl Systems {
     pub(crate) fn hold_forces(&mut self) {}
     pub(crate) fn wake_all(&mut self) {}
     pub(crate) fn wake_in(&mut self, _: &Aabb) {}
+    pub(crate) fn sample_slow_systems(&mut self, _: &Settings) {}
     pub(crate) fn tie_islands(&self, _: &mut Graph<'_>, _: &mut Vec<u32>) {}
     pub(crate) fn put_to_sleep(&mut self, _: &mut Graph<'_>) {}
     pub(crate) fn release(&mut self, _: BodyId) {}

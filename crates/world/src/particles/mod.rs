@@ -15,6 +15,7 @@ use jostle2d_particles::internal::{
 };
 
 use self::islands::SystemIslands;
+use crate::body::Trend;
 use crate::material_table::Material;
 use crate::{BodyRef, World};
 
@@ -23,12 +24,13 @@ pub(crate) struct Systems {
     ids: Arena<ParticlesId, ()>,
     /// By slot. That of a removed system holds an empty one.
     all: Reused<Particles>,
+    trends: Vec<Trend>,
     /// A moving body and a system that touched or held it in its last step, sorted.
     partners: Vec<[u32; 2]>,
     scratch: Scratch,
 }
 
-copied!(Systems { ids, all, partners, ..scratch });
+copied!(Systems { ids, all, trends, partners, ..scratch });
 
 /// It carries nothing from one step to the next.
 #[derive(Debug, Default)]
@@ -94,6 +96,7 @@ impl World {
             all.push(&Particles::default());
         }
         all[id.slot() as usize] = system;
+        self.particles.trends.resize(all.len(), Trend::default());
         id
     }
 

@@ -25,6 +25,7 @@ impl World {
         systems.ids = Arena::load_with(&mut bytes, |bytes| {
             let system = bytes.map_or_else(|| Ok(Particles::default()), load_description)?;
             systems.all.push(&system);
+            systems.trends.push(Default::default());
             ensure(system.attachments().all(|held| bodies.find(held.body).is_ok()))
         })?;
         systems.partners = Persist::load(&mut bytes)?;
@@ -33,11 +34,13 @@ impl World {
     }
 
     pub(crate) fn save_particle_caches(&self, bytes: &mut Vec<u8>) {
+        self.particles.trends.iter().for_each(|trend| trend.save(bytes));
         self.particles.live().for_each(|(_, system)| system.save_cache(bytes));
     }
 
     pub(crate) fn load_particle_caches(&mut self, bytes: &mut &[u8]) -> Result<()> {
         let systems = &mut self.particles;
+        systems.trends.iter_mut().try_for_each(|trend| Persist::load(bytes).map(|loaded| *trend = loaded))?;
         systems.ids.live().try_for_each(|slot| systems.all[slot as usize].load_cache(bytes))
     }
 

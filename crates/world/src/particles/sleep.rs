@@ -1,12 +1,14 @@
 //! An island of systems sleeps when all its points are at rest, together with the bodies that it touches or holds.
 
-use jostle2d_math::{Aabb, length};
+use jostle2d_math::{Aabb, Real, length};
+use jostle2d_math::nalgebra::Vector3;
 use jostle2d_particles::Particles;
 use jostle2d_particles::internal::{discs, fall_asleep, presence, presence_mut};
 
 use super::Systems;
 use super::islands::SystemIslands;
 use crate::World;
+use crate::builder::Settings;
 use crate::graph::Graph;
 
 /// Marks for islands. No body has such a slot.
@@ -23,12 +25,23 @@ impl Systems {
         self.all.iter_mut().filter(|system| presence(system).bounds.overlaps(aabb)).for_each(Particles::wake);
     }
 
+    /// A system's trend is that of its points' mean velocity, and of their mean speed, which shows a turn.
+    pub(crate) fn sample_slow_systems(&mut self, settings: &Settings) {
+        for (system, trend) in self.all.iter().zip(&mut self.trends) {
+            if !system.is_asleep() && presence(system).still_time > 0.0 {
+                let share = 1.0 / system.point_count().max(1) as Real;
+                let velocities = system.points().map(|(_, point)| point.velocity.push(length(point.velocity)) * share);
+                trend.sample(velocities.sum::<Vector3<Real>>().into(), presence(system).still_time, settings);
+            }
+        }
+    }
+
     /// Fills `marks`, by the number of an island, with [`BUSY`] for those that are awake and not ready to sleep.
     fn mark_busy_islands(&self, graph: &Graph<'_>, marks: &mut Vec<u32>) {
         let Systems { all, partners, scratch, .. } = self;
         marks.resize(all.len(), TIRED);
         for (slot, system) in self.live().filter(|(_, system)| !system.is_asleep()) {
-            if presence(system).still_time < graph.settings.sleep_time {
+            if presence(system).still_time < graph.settings.sleep_time || !self.trends[slot as usize].stays_put(graph.settings) {
                 marks[scratch.islands.of(slot) as usize] = BUSY;
             }
         }
@@ -70,7 +83,7 @@ impl Systems {
         }
         graph.with_list(|graph, marks| {
             self.mark_busy_islands(graph, marks);
-            let Systems { ids, all, partners, scratch } = self;
+            let Systems { ids, all, partners, scratch, .. } = self;
             for &[body, system] in partners.iter().filter(|&&[_, system]| !all[system as usize].is_asleep()) {
                 if graph.bodies.is_stirring(body) {
                     marks[scratch.islands.of(system) as usize] = BUSY;

@@ -228,7 +228,7 @@ impl Bodies {
             (twin.acceleration, twin.angular_acceleration) = (state.acceleration, state.angular_acceleration);
         }
         let [own, theirs] = [self, described].map(|bodies| {
-            let SleepState { extent, allows_sleep, is_dynamic, can_move, still_time: _ } =
+            let SleepState { extent, allows_sleep, is_dynamic, can_move, still_time: _, is_slow: _ } =
                 bodies.sleep_states[body as usize];
             (extent, allows_sleep, is_dynamic, can_move)
         });

@@ -3,7 +3,7 @@
 use jostle2d_base::ones;
 use jostle2d_collision::internal::{Frame, Risk, Space};
 use jostle2d_dynamics::{Motion, RigidBody};
-use jostle2d_math::{Real, Vector, length, max};
+use jostle2d_math::{Real, Vector, length, max, min};
 use jostle2d_parallel::dispatch;
 
 use crate::body::{Bodies, SleepState};
@@ -21,6 +21,10 @@ pub(super) const SANE: Real = 1e18;
 
 /// In metres: the contact margin. An acceleration that moves a body less than this in a step needs no sweep.
 const SLIGHT_PUSH: Real = 0.02;
+
+/// In steps of rest: what a step at just over the sleep speed takes back. A heap in which some body or other twitches now
+/// and then can sleep, and one step at ten times that speed starts the wait anew.
+const TWITCH_COST: Real = 3.0;
 
 /// Lists the bodies whose motion may have run into something unseen, and sets aside those whose motion has gone wrong.
 pub(super) fn list_risks(world: &mut World, risks: &mut Vec<(u32, Risk)>) {
@@ -111,8 +115,10 @@ fn carry_out(motion: &Motion, state: &mut RigidBody, sleep: &mut SleepState, fra
     let by_velocity = length(state.velocity) + state.angular_velocity.abs() * sleep.extent;
     let by_position = (length(motion.shift) + motion.turn.abs() * sleep.extent) / settings.dt;
     let speed = max(by_velocity, 0.5 * by_position);
-    let is_still = sleep.allows_sleep && speed <= if sleep.is_dynamic { settings.sleep_speed } else { 0.0 };
-    sleep.still_time = if is_still { sleep.still_time + settings.dt } else { 0.0 };
+    let most = if sleep.is_dynamic { settings.sleep_speed } else { 0.0 };
+    sleep.is_slow = sleep.allows_sleep && speed <= most;
+    let lost = TWITCH_COST * settings.dt * speed / max(most, Real::MIN_POSITIVE);
+    sleep.still_time = if sleep.is_slow { sleep.still_time + settings.dt } else { max(min(sleep.still_time, settings.sleep_time) - lost, 0.0) };
 }
 
 #[inline]

@@ -19,13 +19,11 @@ pub(crate) fn update_contacts(world: &mut World, hooks: &mut dyn Hooks) {
                 parted.iter().for_each(|&slot| world.graph().remove_contact(slot));
             });
             first = world.space.awake_pair_count();
+            made.iter().for_each(|&slot| expect_landing(world, slot));
             for slot in made.drain(..) {
                 let bodies = world.contacts.all[slot].bodies;
                 let is_active = world.graph().connect(bodies);
                 world.graph().set_contact_active(slot, is_active);
-                if is_active {
-                    expect_landing(world, slot);
-                }
             }
         }
     });

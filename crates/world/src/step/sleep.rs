@@ -21,6 +21,7 @@ pub(super) fn put_resting_islands_to_sleep(graph: &mut Graph<'_>, particles: &mu
     let step = graph.clock.steps + 1;
     if graph.settings.allows_sleep && step.is_multiple_of(Trend::interval(graph.settings)) {
         sample_slow_bodies(graph.bodies, graph.settings);
+        particles.sample_slow_systems(graph.settings);
     }
     let is_due = graph.settings.allows_sleep && step.is_multiple_of(SLEEP_INTERVAL);
     let may_sleep =
@@ -42,16 +43,11 @@ pub(super) fn put_resting_islands_to_sleep(graph: &mut Graph<'_>, particles: &mu
 }
 
 fn sample_slow_bodies(bodies: &mut Bodies, settings: &Settings) {
-    // With half a step for rounding: a body that has been slow for longer was so at the last sample too.
-    let since_last = (Trend::interval(settings) as Real + 0.5) * settings.dt;
     for slot in bodies.active_list.active().iter().map(|&body| body as usize) {
-        let sleep = &bodies.sleep_states[slot];
+        let (sleep, state) = (&bodies.sleep_states[slot], &bodies.states[slot]);
         if sleep.still_time > 0.0 {
-            let trend = &mut bodies.trends[slot];
-            if sleep.still_time < since_last {
-                *trend = Trend::default();
-            }
-            trend.sample(&bodies.states[slot], sleep.extent);
+            let now = [state.velocity.x, state.velocity.y, state.angular_velocity * sleep.extent];
+            bodies.trends[slot].sample(now, sleep.still_time, settings);
         }
     }
 }

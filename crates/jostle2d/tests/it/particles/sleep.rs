@@ -76,3 +76,15 @@ fn sleepers_wake_when_they_are_struck_and_not_before() {
     world.run(120);
     assert_near(world.get(last).velocity().x, 4.0, 0.01);
 }
+
+#[test]
+fn a_point_that_drifts_does_not_fall_asleep() {
+    for (pull, speed) in [(0.01, 0.0), (0.05, 0.2), (0.001, -0.01)] {
+        let mut world = jostle2d::world().gravity([0.0, -pull]).build().unwrap();
+        let mut system = Particles::default();
+        let point = system.add_point(Point::at([0.0, 0.0]).velocity([0.0, speed])).unwrap();
+        let system = world.add_particles(system);
+        world.run(600);
+        assert_near(world.particles(system).unwrap().position(point).unwrap().y, 10.0 * speed - 50.0 * pull, 0.01);
+    }
+}

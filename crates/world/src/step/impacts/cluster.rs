@@ -1,11 +1,12 @@
 //! The bodies that take part in one impact, with the contacts and joints among them, as they lie at its time.
 
+use jostle2d_base::BitSet;
 use jostle2d_dynamics::impact::{ImpactSolver, Touch};
-use jostle2d_dynamics::{ContactPoint, Equation, Goal, RigidBody, Row};
-use jostle2d_math::{Real, Vector, max, min};
+use jostle2d_dynamics::{BodyType, ContactPoint, Equation, Goal, RigidBody, Row};
+use jostle2d_math::{Real, Vector, length, max, min};
 
 use super::flights::Flights;
-use super::withhold::least_bounce;
+use super::withhold::{LARGEST_LANDING, least_bounce};
 use super::{is_rigid, island_of, substeps};
 use crate::contacts::place_contact;
 use crate::step::motion::SANE;
@@ -14,7 +15,7 @@ use crate::{Hooks, World};
 
 /// The cost grows with the cube of this. What lies beyond is reached by a later impact, or by the next step's solver.
 const MOST_BODIES: Real = 48.0;
-const MOST_JOINT_ROWS: usize = 100;
+const MOST_JOINT_ROWS: usize = 150;
 
 /// Among so many other impacts in a pile, a cluster has half as many bodies.
 const HALVING_CROWD: Real = 4.0;
@@ -30,6 +31,12 @@ const SPARE_POINTS: usize = 16;
 /// What a body strikes is as good as a wall once it is this many times as heavy.
 const MASS_RATIO: Real = 100.0;
 
+/// The cosine of 18°. A pile that is stacked on steeper faces than that is a heap, and gives way to a blow.
+const LEVEL: Real = 0.95;
+
+/// In steps of its pull: a body that is slower than this is settling, and not falling.
+const SETTLING: Real = 2.0;
+
 /// A larger restitution would only overflow.
 const MOST_RESTITUTION: Real = 1e6;
 
@@ -39,6 +46,8 @@ pub(super) struct Member {
     pub(super) state: RigidBody,
     /// Which of the two bodies that met it was reached from.
     side: usize,
+    /// It is one of those two, or hangs on one by joints alone, and is to bounce or land as one with it.
+    is_own: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +68,8 @@ pub(super) struct JointRow {
     row: Row,
     bounds: [Real; 2],
     give: Real,
+    /// The rate that an earlier impact has given it, which moved only one of its bodies.
+    slip: Real,
 }
 
 /// In the solver, the joints' rows come first, and then the points.
@@ -84,7 +95,7 @@ impl Cluster {
         hooks: &mut dyn Hooks,
         flights: &Flights,
         (pair, time, is_crush): (u32, Real, bool),
-        crowd: Real,
+        (withheld, crowd): (&BitSet, Real),
     ) {
         self.members.clear();
         self.joint_rows.clear();
@@ -93,8 +104,9 @@ impl Cluster {
         // The pair's own contact comes first, since it wakes a sleeper.
         let manifold = world.space.contact_at(pair, &|body| flights.path(&world.bodies, body, dt), time);
         let Some(own) = manifold.and_then(|manifold| contact_of(world, pair, &manifold, hooks)) else { return };
-        let size = world.islands.size(island_of(world, bodies)) as Real;
-        let size = size / HALVING_SIZES[usize::from(world.contacts.bouncy.contains(own))];
+        let (size, is_bouncy) = (world.islands.size(island_of(world, bodies)), world.contacts.bouncy.contains(own));
+        let is_whole = is_bouncy || size <= LARGEST_LANDING;
+        let size = size as Real / HALVING_SIZES[usize::from(is_bouncy)];
         self.room =
             [bodies[1], bodies[0]].map(|other| MASS_RATIO / world.bodies.states[other as usize].inverse_mass.max());
         let most = 1.5 + (MOST_BODIES - 3.0) / (1.0 + size * size * size);
@@ -102,13 +114,14 @@ impl Cluster {
         self.time = time;
         // The lighter body goes first. It has the pair's own contact, and the other may not have to be looked at.
         let sides = if self.room[0] < self.room[1] { [1, 0] } else { [0, 1] };
-        sides.into_iter().for_each(|side| _ = self.add_member(world, flights, bodies[side], side));
+        sides.into_iter().for_each(|side| _ = self.add_member(bodies[side], self.state_of(world, flights, bodies[side]), side));
         self.has_wall = self.room[sides[1]] <= 0.0;
+        self.members.iter_mut().for_each(|member| member.is_own = withheld.contains(own));
 
         let mut next = 0;
-        while let Some(&Member { body, state, .. }) = self.members.get(next) {
+        while let Some(&Member { body, state, is_own, .. }) = self.members.get(next) {
             if state.is_dynamic() {
-                self.add_joints(world, flights, next);
+                self.add_joints(world, flights, next, is_own && is_whole);
                 world.with_list(|world, pairs| {
                     if !self.is_wall(next) {
                         pairs.extend(world.space.solid_pairs(body));
@@ -116,8 +129,11 @@ impl Cluster {
                     for &other in &*pairs {
                         let paths = |body| flights.path(&world.bodies, body, dt);
                         let owners = world.space.owners_of(other);
-                        if (self.may_link(world, next, owners, self.points.len() < self.members.len() + SPARE_POINTS)
-                            || (self.is_wall(1) && owners.contains(&self.members[1].body)))
+                        let may_grow = self.points.len() < self.members.len() + SPARE_POINTS;
+                        let is_due = is_own && world.space.tag(other).is_some_and(|slot| withheld.contains(slot));
+                        let is_linked = self.may_link(world, flights, next, owners, [may_grow, is_due])
+                            || (self.is_wall(1) && owners.contains(&self.members[1].body));
+                        if (is_linked || self.add_footing(world, flights, next, other))
                             && let Some(manifold) = world.space.contact_at(other, &paths, time)
                             && let Some(slot) = contact_of(world, other, &manifold, hooks)
                             && (is_rigid(world, slot)
@@ -147,26 +163,51 @@ impl Cluster {
         self.members.iter().position(|member| member.body == body)
     }
 
-    /// Whether a link of the member that is being visited is yet to be added, and there is room for its other body.
-    fn may_link(&self, world: &World, visited: usize, [a, b]: [u32; 2], may_grow: bool) -> bool {
-        let other = if a == self.members[visited].body { b } else { a };
+    /// Whether a link of the member that is being visited is yet to be added, and there is room for its other body. One
+    /// that `is_due` gets its room however crowded the step is.
+    fn may_link(&self, world: &World, flights: &Flights, visited: usize, ends: [u32; 2], [may_grow, is_due]: [bool; 2]) -> bool {
+        let other = ends[usize::from(ends[0] == self.members[visited].body)];
+        let earliest = || world.space.frame(other).earliest_time(&flights.path(&world.bodies, other, world.settings.dt));
         let has_room = || {
-            self.members.len() < self.most_bodies
-                && may_grow
+            ((may_grow && self.members.len() < self.most_bodies) || (is_due && self.members.len() < 2 * MOST_BODIES as usize))
                 && self.room[self.members[visited].side] > 0.0
-                && self.time >= world.space.frame(other).earliest_time()
+                && (self.time >= 0.0 || self.time >= earliest())
         };
         !world.bodies.sleep_states[other as usize].is_dynamic
-            || self.find(other).map_or_else(has_room, |index| index > visited)
+            || self.find(other).map_or_else(has_room, |index| index > visited && self.members[index].state.is_dynamic())
+    }
+
+    /// Where there is no room for the body that a member stands on, that stands in for the ground, if it is at rest and
+    /// level. Says whether a pair is with such a body.
+    fn add_footing(&mut self, world: &World, flights: &Flights, visited: usize, pair: u32) -> bool {
+        let Some(contact) = world.space.tag(pair).map(|slot| &world.contacts.all[slot]) else { return false };
+        let side = usize::from(contact.bodies[0] == self.members[visited].body);
+        let (body, [a, b]) = (contact.bodies[side], contact.bodies.map(|body| &world.bodies.states[body as usize]));
+        let (state, found) = ([a, b][side], self.find(body));
+        let bears = |point: ContactPoint| {
+            point.normal.dot(&state.acceleration) * [-1.0, 1.0][side] > LEVEL * length(state.acceleration)
+        };
+        let is_footing = length(state.velocity) <= SETTLING * length(state.acceleration) * world.settings.dt
+            && found.is_none_or(|index| !self.members[index].state.is_dynamic())
+            && world.bodies.joints[body].is_empty()
+            && !world.bodies.forced.contains(body)
+            && contact.evaluate(a, b).next().is_some_and(bears);
+        if is_footing && found.is_none() {
+            let mut state = self.state_of(world, flights, body);
+            (state.body_type, state.inverse_mass, state.inverse_inertia) = (BodyType::Kinematic, Vector::zeros(), 0.0);
+            self.add_member(body, state, 0);
+        }
+        is_footing
     }
 
     /// The members that a link joins.
     fn link(&mut self, world: &World, flights: &Flights, visited: usize, bodies: [u32; 2]) -> [usize; 2] {
         let side = self.members[visited].side;
-        bodies.map(|body| self.find(body).unwrap_or_else(|| self.add_member(world, flights, body, side)))
+        bodies.map(|body| self.find(body).unwrap_or_else(|| self.add_member(body, self.state_of(world, flights, body), side)))
     }
 
-    fn add_member(&mut self, world: &World, flights: &Flights, body: u32, side: usize) -> usize {
+    /// A body as it lies and moves at the cluster's time.
+    fn state_of(&self, world: &World, flights: &Flights, body: u32) -> RigidBody {
         let (mut state, path) =
             (world.bodies.states[body as usize], flights.path(&world.bodies, body, world.settings.dt));
         if world.bodies.awake.contains(body) {
@@ -178,24 +219,31 @@ impl Cluster {
             state.velocity = motion.velocity + path.bend * ((self.time - 1.0 + lag) / world.settings.dt);
             state.angular_velocity = motion.angular_velocity;
         }
+        state
+    }
+
+    fn add_member(&mut self, body: u32, state: RigidBody, side: usize) -> usize {
         if state.is_dynamic() {
             self.room[side] -= 1.0 / max(state.inverse_mass.max(), Real::MIN_POSITIVE);
         } else {
             self.most_bodies += usize::from(self.members.len() >= 2);
         }
-        self.members.push(Member { body, state, side });
+        self.members.push(Member { body, state, side, is_own: false });
         self.members.len() - 1
     }
 
-    fn add_joints(&mut self, world: &World, flights: &Flights, visited: usize) {
+    fn add_joints(&mut self, world: &World, flights: &Flights, visited: usize, is_own: bool) {
         for &slot in &world.bodies.joints[self.members[visited].body] {
             let joint = &world.constraints.joints[slot as usize];
+            let may_grow = self.joint_rows.len() < MOST_JOINT_ROWS;
             if !(world.constraints.active_list.is_active(slot)
-                && self.may_link(world, visited, joint.bodies(), self.joint_rows.len() < MOST_JOINT_ROWS))
+                && self.may_link(world, flights, visited, joint.bodies(), [may_grow, may_grow && is_own]))
             {
                 continue;
             }
             let members = self.link(world, flights, visited, joint.bodies());
+            members.into_iter().for_each(|member| self.members[member].is_own |= is_own);
+            let kicks = joint.bodies().map(|body| flights.get(body).map(|flight| flight.kick).unwrap_or_default());
             let [a, b] = members.map(|member| &self.members[member].state);
             for (index, equation) in joint.equations().iter().enumerate().filter(|(_, equation)| equation.enabled) {
                 let force = world.constraints.equation_force(slot, index, &*world.solver, world.settings.dt);
@@ -204,7 +252,10 @@ impl Cluster {
                     let law = equation.softness.resolve(1.0 / row.inverse_mass(a, b).max(1e-30), dt);
                     let give = law.map_or(0.0, |(stiffness, damping)| 1.0 / ((stiffness * dt + damping) * dt));
                     let bounds = spare_impulses(world, equation, &row, force[axis]).filter(|_| give.is_finite());
-                    self.joint_rows.extend(bounds.map(|bounds| JointRow { key, axis, members, row, bounds, give }));
+                    let kicked = |side: usize| row.linear[side].dot(&kicks[side].0) + row.angular[side] * kicks[side].1;
+                    let holds = give == 0.0 && bounds == Some([Real::NEG_INFINITY, Real::INFINITY]);
+                    let slip = if holds { kicked(0) + kicked(1) } else { 0.0 };
+                    self.joint_rows.extend(bounds.map(|bounds| JointRow { key, axis, members, row, bounds, give, slip }));
                 }
             }
         }
@@ -235,7 +286,7 @@ impl Cluster {
             self.solver.add_body(&state);
         }
         for row in &self.joint_rows {
-            self.solver.add_joint(row.members, &row.row, row.bounds, row.give);
+            self.solver.add_joint(row.members, &row.row, row.bounds, row.give, row.slip);
         }
         for point in &self.points {
             let contact = &world.contacts.all[point.slot];

@@ -7,7 +7,7 @@ use jostle2d_math::{Pose, Real, Rotation, Vector, length, max};
 use crate::body::Bodies;
 
 /// What is known of a body that has been in an impact.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Flight {
     body: u32,
     /// It holds from the time of the last impact on.
@@ -17,6 +17,10 @@ pub(super) struct Flight {
     tilt: Real,
     /// How often the path has changed.
     pub(super) version: u32,
+    /// What its impacts have added to its velocity and its spin.
+    pub(super) kick: (Vector, Real),
+    /// How far its impacts have taken it off the path that was last swept.
+    pub(super) unswept: Real,
     /// The work that has gone into its impacts.
     pub(super) effort: u32,
 }
@@ -39,7 +43,7 @@ impl Flights {
             self.places.resize(self.places.len().max(bodies.states.len()), NONE);
             self.places[body as usize] = self.all.len() as u32;
             let path = solved_path(bodies, body, dt);
-            self.all.push(Flight { body, path, since: -1.0, tilt: 0.0, version: 0, effort: 0 });
+            self.all.push(Flight { body, path, since: -1.0, ..Flight::default() });
         }
         &mut self.all[self.places[body as usize] as usize]
     }

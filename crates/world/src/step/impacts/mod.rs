@@ -17,7 +17,7 @@ use jostle2d_collision::internal::{Meeting, Risk, Sought};
 use jostle2d_dynamics::Contact;
 use jostle2d_math::{Real, Vector, max, min};
 
-use self::cluster::Cluster;
+use self::cluster::{Cluster, Member};
 use self::flights::Flights;
 use self::report::Report;
 use self::withhold::Landing;
@@ -40,6 +40,9 @@ const DOUBLING_CROWD: Real = 16.0;
 /// As a share of its leeway: a body that closes on a wall by less in a step is left to the next step's solver.
 const GENTLE: Real = 0.2;
 
+/// As a share of its inner radius: the most of its leeway that a body has toward a wall, however crowded it is.
+const WALL_LEEWAY: Real = 0.5;
+
 /// Scratch memory. Nothing in it outlasts a step.
 #[derive(Debug, Default)]
 pub(crate) struct Impacts {
@@ -55,8 +58,6 @@ pub(crate) struct Impacts {
     flights: Flights,
     cluster: Cluster,
     report: Report,
-    /// For each member of the cluster: how much its shift and its turn have changed.
-    changes: Vec<(Vector, Real)>,
 }
 
 /// A meeting that lies ahead, on the paths that had this sum of versions. The earliest is the greatest.
@@ -106,6 +107,7 @@ pub(super) fn resolve_impacts(world: &mut World, hooks: &mut dyn Hooks) {
     while let Some(due) = impacts.queue.pop() {
         impacts.meet(world, hooks, due);
     }
+    impacts.withheld.drain(..).for_each(|(slot, _)| _ = impacts.is_withheld.remove(slot));
     impacts.flights.land(&mut world.bodies);
     impacts.report.send(world);
     world.impacts = impacts;
@@ -202,7 +204,6 @@ impl Impacts {
             }
         }
         self.suspects.clear();
-        self.withheld.drain(..).for_each(|(slot, _)| _ = self.is_withheld.remove(slot));
     }
 
     fn version(&self, bodies: [u32; 2]) -> u32 {
@@ -229,19 +230,21 @@ impl Impacts {
         }
         let (first, crowd) = (world.space.awake_pair_count(), self.crowd(world, bodies));
         self.count += 1;
-        self.cluster.gather(world, hooks, &self.flights, (pair, time, is_crush), crowd);
+        self.cluster.gather(world, hooks, &self.flights, (pair, time, is_crush), (&self.is_withheld, crowd));
         let bounces = self.cluster.strike(world);
         if self.cluster.is_sane() {
             self.note_blows(world);
         }
         self.redirect(world, pair, meeting, bounces);
 
-        for (member, &(shift, turn)) in self.cluster.members.iter().zip(&self.changes) {
-            let frame = world.space.frame(member.body);
-            if frame.travel_of(shift, turn) > GENTLE * frame.leeway() {
-                let path = self.flights.path(&world.bodies, member.body, world.settings.dt);
-                world.space.cover(member.body, &path, time, Risk::All);
-                self.suspects.push((member.body, Risk::All));
+        for &Member { body, .. } in &self.cluster.members {
+            let frame = world.space.frame(body);
+            let gentle = GENTLE * min(frame.leeway(), WALL_LEEWAY * frame.inner_radius());
+            if self.flights.get(body).is_some_and(|flight| flight.unswept > gentle) {
+                let flight = self.flights.entry(&world.bodies, body, world.settings.dt);
+                world.space.cover(body, &flight.path, time, Risk::All);
+                flight.unswept = 0.0;
+                self.suspects.push((body, Risk::All));
             }
         }
         find_late_pairs(world, first, hooks);

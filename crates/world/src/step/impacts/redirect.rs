@@ -1,10 +1,11 @@
 //! Gives the bodies of an impact their new velocities, and bends their paths.
 
-use jostle2d_base::refill;
 use jostle2d_collision::internal::Meeting;
-use jostle2d_math::{Real, Vector, length, max, min};
+use jostle2d_geometry::internal::Path;
+use jostle2d_math::{Real, Vector, max, min};
 
 use super::cluster::Cluster;
+use super::flights::Flight;
 use super::{Impacts, substeps};
 use crate::World;
 
@@ -24,14 +25,14 @@ impl Impacts {
         bounces: bool,
     ) {
         let (dt, lag) = (world.settings.dt, 0.5 / substeps(world));
-        refill(&mut self.changes, self.cluster.members.len(), Default::default());
         self.each_change(|impacts, member, (change, spin)| {
             let body = impacts.cluster.members[member].body;
-            let bend = impacts.flights.entry(&world.bodies, body, dt).path.bend;
+            let Flight { path: Path { bend, .. }, kick, .. } = impacts.flights.entry(&world.bodies, body, dt);
+            *kick = (kick.0 + change, kick.1 + spin);
             let motion = &mut world.bodies.motions[body as usize];
             (motion.velocity, motion.angular_velocity) = (motion.velocity + change, motion.angular_velocity + spin);
             // Impulses that were found for the end of the step go with a path that has all its speed at once.
-            let ahead = if bounces { Vector::zeros() } else { bend * (1.0 - time - lag) };
+            let ahead = if bounces { Vector::zeros() } else { *bend * (1.0 - time - lag) };
             impacts.steer(world, member, time, (change * dt + ahead, spin * dt), bounces);
         });
         self.part_paths(world, pair, time);
@@ -74,10 +75,12 @@ impl Impacts {
         let most = (0..points.len()).map(depth).fold(0.0, max);
         self.each_change(|impacts, member, (shift, turn)| {
             let body = impacts.cluster.members[member].body;
-            // A wedge would make much of a little.
-            let share = most / max(length(shift) + turn.abs() * world.bodies.sleep_states[body as usize].extent, most);
-            impacts.flights.entry(&world.bodies, body, world.settings.dt).displace(time, shift * share, turn * share);
-            impacts.changes[member].0 += shift * share;
+            // A wedge would make much of a little, and a large body's depth would take a small one through a wall.
+            let frame = world.space.frame(body);
+            let (travel, most) = (frame.travel_of(shift, turn), min(most, LIFT * frame.inner_radius()));
+            let (flight, share) = (impacts.flights.entry(&world.bodies, body, world.settings.dt), most / max(travel, most));
+            flight.displace(time, shift * share, turn * share);
+            flight.unswept += travel * share;
         });
     }
 
@@ -93,11 +96,10 @@ impl Impacts {
 
     /// Changes by how much a member shifts and turns in a step.
     fn steer(&mut self, world: &World, member: usize, time: Real, (shift, turn): (Vector, Real), keeps_bend: bool) {
-        let settings = &world.settings;
-        let flight = self.flights.entry(&world.bodies, self.cluster.members[member].body, settings.dt);
+        let (settings, body) = (&world.settings, self.cluster.members[member].body);
+        let flight = self.flights.entry(&world.bodies, body, settings.dt);
         let (velocity, turning) = settings.capped_motion(flight.path.velocity(time) + shift, flight.path.turn + turn);
         flight.steer(time, velocity, turning, if keeps_bend { flight.path.bend } else { Vector::zeros() });
-        self.changes[member].0 += shift * (1.0 - time);
-        self.changes[member].1 += turn * (1.0 - time);
+        flight.unswept += world.space.frame(body).travel_of(shift, turn) * (1.0 - time);
     }
 }

@@ -2,7 +2,7 @@
 //! a body lands all at once. A solver takes these one after the other, and would leave the body spinning.
 
 use jostle2d_dynamics::lanes::ContactLanes;
-use jostle2d_dynamics::{Contact, ContactPoint, RigidBody};
+use jostle2d_dynamics::{ContactPoint, RigidBody};
 use jostle2d_math::{Real, Vector, length, max, min};
 use jostle2d_parallel::lanes::{LANES, Simd, gather};
 
@@ -21,11 +21,12 @@ const HORIZON: Real = 2.0;
 /// In m/s. What a solver makes of a slower landing is too little to see.
 const LANDING_SPEED: Real = 0.3;
 
-/// In steps. A solver with four sub-steps tells landings apart that are farther apart in time than this.
-const AT_ONCE: Real = 0.25;
+/// In steps. A solver with four sub-steps tells landings apart that are farther apart in time than this. On an island of
+/// many bodies, little but an exact symmetry would show, so the time shrinks toward the second figure.
+const AT_ONCE: [Real; 2] = [0.25, 0.005];
 
-/// On an island of more bodies than this, nothing lands level.
-const LARGEST_LANDING: u32 = 16;
+/// A larger island does not land at once, but is a pile that settles.
+pub(super) const LARGEST_LANDING: u32 = 48;
 
 /// In steps of the pull. What closes faster than that is no pile rattling under its weight, but a gas.
 const RATTLING: Real = 20.0;
@@ -40,7 +41,8 @@ const BODIES_PER_NEIGHBOR: Real = 32.0;
 /// A point of a new contact that closes in this step.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Landing {
-    body: u32,
+    /// A body, or the small island that it is jointed into.
+    lander: (bool, u32),
     time: Real,
     slot: u32,
 }
@@ -101,9 +103,11 @@ impl Impacts {
         });
         self.list_landings(world);
         let (landings, slowest) = (std::mem::take(&mut self.landings), LANDING_SPEED * world.settings.units_per_meter);
-        for of_body in landings.chunk_by(|first, second| first.body == second.body) {
+        for of_body in landings.chunk_by(|first, second| first.lander == second.lander) {
             let is_with_bounce = of_body[0].time < 0.0;
-            if is_with_bounce || of_body.windows(2).any(|two| two[1].time - two[0].time < AT_ONCE) {
+            let size = world.islands.size(island_of(world, world.contacts.all[of_body[0].slot].bodies));
+            let at_once = max(AT_ONCE[0] / size as Real, AT_ONCE[1]);
+            if is_with_bounce || of_body.windows(2).any(|two| two[1].time - two[0].time < at_once) {
                 for landing in of_body {
                     self.withhold_points(world, landing.slot, |_, _, _, speed| speed > slowest);
                 }
@@ -125,20 +129,25 @@ impl Impacts {
                     let speed = -point.normal_row().rate(a, b);
                     if speed > slowest { max(point.gap, 0.0) / (speed * dt) } else { Real::INFINITY }
                 };
+                let lander = |body: u32| {
+                    let island = world.islands.of(body);
+                    let is_alone = world.bodies.joints[body].is_empty() || world.islands.size(island) > LARGEST_LANDING;
+                    if is_alone { (false, body) } else { (true, island) }
+                };
                 let mut soonest = Real::INFINITY;
                 for time in contact.evaluate(a, b).map(time_of) {
                     soonest = min(soonest, time);
-                    if time < 1.0 + AT_ONCE && is_rigid(world, slot) {
+                    if time < 1.0 + AT_ONCE[0] && is_rigid(world, slot) {
                         let time = if self.is_withheld.contains(slot) { -1.0 } else { time };
                         let sides = contact.bodies.into_iter().zip([a, b]).filter(|(_, state)| state.is_dynamic());
-                        self.landings.extend(sides.map(|(body, _)| Landing { body, time, slot }));
+                        self.landings.extend(sides.map(|(body, _)| Landing { lander: lander(body), time, slot }));
                     }
                 }
                 world.contacts.incoming.set(slot, soonest > 0.0 && soonest.is_finite());
             }
         });
         self.landings
-            .sort_unstable_by(|a, b| a.body.cmp(&b.body).then(a.time.total_cmp(&b.time)).then(a.slot.cmp(&b.slot)));
+            .sort_unstable_by(|a, b| a.lander.cmp(&b.lander).then(a.time.total_cmp(&b.time)).then(a.slot.cmp(&b.slot)));
     }
 
     /// Withholds the points that pass a test, which is given the speed at which they close.
@@ -185,11 +194,15 @@ impl Impacts {
     }
 }
 
-/// Notes a new contact as one on which a body may be about to land.
+/// Notes a new contact as one on which a body may be about to land. Its bodies' islands have not been joined yet.
 #[inline]
 pub(crate) fn expect_landing(world: &mut World, slot: u32) {
-    let Contact { bodies, .. } = world.contacts.all[slot];
-    if world.islands.size(island_of(world, bodies)) <= LARGEST_LANDING {
+    let is_lander = |&body: &u32| {
+        world.bodies.sleep_states[body as usize].is_dynamic
+            && world.bodies.awake.contains(body)
+            && world.islands.size(world.islands.of(body)) <= LARGEST_LANDING
+    };
+    if world.contacts.all[slot].bodies.iter().any(is_lander) {
         world.contacts.incoming.insert(slot);
     }
 }
