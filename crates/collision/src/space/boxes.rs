@@ -45,7 +45,13 @@ pub(super) struct Renewal {
 impl Bounds {
     /// How far the piece can move within its box, and the boxes that it should have.
     #[inline(always)]
-    pub(super) fn review(&self, piece: &Piece, frame: &Frame, tolerances: &Tolerances, thinnest: Real) -> (Real, Renewal) {
+    pub(super) fn review(
+        &self,
+        piece: &Piece,
+        frame: &Frame,
+        tolerances: &Tolerances,
+        thinnest: Real,
+    ) -> (Real, Renewal) {
         let (outline, place) = (piece.aabb(&frame.pose()), frame.position.rounded());
         // Boxes are in single precision, which far from the origin is coarser than the margin.
         let rounding = 2.0 * Real::EPSILON * max(place.x.abs(), place.y.abs());
@@ -92,7 +98,12 @@ struct Reviewer<'a> {
 /// Borrows those fields of a space, and leaves it the others.
 macro_rules! reviewer_of {
     ($space:expr) => {
-        Reviewer { proxies: &$space.proxies, bounds: &$space.bounds, tolerances: &$space.tolerances, thinnest: $space.thinnest }
+        Reviewer {
+            proxies: &$space.proxies,
+            bounds: &$space.bounds,
+            tolerances: &$space.tolerances,
+            thinnest: $space.thinnest,
+        }
     };
 }
 

@@ -194,8 +194,7 @@ impl<'a> PairSweep<'a> {
         let Self { space, pair, .. } = *self;
         let ([a, b], has_contact) = (pair.proxies.map(|proxy| &space.proxies[proxy].piece), pair.tag != NONE);
         let view = self.paths[0].at(time).inverse() * self.paths[1].at(time);
-        let margins =
-            Margins { contact: self.window(), second_point, graze: space.tolerances.graze_of(self.fineness) };
+        let margins = Margins { contact: self.window(), second_point, graze: space.tolerances.graze_of(self.fineness) };
         let Proximity::Near(manifold) = collide(a, b, &view, &margins) else { return None };
         let is_passing = || {
             space.awake_pairs.get(pair.awake_index as usize).is_some_and(|awake_pair| awake_pair.has(Flags::IS_PASSING))

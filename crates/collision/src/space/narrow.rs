@@ -205,8 +205,7 @@ impl Space {
             Proximity::Apart(gap) => (None, max(gap - half_margin, min(recycle, tolerances.graze))),
             // A contact across a gap stands for an endless face, and would deflect what only passes by.
             Proximity::Near(near)
-                if travel > max(near.gap() / LOOKAHEAD, leeway)
-                    && near.gap() > 2.0 * tolerances.touch_of(fineness) =>
+                if travel > max(near.gap() / LOOKAHEAD, leeway) && near.gap() > 2.0 * tolerances.touch_of(fineness) =>
             {
                 (self.sweep(awake_pair, frames), 0.0)
             }

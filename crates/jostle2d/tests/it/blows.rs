@@ -91,6 +91,15 @@ fn a_ball_of_any_mass_rebounds_from_a_pyramid_of_any_size() {
 }
 
 #[test]
+fn every_box_of_a_long_row_bounces() {
+    let mut world = floored(jostle2d::world(), GRAVITY);
+    let shape = Shape::rectangle(0.5, 0.5).restitution(0.5);
+    (-50..50).for_each(|i| _ = world.add(Body::dynamic().position([0.5 * i as Real, 3.25]).shape(shape.clone())));
+    run_for(&mut world, 1.5 * (6.0 / GRAVITY).sqrt());
+    world.bodies().skip(1).for_each(|body| assert_near(body.position().y, 1.0, 0.02));
+}
+
+#[test]
 fn a_level_landing_on_a_pile_stays_level() {
     for (courses, restitution) in [1, 3, 5, 15].into_iter().flat_map(|courses| [0.0, 0.05, 0.5].map(|e| (courses, e))) {
         let mut world = floored(jostle2d::world(), GRAVITY);
@@ -110,7 +119,8 @@ fn a_welded_row_of_balls_lands_as_one_body() {
     for (count, restitution, inner_radius) in [(4, 0.0, 0.2), (17, 0.5, 0.25), (24, 0.0, 0.2), (48, 0.5, 0.2)] {
         let (mut world, mut last) = (floored(jostle2d::world(), 0.0), None);
         for index in 0..count {
-            let shape = Shape::circle(if index % (count - 1) == 0 { 0.25 } else { inner_radius }).restitution(restitution);
+            let shape =
+                Shape::circle(if index % (count - 1) == 0 { 0.25 } else { inner_radius }).restitution(restitution);
             let ball = Body::dynamic().mass(1.0).position([0.5 * index as Real, 1.03]).velocity([0.0, -8.0]);
             let ball = world.add(ball.shape(shape));
             if let Some(last) = last.replace(ball) {

@@ -87,7 +87,8 @@ fn what_is_thrown_past_a_body_is_not_deflected() {
 fn a_boulder_does_not_swallow_a_pebble() {
     let mut random = Rng::with_seed(153);
     for _ in 0..200 {
-        let [radius, size, speed] = [(0.3, 30.0), (1e-3, 0.03), (1.0, 100.0)].map(|(a, b)| logarithmic(&mut random, a, b));
+        let [radius, size, speed] =
+            [(0.3, 30.0), (1e-3, 0.03), (1.0, 100.0)].map(|(a, b)| logarithmic(&mut random, a, b));
         let (mut world, gap) = (weightless(), 0.1 + between(&mut random, 1.0, 3.0) * speed * DT);
         let boulder = Body::dynamic().position([-radius - gap, 0.0]).velocity([speed, 0.0]);
         let boulder = world.add(boulder.shape(Shape::circle(radius)));

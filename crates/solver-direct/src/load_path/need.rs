@@ -171,7 +171,8 @@ impl Gauge<'_> {
         let thinner = thicknesses.clone().fold(Real::MAX, min);
         let crowd @ Crowd { loops, crowding } = crowd(thinner);
         let alone = tolerance(CONTACT_TOLERANCE, thinner, problem);
-        let size = problem.island_size(problem.island(contact.bodies[usize::from(b.is_dynamic())])) as Real / SMALL_PILE;
+        let size =
+            problem.island_size(problem.island(contact.bodies[usize::from(b.is_dynamic())])) as Real / SMALL_PILE;
         let most = max(PILE_TOLERANCE * (1.0 + size * size) * thinner / alone, 1.0);
         let crowding = if self.crowding.has_figure(contact.bodies) { crowding } else { min(crowding, most) };
         let plain = crowding * alone;

@@ -38,8 +38,7 @@ impl System {
             *velocity = triple(body.velocity, body.angular_velocity);
         }
         let count = self.members.len() as u32;
-        let mut builder =
-            Builder::new(&mut self.lines, &mut self.rows, problem, [self.h, time], count, &self.bulk);
+        let mut builder = Builder::new(&mut self.lines, &mut self.rows, problem, [self.h, time], count, &self.bulk);
         for (&index, place) in self.records.iter().zip(&self.places) {
             let record = &records[index as usize];
             let bodies = place.ends.map(|end| &self.bodies[end as usize]);

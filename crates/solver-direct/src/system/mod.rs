@@ -165,7 +165,10 @@ impl System {
         let is_undisturbed = |((motion, velocity), body): ((&Motion, &Triple), &RigidBody)| {
             (motion.velocity, motion.angular_velocity) == allowed(*velocity, body)
         };
-        if self.is_built && self.is_settled && self.motions.iter().zip(&self.velocities).zip(&self.bodies).all(is_undisturbed) {
+        if self.is_built
+            && self.is_settled
+            && self.motions.iter().zip(&self.velocities).zip(&self.bodies).all(is_undisturbed)
+        {
             return;
         }
         for ((free, motion), applied) in self.free.iter_mut().zip(&self.motions).zip(&self.applied) {

@@ -118,7 +118,9 @@ fn a_tank_drives_on_a_snug_track() {
 /// Three cranks on one bar could turn only if they were exactly as long as each other.
 #[test]
 fn cranks_that_do_not_quite_fit_still_turn() {
-    for (make, misfit, mass) in [(auto as fn() -> World, 0.005, 1.0), (auto, 0.002, 100.0), (auto, 0.03, 1.0), (direct, 0.002, 1.0)] {
+    for (make, misfit, mass) in
+        [(auto as fn() -> World, 0.005, 1.0), (auto, 0.002, 100.0), (auto, 0.03, 1.0), (direct, 0.002, 1.0)]
+    {
         let mut world = make();
         let coupler = world.add(bar([3.0, 0.0], 4.0, mass));
         let cranks = [(0.0, 0.0), (2.0, misfit), (4.0, 0.0)].map(|(x, misfit)| {
@@ -160,5 +162,19 @@ fn a_dropped_doll_falls_asleep() {
         rag_doll(&mut world, [0.0, 1.5], 6.0 * random.f32());
         world.run(1200);
         assert!(world.bodies().skip(1).all(|body| body.is_asleep()), "drop {drop}");
+    }
+}
+
+#[test]
+fn a_heap_of_dolls_falls_asleep() {
+    let mut random = fastrand::Rng::with_seed(6);
+    for heap in 0..30 {
+        let mut world = auto();
+        world.set_allow_sleep(true);
+        floor(&mut world, 0.0);
+        (0..4)
+            .for_each(|level| _ = rag_doll(&mut world, [random.f32(), 1.5 + 1.8 * level as Real], 6.0 * random.f32()));
+        world.run(2400);
+        assert!(world.bodies().skip(1).all(|body| body.is_asleep()), "heap {heap}");
     }
 }

@@ -105,9 +105,15 @@ fn a_car_rests_on_light_planks() {
 
 #[test]
 fn pressed_balls_stay_in_a_thin_cup() {
-    for (load, radius, columns, rows) in
-        [(50.0, 0.01, 3, 4), (500.0, 0.01, 3, 4), (500.0, 0.02, 6, 6), (2000.0, 0.1, 4, 5), (500.0, 0.001, 3, 4), (500.0, 0.003, 3, 4), (500.0, 0.01, 3, 12)]
-    {
+    for (load, radius, columns, rows) in [
+        (50.0, 0.01, 3, 4),
+        (500.0, 0.01, 3, 4),
+        (500.0, 0.02, 6, 6),
+        (2000.0, 0.1, 4, 5),
+        (500.0, 0.001, 3, 4),
+        (500.0, 0.003, 3, 4),
+        (500.0, 0.01, 3, 12),
+    ] {
         let (mut world, mut random) = (auto(), fastrand::Rng::with_seed(3));
         let (half, top) = ((1.1 * columns as Real + 1.0) * radius, 2.1 * radius * rows as Real);
         world.add(Body::fixed().shape(Shape::chain([[-half, 10.0], [-half, 0.0], [half, 0.0], [half, 10.0]])));

@@ -1,7 +1,7 @@
 //! An island of systems sleeps when all its points are at rest, together with the bodies that it touches or holds.
 
-use jostle2d_math::{Aabb, Real, length};
 use jostle2d_math::nalgebra::Vector3;
+use jostle2d_math::{Aabb, Real, length};
 use jostle2d_particles::Particles;
 use jostle2d_particles::internal::{discs, fall_asleep, presence, presence_mut};
 
@@ -41,7 +41,9 @@ impl Systems {
         let Systems { all, partners, scratch, .. } = self;
         marks.resize(all.len(), TIRED);
         for (slot, system) in self.live().filter(|(_, system)| !system.is_asleep()) {
-            if presence(system).still_time < graph.settings.sleep_time || !self.trends[slot as usize].stays_put(graph.settings) {
+            if presence(system).still_time < graph.settings.sleep_time
+                || !self.trends[slot as usize].stays_put(graph.settings)
+            {
                 marks[scratch.islands.of(slot) as usize] = BUSY;
             }
         }

@@ -118,7 +118,11 @@ fn carry_out(motion: &Motion, state: &mut RigidBody, sleep: &mut SleepState, fra
     let most = if sleep.is_dynamic { settings.sleep_speed } else { 0.0 };
     sleep.is_slow = sleep.allows_sleep && speed <= most;
     let lost = TWITCH_COST * settings.dt * speed / max(most, Real::MIN_POSITIVE);
-    sleep.still_time = if sleep.is_slow { sleep.still_time + settings.dt } else { max(min(sleep.still_time, settings.sleep_time) - lost, 0.0) };
+    sleep.still_time = if sleep.is_slow {
+        sleep.still_time + settings.dt
+    } else {
+        max(min(sleep.still_time, settings.sleep_time) - lost, 0.0)
+    };
 }
 
 #[inline]

@@ -114,7 +114,9 @@ impl Cluster {
         self.time = time;
         // The lighter body goes first. It has the pair's own contact, and the other may not have to be looked at.
         let sides = if self.room[0] < self.room[1] { [1, 0] } else { [0, 1] };
-        sides.into_iter().for_each(|side| _ = self.add_member(bodies[side], self.state_of(world, flights, bodies[side]), side));
+        sides
+            .into_iter()
+            .for_each(|side| _ = self.add_member(bodies[side], self.state_of(world, flights, bodies[side]), side));
         self.has_wall = self.room[sides[1]] <= 0.0;
         self.members.iter_mut().for_each(|member| member.is_own = withheld.contains(own));
 
@@ -165,11 +167,20 @@ impl Cluster {
 
     /// Whether a link of the member that is being visited is yet to be added, and there is room for its other body. One
     /// that `is_due` gets its room however crowded the step is.
-    fn may_link(&self, world: &World, flights: &Flights, visited: usize, ends: [u32; 2], [may_grow, is_due]: [bool; 2]) -> bool {
+    fn may_link(
+        &self,
+        world: &World,
+        flights: &Flights,
+        visited: usize,
+        ends: [u32; 2],
+        [may_grow, is_due]: [bool; 2],
+    ) -> bool {
         let other = ends[usize::from(ends[0] == self.members[visited].body)];
-        let earliest = || world.space.frame(other).earliest_time(&flights.path(&world.bodies, other, world.settings.dt));
+        let earliest =
+            || world.space.frame(other).earliest_time(&flights.path(&world.bodies, other, world.settings.dt));
         let has_room = || {
-            ((may_grow && self.members.len() < self.most_bodies) || (is_due && self.members.len() < 2 * MOST_BODIES as usize))
+            ((may_grow && self.members.len() < self.most_bodies)
+                || (is_due && self.members.len() < 2 * MOST_BODIES as usize))
                 && self.room[self.members[visited].side] > 0.0
                 && (self.time >= 0.0 || self.time >= earliest())
         };
@@ -203,7 +214,9 @@ impl Cluster {
     /// The members that a link joins.
     fn link(&mut self, world: &World, flights: &Flights, visited: usize, bodies: [u32; 2]) -> [usize; 2] {
         let side = self.members[visited].side;
-        bodies.map(|body| self.find(body).unwrap_or_else(|| self.add_member(body, self.state_of(world, flights, body), side)))
+        bodies.map(|body| {
+            self.find(body).unwrap_or_else(|| self.add_member(body, self.state_of(world, flights, body), side))
+        })
     }
 
     /// A body as it lies and moves at the cluster's time.
@@ -255,7 +268,15 @@ impl Cluster {
                     let kicked = |side: usize| row.linear[side].dot(&kicks[side].0) + row.angular[side] * kicks[side].1;
                     let holds = give == 0.0 && bounds == Some([Real::NEG_INFINITY, Real::INFINITY]);
                     let slip = if holds { kicked(0) + kicked(1) } else { 0.0 };
-                    self.joint_rows.extend(bounds.map(|bounds| JointRow { key, axis, members, row, bounds, give, slip }));
+                    self.joint_rows.extend(bounds.map(|bounds| JointRow {
+                        key,
+                        axis,
+                        members,
+                        row,
+                        bounds,
+                        give,
+                        slip,
+                    }));
                 }
             }
         }

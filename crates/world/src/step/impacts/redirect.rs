@@ -78,7 +78,8 @@ impl Impacts {
             // A wedge would make much of a little, and a large body's depth would take a small one through a wall.
             let frame = world.space.frame(body);
             let (travel, most) = (frame.travel_of(shift, turn), min(most, LIFT * frame.inner_radius()));
-            let (flight, share) = (impacts.flights.entry(&world.bodies, body, world.settings.dt), most / max(travel, most));
+            let (flight, share) =
+                (impacts.flights.entry(&world.bodies, body, world.settings.dt), most / max(travel, most));
             flight.displace(time, shift * share, turn * share);
             flight.unswept += travel * share;
         });

@@ -8,7 +8,7 @@ use jostle2d_parallel::lanes::{LANES, Simd, gather};
 
 use super::{Impacts, is_rigid, island_of, pile};
 use crate::World;
-use crate::graph::Graph;
+use crate::graph::{Graph, dynamic_ends};
 use crate::step::scan::ContactScan;
 
 /// A bounce must outlast this many steps of the pull toward the surface. A fixed least speed would kill the slow
@@ -219,6 +219,9 @@ pub(super) fn least_bounce(world: &World, a: &RigidBody, b: &RigidBody, normal: 
 /// What would be left of a bounce in a pile, if each blow among the neighbours took as much of it as the bounce itself.
 pub(super) fn smothered(world: &World, restitution: Real, bodies: [u32; 2], crowd: Real) -> Real {
     let (others, pile) = (neighbors(world, bodies), pile(world, bodies) as Real / BODIES_PER_NEIGHBOR);
+    // A body between two others may be one of a row that falls on the ground.
+    let [a, b] = dynamic_ends(&world.bodies, bodies);
+    let others = if a == b && others <= 2.0 { 0.0 } else { others };
     // On a pile at rest, a ball may well land on two things.
     let neighbors = max(max(min(others, crowd / IMPACTS_PER_NEIGHBOR), min(others - 1.0, pile - 1.0)), 0.0);
     restitution - max(1.0 - restitution, 0.0) * neighbors * neighbors
