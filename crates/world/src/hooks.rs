@@ -4,6 +4,7 @@ use jostle2d_base::{Result, finite, non_negative};
 use jostle2d_geometry::ContactPatch;
 use jostle2d_math::Real;
 
+use crate::graph::Graph;
 use crate::material_table::Mixture;
 use crate::{ShapeRef, World};
 
@@ -165,37 +166,54 @@ impl<'w> ContactEdit<'w> {
     }
 }
 
-/// Asks about the hooked pairs from the `first` awake one on.
-pub(crate) fn veto_pairs(world: &mut World, first: usize, hooks: &mut dyn Hooks) {
-    world.with_list(|world, pairs| {
-        world.space.list_hooked(first, pairs);
-        for &pair in &*pairs {
+/// The graph, for a stage that asks the hooks. They may read the whole world, but the stage gets no more of it than that.
+pub(crate) struct HookedGraph<'a> {
+    world: &'a mut World,
+    hooks: &'a mut dyn Hooks,
+}
+
+impl<'a> HookedGraph<'a> {
+    pub(crate) fn new(world: &'a mut World, hooks: &'a mut dyn Hooks) -> Self {
+        Self { world, hooks }
+    }
+
+    #[inline]
+    pub(crate) fn graph(&mut self) -> Graph<'_> {
+        self.world.graph()
+    }
+
+    /// Asks about the hooked pairs from the `first` awake one on.
+    pub(crate) fn veto_pairs(&mut self, first: usize) {
+        self.each_hooked_pair(first, |Self { world, hooks }, pair| {
             let [a, b] = hooked_first(world, pair).map(|shape| ShapeRef::new(world, shape));
             let is_allowed = hooks.allow_pair(a, b);
             set_vetoed(world, pair, !is_allowed);
+        });
+    }
+
+    pub(crate) fn each_hooked_pair(&mut self, first: usize, visit: fn(&mut Self, u32)) {
+        let mut pairs = self.world.spare_lists.take();
+        self.world.space.list_hooked(first, &mut pairs);
+        pairs.iter().for_each(|&pair| visit(self, pair));
+        self.world.spare_lists.put_back(pairs);
+    }
+
+    /// Has the hooks edit the contact of a hooked pair, if it has one that is awake.
+    pub(crate) fn edit_contact(&mut self, pair: u32) {
+        let Self { world, hooks } = self;
+        let Some(slot) = world.space.tag(pair).filter(|&slot| world.contacts.active_list.is_active(slot)) else {
+            return;
+        };
+        let (shapes, mixture) =
+            (hooked_first(world, pair), world.contacts.mixture_of_shapes(slot, &world.shapes, &world.materials));
+        let mut edit = ContactEdit { world, slot, shapes, mixture, is_enabled: true };
+        hooks.edit_contact(&mut edit);
+        let ContactEdit { mixture, is_enabled, .. } = edit;
+        if !is_enabled {
+            set_vetoed(world, pair, true);
+        } else if mixture != world.contacts.mixture(slot) {
+            world.graph().set_mixture(slot, mixture);
         }
-    });
-}
-
-pub(crate) fn edit_contacts(world: &mut World, hooks: &mut dyn Hooks) {
-    world.with_list(|world, pairs| {
-        world.space.list_hooked(0, pairs);
-        pairs.iter().for_each(|&pair| edit_contact(world, pair, hooks));
-    });
-}
-
-/// Has the hooks edit the contact of a hooked pair, if it has one that is awake.
-pub(crate) fn edit_contact(world: &mut World, pair: u32, hooks: &mut dyn Hooks) {
-    let Some(slot) = world.space.tag(pair).filter(|&slot| world.contacts.active_list.is_active(slot)) else { return };
-    let (shapes, mixture) =
-        (hooked_first(world, pair), world.contacts.mixture_of_shapes(slot, &world.shapes, &world.materials));
-    let mut edit = ContactEdit { world, slot, shapes, mixture, is_enabled: true };
-    hooks.edit_contact(&mut edit);
-    let ContactEdit { mixture, is_enabled, .. } = edit;
-    if !is_enabled {
-        set_vetoed(world, pair, true);
-    } else if mixture != world.contacts.mixture(slot) {
-        world.graph().set_mixture(slot, mixture);
     }
 }
 

@@ -21,6 +21,7 @@ use crate::material_table::MaterialTable;
 use crate::shape::Shapes;
 use crate::spare_lists::SpareLists;
 
+#[derive(Debug)]
 pub(crate) struct Graph<'w> {
     pub(crate) bodies: &'w mut Bodies,
     pub(crate) contacts: &'w mut Contacts,

@@ -4,9 +4,11 @@ use jostle2d_base::{BodyId, Digest, Result, require};
 use jostle2d_math::{Aabb, Real};
 
 use crate::World;
+use crate::body::Bodies;
 use crate::builder::Settings;
 use crate::draw::Pen;
 use crate::graph::Graph;
+use crate::material_table::MaterialTable;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Systems {}
@@ -18,6 +20,9 @@ impl Systems {
     pub(crate) fn wake_all(&mut self) {}
     pub(crate) fn wake_in(&mut self, _: &Aabb) {}
     pub(crate) fn sample_slow_systems(&mut self, _: &Settings) {}
+    pub(crate) fn name_materials(&mut self, _: &mut MaterialTable) {}
+    pub(crate) fn step(&mut self, _: &mut Graph<'_>, _: Real) {}
+    pub(crate) fn carry_bodies(&mut self, _: &mut Bodies) {}
     pub(crate) fn tie_islands(&self, _: &mut Graph<'_>, _: &mut Vec<u32>) {}
     pub(crate) fn put_to_sleep(&mut self, _: &mut Graph<'_>) {}
     pub(crate) fn release(&mut self, _: BodyId) {}
@@ -25,8 +30,6 @@ impl Systems {
 }
 
 impl World {
-    pub(crate) fn step_particles(&mut self, _: Real) {}
-    pub(crate) fn follow_particles(&mut self) {}
     pub(crate) fn wake_particles_near(&mut self, _: u32) {}
     pub(crate) fn draw_particles(&self, _: &mut Pen<'_>) {}
     pub(crate) fn save_particles(&self, _: &mut Vec<u8>) {}

@@ -7,7 +7,8 @@ use jostle2d_math::{Aabb, Real};
 use jostle2d_particles::Particles;
 use jostle2d_particles::internal::presence;
 
-use crate::World;
+use super::Systems;
+use crate::graph::Graph;
 
 /// In metres: systems this near are taken to touch, whatever their speed.
 const MARGIN: Real = 0.05;
@@ -24,9 +25,9 @@ pub(super) struct SystemIslands {
 }
 
 /// A box that a system is unlikely to leave in the coming step.
-pub(super) fn reach(system: &Particles, world: &World) -> Aabb {
+pub(super) fn reach(system: &Particles, graph: &Graph<'_>) -> Aabb {
     let presence = presence(system);
-    presence.bounds.padded(presence.top_speed * world.settings.dt + MARGIN * world.settings.units_per_meter)
+    presence.bounds.padded(presence.top_speed * graph.settings.dt + MARGIN * graph.settings.units_per_meter)
 }
 
 impl SystemIslands {
@@ -45,12 +46,11 @@ impl SystemIslands {
         self.members.clear();
     }
 
-    pub(super) fn form(&mut self, world: &World) {
-        let systems = &world.particles;
+    pub(super) fn form(&mut self, systems: &Systems, graph: &Graph<'_>) {
         self.dissolve();
         self.forest.reset(systems.all.len());
-        self.join_by_bodies(world);
-        self.join_by_boxes(world);
+        self.join_by_bodies(systems, graph);
+        self.join_by_boxes(systems, graph);
         self.members.extend(systems.ids.live());
         // Each island's name is one of its systems, and so a place to note the first.
         self.firsts.resize(systems.all.len(), 0);
@@ -61,13 +61,13 @@ impl SystemIslands {
         self.members.sort_unstable_by_key(|&system| (self.firsts[system as usize], size(system), system));
     }
 
-    fn join_by_bodies(&mut self, world: &World) {
-        self.holds.clone_from(&world.particles.partners);
-        for (slot, system) in world.particles.live().filter(|(_, system)| !system.is_asleep()) {
-            let bodies = system.attachments().filter_map(|attachment| world.bodies.find(attachment.body).ok());
+    fn join_by_bodies(&mut self, systems: &Systems, graph: &Graph<'_>) {
+        self.holds.clone_from(&systems.partners);
+        for (slot, system) in systems.live().filter(|(_, system)| !system.is_asleep()) {
+            let bodies = system.attachments().filter_map(|attachment| graph.bodies.find(attachment.body).ok());
             self.holds.extend(bodies.map(|body| [body, slot]));
         }
-        self.holds.retain(|&[body, _]| world.bodies.sleep_states[body as usize].is_dynamic);
+        self.holds.retain(|&[body, _]| graph.bodies.sleep_states[body as usize].is_dynamic);
         self.holds.sort_unstable();
         for index in 1..self.holds.len() {
             let ([body, a], [other, b]) = (self.holds[index - 1], self.holds[index]);
@@ -77,12 +77,12 @@ impl SystemIslands {
         }
     }
 
-    fn join_by_boxes(&mut self, world: &World) {
-        let colliding = world.particles.live().filter(|(_, system)| system.settings().self_collision);
+    fn join_by_boxes(&mut self, systems: &Systems, graph: &Graph<'_>) {
+        let colliding = systems.live().filter(|(_, system)| system.settings().self_collision);
         self.boxes.clear();
-        self.boxes.extend(colliding.map(|(slot, system)| (slot, reach(system, world))));
+        self.boxes.extend(colliding.map(|(slot, system)| (slot, reach(system, graph))));
         self.boxes.sort_unstable_by(|a, b| a.1.min.x.total_cmp(&b.1.min.x));
-        let filter = |system: u32| world.particles.all[system as usize].settings().filter;
+        let filter = |system: u32| systems.all[system as usize].settings().filter;
         for first in 0..self.boxes.len() {
             let (a, own) = self.boxes[first];
             for second in first + 1..self.boxes.len() {

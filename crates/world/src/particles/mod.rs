@@ -16,6 +16,7 @@ use jostle2d_particles::internal::{
 
 use self::islands::SystemIslands;
 use crate::body::Trend;
+use crate::graph::graph_of;
 use crate::material_table::Material;
 use crate::{BodyRef, World};
 
@@ -103,7 +104,7 @@ impl World {
     /// Takes a system out and hands it back, unless the id is stale. What rested on it wakes.
     pub fn remove_particles(&mut self, id: ParticlesId) -> Option<Particles> {
         let slot = self.particles.ids.find(id)?;
-        self.wake_partners(|_, system| system == slot);
+        self.particles.wake_partners(&mut graph_of!(self), |_, system| system == slot);
         let mut system = self.particles.remove(slot);
         detach_where(&mut system, |_| true);
         self.particles.wake_in(&presence_mut(&mut system).bounds);

@@ -98,6 +98,61 @@ impl Systems {
             }
         });
     }
+
+    /// Wakes the sleeping bodies that these systems touched or held.
+    pub(super) fn wake_partners(&self, graph: &mut Graph<'_>, is_chosen: impl Fn(&Particles, u32) -> bool) {
+        for &[body, system] in &self.partners {
+            if graph.bodies.is_asleep(body) && is_chosen(&self.all[system as usize], system) {
+                graph.wake_if_dynamic(body);
+            }
+        }
+    }
+
+    /// Wakes the systems whose partners have woken, and those that a body is about to touch.
+    pub(super) fn wake_disturbed(&mut self, graph: &Graph<'_>, hasty: &[(u32, [Aabb; 2])]) {
+        if graph.bodies.awake.count() == 0 {
+            return;
+        }
+        for &[body, system] in &self.partners {
+            let system = &mut self.all[system as usize];
+            if system.is_asleep() && graph.bodies.is_stirring(body) {
+                system.wake();
+            }
+        }
+        for slot in 0..self.all.len() {
+            let system = &self.all[slot];
+            let is_clear = &mut |piece, way| !Self::is_about_to_touch(graph, piece, &way, system);
+            if system.is_asleep()
+                && !graph.each_solid(hasty, system.settings().filter, &presence(system).bounds, true, is_clear)
+            {
+                self.all[slot].wake();
+            }
+        }
+    }
+
+    fn is_about_to_touch(graph: &Graph<'_>, piece: u32, way: &Aabb, system: &Particles) -> bool {
+        let ((piece, body), dt) = (graph.space.piece_of(piece), graph.settings.dt);
+        let (state, margin) = (&graph.bodies.states[body as usize], 2.0 * graph.space.tolerances().touch);
+        let travel = (length(state.velocity) + length(state.acceleration) * dt) * dt + margin;
+        let mut near =
+            discs(system).filter(|&(center, radius)| way.overlaps(&Aabb::new(center, center).padded(radius)));
+        graph.bodies.is_stirring(body)
+            && near.any(|(center, radius)| {
+                let local = state.pose().to_local(center);
+                piece.clearance(local).0 < radius + travel + state.angular_velocity.abs() * length(local) * dt
+            })
+    }
+
+    /// Wakes the whole of each island that has an awake member, and its bodies.
+    pub(super) fn wake_islands(&mut self, graph: &mut Graph<'_>, islands: &SystemIslands) {
+        let all = &mut self.all;
+        for island in islands.iter() {
+            if island.iter().any(|&system| !all[system as usize].is_asleep()) {
+                island.iter().for_each(|&system| presence_mut(&mut all[system as usize]).is_asleep = false);
+            }
+        }
+        self.wake_partners(graph, |system, _| !system.is_asleep());
+    }
 }
 
 impl World {
@@ -109,61 +164,5 @@ impl World {
             let is_attached = |system: &&mut Particles| system.attachments().any(|held| held.body == id);
             self.particles.all.iter_mut().filter(is_attached).for_each(Particles::wake);
         }
-    }
-
-    /// Wakes the sleeping bodies that these systems touched or held.
-    pub(super) fn wake_partners(&mut self, is_chosen: impl Fn(&Particles, u32) -> bool) {
-        for index in 0..self.particles.partners.len() {
-            let [body, system] = self.particles.partners[index];
-            if self.bodies.is_asleep(body) && is_chosen(&self.particles.all[system as usize], system) {
-                self.graph().wake_if_dynamic(body);
-            }
-        }
-    }
-
-    /// Wakes the systems whose partners have woken, and those that a body is about to touch.
-    pub(super) fn wake_disturbed_particles(&mut self, hasty: &[(u32, [Aabb; 2])]) {
-        if self.bodies.awake.count() == 0 {
-            return;
-        }
-        for &[body, system] in &self.particles.partners {
-            let system = &mut self.particles.all[system as usize];
-            if system.is_asleep() && self.bodies.is_stirring(body) {
-                system.wake();
-            }
-        }
-        for slot in 0..self.particles.all.len() {
-            let system = &self.particles.all[slot];
-            let is_clear = &mut |piece, way| !self.is_about_to_touch(piece, &way, system);
-            if system.is_asleep()
-                && !self.each_solid(hasty, system.settings().filter, &presence(system).bounds, true, is_clear)
-            {
-                self.particles.all[slot].wake();
-            }
-        }
-    }
-
-    fn is_about_to_touch(&self, piece: u32, way: &Aabb, system: &Particles) -> bool {
-        let ((piece, body), dt) = (self.space.piece_of(piece), self.settings.dt);
-        let (state, margin) = (&self.bodies.states[body as usize], 2.0 * self.space.tolerances().touch);
-        let travel = (length(state.velocity) + length(state.acceleration) * dt) * dt + margin;
-        let mut near =
-            discs(system).filter(|&(center, radius)| way.overlaps(&Aabb::new(center, center).padded(radius)));
-        self.bodies.is_stirring(body)
-            && near.any(|(center, radius)| {
-                let local = state.pose().to_local(center);
-                piece.clearance(local).0 < radius + travel + state.angular_velocity.abs() * length(local) * dt
-            })
-    }
-
-    /// Wakes the whole of each island that has an awake member, and its bodies.
-    pub(super) fn wake_system_islands(&mut self, islands: &SystemIslands) {
-        let all = &mut self.particles.all;
-        for island in islands.iter() {
-            if island.iter().any(|&system| !all[system as usize].is_asleep()) {
-                island.iter().for_each(|&system| presence_mut(&mut all[system as usize]).is_asleep = false);
-            }
-        }
-        self.wake_partners(|system, _| !system.is_asleep());
     }
 }

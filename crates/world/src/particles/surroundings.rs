@@ -7,12 +7,12 @@ use jostle2d_geometry::internal::Piece;
 use jostle2d_math::{Aabb, Real, Vector};
 use jostle2d_particles::internal::{Law, Obstacle, Surroundings, Tie};
 
-use crate::World;
+use crate::graph::Graph;
 use crate::material_table::{Material, Mixture};
 
 #[derive(Debug)]
 pub(super) struct View<'a> {
-    pub(super) world: &'a World,
+    pub(super) graph: &'a Graph<'a>,
     /// By system.
     pub(super) materials: &'a [Material],
     pub(super) hasty: &'a [(u32, [Aabb; 2])],
@@ -20,40 +20,40 @@ pub(super) struct View<'a> {
 
 impl Surroundings for View<'_> {
     fn pieces_in(&self, filter: Filter, aabb: &Aabb, most: usize, found: &mut Vec<(u32, Aabb)>) -> bool {
-        self.world.each_solid(self.hasty, filter, aabb, false, &mut |piece, way| {
+        self.graph.each_solid(self.hasty, filter, aabb, false, &mut |piece, way| {
             found.push((piece, way));
             found.len() <= most
         })
     }
 
     fn piece(&self, piece: u32) -> (&Piece, u32) {
-        self.world.space.piece_of(piece)
+        self.graph.space.piece_of(piece)
     }
 
     fn obstacle(&self, system: u32, piece: u32) -> Obstacle {
-        let (shape, blocked_side) = self.world.space.shape_of(piece);
-        let mixture = self.world.materials.mix(&self.world.shapes[shape].material, &self.materials[system as usize]);
+        let (shape, blocked_side) = self.graph.space.shape_of(piece);
+        let mixture = self.graph.materials.mix(&self.graph.shapes[shape].material, &self.materials[system as usize]);
         let Mixture { friction, static_friction, restitution, surface_velocity, .. } = mixture;
         Obstacle { friction, static_friction, restitution, surface_velocity, blocked_side }
     }
 
     fn mix(&self, [a, b]: [u32; 2]) -> [Real; 2] {
-        let mixture = self.world.materials.mix(&self.materials[a as usize], &self.materials[b as usize]);
+        let mixture = self.graph.materials.mix(&self.materials[a as usize], &self.materials[b as usize]);
         [mixture.friction, mixture.restitution]
     }
 
     fn body(&self, body: u32) -> &RigidBody {
-        &self.world.bodies.states[body as usize]
+        &self.graph.bodies.states[body as usize]
     }
 
     fn find(&self, body: BodyId) -> Option<(u32, Vector)> {
-        let slot = self.world.bodies.find(body).ok()?;
-        let record = &self.world.bodies.records[slot];
+        let slot = self.graph.bodies.find(body).ok()?;
+        let record = &self.graph.bodies.records[slot];
         record.is_enabled.then_some((slot, record.mass.center))
     }
 
     fn ties(&self, body: u32, wanted: &dyn Fn(u32) -> bool, ties: &mut Vec<Tie>) {
-        let World { bodies, contacts, constraints, solver, .. } = self.world;
+        let Graph { bodies, contacts, constraints, solver, .. } = self.graph;
         let is_wanted = |[a, b]: [u32; 2]| wanted(if a == body { b } else { a });
         for &slot in &bodies.joints[body] {
             let joint = &constraints.joints[slot as usize];
@@ -67,14 +67,14 @@ impl Surroundings for View<'_> {
                 for (row, &force) in equation.measure.rows(a, b).zip(&forces) {
                     let tie = Tie { bodies: joint.bodies(), row, law: Law::Gap, bounds: equation.force_bounds, force };
                     let spring =
-                        equation.softness.resolve(1.0 / row.inverse_mass(a, b).max(1e-30), self.world.settings.dt);
+                        equation.softness.resolve(1.0 / row.inverse_mass(a, b).max(1e-30), self.graph.settings.dt);
                     ties.push(tie_of(equation, spring, tie));
                 }
             }
         }
-        for slot in self.world.space.tags(body).filter(|&slot| is_wanted(contacts.all[slot].bodies)) {
+        for slot in self.graph.space.tags(body).filter(|&slot| is_wanted(contacts.all[slot].bodies)) {
             let contact = &contacts.all[slot];
-            let forces = self.world.contacts.forces(slot, &*self.world.solver);
+            let forces = self.graph.contacts.forces(slot, *solver);
             let bodies = contact.bodies;
             let mut points = contact.evaluate(self.body(bodies[0]), self.body(bodies[1])).peekable();
             let Some(row) = points.peek().map(|point| point.friction_row()) else { continue };
@@ -121,7 +121,7 @@ fn tie_of(equation: &Equation, spring: Option<(Real, Real)>, mut tie: Tie) -> Ti
     tie
 }
 
-impl World {
+impl Graph<'_> {
     /// As `Space::solids_in`, with the `hasty` pieces that it would miss.
     pub(super) fn each_solid(
         &self,

@@ -12,11 +12,12 @@
 
 use jostle2d_base::{BitSet, Persist, Result, is_finite, is_numeric, require};
 use jostle2d_collision::internal::PairContact;
-use jostle2d_dynamics::{BodyType, Joint, Problem};
+use jostle2d_dynamics::{BodyType, Joint};
 
 use crate::World;
 use crate::body::{AddedMass, Bodies, SleepState};
 use crate::contacts::{Contacts, Details, Grip};
+use crate::step::Context;
 
 impl World {
     /// Checks the world's structures against each other: bodies, trees, pairs, contacts, joints, islands, particles, and
@@ -138,21 +139,18 @@ impl World {
     }
 
     fn check_solver(&self) -> Result<()> {
-        let Self { bodies, contacts, constraints, .. } = self;
+        let Self { bodies, contacts, constraints, islands, materials, settings, .. } = self;
         let mut active_lists = [&bodies.active_list, &contacts.active_list, &constraints.active_list].map(Clone::clone);
         active_lists.iter_mut().for_each(|active_list| active_list.settle());
-        let mut next = Problem::new(self.settings.dt, active_lists[0].slots(&bodies.states), self.space.executor());
-        (next.units_per_meter, next.is_fresh, next.bodies.changed) = (self.settings.units_per_meter, false, &[]);
-        (next.contacts, next.joints) =
-            (active_lists[1].slots(contacts.all.slots()), active_lists[2].slots(&constraints.joints));
-        (next.kept_forces, next.contact_softness) = (contacts.kept_forces.written(), self.materials.softness());
+        let context = Context { islands, materials, settings, executor: self.space.executor() };
+        let next = context.problem(active_lists.each_ref(), &bodies.states, contacts, &constraints.joints);
 
         let come_or_gone: BitSet = next.bodies.added.iter().chain(next.bodies.removed).copied().collect();
         let have_stayed = |ends: [u32; 2]| !ends.iter().any(|&body| come_or_gone.contains(body));
         let are_listed = next.contacts.unchanged().iter().all(|slot| have_stayed(next.contacts[slot].bodies))
             && next.joints.unchanged().iter().all(|slot| have_stayed(next.joints[slot].bodies()));
         require(are_listed, "a link", "must change with its bodies")?;
-        self.solver.check_kept(&next.with_islands(&self.islands))?;
+        self.solver.check_kept(&next)?;
 
         let has_forces = |(slot, joint): (u32, &Joint)| {
             (0..joint.equations().len())

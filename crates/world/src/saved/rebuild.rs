@@ -4,6 +4,7 @@ use jostle2d_base::FlatMap;
 use jostle2d_collision::internal::Sensed;
 
 use super::description::Moment;
+use crate::hooks::HookedGraph;
 use crate::step::{sense, update_contacts};
 use crate::{EventKinds, World};
 
@@ -23,7 +24,7 @@ impl World {
 
     pub(super) fn rebuild(&mut self, Moment { bodies, open, mut events }: Moment) {
         self.space.find_pairs();
-        update_contacts(self, &mut ());
+        update_contacts(&mut HookedGraph::new(self, &mut ()));
         for slot in self.contacts.active_list.active().to_vec() {
             if self.events.kinds.contains(EventKinds::CONTACTS)
                 && open.get(self.contacts.shapes_of(slot, &self.shapes).0).is_some()

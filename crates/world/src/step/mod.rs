@@ -1,6 +1,4 @@
 //! One step, stage by stage. Each stage is a function of the sets that it may touch.
-//!
-//! Three borrow the whole world: the narrow phase and the impacts, since a hook may read any of it, and the particles.
 
 mod dangling;
 mod forces;
@@ -25,8 +23,9 @@ pub(crate) use self::motion::expect_motion;
 pub(crate) use self::narrow_phase::update_contacts;
 pub(crate) use self::sensors::sense;
 pub(crate) use self::sleep::list_restless;
+pub(crate) use self::solve::Context;
 use crate::graph::graph_of;
-use crate::hooks::edit_contacts;
+use crate::hooks::HookedGraph;
 use crate::stats::Stopwatch;
 use crate::{Hooks, World};
 
@@ -38,8 +37,7 @@ pub(crate) fn run(world: &mut World, banked_share: Real, hooks: &mut dyn Hooks) 
     world.space.find_pairs();
     world.timings.broad_phase = stopwatch.lap();
 
-    update_contacts(world, hooks);
-    edit_contacts(world, hooks);
+    update_contacts(&mut HookedGraph::new(world, hooks));
     world.timings.narrow_phase = stopwatch.lap();
 
     friction::choose_friction(&mut world.contacts, &world.bodies.states, &world.settings);
@@ -47,19 +45,27 @@ pub(crate) fn run(world: &mut World, banked_share: Real, hooks: &mut dyn Hooks) 
     world.constraints.wind_goals(dt);
     world.timings.solve = stopwatch.lap();
 
-    world.step_particles(banked_share);
+    world.particles.name_materials(&mut world.materials);
+    world.particles.step(&mut graph_of!(world), banked_share);
     world.timings.particles = stopwatch.lap();
 
-    impacts::withhold_impacts(world);
+    let mut impacts = std::mem::take(&mut world.impacts);
+    impacts.withhold(&mut world.graph());
     world.timings.impacts = stopwatch.lap();
 
     let World { solver, bodies, contacts, constraints, islands, materials, settings, space, .. } = world;
-    let context = solve::Context { islands, materials, settings, executor: space.executor() };
+    let context = Context { islands, materials, settings, executor: space.executor() };
     solve::solve(&mut **solver, std::mem::take(&mut world.is_solver_fresh), bodies, contacts, constraints, context);
     world.timings.solve += stopwatch.lap();
 
-    world.follow_particles();
-    impacts::resolve_impacts(world, hooks);
+    world.particles.carry_bodies(&mut world.bodies);
+    impacts.give_back(&mut world.contacts);
+    world.with_list(|world, broken| {
+        motion::list_risks(&mut world.graph(), &mut impacts.suspects, broken);
+        broken.iter().for_each(|&body| world.set_enabled(body, false));
+    });
+    impacts.resolve(&mut HookedGraph::new(world, hooks));
+    world.impacts = impacts;
     world.bodies.shed_added_masses();
     world.timings.impacts += stopwatch.lap();
 

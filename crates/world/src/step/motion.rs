@@ -6,9 +6,10 @@ use jostle2d_dynamics::{Motion, RigidBody};
 use jostle2d_math::{Real, Vector, length, max, min};
 use jostle2d_parallel::dispatch;
 
+use crate::Event;
 use crate::body::{Bodies, SleepState};
 use crate::builder::Settings;
-use crate::{Event, World};
+use crate::graph::Graph;
 
 /// Body slots to a task: sixteen words of the awake set.
 const BODIES_PER_TASK: usize = 1024;
@@ -26,15 +27,15 @@ const SLIGHT_PUSH: Real = 0.02;
 /// and then can sleep, and one step at ten times that speed starts the wait anew.
 const TWITCH_COST: Real = 3.0;
 
-/// Lists the bodies whose motion may have run into something unseen, and sets aside those whose motion has gone wrong.
-pub(super) fn list_risks(world: &mut World, risks: &mut Vec<(u32, Risk)>) {
-    let (bodies, space) = (&mut world.bodies, &world.space);
+/// Lists the bodies whose motion may have run into something unseen, and those whose motion has gone wrong.
+pub(super) fn list_risks(graph: &mut Graph<'_>, risks: &mut Vec<(u32, Risk)>, broken: &mut Vec<u32>) {
+    let Graph { bodies, space, .. } = graph;
     let words = bodies.awake.words().chunks(BODIES_PER_TASK / 64);
     let mut held_back = std::mem::take(&mut bodies.held_back);
     held_back.resize_with(words.len(), Vec::new);
     let tasks = words.zip(&mut held_back).enumerate();
     let is_large = bodies.awake.count() >= FEWEST_TO_SHARE;
-    world.space.executor().for_each_if(is_large, tasks, |(task, (words, held_back))| {
+    space.executor().for_each_if(is_large, tasks, |(task, (words, held_back))| {
         for body in ones(words).map(|index| (task * BODIES_PER_TASK) as u32 + index) {
             let motion = &bodies.motions[body as usize];
             match if is_sane(motion) { space.risk(body, motion.shift, motion.turn) } else { Risk::All } {
@@ -43,22 +44,23 @@ pub(super) fn list_risks(world: &mut World, risks: &mut Vec<(u32, Risk)>) {
             }
         }
     });
-    risks.extend(held_back.iter_mut().flat_map(|bodies| bodies.drain(..)).filter(|&(body, _)| tame(world, body)));
-    world.bodies.held_back = held_back;
+    for (body, risk) in held_back.iter_mut().flat_map(|bodies| bodies.drain(..)) {
+        if tame(graph, body) { risks.push((body, risk)) } else { broken.push(body) }
+    }
+    graph.bodies.held_back = held_back;
 }
 
 /// Brings a motion within the caps, and says whether it could.
-fn tame(world: &mut World, body: u32) -> bool {
-    let (state, motion) = (&mut world.bodies.states[body as usize], &mut world.bodies.motions[body as usize]);
+fn tame(graph: &mut Graph<'_>, body: u32) -> bool {
+    let (state, motion) = (&mut graph.bodies.states[body as usize], &mut graph.bodies.motions[body as usize]);
     if !is_sane(motion) {
         (state.velocity, state.angular_velocity) = (Vector::zeros(), 0.0);
-        world.graph().reporter().add_body_event(Event::SetAside, body);
-        world.set_enabled(body, false);
+        graph.reporter().add_body_event(Event::SetAside, body);
         return false;
     }
     // Pushing out of an overlap moves a body without giving it speed, so the caps on speed do not bound that.
     if state.is_dynamic() {
-        (motion.shift, motion.turn) = world.settings.capped_motion(motion.shift, motion.turn);
+        (motion.shift, motion.turn) = graph.settings.capped_motion(motion.shift, motion.turn);
     }
     true
 }

@@ -1,6 +1,6 @@
 //! Hands the solver its problem.
 
-use jostle2d_dynamics::{Islands, Problem};
+use jostle2d_dynamics::{ActiveList, Islands, Joint, Problem, RigidBody};
 use jostle2d_parallel::Executor;
 
 use crate::body::Bodies;
@@ -11,11 +11,29 @@ use crate::erased::AnySolver;
 use crate::material_table::MaterialTable;
 
 /// What the problem only refers to.
-pub(super) struct Context<'w> {
-    pub(super) islands: &'w Islands,
-    pub(super) materials: &'w MaterialTable,
-    pub(super) settings: &'w Settings,
-    pub(super) executor: &'w Executor,
+pub(crate) struct Context<'w> {
+    pub(crate) islands: &'w Islands,
+    pub(crate) materials: &'w MaterialTable,
+    pub(crate) settings: &'w Settings,
+    pub(crate) executor: &'w Executor,
+}
+
+impl<'w> Context<'w> {
+    /// The active lists are those of the bodies, the contacts and the joints, and have been settled.
+    pub(crate) fn problem(
+        self,
+        lists: [&'w ActiveList; 3],
+        states: &'w [RigidBody],
+        contacts: &'w Contacts,
+        joints: &'w [Joint],
+    ) -> Problem<'w> {
+        let mut problem = Problem::new(self.settings.dt, lists[0].slots(states), self.executor);
+        (problem.units_per_meter, problem.is_fresh, problem.bodies.changed) =
+            (self.settings.units_per_meter, false, &[]);
+        (problem.contacts, problem.joints) = (lists[1].slots(contacts.all.slots()), lists[2].slots(joints));
+        (problem.kept_forces, problem.contact_softness) = (contacts.kept_forces.written(), self.materials.softness());
+        problem.with_islands(self.islands)
+    }
 }
 
 /// Leaves a motion for each awake body.
@@ -25,15 +43,13 @@ pub(super) fn solve(
     bodies: &mut Bodies,
     contacts: &mut Contacts,
     constraints: &mut Constraints,
-    Context { islands, materials, settings, executor }: Context<'_>,
+    context: Context<'_>,
 ) {
     for list in [&mut bodies.active_list, &mut contacts.active_list, &mut constraints.active_list] {
         list.settle();
     }
-    let mut problem = Problem::new(settings.dt, bodies.active_list.slots(&bodies.states), executor);
-    (problem.units_per_meter, problem.is_fresh, problem.bodies.changed) = (settings.units_per_meter, is_fresh, &[]);
-    problem.contacts = contacts.active_list.slots(contacts.all.slots());
-    problem.joints = constraints.active_list.slots(&constraints.joints);
-    (problem.kept_forces, problem.contact_softness) = (contacts.kept_forces.written(), materials.softness());
-    solver.run(&problem.with_islands(islands), bodies.motions.some_mut(bodies.awake.words()));
+    let lists = [&bodies.active_list, &contacts.active_list, &constraints.active_list];
+    let mut problem = context.problem(lists, &bodies.states, contacts, &constraints.joints);
+    problem.is_fresh = is_fresh;
+    solver.run(&problem, bodies.motions.some_mut(bodies.awake.words()));
 }

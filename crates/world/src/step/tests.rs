@@ -55,7 +55,7 @@ fn a_force_is_an_acceleration_for_one_step() {
 fn the_narrow_phase_makes_a_contact_and_its_speed_picks_the_friction() {
     let (mut world, ball) = ball_on_plane(|shape| shape.friction(0.25).static_friction(1.0));
     world.space.find_pairs();
-    update_contacts(&mut world, &mut ());
+    update_contacts(&mut HookedGraph::new(&mut world, &mut ()));
     assert_eq!(world.contacts.active.count(), 1);
     for (speed, friction) in [(0.0, 1.0), (1.0, 0.25), (0.001, 1.0)] {
         world.bodies.states[ball].velocity.x = speed;
@@ -89,7 +89,7 @@ fn a_touch_and_an_overlap_are_each_reported_once() {
     let (mut world, _) = ball_on_plane(|shape| shape);
     world.add_body(Body::fixed().position([0.0, 1.2]).shape(Shape::circle(0.5).sensor(true))).unwrap();
     world.space.find_pairs();
-    update_contacts(&mut world, &mut ());
+    update_contacts(&mut HookedGraph::new(&mut world, &mut ()));
     for _ in 0..2 {
         touching::report_touches(&mut world.graph());
         sense(&mut world.graph());

@@ -7,7 +7,7 @@ use jostle2d_math::{Real, Vector, max, min};
 use super::cluster::Cluster;
 use super::flights::Flight;
 use super::{Impacts, substeps};
-use crate::World;
+use crate::graph::Graph;
 
 /// As a share of the leeway: paths that close by less in a step are left as they are.
 const SLIGHT: Real = 0.01;
@@ -19,56 +19,56 @@ impl Impacts {
     /// After the cluster has been struck.
     pub(super) fn redirect(
         &mut self,
-        world: &mut World,
+        graph: &mut Graph<'_>,
         pair: u32,
         Meeting { time, is_crush }: Meeting,
         bounces: bool,
     ) {
-        let (dt, lag) = (world.settings.dt, 0.5 / substeps(world));
+        let (dt, lag) = (graph.settings.dt, 0.5 / substeps(graph));
         self.each_change(|impacts, member, (change, spin)| {
             let body = impacts.cluster.members[member].body;
-            let Flight { path: Path { bend, .. }, kick, .. } = impacts.flights.entry(&world.bodies, body, dt);
+            let Flight { path: Path { bend, .. }, kick, .. } = impacts.flights.entry(graph.bodies, body, dt);
             *kick = (kick.0 + change, kick.1 + spin);
-            let motion = &mut world.bodies.motions[body as usize];
+            let motion = &mut graph.bodies.motions[body as usize];
             (motion.velocity, motion.angular_velocity) = (motion.velocity + change, motion.angular_velocity + spin);
             // Impulses that were found for the end of the step go with a path that has all its speed at once.
             let ahead = if bounces { Vector::zeros() } else { *bend * (1.0 - time - lag) };
-            impacts.steer(world, member, time, (change * dt + ahead, spin * dt), bounces);
+            impacts.steer(graph, member, time, (change * dt + ahead, spin * dt), bounces);
         });
-        self.part_paths(world, pair, time);
+        self.part_paths(graph, pair, time);
         if is_crush {
-            self.lift(world, pair, time);
+            self.lift(graph, pair, time);
         }
     }
 
     /// Where the solver has had a hand in a path, the body's velocity does not tell how fast it closes.
-    fn part_paths(&mut self, world: &World, pair: u32, time: Real) {
-        let (dt, Cluster { members, solver, .. }) = (world.settings.dt, &mut self.cluster);
+    fn part_paths(&mut self, graph: &Graph<'_>, pair: u32, time: Real) {
+        let (dt, Cluster { members, solver, .. }) = (graph.settings.dt, &mut self.cluster);
         for (index, member) in members.iter().enumerate() {
             // What the cap on spin has kept a body from turning aside, it must make up for by stopping.
             if self
                 .flights
                 .get(member.body)
-                .is_some_and(|flight| flight.path.turn.abs() >= world.settings.max_angular_speed * dt)
+                .is_some_and(|flight| flight.path.turn.abs() >= graph.settings.max_angular_speed * dt)
             {
                 solver.lock_rotation(index);
             }
         }
         let velocity = |member: usize| {
-            let path = self.flights.path(&world.bodies, members[member].body, dt);
+            let path = self.flights.path(graph.bodies, members[member].body, dt);
             (path.velocity(time) / dt, path.turn / dt)
         };
-        let [a, b] = world.space.owners_of(pair).map(|body| world.space.frame(body).leeway());
+        let [a, b] = graph.space.owners_of(pair).map(|body| graph.space.frame(body).leeway());
         solver.part(velocity, |_| -SLIGHT * min(a, b) / dt);
         self.each_change(|impacts, member, (change, spin)| {
-            impacts.steer(world, member, time, (change * dt, spin * dt), true)
+            impacts.steer(graph, member, time, (change * dt, spin * dt), true)
         });
     }
 
-    fn lift(&mut self, world: &World, pair: u32, time: Real) {
+    fn lift(&mut self, graph: &Graph<'_>, pair: u32, time: Real) {
         let Cluster { solver, points, joint_rows, .. } = &mut self.cluster;
         let depth = |index: usize| match points[index] {
-            point if point.pair == pair => min(max(-point.point.gap, 0.0), world.space.tolerances().recycle),
+            point if point.pair == pair => min(max(-point.point.gap, 0.0), graph.space.tolerances().recycle),
             _ => 0.0,
         };
         solver.part(|_| (Vector::zeros(), 0.0), |row| LIFT * depth(row - joint_rows.len()));
@@ -76,10 +76,10 @@ impl Impacts {
         self.each_change(|impacts, member, (shift, turn)| {
             let body = impacts.cluster.members[member].body;
             // A wedge would make much of a little, and a large body's depth would take a small one through a wall.
-            let frame = world.space.frame(body);
+            let frame = graph.space.frame(body);
             let (travel, most) = (frame.travel_of(shift, turn), min(most, LIFT * frame.inner_radius()));
             let (flight, share) =
-                (impacts.flights.entry(&world.bodies, body, world.settings.dt), most / max(travel, most));
+                (impacts.flights.entry(graph.bodies, body, graph.settings.dt), most / max(travel, most));
             flight.displace(time, shift * share, turn * share);
             flight.unswept += travel * share;
         });
@@ -96,11 +96,11 @@ impl Impacts {
     }
 
     /// Changes by how much a member shifts and turns in a step.
-    fn steer(&mut self, world: &World, member: usize, time: Real, (shift, turn): (Vector, Real), keeps_bend: bool) {
-        let (settings, body) = (&world.settings, self.cluster.members[member].body);
-        let flight = self.flights.entry(&world.bodies, body, settings.dt);
+    fn steer(&mut self, graph: &Graph<'_>, member: usize, time: Real, (shift, turn): (Vector, Real), keeps_bend: bool) {
+        let (settings, body) = (graph.settings, self.cluster.members[member].body);
+        let flight = self.flights.entry(graph.bodies, body, settings.dt);
         let (velocity, turning) = settings.capped_motion(flight.path.velocity(time) + shift, flight.path.turn + turn);
         flight.steer(time, velocity, turning, if keeps_bend { flight.path.bend } else { Vector::zeros() });
-        flight.unswept += world.space.frame(body).travel_of(shift, turn) * (1.0 - time);
+        flight.unswept += graph.space.frame(body).travel_of(shift, turn) * (1.0 - time);
     }
 }

@@ -7,7 +7,7 @@ use jostle2d_math::{Real, Vector, length, max, min};
 use jostle2d_parallel::lanes::{LANES, Simd, gather};
 
 use super::{Impacts, is_rigid, island_of, pile};
-use crate::World;
+use crate::contacts::Contacts;
 use crate::graph::{Graph, dynamic_ends};
 use crate::step::scan::ContactScan;
 
@@ -80,70 +80,73 @@ impl ContactScan for Bounces {
 }
 
 impl Impacts {
-    pub(super) fn withhold(&mut self, world: &mut World) {
-        world.with_list(|world, bouncing| {
-            world.graph().scan_contacts::<Bounces>(|contacts| &contacts.bouncy, bouncing);
+    /// Just before the solver.
+    pub(crate) fn withhold(&mut self, graph: &mut Graph<'_>) {
+        graph.with_list(|graph, bouncing| {
+            graph.scan_contacts::<Bounces>(|contacts| &contacts.bouncy, bouncing);
             self.count = bouncing.len() as u32;
             for &slot in &*bouncing {
                 let (bodies, restitution) =
-                    (world.contacts.all[slot].bodies, world.contacts.details[slot as usize].restitution);
-                let restitution = smothered(world, restitution, bodies, self.crowd(world, bodies));
+                    (graph.contacts.all[slot].bodies, graph.contacts.details[slot as usize].restitution);
+                let restitution = smothered(graph, restitution, bodies, self.crowd(graph, bodies));
                 if restitution > 0.0 {
-                    let is_piled = pile(world, bodies) >= SMALLEST_PILE && neighbors(world, bodies) >= 1.0;
-                    let has_carried = is_piled && world.contacts.impulse(slot, &*world.solver) > 0.0;
-                    self.withhold_points(world, slot, |world, [a, b], point, speed| {
+                    let is_piled = pile(graph, bodies) >= SMALLEST_PILE && neighbors(graph, bodies) >= 1.0;
+                    let has_carried = is_piled && graph.contacts.impulse(slot, graph.solver) > 0.0;
+                    self.withhold_points(graph, slot, |graph, [a, b], point, speed| {
                         // A pile rests on its contacts, and bounces alone would not hold it up.
-                        let (dt, pull) = (world.settings.dt, max(length(a.acceleration), length(b.acceleration)));
-                        let is_pressed = has_carried || point.gap < -speed * dt - world.space.tolerances().graze;
+                        let (dt, pull) = (graph.settings.dt, max(length(a.acceleration), length(b.acceleration)));
+                        let is_pressed = has_carried || point.gap < -speed * dt - graph.space.tolerances().graze;
                         !(is_pressed && speed < RATTLING * pull * dt)
-                            && restitution * speed > least_bounce(world, a, b, point.normal, restitution)
+                            && restitution * speed > least_bounce(graph, a, b, point.normal, restitution)
                     });
                 }
             }
         });
-        self.list_landings(world);
-        let (landings, slowest) = (std::mem::take(&mut self.landings), LANDING_SPEED * world.settings.units_per_meter);
+        self.list_landings(graph);
+        let (landings, slowest) = (std::mem::take(&mut self.landings), LANDING_SPEED * graph.settings.units_per_meter);
         for of_body in landings.chunk_by(|first, second| first.lander == second.lander) {
             let is_with_bounce = of_body[0].time < 0.0;
-            let size = world.islands.size(island_of(world, world.contacts.all[of_body[0].slot].bodies));
+            let size = graph.islands.size(island_of(graph, graph.contacts.all[of_body[0].slot].bodies));
             let at_once = max(AT_ONCE[0] / size as Real, AT_ONCE[1]);
             if is_with_bounce || of_body.windows(2).any(|two| two[1].time - two[0].time < at_once) {
                 for landing in of_body {
-                    self.withhold_points(world, landing.slot, |_, _, _, speed| speed > slowest);
+                    self.withhold_points(graph, landing.slot, |_, _, _, speed| speed > slowest);
                 }
             }
         }
         self.landings = landings;
+        graph.contacts.blows.clear();
+        graph.constraints.blows.clear();
     }
 
     /// In the order of their bodies, and then of their times. One that is withheld already comes first.
-    fn list_landings(&mut self, world: &mut World) {
+    fn list_landings(&mut self, graph: &mut Graph<'_>) {
         self.landings.clear();
-        let (dt, slowest) = (world.settings.dt, LANDING_SPEED * world.settings.units_per_meter);
-        world.with_list(|world, slots| {
-            world.contacts.incoming.list_into(slots);
+        let (dt, slowest) = (graph.settings.dt, LANDING_SPEED * graph.settings.units_per_meter);
+        graph.with_list(|graph, slots| {
+            graph.contacts.incoming.list_into(slots);
             for &slot in &*slots {
-                let contact = &world.contacts.all[slot];
-                let [a, b] = contact.bodies.map(|body| &world.bodies.states[body as usize]);
+                let contact = &graph.contacts.all[slot];
+                let [a, b] = contact.bodies.map(|body| &graph.bodies.states[body as usize]);
                 let time_of = |point: ContactPoint| {
                     let speed = -point.normal_row().rate(a, b);
                     if speed > slowest { max(point.gap, 0.0) / (speed * dt) } else { Real::INFINITY }
                 };
                 let lander = |body: u32| {
-                    let island = world.islands.of(body);
-                    let is_alone = world.bodies.joints[body].is_empty() || world.islands.size(island) > LARGEST_LANDING;
+                    let island = graph.islands.of(body);
+                    let is_alone = graph.bodies.joints[body].is_empty() || graph.islands.size(island) > LARGEST_LANDING;
                     if is_alone { (false, body) } else { (true, island) }
                 };
                 let mut soonest = Real::INFINITY;
                 for time in contact.evaluate(a, b).map(time_of) {
                     soonest = min(soonest, time);
-                    if time < 1.0 + AT_ONCE[0] && is_rigid(world, slot) {
+                    if time < 1.0 + AT_ONCE[0] && is_rigid(graph, slot) {
                         let time = if self.is_withheld.contains(slot) { -1.0 } else { time };
                         let sides = contact.bodies.into_iter().zip([a, b]).filter(|(_, state)| state.is_dynamic());
                         self.landings.extend(sides.map(|(body, _)| Landing { lander: lander(body), time, slot }));
                     }
                 }
-                world.contacts.incoming.set(slot, soonest > 0.0 && soonest.is_finite());
+                graph.contacts.incoming.set(slot, soonest > 0.0 && soonest.is_finite());
             }
         });
         self.landings
@@ -153,16 +156,16 @@ impl Impacts {
     /// Withholds the points that pass a test, which is given the speed at which they close.
     fn withhold_points(
         &mut self,
-        world: &mut World,
+        graph: &mut Graph<'_>,
         slot: u32,
-        passes: impl Fn(&World, [&RigidBody; 2], &ContactPoint, Real) -> bool,
+        passes: impl Fn(&Graph<'_>, [&RigidBody; 2], &ContactPoint, Real) -> bool,
     ) {
-        let (contact, dt) = (world.contacts.all[slot], world.settings.dt);
-        let [a, b] = contact.bodies.map(|body| &world.bodies.states[body as usize]);
+        let (contact, dt) = (graph.contacts.all[slot], graph.settings.dt);
+        let [a, b] = contact.bodies.map(|body| &graph.bodies.states[body as usize]);
         let (mut kept, mut is_any_near) = (None, false);
         for (index, point) in contact.evaluate(a, b).enumerate() {
             let (speed, pull) = (-point.normal_row().rate(a, b), (a.acceleration - b.acceleration).dot(&point.normal));
-            if passes(world, [a, b], &point, speed) {
+            if passes(graph, [a, b], &point, speed) {
                 is_any_near |= point.gap < HORIZON * (speed + max(pull, 0.0) * dt) * dt;
             } else {
                 kept = Some(contact.points[index]);
@@ -172,55 +175,55 @@ impl Impacts {
             self.withheld.push((slot, contact));
             match kept {
                 Some(point) => {
-                    let shown = &mut world.contacts.all[slot];
+                    let shown = &mut graph.contacts.all[slot];
                     (shown.points, shown.count) = ([point; 2], 1);
-                    world.contacts.active_list.touch(slot);
+                    graph.contacts.active_list.touch(slot);
                 }
                 None => {
-                    world.contacts.kept_forces.take(slot);
-                    world.contacts.active_list.set_active(slot, false);
+                    graph.contacts.kept_forces.take(slot);
+                    graph.contacts.active_list.set_active(slot, false);
                 }
             }
         }
     }
 
     /// After the solver: makes the contacts whole again.
-    pub(super) fn give_back(&self, world: &mut World) {
+    pub(crate) fn give_back(&self, contacts: &mut Contacts) {
         for &(slot, contact) in &self.withheld {
-            world.contacts.all[slot] = contact;
-            world.contacts.active_list.set_active(slot, true);
-            world.contacts.active_list.touch(slot);
+            contacts.all[slot] = contact;
+            contacts.active_list.set_active(slot, true);
+            contacts.active_list.touch(slot);
         }
     }
 }
 
 /// Notes a new contact as one on which a body may be about to land. Its bodies' islands have not been joined yet.
 #[inline]
-pub(crate) fn expect_landing(world: &mut World, slot: u32) {
+pub(crate) fn expect_landing(graph: &mut Graph<'_>, slot: u32) {
     let is_lander = |&body: &u32| {
-        world.bodies.sleep_states[body as usize].is_dynamic
-            && world.bodies.awake.contains(body)
-            && world.islands.size(world.islands.of(body)) <= LARGEST_LANDING
+        graph.bodies.sleep_states[body as usize].is_dynamic
+            && graph.bodies.awake.contains(body)
+            && graph.islands.size(graph.islands.of(body)) <= LARGEST_LANDING
     };
-    if world.contacts.all[slot].bodies.iter().any(is_lander) {
-        world.contacts.incoming.insert(slot);
+    if graph.contacts.all[slot].bodies.iter().any(is_lander) {
+        graph.contacts.incoming.insert(slot);
     }
 }
 
 /// The least speed with which two bodies leave a surface that faces along `normal`.
 #[inline]
-pub(super) fn least_bounce(world: &World, a: &RigidBody, b: &RigidBody, normal: Vector, restitution: Real) -> Real {
+pub(super) fn least_bounce(graph: &Graph<'_>, a: &RigidBody, b: &RigidBody, normal: Vector, restitution: Real) -> Real {
     // The duller a bounce, the less it would be missed, whichever way the surface faces.
     let pull =
         |body: &RigidBody| max(body.acceleration.dot(&normal).abs(), length(body.acceleration) * (1.0 - restitution));
-    max(SHORTEST_BOUNCE * max(pull(a), pull(b)) * world.settings.dt, 0.5 * world.settings.sleep_speed)
+    max(SHORTEST_BOUNCE * max(pull(a), pull(b)) * graph.settings.dt, 0.5 * graph.settings.sleep_speed)
 }
 
 /// What would be left of a bounce in a pile, if each blow among the neighbours took as much of it as the bounce itself.
-pub(super) fn smothered(world: &World, restitution: Real, bodies: [u32; 2], crowd: Real) -> Real {
-    let (others, pile) = (neighbors(world, bodies), pile(world, bodies) as Real / BODIES_PER_NEIGHBOR);
+pub(super) fn smothered(graph: &Graph<'_>, restitution: Real, bodies: [u32; 2], crowd: Real) -> Real {
+    let (others, pile) = (neighbors(graph, bodies), pile(graph, bodies) as Real / BODIES_PER_NEIGHBOR);
     // A body between two others may be one of a row that falls on the ground.
-    let [a, b] = dynamic_ends(&world.bodies, bodies);
+    let [a, b] = dynamic_ends(graph.bodies, bodies);
     let others = if a == b && others <= 2.0 { 0.0 } else { others };
     // On a pile at rest, a ball may well land on two things.
     let neighbors = max(max(min(others, crowd / IMPACTS_PER_NEIGHBOR), min(others - 1.0, pile - 1.0)), 0.0);
@@ -228,8 +231,8 @@ pub(super) fn smothered(world: &World, restitution: Real, bodies: [u32; 2], crow
 }
 
 /// How many other contacts with dynamic bodies the freer body of a contact has. A ball that falls on a pile has none.
-fn neighbors(world: &World, bodies: [u32; 2]) -> Real {
-    let dynamic = bodies.into_iter().filter(|&body| world.bodies.sleep_states[body as usize].is_dynamic);
+fn neighbors(graph: &Graph<'_>, bodies: [u32; 2]) -> Real {
+    let dynamic = bodies.into_iter().filter(|&body| graph.bodies.sleep_states[body as usize].is_dynamic);
     let own = dynamic.clone().count() as Real - 1.0;
-    dynamic.map(|body| Real::from(world.space.frame(body).contact_count())).fold(Real::MAX, min) - own
+    dynamic.map(|body| Real::from(graph.space.frame(body).contact_count())).fold(Real::MAX, min) - own
 }
