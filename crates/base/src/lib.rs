@@ -32,6 +32,7 @@ mod id;
 mod load;
 mod persist;
 mod reused;
+mod setters;
 mod sparse;
 mod state;
 mod tracked;

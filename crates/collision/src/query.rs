@@ -1,4 +1,4 @@
-use jostle2d_base::{BodyId, NONE, Result, ShapeId, finite_vector, non_negative, require};
+use jostle2d_base::{BodyId, NONE, Result, ShapeId, finite_vector, non_negative, require, setters};
 use jostle2d_geometry::internal::{Course, Piece, pieces};
 use jostle2d_geometry::{Geometry, Ray, Spot};
 use jostle2d_math::{Aabb, Pose, Real, Vector};
@@ -99,27 +99,18 @@ pub fn query<W: Queried>(world: &W) -> Query<'_, W> {
 }
 
 impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
-    /// Looks only at shapes that are in one of these groups.
-    pub fn mask(mut self, mask: u32) -> Self {
-        self.options.mask = Some(mask);
-        self
-    }
-
-    /// Looks only at shapes that a shape with this filter would collide with.
-    pub fn filter(mut self, filter: Filter) -> Self {
-        self.options.filter = Some(filter);
-        self
+    setters! {
+        /// Looks only at shapes that are in one of these groups.
+        fn mask(mask: u32) => options.mask = Some(mask);
+        /// Looks only at shapes that a shape with this filter would collide with.
+        fn filter(filter: Filter) => options.filter = Some(filter);
+        /// Whether to look at sensors and at shapes that do not respond. By default they are left out.
+        fn sensors(has_sensors: bool) => options.has_sensors = has_sensors;
     }
 
     /// Leaves out one body, in place of any that was left out before. For several, use [`Query::only`].
     pub fn excluding(mut self, body: W::Body) -> Self {
         self.options.excluded_owner = self.world.owner(body).unwrap_or(NONE);
-        self
-    }
-
-    /// Whether to look at sensors and at shapes that do not respond. By default they are left out.
-    pub fn sensors(mut self, has_sensors: bool) -> Self {
-        self.options.has_sensors = has_sensors;
         self
     }
 

@@ -1,4 +1,4 @@
-use jostle2d_base::{Result, non_negative, require};
+use jostle2d_base::{Result, non_negative, require, setters};
 use jostle2d_dynamics::{Equation, Goal, Measure, persist};
 use jostle2d_math::{Real, Vector};
 
@@ -47,28 +47,19 @@ impl Distance {
         Self { length: None, limits: None, motor: None, anchors: Anchors::on_bodies(anchor_a, anchor_b) }
     }
 
-    /// This rod with another length than the present distance.
-    #[must_use]
-    pub fn length(self, length: Real) -> Self {
-        Self { length: Some(length), ..self }
-    }
-
-    /// This constraint with the distance free from `lower` to `upper`.
-    #[must_use]
-    pub fn limits(self, lower: Real, upper: Real) -> Self {
-        Self { limits: Some([lower, upper]), ..self }
+    setters! {
+        /// This rod with another length than the present distance.
+        fn length(length: Real) => length = Some(length);
+        /// This constraint with the distance free from `lower` to `upper`.
+        fn limits(lower: Real, upper: Real) => limits = Some([lower, upper]);
+        /// This constraint with a motor.
+        fn motor(motor: Motor) => motor = Some(motor);
     }
 
     /// This constraint as a rope: the distance is free up to `length`.
     #[must_use]
     pub fn rope(self, length: Real) -> Self {
         self.limits(0.0, length)
-    }
-
-    /// This constraint with a motor.
-    #[must_use]
-    pub fn motor(self, motor: Motor) -> Self {
-        Self { motor: Some(motor), ..self }
     }
 
     /// The anchors on A and on B, each in its body's frame once the constraint has been added.

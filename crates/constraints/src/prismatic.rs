@@ -1,4 +1,4 @@
-use jostle2d_base::Result;
+use jostle2d_base::{Result, setters};
 use jostle2d_dynamics::{Equation, Goal, Measure, persist};
 use jostle2d_math::{Real, Vector};
 
@@ -54,28 +54,15 @@ impl Prismatic {
         Self { limits: None, motor: None, locks_rotation: true, rail, zero: None }
     }
 
-    /// This slider with its translation kept from `lower` to `upper`.
-    #[must_use]
-    pub fn limits(self, lower: Real, upper: Real) -> Self {
-        Self { limits: Some([lower, upper]), ..self }
-    }
-
-    /// This slider with a motor.
-    #[must_use]
-    pub fn motor(self, motor: Motor) -> Self {
-        Self { motor: Some(motor), ..self }
-    }
-
-    /// This slider with B kept from turning, as it is by default, or free to.
-    #[must_use]
-    pub fn lock_rotation(self, locks_rotation: bool) -> Self {
-        Self { locks_rotation, ..self }
-    }
-
-    /// This slider with its angle zero where θ_b − θ_a is `angle`, and not where the bodies stand when it is added.
-    #[must_use]
-    pub fn zero_angle(self, angle: f64) -> Self {
-        Self { zero: Some(angle), ..self }
+    setters! {
+        /// This slider with its translation kept from `lower` to `upper`.
+        fn limits(lower: Real, upper: Real) => limits = Some([lower, upper]);
+        /// This slider with a motor.
+        fn motor(motor: Motor) => motor = Some(motor);
+        /// This slider with B kept from turning, as it is by default, or free to.
+        fn lock_rotation(locks_rotation: bool) => locks_rotation = locks_rotation;
+        /// This slider with its angle zero where θ_b − θ_a is `angle`, and not where the bodies stand when it is added.
+        fn zero_angle(angle: f64) => zero = Some(angle);
     }
 
     /// This slider with its translation counted from the anchor on A, and not from where B is when it is added.

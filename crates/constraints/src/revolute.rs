@@ -1,4 +1,4 @@
-use jostle2d_base::Result;
+use jostle2d_base::{Result, setters};
 use jostle2d_dynamics::{Equation, Goal, Measure, persist};
 use jostle2d_math::{Real, Vector};
 
@@ -47,22 +47,13 @@ impl Revolute {
         Self { anchors: Anchors::on_bodies(anchor_a, anchor_b), ..Self::at([0.0; 2]) }
     }
 
-    /// This hinge with its angle kept from `lower` to `upper`.
-    #[must_use]
-    pub fn limits(self, lower: Real, upper: Real) -> Self {
-        Self { limits: Some([lower, upper]), ..self }
-    }
-
-    /// This hinge with a motor.
-    #[must_use]
-    pub fn motor(self, motor: Motor) -> Self {
-        Self { motor: Some(motor), ..self }
-    }
-
-    /// This hinge with its angle zero where θ_b − θ_a is `angle`, and not where the bodies stand when it is added.
-    #[must_use]
-    pub fn zero_angle(self, angle: f64) -> Self {
-        Self { zero: Some(angle), ..self }
+    setters! {
+        /// This hinge with its angle kept from `lower` to `upper`.
+        fn limits(lower: Real, upper: Real) => limits = Some([lower, upper]);
+        /// This hinge with a motor.
+        fn motor(motor: Motor) => motor = Some(motor);
+        /// This hinge with its angle zero where θ_b − θ_a is `angle`, and not where the bodies stand when it is added.
+        fn zero_angle(angle: f64) => zero = Some(angle);
     }
 
     /// The anchors on A and on B, each in its body's frame once the constraint has been added.

@@ -1,4 +1,4 @@
-use jostle2d_base::{Result, non_negative};
+use jostle2d_base::{Result, non_negative, setters};
 use jostle2d_dynamics::{Equation, Goal, Measure, Softness, persist};
 use jostle2d_math::{Real, Vector};
 
@@ -45,16 +45,11 @@ impl LinearSpring {
         Self { stiffness, damping: 0.0, rest_length: None, anchors: Anchors::on_bodies(anchor_a, anchor_b) }
     }
 
-    /// This spring with a damper, in N·s/m.
-    #[must_use]
-    pub fn damping(self, damping: Real) -> Self {
-        Self { damping, ..self }
-    }
-
-    /// This spring at rest at another length than the present one.
-    #[must_use]
-    pub fn rest_length(self, rest_length: Real) -> Self {
-        Self { rest_length: Some(rest_length), ..self }
+    setters! {
+        /// This spring with a damper, in N·s/m.
+        fn damping(damping: Real) => damping = damping;
+        /// This spring at rest at another length than the present one.
+        fn rest_length(rest_length: Real) => rest_length = Some(rest_length);
     }
 
     /// The anchors on A and on B, each in its body's frame once the constraint has been added.
@@ -122,22 +117,13 @@ impl RotationalSpring {
         Self { stiffness, damping: 0.0, rest_angle: 0.0, zero: None }
     }
 
-    /// This spring with a damper, in N·m·s/rad.
-    #[must_use]
-    pub fn damping(self, damping: Real) -> Self {
-        Self { damping, ..self }
-    }
-
-    /// This spring at rest at another angle.
-    #[must_use]
-    pub fn rest_angle(self, rest_angle: Real) -> Self {
-        Self { rest_angle, ..self }
-    }
-
-    /// This spring with its angle zero where θ_b − θ_a is `angle`, and not where the bodies stand when it is added.
-    #[must_use]
-    pub fn zero_angle(self, angle: f64) -> Self {
-        Self { zero: Some(angle), ..self }
+    setters! {
+        /// This spring with a damper, in N·m·s/rad.
+        fn damping(damping: Real) => damping = damping;
+        /// This spring at rest at another angle.
+        fn rest_angle(rest_angle: Real) => rest_angle = rest_angle;
+        /// This spring with its angle zero where θ_b − θ_a is `angle`, and not where the bodies stand when it is added.
+        fn zero_angle(angle: f64) => zero = Some(angle);
     }
 }
 

@@ -1,4 +1,4 @@
-use jostle2d_base::Result;
+use jostle2d_base::{Result, setters};
 use jostle2d_dynamics::{Equation, Goal, Measure, Softness, persist};
 use jostle2d_math::{Real, Vector};
 
@@ -55,28 +55,15 @@ impl Wheel {
         Self { suspension: Softness::RIGID, limits: None, motor: None, rail, zero: None }
     }
 
-    /// This wheel with a spring in its strut.
-    #[must_use]
-    pub fn suspension(self, suspension: Softness) -> Self {
-        Self { suspension, ..self }
-    }
-
-    /// This wheel with the strut's travel kept from `lower` to `upper`.
-    #[must_use]
-    pub fn limits(self, lower: Real, upper: Real) -> Self {
-        Self { limits: Some([lower, upper]), ..self }
-    }
-
-    /// This wheel with a motor on its spin.
-    #[must_use]
-    pub fn motor(self, motor: Motor) -> Self {
-        Self { motor: Some(motor), ..self }
-    }
-
-    /// This wheel with its angle zero where θ_b − θ_a is `angle`, and not where the bodies stand when it is added.
-    #[must_use]
-    pub fn zero_angle(self, angle: f64) -> Self {
-        Self { zero: Some(angle), ..self }
+    setters! {
+        /// This wheel with a spring in its strut.
+        fn suspension(suspension: Softness) => suspension = suspension;
+        /// This wheel with the strut's travel kept from `lower` to `upper`.
+        fn limits(lower: Real, upper: Real) => limits = Some([lower, upper]);
+        /// This wheel with a motor on its spin.
+        fn motor(motor: Motor) => motor = Some(motor);
+        /// This wheel with its angle zero where θ_b − θ_a is `angle`, and not where the bodies stand when it is added.
+        fn zero_angle(angle: f64) => zero = Some(angle);
     }
 
     /// This wheel with its translation counted from the anchor on A, and not from where B is when it is added.

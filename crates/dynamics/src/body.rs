@@ -64,21 +64,10 @@ pub struct RigidBody {
     pub body_type: BodyType,
 }
 
-persist!(RigidBody {
-    center,
-    rotation,
-    inverse_mass,
-    inverse_inertia,
-    velocity,
-    angular_velocity,
-    angle,
-    acceleration,
-    angular_acceleration,
-    linear_damping,
-    angular_damping,
-    springs,
-    body_type
-});
+persist! { RigidBody {
+    center, rotation, inverse_mass, inverse_inertia, velocity, angular_velocity, angle, acceleration,
+    angular_acceleration, linear_damping, angular_damping, springs, body_type
+} }
 
 impl RigidBody {
     /// A static body.

@@ -1,4 +1,4 @@
-use jostle2d_base::{DAMAGED, Persist, Result, copied, finite, finite_vector, is_finite, require};
+use jostle2d_base::{DAMAGED, Persist, Result, copied, finite, finite_vector, is_finite, require, setters};
 use jostle2d_math::{Real, Vector};
 use smallvec::SmallVec;
 
@@ -71,22 +71,13 @@ impl Equation {
         }
     }
 
-    /// This equation with another softness.
-    #[must_use]
-    pub fn softness(self, softness: Softness) -> Self {
-        Self { softness, ..self }
-    }
-
-    /// This equation with its force bounded by `max_force`, either way.
-    #[must_use]
-    pub fn max_force(self, max_force: Real) -> Self {
-        Self { force_bounds: [-max_force, max_force], ..self }
-    }
-
-    /// This equation, switched on or off.
-    #[must_use]
-    pub fn enabled(self, enabled: bool) -> Self {
-        Self { enabled, ..self }
+    setters! {
+        /// This equation with another softness.
+        fn softness(softness: Softness) => softness = softness;
+        /// This equation with its force bounded by `max_force`, either way.
+        fn max_force(max_force: Real) => force_bounds = [-max_force, max_force];
+        /// This equation, switched on or off.
+        fn enabled(enabled: bool) => enabled = enabled;
     }
 
     /// The goal, `time` seconds into the step. A solver that keeps to it, and to its speed, gives a load that is being

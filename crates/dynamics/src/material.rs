@@ -1,4 +1,4 @@
-use jostle2d_base::{Result, finite, non_negative, persist};
+use jostle2d_base::{Result, finite, non_negative, persist, setters};
 use jostle2d_math::Real;
 
 use crate::Softness;
@@ -23,15 +23,9 @@ pub struct ContactMaterial {
     pub friction_softness: Option<Softness>,
 }
 
-persist!(ContactMaterial {
-    friction,
-    static_friction,
-    rolling_resistance,
-    restitution,
-    surface_velocity,
-    softness,
-    friction_softness
-});
+persist! { ContactMaterial {
+    friction, static_friction, rolling_resistance, restitution, surface_velocity, softness, friction_softness
+} }
 
 impl ContactMaterial {
     /// One that gives no values.
@@ -39,46 +33,21 @@ impl ContactMaterial {
         Self::default()
     }
 
-    /// This, with Coulomb's coefficient.
-    #[must_use]
-    pub fn friction(self, friction: Real) -> Self {
-        Self { friction: Some(friction), ..self }
-    }
-
-    /// This, with the coefficient for surfaces that are at rest on each other.
-    #[must_use]
-    pub fn static_friction(self, static_friction: Real) -> Self {
-        Self { static_friction: Some(static_friction), ..self }
-    }
-
-    /// This, with a resistance to rolling: the torque over the normal force and the radius.
-    #[must_use]
-    pub fn rolling_resistance(self, rolling_resistance: Real) -> Self {
-        Self { rolling_resistance: Some(rolling_resistance), ..self }
-    }
-
-    /// This, with the share of the speed of an impact that comes back.
-    #[must_use]
-    pub fn restitution(self, restitution: Real) -> Self {
-        Self { restitution: Some(restitution), ..self }
-    }
-
-    /// This, with a speed at which each surface carries the other clockwise round itself.
-    #[must_use]
-    pub fn surface_velocity(self, surface_velocity: Real) -> Self {
-        Self { surface_velocity: Some(surface_velocity), ..self }
-    }
-
-    /// This, with a softness along the normal.
-    #[must_use]
-    pub fn softness(self, softness: Softness) -> Self {
-        Self { softness: Some(softness), ..self }
-    }
-
-    /// This, with a softness of the grip.
-    #[must_use]
-    pub fn friction_softness(self, softness: Softness) -> Self {
-        Self { friction_softness: Some(softness), ..self }
+    setters! {
+        /// This, with Coulomb's coefficient.
+        fn friction(friction: Real) => friction = Some(friction);
+        /// This, with the coefficient for surfaces that are at rest on each other.
+        fn static_friction(static_friction: Real) => static_friction = Some(static_friction);
+        /// This, with a resistance to rolling: the torque over the normal force and the radius.
+        fn rolling_resistance(rolling_resistance: Real) => rolling_resistance = Some(rolling_resistance);
+        /// This, with the share of the speed of an impact that comes back.
+        fn restitution(restitution: Real) => restitution = Some(restitution);
+        /// This, with a speed at which each surface carries the other clockwise round itself.
+        fn surface_velocity(surface_velocity: Real) => surface_velocity = Some(surface_velocity);
+        /// This, with a softness along the normal.
+        fn softness(softness: Softness) => softness = Some(softness);
+        /// This, with a softness of the grip.
+        fn friction_softness(softness: Softness) => friction_softness = Some(softness);
     }
 
     /// Says what is wrong with the numbers, if anything.

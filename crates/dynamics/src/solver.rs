@@ -117,12 +117,6 @@ pub struct SolverStats {
     pub refused_islands: u32,
 }
 
-persist!(SolverStats {
-    substeps,
-    iterations,
-    groups,
-    direct_islands,
-    direct_bodies,
-    iterative_islands,
-    refused_islands
-});
+persist! { SolverStats {
+    substeps, iterations, groups, direct_islands, direct_bodies, iterative_islands, refused_islands
+} }

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use jostle2d_base::{BodyId, ConstraintId, Result, finite_vector, non_negative};
+use jostle2d_base::{BodyId, ConstraintId, Result, finite_vector, non_negative, setters};
 use jostle2d_constraints::Target;
 use jostle2d_math::{Real, Vector};
 use jostle2d_world::{BodyRef, Connect, ShapeRef, World};
@@ -46,22 +46,14 @@ impl DragTool {
         Self { max_force: None, reach: None, mask: u32::MAX, hold: None }
     }
 
-    /// The most force that it pulls with. The default is 50 times the weight of the body and all that is joined to it.
-    #[must_use]
-    pub fn max_force(self, max_force: Real) -> Self {
-        Self { max_force: Some(max_force), ..self }
-    }
-
-    /// By how much a grab may miss. The default is 5 cm.
-    #[must_use]
-    pub fn reach(self, reach: Real) -> Self {
-        Self { reach: Some(reach), ..self }
-    }
-
-    /// Picks only shapes that are in one of these groups.
-    #[must_use]
-    pub fn mask(self, mask: u32) -> Self {
-        Self { mask, ..self }
+    setters! {
+        /// The most force that it pulls with. The default is 50 times the weight of the body and all that is joined to
+        /// it.
+        fn max_force(max_force: Real) => max_force = Some(max_force);
+        /// By how much a grab may miss. The default is 5 cm.
+        fn reach(reach: Real) => reach = Some(reach);
+        /// Picks only shapes that are in one of these groups.
+        fn mask(mask: u32) => mask = mask;
     }
 
     /// Lets go of what it holds, and takes hold of the dynamic body at a point, if there is one.

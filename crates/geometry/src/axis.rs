@@ -3,11 +3,9 @@
 use jostle2d_math::{Pose, Real, Vector};
 
 use crate::contact::best_face;
+use crate::general::ALIKE;
 use crate::parry::{frame, from_parry};
 use crate::piece::Piece;
-
-/// The cosine of a quarter of a degree. A normal that is this near to a face's is that face's.
-const ALIKE: Real = 0.999_99;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Axis {

@@ -17,7 +17,7 @@ use crate::spot::Spot;
 pub(crate) const FAST_PATHS: bool = option_env!("JOSTLE2D_NO_FAST_PATHS").is_none();
 
 /// The cosine of a quarter of a degree. parry2d's normals are good to about that, so one this near to a face's is that face's.
-const ALIKE: Real = 0.999_99;
+pub(crate) const ALIKE: Real = 0.999_99;
 
 /// As a share of the pair's size: cores that are nearer than this may as well cross.
 const CROSSING: Real = 1e-4;

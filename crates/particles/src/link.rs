@@ -1,7 +1,7 @@
 //! Links: how they are described, stored, edited and cut.
 
 use jostle2d_base::{
-    Error, Key, LinkId, NONE, PointId, Result, finite_vector, non_negative, persist, positive, require,
+    Error, Key, LinkId, NONE, PointId, Result, finite_vector, non_negative, persist, positive, require, setters,
 };
 use jostle2d_math::{Real, Vector, cross, length};
 
@@ -37,22 +37,13 @@ impl Link {
         Self { stiffness: Some(stiffness), damping, ..Self::default() }
     }
 
-    /// This link, with a length at rest.
-    #[must_use]
-    pub fn length(self, length: Real) -> Self {
-        Self { length: Some(length), ..self }
-    }
-
-    /// This link, tearing above a [strain](field@Self::tear_strain).
-    #[must_use]
-    pub fn tear_strain(self, strain: Real) -> Self {
-        Self { tear_strain: Some(strain), ..self }
-    }
-
-    /// This link, tearing above a force.
-    #[must_use]
-    pub fn tear_force(self, force: Real) -> Self {
-        Self { tear_force: Some(force), ..self }
+    setters! {
+        /// This link, with a length at rest.
+        fn length(length: Real) => length = Some(length);
+        /// This link, tearing above a [strain](field@Self::tear_strain).
+        fn tear_strain(strain: Real) => tear_strain = Some(strain);
+        /// This link, tearing above a force.
+        fn tear_force(force: Real) => tear_force = Some(force);
     }
 
     pub(crate) fn check(&self) -> Result<()> {

@@ -1,7 +1,9 @@
 //! Points: how they are described, stored and edited.
 
 use bitflags::bitflags;
-use jostle2d_base::{Error, Key, NONE, PointId, Result, finite_vector, non_negative, persist, persist_flags, require};
+use jostle2d_base::{
+    Error, Key, NONE, PointId, Result, finite_vector, non_negative, persist, persist_flags, require, setters,
+};
 use jostle2d_math::{Position, Real, Vector};
 
 use crate::Particles;
@@ -47,34 +49,17 @@ impl Point {
         Self::at(position).pinned(true).collides(false)
     }
 
-    /// This point, moving.
-    #[must_use]
-    pub fn velocity(self, velocity: impl Into<Vector>) -> Self {
-        Self { velocity: velocity.into(), ..self }
-    }
-
-    /// This point, with another mass.
-    #[must_use]
-    pub fn mass(self, mass: Real) -> Self {
-        Self { mass, ..self }
-    }
-
-    /// This point, as a disc.
-    #[must_use]
-    pub fn radius(self, radius: Real) -> Self {
-        Self { radius, ..self }
-    }
-
-    /// This point, [pinned](field@Self::pinned) or free.
-    #[must_use]
-    pub fn pinned(self, pinned: bool) -> Self {
-        Self { pinned, ..self }
-    }
-
-    /// This point, [colliding](field@Self::collides) or not.
-    #[must_use]
-    pub fn collides(self, collides: bool) -> Self {
-        Self { collides, ..self }
+    setters! {
+        /// This point, moving.
+        fn velocity(velocity: impl Into<Vector>) => velocity = velocity.into();
+        /// This point, with another mass.
+        fn mass(mass: Real) => mass = mass;
+        /// This point, as a disc.
+        fn radius(radius: Real) => radius = radius;
+        /// This point, [pinned](field@Self::pinned) or free.
+        fn pinned(pinned: bool) => pinned = pinned;
+        /// This point, [colliding](field@Self::collides) or not.
+        fn collides(collides: bool) => collides = collides;
     }
 
     pub(crate) fn check(&self) -> Result<()> {

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use jostle2d_base::{Result, finite_vector, non_negative, persist, persist_variants, require};
+use jostle2d_base::{Result, finite_vector, non_negative, persist, persist_variants, require, setters};
 use jostle2d_collision::Filter;
 use jostle2d_math::{Real, Vector};
 
@@ -43,18 +43,9 @@ pub struct ParticleSettings {
     pub user_data: u64,
 }
 
-persist!(ParticleSettings {
-    gravity,
-    drag,
-    integrator,
-    substeps,
-    friction,
-    restitution,
-    self_collision,
-    filter,
-    user_data,
-    material
-});
+persist! { ParticleSettings {
+    gravity, drag, integrator, substeps, friction, restitution, self_collision, filter, user_data, material
+} }
 
 impl Default for ParticleSettings {
     fn default() -> Self {
@@ -79,64 +70,31 @@ impl ParticleSettings {
         Self::default()
     }
 
-    /// These, with another [gravity](field@Self::gravity).
-    #[must_use]
-    pub fn gravity(self, gravity: impl Into<Vector>) -> Self {
-        Self { gravity: gravity.into(), ..self }
-    }
-
-    /// These, with another [drag](field@Self::drag).
-    #[must_use]
-    pub fn drag(self, drag: Real) -> Self {
-        Self { drag, ..self }
-    }
-
-    /// These, with another [`Integrator`].
-    #[must_use]
-    pub fn integrator(self, integrator: Integrator) -> Self {
-        Self { integrator, ..self }
-    }
-
-    /// These, with another number of [sub-steps](field@Self::substeps).
-    #[must_use]
-    pub fn substeps(self, substeps: u32) -> Self {
-        Self { substeps, ..self }
-    }
-
-    /// These, with another [friction](field@Self::friction).
-    #[must_use]
-    pub fn friction(self, friction: Real) -> Self {
-        Self { friction, ..self }
-    }
-
-    /// These, with another [restitution](field@Self::restitution).
-    #[must_use]
-    pub fn restitution(self, restitution: Real) -> Self {
-        Self { restitution, ..self }
+    setters! {
+        /// These, with another [gravity](field@Self::gravity).
+        fn gravity(gravity: impl Into<Vector>) => gravity = gravity.into();
+        /// These, with another [drag](field@Self::drag).
+        fn drag(drag: Real) => drag = drag;
+        /// These, with another [`Integrator`].
+        fn integrator(integrator: Integrator) => integrator = integrator;
+        /// These, with another number of [sub-steps](field@Self::substeps).
+        fn substeps(substeps: u32) => substeps = substeps;
+        /// These, with another [friction](field@Self::friction).
+        fn friction(friction: Real) => friction = friction;
+        /// These, with another [restitution](field@Self::restitution).
+        fn restitution(restitution: Real) => restitution = restitution;
+        /// These, with another [filter](field@Self::filter).
+        fn filter(filter: Filter) => filter = filter;
+        /// These, with the name of a [material](field@Self::material).
+        fn material(name: &str) => material = Some(name.into());
+        /// These, with other [user data](field@Self::user_data).
+        fn user_data(user_data: u64) => user_data = user_data;
     }
 
     /// These, with [collisions between points](field@Self::self_collision) switched on or off.
     #[must_use]
     pub fn self_collision(self, self_collision: bool) -> Self {
         Self { self_collision, ..self }
-    }
-
-    /// These, with another [filter](field@Self::filter).
-    #[must_use]
-    pub fn filter(self, filter: Filter) -> Self {
-        Self { filter, ..self }
-    }
-
-    /// These, with the name of a [material](field@Self::material).
-    #[must_use]
-    pub fn material(self, name: &str) -> Self {
-        Self { material: Some(name.into()), ..self }
-    }
-
-    /// These, with other [user data](field@Self::user_data).
-    #[must_use]
-    pub fn user_data(self, user_data: u64) -> Self {
-        Self { user_data, ..self }
     }
 
     pub(crate) fn check(&self) -> Result<()> {

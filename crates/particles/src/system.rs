@@ -51,23 +51,10 @@ pub struct Particles {
     pub(crate) stage: Option<Box<Stage>>,
 }
 
-copied!(Particles {
-    settings,
-    points,
-    links,
-    areas,
-    attachments,
-    forces,
-    goals,
-    plan,
-    pairs,
-    memories,
-    firmness,
-    presence,
-    tears,
-    executor,
-    ..stage
-});
+copied! { Particles {
+    settings, points, links, areas, attachments, forces, goals, plan, pairs, memories, firmness, presence, tears,
+    executor, ..stage
+} }
 
 cached!(Particles { points, links, areas, attachments, forces, goals, plan, pairs, memories, firmness, presence, tears, ..settings, executor, stage });
 

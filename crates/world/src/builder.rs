@@ -1,4 +1,4 @@
-use jostle2d_base::{Result, finite_vector, non_negative, positive, require, sane_units};
+use jostle2d_base::{Result, finite_vector, non_negative, positive, require, sane_units, setters};
 use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::Executor;
 
@@ -147,65 +147,32 @@ impl World {
 }
 
 impl WorldBuilder {
-    /// The acceleration of every dynamic body. The default is 9.82 m/s² toward −y.
-    pub fn gravity(self, gravity: impl Into<Vector>) -> Self {
-        Self { gravity: Some(gravity.into()), ..self }
-    }
-
-    /// The length of a step, in seconds. The default is 1/60.
-    pub fn dt(self, dt: Real) -> Self {
-        Self { dt, ..self }
-    }
-
-    /// How many of your units make a metre, for a world in pixels. It scales the engine's tolerances and defaults.
-    pub fn units_per_meter(self, units_per_meter: Real) -> Self {
-        Self { units_per_meter, ..self }
-    }
-
-    /// The most steps that one call of [`World::advance`] takes. The default is 8.
-    pub fn max_steps(self, max_steps: u32) -> Self {
-        Self { max_steps, ..self }
-    }
-
-    /// The cap on the speed of dynamic bodies. The default is 500 m/s.
-    pub fn max_speed(self, max_speed: Real) -> Self {
-        Self { max_speed: Some(max_speed), ..self }
-    }
-
-    /// The cap on the angular speed of dynamic bodies. The default is 250 rad/s.
-    pub fn max_angular_speed(self, max_angular_speed: Real) -> Self {
-        Self { max_angular_speed, ..self }
-    }
-
-    /// Whether islands at rest fall asleep, and then cost nothing. By default they do.
-    pub fn allow_sleep(self, allows_sleep: bool) -> Self {
-        Self { allows_sleep, ..self }
-    }
-
-    /// A body is at rest while no part of it is faster than this, unless it is about to move on, as at the end of a
-    /// swing. The default is 0.05 m/s.
-    pub fn sleep_speed(self, sleep_speed: Real) -> Self {
-        Self { sleep_speed: Some(sleep_speed), ..self }
-    }
-
-    /// How long all bodies of an island must be at rest before it sleeps. The default is half a second.
-    pub fn sleep_time(self, sleep_time: Real) -> Self {
-        Self { sleep_time, ..self }
-    }
-
-    /// The least approach speed that makes an [`Impact`](crate::Impact). The default is 1 m/s.
-    pub fn impact_speed(self, impact_speed: Real) -> Self {
-        Self { impact_speed: Some(impact_speed), ..self }
-    }
-
-    /// Which events to report. The default is all. Leaving some out saves time, and never changes the motion.
-    pub fn event_kinds(self, kinds: EventKinds) -> Self {
-        Self { events: kinds, ..self }
-    }
-
-    /// The threads and vector instructions to use. The default is one thread. The motion does not depend on them.
-    pub fn executor(self, executor: Executor) -> Self {
-        Self { executor, ..self }
+    setters! {
+        /// The acceleration of every dynamic body. The default is 9.82 m/s² toward −y.
+        fn gravity(gravity: impl Into<Vector>) => gravity = Some(gravity.into());
+        /// The length of a step, in seconds. The default is 1/60.
+        fn dt(dt: Real) => dt = dt;
+        /// How many of your units make a metre, for a world in pixels. It scales the engine's tolerances and defaults.
+        fn units_per_meter(units_per_meter: Real) => units_per_meter = units_per_meter;
+        /// The most steps that one call of [`World::advance`] takes. The default is 8.
+        fn max_steps(max_steps: u32) => max_steps = max_steps;
+        /// The cap on the speed of dynamic bodies. The default is 500 m/s.
+        fn max_speed(max_speed: Real) => max_speed = Some(max_speed);
+        /// The cap on the angular speed of dynamic bodies. The default is 250 rad/s.
+        fn max_angular_speed(max_angular_speed: Real) => max_angular_speed = max_angular_speed;
+        /// Whether islands at rest fall asleep, and then cost nothing. By default they do.
+        fn allow_sleep(allows_sleep: bool) => allows_sleep = allows_sleep;
+        /// A body is at rest while no part of it is faster than this, unless it is about to move on, as at the end of a
+        /// swing. The default is 0.05 m/s.
+        fn sleep_speed(sleep_speed: Real) => sleep_speed = Some(sleep_speed);
+        /// How long all bodies of an island must be at rest before it sleeps. The default is half a second.
+        fn sleep_time(sleep_time: Real) => sleep_time = sleep_time;
+        /// The least approach speed that makes an [`Impact`](crate::Impact). The default is 1 m/s.
+        fn impact_speed(impact_speed: Real) => impact_speed = Some(impact_speed);
+        /// Which events to report. The default is all. Leaving some out saves time, and never changes the motion.
+        fn event_kinds(kinds: EventKinds) => events = kinds;
+        /// The threads and vector instructions to use. The default is one thread. The motion does not depend on them.
+        fn executor(executor: Executor) => executor = executor;
     }
 
     /// The world, or what is wrong with the settings.

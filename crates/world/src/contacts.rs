@@ -42,24 +42,10 @@ pub(crate) struct Contacts {
     pub(crate) picks: Vec<u64>,
 }
 
-state!(Contacts {
-    all,
-    details,
-    grips,
-    kept_forces,
-    active_list,
-    active,
-    bouncy,
-    incoming,
-    blows,
-    foreseen,
-    sticky,
-    draggy,
-    conveying,
-    touching,
-    touching_pieces,
-    ..parted_pieces, picks
-});
+state! { Contacts {
+    all, details, grips, kept_forces, active_list, active, bouncy, incoming, blows, foreseen, sticky, draggy, conveying,
+    touching, touching_pieces, ..parted_pieces, picks
+} }
 
 /// What the solver need not know of a contact.
 #[derive(Clone, Copy, Debug, Default)]

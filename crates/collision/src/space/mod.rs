@@ -103,21 +103,9 @@ bitflags! {
 
 persist_flags!(Marks);
 
-persist!(Frame {
-    position,
-    rotation,
-    leeway,
-    travel,
-    slack,
-    shift,
-    turn,
-    reach,
-    inner_radius,
-    first_proxy,
-    contacts,
-    mobility,
-    marks
-});
+persist! { Frame {
+    position, rotation, leeway, travel, slack, shift, turn, reach, inner_radius, first_proxy, contacts, mobility, marks
+} }
 
 impl Frame {
     /// Takes the pose that a step's `shift` and `turn` have led to.

@@ -1,6 +1,6 @@
 use std::f32::consts::FRAC_PI_2;
 
-use jostle2d_base::{Result, non_negative, positive, require};
+use jostle2d_base::{Result, non_negative, positive, require, setters};
 use jostle2d_collision::Filter;
 use jostle2d_math::{Real, Rotation, Vector};
 use jostle2d_world::{Body, Shape, World};
@@ -91,21 +91,34 @@ impl CharacterBuilder {
         Self { size, is_round, position, push_force: None, snap_distance: None, filter, user_data: 0, settings }
     }
 
-    /// Where the character's middle is.
-    pub fn position(self, position: impl Into<Vector>) -> Self {
-        Self { position: position.into(), ..self }
-    }
-
-    /// Which way is up. By default that is against the world's gravity, and follows it.
-    pub fn up(mut self, up: impl Into<Vector>) -> Self {
-        self.settings.up = Some(up.into());
-        self
-    }
-
-    /// How hard the character is pulled down, as an acceleration. By default it is as strong as the world's gravity.
-    pub fn gravity(mut self, gravity: Real) -> Self {
-        self.settings.gravity = Some(gravity);
-        self
+    setters! {
+        /// Where the character's middle is.
+        fn position(position: impl Into<Vector>) => position = position.into();
+        /// Which way is up. By default that is against the world's gravity, and follows it.
+        fn up(up: impl Into<Vector>) => settings.up = Some(up.into());
+        /// How hard the character is pulled down, as an acceleration. By default it is as strong as the world's
+        /// gravity.
+        fn gravity(gravity: Real) => settings.gravity = Some(gravity);
+        /// The steepest slope that the character stands on and climbs, in radians. The default is 50°.
+        fn max_slope(max_slope: Real) => settings.max_slope = max_slope;
+        /// The highest step that the character walks up. The default is a fifth of its height.
+        fn step_height(step_height: Real) => settings.step_height = step_height;
+        /// The deepest step that the character walks down without leaving the ground. The default is the step height.
+        /// It keeps to slopes at any speed, unless this is zero: then it flies off the ends of ramps.
+        fn snap_distance(snap_distance: Real) => snap_distance = Some(snap_distance);
+        /// For how many seconds a [jump](Character::jump) waits for the ground, and is still allowed after walking off
+        /// a ledge. The default is 0.1.
+        fn jump_grace(seconds: Real) => settings.jump_grace = seconds;
+        /// The mass with which the character weighs down a dynamic body that it stands on, up to ten times that body's
+        /// own. The default is its width times its height, as for a box of the default density.
+        fn mass(mass: Real) => settings.mass = mass;
+        /// The most force with which the character pushes a dynamic body. The default is the weight of its width
+        /// times its height at a density of 50: 530 N for 0.6 by 1.8 m on Earth.
+        fn push_force(push_force: Real) => push_force = Some(push_force);
+        /// What the character collides with. By default that is everything.
+        fn filter(filter: Filter) => filter = filter;
+        /// A number of your own for the body and its shape, which events carry.
+        fn user_data(user_data: u64) => user_data = user_data;
     }
 
     /// Makes a character for a game seen from above, to steer with [`set_velocity`](Character::set_velocity). It has no
@@ -116,58 +129,10 @@ impl CharacterBuilder {
         self
     }
 
-    /// The steepest slope that the character stands on and climbs, in radians. The default is 50°.
-    pub fn max_slope(mut self, max_slope: Real) -> Self {
-        self.settings.max_slope = max_slope;
-        self
-    }
-
-    /// The highest step that the character walks up. The default is a fifth of its height.
-    pub fn step_height(mut self, step_height: Real) -> Self {
-        self.settings.step_height = step_height;
-        self
-    }
-
-    /// The deepest step that the character walks down without leaving the ground. The default is the step height. It
-    /// keeps to slopes at any speed, unless this is zero: then it flies off the ends of ramps.
-    pub fn snap_distance(self, snap_distance: Real) -> Self {
-        Self { snap_distance: Some(snap_distance), ..self }
-    }
-
     /// How quickly the character reaches its [walking](Character::walk) speed. By default it does so at once.
     pub fn acceleration(mut self, on_ground: Real, in_air: Real) -> Self {
         (self.settings.ground_acceleration, self.settings.air_acceleration) = (on_ground, in_air);
         self
-    }
-
-    /// For how many seconds a [jump](Character::jump) waits for the ground, and is still allowed after walking off a
-    /// ledge. The default is 0.1.
-    pub fn jump_grace(mut self, seconds: Real) -> Self {
-        self.settings.jump_grace = seconds;
-        self
-    }
-
-    /// The mass with which the character weighs down a dynamic body that it stands on, up to ten times that body's
-    /// own. The default is its width times its height, as for a box of the default density.
-    pub fn mass(mut self, mass: Real) -> Self {
-        self.settings.mass = mass;
-        self
-    }
-
-    /// The most force with which the character pushes a dynamic body. The default is the weight of its width
-    /// times its height at a density of 50: 530 N for 0.6 by 1.8 m on Earth.
-    pub fn push_force(self, push_force: Real) -> Self {
-        Self { push_force: Some(push_force), ..self }
-    }
-
-    /// What the character collides with. By default that is everything.
-    pub fn filter(self, filter: Filter) -> Self {
-        Self { filter, ..self }
-    }
-
-    /// A number of your own for the body and its shape, which events carry.
-    pub fn user_data(self, user_data: u64) -> Self {
-        Self { user_data, ..self }
     }
 
     /// Adds the character's body to a world, or says what is wrong.

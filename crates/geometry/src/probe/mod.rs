@@ -141,7 +141,7 @@ impl Piece {
 
     /// The normal, if this is a link of a heightfield and the point lies in the ground beneath it.
     #[inline]
-    fn ground_under(&self, point: impl Fn() -> Vector) -> Option<Vec2> {
+    pub(crate) fn ground_under(&self, point: impl Fn() -> Vector) -> Option<Vec2> {
         let Core::Link { corners, normals, behind: Behind::Ground { down, depth }, .. } = self.core else {
             return None;
         };

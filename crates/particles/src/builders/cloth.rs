@@ -1,4 +1,4 @@
-use jostle2d_base::{PointId, Result, require};
+use jostle2d_base::{PointId, Result, require, setters};
 use jostle2d_math::{Real, Vector};
 
 use super::check_count;
@@ -24,24 +24,15 @@ impl Cloth {
         Self { corners, columns, rows, point: Point::default(), link: Link::rigid(), shear: None, bend: None }
     }
 
-    /// What each point is like, but for its position.
-    pub fn point(self, point: Point) -> Self {
-        Self { point, ..self }
-    }
-
-    /// What the links along the rows and columns are like.
-    pub fn link(self, link: Link) -> Self {
-        Self { link, ..self }
-    }
-
-    /// Adds links across both diagonals of each cell. Rigid ones would make a plate, so they are usually springs.
-    pub fn shear(self, link: Link) -> Self {
-        Self { shear: Some(link), ..self }
-    }
-
-    /// Adds links to the next point but one along each row and column, which resist folding.
-    pub fn bend(self, link: Link) -> Self {
-        Self { bend: Some(link), ..self }
+    setters! {
+        /// What each point is like, but for its position.
+        fn point(point: Point) => point = point;
+        /// What the links along the rows and columns are like.
+        fn link(link: Link) => link = link;
+        /// Adds links across both diagonals of each cell. Rigid ones would make a plate, so they are usually springs.
+        fn shear(link: Link) => shear = Some(link);
+        /// Adds links to the next point but one along each row and column, which resist folding.
+        fn bend(link: Link) => bend = Some(link);
     }
 }
 

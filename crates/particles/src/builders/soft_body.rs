@@ -1,4 +1,4 @@
-use jostle2d_base::{AreaId, PointId, Result, positive, require};
+use jostle2d_base::{AreaId, PointId, Result, positive, require, setters};
 use jostle2d_geometry::Geometry;
 use jostle2d_math::{Real, Rotation, Vector, length};
 
@@ -35,29 +35,18 @@ impl SoftBody {
         Self { outline, spacing: None, pressure: 1.0, point: Point::default(), link: Link::rigid(), bend: None }
     }
 
-    /// Adds points along the edges, so that none are farther apart than this.
-    pub fn spacing(self, spacing: Real) -> Self {
-        Self { spacing: Some(spacing), ..self }
-    }
-
-    /// The area to keep, as a multiple of the outline's. The default is 1. More pulls a skin of springs taut and round.
-    pub fn pressure(self, pressure: Real) -> Self {
-        Self { pressure, ..self }
-    }
-
-    /// What each point is like, but for its position.
-    pub fn point(self, point: Point) -> Self {
-        Self { point, ..self }
-    }
-
-    /// What the links of the skin are like. A full, round skin can be squeezed only if they are springs.
-    pub fn link(self, link: Link) -> Self {
-        Self { link, ..self }
-    }
-
-    /// Adds links to the next point but one, which make the skin remember its shape.
-    pub fn bend(self, link: Link) -> Self {
-        Self { bend: Some(link), ..self }
+    setters! {
+        /// Adds points along the edges, so that none are farther apart than this.
+        fn spacing(spacing: Real) => spacing = Some(spacing);
+        /// The area to keep, as a multiple of the outline's. The default is 1. More pulls a skin of springs taut and
+        /// round.
+        fn pressure(pressure: Real) => pressure = pressure;
+        /// What each point is like, but for its position.
+        fn point(point: Point) => point = point;
+        /// What the links of the skin are like. A full, round skin can be squeezed only if they are springs.
+        fn link(link: Link) => link = link;
+        /// Adds links to the next point but one, which make the skin remember its shape.
+        fn bend(link: Link) => bend = Some(link);
     }
 }
 

@@ -1,4 +1,4 @@
-use jostle2d_base::{Result, finite, finite_vector, non_negative, positive};
+use jostle2d_base::{Result, finite, finite_vector, non_negative, positive, setters};
 use jostle2d_dynamics::{BodyType, Locks};
 use jostle2d_math::{Real, Vector};
 use smallvec::SmallVec;
@@ -88,77 +88,38 @@ impl Body {
         Self { shapes: SmallVec::new(), mass: None, ..self }
     }
 
-    /// Where the body's origin is.
-    pub fn position(self, position: impl Into<Vector>) -> Self {
-        Self { position: position.into(), ..self }
-    }
-
-    /// How the body is turned, in radians counter-clockwise.
-    pub fn angle(self, angle: Real) -> Self {
-        Self { angle, ..self }
-    }
-
-    /// The velocity of the centre of mass.
-    pub fn velocity(self, velocity: impl Into<Vector>) -> Self {
-        Self { velocity: velocity.into(), ..self }
-    }
-
-    /// In rad/s, counter-clockwise.
-    pub fn angular_velocity(self, angular_velocity: Real) -> Self {
-        Self { angular_velocity, ..self }
-    }
-
-    /// The whole mass, in place of what the shapes' densities come to. The centre of mass and the inertia still follow
-    /// the shapes. A dynamic body whose shapes have no area needs this.
-    pub fn mass(self, mass: Real) -> Self {
-        Self { mass: Some(mass), ..self }
-    }
-
-    /// Per second: left alone, the speed falls as exp(−damping · t). The default is 0.
-    pub fn linear_damping(self, linear_damping: Real) -> Self {
-        Self { linear_damping, ..self }
-    }
-
-    /// As [`Body::linear_damping`], for the angular velocity.
-    pub fn angular_damping(self, angular_damping: Real) -> Self {
-        Self { angular_damping, ..self }
-    }
-
-    /// How many times gravity acts on the body. The default is 1.
-    pub fn gravity_scale(self, gravity_scale: Real) -> Self {
-        Self { gravity_scale, ..self }
-    }
-
-    /// The ways in which the body may not move while it is dynamic.
-    pub fn locks(self, locks: Locks) -> Self {
-        Self { locks, ..self }
-    }
-
-    /// Whether the body is kept out of moving bodies as strictly as out of static ones. No fast body passes through
-    /// either, but one that is no bullet may overlap a moving one by a share of their size for a step.
-    pub fn bullet(self, is_bullet: bool) -> Self {
-        Self { is_bullet, ..self }
-    }
-
-    /// Whether the body, and so its island, may fall asleep. By default it may.
-    pub fn allow_sleep(self, allows_sleep: bool) -> Self {
-        Self { allows_sleep, ..self }
-    }
-
-    /// Whether the body starts asleep, until something awake touches it. One that has a velocity, or that may not
-    /// sleep, starts awake all the same.
-    pub fn asleep(self, is_asleep: bool) -> Self {
-        Self { is_asleep, ..self }
-    }
-
-    /// Whether the body takes part. A disabled one does not move or collide, and its constraints do nothing.
-    pub fn enabled(self, is_enabled: bool) -> Self {
-        Self { is_enabled, ..self }
-    }
-
-    /// A number of your own, which events carry.
-    pub fn user_data(self, user_data: u64) -> Self {
-        Self { user_data, ..self }
+    setters! {
+        /// Where the body's origin is.
+        fn position(position: impl Into<Vector>) => position = position.into();
+        /// How the body is turned, in radians counter-clockwise.
+        fn angle(angle: Real) => angle = angle;
+        /// The velocity of the centre of mass.
+        fn velocity(velocity: impl Into<Vector>) => velocity = velocity.into();
+        /// In rad/s, counter-clockwise.
+        fn angular_velocity(angular_velocity: Real) => angular_velocity = angular_velocity;
+        /// The whole mass, in place of what the shapes' densities come to. The centre of mass and the inertia still
+        /// follow the shapes. A dynamic body whose shapes have no area needs this.
+        fn mass(mass: Real) => mass = Some(mass);
+        /// Per second: left alone, the speed falls as exp(−damping · t). The default is 0.
+        fn linear_damping(linear_damping: Real) => linear_damping = linear_damping;
+        /// As [`Body::linear_damping`], for the angular velocity.
+        fn angular_damping(angular_damping: Real) => angular_damping = angular_damping;
+        /// How many times gravity acts on the body. The default is 1.
+        fn gravity_scale(gravity_scale: Real) => gravity_scale = gravity_scale;
+        /// The ways in which the body may not move while it is dynamic.
+        fn locks(locks: Locks) => locks = locks;
+        /// Whether the body is kept out of moving bodies as strictly as out of static ones. No fast body passes through
+        /// either, but one that is no bullet may overlap a moving one by a share of their size for a step.
+        fn bullet(is_bullet: bool) => is_bullet = is_bullet;
+        /// Whether the body, and so its island, may fall asleep. By default it may.
+        fn allow_sleep(allows_sleep: bool) => allows_sleep = allows_sleep;
+        /// Whether the body starts asleep, until something awake touches it. One that has a velocity, or that may not
+        /// sleep, starts awake all the same.
+        fn asleep(is_asleep: bool) => is_asleep = is_asleep;
+        /// Whether the body takes part. A disabled one does not move or collide, and its constraints do nothing.
+        fn enabled(is_enabled: bool) => is_enabled = is_enabled;
+        /// A number of your own, which events carry.
+        fn user_data(user_data: u64) => user_data = user_data;
     }
 
     pub(super) fn check(&self) -> Result<()> {

@@ -1,4 +1,4 @@
-use jostle2d_base::{BodyId, Result, require};
+use jostle2d_base::{BodyId, Result, require, setters};
 use jostle2d_constraints::Constraint;
 use jostle2d_dynamics::Softness;
 use jostle2d_math::Real;
@@ -65,46 +65,21 @@ impl Options {
 }
 
 impl<C> Connection<C> {
-    /// Whether the two bodies collide with each other. By default those on a spring do, and others do not.
-    pub fn collide_connected(mut self, collide_connected: bool) -> Self {
-        self.options.collide_connected = collide_connected;
-        self
-    }
-
-    /// The softness of each equation that would be rigid, motors aside.
-    pub fn softness(mut self, softness: Softness) -> Self {
-        self.options.softness = softness;
-        self
-    }
-
-    /// Caps the force, or for an angle the torque, of each equation. Past that the constraint gives way.
-    pub fn max_force(mut self, max_force: Real) -> Self {
-        self.options.max_force = max_force;
-        self
-    }
-
-    /// Removes the constraint when its mean force over a step exceeds this.
-    pub fn break_force(mut self, break_force: Real) -> Self {
-        self.options.break_force = break_force;
-        self
-    }
-
-    /// Removes the constraint when its mean torque over a step exceeds this.
-    pub fn break_torque(mut self, break_torque: Real) -> Self {
-        self.options.break_torque = break_torque;
-        self
-    }
-
-    /// The θ_b − θ_a from which [`ConstraintRef::angle`](crate::ConstraintRef::angle) counts, in place of the present
-    /// one. It is for copies of a constraint, and does not move the zero of its limits.
-    pub fn reference_angle(mut self, angle: f64) -> Self {
-        self.reference_angle = Some(angle);
-        self
-    }
-
-    /// A number of your own, which events carry.
-    pub fn user_data(mut self, user_data: u64) -> Self {
-        self.options.user_data = user_data;
-        self
+    setters! {
+        /// Whether the two bodies collide with each other. By default those on a spring do, and others do not.
+        fn collide_connected(collide_connected: bool) => options.collide_connected = collide_connected;
+        /// The softness of each equation that would be rigid, motors aside.
+        fn softness(softness: Softness) => options.softness = softness;
+        /// Caps the force, or for an angle the torque, of each equation. Past that the constraint gives way.
+        fn max_force(max_force: Real) => options.max_force = max_force;
+        /// Removes the constraint when its mean force over a step exceeds this.
+        fn break_force(break_force: Real) => options.break_force = break_force;
+        /// Removes the constraint when its mean torque over a step exceeds this.
+        fn break_torque(break_torque: Real) => options.break_torque = break_torque;
+        /// The θ_b − θ_a from which [`ConstraintRef::angle`](crate::ConstraintRef::angle) counts, in place of the
+        /// present one. It is for copies of a constraint, and does not move the zero of its limits.
+        fn reference_angle(angle: f64) => reference_angle = Some(angle);
+        /// A number of your own, which events carry.
+        fn user_data(user_data: u64) => options.user_data = user_data;
     }
 }

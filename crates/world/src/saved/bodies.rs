@@ -50,26 +50,10 @@ struct SavedBody {
     motion: (Vector, Real),
 }
 
-persist!(SavedBody {
-    body_type,
-    center,
-    angle,
-    velocity,
-    damping,
-    shapes,
-    mass,
-    stated_mass,
-    gravity_scale,
-    forces,
-    user_data,
-    locks,
-    is_bullet,
-    is_enabled,
-    allows_sleep,
-    is_asleep,
-    still_time,
-    motion
-});
+persist! { SavedBody {
+    body_type, center, angle, velocity, damping, shapes, mass, stated_mass, gravity_scale, forces, user_data, locks,
+    is_bullet, is_enabled, allows_sleep, is_asleep, still_time, motion
+} }
 
 struct SavedShape {
     /// An index into the list of geometries.

@@ -12,20 +12,10 @@ use crate::events::EventQueue;
 use crate::material_table::MaterialTable;
 use crate::{EventKinds, World};
 
-persist!(Settings {
-    gravity,
-    has_gravity,
-    time_scale,
-    dt,
-    units_per_meter,
-    max_steps,
-    max_speed,
-    max_angular_speed,
-    allows_sleep,
-    sleep_speed,
-    sleep_time,
-    impact_speed
-});
+persist! { Settings {
+    gravity, has_gravity, time_scale, dt, units_per_meter, max_steps, max_speed, max_angular_speed, allows_sleep,
+    sleep_speed, sleep_time, impact_speed
+} }
 persist!(Clock { steps, time, backlog, interpolates });
 persist!(EventQueue { kinds, list, offered });
 persist_flags!(EventKinds);

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use jostle2d_base::{NONE, Result, finite, finite_vector, non_negative, require};
+use jostle2d_base::{NONE, Result, finite, finite_vector, non_negative, require, setters};
 use jostle2d_collision::Filter;
 use jostle2d_collision::internal::Traits;
 use jostle2d_geometry::Geometry;
@@ -166,64 +166,38 @@ impl Shape {
         Self::of(Geometry::heightfield(heights, element_width))
     }
 
-    /// Another outline, for a [copy](crate::ShapeRef::to_shape).
-    pub fn geometry(self, geometry: Geometry) -> Self {
-        Self { geometry: Ok(geometry), ..self }
-    }
-
-    /// Where the shape's origin is in its body's frame.
-    pub fn position(mut self, position: impl Into<Vector>) -> Self {
-        self.offset.position = position.into();
-        self
-    }
-
-    /// How the shape is turned in its body's frame, in radians.
-    pub fn angle(mut self, angle: Real) -> Self {
-        self.offset.rotation = Rotation::new(angle);
-        self
-    }
-
-    /// Mass for each unit of area. The default is 1.
-    pub fn density(self, density: Real) -> Self {
-        Self { density, ..self }
-    }
-
-    /// Coulomb's coefficient. Two shapes use the square root of the product of theirs. The default is 0.3.
-    pub fn friction(self, friction: Real) -> Self {
-        Self { surface: Material { friction, ..self.surface }, ..self }
-    }
-
-    /// The coefficient while the surfaces are at rest on each other. It counts where it is above
-    /// [`friction`](Shape::friction), and is mixed in the same way.
-    pub fn static_friction(self, static_friction: Real) -> Self {
-        Self { surface: Material { static_friction, ..self.surface }, ..self }
-    }
-
-    /// Rolling is resisted by a torque of up to this, times the normal force, times the larger radius of the two
-    /// shapes. So a ball stays put on a slope of this gradient. Two shapes use the larger of theirs. The default is 0.
-    pub fn rolling_resistance(self, rolling_resistance: Real) -> Self {
-        Self { surface: Material { rolling_resistance, ..self.surface }, ..self }
-    }
-
-    /// The share of the speed of an impact that comes back. Two shapes use the larger of theirs. The default is 0.
-    pub fn restitution(self, restitution: Real) -> Self {
-        Self { surface: Material { restitution, ..self.surface }, ..self }
-    }
-
-    /// A name for [`World::set_contact_material`](crate::World::set_contact_material).
-    pub fn material(self, name: &str) -> Self {
-        Self { material: Some(name.into()), ..self }
-    }
-
-    /// What the shape collides with. By default that is everything.
-    pub fn filter(self, filter: Filter) -> Self {
-        Self { filter, ..self }
-    }
-
-    /// Makes a conveyor: the surface runs clockwise round the shape at this speed, so it carries what lies on its +y
-    /// side toward +x. Those of two shapes add up. It acts through friction.
-    pub fn surface_velocity(self, surface_velocity: Real) -> Self {
-        Self { surface: Material { surface_velocity, ..self.surface }, ..self }
+    setters! {
+        /// Another outline, for a [copy](crate::ShapeRef::to_shape).
+        fn geometry(geometry: Geometry) => geometry = Ok(geometry);
+        /// Where the shape's origin is in its body's frame.
+        fn position(position: impl Into<Vector>) => offset.position = position.into();
+        /// How the shape is turned in its body's frame, in radians.
+        fn angle(angle: Real) => offset.rotation = Rotation::new(angle);
+        /// Mass for each unit of area. The default is 1.
+        fn density(density: Real) => density = density;
+        /// Coulomb's coefficient. Two shapes use the square root of the product of theirs. The default is 0.3.
+        fn friction(friction: Real) => surface.friction = friction;
+        /// The coefficient while the surfaces are at rest on each other. It counts where it is above
+        /// [`friction`](Shape::friction), and is mixed in the same way.
+        fn static_friction(static_friction: Real) => surface.static_friction = static_friction;
+        /// Rolling is resisted by a torque of up to this, times the normal force, times the larger radius of the two
+        /// shapes. So a ball stays put on a slope of this gradient. Two shapes use the larger of theirs. The default is
+        /// 0.
+        fn rolling_resistance(rolling_resistance: Real) => surface.rolling_resistance = rolling_resistance;
+        /// The share of the speed of an impact that comes back. Two shapes use the larger of theirs. The default is 0.
+        fn restitution(restitution: Real) => surface.restitution = restitution;
+        /// A name for [`World::set_contact_material`](crate::World::set_contact_material).
+        fn material(name: &str) => material = Some(name.into());
+        /// What the shape collides with. By default that is everything.
+        fn filter(filter: Filter) => filter = filter;
+        /// Makes a conveyor: the surface runs clockwise round the shape at this speed, so it carries what lies on its
+        /// +y side toward +x. Those of two shapes add up. It acts through friction.
+        fn surface_velocity(surface_velocity: Real) => surface.surface_velocity = surface_velocity;
+        /// Makes the shape block only what arrives from this side, a direction in its own frame: `[0.0, 1.0]` for a
+        /// ledge with y up. Faces that lean up to 60° from it count.
+        fn one_way(side: impl Into<Vector>) => one_way = Some(side.into());
+        /// A number of your own, which events carry.
+        fn user_data(user_data: u64) => user_data = user_data;
     }
 
     /// Whether the shape only reports what overlaps it, and pushes nothing. It sees the shapes of all other bodies,
@@ -235,12 +209,6 @@ impl Shape {
     /// Whether the shape pushes. One that does not still reports the begin and end of each contact that it would have.
     pub fn responds(self, responds: bool) -> Self {
         self.with(Traits::PHANTOM, !responds)
-    }
-
-    /// Makes the shape block only what arrives from this side, a direction in its own frame: `[0.0, 1.0]` for a ledge
-    /// with y up. Faces that lean up to 60° from it count.
-    pub fn one_way(self, side: impl Into<Vector>) -> Self {
-        Self { one_way: Some(side.into()), ..self }
     }
 
     /// Whether one-way shapes let this one through. Once it has begun to drop through one, it drops all the way.
@@ -257,11 +225,6 @@ impl Shape {
     fn with(mut self, traits: Traits, is_on: bool) -> Self {
         self.traits.set(traits, is_on);
         self
-    }
-
-    /// A number of your own, which events carry.
-    pub fn user_data(self, user_data: u64) -> Self {
-        Self { user_data, ..self }
     }
 
     pub(crate) fn from_record(record: &ShapeRecord, material: Option<&str>) -> Self {

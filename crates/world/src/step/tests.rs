@@ -85,6 +85,24 @@ fn a_motion_is_carried_out_within_the_cap_on_speed() {
 }
 
 #[test]
+fn a_bounce_is_withheld_from_the_solver_and_bends_the_motion() {
+    let (mut world, ball) = ball_on_plane(|shape| shape.restitution(0.5));
+    world.set_gravity_enabled(false);
+    world.body_mut(world.bodies.records.id(ball as u32)).unwrap().set_velocity([0.0, -4.0]).unwrap();
+    world.space.find_pairs();
+    update_contacts(&mut HookedGraph::new(&mut world, &mut ()));
+    let mut impacts = Impacts::default();
+    impacts.withhold(&mut world.graph());
+    assert!(!world.contacts.active_list.is_active(0));
+
+    world.bodies.motions[ball] = Motion::steady(Vector::new(0.0, -4.0), 0.0, 0.01);
+    impacts.give_back(&mut world.contacts);
+    impacts.resolve(&mut HookedGraph::new(&mut world, &mut ()));
+    let Motion { velocity, shift, .. } = world.bodies.motions[ball];
+    assert!((velocity.y - 2.0).abs() < 1e-4 && (shift.y - 0.02).abs() < 1e-4, "{velocity:?} {shift:?}");
+}
+
+#[test]
 fn a_touch_and_an_overlap_are_each_reported_once() {
     let (mut world, _) = ball_on_plane(|shape| shape);
     world.add_body(Body::fixed().position([0.0, 1.2]).shape(Shape::circle(0.5).sensor(true))).unwrap();
