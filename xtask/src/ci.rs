@@ -11,6 +11,10 @@ use crate::workspace::Folders;
 /// Workspaces of their own, which `--all` and `--workspace` do not reach.
 const OUTSIDERS: [&str; 3] = ["benches/peers/Cargo.toml", "examples/macroquad/Cargo.toml", "fuzz/Cargo.toml"];
 
+/// The physics suite: the whole world on the default solver, its tools and queries, and the other solvers.
+const PHYSICS: [&str; 5] =
+    ["jostle2d", "jostle2d-collision", "jostle2d-gameplay", "jostle2d-solver-soft", "jostle2d-solver-spook"];
+
 /// The quick checks come first, so that a slip shows at once.
 pub(crate) fn run_all() -> Result<()> {
     let start = Instant::now();
@@ -27,8 +31,9 @@ pub(crate) fn run_all() -> Result<()> {
     // `web-test`, so a hundred crates for windows need not be built.
     let mut tests = cargo("test --locked --workspace --exclude jostle2d-playground --all-features --no-fail-fast");
     run(tests.env("INSTA_UPDATE", "no"))?;
-    // The solver suite again, with every pair and query on parry2d's general route. It comes last, since it rebuilds.
-    let mut general = cargo("test --locked --workspace --exclude jostle2d-playground --all-features --test general");
+    // The physics again, with every pair and query on parry2d's general route. It comes last, since it rebuilds.
+    let mut general = cargo("test --locked --all-features --no-fail-fast --test it");
+    general.args(PHYSICS.iter().flat_map(|package| ["--package", package]));
     run(general.env("JOSTLE2D_NO_FAST_PATHS", "1"))?;
     // They share the target folder, so that the engine and its dependencies need not be checked again.
     let target = Folders::find()?.target;

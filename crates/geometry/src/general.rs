@@ -1,16 +1,18 @@
-//! The general route: parry2d's answer for any two convex pieces, by GJK and EPA on their support maps.
+//! The general route: parry2d's answer for any two convex pieces, from their support maps. GJK tells how far apart they
+//! are, and the separating-axis test how deep they overlap, since EPA's normals are too rough for a stack to stand.
 //!
-//! The kernels in `manifold` and `probe` are fast paths over it, and each is tested against it. What sides, links and inner
+//! The kernels in `contact` and `probe` are fast paths over it, and each is tested against it. What sides, links and inner
 //! faces add to an answer is the same on both routes.
 
-use jostle2d_math::{Real, max};
-use parry2d::query::details::{cast_shapes_support_map_support_map, contact_support_map_support_map};
-use parry2d::query::{ContactManifold, ShapeCastOptions};
+use jostle2d_math::{Real, max, min};
+use parry2d::query::ContactManifold;
+use parry2d::query::sat::support_map_support_map_compute_separation;
 use parry2d::shape::{PolygonalFeature, PolygonalFeatureMap, SupportMap};
 
-use crate::hull::{Hull, farthest};
+use crate::contact::{Clip, PREFERENCE};
+use crate::hull::{Hull, farthest, greatest};
 use crate::manifold::{Manifold, Margins, Proximity};
-use crate::parry::{Frame, Vec2, nearest_on_cores};
+use crate::parry::{Frame, Vec2, nearest_on_cores, to_parry};
 use crate::spot::Spot;
 
 /// Building with `JOSTLE2D_NO_FAST_PATHS` set sends every pair and query by the general route.
@@ -19,40 +21,45 @@ pub(crate) const FAST_PATHS: bool = option_env!("JOSTLE2D_NO_FAST_PATHS").is_non
 /// The cosine of a quarter of a degree. parry2d's normals are good to about that, so one this near to a face's is that face's.
 pub(crate) const ALIKE: Real = 0.999_99;
 
-/// As a share of the pair's size: cores that are nearer than this may as well cross.
-const CROSSING: Real = 1e-4;
+/// As a share of the lengths that go into it: what rounding may add to a distance.
+const ROUNDING: Real = 4.0 * Real::EPSILON;
 
-/// A hull at the size for which parry2d's absolute epsilons are meant.
-struct Scaled<'a>(Hull<'a>, Real);
+/// Two corners that are so many roundings apart give a good direction.
+const CLEAR: Real = 1e3;
 
-impl SupportMap for Scaled<'_> {
-    fn local_support_point(&self, direction: Vec2) -> Vec2 {
-        (self.0.local_support_point(direction) + direction.normalize_or_zero() * self.0.radius) * self.1
-    }
-}
+/// A cast that only grazes halves its way in each step.
+const MOST_STEPS: usize = 30;
 
-/// Two hulls and the second one's frame, at unit size, and the size that they had.
-fn scaled<'a>(a: Hull<'a>, b: Hull<'a>, pose: &Frame) -> ([Scaled<'a>; 2], Frame, Real) {
+fn size_of(a: Hull<'_>, b: Hull<'_>) -> Real {
     let extent =
         |hull: Hull<'_>| hull.corners.iter().map(|corner| corner.distance(hull.corners[0])).fold(hull.radius, max);
-    let size = Some(max(extent(a), extent(b))).filter(|&size| size > 0.0).unwrap_or(1.0);
-    ([a, b].map(|hull| Scaled(hull, 1.0 / size)), Frame::from_parts(pose.translation / size, pose.rotation), size)
+    Some(max(extent(a), extent(b))).filter(|&size| size > 0.0).unwrap_or(1.0)
+}
+
+/// The face of `own` that `other` stands highest above, and that height.
+fn highest(own: Hull<'_>, other: Hull<'_>, pose: &Frame) -> (usize, Real) {
+    greatest(own.normals.iter().map(|&normal| support_map_support_map_compute_separation(&own, &other, pose, normal)))
 }
 
 /// On the first core, the way out of it, and the gap of the cores along that.
 fn between_cores(a: Hull<'_>, b: Hull<'_>, pose: &Frame) -> (Vec2, Vec2, Real) {
-    let ([first, second], frame, size) = scaled(Hull { radius: 0.0, ..a }, Hull { radius: 0.0, ..b }, pose);
-    let apart = nearest_on_cores(a, b, pose);
-    if apart.distance > CROSSING * size {
-        return (apart.point_a, apart.normal, apart.distance);
-    }
-    match contact_support_map_support_map(&frame, &first, &second, Real::MAX) {
-        Some(contact) if contact.normal1.is_normalized() => {
-            (contact.point1 * size, contact.normal1, contact.dist * size)
+    let (faces, apart) = ([highest(a, b, pose), highest(b, a, &pose.inverse())], nearest_on_cores(a, b, pose));
+    let (height, rounding) = (max(faces[0].1, faces[1].1), ROUNDING * (size_of(a, b) + pose.translation.length()));
+    let normal = match faces {
+        // Only two corners are farther apart than any face tells.
+        _ if apart.is_of_corners && apart.distance > min(max(height, 0.0), CLEAR * rounding) + rounding => {
+            return (apart.point_a, apart.normal, apart.distance);
         }
-        // Cores with no area that lie on each other have no shortest way out.
-        _ => (apart.point_a, a.normals.first().copied().unwrap_or(Vec2::Y), 0.0),
-    }
+        _ if height == Real::NEG_INFINITY => return (apart.point_a, Vec2::Y, 0.0),
+        [(face, own), _] if own == height => a.normals[face],
+        [_, (face, _)] => pose.rotation * -b.normals[face],
+    };
+    let deepest = if faces[0].1 == height {
+        b.support_point(pose, -normal) - normal * height
+    } else {
+        a.local_support_point(normal)
+    };
+    (if height > 0.0 { apart.point_a } else { deepest }, normal, height)
 }
 
 /// The face that a normal stands for, if any.
@@ -73,11 +80,15 @@ pub(crate) fn manifold(a: Hull<'_>, b: Hull<'_>, pose: &Frame, margins: &Margins
     if gap > margins.contact {
         return Proximity::Apart(gap);
     }
-    let nearest = inverse * (point + normal * distance);
+    let (nearest, [own, other]) =
+        (inverse * (point + normal * distance), [highest(a, b, pose), highest(b, a, &inverse)]);
+    let is_sharp = a.radius + b.radius == 0.0 && a.corners.len() + b.corners.len() > 4 && b.corners.len() > 1;
     let on_face = match (face_of(a, normal), face_of(b, inverse.rotation * -normal)) {
-        (Some(face), _) => from_face(a, face, b, pose, margins),
-        (None, Some(face)) => from_face(b, face, a, &inverse, margins).map(Proximity::flipped),
-        (None, None) => None,
+        (None, None) if !is_sharp || a.corners.len() == 1 => None,
+        _ if other.1 > own.1 + PREFERENCE * margins.graze => {
+            from_face(b, other, a, &inverse, margins).map(Proximity::flipped)
+        }
+        _ => from_face(a, own, b, pose, margins),
     };
     let single = Manifold::single(point, normal, nearest, gap, [a.radius, b.radius]);
     on_face.unwrap_or(Proximity::Near(Manifold { radial: distance > 0.0 && a.radius + b.radius > 0.0, ..single }))
@@ -86,7 +97,7 @@ pub(crate) fn manifold(a: Hull<'_>, b: Hull<'_>, pose: &Frame, margins: &Margins
 /// The points of the incident core that lie over a face, if any do.
 fn from_face(
     reference: Hull<'_>,
-    face: usize,
+    (face, height): (usize, Real),
     incident: Hull<'_>,
     pose: &Frame,
     margins: &Margins,
@@ -96,6 +107,10 @@ fn from_face(
     let gap = |point: Vec2| normal.dot(pose * point - anchor) - radii[0] - radii[1];
     if let [center] = *incident.corners {
         return Some(Proximity::Near(Manifold::single(anchor, normal, center, gap(center), radii)));
+    }
+    let clip = Clip::new(reference, face, incident, pose);
+    if radii == [0.0; 2] && clip.overlap() <= clip.graze(margins) && height > -2.0 * margins.graze {
+        return Some(Proximity::Apart(max(height, 0.0)));
     }
     let (back, mut features, mut found) =
         (pose.rotation.inverse() * -normal, <[PolygonalFeature; 2]>::default(), ContactManifold::<(), ()>::new());
@@ -109,14 +124,22 @@ fn from_face(
 }
 
 /// Where `b` first touches `a` on its way along an endless line, which may be behind where it is now.
+///
+/// It is Newton's method on the gap, which is convex. parry2d's own casts miss thin edges and joins.
 pub(crate) fn cast(a: Hull<'_>, b: Hull<'_>, pose: &Frame, direction: Vec2) -> Option<Spot> {
-    let ([first, second], mut frame, size) = scaled(a, b, pose);
-    // From just clear of it, since the tolerance grows with the way.
-    let start = direction.dot(first.local_support_point(-direction) - second.support_point(&frame, direction)) - 1.0;
-    frame.translation += direction * start;
-    let hit = cast_shapes_support_map_support_map(&frame, direction, &first, &second, ShapeCastOptions::default())?;
-    let normal = face_of(a, hit.normal1).map_or(hit.normal1, |face| a.normals[face]);
-    Some(Spot::new(hit.witness1 * size, normal, (start + hit.time_of_impact) * size))
+    let (size, between) = (size_of(a, b), a.local_support_point(-direction) - b.support_point(pose, direction));
+    let (mut distance, mut last) = (direction.dot(between) - a.radius - b.radius - size, None);
+    for _ in 0..MOST_STEPS {
+        let spot = separation(a, b, &Frame::from_parts(pose.translation + direction * distance, pose.rotation));
+        let closing = -to_parry(spot.normal).dot(direction);
+        if spot.distance <= ROUNDING * (size + distance.abs() + pose.translation.length()) {
+            // Where bare cores touch, which way they face is lost.
+            let normal = last.filter(|_| a.radius + b.radius == 0.0).unwrap_or(spot.normal);
+            return Some(Spot { distance, normal, ..spot });
+        }
+        (distance, last) = ((closing > 0.0).then(|| distance + spot.distance / closing)?, Some(spot.normal));
+    }
+    None
 }
 
 #[cfg(test)]

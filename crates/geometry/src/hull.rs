@@ -48,7 +48,7 @@ pub(crate) fn farthest(vectors: &[Vec2], direction: Vec2) -> usize {
 
 /// With no branch, since none could be guessed.
 #[inline(always)]
-fn greatest(values: impl Iterator<Item = Real>) -> (usize, Real) {
+pub(crate) fn greatest(values: impl Iterator<Item = Real>) -> (usize, Real) {
     values
         .enumerate()
         .fold((0, Real::NEG_INFINITY), |best, next| std::hint::select_unpredictable(next.1 > best.1, next, best))

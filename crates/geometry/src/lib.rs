@@ -13,9 +13,9 @@
 //! # Ok::<(), jostle2d_base::Error>(())
 //! ```
 //!
-//! Inside, every geometry is cut into convex pieces. parry2d finds their nearest points and their contacts with
-//! planes. The other manifolds come from kernels in this crate, which are tested against parry2d's. They never
-//! allocate, and they say which face or corner a contact belongs to, so that it stays exact while shapes slide and roll.
+//! Inside, every geometry is cut into convex pieces. parry2d is the general route for any two, and kernels in this crate
+//! are fast paths over it. Both say which face or corner a contact belongs to, so that it stays exact while shapes slide
+//! and roll.
 
 mod axis;
 mod clearance;

@@ -8,7 +8,7 @@ mod sided;
 
 use jostle2d_math::{Pose, Real};
 
-pub(crate) use self::polygon::best_face;
+pub(crate) use self::polygon::{Clip, PREFERENCE, best_face};
 use crate::general::{self, FAST_PATHS};
 use crate::hull::Hull;
 use crate::manifold::{Margins, Proximity};

@@ -9,7 +9,7 @@ use crate::parry::{Frame, Vec2, nearest_on_cores, nearest_on_segments};
 
 /// As a share of the graze margin: how much better the second piece's face must be to become the reference.
 /// Without a preference, rounding would swap the two on every step.
-const PREFERENCE: Real = 0.1;
+pub(crate) const PREFERENCE: Real = 0.1;
 
 /// The cosine of 2.5°. Corners that face each other this squarely are the ends of two edges lying side by side.
 const SQUARELY: Real = 0.999;
@@ -162,7 +162,7 @@ fn from_face(
 }
 
 /// The incident piece's edge that faces a reference face, measured along that face and above it.
-pub(super) struct Clip {
+pub(crate) struct Clip {
     start: Vec2,
     normal: Vec2,
     width: Real,
@@ -174,7 +174,7 @@ pub(super) struct Clip {
 
 impl Clip {
     #[inline(always)]
-    pub(super) fn new(reference: Hull<'_>, face: usize, incident: Hull<'_>, pose: &Frame) -> Self {
+    pub(crate) fn new(reference: Hull<'_>, face: usize, incident: Hull<'_>, pose: &Frame) -> Self {
         let ([start, end], normal) = (reference.edge(face), reference.normals[face]);
         let [far, near] = incident.edge(farthest(incident.normals, pose.rotation.inverse() * -normal));
         let ends = [near, far];
@@ -186,14 +186,14 @@ impl Clip {
 
     /// How far the edge reaches past the face's start, or back from its end, whichever is less.
     #[inline(always)]
-    pub(super) fn overlap(&self) -> Real {
+    pub(crate) fn overlap(&self) -> Real {
         min(self.places[1], self.width - self.places[0])
     }
 
     /// The overlap that counts as a graze. This is what lets a box that has sunk a hair into one tile slide onto the
     /// next. It stays a small share of both edges, so that small shapes still collide.
     #[inline]
-    fn graze(&self, margins: &Margins) -> Real {
+    pub(crate) fn graze(&self, margins: &Margins) -> Real {
         min(margins.graze, 0.1 * min(self.width, self.places[1] - self.places[0]))
     }
 

@@ -7,7 +7,7 @@ use jostle2d_math::{Pose, Rotation, Vector};
 
 use super::*;
 use crate::contact::collide;
-use crate::parry::{frame, to_parry};
+use crate::parry::frame;
 use crate::piece::Piece;
 use crate::ray::Course;
 

@@ -23,7 +23,7 @@ use self::flights::Flights;
 use self::report::Report;
 use self::withhold::Landing;
 pub(super) use self::withhold::expect_landing;
-use self::withhold::{least_bounce, smothered};
+use self::withhold::{least_bounce, smothered, sought_of_withheld};
 use crate::graph::Graph;
 use crate::hooks::HookedGraph;
 
@@ -183,7 +183,7 @@ impl Impacts {
             for pair in graph.space.solid_pairs(body) {
                 let is_at_risk = risk == Risk::All || (risk == Risk::Fixed && graph.space.has_fixed_side(pair));
                 let sought = match graph.space.tag(pair) {
-                    Some(slot) if self.is_withheld.contains(slot) => Sought::Touch,
+                    Some(slot) if self.is_withheld.contains(slot) => sought_of_withheld(graph, slot),
                     _ if !is_at_risk => continue,
                     None => self.blow(graph, pair),
                     // Two moving bodies that the solver has failed to hold apart give way to each other.

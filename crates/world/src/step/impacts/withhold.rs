@@ -1,6 +1,7 @@
 //! Keeps from the solver the points of contact that it would stop wrongly: those that are to bounce, and those on which
 //! a body lands all at once. A solver takes these one after the other, and would leave the body spinning.
 
+use jostle2d_collision::internal::Sought;
 use jostle2d_dynamics::lanes::ContactLanes;
 use jostle2d_dynamics::{ContactPoint, RigidBody};
 use jostle2d_math::{Real, Vector, length, max, min};
@@ -208,6 +209,14 @@ pub(crate) fn expect_landing(graph: &mut Graph<'_>, slot: u32) {
     if graph.contacts.all[slot].bodies.iter().any(is_lander) {
         graph.contacts.incoming.insert(slot);
     }
+}
+
+/// A meeting that is dated back makes its bodies leap ahead. That is worth it for a bounce, or a landing on what is still.
+pub(super) fn sought_of_withheld(graph: &Graph<'_>, slot: u32) -> Sought {
+    let slowest = LANDING_SPEED * graph.settings.units_per_meter;
+    let is_still = |&body: &u32| length(graph.bodies.states[body as usize].velocity) < slowest;
+    let is_dated = graph.contacts.bouncy.contains(slot) || graph.contacts.all[slot].bodies.iter().any(is_still);
+    if is_dated { Sought::Touch } else { Sought::Blow(0.0) }
 }
 
 /// The least speed with which two bodies leave a surface that faces along `normal`.
