@@ -172,8 +172,7 @@ fn a_heap_of_dolls_falls_asleep() {
         let mut world = auto();
         world.set_allow_sleep(true);
         floor(&mut world, 0.0);
-        (0..4)
-            .for_each(|level| _ = rag_doll(&mut world, [random.f32(), 1.5 + 1.8 * level as Real], 6.0 * random.f32()));
+        (0..4).for_each(|level| rag_doll(&mut world, [random.f32(), 1.5 + 1.8 * level as Real], 6.0 * random.f32()));
         world.run(2400);
         assert!(world.bodies().skip(1).all(|body| body.is_asleep()), "heap {heap}");
     }
