@@ -12,8 +12,14 @@ use crate::workspace::Folders;
 const OUTSIDERS: [&str; 3] = ["benches/peers/Cargo.toml", "examples/macroquad/Cargo.toml", "fuzz/Cargo.toml"];
 
 /// The physics suite: the whole world on the default solver, its tools and queries, and the other solvers.
-const PHYSICS: [&str; 5] =
-    ["jostle2d", "jostle2d-collision", "jostle2d-gameplay", "jostle2d-solver-soft", "jostle2d-solver-spook"];
+const PHYSICS: [&str; 6] = [
+    "jostle2d",
+    "jostle2d-collision",
+    "jostle2d-gameplay",
+    "jostle2d-solver-soft",
+    "jostle2d-solver-spook",
+    "jostle2d-testkit",
+];
 
 /// The quick checks come first, so that a slip shows at once.
 pub(crate) fn run_all() -> Result<()> {
@@ -32,7 +38,7 @@ pub(crate) fn run_all() -> Result<()> {
     let mut tests = cargo("test --locked --workspace --exclude jostle2d-playground --all-features --no-fail-fast");
     run(tests.env("INSTA_UPDATE", "no"))?;
     // The physics again, with every pair and query on parry2d's general route. It comes last, since it rebuilds.
-    let mut general = cargo("test --locked --all-features --no-fail-fast --test it");
+    let mut general = cargo("test --locked --all-features --no-fail-fast --test it --test general");
     general.args(PHYSICS.iter().flat_map(|package| ["--package", package]));
     run(general.env("JOSTLE2D_NO_FAST_PATHS", "1"))?;
     // They share the target folder, so that the engine and its dependencies need not be checked again.

@@ -36,6 +36,12 @@ impl Position {
         let remainder = Vector::new((x - f64::from(rounded.x)) as Real, (y - f64::from(rounded.y)) as Real);
         Self { rounded, remainder }
     }
+
+    /// The coordinates in double precision.
+    #[inline]
+    pub fn to_f64(self) -> [f64; 2] {
+        [0, 1].map(|axis| f64::from(self.rounded[axis]) + f64::from(self.remainder[axis]))
+    }
 }
 
 impl From<Vector> for Position {

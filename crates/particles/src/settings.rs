@@ -83,18 +83,14 @@ impl ParticleSettings {
         fn friction(friction: Real) => friction = friction;
         /// These, with another [restitution](field@Self::restitution).
         fn restitution(restitution: Real) => restitution = restitution;
+        /// These, with [collisions between points](field@Self::self_collision) switched on or off.
+        fn self_collision(self_collision: bool) => self_collision = self_collision;
         /// These, with another [filter](field@Self::filter).
         fn filter(filter: Filter) => filter = filter;
         /// These, with the name of a [material](field@Self::material).
         fn material(name: &str) => material = Some(name.into());
         /// These, with other [user data](field@Self::user_data).
         fn user_data(user_data: u64) => user_data = user_data;
-    }
-
-    /// These, with [collisions between points](field@Self::self_collision) switched on or off.
-    #[must_use]
-    pub fn self_collision(self, self_collision: bool) -> Self {
-        Self { self_collision, ..self }
     }
 
     pub(crate) fn check(&self) -> Result<()> {

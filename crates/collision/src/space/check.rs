@@ -19,6 +19,7 @@ impl Space {
             frames,
             exclusions,
             awake,
+            thinnest,
             proxies,
             bounds,
             trees,
@@ -32,8 +33,6 @@ impl Space {
             hooked: _,
             sensing: _,
             overlaps: _,
-            // It only chooses the size of boxes.
-            thinnest: _,
             // Not from the file.
             tolerances: _,
             executor: _,
@@ -53,6 +52,7 @@ impl Space {
 
         let live = proxies.live();
         let is_counted = bounds.len() == proxies.slots().len()
+            && (*thinnest > 0.0 || *thinnest == built.thinnest)
             && live.count() == built.proxies.count()
             && *sensing_pieces == built.sensing_pieces
             && searching.is_within(&live);

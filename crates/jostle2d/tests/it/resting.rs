@@ -146,3 +146,19 @@ fn a_pyramid_sleeps_in_spite_of_its_jitter() {
         assert!(time_of_sleep(&mut world, top, 2.0).is_some());
     }
 }
+
+#[test]
+fn a_damped_lid_on_a_resting_box_sinks_all_the_way() {
+    for damping in [20.0, 60.0, 100.0] {
+        let mut world = jostle2d::world().gravity([0.0, -GRAVITY]).build().unwrap();
+        world.add(Body::fixed().shape(Shape::plane()));
+        let base = world.add(Body::dynamic().mass(100.0).position([0.0, 1.0]).shape(Shape::rectangle(2.0, 2.0)));
+        let lid = world.add(Body::dynamic().mass(2.0).position([1.5, 2.0]).shape(Shape::rectangle(1.0, 0.05)));
+        world.add_constraint(Revolute::at([1.0, 2.0]).limits(-0.8, 0.8).between(base, lid)).unwrap();
+        world
+            .add_constraint(RotationalSpring::new(0.0).damping(damping).between(base, lid).collide_connected(false))
+            .unwrap();
+        world.run(2400);
+        assert_near(world.get(lid).angle() as Real, -0.8, 0.03);
+    }
+}

@@ -38,6 +38,8 @@ pub(crate) struct Bodies {
     pub(crate) sleep_states: Tracked<SleepState>,
     /// Only those of slow bodies are up to date.
     pub(crate) trends: Tracked<Trend>,
+    /// Of dangling limbs: where the centre and the outline have been, and for how many seconds.
+    pub(crate) limb_places: Sparse<((Vector, Real), Real)>,
     pub(crate) joints: Sparse<SmallVec<[u32; 4]>>,
     /// How many equations of those joints are springs.
     pub(crate) springs: Sparse<u32>,
@@ -63,9 +65,9 @@ pub(crate) struct Bodies {
     pub(crate) reposes: Vec<crate::step::Repose>,
 }
 
-copied!(Bodies { records, states, motions, sleep_states, trends, joints, springs, loads, added_masses, awake, active_list, sleepers, settled, settled_before, forced, ignored_pairs, ..unladen, held_back, restless, reposes });
+copied!(Bodies { records, states, motions, sleep_states, trends, limb_places, joints, springs, loads, added_masses, awake, active_list, sleepers, settled, settled_before, forced, ignored_pairs, ..unladen, held_back, restless, reposes });
 
-cached!(Bodies { states, motions, sleep_states, trends, joints, added_masses, awake, active_list, sleepers, settled, settled_before, forced, ..records, springs, loads, unladen, ignored_pairs, held_back, restless, reposes });
+cached!(Bodies { states, motions, sleep_states, trends, limb_places, joints, added_masses, awake, active_list, sleepers, settled, settled_before, forced, ..records, springs, loads, unladen, ignored_pairs, held_back, restless, reposes });
 
 #[derive(Debug, Default)]
 pub(crate) struct BodyRecord {

@@ -1,6 +1,6 @@
 //! Systems in a saved world. The description is format version 1.
 
-use jostle2d_base::{Arena, Persist, Result};
+use jostle2d_base::{Arena, Persist, Result, is_numeric};
 use jostle2d_particles::Particles;
 use jostle2d_particles::internal::{check_cache, load_description, save_description};
 
@@ -45,6 +45,7 @@ impl World {
     }
 
     pub(crate) fn check_particle_caches(&self, described: &Self) -> Result<()> {
+        ensure(is_numeric(&self.particles.trends))?;
         self.particles
             .live()
             .try_for_each(|(slot, system)| check_cache(system, &described.particles.all[slot as usize]))

@@ -170,6 +170,7 @@ impl Bodies {
             motions,
             sleep_states,
             trends,
+            limb_places,
             joints,
             added_masses,
             awake,
@@ -197,7 +198,10 @@ impl Bodies {
             && [settled, settled_before, forced].iter().all(|set| set.is_within(&own));
         require(are_listed, "a listed body", "must exist")?;
         let is_mass = |added: &AddedMass| added.all_floats(|number| number >= 0.0);
-        let has_numbers = is_finite(motions) && is_numeric(trends) && added_masses.written().iter().all(is_mass);
+        let has_numbers = is_finite(motions)
+            && is_numeric(trends)
+            && is_numeric(limb_places)
+            && added_masses.written().iter().all(is_mass);
         require(has_numbers, "a body's motion", "must be finite")?;
 
         for body in 0..count as u32 {

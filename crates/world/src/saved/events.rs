@@ -30,15 +30,7 @@ macro_rules! tagged {
     };
 }
 
-tagged!(
-    0u8 BeginContact,
-    1u8 EndContact,
-    2u8 BeginSensor,
-    3u8 EndSensor,
-    4u8 Impact,
-    5u8 Sleep,
-    6u8 Wake,
-    7u8 SetAside,
-    8u8 ConstraintBroken,
-    9u8 LinkTorn
-);
+tagged! {
+    0u8 BeginContact, 1u8 EndContact, 2u8 BeginSensor, 3u8 EndSensor, 4u8 Impact,
+    5u8 Sleep, 6u8 Wake, 7u8 SetAside, 8u8 ConstraintBroken, 9u8 LinkTorn
+}

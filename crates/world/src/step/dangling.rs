@@ -9,11 +9,9 @@ use jostle2d_math::{Real, exp, length};
 
 use crate::graph::Graph;
 
-/// As multiples of the sleep time: after how long a rest the limbs are checked, damped, and taken to be only trembling,
-/// since no swing outlasts so much damping.
+/// As multiples of the sleep time: after how long a rest the limbs are checked, and after how long they are damped.
 const CHECKED_AFTER: Real = 5.0;
 const DAMPED_AFTER: Real = 10.0;
-const IGNORED_AFTER: Real = 16.0;
 
 /// As a multiple of the sleep speed: the fastest that a limb may swing, 2 m/s by default.
 const SLOW_SWING: Real = 40.0;
@@ -24,21 +22,23 @@ const SWINGING_SHARE: Real = 0.25;
 /// Per second: about half of critical, for a forearm.
 const DAMPING: Real = 5.0;
 
+/// How far a trembling limb may stray, as a share of the way that it covers at the sleep speed in the sleep time: 6 mm.
+const TREMBLING: Real = 0.25;
+
 /// What an island is like, while it is looked at.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Repose {
-    /// The mass of the bodies that have rested for long enough to damp the others and to ignore them, and that of all.
-    rested_masses: [Real; 2],
+    /// The mass of the bodies that have been at rest for long enough to damp the others, and that of all.
+    rested_mass: Real,
     mass: Real,
     is_due: bool,
     /// Something other than a slow limb keeps it awake.
     is_busy: bool,
 }
 
-/// `time` is that since the last call. Limbs that only tremble are taken off the list.
+/// `time` is that since the last call. Limbs that only tremble in place are taken off the list.
 pub(super) fn calm_dangling_limbs(graph: &mut Graph<'_>, restless: &mut Vec<u32>, time: Real) {
-    let [checked, waits @ ..] =
-        [CHECKED_AFTER, DAMPED_AFTER, IGNORED_AFTER].map(|times| times * graph.settings.sleep_time);
+    let [checked, damped] = [CHECKED_AFTER, DAMPED_AFTER].map(|times| times * graph.settings.sleep_time);
     let is_due = |body: &u32| graph.bodies.sleep_states[*body as usize].still_time >= checked;
     if graph.constraints.active_list.active().is_empty() || !graph.bodies.active_list.active().iter().any(is_due) {
         return;
@@ -47,9 +47,7 @@ pub(super) fn calm_dangling_limbs(graph: &mut Graph<'_>, restless: &mut Vec<u32>
     refill(&mut islands, graph.islands.bound(), Repose::default());
     for body in graph.bodies.active_list.active() {
         let (island, mass) = (&mut islands[graph.islands.of(*body) as usize], graph.bodies.records[*body].mass.mass);
-        for (rested, wait) in island.rested_masses.iter_mut().zip(waits) {
-            *rested += if graph.bodies.sleep_states[*body as usize].still_time >= wait { mass } else { 0.0 };
-        }
+        island.rested_mass += if graph.bodies.sleep_states[*body as usize].still_time >= damped { mass } else { 0.0 };
         (island.mass, island.is_due) = (island.mass + mass, island.is_due || is_due(body));
     }
     graph.driven_bodies().for_each(|body| islands[graph.islands.of(body) as usize].is_busy = true);
@@ -57,15 +55,10 @@ pub(super) fn calm_dangling_limbs(graph: &mut Graph<'_>, restless: &mut Vec<u32>
         let island = &mut islands[graph.islands.of(body) as usize];
         island.is_busy = island.is_busy || !(island.is_due && is_slow_limb(graph, body));
     }
-    let kept = exp(-DAMPING * time);
     restless.retain(|&body| {
-        let Repose { rested_masses, mass, is_busy, .. } = islands[graph.islands.of(body) as usize];
-        let [is_damped, is_ignored] = rested_masses.map(|rested| !is_busy && rested >= (1.0 - SWINGING_SHARE) * mass);
-        if is_damped {
-            let state = &mut graph.bodies.states[body as usize];
-            (state.velocity, state.angular_velocity) = (state.velocity * kept, state.angular_velocity * kept);
-        }
-        !is_ignored
+        let island = islands[graph.islands.of(body) as usize];
+        let is_damped = !island.is_busy && island.rested_mass >= (1.0 - SWINGING_SHARE) * island.mass;
+        !is_damped || damp(graph, body, time) < checked
     });
     // A limb that is fast only at the bottom of its swing must not be damped at the top, so the wait starts anew.
     for &body in graph.bodies.active_list.active() {
@@ -76,6 +69,19 @@ pub(super) fn calm_dangling_limbs(graph: &mut Graph<'_>, restless: &mut Vec<u32>
         }
     }
     graph.bodies.reposes = islands;
+}
+
+/// Damps a limb, and says for how long it has stayed in one place.
+fn damp(graph: &mut Graph<'_>, body: u32, time: Real) -> Real {
+    let (state, kept) = (&mut graph.bodies.states[body as usize], exp(-DAMPING * time));
+    (state.velocity, state.angular_velocity) = (state.velocity * kept, state.angular_velocity * kept);
+    let (center, arc) =
+        (state.center.rounded(), state.angle() as Real * graph.bodies.sleep_states[body as usize].extent);
+    let (place, stay) = &mut graph.bodies.limb_places[body];
+    let has_left = length(center - place.0) + (arc - place.1).abs()
+        > TREMBLING * graph.settings.sleep_speed * graph.settings.sleep_time;
+    (*place, *stay) = if has_left { ((center, arc), 0.0) } else { (*place, *stay + time) };
+    *stay
 }
 
 /// A limb hangs on a hinge with limits, which a pendulum or a wheel does not.
