@@ -117,3 +117,25 @@ macro_rules! cached {
         }
     };
 }
+
+/// Implements [`Persist`](crate::Persist) for an enum whose variants each hold one value, which is saved after the variant's tag.
+#[macro_export]
+macro_rules! persist_tagged {
+    ($type:ty { $($tag:literal $variant:ident),+ }) => {
+        #[doc(hidden)]
+        impl $crate::Persist for $type {
+            fn save(&self, bytes: &mut Vec<u8>) {
+                match *self {
+                    $(Self::$variant(value) => $crate::Persist::save(&($tag, value), bytes),)+
+                }
+            }
+
+            fn load(bytes: &mut &[u8]) -> $crate::Result<Self> {
+                match <u8 as $crate::Persist>::load(bytes)? {
+                    $($tag => $crate::Persist::load(bytes).map(Self::$variant),)+
+                    _ => Err($crate::DAMAGED),
+                }
+            }
+        }
+    };
+}

@@ -1,4 +1,4 @@
-use jostle2d_base::{Result, non_negative};
+use jostle2d_base::{Result, non_negative, setters};
 use jostle2d_dynamics::{Equation, Goal, Measure, persist};
 use jostle2d_math::{Real, Vector};
 
@@ -42,22 +42,13 @@ impl Pulley {
         Self { ground_anchors, ratio: 1.0, length: None, anchors: Anchors::on_bodies([0.0; 2], [0.0; 2]) }
     }
 
-    /// This pulley with the cord tied to A and B at these points of the world.
-    #[must_use]
-    pub fn at(self, anchor_a: impl Into<Vector>, anchor_b: impl Into<Vector>) -> Self {
-        Self { anchors: Anchors::in_world(anchor_a, anchor_b), ..self }
-    }
-
-    /// This pulley with the cord tied to these points, each in its body's frame.
-    #[must_use]
-    pub fn local(self, anchor_a: impl Into<Vector>, anchor_b: impl Into<Vector>) -> Self {
-        Self { anchors: Anchors::on_bodies(anchor_a, anchor_b), ..self }
-    }
-
-    /// This pulley with another ratio than 1.
-    #[must_use]
-    pub fn ratio(self, ratio: Real) -> Self {
-        Self { ratio, ..self }
+    setters! {
+        /// This pulley with the cord tied to A and B at these points of the world.
+        fn at(on_a: impl Into<Vector>, on_b: impl Into<Vector>) => anchors = Anchors::in_world(on_a, on_b);
+        /// This pulley with the cord tied to these points, each in its body's frame.
+        fn local(on_a: impl Into<Vector>, on_b: impl Into<Vector>) => anchors = Anchors::on_bodies(on_a, on_b);
+        /// This pulley with another ratio than 1.
+        fn ratio(ratio: Real) => ratio = ratio;
     }
 
     /// The anchors on A and on B, each in its body's frame once the constraint has been added.

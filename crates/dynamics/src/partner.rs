@@ -1,6 +1,6 @@
 //! How two solvers share the sub-steps of one step.
 
-use jostle2d_base::{DAMAGED, Persist, Result};
+use jostle2d_base::persist_tagged;
 use jostle2d_math::Real;
 
 use crate::{Motion, Problem};
@@ -37,23 +37,7 @@ impl Link {
     }
 }
 
-#[doc(hidden)]
-impl Persist for Link {
-    fn save(&self, bytes: &mut Vec<u8>) {
-        match *self {
-            Self::Joint(slot) => (0u8, slot).save(bytes),
-            Self::Contact(slot) => (1u8, slot).save(bytes),
-        }
-    }
-
-    fn load(bytes: &mut &[u8]) -> Result<Self> {
-        match <(u8, u32)>::load(bytes)? {
-            (0, slot) => Ok(Self::Joint(slot)),
-            (1, slot) => Ok(Self::Contact(slot)),
-            _ => Err(DAMAGED),
-        }
-    }
-}
+persist_tagged!(Link { 0u8 Joint, 1u8 Contact });
 
 /// A link whose load grew so fast in a step that the solver may not have held it.
 ///

@@ -4,7 +4,8 @@ use jostle2d_math::{Pose, Real, Vector};
 
 use crate::contact::best_face;
 use crate::general::ALIKE;
-use crate::parry::{frame, from_parry};
+use crate::hull::{Hull, farthest, length_and_direction};
+use crate::parry::{Frame, Vec2, frame, from_parry, nearest_on_segments, to_parry};
 use crate::piece::Piece;
 
 #[derive(Clone, Copy, Debug)]
@@ -38,15 +39,35 @@ impl Piece {
             let gap = height - a.radius - b.radius;
             // Faces tell all, but of rounded corners and of two segments in line.
             let is_sharp = a.radius + b.radius == 0.0 && a.corners.len() + b.corners.len() > 4;
-            let nearest = (!is_sharp && height >= 0.0 && gap <= enough).then(|| self.separation(other, view));
-            return match nearest {
-                Some(spot) if spot.distance > gap && spot.normal.dot(&normals[owner]) < ALIKE => {
-                    Axis { gap: spot.distance, normal: spot.normal, owner }
-                }
-                _ => Axis { gap, normal: normals[owner], owner },
+            if is_sharp || height < 0.0 || gap > enough {
+                return Axis { gap, normal: normals[owner], owner };
+            }
+            let (distance, normal) = between_edges(a, b, &pose, to_parry(normals[owner])).unwrap_or_else(|| {
+                let spot = self.separation(other, view);
+                (spot.distance, spot.normal)
+            });
+            let is_wider = distance > gap && normal.dot(&normals[owner]) < ALIKE;
+            return if is_wider {
+                Axis { gap: distance, normal, owner }
+            } else {
+                Axis { gap, normal: normals[owner], owner }
             };
         }
         let spot = self.separation(other, view);
         Axis { gap: spot.distance, normal: spot.normal, owner: 0 }
     }
+}
+
+/// The gap and its direction, if the nearest points lie on the edges that face each other along `axis`. They mostly do.
+#[inline]
+fn between_edges(a: Hull<'_>, b: Hull<'_>, pose: &Frame, axis: Vec2) -> Option<(Real, Vector)> {
+    let back = pose.rotation.inverse();
+    let (own, other) =
+        (a.edge(farthest(a.normals, axis)), b.edge(farthest(b.normals, back * -axis)).map(|end| pose * end));
+    let shares = nearest_on_segments(own, other);
+    let (distance, normal) =
+        length_and_direction(other[0].lerp(other[1], shares[1]) - own[0].lerp(own[1], shares[0]), axis);
+    let height =
+        normal.dot(pose * b.corners[farthest(b.corners, back * -normal)] - a.corners[farthest(a.corners, normal)]);
+    (height >= ALIKE * distance).then(|| (height - a.radius - b.radius, from_parry(normal)))
 }

@@ -1,4 +1,4 @@
-use jostle2d_base::{Result, finite_vector, require};
+use jostle2d_base::{Result, finite_vector, require, setters};
 use jostle2d_math::{Real, Vector};
 
 /// As far as any two accepted positions are apart.
@@ -40,15 +40,12 @@ impl Ray {
         Self::new(origin, direction).max_distance(direction.cast::<f64>().norm() as Real)
     }
 
-    /// This ray, stopping after this distance.
-    pub fn max_distance(self, max_distance: Real) -> Self {
-        Self { max_distance, ..self }
-    }
-
-    /// Whether the ray also hits where it leaves a shape, and the backs of one-sided chains and heightfields. The
-    /// normal of such a hit still points out of the shape, and so along the ray.
-    pub fn back_faces(self, has_back_faces: bool) -> Self {
-        Self { has_back_faces, ..self }
+    setters! {
+        /// This ray, stopping after this distance.
+        fn max_distance(max_distance: Real) => max_distance = max_distance;
+        /// Whether the ray also hits where it leaves a shape, and the backs of one-sided chains and heightfields. The
+        /// normal of such a hit still points out of the shape, and so along the ray.
+        fn back_faces(has_back_faces: bool) => has_back_faces = has_back_faces;
     }
 }
 

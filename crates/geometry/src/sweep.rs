@@ -104,6 +104,9 @@ impl<'a> Sweep<'a> {
     /// never hit from behind.
     pub fn until(&self, from: Real, level: Real) -> Option<Real> {
         let ([a, b], mut time) = (self.pieces, from);
+        if self.passes_by(from, level) {
+            return None;
+        }
         for _ in 0..MOST_ADVANCES {
             let poses = [self.paths[0].at(time), self.paths[1].at(time)];
             let view = poses[0].inverse() * poses[1];
@@ -125,6 +128,18 @@ impl<'a> Sweep<'a> {
             }
         }
         Some(time)
+    }
+
+    /// Whether discs about the two origins, which hold the pieces however they turn, stay farther apart than `level`.
+    #[inline]
+    fn passes_by(&self, from: Real, level: Real) -> bool {
+        let ([a, b], rest) = (&self.paths, 1.0 - from);
+        let (shift, bend) = (b.shift - a.shift, b.bend - a.bend);
+        let start = b.start.position - a.start.position + (shift - bend * (0.5 * rest)) * from;
+        let way = (shift + bend * (0.5 * from)) * rest;
+        let share = min(max(-start.dot(&way) / max(way.norm_squared(), Real::MIN_POSITIVE), 0.0), 1.0);
+        let radii: Real = self.pieces.iter().map(|piece| piece.reach() + piece.hull().radius).sum();
+        length(start + way * share) > radii + level + 2.0 * self.tolerance + 0.125 * length(bend) * rest * rest
     }
 
     /// For how long the other piece cannot sink by `room` along an `axis` out of the `own` one.

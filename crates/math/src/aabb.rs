@@ -35,6 +35,11 @@ impl Aabb {
         Self { min: a, max: a }.union(&Self { min: b, max: b })
     }
 
+    /// Its corners, counter-clockwise from the least.
+    pub fn corners(&self) -> [Vector; 4] {
+        [self.min, Vector::new(self.max.x, self.min.y), self.max, Vector::new(self.min.x, self.max.y)]
+    }
+
     /// The middle.
     #[inline]
     pub fn center(&self) -> Vector {

@@ -34,7 +34,3 @@ pub trait Canvas {
         self.disc(center, 0.5 * width * self.pixel(), color, color);
     }
 }
-
-pub(crate) fn corners(Aabb { min, max }: Aabb) -> [Vector; 4] {
-    [min, Vector::new(max.x, min.y), max, Vector::new(min.x, max.y)]
-}

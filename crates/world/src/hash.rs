@@ -92,15 +92,8 @@ impl World {
         let (load, added_mass) = (&bodies.loads[body], &bodies.added_masses[body]);
         let is_loaded = *load != Load::default() || *added_mass != AddedMass::default();
         let (center, remainder, velocity) = (state.center.rounded(), state.center.remainder(), state.velocity);
-        digest.add_floats([
-            center.x,
-            center.y,
-            remainder.x,
-            remainder.y,
-            velocity.x,
-            velocity.y,
-            state.angular_velocity,
-        ]);
+        digest.add_floats([center.x, center.y, remainder.x, remainder.y]);
+        digest.add_floats([velocity.x, velocity.y, state.angular_velocity]);
         digest.add_floats([mass.mass, mass.center.x, mass.center.y, mass.inertia, stated_mass.unwrap_or(0.0)]);
         digest.add_floats([state.linear_damping, state.angular_damping, gravity_scale]);
         let flags = [is_bullet, is_enabled, allows_sleep, bodies.awake.contains(body), is_loaded];

@@ -46,8 +46,6 @@ pub(crate) struct Mixture {
     pub(crate) softness: u16,
 }
 
-persist!(Mixture { friction, static_friction, rolling_resistance, restitution, surface_velocity, softness });
-
 /// The names of materials, and the contact materials between them.
 #[derive(Debug)]
 pub(crate) struct MaterialTable {

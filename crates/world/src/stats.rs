@@ -31,16 +31,9 @@ pub struct Timings {
 impl Timings {
     /// The stages in the order in which they run, with their names.
     pub fn stages(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
-        [
-            ("broad phase", self.broad_phase),
-            ("narrow phase", self.narrow_phase),
-            ("particles", self.particles),
-            ("solve", self.solve),
-            ("impacts", self.impacts),
-            ("motion", self.motion),
-            ("upkeep", self.upkeep),
-        ]
-        .into_iter()
+        let Self { broad_phase, narrow_phase, particles, solve, impacts, motion, upkeep } = *self;
+        let names = ["broad phase", "narrow phase", "particles", "solve", "impacts", "motion", "upkeep"];
+        names.into_iter().zip([broad_phase, narrow_phase, particles, solve, impacts, motion, upkeep])
     }
 
     /// The whole step.

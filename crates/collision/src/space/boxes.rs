@@ -58,8 +58,8 @@ impl Bounds {
         let tight = outline.padded(0.5 * tolerances.contact + rounding);
         let turning = if piece.is_plane() { 0.0 } else { piece.reach() * min(frame.turn.abs(), 2.0) };
         let (way, size) = (tight.padded(turning).swept(frame.shift), min(outline.size().x, outline.size().y));
-        let unseen = UNSEEN_LEEWAYS * frame.leeway * min(LIKE_SIZE * thinnest, frame.inner_radius);
-        let seen = max(1.0 - unseen / (frame.travel * frame.inner_radius), 0.0);
+        let unseen = UNSEEN_LEEWAYS * frame.leeway * min(LIKE_SIZE * thinnest / frame.inner_radius, 1.0);
+        let seen = max(1.0 - unseen / frame.travel, 0.0);
         let needed = tight.padded(seen * turning).swept(frame.shift * seen);
         let padding =
             if self.mobility == Mobility::Fixed { 0.0 } else { min(PADDING_SHARE * size, tolerances.padding) };

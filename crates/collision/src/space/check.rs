@@ -52,7 +52,7 @@ impl Space {
 
         let live = proxies.live();
         let is_counted = bounds.len() == proxies.slots().len()
-            && (*thinnest > 0.0 || *thinnest == built.thinnest)
+            && *thinnest >= 0.0
             && live.count() == built.proxies.count()
             && *sensing_pieces == built.sensing_pieces
             && searching.is_within(&live);

@@ -85,6 +85,12 @@ impl Frame {
         if self.mobility.is_pushed() && travel > most { -most / travel } else { -1.0 }
     }
 
+    /// Whether a motion that strays this far from the swept one must be held against moving pieces.
+    #[inline]
+    pub fn is_great_surprise(&self, surprise: Real) -> bool {
+        surprise > GREAT_SURPRISE * max(LEEWAY_SHARE * self.inner_radius, self.leeway)
+    }
+
     /// Whether this turn is too large for a speculative contact.
     #[inline]
     pub fn swerves(&self, turn: Real) -> bool {
@@ -119,7 +125,7 @@ impl Space {
         let swerves = frame.swerves(max(turn.abs(), frame.turn.abs()));
         if !((is_enough & frame.mobility.is_pushed()) | swerves | frame.is_pressed()) {
             Risk::None
-        } else if swerves || surprise > GREAT_SURPRISE * max(LEEWAY_SHARE * radius, frame.leeway) {
+        } else if swerves || frame.is_great_surprise(surprise) {
             Risk::All
         } else if self.nears_fixed(owner, shift, turn) {
             Risk::Fixed

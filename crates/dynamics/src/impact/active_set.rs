@@ -208,9 +208,14 @@ impl ActiveSet {
         self.factor.truncate(start_of(self.factorised));
         for row in self.factorised..self.free.len() {
             let (line, start) = (&self.lines[self.free[row]], start_of(row));
-            for column in 0..row {
+            // A row is zero up to the first line that shares a body with it.
+            let shares = |&other: &usize| self.lines[other].bodies.iter().any(|body| line.bodies.contains(body));
+            let first = self.free[..row].iter().position(shares).unwrap_or(row);
+            self.factor.resize(start + first, 0.0);
+            for column in first..row {
                 let earlier = &self.factor[start_of(column)..];
-                let rest = self.response(line, &self.lines[self.free[column]]) - dot(earlier, &self.factor[start..]);
+                let rest = self.response(line, &self.lines[self.free[column]])
+                    - dot(&earlier[first..], &self.factor[start + first..]);
                 self.factor.push(rest * earlier[column]);
             }
             let (own, entries) = (self.response(line, line) + line.give, &self.factor[start..]);
@@ -226,8 +231,10 @@ fn start_of(row: usize) -> usize {
     row * (row + 1) / 2
 }
 
-/// Over the length of the shorter.
+/// Over the length of the second. Two sums at once make use of vector instructions.
 #[inline]
 fn dot(first: &[f64], second: &[f64]) -> f64 {
-    first.iter().zip(second).map(|(a, b)| a * b).sum()
+    let ((first, odd), (second, other)) = (first[..second.len()].as_chunks::<2>(), second.as_chunks::<2>());
+    let sums = first.iter().zip(second).fold([0.0; 2], |sums, (a, b)| [sums[0] + a[0] * b[0], sums[1] + a[1] * b[1]]);
+    sums[0] + sums[1] + odd.first().map_or(0.0, |a| a * other[0])
 }

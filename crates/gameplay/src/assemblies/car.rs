@@ -1,4 +1,4 @@
-use jostle2d_base::{BodyId, Error, Result, finite, finite_vector, non_negative, positive};
+use jostle2d_base::{BodyId, Error, Result, finite, finite_vector, non_negative, positive, setters};
 use jostle2d_constraints::{Motor, Wheel};
 use jostle2d_dynamics::Softness;
 use jostle2d_math::{Real, Vector, max};
@@ -91,14 +91,11 @@ impl Car {
 }
 
 impl CarBuilder {
-    /// The size of the wheels. The default is 0.12 of the length.
-    pub fn wheel_radius(self, wheel_radius: Real) -> Self {
-        Self { wheel_radius, ..self }
-    }
-
-    /// The most torque on each wheel, driving or braking. By default the two push with 0.8 of the car's weight.
-    pub fn max_torque(self, max_torque: Real) -> Self {
-        Self { max_torque: Some(max_torque), ..self }
+    setters! {
+        /// The size of the wheels. The default is 0.12 of the length.
+        fn wheel_radius(wheel_radius: Real) => wheel_radius = wheel_radius;
+        /// The most torque on each wheel, driving or braking. By default the two push with 0.8 of the car's weight.
+        fn max_torque(max_torque: Real) => max_torque = Some(max_torque);
     }
 
     /// Adds the car to a world, or says what is wrong.

@@ -1,4 +1,4 @@
-use jostle2d_base::{Result, finite_vector, positive, require};
+use jostle2d_base::{Result, finite_vector, positive, require, setters};
 use jostle2d_constraints::{Distance, Revolute};
 use jostle2d_dynamics::{Locks, Softness};
 use jostle2d_math::{Real, Vector};
@@ -37,14 +37,11 @@ impl Mesh {
         Self { corner, columns, rows, spacing, knot_radius: None, softness, is_braced: false, is_pinned: false, stuff }
     }
 
-    /// The size of the knots, up to half of the spacing. The default is 0.3 of it.
-    pub fn knot_radius(self, radius: Real) -> Self {
-        Self { knot_radius: Some(radius), ..self }
-    }
-
-    /// How the ties give. By default they are rigid.
-    pub fn softness(self, softness: Softness) -> Self {
-        Self { softness, ..self }
+    setters! {
+        /// The size of the knots, up to half of the spacing. The default is 0.3 of it.
+        fn knot_radius(radius: Real) => knot_radius = Some(radius);
+        /// How the ties give. By default they are rigid.
+        fn softness(softness: Softness) => softness = softness;
     }
 
     /// Ties the knots along the diagonals too, so that the mesh keeps its shape.

@@ -1,4 +1,4 @@
-use jostle2d_base::{Result, finite_vector, non_negative, require};
+use jostle2d_base::{Result, finite_vector, non_negative, require, setters};
 use jostle2d_math::{Real, Vector};
 use jostle2d_world::{Body, World};
 
@@ -29,14 +29,11 @@ impl Stack {
         Self { tapers: true, ..Self::new(body, rows, rows) }
     }
 
-    /// The middle of the bottom edge: the point of the ground that it stands on. The default is the origin.
-    pub fn at(self, base: impl Into<Vector>) -> Self {
-        Self { base: base.into(), ..self }
-    }
-
-    /// The room between columns and between rows. By default there is none.
-    pub fn gap(self, between_columns: Real, between_rows: Real) -> Self {
-        Self { gap: Vector::new(between_columns, between_rows), ..self }
+    setters! {
+        /// The middle of the bottom edge: the point of the ground that it stands on. The default is the origin.
+        fn at(base: impl Into<Vector>) => base = base.into();
+        /// The room between columns and between rows. By default there is none.
+        fn gap(between_columns: Real, between_rows: Real) => gap = Vector::new(between_columns, between_rows);
     }
 
     /// Adds the bodies to a world, or says what is wrong.

@@ -1,4 +1,4 @@
-use jostle2d_base::{BodyId, Result, finite, finite_vector, positive};
+use jostle2d_base::{BodyId, Result, finite, finite_vector, positive, setters};
 use jostle2d_geometry::Ray;
 use jostle2d_math::{Aabb, Pose, Real, Vector, max, perp};
 use jostle2d_world::{BodyRef, ShapeRef, World};
@@ -57,14 +57,11 @@ impl Explosion {
         Self { center: center.into(), radius, impulse, mask: u32::MAX, walls: u32::MAX }
     }
 
-    /// Strikes only shapes that are in one of these groups.
-    pub fn mask(self, mask: u32) -> Self {
-        Self { mask, ..self }
-    }
-
-    /// Only walls in one of these groups give cover. With 0, the blast goes through everything.
-    pub fn blocked_by(self, walls: u32) -> Self {
-        Self { walls, ..self }
+    setters! {
+        /// Strikes only shapes that are in one of these groups.
+        fn mask(mask: u32) => mask = mask;
+        /// Only walls in one of these groups give cover. With 0, the blast goes through everything.
+        fn blocked_by(walls: u32) => walls = walls;
     }
 
     /// Sets it off, and lists the dynamic bodies and the [characters](crate::Character) that it reached.

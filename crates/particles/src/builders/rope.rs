@@ -1,4 +1,4 @@
-use jostle2d_base::{PointId, Result, require};
+use jostle2d_base::{PointId, Result, require, setters};
 use jostle2d_math::{Real, Vector};
 
 use super::check_count;
@@ -20,14 +20,11 @@ impl Rope {
         Self { ends: [from.into(), to.into()], links, point: Point::default(), link: Link::rigid() }
     }
 
-    /// What each point is like, but for its position.
-    pub fn point(self, point: Point) -> Self {
-        Self { point, ..self }
-    }
-
-    /// What each link is like.
-    pub fn link(self, link: Link) -> Self {
-        Self { link, ..self }
+    setters! {
+        /// What each point is like, but for its position.
+        fn point(point: Point) => point = point;
+        /// What each link is like.
+        fn link(link: Link) => link = link;
     }
 }
 

@@ -5,7 +5,6 @@ use jostle2d::prelude::*;
 use jostle2d::{ContactEvent, Result};
 
 use super::parts::{loose, put_back};
-use crate::canvas::corners;
 use crate::script::{Controls, Script, Sight};
 use crate::{Canvas, Color, Stage};
 
@@ -94,8 +93,8 @@ impl Script for Billiards {
 
     fn draw_behind(&self, _: Sight<'_>, canvas: &mut dyn Canvas) {
         let cloth = Aabb::new(-Vector::from(HALF), HALF);
-        canvas.fill(&corners(cloth.padded(1.0)), Color::hex(0x5a3d2b));
-        canvas.fill(&corners(cloth.padded(0.5)), Color::hex(0x1f7352));
+        canvas.fill(&cloth.padded(1.0).corners(), Color::hex(0x5a3d2b));
+        canvas.fill(&cloth.padded(0.5).corners(), Color::hex(0x1f7352));
         pockets().for_each(|at| canvas.disc(at, POCKET, Color::hex(0x07090d), Color::hex(0x07090d)));
     }
 

@@ -9,7 +9,6 @@ use jostle2d::gameplay::{PointGravity, Water, Wind};
 use jostle2d::prelude::*;
 
 use super::parts::{bar, loose, paint, scenery, with_floor};
-use crate::canvas::corners;
 use crate::script::{Controls, Script, Sight};
 use crate::tools::shapes::{between, random_body, star};
 use crate::{Canvas, Color, Stage};
@@ -48,7 +47,7 @@ impl Script for Pool {
     }
 
     fn draw_in_front(&self, _: Sight<'_>, canvas: &mut dyn Canvas) {
-        let corners = corners(pool());
+        let corners = pool().corners();
         canvas.fill(&corners, Color::hex(0x2f7fe0).faded(0.35));
         canvas.line(corners[2], corners[3], 2.0, Color::BLUE);
     }
@@ -89,7 +88,7 @@ impl Script for Fan {
 
     fn draw_behind(&self, sight: Sight<'_>, canvas: &mut dyn Canvas) {
         let (air, mut rng) = (column_of_air(), Rng::with_seed(5));
-        canvas.fill(&corners(air), Color::BLUE.faded(0.06));
+        canvas.fill(&air.corners(), Color::BLUE.faded(0.06));
         for _ in 0..40 {
             let share =
                 (f64::from(rng.f32()) + sight.world.time() * f64::from(UPDRAUGHT / air.size().y)).fract() as Real;

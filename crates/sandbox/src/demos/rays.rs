@@ -7,7 +7,6 @@ use jostle2d::Result;
 use jostle2d::prelude::*;
 
 use super::parts::scenery;
-use crate::canvas::corners;
 use crate::script::{Script, Sight};
 use crate::tools::shapes::{between, random_body};
 use crate::{Canvas, Color, Stage};
@@ -23,7 +22,7 @@ struct Rays;
 
 pub(super) fn build() -> Result<Stage> {
     let mut world = jostle2d::world().gravity([0.0, 0.0]).build()?;
-    scenery(&mut world, [Shape::closed_chain(corners(Aabb::new([-10.5, -6.5], [10.5, 6.5]))).restitution(0.5)])?;
+    scenery(&mut world, [Shape::closed_chain(Aabb::new([-10.5, -6.5], [10.5, 6.5]).corners()).restitution(0.5)])?;
     let mut rng = Rng::with_seed(21);
     for index in (0..15u8).filter(|&index| index != 7) {
         let place = Vector::new(Real::from(index % 5) - 2.0, Real::from(index / 5) - 1.0) * 3.7;
@@ -70,7 +69,7 @@ impl Script for Rays {
         canvas.line(start.position, stop.position, 1.0, Color::TEAL);
         for pose in [start, stop] {
             canvas.stroke(
-                &corners(Aabb::new([-0.4, -0.4], [0.4, 0.4])).map(|corner| pose.to_world(corner)),
+                &Aabb::new([-0.4, -0.4], [0.4, 0.4]).corners().map(|corner| pose.to_world(corner)),
                 true,
                 2.0,
                 Color::TEAL,

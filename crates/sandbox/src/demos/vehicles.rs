@@ -9,7 +9,6 @@ use jostle2d::gameplay::{GroundFriction, Vehicle};
 use jostle2d::prelude::*;
 
 use super::parts::{loose, paint, scenery, slab};
-use crate::canvas::corners;
 use crate::script::{Controls, Script, Sight};
 use crate::{Canvas, Color, Stage};
 
@@ -110,7 +109,7 @@ struct TopDown {
 
 pub(super) fn top_down() -> Result<Stage> {
     let mut world = jostle2d::world().gravity([0.0, 0.0]).build()?;
-    let fence = Shape::closed_chain(corners(Aabb::new([-34.0, -22.0], [34.0, 22.0]))).restitution(0.3);
+    let fence = Shape::closed_chain(Aabb::new([-34.0, -22.0], [34.0, 22.0]).corners()).restitution(0.3);
     let island = Body::fixed().shape(Shape::capsule(26.0, 4.5).restitution(0.3));
     world.add_body(island.user_data(Color::hex(0x27443c).tint()))?;
     scenery(&mut world, [fence])?;

@@ -3,7 +3,6 @@
 use jostle2d::{Aabb, Real, Shape, Vector};
 
 use super::Pointer;
-use crate::canvas::corners;
 use crate::{Canvas, Color};
 
 /// In pixels. Anything smaller was a click or a slip, and not meant as a shape or a corner.
@@ -31,7 +30,7 @@ pub(super) fn draw_circle(center: Vector, rim: Vector, canvas: &mut dyn Canvas) 
 }
 
 pub(super) fn draw_rectangle(corner: Vector, opposite: Vector, canvas: &mut dyn Canvas) {
-    let corners = corners(Aabb::new(corner, opposite));
+    let corners = Aabb::new(corner, opposite).corners();
     canvas.fill(&corners, Color::CHALK.faded(0.15));
     canvas.stroke(&corners, true, 1.5, Color::CHALK);
 }

@@ -71,6 +71,9 @@ const BRACING_LOOPS: Real = 300.0;
 const TUMBLING_LOOPS: Real = 50.0;
 const TUMBLING: Real = 0.02;
 
+/// In such a pile, bodies that are being swept along hide an error of so many steps' travel, up to so many tolerances.
+const BLUR: (Real, Real) = (2.0, 3.0);
+
 /// What judging a link takes.
 #[derive(Clone, Copy)]
 pub(crate) struct Gauge<'a> {
@@ -175,7 +178,9 @@ impl Gauge<'_> {
             problem.island_size(problem.island(contact.bodies[usize::from(b.is_dynamic())])) as Real / SMALL_PILE;
         let most = max(PILE_TOLERANCE * (1.0 + size * size) * thinner / alone, 1.0);
         let crowding = if self.crowding.has_figure(contact.bodies) { crowding } else { min(crowding, most) };
-        let plain = crowding * alone;
+        let speed = |body: &RigidBody| if body.is_dynamic() { length(body.velocity) } else { Real::MAX };
+        let blur = min(BLUR.0 * min(speed(a), speed(b)) * problem.dt, BLUR.1 * crowding * alone);
+        let plain = crowding * alone + loops / (loops + TUMBLING_LOOPS) * blur;
         let mut tolerance = plain;
 
         let weight = |body: &RigidBody| length(body.acceleration) / inverse_mass_of(body);

@@ -12,7 +12,7 @@ use super::line::{Role, State};
 /// What the velocities are found for.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
-    /// The other solver's pass, after which they are found again. Friction's bounds need not have settled.
+    /// The other solver's pass, after which they are found again.
     WarmStart,
     /// Moving the bodies.
     Motion,
@@ -40,7 +40,8 @@ impl System {
             let have_bounds_moved = self.couple_lines(false);
             let is_wrong = self.switch_states(iteration == 1) || self.stiffen(1.0);
             self.is_settled = !(is_wrong || have_bounds_moved);
-            if self.is_settled || !(is_wrong || is_final) {
+            // Friction's bounds get one more try at most. They follow in the next sub-step.
+            if self.is_settled || !(is_wrong || (is_final && iteration == 1)) {
                 return;
             }
         }

@@ -71,7 +71,7 @@ fn a_pyramid_stands_still_and_a_heap_comes_to_rest() {
     }
     assert_below("the pyramid's speed", pyramid.worst(120, top_speed), 0.01);
     let start = head(&heap);
-    assert_below("the heap's gain of head", heap.worst(420, head) - start, 0.0);
+    assert_below("the heap's gain of head", heap.worst(870, head) - start, 0.0);
     assert_below("the heap's speed", heap.worst(30, top_speed), 0.05);
 }
 

@@ -208,7 +208,7 @@ impl World {
                     pen.geometry(shape.geometry(), pose, if is_solid { style } else { plain(DrawSubject::Sensor) });
                 }
                 if bounds.overlaps(&view) && layers.contains(DrawLayers::BOUNDS) && !shape.geometry().is_terrain() {
-                    pen.renderer.outline(&corners_of(&bounds), true, plain(DrawSubject::Bounds));
+                    pen.renderer.outline(&bounds.corners(), true, plain(DrawSubject::Bounds));
                 }
             }
             if layers.contains(DrawLayers::CENTERS) && body.body_type() == BodyType::Dynamic {
@@ -261,8 +261,4 @@ impl Pen<'_> {
             self.renderer.line(from, to, style);
         }
     }
-}
-
-fn corners_of(&Aabb { min, max }: &Aabb) -> [Vector; 4] {
-    [min, Vector::new(max.x, min.y), max, Vector::new(min.x, max.y)]
 }

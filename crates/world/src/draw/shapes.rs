@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use jostle2d_geometry::{Form, Geometry, TileGrid};
 use jostle2d_math::{Aabb, Pose, Real, Rotation, Vector, cross, perp};
 
-use super::{DrawStyle, EDGES_PER_TURN, Pen, corners_of};
+use super::{DrawStyle, EDGES_PER_TURN, Pen};
 
 impl Pen<'_> {
     pub(super) fn geometry(&mut self, geometry: &Geometry, pose: Pose, style: DrawStyle) {
@@ -18,7 +18,7 @@ impl Pen<'_> {
             }
             Form::Rectangle { width, height, .. } => {
                 let half = Vector::new(*width, *height) * 0.5;
-                self.convex(&corners_of(&Aabb::new(-half, half)), 0.0, pose, style);
+                self.convex(&Aabb::new(-half, half).corners(), 0.0, pose, style);
             }
             Form::Capsule { length, radius, .. } => self.convex(&along_x(*length), *radius, pose, style),
             Form::Convex { vertices, corner_radius, .. } => self.convex(vertices, *corner_radius, pose, style),
@@ -32,7 +32,7 @@ impl Pen<'_> {
             Form::Plane => {
                 let seen = self.view_in(pose);
                 let below = Aabb::new([seen.min.x, seen.min.y.min(0.0)], [seen.max.x, 0.0]);
-                self.fill(&corners_of(&below), pose, style);
+                self.fill(&below.corners(), pose, style);
                 self.outline([Vector::new(seen.min.x, 0.0), below.max], false, pose, style);
             }
             Form::Heightfield { heights, element_width, .. } => self.heightfield(heights, *element_width, pose, style),
@@ -74,7 +74,7 @@ impl Pen<'_> {
 
     /// The box, in this frame, around the view.
     fn view_in(&self, pose: Pose) -> Aabb {
-        let corners = corners_of(&self.view).map(|corner| pose.to_local(corner));
+        let corners = self.view.corners().map(|corner| pose.to_local(corner));
         Aabb::new(corners[0], corners[2]).union(&Aabb::new(corners[1], corners[3]))
     }
 
@@ -101,14 +101,14 @@ impl Pen<'_> {
             for column in columns.start..=columns.end {
                 if column == columns.end || !grid.is_solid(column, row) {
                     if start < column {
-                        self.fill(&corners_of(&Aabb::new(corner(start, row), corner(column, row + 1))), pose, style);
+                        self.fill(&Aabb::new(corner(start, row), corner(column, row + 1)).corners(), pose, style);
                     }
                     start = column + 1;
                 }
             }
         }
         for (column, row) in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
-            let corners = corners_of(&Aabb::new(corner(column, row), corner(column + 1, row + 1)));
+            let corners = Aabb::new(corner(column, row), corner(column + 1, row + 1)).corners();
             for (side, (right, up)) in [(0, -1), (1, 0), (0, 1), (-1, 0)].into_iter().enumerate() {
                 let is_open = !grid.is_solid(column.wrapping_add_signed(right), row.wrapping_add_signed(up));
                 if is_open && grid.is_solid(column, row) {

@@ -24,7 +24,7 @@ const HALVING_CROWD: Real = 4.0;
 
 /// So it has on an island of so many bodies, for a dull impact and for one that may bounce. In a larger pile, nobody can
 /// tell what should come of it.
-const HALVING_SIZES: [Real; 2] = [20.0, 40.0];
+const HALVING_SIZES: [Real; 2] = [12.0, 40.0];
 
 /// A cluster takes on no more contacts with new bodies once it has this many more points than bodies: those of a rack of
 /// billiard balls, or of a stack of as many boxes.

@@ -121,6 +121,11 @@ fn is_rigid(graph: &Graph<'_>, slot: u32) -> bool {
     softness == 0 || graph.materials.softness()[softness].normal.is_rigid()
 }
 
+#[inline]
+fn is_at_risk(graph: &Graph<'_>, pair: u32, risk: Risk) -> bool {
+    risk == Risk::All || (risk == Risk::Fixed && graph.space.has_fixed_side(pair))
+}
+
 /// Makes the pairs of the boxes that have grown, and asks about those from the `first` awake pair on.
 fn find_late_pairs(hooked: &mut HookedGraph<'_>, first: usize) {
     hooked.graph().space.find_pairs();
@@ -181,10 +186,9 @@ impl Impacts {
             let swerves =
                 risk == Risk::All && graph.space.frame(body).swerves(graph.bodies.motions[body as usize].turn);
             for pair in graph.space.solid_pairs(body) {
-                let is_at_risk = risk == Risk::All || (risk == Risk::Fixed && graph.space.has_fixed_side(pair));
                 let sought = match graph.space.tag(pair) {
                     Some(slot) if self.is_withheld.contains(slot) => sought_of_withheld(graph, slot),
-                    _ if !is_at_risk => continue,
+                    _ if !is_at_risk(graph, pair, risk) => continue,
                     None => self.blow(graph, pair),
                     // Two moving bodies that the solver has failed to hold apart give way to each other.
                     Some(_) if swerves || graph.space.has_fixed_side(pair) => Sought::Crush,
@@ -231,23 +235,30 @@ impl Impacts {
 
         for &Member { body, .. } in &self.cluster.members {
             let frame = graph.space.frame(body);
-            let gentle = GENTLE * min(frame.leeway(), WALL_LEEWAY * frame.inner_radius());
-            if self.flights.get(body).is_some_and(|flight| flight.unswept > gentle) {
+            let unswept = self.flights.get(body).map_or(0.0, |flight| flight.unswept);
+            if unswept > GENTLE * min(frame.leeway(), WALL_LEEWAY * frame.inner_radius()) {
+                // A bounce must be passed on exactly. A dull shove is as much of a risk as a solver's.
+                let is_great =
+                    if bounces { unswept > GENTLE * frame.leeway() } else { frame.is_great_surprise(unswept) };
+                let risk = if is_great { Risk::All } else { Risk::Fixed };
                 let flight = self.flights.entry(graph.bodies, body, graph.settings.dt);
-                graph.space.cover(body, &flight.path, time, Risk::All);
-                flight.unswept = 0.0;
-                self.suspects.push((body, Risk::All));
+                graph.space.cover(body, &flight.path, time, risk);
+                flight.unswept *= Real::from(risk == Risk::Fixed);
+                self.suspects.push((body, risk));
             }
         }
         find_late_pairs(hooked, first);
         let graph = &hooked.graph();
-        if !self.suspects.iter().any(|suspect| bodies.contains(&suspect.0)) {
+        let is_listed = |suspects: &[(u32, Risk)], pair: u32| {
+            let owners = graph.space.owners_of(pair);
+            suspects.iter().any(|&(body, risk)| owners.contains(&body) && is_at_risk(graph, pair, risk))
+        };
+        if !is_listed(&self.suspects, pair) {
             self.sweep(graph, pair, time, Sought::Crush);
         }
-        while let Some((body, _)) = self.suspects.pop() {
+        while let Some((body, risk)) = self.suspects.pop() {
             for pair in graph.space.solid_pairs(body) {
-                let owners = graph.space.owners_of(pair);
-                if !self.suspects.iter().any(|suspect| owners.contains(&suspect.0)) {
+                if is_at_risk(graph, pair, risk) && !is_listed(&self.suspects, pair) {
                     self.sweep(graph, pair, time, self.blow(graph, pair));
                 }
             }

@@ -26,6 +26,9 @@ const LANDING_SPEED: Real = 0.3;
 /// many bodies, little but an exact symmetry would show, so the time shrinks toward the second figure.
 const AT_ONCE: [Real; 2] = [0.25, 0.005];
 
+/// As a share of their sum: two velocities that differ by less are those of one fall.
+const ALIKE: Real = 0.15;
+
 /// A larger island does not land at once, but is a pile that settles.
 pub(super) const LARGEST_LANDING: u32 = 48;
 
@@ -141,7 +144,10 @@ impl Impacts {
                 let mut soonest = Real::INFINITY;
                 for time in contact.evaluate(a, b).map(time_of) {
                     soonest = min(soonest, time);
-                    if time < 1.0 + AT_ONCE[0] && is_rigid(graph, slot) {
+                    if time < 1.0 + AT_ONCE[0]
+                        && is_rigid(graph, slot)
+                        && contact.bodies.iter().all(|&body| moves_as_one(graph, body))
+                    {
                         let time = if self.is_withheld.contains(slot) { -1.0 } else { time };
                         let sides = contact.bodies.into_iter().zip([a, b]).filter(|(_, state)| state.is_dynamic());
                         self.landings.extend(sides.map(|(body, _)| Landing { lander: lander(body), time, slot }));
@@ -196,6 +202,16 @@ impl Impacts {
             contacts.active_list.touch(slot);
         }
     }
+}
+
+/// Whether what is joined to a body goes the same way. A link of a track is laid down, and does not land.
+fn moves_as_one(graph: &Graph<'_>, body: u32) -> bool {
+    let goes_along = |&slot: &u32| {
+        let [a, b] =
+            graph.constraints.joints[slot as usize].bodies().map(|end| graph.bodies.states[end as usize].velocity);
+        length(a - b) <= ALIKE * length(a + b)
+    };
+    !graph.bodies.states[body as usize].is_dynamic() || graph.bodies.joints[body].iter().all(goes_along)
 }
 
 /// Notes a new contact as one on which a body may be about to land. Its bodies' islands have not been joined yet.
