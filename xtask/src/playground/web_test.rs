@@ -110,7 +110,9 @@ fn camera(trial @ Trial { page, .. }: &Trial) -> Result<()> {
     page.drag([0.0, 8.0], [2.0, 8.0])?;
     page.expect("the view pans", |state| (number(state, "/origin/0") - left - 2.0 / pixel).abs() < 2.0)?;
     page.scroll(page.pixel([0.0, 3.0])?, -240)?;
-    page.expect("the view zooms in", |state| number(state, "/pixel") < 0.7 * pixel)?;
+    let zoomed = page.expect("the view zooms in", |state| number(state, "/pixel") < 0.7 * pixel)?;
+    // A turn of the wheel is spread over some frames.
+    page.expect("the zoom ends", |state| number(state, "/frame") > number(&zoomed, "/frame") + 30.0)?;
     page.tap('f')?;
     page.expect("F frames the scene", |state| (number(state, "/origin/0") - left).abs() < 1.0).map(drop)
 }
