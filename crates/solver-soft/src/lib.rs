@@ -22,6 +22,7 @@ mod joints;
 mod layout;
 mod overloads;
 mod packing;
+mod refinement;
 mod schedule;
 mod trim;
 mod tuning;
@@ -32,6 +33,7 @@ use jostle2d_math::Vector;
 
 use crate::ballast::Ballast;
 use crate::layout::Layout;
+use crate::refinement::Refinement;
 use crate::schedule::Scratch;
 use crate::tuning::Tuning;
 
@@ -54,20 +56,22 @@ const MOST_SUBSTEPS: u32 = 256;
 #[derive(Debug)]
 pub struct Soft {
     substeps: u32,
+    refinement: Refinement,
     layout: Layout,
     ballast: Ballast,
     scratch: Scratch,
 }
 
-copied!(Soft { substeps, layout, ballast, ..scratch });
+copied!(Soft { substeps, refinement, layout, ballast, ..scratch });
 
-persist!(Soft { substeps, ..layout, ballast, scratch });
+persist!(Soft { substeps, ..refinement, layout, ballast, scratch });
 
 impl Default for Soft {
     /// Four sub-steps.
     fn default() -> Self {
         Self {
             substeps: DEFAULT_SUBSTEPS,
+            refinement: Refinement::default(),
             layout: Layout::default(),
             ballast: Ballast::default(),
             scratch: Scratch::default(),
@@ -77,7 +81,7 @@ impl Default for Soft {
 
 impl Soft {
     /// This solver with `count` sub-steps to a step. Twice as many cost twice the time, and make contacts and joints
-    /// four times as stiff.
+    /// four times as stiff. It takes up to eight times as many by itself while a pile would be squashed.
     ///
     /// # Errors
     ///
@@ -87,14 +91,18 @@ impl Soft {
         Ok(Self { substeps: count, ..self })
     }
 
-    /// How many sub-steps make a step.
+    /// How many sub-steps make a step, at the least.
     pub fn substeps(&self) -> u32 {
         self.substeps.clamp(1, MOST_SUBSTEPS)
     }
 
+    fn next_substeps(&self) -> u32 {
+        self.refinement.substeps(self.substeps()).min(MOST_SUBSTEPS)
+    }
+
     fn run(&mut self, problem: &Problem<'_>, motions: &mut [Motion], partner: Option<&mut dyn Partner>) {
         debug_assert_eq!(problem.check(), Ok(()));
-        let tuning = Tuning::new(problem, self.substeps(), partner.is_some());
+        let tuning = Tuning::new(problem, self.next_substeps(), partner.is_some());
         self.layout.update(problem, &tuning, &mut self.scratch.quads);
         let Self { layout, ballast, scratch, .. } = self;
         if partner.is_some() {
@@ -102,8 +110,9 @@ impl Soft {
         } else {
             ballast.update(&mut scratch.tally, layout, problem, tuning.h);
         }
-        schedule::run(layout, scratch, problem, &tuning, motions, &mut ballast.candidates, partner);
+        let squash = schedule::run(layout, scratch, problem, &tuning, motions, &mut ballast.candidates, partner);
         ballast.finish(motions);
+        self.refinement.update(squash, problem);
     }
 }
 
@@ -135,10 +144,11 @@ impl Solver for Soft {
     fn save_cache(&self, bytes: &mut Vec<u8>) {
         self.layout.save(bytes);
         self.ballast.save(bytes);
+        self.refinement.save(bytes);
     }
 
     fn load_cache(&mut self, mut bytes: &[u8]) -> bool {
-        Persist::load(&mut bytes).map(|cache| (self.layout, self.ballast) = cache).is_ok()
+        Persist::load(&mut bytes).map(|cache| (self.layout, self.ballast, self.refinement) = cache).is_ok()
     }
 
     fn check_cache(&self, next: &Problem<'_>) -> Result<()> {
@@ -147,8 +157,8 @@ impl Solver for Soft {
 
     fn stats(&self) -> SolverStats {
         let mut stats = SolverStats::default();
-        stats.substeps = self.substeps();
-        stats.iterations = 2 * self.substeps();
+        stats.substeps = self.next_substeps();
+        stats.iterations = 2 * stats.substeps;
         stats.groups = self.layout.groups.iter().filter(|group| !group.is_empty()).count() as u32;
         stats
     }

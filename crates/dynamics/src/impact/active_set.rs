@@ -6,7 +6,11 @@
 //!
 //! The row that is most wrong is freed next, and a row that reaches a bound on the way is fixed there, as in Lawson and
 //! Hanson's method for least squares. The velocities that come out are unique, so they do not depend on the order of the
-//! rows, and are exact at any ratio of masses. The matrix is dense: this is for tens of rows, not thousands.
+//! rows, and are exact at any ratio of masses. The factor is a skyline: with the rows in the order of their bodies, a
+//! row starts at the first that shares a body with it. So a chain costs linear time, and a heap of n bodies about n² for each
+//! row that is freed.
+
+use std::ops::Range;
 
 use nalgebra::Vector3;
 
@@ -14,7 +18,7 @@ use nalgebra::Vector3;
 pub(super) type Triple = Vector3<f64>;
 
 /// Each diagonal entry is raised by this share, so that redundant rows can be factorised.
-const REGULARISATION: f64 = 1e-10;
+const REGULARISATION: f64 = 1e-13;
 
 /// Each row is freed about once. Rounding can make a few go round in a circle.
 const FREEINGS_PER_ROW: usize = 3;
@@ -29,6 +33,8 @@ pub(super) struct Line {
     pub(super) bounds: [f64; 2],
     pub(super) impulse: f64,
     pub(super) is_free: bool,
+    /// The lesser and the greater of its bodies that impulses move.
+    pub(super) ends: [usize; 2],
 }
 
 #[derive(Clone, Debug, Default)]
@@ -36,12 +42,15 @@ pub(super) struct ActiveSet {
     pub(super) inverse_masses: Vec<Triple>,
     pub(super) velocities: Vec<Triple>,
     pub(super) lines: Vec<Line>,
+    /// In the order of their greater ends.
     free: Vec<usize>,
-    /// The Cholesky factor of the first `factorised` free lines, row after row. Its diagonal holds reciprocals.
+    /// The Cholesky factor of the first free lines, row after row. Its diagonal holds reciprocals.
     factor: Vec<f64>,
-    factorised: usize,
+    /// Where each of those rows is.
+    rows: Vec<Range<usize>>,
+    /// For each body: the first of those rows that moves it.
+    first_rows: Vec<usize>,
     changes: Vec<f64>,
-    rotations: Vec<[f64; 2]>,
 }
 
 impl Line {
@@ -73,7 +82,16 @@ impl ActiveSet {
     pub(super) fn fix_all(&mut self) {
         self.lines.iter_mut().for_each(|line| line.is_free = false);
         self.free.clear();
-        self.factorised = 0;
+        self.rows.clear();
+    }
+
+    /// Adds a line, and says whether an impulse along it would change its rate.
+    pub(super) fn add(&mut self, line: Line) -> bool {
+        let [a, b] = line.bodies;
+        let moves = |body: usize| self.inverse_masses[body] != Triple::zeros();
+        let (a, b) = (if moves(a) { a } else { b }, if moves(b) { b } else { a });
+        self.lines.push(Line { ends: [a.min(b), a.max(b)], ..line });
+        self.response(&line, &line) > 0.0
     }
 
     /// The change in one line's rate for a unit impulse along another.
@@ -134,35 +152,16 @@ impl ActiveSet {
 
     fn set_free(&mut self, index: usize) {
         self.lines[index].is_free = true;
-        self.free.push(index);
+        let place = self.free.partition_point(|&other| self.lines[other].ends[1] <= self.lines[index].ends[1]);
+        self.free.insert(place, index);
+        self.rows.truncate(place);
     }
 
     fn fix(&mut self, index: usize) {
         self.lines[index].is_free = false;
         if let Some(place) = self.free.iter().position(|&free| free == index) {
             self.free.remove(place);
-            if place < self.factorised {
-                self.drop_from_factor(place);
-            }
-        }
-    }
-
-    /// Takes a row and its column out of the factor. Givens rotations fold that column into the later ones.
-    fn drop_from_factor(&mut self, place: usize) {
-        self.factorised -= 1;
-        self.rotations.clear();
-        for row in place..self.factorised {
-            let (old, new) = (start_of(row + 1), start_of(row));
-            self.factor.copy_within(old..old + place, new);
-            let mut spare = self.factor[old + place];
-            for (column, &[cos, sin]) in (place..).zip(&self.rotations) {
-                let entry = self.factor[old + column + 1];
-                (self.factor[new + column], spare) = (cos * entry + sin * spare, cos * spare - sin * entry);
-            }
-            let diagonal = 1.0 / self.factor[old + row + 1];
-            let inverse = 1.0 / (diagonal * diagonal + spare * spare).sqrt();
-            self.factor[new + row] = inverse;
-            self.rotations.push([diagonal * inverse, spare * inverse]);
+            self.rows.truncate(place);
         }
     }
 
@@ -191,44 +190,39 @@ impl ActiveSet {
     fn find_changes(&mut self) {
         self.factorise();
         self.changes.clear();
-        for (row, &index) in self.free.iter().enumerate() {
-            let entries = &self.factor[start_of(row)..];
-            let rest = self.lines[index].shortfall(&self.velocities) - dot(entries, &self.changes);
-            self.changes.push(rest * entries[row]);
+        for (row, (&index, span)) in self.free.iter().zip(&self.rows).enumerate() {
+            let (entries, first) = (&self.factor[span.clone()], row + 1 - span.len());
+            let rest = self.lines[index].shortfall(&self.velocities) - dot(entries, &self.changes[first..]);
+            self.changes.push(rest * entries[row - first]);
         }
-        for row in (0..self.free.len()).rev() {
-            let entries = &self.factor[start_of(row)..];
-            let change = self.changes[row] * entries[row];
+        for (row, span) in self.rows.iter().enumerate().rev() {
+            let (entries, first) = (&self.factor[span.clone()], row + 1 - span.len());
+            let change = self.changes[row] * entries[row - first];
             self.changes[row] = change;
-            self.changes[..row].iter_mut().zip(entries).for_each(|(earlier, entry)| *earlier -= entry * change);
+            self.changes[first..row].iter_mut().zip(entries).for_each(|(earlier, entry)| *earlier -= entry * change);
         }
     }
 
     fn factorise(&mut self) {
-        self.factor.truncate(start_of(self.factorised));
-        for row in self.factorised..self.free.len() {
-            let (line, start) = (&self.lines[self.free[row]], start_of(row));
-            // A row is zero up to the first line that shares a body with it.
-            let shares = |&other: &usize| self.lines[other].bodies.iter().any(|body| line.bodies.contains(body));
-            let first = self.free[..row].iter().position(shares).unwrap_or(row);
-            self.factor.resize(start + first, 0.0);
+        self.factor.truncate(self.rows.last().map_or(0, |last| last.end));
+        self.first_rows.resize(self.inverse_masses.len(), usize::MAX);
+        self.first_rows.iter_mut().filter(|first| **first >= self.rows.len()).for_each(|first| *first = usize::MAX);
+        for row in self.rows.len()..self.free.len() {
+            let (line, start) = (&self.lines[self.free[row]], self.factor.len());
+            line.ends.into_iter().for_each(|body| self.first_rows[body] = self.first_rows[body].min(row));
+            let first = self.first_rows[line.ends[0]].min(self.first_rows[line.ends[1]]);
             for column in first..row {
-                let earlier = &self.factor[start_of(column)..];
+                let (earlier, own) = (&self.factor[self.rows[column].clone()], &self.factor[start..]);
+                let (last, common) = (earlier.len() - 1, own.len().min(earlier.len() - 1));
                 let rest = self.response(line, &self.lines[self.free[column]])
-                    - dot(&earlier[first..], &self.factor[start + first..]);
-                self.factor.push(rest * earlier[column]);
+                    - dot(&earlier[last - common..], &own[own.len() - common..]);
+                self.factor.push(rest * earlier[last]);
             }
             let (own, entries) = (self.response(line, line) + line.give, &self.factor[start..]);
             self.factor.push(1.0 / ((own - dot(entries, entries)).max(0.0) + REGULARISATION * own).sqrt());
+            self.rows.push(start..self.factor.len());
         }
-        self.factorised = self.free.len();
     }
-}
-
-/// Where a row of a triangle starts.
-#[inline]
-fn start_of(row: usize) -> usize {
-    row * (row + 1) / 2
 }
 
 /// Over the length of the second. Two sums at once make use of vector instructions.

@@ -80,7 +80,8 @@ struct Role {
     grip: Option<usize>,
 }
 
-/// The bodies and rows of one impact. Both go by the order in which they were added.
+/// The bodies and rows of one impact. Both go by the order in which they were added. Bodies should come in the order of
+/// their distance from the blow, which keeps the matrix banded.
 #[derive(Clone, Debug, Default)]
 pub struct ImpactSolver {
     set: ActiveSet,
@@ -115,9 +116,7 @@ impl ImpactSolver {
     }
 
     fn add(&mut self, line: Line, bounds: [f64; 2], touch: Option<Touch>, slip: Real) {
-        let can_answer = self.set.response(&line, &line) > 0.0;
-        self.set.lines.push(line);
-        let bounds = if can_answer { bounds } else { [0.0; 2] };
+        let bounds = if self.set.add(line) { bounds } else { [0.0; 2] };
         self.roles.push(Role { touch, bounds, slip: slip.into(), ..Role::default() });
     }
 
@@ -272,7 +271,7 @@ impl ImpactSolver {
                     let grip = Line { target: touch.slip_target.into(), ..line(bodies, &touch.tangent) };
                     if self.set.response(&grip, &grip) > 0.0 {
                         role.grip = Some(self.set.lines.len());
-                        self.set.lines.push(grip);
+                        self.set.add(grip);
                     }
                 }
                 let Some(grip) = role.grip else { continue };

@@ -242,6 +242,14 @@ impl<const POINTS: usize, const COUPLINGS: usize> Work<POINTS, COUPLINGS> {
         }
     }
 
+    /// Two points share the load as a flat face does. Weighing each with its own turning, they would be so soft that a
+    /// tower of fifteen boxes buckles.
+    #[inline(always)]
+    fn shared_inverse_mass<S: Simd>(&self, simd: S, point: &Point) -> Wide<S> {
+        let own = point.axis.inverse_mass.load(simd);
+        if POINTS == 1 { own } else { ((own + self.coupling[..][0].load(simd)) * 0.5).max(own * 0.25) }
+    }
+
     /// The pass before the bodies move: an overlap pushes like a spring, and a gap may close but no more.
     #[inline(always)]
     pub(super) fn push<S: Simd>(
@@ -256,13 +264,7 @@ impl<const POINTS: usize, const COUPLINGS: usize> Work<POINTS, COUPLINGS> {
         let mut demands = [Demand { bias: zero, give: zero }; 2];
         for (point, demand) in self.points.iter().zip(&mut demands) {
             let (gap, inverse_mass) = (point.gap.load(simd), point.axis.inverse_mass.load(simd));
-            // Two points share the load as a flat face does. Weighing each with its own turning, they would be so
-            // soft that a tower of fifteen boxes buckles.
-            let shared = if POINTS == 1 {
-                inverse_mass
-            } else {
-                ((inverse_mass + self.coupling[..][0].load(simd)) * 0.5).max(inverse_mass * 0.25)
-            };
+            let shared = self.shared_inverse_mass(simd, point);
             let is_apart = gap.is_positive();
             let push = (gap * gains.bias).max(gap.constant(-tuning.push_speed));
             *demand = Demand {
@@ -300,6 +302,17 @@ impl<const POINTS: usize, const COUPLINGS: usize> Work<POINTS, COUPLINGS> {
             last += block.normal_impulses[1].load(simd);
         }
         growth(last, block.total_impulse.load(simd), tuning) * self.points[0].axis.inverse_mass.load(simd) * tuning.h
+    }
+
+    /// After a step: how deep its load has pressed a contact, and how far apart the centres are along the normal.
+    #[inline(always)]
+    pub(super) fn sag_and_span<S: Simd>(&self, simd: S, block: &Block, tuning: &Tuning) -> (Wide<S>, Wide<S>) {
+        let per_impulse = tuning.contact.give / (tuning.contact.bias * (tuning.substeps as usize * POINTS) as Real);
+        let sag = block.total_impulse.load(simd) * self.shared_inverse_mass(simd, &self.points[0]) * per_impulse;
+        // A blow is over before the contact has sunk that far.
+        let overlap = -self.points[0].gap.load(simd).min(self.points[POINTS - 1].gap.load(simd));
+        let [a, b] = self.grip.arms(simd);
+        (sag.min(overlap), a.max(-a) + b.max(-b))
     }
 
     /// The pass after the bodies have moved: no spring, and friction.

@@ -10,9 +10,10 @@ use jostle2d_parallel::lanes::{LANES, Simd};
 
 use super::kernels::{SoftLaw, Variant, Work};
 use super::{Block, ContactBatches, Kind};
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, Twist};
 use crate::overloads::report;
 use crate::packing::COLORS;
+use crate::refinement::{BLURRING_SPEED, PRESSED, Squash};
 use crate::trim::Trims;
 use crate::tuning::Tuning;
 
@@ -158,6 +159,25 @@ impl ContactWork {
                 work.relax(simd, variant, block, velocity, displacement, tuning)
             });
         }
+    }
+
+    /// Only rigid contacts between bodies count. Those with the ground are few, and four times as stiff.
+    #[inline(always)]
+    pub(crate) fn count_squashed<S: Simd>(&mut self, simd: S, batches: &ContactBatches, bodies: &Bodies<'_>, tolerance: Real, tuning: &Tuning) -> Squash {
+        let (mut found, per_speed) = (Squash::default(), tuning.meters_per_unit / BLURRING_SPEED);
+        for run in self.runs.iter().filter(|run| matches!(run.kind, Kind::One | Kind::Two)) {
+            each_block!(self, run, batches.batch(run.color, run.kind).blocks.iter(), |block, work, _variant| {
+                let (sag, span) = work.sag_and_span(simd, block, tuning);
+                if !sag.gt(span * (PRESSED * tolerance)).any() {
+                    continue;
+                }
+                let velocity = Twist::gather(simd, bodies.velocity, &block.ids[1]).linear;
+                let most = span * tolerance * (velocity.dot(velocity) * (per_speed * per_speed) + 1.0);
+                found.squashed += sag.gt(most).bits().count_ones() as usize;
+                found.pressed += sag.gt(most * PRESSED).bits().count_ones() as usize;
+            });
+        }
+        found
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ use jostle2d_dynamics::Overload;
 
 use crate::contacts::ContactBatches;
 use crate::joints::JointBatches;
+use crate::refinement::Squash;
 
 /// Solver bodies in a group. The first stands for every body that is still. A full group's work about fills a 512 KB cache.
 pub(crate) const GROUP_CAPACITY: usize = 1024;
@@ -19,9 +20,10 @@ pub(crate) struct Batches {
     pub(crate) overloads: Vec<Overload>,
     /// With no partner: the joints whose bodies may need ballast, found and handed on likewise.
     pub(crate) strained: Vec<u32>,
+    pub(crate) squash: Squash,
 }
 
-state!(Batches { contacts, joints, count, ..overloads, strained });
+state!(Batches { contacts, joints, count, ..overloads, strained, squash });
 
 #[derive(Debug, Default)]
 pub(crate) struct Group {

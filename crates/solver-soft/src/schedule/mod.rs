@@ -15,6 +15,7 @@ use crate::bodies::{Bodies, Drive};
 use crate::contacts::ContactWork;
 use crate::joints::JointWork;
 use crate::layout::{Batches, GROUP_CAPACITY, Group, Layout};
+use crate::refinement::Squash;
 use crate::trim::Trims;
 use crate::tuning::Tuning;
 
@@ -114,6 +115,8 @@ impl<'a> Part<'a> {
         if substep + 1 < tuning.substeps {
             return;
         }
+        let (Batches { contacts, squash, .. }, tolerance) = (&mut *self.batches, Squash::tolerance(self.step.problem));
+        *squash = dispatch!(self.step.backend, simd => work.contacts.count_squashed(simd, contacts, &self.bodies, tolerance, tuning));
         if self.step.finds_overloads {
             self.find_overloads(work);
         } else {
@@ -149,7 +152,7 @@ pub(crate) fn run(
     motions: &mut [Motion],
     strained: &mut Vec<u32>,
     mut partner: Option<&mut dyn Partner>,
-) {
+) -> Squash {
     let Scratch { quads, of_threads, turns, tally } = scratch;
     let (finds_overloads, trims) = (partner.is_some(), tally.trims());
     let step = Step { problem, tuning, backend: problem.executor.backend(), finds_overloads, trims };
@@ -172,6 +175,7 @@ pub(crate) fn run(
         let busy = partner.as_mut().filter(|_| is_partner_busy).map(|partner| (&mut **partner as _, &mut *motions));
         tied::run(step, layout, &mut all, turns, threads > 1, busy);
     }
+    let mut squash = Squash::default();
     let boundaries = layout.strips.iter_mut().map(|strip| &mut strip.boundary);
     for batches in layout.groups.iter_mut().map(|group| &mut group.batches).chain(boundaries) {
         if let Some(partner) = &mut partner {
@@ -179,6 +183,7 @@ pub(crate) fn run(
             batches.overloads.clear();
         }
         batches.strained.drain(..).for_each(|slot| append(strained, slot));
+        squash += std::mem::take(&mut batches.squash);
     }
     for (index, group) in layout.groups.iter().enumerate() {
         let results = all.velocity[index * GROUP_CAPACITY..].iter().zip(&all.displacement[index * GROUP_CAPACITY..]);
@@ -186,6 +191,7 @@ pub(crate) fn run(
             motions[body as usize] = motion_of(velocity, moved);
         }
     }
+    squash
 }
 
 #[inline]

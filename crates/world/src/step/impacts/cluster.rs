@@ -17,7 +17,8 @@ pub(super) struct Member {
     pub(super) state: RigidBody,
     /// Which of the two bodies that met it was reached from.
     pub(super) side: usize,
-    /// It is one of those two, or hangs on one by joints alone, and is to bounce or land as one with it.
+    /// It is one of those two, or is reached from one by joints or by bouncy contacts with no load, and is to bounce or
+    /// land as one with it.
     pub(super) is_own: bool,
 }
 
@@ -47,6 +48,8 @@ pub(super) struct JointRow {
 #[derive(Debug, Default)]
 pub(super) struct Cluster {
     pub(super) members: Vec<Member>,
+    /// By body slot: its place among the members, if it is one. Otherwise anything.
+    pub(super) places: Vec<u32>,
     pub(super) joint_rows: Vec<JointRow>,
     pub(super) points: Vec<Point>,
     pub(super) solver: ImpactSolver,

@@ -1,6 +1,6 @@
 //! Finds the bodies of a cluster, outward from the two that meet, for as far as the step can afford.
 
-use jostle2d_base::BitSet;
+use jostle2d_base::{BitSet, lengthen};
 use jostle2d_collision::internal::Meeting;
 use jostle2d_dynamics::{BodyType, ContactPoint, Equation, Goal, RigidBody, Row};
 use jostle2d_geometry::internal::Manifold;
@@ -8,16 +8,19 @@ use jostle2d_math::{Real, Vector, length, max, min};
 
 use super::cluster::{Cluster, JointRow, Member, Point};
 use super::flights::Flights;
-use super::withhold::LARGEST_LANDING;
-use super::{is_rigid, island_of, substeps};
+use super::withhold::may_land;
+use super::{is_rigid, island_of, lighter_of, substeps};
 use crate::contacts::place_contact;
 use crate::graph::Graph;
 use crate::hooks::HookedGraph;
 use crate::step::narrow_phase::contact_of;
 
-/// The cost grows with the cube of this. What lies beyond is reached by a later impact, or by the next step's solver.
+/// Of a pile. What lies beyond is reached by a later impact, or by the next step's solver.
 const MOST_BODIES: Real = 48.0;
-const MOST_JOINT_ROWS: usize = 150;
+
+/// In multiplications, for what must answer a blow as one: a few milliseconds. That is a beam of some 3,000 welds, a rack
+/// of 300 balls, or 70 knots of a net.
+const MOST_WORK: Real = 4e6;
 
 /// Among so many other impacts in a pile, a cluster has half as many bodies.
 const HALVING_CROWD: Real = 4.0;
@@ -57,12 +60,14 @@ impl Cluster {
         let graph = &hooked.graph();
         let bodies = graph.space.owners_of(pair);
         let (size, is_bouncy) = (graph.islands.size(island_of(graph, bodies)), graph.contacts.bouncy.contains(own));
-        let is_whole = is_bouncy || size <= LARGEST_LANDING;
+        let is_whole = is_bouncy || may_land(graph, island_of(graph, bodies));
         let size = size as Real / HALVING_SIZES[usize::from(is_bouncy)];
         self.room =
             [bodies[1], bodies[0]].map(|other| MASS_RATIO / graph.bodies.states[other as usize].inverse_mass.max());
         let most = 1.5 + (MOST_BODIES - 3.0) / (1.0 + size * size * size);
-        self.most_bodies = 2 + (most / (1.0 + crowd / HALVING_CROWD)) as usize;
+        let crowding = 1.0 + crowd / HALVING_CROWD;
+        self.most_bodies = 2 + (most / crowding) as usize;
+        let spare_work = MOST_WORK / (crowding * crowding * crowding * crowding);
         self.time = time;
         // The lighter body goes first. It has the pair's own contact, and the other may not have to be looked at.
         let sides = if self.room[0] < self.room[1] { [1, 0] } else { [0, 1] };
@@ -83,7 +88,9 @@ impl Cluster {
                 let (graph, other) = (&hooked.graph(), self.pairs[index]);
                 let (owners, may_grow) =
                     (graph.space.owners_of(other), self.points.len() < self.members.len() + SPARE_POINTS);
-                let is_due = is_own && graph.space.tag(other).is_some_and(|slot| withheld.contains(slot));
+                let slot = graph.space.tag(other).filter(|_| is_own);
+                let passes_blow = slot.is_some_and(|slot| passes_blow(graph, slot)) && self.work(next) < spare_work;
+                let is_due = passes_blow || slot.is_some_and(|slot| withheld.contains(slot));
                 let is_linked = self.may_link(graph, flights, next, owners, [may_grow, is_due])
                     || (self.is_wall(1) && owners.contains(&self.members[1].body));
                 if (is_linked || self.add_footing(graph, flights, next, other))
@@ -94,6 +101,7 @@ impl Cluster {
                     let mut contact = graph.contacts.all[slot];
                     place_contact(&mut contact, owners, &manifold, 0.0);
                     let members = self.link(graph, flights, next, contact.bodies);
+                    members.into_iter().for_each(|member| self.members[member].is_own |= passes_blow);
                     let [a, b] = members.map(|member| &self.members[member].state);
                     self.points.extend(contact.evaluate(a, b).map(|point| Point { pair: other, slot, members, point }));
                 }
@@ -108,8 +116,22 @@ impl Cluster {
         member == 1 && self.has_wall
     }
 
+    /// Whether a member's side is not yet as good as a wall to the other.
+    fn is_light(&self, member: usize) -> bool {
+        self.room[self.members[member].side] > 0.0
+    }
+
     fn find(&self, body: u32) -> Option<usize> {
-        self.members.iter().position(|member| member.body == body)
+        let place = *self.places.get(body as usize)? as usize;
+        (self.members.get(place)?.body == body).then_some(place)
+    }
+
+    /// What solving the cluster would take. The members that are yet to be visited make the width of its matrix's band,
+    /// and each point of contact may take a solve of its own.
+    fn work(&self, visited: usize) -> Real {
+        let (rows, members) = ((self.joint_rows.len() + self.points.len()) as Real, self.members.len() as Real);
+        let band = (members - visited as Real) * rows / members;
+        rows * (band * band + self.points.len() as Real)
     }
 
     /// Whether a link of the member that is being visited is yet to be added, and there is room for its other body. One
@@ -125,9 +147,8 @@ impl Cluster {
         let other = ends[usize::from(ends[0] == self.members[visited].body)];
         let earliest = || graph.space.frame(other).earliest_time(&flights.path(graph.bodies, other, graph.settings.dt));
         let has_room = || {
-            ((may_grow && self.members.len() < self.most_bodies)
-                || (is_due && self.members.len() < 2 * MOST_BODIES as usize))
-                && self.room[self.members[visited].side] > 0.0
+            ((may_grow && self.members.len() < self.most_bodies && self.is_light(visited)) || is_due)
+                && self.work(visited) < MOST_WORK
                 && (self.time >= 0.0 || self.time >= earliest())
         };
         !graph.bodies.sleep_states[other as usize].is_dynamic
@@ -187,6 +208,8 @@ impl Cluster {
         } else {
             self.most_bodies += usize::from(self.members.len() >= 2);
         }
+        lengthen(&mut self.places, body as usize + 1);
+        self.places[body as usize] = self.members.len() as u32;
         self.members.push(Member { body, state, side, is_own: false });
         self.members.len() - 1
     }
@@ -194,9 +217,8 @@ impl Cluster {
     fn add_joints(&mut self, graph: &Graph<'_>, flights: &Flights, visited: usize, is_own: bool) {
         for &slot in &graph.bodies.joints[self.members[visited].body] {
             let joint = &graph.constraints.joints[slot as usize];
-            let may_grow = self.joint_rows.len() < MOST_JOINT_ROWS;
             if !(graph.constraints.active_list.is_active(slot)
-                && self.may_link(graph, flights, visited, joint.bodies(), [may_grow, may_grow && is_own]))
+                && self.may_link(graph, flights, visited, joint.bodies(), [true, is_own && self.is_light(visited)]))
             {
                 continue;
             }
@@ -227,6 +249,13 @@ impl Cluster {
             }
         }
     }
+}
+
+/// Whether a contact is bouncy and bears no load, like those in a rack of billiard balls.
+fn passes_blow(graph: &Graph<'_>, slot: u32) -> bool {
+    let inverse_mass = || graph.bodies.states[lighter_of(graph, graph.contacts.all[slot].bodies) as usize].inverse_mass;
+    graph.contacts.bouncy.contains(slot)
+        && graph.contacts.impulse(slot, graph.solver) * inverse_mass().max() <= 0.5 * graph.settings.sleep_speed
 }
 
 /// The contact of a pair and its points, if it touches at this time.

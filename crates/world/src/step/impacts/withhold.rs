@@ -29,8 +29,8 @@ const AT_ONCE: [Real; 2] = [0.25, 0.005];
 /// As a share of their sum: two velocities that differ by less are those of one fall.
 const ALIKE: Real = 0.15;
 
-/// A larger island does not land at once, but is a pile that settles.
-pub(super) const LARGEST_LANDING: u32 = 48;
+/// In bodies and in closed loops: a larger pile does not land at once, but settles.
+const LARGEST_LANDING: u32 = 48;
 
 /// In steps of the pull. What closes faster than that is no pile rattling under its weight, but a gas.
 const RATTLING: Real = 20.0;
@@ -138,7 +138,7 @@ impl Impacts {
                 };
                 let lander = |body: u32| {
                     let island = graph.islands.of(body);
-                    let is_alone = graph.bodies.joints[body].is_empty() || graph.islands.size(island) > LARGEST_LANDING;
+                    let is_alone = graph.bodies.joints[body].is_empty() || !may_land(graph, island);
                     if is_alone { (false, body) } else { (true, island) }
                 };
                 let mut soonest = Real::INFINITY;
@@ -204,6 +204,11 @@ impl Impacts {
     }
 }
 
+#[inline]
+pub(super) fn may_land(graph: &Graph<'_>, island: u32) -> bool {
+    graph.islands.size(island).min(graph.islands.loops(island)) <= LARGEST_LANDING
+}
+
 /// Whether what is joined to a body goes the same way. A link of a track is laid down, and does not land.
 fn moves_as_one(graph: &Graph<'_>, body: u32) -> bool {
     let goes_along = |&slot: &u32| {
@@ -220,7 +225,7 @@ pub(crate) fn expect_landing(graph: &mut Graph<'_>, slot: u32) {
     let is_lander = |&body: &u32| {
         graph.bodies.sleep_states[body as usize].is_dynamic
             && graph.bodies.awake.contains(body)
-            && graph.islands.size(graph.islands.of(body)) <= LARGEST_LANDING
+            && may_land(graph, graph.islands.of(body))
     };
     if graph.contacts.all[slot].bodies.iter().any(is_lander) {
         graph.contacts.incoming.insert(slot);
