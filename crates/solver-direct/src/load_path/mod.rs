@@ -26,6 +26,9 @@ const PRESUMED_NEED: Real = 2.0;
 /// their load, so it wanders from one to the next until one slips.
 const HEAP_GIVE: Real = 5e-4;
 
+/// As a share of its thinner body: the most error that a contact keeps. Under a blow it gives several times as much.
+const MOST_SLOP: Real = 0.02;
+
 /// No greater need is remembered, so that a blow is soon forgotten.
 const GREATEST_NEED: Real = 30.0;
 
@@ -203,9 +206,9 @@ fn renew_need(record: &mut Record, gauge: Gauge<'_>, strains: &[Strain]) {
     record.need = max(record.need, min(need, record.last_need));
     record.last_need = min(need, GREATEST_NEED);
     let looseness = gauge.crowding.looseness(record.link, gauge.problem);
-    for &Strain { equation, tolerance, heaped, .. } in strains {
+    for &Strain { equation, tolerance, heaped, crowd, .. } in strains {
         record.slackness = looseness * heaped;
         let share = 1.0 - (record.greater_need() - 1.0).clamp(0.0, 1.0) * (1.0 - record.slackness);
-        record.rows_of(equation).for_each(|row| record.rows[row].slop = share * tolerance);
+        record.rows_of(equation).for_each(|row| record.rows[row].slop = min(share * tolerance, MOST_SLOP * crowd.thickness));
     }
 }

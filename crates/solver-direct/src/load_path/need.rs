@@ -108,6 +108,8 @@ pub(crate) struct Strain {
 pub(crate) struct Crowd {
     pub(crate) loops: Real,
     pub(crate) crowding: Real,
+    /// That of a contact's thinner body. A joint has no end of it.
+    pub(crate) thickness: Real,
 }
 
 impl Strain {
@@ -126,7 +128,7 @@ impl Gauge<'_> {
         let crowd = |thickness| {
             let ends = link.dynamic_ends(self.problem);
             let loops = loops(ends[0], thickness, self.problem);
-            Crowd { loops, crowding: self.crowding.of(link, ends, loops, self.problem) }
+            Crowd { loops, thickness, crowding: self.crowding.of(link, ends, loops, self.problem) }
         };
         match link {
             Link::Contact(slot) => {
@@ -172,7 +174,7 @@ impl Gauge<'_> {
         };
         let thicknesses = [thickness(a, arms[0]), thickness(b, arms[1])].into_iter().flatten();
         let thinner = thicknesses.clone().fold(Real::MAX, min);
-        let crowd @ Crowd { loops, crowding } = crowd(thinner);
+        let crowd @ Crowd { loops, crowding, .. } = crowd(thinner);
         let alone = tolerance(CONTACT_TOLERANCE, thinner, problem);
         let size =
             problem.island_size(problem.island(contact.bodies[usize::from(b.is_dynamic())])) as Real / SMALL_PILE;
@@ -290,7 +292,7 @@ fn tolerance((meters, share): (Real, Real), size: Real, problem: &Problem<'_>) -
 }
 
 /// Zero for a body that does not turn.
-fn radius_of_gyration(body: &RigidBody) -> Real {
+pub(crate) fn radius_of_gyration(body: &RigidBody) -> Real {
     if body.inverse_inertia > 0.0 { (inverse_mass_of(body) / body.inverse_inertia).sqrt() } else { 0.0 }
 }
 

@@ -5,7 +5,7 @@ use jostle2d_dynamics::{Link, Overload, Problem};
 use jostle2d_math::{Real, max, min};
 
 use super::crowding::loops;
-use super::need::Gauge;
+use super::need::{Crowd, Gauge};
 use super::symptoms::{Outcome, Symptoms};
 use super::{LoadPath, MOST_LOOPS, RELEASE, new_links};
 use crate::link_set::links;
@@ -13,6 +13,11 @@ use crate::record::Forces;
 
 /// What tumbles about is often a little needy for a moment. It takes this much more to spoil its step.
 const SPOILT: Real = 3.0;
+
+/// A contact that sinks by this share of its thinner body spoils the step too, blow or not. Among so many bodies, where
+/// taking it again is dear, that takes twice as much.
+const CRUSHED: Real = 0.15;
+const CRUSHED_BODIES: Real = 60.0;
 
 /// A load that lasts for more steps than this is no blow.
 const LONGEST_BLOW: u8 = 3;
@@ -93,8 +98,11 @@ impl LoadPath {
             }
             self.take(link, gauge, solved, pressing);
             let island = link.island(problem);
-            let (loops, looseness) = (strains[0].crowd.loops, gauge.crowding.looseness(link, problem));
-            if pressing > loops + SPOILT * looseness && problem.island_loops(island) <= MOST_LOOPS {
+            let (Crowd { loops, thickness, .. }, looseness) = (strains[0].crowd, gauge.crowding.looseness(link, problem));
+            let size = problem.island_size(island) as Real / CRUSHED_BODIES;
+            let is_crushed = min(need * strains[0].tolerance / thickness, 1.0) > CRUSHED * (1.0 + size * size)
+                && !gauge.crowding.has_figure(link.bodies(problem));
+            if (pressing > loops + SPOILT * looseness || is_crushed) && problem.island_loops(island) <= MOST_LOOPS {
                 self.whole.insert(island);
             } else if coming >= 1.0 && give > 0.0 {
                 self.search.surges.resize(problem.island_bound(), Surge { give: Real::INFINITY, quota: 0.0 });
