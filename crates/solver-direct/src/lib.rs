@@ -142,10 +142,10 @@ impl<S: Solver> Solver for Direct<S> {
 
         let outcome = Outcome { problem, motions, systems };
         path.review(gauge, outcome);
-        path.examine(gauge, outcome, takes_turns.then_some(overloads), &FoundBy(inner));
+        let finer = alone * path.examine(gauge, outcome, takes_turns.then_some(overloads), &FoundBy(inner));
         if path.whole.count() > 0 {
-            retaken.gather(problem, &path.records, alone, |link| path.whole.contains(link.island(problem)));
-            retaken.run_alone(problem, &path.records, alone, motions);
+            retaken.gather(problem, &path.records, finer, |link| path.whole.contains(link.island(problem)));
+            retaken.run_alone(problem, &path.records, finer, motions);
             retaken.finish(&mut path.records);
         }
         self.cache.count(problem);

@@ -168,11 +168,7 @@ impl Gauge<'_> {
         let law = problem.contact_softness[contact.softness as usize].normal.resolve(1.0 / inverse_mass, problem.dt);
         let compliance = max(rigid - law.map_or(0.0, |(stiffness, _)| 1.0 / stiffness), 0.0);
 
-        // A cup's centre of mass may lie in its very floor.
-        let thickness = |body: &RigidBody, arm: Vector| {
-            body.is_dynamic().then(|| 2.0 * max(arm.dot(&first.normal).abs(), 0.1 * radius_of_gyration(body)))
-        };
-        let thicknesses = [thickness(a, arms[0]), thickness(b, arms[1])].into_iter().flatten();
+        let thicknesses = thicknesses([a, b], arms, first.normal);
         let thinner = thicknesses.clone().fold(Real::MAX, min);
         let crowd @ Crowd { loops, crowding, .. } = crowd(thinner);
         let alone = tolerance(CONTACT_TOLERANCE, thinner, problem);
@@ -274,6 +270,12 @@ impl Gauge<'_> {
     }
 }
 
+/// Those of a contact's dynamic bodies, along its normal. A cup's centre of mass may lie in its very floor.
+pub(super) fn thicknesses(bodies: [&RigidBody; 2], arms: [Vector; 2], normal: Vector) -> impl Iterator<Item = Real> + Clone {
+    let dynamic = bodies.into_iter().zip(arms).filter(|(body, _)| body.is_dynamic());
+    dynamic.map(move |(body, arm)| 2.0 * max(arm.dot(&normal).abs(), 0.1 * radius_of_gyration(body)))
+}
+
 fn is_weld(equation: &Equation) -> bool {
     matches!((equation.measure, equation.goal), (Measure::Angle { .. }, Goal::Hold(_))) && equation.softness.is_rigid()
 }
@@ -292,7 +294,7 @@ fn tolerance((meters, share): (Real, Real), size: Real, problem: &Problem<'_>) -
 }
 
 /// Zero for a body that does not turn.
-pub(crate) fn radius_of_gyration(body: &RigidBody) -> Real {
+fn radius_of_gyration(body: &RigidBody) -> Real {
     if body.inverse_inertia > 0.0 { (inverse_mass_of(body) / body.inverse_inertia).sqrt() } else { 0.0 }
 }
 

@@ -5,19 +5,24 @@ use jostle2d_dynamics::{Link, Overload, Problem};
 use jostle2d_math::{Real, max, min};
 
 use super::crowding::loops;
-use super::need::{Crowd, Gauge};
+use super::need::Gauge;
 use super::symptoms::{Outcome, Symptoms};
 use super::{LoadPath, MOST_LOOPS, RELEASE, new_links};
 use crate::link_set::links;
-use crate::record::Forces;
+use crate::record::{Forces, Record};
 
 /// What tumbles about is often a little needy for a moment. It takes this much more to spoil its step.
 const SPOILT: Real = 3.0;
 
-/// A contact that sinks by this share of its thinner body spoils the step too, blow or not. Among so many bodies, where
-/// taking it again is dear, that takes twice as much.
-const CRUSHED: Real = 0.15;
-const CRUSHED_BODIES: Real = 60.0;
+/// A contact of the load path that sinks by this share of its thinner body in a step spoils that too. Among so many bodies,
+/// where taking it again is dear, it takes twice as much.
+const CRUSHED: Real = 0.03;
+const CRUSHED_BODIES: Real = 30.0;
+
+/// A pile that jams is too much for one sub-step's tries. Its step is taken again with one more time the sub-steps for each
+/// such share, up to so many times.
+const CRUSH_PER_REFINEMENT: Real = 0.03;
+const MOST_REFINEMENT: Real = 16.0;
 
 /// A load that lasts for more steps than this is no blow.
 const LONGEST_BLOW: u8 = 3;
@@ -75,14 +80,15 @@ impl LoadPath {
     ///
     /// If a load is still coming, the rest of its path has had no chance to show its need, and left to the iterative
     /// solver it would have to take up all the motion. So the links whose loads grow along with it are taken too, or
-    /// if it is worth the cost, the [whole](Self::whole) island, whose step can then be taken again.
+    /// if it is worth the cost, the [whole](Self::whole) island, whose step can then be taken again. Returns how many times
+    /// the sub-steps that needs.
     pub(crate) fn examine(
         &mut self,
         gauge: Gauge<'_>,
         outcome: Outcome<'_>,
         overloads: Option<&[Overload]>,
         solved: &impl Forces,
-    ) {
+    ) -> u32 {
         let problem = gauge.problem;
         self.list_suspects(gauge, outcome, overloads);
         self.whole.clear();
@@ -98,11 +104,8 @@ impl LoadPath {
             }
             self.take(link, gauge, solved, pressing);
             let island = link.island(problem);
-            let (Crowd { loops, thickness, .. }, looseness) = (strains[0].crowd, gauge.crowding.looseness(link, problem));
-            let size = problem.island_size(island) as Real / CRUSHED_BODIES;
-            let is_crushed = min(need * strains[0].tolerance / thickness, 1.0) > CRUSHED * (1.0 + size * size)
-                && !gauge.crowding.has_figure(link.bodies(problem));
-            if (pressing > loops + SPOILT * looseness || is_crushed) && problem.island_loops(island) <= MOST_LOOPS {
+            let (loops, looseness) = (strains[0].crowd.loops, gauge.crowding.looseness(link, problem));
+            if pressing > loops + SPOILT * looseness && problem.island_loops(island) <= MOST_LOOPS {
                 self.whole.insert(island);
             } else if coming >= 1.0 && give > 0.0 {
                 self.search.surges.resize(problem.island_bound(), Surge { give: Real::INFINITY, quota: 0.0 });
@@ -116,8 +119,33 @@ impl LoadPath {
         if let Some(overloads) = overloads.filter(|_| !self.search.surges.is_empty()) {
             self.follow_surges(gauge, overloads, solved);
         }
+        let crush = self.find_crushed(gauge, outcome);
+        if self.whole.count() > 0 {
+            // The step that is taken again may load any of them, and the iterative solver could not start from such a force.
+            let again = self.records.iter_mut().filter(|record| self.whole.contains(record.link.island(problem)));
+            again.for_each(|record| record.need = max(record.need, RELEASE));
+        }
         self.take_whole_islands(gauge, links(problem.joints.active, problem.contacts.active), solved, RELEASE);
         self.sort();
+        min(1.0 + crush / CRUSH_PER_REFINEMENT, MOST_REFINEMENT) as u32
+    }
+
+    /// Notes the islands in which a contact has been crushed, and returns by how much at most.
+    fn find_crushed(&mut self, Gauge { problem, crowding, .. }: Gauge<'_>, outcome: Outcome<'_>) -> Real {
+        let mut worst = 0.0;
+        for &Record { link, .. } in &self.records {
+            let (Link::Contact(slot), island) = (link, link.island(problem)) else { continue };
+            let size = problem.island_size(island) as Real / CRUSHED_BODIES;
+            let least = CRUSHED * (1.0 + size * size);
+            if least < 1.0 && problem.island_loops(island) <= MOST_LOOPS && !crowding.has_figure(link.bodies(problem)) {
+                let crush = min(outcome.crush(slot), 1.0);
+                if crush > least {
+                    worst = max(worst, crush - least);
+                    self.whole.insert(island);
+                }
+            }
+        }
+        worst
     }
 
     fn follow_surges(&mut self, gauge: Gauge<'_>, overloads: &[Overload], solved: &impl Forces) {

@@ -3,12 +3,12 @@
 //! A force alone may be that of a blow, which is over before it could be helped. So a sag counts only as far as it shows.
 //! And a link that is still giving way has not yet been given its whole load: it must yet stop what is coming at it.
 
-use jostle2d_dynamics::{Goal, Link, Motion, Problem, RigidBody, Row};
+use jostle2d_dynamics::{ContactPoint, Goal, Link, Motion, Problem, RigidBody, Row};
 use jostle2d_math::{Real, length, max, min};
 use smallvec::SmallVec;
 
 use super::crowding::Crowding;
-use super::need::{Gauge, Strain, inverse_mass_of, need_of, row_along};
+use super::need::{Gauge, Strain, inverse_mass_of, need_of, row_along, thicknesses};
 use crate::record::Forces;
 use crate::system::Bulk;
 use crate::systems::Systems;
@@ -113,6 +113,16 @@ impl Outcome<'_> {
             found.coming = max(found.coming, coming / lenient);
         }
         found
+    }
+
+    /// By what share of its thinner body a contact has sunk further in this step.
+    pub(super) fn crush(&self, slot: u32) -> Real {
+        let contact = &self.problem.contacts[slot];
+        let (start, [a, b]) = (contact.bodies.map(|body| &self.problem.bodies[body]), contact.bodies.map(|body| self.end_of(body)));
+        let crush = |(before, after): (ContactPoint, ContactPoint)| {
+            (min(before.gap, 0.0) - after.gap) / thicknesses(start, before.arms, before.normal).fold(Real::MAX, min)
+        };
+        contact.evaluate(start[0], start[1]).zip(contact.evaluate(&a, &b)).map(crush).fold(0.0, max)
     }
 
     /// At most how many times its present load a link has coming: the ratio of the masses on its two sides.

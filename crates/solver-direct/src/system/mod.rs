@@ -40,8 +40,6 @@ pub(crate) struct System {
     h: Real,
     substep: u32,
     meter: Real,
-    /// At settling the states of the lines, in each sub-step.
-    tries: usize,
     pub(crate) bulk: Bulk,
     /// By index into `slots`: where the bodies are, with the velocities of the last sub-step.
     bodies: Vec<RigidBody>,
@@ -152,7 +150,6 @@ impl System {
             }
         }
         self.has_joints = self.jointed.count() > 0;
-        self.allow_tries(problem.dt);
     }
 
     pub(crate) fn read_motions(&mut self, motions: &[Motion]) {

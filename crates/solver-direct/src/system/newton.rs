@@ -4,11 +4,10 @@
 //! it. That is the usual sub-step, since each line starts in the state that it ended the last one in. Otherwise the
 //! lines that turn out wrong change state, and it is solved again.
 
-use jostle2d_math::{Real, length, max};
+use jostle2d_math::Real;
 
 use super::System;
 use super::line::{Role, State};
-use crate::load_path::need::radius_of_gyration;
 
 /// What the velocities are found for.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,15 +18,12 @@ pub(crate) enum Purpose {
     Motion,
 }
 
-/// States that have not settled after so many tries may be going round in a circle. The next solve carries on with them.
-const WARM_START_TRIES: usize = 2;
-const MOTION_TRIES: usize = 5;
-
-/// A pile that jams takes many more, and what a sub-step leaves unsettled shows if its bodies are small for their speed.
-const MOST_TRIES: usize = 40;
-
-/// In radii of gyration: from the first travel of a loose body in a step to the second, the tries rise to the most.
-const TRAVELS: [Real; 2] = [1.2, 2.5];
+impl Purpose {
+    /// States that have not settled by then may be going round in a circle. The next solve carries on with them.
+    fn most_iterations(self) -> usize {
+        if self == Self::WarmStart { 2 } else { 5 }
+    }
+}
 
 /// In m/s. A line that is wrong by less than this keeps its state.
 const TOLERANCE: Real = 1e-4;
@@ -36,21 +32,12 @@ const TOLERANCE: Real = 1e-4;
 const SETTLED: f64 = 0.02;
 
 impl System {
-    pub(super) fn allow_tries(&mut self, dt: Real) {
-        let loose = (0..).zip(&self.bodies[..self.members.len()]).filter(|&(rank, _)| !self.jointed.contains(rank));
-        let gyrating = loose.map(|(_, body)| (length(body.velocity), radius_of_gyration(body)));
-        let travel = gyrating.filter(|&(_, radius)| radius > 0.0).map(|(speed, radius)| speed * dt / radius).fold(0.0, max);
-        let share = ((travel - TRAVELS[0]) / (TRAVELS[1] - TRAVELS[0])).clamp(0.0, 1.0);
-        self.tries = MOTION_TRIES + (share * (MOST_TRIES - MOTION_TRIES) as Real) as usize;
-    }
-
     /// If the states do not settle, the velocities are safe all the same.
     pub(super) fn find_velocities(&mut self, purpose: Purpose) {
         let is_final = purpose == Purpose::Motion;
-        for iteration in 1..=if is_final { self.tries } else { WARM_START_TRIES } {
+        for iteration in 1..=purpose.most_iterations() {
             self.solve_linear();
-            // In a wedge, friction and the loads that bound it would drive each other up without end.
-            let have_bounds_moved = iteration <= MOTION_TRIES && self.couple_lines(false);
+            let have_bounds_moved = self.couple_lines(false);
             let is_wrong = self.switch_states(iteration == 1) || self.stiffen(1.0);
             self.is_settled = !(is_wrong || have_bounds_moved);
             // Friction's bounds get one more try at most. They follow in the next sub-step.
