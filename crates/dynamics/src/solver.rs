@@ -101,7 +101,7 @@ pub trait Solver: Clone + Debug + Persist + Send + Sync + 'static {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SolverStats {
-    /// Into how many equal parts the step's motion was cut. Zero counts as one.
+    /// Into how many equal parts a step is cut. Zero counts as one. If a solver varies that, this is for its next step.
     pub substeps: u32,
     /// The most passes that any contact or equation got.
     pub iterations: u32,

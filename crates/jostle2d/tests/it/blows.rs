@@ -116,12 +116,20 @@ fn a_level_landing_on_a_pile_stays_level() {
 
 #[test]
 fn a_welded_row_of_balls_lands_as_one_body() {
-    for (count, restitution, inner_radius) in [(4, 0.0, 0.2), (17, 0.5, 0.25), (24, 0.0, 0.2), (48, 0.5, 0.2)] {
+    for (count, restitution, inner_radius) in [
+        (4, 0.0, 0.2),
+        (17, 0.5, 0.25),
+        (24, 0.0, 0.2),
+        (48, 0.5, 0.2),
+        (64, 0.5, 0.25),
+        (100, 0.0, 0.2),
+        (100, 0.5, 0.2),
+    ] {
         let (mut world, mut last) = (floored(jostle2d::world(), 0.0), None);
         for index in 0..count {
             let shape =
                 Shape::circle(if index % (count - 1) == 0 { 0.25 } else { inner_radius }).restitution(restitution);
-            let ball = Body::dynamic().mass(1.0).position([0.5 * index as Real, 1.03]).velocity([0.0, -8.0]);
+            let ball = Body::dynamic().mass(1.0).position([0.5 * index as Real - 25.0, 1.03]).velocity([0.0, -8.0]);
             let ball = world.add(ball.shape(shape));
             if let Some(last) = last.replace(ball) {
                 world.add_constraint(Lock::new().between(last, ball)).unwrap();
@@ -129,6 +137,29 @@ fn a_welded_row_of_balls_lands_as_one_body() {
         }
         world.run(20);
         world.bodies().skip(1).for_each(|ball| assert_at(ball.velocity(), [0.0, 8.0 * restitution], 0.02));
+    }
+}
+
+#[test]
+fn a_rack_of_any_size_breaks_symmetrically() {
+    for (rows, restitution) in [(3, 0.5), (5, 0.95), (6, 1.0), (10, 0.5), (14, 1.0), (20, 0.95)] {
+        let mut world = weightless();
+        let ball = |x: Real, y: Real| {
+            Body::dynamic().mass(1.0).position([x, y]).shape(Shape::circle(0.25).restitution(restitution).friction(0.0))
+        };
+        world.add(ball(-1.03, 0.0).velocity([8.0, 0.0]));
+        let mut row = |row: usize| -> Vec<_> {
+            let x = 0.5 * row as Real * Real::sqrt(0.75);
+            (0..=row).map(|place| world.add(ball(x, 0.5 * place as Real - 0.25 * row as Real))).collect()
+        };
+        let rack: Vec<_> = (0..rows).map(&mut row).collect();
+        world.run(8);
+        for (&left, &right) in rack.iter().flat_map(|row| row.iter().zip(row.iter().rev())) {
+            let velocity = world.get(left).velocity();
+            assert_at(world.get(right).velocity(), [velocity.x, -velocity.y], 0.01);
+        }
+        let energy = world.bodies().map(|ball| ball.kinetic_energy()).sum::<Real>() / 32.0;
+        assert!(energy < 1.001 && (restitution < 1.0 || energy > 0.999), "{rows} rows keep {energy}");
     }
 }
 

@@ -27,6 +27,7 @@ const PRESUMED_NEED: Real = 2.0;
 const HEAP_GIVE: Real = 5e-4;
 
 /// As a share of its thinner body: the most error that a contact keeps. Under a blow it gives several times as much.
+/// A track or a rag doll needs more room.
 const MOST_SLOP: Real = 0.02;
 
 /// No greater need is remembered, so that a blow is soon forgotten.
@@ -206,9 +207,12 @@ fn renew_need(record: &mut Record, gauge: Gauge<'_>, strains: &[Strain]) {
     record.need = max(record.need, min(need, record.last_need));
     record.last_need = min(need, GREATEST_NEED);
     let looseness = gauge.crowding.looseness(record.link, gauge.problem);
+    let most = if gauge.crowding.has_figure(record.link.bodies(gauge.problem)) { 1.0 } else { MOST_SLOP };
     for &Strain { equation, tolerance, heaped, crowd, .. } in strains {
         record.slackness = looseness * heaped;
         let share = 1.0 - (record.greater_need() - 1.0).clamp(0.0, 1.0) * (1.0 - record.slackness);
-        record.rows_of(equation).for_each(|row| record.rows[row].slop = min(share * tolerance, MOST_SLOP * crowd.thickness));
+        record
+            .rows_of(equation)
+            .for_each(|row| record.rows[row].slop = min(share * tolerance, most * crowd.thickness));
     }
 }

@@ -271,7 +271,11 @@ impl Gauge<'_> {
 }
 
 /// Those of a contact's dynamic bodies, along its normal. A cup's centre of mass may lie in its very floor.
-pub(super) fn thicknesses(bodies: [&RigidBody; 2], arms: [Vector; 2], normal: Vector) -> impl Iterator<Item = Real> + Clone {
+pub(super) fn thicknesses(
+    bodies: [&RigidBody; 2],
+    arms: [Vector; 2],
+    normal: Vector,
+) -> impl Iterator<Item = Real> + Clone {
     let dynamic = bodies.into_iter().zip(arms).filter(|(body, _)| body.is_dynamic());
     dynamic.map(move |(body, arm)| 2.0 * max(arm.dot(&normal).abs(), 0.1 * radius_of_gyration(body)))
 }
@@ -294,7 +298,7 @@ fn tolerance((meters, share): (Real, Real), size: Real, problem: &Problem<'_>) -
 }
 
 /// Zero for a body that does not turn.
-fn radius_of_gyration(body: &RigidBody) -> Real {
+pub(crate) fn radius_of_gyration(body: &RigidBody) -> Real {
     if body.inverse_inertia > 0.0 { (inverse_mass_of(body) / body.inverse_inertia).sqrt() } else { 0.0 }
 }
 

@@ -118,7 +118,8 @@ impl Outcome<'_> {
     /// By what share of its thinner body a contact has sunk further in this step.
     pub(super) fn crush(&self, slot: u32) -> Real {
         let contact = &self.problem.contacts[slot];
-        let (start, [a, b]) = (contact.bodies.map(|body| &self.problem.bodies[body]), contact.bodies.map(|body| self.end_of(body)));
+        let (start, [a, b]) =
+            (contact.bodies.map(|body| &self.problem.bodies[body]), contact.bodies.map(|body| self.end_of(body)));
         let crush = |(before, after): (ContactPoint, ContactPoint)| {
             (min(before.gap, 0.0) - after.gap) / thicknesses(start, before.arms, before.normal).fold(Real::MAX, min)
         };

@@ -1,12 +1,13 @@
 //! Sets up a system's masses and lines for a sub-step.
 
 use jostle2d_dynamics::{Link, Motion, Problem, RigidBody};
-use jostle2d_math::Real;
+use jostle2d_math::{Real, min};
 
 use super::builder::{Builder, Ends, triple};
 use super::stiffness::Turning;
 use super::{Bulk, System};
 use crate::factor::Triple;
+use crate::load_path::need::radius_of_gyration;
 use crate::record::{ROWS_PER_EQUATION, Record};
 
 /// The mass of a locked axis, as a multiple of the system's.
@@ -17,6 +18,7 @@ impl System {
         let members = &self.bodies[..self.members.len()];
         let amount = |inverse: Real| if inverse > 0.0 { f64::from(1.0 / inverse) } else { 0.0 };
         self.bulk = Bulk::of(members);
+        self.least_radius = members.iter().map(radius_of_gyration).filter(|&radius| radius > 0.0).fold(Real::MAX, min);
         let locked = LOCKED * self.bulk.inverse.map(amount).iter().sum::<f64>().max(1.0);
         let or_locked = |inverse: Real| if inverse > 0.0 { amount(inverse) } else { locked };
         let masses = |body: &RigidBody| {

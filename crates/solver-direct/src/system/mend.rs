@@ -5,7 +5,7 @@
 //!
 //! What is left of a row's error after that is its *misfit*. Such a row is made [less rigid](super::rigidity).
 
-use jostle2d_math::{Real, exp, max};
+use jostle2d_math::{Real, exp, max, min};
 
 use super::System;
 use super::line::{Line, Role, State};
@@ -18,8 +18,9 @@ const MENDING_SPEED: Real = 3.0;
 /// In metres. Smaller errors are left alone, which saves a solve.
 const NEGLIGIBLE: Real = 2e-5;
 
-/// In metres. A row that carries no load is put into the matrix only if it is violated by more than this.
-const NOTICEABLE: Real = 1e-3;
+/// A row that carries no load is put into the matrix only if it is violated by more than so many metres, or by this share
+/// of the least radius of gyration in its system.
+const NOTICEABLE: (Real, Real) = (1e-3, 0.05);
 
 /// In radians. Beyond this a linear estimate of the mending is not to be trusted.
 const LARGEST_TURN: f64 = 0.05;
@@ -41,6 +42,7 @@ impl System {
     pub(super) fn find_mending(&mut self) {
         let (h, meter, mut largest) = (self.h, self.meter, 0.0);
         let (limit, h64, kept) = (MENDING_SPEED * meter, f64::from(h), exp(-h / MISFIT_MEMORY));
+        let noticeable = min(NOTICEABLE.0 * meter, NOTICEABLE.1 * self.least_radius);
         if self.has_joints {
             self.foresee_errors();
         }
@@ -49,7 +51,7 @@ impl System {
             let error = line.mending.abs() * h;
             // A row at its force limit is giving way, as it was told to.
             let is_idle = line.state != State::Free && line.impulse == 0.0 && line.bounds[0] != line.bounds[1];
-            if is_idle && error > NOTICEABLE * meter {
+            if is_idle && error > noticeable {
                 (line.state, self.is_factorised) = (State::Free, false);
             }
             largest = max(largest, if line.state == State::Free { error } else { 0.0 });

@@ -40,6 +40,8 @@ pub(crate) struct System {
     h: Real,
     substep: u32,
     meter: Real,
+    /// Of gyration, among the members that turn.
+    least_radius: Real,
     pub(crate) bulk: Bulk,
     /// By index into `slots`: where the bodies are, with the velocities of the last sub-step.
     bodies: Vec<RigidBody>,

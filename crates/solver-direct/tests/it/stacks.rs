@@ -103,6 +103,24 @@ fn a_car_rests_on_light_planks() {
     }
 }
 
+/// Loose rows of balls of 1 kg in a cup of thin walls. Returns them, and half the cup's width.
+fn fill_cup(world: &mut World, radius: Real, [columns, rows]: [usize; 2]) -> (Vec<BodyId>, Real) {
+    let (half, mut random) = ((1.1 * columns as Real + 1.0) * radius, fastrand::Rng::with_seed(3));
+    world.add(Body::fixed().shape(Shape::chain([[-half, 10.0], [-half, 0.0], [half, 0.0], [half, 10.0]])));
+    let ball = |index: usize| {
+        let x = 2.2 * ((index % columns) as Real - 0.5 * (columns - 1) as Real) + 0.2 * random.f32() - 0.1;
+        let place = [radius * x, radius * (1.0 + 2.1 * (index / columns) as Real)];
+        world.add(Body::dynamic().mass(1.0).position(place).shape(Shape::circle(radius)))
+    };
+    ((0..columns * rows).map(ball).collect(), half)
+}
+
+/// The share of a cup that its balls fill, up to the highest. No packing fills more than 91%.
+fn filled_share(world: &World, balls: &[BodyId], radius: Real, half: Real) -> Real {
+    let height = balls.iter().map(|&ball| world.get(ball).position().y + radius).fold(0.0, Real::max);
+    balls.len() as Real * std::f32::consts::PI * radius * radius / (2.0 * half * height)
+}
+
 #[test]
 fn pressed_balls_stay_in_a_thin_cup() {
     for (load, radius, columns, rows) in [
@@ -113,28 +131,46 @@ fn pressed_balls_stay_in_a_thin_cup() {
         (500.0, 0.001, 3, 4),
         (500.0, 0.003, 3, 4),
         (500.0, 0.01, 3, 12),
+        (2000.0, 0.01, 3, 12),
+        (50_000.0, 0.01, 3, 4),
     ] {
-        let (mut world, mut random) = (auto(), fastrand::Rng::with_seed(3));
-        let (half, top) = ((1.1 * columns as Real + 1.0) * radius, 2.1 * radius * rows as Real);
-        world.add(Body::fixed().shape(Shape::chain([[-half, 10.0], [-half, 0.0], [half, 0.0], [half, 10.0]])));
-        let ball = |index: usize| {
-            let x = 2.2 * ((index % columns) as Real - 0.5 * (columns - 1) as Real) + 0.2 * random.f32() - 0.1;
-            let place = [radius * x, radius * (1.0 + 2.1 * (index / columns) as Real)];
-            world.add(Body::dynamic().mass(1.0).position(place).shape(Shape::circle(radius)))
-        };
-        let balls: Vec<_> = (0..columns * rows).map(ball).collect();
+        let mut world = auto();
+        let (balls, half) = fill_cup(&mut world, radius, [columns, rows]);
         for (y, mass) in [(0.25, 0.08 * load), (0.75, load)] {
-            world.add(
-                Body::dynamic().mass(mass).position([0.0, top + y]).shape(Shape::rectangle(2.0 * half - radius, 0.5)),
-            );
+            let place = [0.0, 2.1 * radius * rows as Real + y];
+            world.add(Body::dynamic().mass(mass).position(place).shape(Shape::rectangle(2.0 * half - radius, 0.5)));
         }
-        world.run(240);
+        // The lid falls some way, and must not squash them even for a moment.
+        let most = world.worst(240, |world| filled_share(world, &balls, radius, half));
+        assert_below(&format!("the most filled by balls of {radius} m"), most, if radius < 0.01 { 1.2 } else { 1.0 });
         let places = balls.iter().map(|&ball| world.get(ball).position());
         let clearance = places.map(|place| place.y.min(half - place.x.abs())).fold(Real::MAX, Real::min);
         assert_below(&format!("the depth in the wall under {load} kg, in radii"), 1.0 - clearance / radius, 0.6);
-        // No packing fills more than 91% of the room.
-        let height = balls.iter().map(|&ball| world.get(ball).position().y + radius).fold(0.0, Real::max);
-        let area = balls.len() as Real * std::f32::consts::PI * radius * radius;
-        assert_below(&format!("the share filled by balls of {radius} m"), area / (2.0 * half * height), 1.0);
+        assert_below(
+            &format!("the share filled by balls of {radius} m"),
+            filled_share(&world, &balls, radius, half),
+            1.0,
+        );
+    }
+}
+
+#[test]
+fn a_deep_pile_of_small_balls_keeps_its_volume() {
+    for (radius, side, rate) in
+        [(0.01, 30, 60.0), (0.01, 15, 30.0), (0.03, 30, 60.0), (0.1, 20, 30.0), (0.01, 20, 120.0)]
+    {
+        let mut world = at_rate(auto(), rate);
+        let (balls, half) = fill_cup(&mut world, radius, [side, side]);
+        world.run(world.steps_in(2.0));
+        assert_below(
+            &format!("the share filled by {side}² of {radius} m"),
+            filled_share(&world, &balls, radius, half),
+            0.91,
+        );
+
+        // With the pile gone, so are the sub-steps that it took.
+        balls[1..].iter().for_each(|&ball| assert!(world.remove_body(ball)));
+        world.run(200);
+        assert_eq!(world.stats().solver.substeps, 4);
     }
 }

@@ -163,7 +163,14 @@ impl ContactWork {
 
     /// Only rigid contacts between bodies count. Those with the ground are few, and four times as stiff.
     #[inline(always)]
-    pub(crate) fn count_squashed<S: Simd>(&mut self, simd: S, batches: &ContactBatches, bodies: &Bodies<'_>, tolerance: Real, tuning: &Tuning) -> Squash {
+    pub(crate) fn count_squashed<S: Simd>(
+        &mut self,
+        simd: S,
+        batches: &ContactBatches,
+        bodies: &Bodies<'_>,
+        tolerance: Real,
+        tuning: &Tuning,
+    ) -> Squash {
         let (mut found, per_speed) = (Squash::default(), tuning.meters_per_unit / BLURRING_SPEED);
         for run in self.runs.iter().filter(|run| matches!(run.kind, Kind::One | Kind::Two)) {
             each_block!(self, run, batches.batch(run.color, run.kind).blocks.iter(), |block, work, _variant| {

@@ -34,7 +34,8 @@ impl Layout {
         let (mut placed_contacts, mut placed_joints) = (BitSet::default(), BitSet::default());
         let homes = (0..).zip(groups.iter().map(|group| &group.batches));
         for (home, batches) in homes.chain((BOUNDARY..).zip(strips.iter().map(|strip| &strip.boundary))) {
-            let Batches { contacts: of_contacts, joints: of_joints, count, overloads: _, strained: _, squash: _ } = batches;
+            let Batches { contacts: of_contacts, joints: of_joints, count, overloads: _, strained: _, squash: _ } =
+                batches;
             let (mut lanes, mut are_right) = (0, true);
             let mut are_blank = of_contacts.list_lanes(|lane| {
                 lanes += 1;
