@@ -211,8 +211,6 @@ fn renew_need(record: &mut Record, gauge: Gauge<'_>, strains: &[Strain]) {
     for &Strain { equation, tolerance, heaped, crowd, .. } in strains {
         record.slackness = looseness * heaped;
         let share = 1.0 - (record.greater_need() - 1.0).clamp(0.0, 1.0) * (1.0 - record.slackness);
-        record
-            .rows_of(equation)
-            .for_each(|row| record.rows[row].slop = min(share * tolerance, most * crowd.thickness));
+        record.rows_of(equation).for_each(|row| record.rows[row].slop = min(share * tolerance, most * crowd.thickness));
     }
 }

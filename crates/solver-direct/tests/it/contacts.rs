@@ -28,8 +28,12 @@ fn a_heavy_box_that_is_dropped_on_a_light_one_does_not_crush_it() {
 
 #[test]
 fn a_wrecking_ball_smashes_a_wall_and_its_chain_holds() {
+    [2, 3, 4].into_iter().for_each(smash_wall);
+}
+
+fn smash_wall(columns: usize) {
     let mut world = auto();
-    let boxes = demolition(&mut world, 4, 8);
+    let boxes = demolition(&mut world, columns, 8);
     let before: Vec<_> = boxes.iter().map(|&body| world.get(body).position()).collect();
     let (start, mut gain, mut depth, mut most_taken) = (head(&world), 0.0, 0.0, 0);
     let error = world.worst(400, |world| {

@@ -8,7 +8,7 @@ use jostle2d_math::{Real, Vector, length, max, min};
 
 use super::cluster::{Cluster, JointRow, Member, Point};
 use super::flights::Flights;
-use super::withhold::may_land;
+use super::withhold::{is_taut, may_land};
 use super::{is_rigid, island_of, lighter_of, substeps};
 use crate::contacts::place_contact;
 use crate::graph::Graph;
@@ -91,7 +91,8 @@ impl Cluster {
                 let slot = graph.space.tag(other).filter(|_| is_own);
                 let passes_blow = slot.is_some_and(|slot| passes_blow(graph, slot)) && self.work(next) < spare_work;
                 let is_due = passes_blow || slot.is_some_and(|slot| withheld.contains(slot));
-                let is_linked = self.may_link(graph, flights, next, owners, [may_grow, is_due])
+                let is_free = || is_bouncy || other == pair || !owners.iter().any(|&owner| is_taut(graph, owner));
+                let is_linked = (self.may_link(graph, flights, next, owners, [may_grow, is_due]) && is_free())
                     || (self.is_wall(1) && owners.contains(&self.members[1].body));
                 if (is_linked || self.add_footing(graph, flights, next, other))
                     && let Some((slot, manifold)) = touch(hooked, flights, other, time)

@@ -7,7 +7,7 @@ use jostle2d_dynamics::{ContactPoint, RigidBody};
 use jostle2d_math::{Real, Vector, length, max, min};
 use jostle2d_parallel::lanes::{LANES, Simd, gather};
 
-use super::{Impacts, is_rigid, island_of, pile};
+use super::{Impacts, is_rigid, island_of, lighter_of, pile};
 use crate::contacts::Contacts;
 use crate::graph::{Graph, dynamic_ends};
 use crate::step::scan::ContactScan;
@@ -28,6 +28,9 @@ const AT_ONCE: [Real; 2] = [0.25, 0.005];
 
 /// As a share of their sum: two velocities that differ by less are those of one fall.
 const ALIKE: Real = 0.15;
+
+/// In m/s²: the pull on a link that bears a hundred times its weight.
+const TAUT: Real = 1000.0;
 
 /// In bodies and in closed loops: a larger pile does not land at once, but settles.
 const LARGEST_LANDING: u32 = 48;
@@ -216,7 +219,20 @@ fn moves_as_one(graph: &Graph<'_>, body: u32) -> bool {
             graph.constraints.joints[slot as usize].bodies().map(|end| graph.bodies.states[end as usize].velocity);
         length(a - b) <= ALIKE * length(a + b)
     };
-    !graph.bodies.states[body as usize].is_dynamic() || graph.bodies.joints[body].iter().all(goes_along)
+    !graph.bodies.states[body as usize].is_dynamic()
+        || (graph.bodies.joints[body].iter().all(goes_along) && !is_taut(graph, body))
+}
+
+/// Whether a body is in a taut chain, or hangs on one. An impact knows nothing of tension, and would knock it out of that.
+pub(super) fn is_taut(graph: &Graph<'_>, body: u32) -> bool {
+    let Graph { bodies, constraints, settings, .. } = graph;
+    let pulls = |&slot: &u32| {
+        let joint = &constraints.joints[slot as usize];
+        let force = |index| length(constraints.equation_force(slot, index, graph.solver, settings.dt));
+        let inverse_mass = bodies.states[lighter_of(graph, joint.bodies()) as usize].inverse_mass.max();
+        (0..joint.equations().len()).any(|index| force(index) * inverse_mass > TAUT * settings.units_per_meter)
+    };
+    bodies.states[body as usize].is_dynamic() && bodies.joints[body].iter().any(pulls)
 }
 
 /// Notes a new contact as one on which a body may be about to land. Its bodies' islands have not been joined yet.
