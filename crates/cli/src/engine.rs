@@ -13,6 +13,7 @@ const SIMD_LEVELS: &[(&str, Option<SimdLevel>)] = &[
     ("scalar", Some(SimdLevel::Scalar)),
     ("sse2", Some(SimdLevel::Sse2)),
     ("avx2", Some(SimdLevel::Avx2)),
+    ("avx512", Some(SimdLevel::Avx512)),
     ("neon", Some(SimdLevel::Neon)),
     ("wasm", Some(SimdLevel::Wasm)),
 ];

@@ -1,25 +1,29 @@
-#[cfg(feature = "threads")]
+use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use jostle2d_base::{Error, Result};
 
-use crate::SimdLevel;
-#[cfg(feature = "threads")]
-use crate::pool::Pool;
 use crate::simd_level::Backend;
+use crate::{Job, SimdLevel, Threads};
 
 /// More threads than this is a mistake, and would only use up the process's memory.
 const MOST_THREADS: usize = 256;
 
-/// Runs tasks, on the calling thread alone or with workers of its own, and names the vector instructions to use.
+/// Runs tasks, and names the vector instructions to use. It works on the calling thread alone, with workers of its own, or
+/// on [`Threads`] that it is lent.
 ///
-/// Clones share the workers. While one clone is using them, the others run on their calling threads.
-#[derive(Clone, Debug)]
+/// Clones share the threads. While one clone is using workers of its own, the others run on their calling threads.
+#[derive(Clone)]
 pub struct Executor {
     level: SimdLevel,
     backend: Backend,
-    #[cfg(feature = "threads")]
-    pool: Option<Arc<Pool>>,
+    threads: Option<Arc<dyn Threads>>,
+}
+
+impl fmt::Debug for Executor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Executor").field("simd", &self.level).field("threads", &self.threads()).finish()
+    }
 }
 
 impl Default for Executor {
@@ -32,12 +36,12 @@ impl Executor {
     /// One thread, and the fastest instructions that this processor has.
     pub fn serial() -> Self {
         let (level, backend) = Backend::best();
-        Self {
-            level,
-            backend,
-            #[cfg(feature = "threads")]
-            pool: None,
-        }
+        Self { level, backend, threads: None }
+    }
+
+    /// One that runs on these threads. It starts none of its own, and never spins while it waits for work.
+    pub fn on(threads: impl Threads) -> Self {
+        Self { threads: Some(Arc::new(threads)), ..Self::serial() }
     }
 
     /// `count` threads, the calling one among them. More than one needs the `threads` feature.
@@ -51,8 +55,8 @@ impl Executor {
         match count {
             1 => Ok(Self::serial()),
             #[cfg(feature = "threads")]
-            2..=MOST_THREADS => match Pool::start(count - 1) {
-                Ok(pool) => Ok(Self { pool: Some(Arc::new(pool)), ..Self::serial() }),
+            2..=MOST_THREADS => match crate::pool::Pool::start(count - 1) {
+                Ok(pool) => Ok(Self::on(pool)),
                 Err(_) => Err(Error::invalid("threads", "must be no more than the system will start")),
             },
             #[cfg(not(feature = "threads"))]
@@ -85,14 +89,11 @@ impl Executor {
 
     /// How many threads may work at once.
     pub fn threads(&self) -> usize {
-        #[cfg(feature = "threads")]
-        if let Some(pool) = &self.pool {
-            return pool.workers() + 1;
-        }
-        1
+        self.threads.as_ref().map_or(1, |threads| threads.count().clamp(1, MOST_THREADS))
     }
 
-    /// Calls `work` on each task, in any order, and returns when all are done. It allocates nothing.
+    /// Calls `work` on each task, in any order, and returns when all are done. It allocates nothing, though
+    /// threads that were lent may.
     ///
     /// A task should be worth some microseconds. A single task runs without troubling the workers.
     pub fn for_each<T>(&self, tasks: impl DoubleEndedIterator<Item = T> + Send, work: impl Fn(T) + Sync) {
@@ -114,24 +115,25 @@ impl Executor {
     pub fn for_each_with<S: Send, T>(
         &self,
         scratches: &mut [S],
-        tasks: impl DoubleEndedIterator<Item = T> + Send,
+        mut tasks: impl DoubleEndedIterator<Item = T> + Send,
         work: impl Fn(&mut S, T) + Sync,
     ) {
-        #[cfg(feature = "threads")]
-        if let Some(pool) = &self.pool
-            && tasks.size_hint().1.is_none_or(|most| most > 1)
+        if let Some(lent) = &self.threads
+            && let threads @ 2.. = self.threads().min(scratches.len()).min(tasks.size_hint().1.unwrap_or(usize::MAX))
         {
-            let queue = Mutex::new((scratches.iter_mut(), tasks));
+            let queue = Mutex::new((scratches.iter_mut(), &mut tasks));
             let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
-            return pool.run(&|thread| {
+            let work = |thread: usize, after_each: &mut dyn FnMut()| {
                 let Some(scratch) = lock().0.next() else { return };
                 // Threads start from opposite ends, so that from one call to the next each tends to get the
                 // same tasks, whose data is still in its cache.
-                let next = || if thread % 2 == 0 { lock().1.next() } else { lock().1.next_back() };
+                let next = || if thread.is_multiple_of(2) { lock().1.next() } else { lock().1.next_back() };
                 while let Some(task) = next() {
                     work(scratch, task);
+                    after_each();
                 }
-            });
+            };
+            lent.run(Job { threads, work: &work });
         }
         if let Some(scratch) = scratches.first_mut() {
             tasks.for_each(|task| work(scratch, task));

@@ -14,13 +14,19 @@
 mod executor;
 #[cfg(feature = "threads")]
 mod pool;
+#[cfg(feature = "rayon")]
+mod rayon;
 mod simd;
 mod simd_level;
+mod threads;
 mod wide;
 mod wide_vector;
 
 pub use executor::Executor;
+#[cfg(feature = "rayon")]
+pub use rayon::Rayon;
 pub use simd_level::SimdLevel;
+pub use threads::{Job, Threads};
 
 /// Kernels: code that works on eight numbers at once, one in each *lane*, and is written once for all instruction sets.
 ///

@@ -13,6 +13,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use crate::{Job, Threads};
+
 /// The gate is one word: how many workers are inside, whether it is open, and above those the job's number.
 const INSIDE: usize = (1 << 12) - 1;
 const OPEN: usize = 1 << 12;
@@ -23,8 +25,6 @@ const PATIENCE: Duration = Duration::from_micros(600);
 
 /// Polls before a waiting thread offers its core to others: some ten microseconds.
 const SPINS: u32 = 400;
-
-type Job<'a> = &'a (dyn Fn(usize) + Sync);
 
 #[derive(Debug, Default)]
 struct Shared {
@@ -53,22 +53,28 @@ impl Pool {
         Ok(pool)
     }
 
-    pub(crate) fn workers(&self) -> usize {
-        self.workers.len()
+    fn wake_all(&self) {
+        self.workers.iter().for_each(|worker| worker.thread().unpark());
+    }
+}
+
+impl Threads for Pool {
+    fn count(&self) -> usize {
+        self.workers.len() + 1
     }
 
-    /// Calls `job(0)` here, and `job(n)` on each worker `n` that arrives before that returns.
-    pub(crate) fn run(&self, job: Job<'_>) {
+    /// Works here, and on each worker that arrives before that is over.
+    fn run(&self, job: Job<'_>) {
         let shared = &*self.shared;
         if shared.in_use.swap(true, Acquire) {
-            return job(0);
+            return job.work(0);
         }
         shared.job.store(std::ptr::from_ref(&job).cast_mut().cast(), Relaxed);
         shared.gate.fetch_add(NEXT_JOB | OPEN, SeqCst);
         if shared.sleepers.load(SeqCst) > 0 {
             self.wake_all();
         }
-        let outcome = catch_unwind(AssertUnwindSafe(|| job(0)));
+        let outcome = catch_unwind(AssertUnwindSafe(|| job.work(0)));
         shared.gate.fetch_and(!OPEN, Relaxed);
         let mut polls = 0;
         while shared.gate.load(Acquire) & INSIDE != 0 {
@@ -79,10 +85,6 @@ impl Pool {
         if let Some(panic) = outcome.err().or(workers_panic) {
             resume_unwind(panic);
         }
-    }
-
-    fn wake_all(&self) {
-        self.workers.iter().for_each(|worker| worker.thread().unpark());
     }
 }
 
@@ -110,7 +112,7 @@ impl Shared {
             // has shut the gate and seen the count at zero, and `in_use` keeps other callers out until then. So the
             // job and all that it borrows outlive this use, which ends before the count is lowered. The job is `Sync`.
             let job = unsafe { *self.job.load(Relaxed).cast::<Job<'_>>() };
-            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| job(index))) {
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| job.work(index))) {
                 *self.panic.lock().unwrap_or_else(PoisonError::into_inner) = Some(panic);
             }
             self.gate.fetch_sub(1, Release);

@@ -14,6 +14,8 @@ pub enum SimdLevel {
     Sse2,
     /// Eight lanes at a time, on x86 processors since about 2013.
     Avx2,
+    /// The same eight lanes with twice the registers, on Intel's Ice Lake, AMD's Zen 4 and later ones that have AVX-512.
+    Avx512,
     /// Four lanes at a time, on 64-bit Arm.
     Neon,
     /// Four lanes at a time, in WebAssembly built with the `simd128` target feature.
@@ -38,6 +40,7 @@ impl fmt::Display for SimdLevel {
             Self::Scalar => "scalar",
             Self::Sse2 => "sse2",
             Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
             Self::Neon => "neon",
             Self::Wasm => "wasm",
         })
@@ -55,6 +58,9 @@ pub enum Backend {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     #[doc(hidden)]
     Avx2(fearless_simd::Avx2),
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[doc(hidden)]
+    Avx512(MoreRegisters, fearless_simd::Avx2),
     #[cfg(target_arch = "aarch64")]
     #[doc(hidden)]
     Neon(Halves<fearless_simd::Neon>),
@@ -63,9 +69,23 @@ pub enum Backend {
     Wasm(Halves<fearless_simd::WasmSimd128>),
 }
 
+/// Lets the compiler use AVX-512's registers and masks for a kernel that is written for AVX2.
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct MoreRegisters(fearless_simd::Avx512);
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+impl MoreRegisters {
+    #[inline(always)]
+    pub fn enable<T>(self, kernel: impl FnOnce() -> T) -> T {
+        fearless_simd::Simd::vectorize(self.0, kernel)
+    }
+}
+
 impl Backend {
     pub(crate) fn best() -> (SimdLevel, Self) {
-        [SimdLevel::Avx2, SimdLevel::Sse2, SimdLevel::Neon, SimdLevel::Wasm]
+        [SimdLevel::Avx512, SimdLevel::Avx2, SimdLevel::Sse2, SimdLevel::Neon, SimdLevel::Wasm]
             .into_iter()
             .find_map(|level| Some((level, Self::of(level)?)))
             .unwrap_or((SimdLevel::Scalar, Self::Scalar(Halves(Fallback::new()))))
@@ -78,6 +98,8 @@ impl Backend {
             (SimdLevel::Sse2, found) => found.as_sse2().map(Halves).map(Self::Sse2),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             (SimdLevel::Avx2, found) => found.as_avx2().map(Self::Avx2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            (SimdLevel::Avx512, found) => Some(Self::Avx512(MoreRegisters(found.as_avx512()?), found.as_avx2()?)),
             #[cfg(target_arch = "aarch64")]
             (SimdLevel::Neon, found) => found.as_neon().map(Halves).map(Self::Neon),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
@@ -100,6 +122,8 @@ macro_rules! dispatch {
             $crate::lanes::Backend::Sse2($simd) => $crate::dispatch!(@with $simd, $body),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             $crate::lanes::Backend::Avx2($simd) => $crate::dispatch!(@with $simd, $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            $crate::lanes::Backend::Avx512(registers, $simd) => registers.enable(#[inline(always)] || $body),
             #[cfg(target_arch = "aarch64")]
             $crate::lanes::Backend::Neon($simd) => $crate::dispatch!(@with $simd, $body),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]

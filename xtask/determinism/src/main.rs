@@ -15,8 +15,8 @@ use crate::trial::Trial;
 /// An even count, an odd one, and more than most scenes have tasks.
 const THREAD_COUNTS: [usize; 3] = [2, 3, 8];
 
-const SIMD_LEVELS: [SimdLevel; 5] =
-    [SimdLevel::Scalar, SimdLevel::Sse2, SimdLevel::Avx2, SimdLevel::Neon, SimdLevel::Wasm];
+const SIMD_LEVELS: [SimdLevel; 6] =
+    [SimdLevel::Scalar, SimdLevel::Sse2, SimdLevel::Avx2, SimdLevel::Avx512, SimdLevel::Neon, SimdLevel::Wasm];
 
 fn main() {
     host::show_panics();

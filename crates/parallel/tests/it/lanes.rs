@@ -2,7 +2,7 @@ use jostle2d_parallel::lanes::{Backend, Lanes, WideVector, gather, scatter};
 use jostle2d_parallel::{Executor, SimdLevel, dispatch};
 
 fn backends() -> impl Iterator<Item = Backend> {
-    [SimdLevel::Scalar, SimdLevel::Sse2, SimdLevel::Avx2, SimdLevel::Neon, SimdLevel::Wasm]
+    [SimdLevel::Scalar, SimdLevel::Sse2, SimdLevel::Avx2, SimdLevel::Avx512, SimdLevel::Neon, SimdLevel::Wasm]
         .into_iter()
         .filter_map(|level| Executor::serial().with_simd(level).ok())
         .map(|executor| executor.backend())
