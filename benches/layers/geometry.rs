@@ -110,7 +110,7 @@ fn compare(
     for (case, offsets) in CASES {
         group.bench_function(format!("{case}/jostle"), |timer| {
             let poses = poses_near_touch(shapes, offsets);
-            let mut results = vec![Proximity::Apart(0.0); BATCH];
+            let mut results = vec![Proximity::apart(0.0); BATCH];
             timer.iter(|| {
                 for (pose, result) in poses.iter().zip(&mut results) {
                     *result = collide(&first, &second, pose, &margins);

@@ -132,7 +132,7 @@ impl RigidBody {
     }
 
     /// Carries out a solver's answer.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, motion: &Motion) {
         (self.velocity, self.angular_velocity) = (motion.velocity, motion.angular_velocity);
         self.center = self.center + motion.shift;

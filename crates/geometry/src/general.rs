@@ -78,7 +78,7 @@ pub(crate) fn manifold(a: Hull<'_>, b: Hull<'_>, pose: &Frame, margins: &Margins
     let (point, normal, distance) = between_cores(a, b, pose);
     let (gap, inverse) = (distance - a.radius - b.radius, pose.inverse());
     if gap > margins.contact {
-        return Proximity::Apart(gap);
+        return Proximity::apart(gap);
     }
     let (nearest, [own, other]) =
         (inverse * (point + normal * distance), [highest(a, b, pose), highest(b, a, &inverse)]);
@@ -110,7 +110,7 @@ fn from_face(
     }
     let clip = Clip::new(reference, face, incident, pose);
     if radii == [0.0; 2] && clip.overlap() <= clip.graze(margins) && height > -2.0 * margins.graze {
-        return Some(Proximity::Apart(max(height, 0.0)));
+        return Some(Proximity::apart(max(height, 0.0)));
     }
     let (back, mut features, mut found) =
         (pose.rotation.inverse() * -normal, <[PolygonalFeature; 2]>::default(), ContactManifold::<(), ()>::new());

@@ -60,7 +60,7 @@ pub mod internal {
     pub use crate::contact::collide;
     pub use crate::decompose::pieces;
     pub use crate::grid::{interior, set_cell};
-    pub use crate::manifold::{Manifold, Margins, Proximity};
+    pub use crate::manifold::{Manifold, Margins, Parting, Proximity};
     pub use crate::mass::rod_properties;
     pub use crate::patch::patch;
     pub use crate::piece::Piece;

@@ -32,9 +32,27 @@ pub struct Manifold {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Proximity {
     /// No contact. The pieces are at least this far apart.
-    Apart(Real),
+    Apart(Real, Parting),
     /// The pieces are within the margin.
     Near(Manifold),
+}
+
+/// The axis along which two pieces are apart, if one is known.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Parting {
+    /// Out of the reference, in its frame. Zero if there is none.
+    normal: Vec2,
+    /// The second piece is the reference.
+    flipped: bool,
+}
+
+impl Parting {
+    /// From the first piece toward the second, in the first one's frame, in which `view` places the second's.
+    #[inline]
+    pub fn normal(self, view: &Pose) -> Option<Vector> {
+        let normal = from_parry(self.normal);
+        (self.normal != Vec2::ZERO).then(|| if self.flipped { view.rotation * -normal } else { normal })
+    }
 }
 
 /// The lengths that [`collide`](crate::internal::collide) goes by.
@@ -49,11 +67,21 @@ pub struct Margins {
 }
 
 impl Proximity {
+    /// Apart by this much, along no known axis.
+    #[inline]
+    pub fn apart(gap: Real) -> Self {
+        Self::Apart(gap, Parting::default())
+    }
+
+    #[inline]
+    pub(crate) fn apart_along(normal: Vec2, gap: Real) -> Self {
+        Self::Apart(gap, Parting { normal, flipped: false })
+    }
+
     #[inline]
     pub(crate) fn flipped(mut self) -> Self {
-        if let Self::Near(manifold) = &mut self {
-            manifold.flipped = !manifold.flipped;
-        }
+        let (Self::Near(Manifold { flipped, .. }) | Self::Apart(_, Parting { flipped, .. })) = &mut self;
+        *flipped = !*flipped;
         self
     }
 }
@@ -76,7 +104,7 @@ impl Manifold {
     ) -> Proximity {
         let nearer = usize::from(gaps[1] < gaps[0]);
         if gaps[nearer] > margins.contact {
-            return Proximity::Apart(gaps[nearer]);
+            return Proximity::apart(gaps[nearer]);
         }
         let single = Self::single(anchor, normal, points[nearer], gaps[nearer], radii);
         let both = Self { count: 2, points: [from_parry(points[0]), from_parry(points[1])], gaps, ..single };

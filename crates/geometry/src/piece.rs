@@ -235,8 +235,27 @@ impl Piece {
     }
 
     /// The least box that holds this, with its frame at `pose`.
-    #[inline]
+    #[inline(always)]
     pub fn aabb(&self, pose: &Pose) -> Aabb {
+        // Discs, capsules and boxes are all four corners, some of them repeated, and need no branch.
+        let center = [self.center; INLINE];
+        let corners = match &self.core {
+            Core::Point => &center,
+            Core::Small { corners, .. } => corners,
+            _ => return self.aabb_of_any(pose),
+        };
+        let (cos, sin) = (pose.rotation.cos(), pose.rotation.sin());
+        let (mut x, mut y) = ([0.0; INLINE], [0.0; INLINE]);
+        for (index, corner) in corners.iter().enumerate() {
+            (x[index], y[index]) = (cos * corner.x - sin * corner.y, sin * corner.x + cos * corner.y);
+        }
+        let low = Vector::new(min(min(x[0], x[2]), min(x[1], x[3])), min(min(y[0], y[2]), min(y[1], y[3])));
+        let high = Vector::new(max(max(x[0], x[2]), max(x[1], x[3])), max(max(y[0], y[2]), max(y[1], y[3])));
+        let radius = Vector::new(self.radius, self.radius);
+        Aabb { min: low - radius + pose.position, max: high + radius + pose.position }
+    }
+
+    fn aabb_of_any(&self, pose: &Pose) -> Aabb {
         let frame = frame(pose);
         if let Core::Plane { normal } = self.core {
             return plane_aabb(frame * self.center, frame.rotation * normal);

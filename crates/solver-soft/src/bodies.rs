@@ -1,12 +1,12 @@
 //! Bodies during a step, and how kernels get them into lanes.
 
-use jostle2d_base::NONE;
+use jostle2d_base::lengthen;
 use jostle2d_dynamics::RigidBody;
 use jostle2d_dynamics::lanes::BodyLanes;
 use jostle2d_math::{Real, exp};
 use jostle2d_parallel::lanes::{IN_ORDER, LANES, Lanes, Quad, Simd, VectorLanes, Wide, WideVector, gather, scatter};
 
-use crate::trim::Trims;
+use crate::trim::{Trim, Trims};
 
 /// One index for each lane.
 pub(crate) type Indices = [u32; LANES];
@@ -20,56 +20,46 @@ pub(crate) struct Bodies<'a> {
     pub(crate) pose: &'a mut [Quad],
 }
 
-/// What moves a body apart from its constraints.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Drive {
-    /// The velocity that gravity and forces add in a sub-step. The spare is the share of linear speed that damping leaves.
-    gain: Quad,
-    /// The velocity in this sub-step before any constraint acted. The spare is the share of spin that damping leaves.
-    free: Quad,
+/// What moves the bodies apart from their constraints, as quads that lie side by side for the vector units.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Drives {
+    /// The velocity that gravity and forces add in a sub-step.
+    gains: Vec<Quad>,
+    /// The share of the velocity that damping leaves.
+    keeps: Vec<Quad>,
+    /// The velocity in this sub-step before any constraint acted.
+    free: Vec<Quad>,
 }
 
-impl Drive {
-    /// Takes a velocity through a sub-step with no constraints.
-    #[inline(always)]
-    fn coast(&mut self, velocity: Quad) -> Quad {
-        let (gain, [linear, angular]) = (self.gain, [self.gain[3], self.free[3]]);
-        let keep = [linear, linear, angular, 0.0];
-        let [x, y, spin, _]: Quad = std::array::from_fn(|i| velocity[i] * keep[i] + gain[i]);
-        self.free = [x, y, spin, angular];
-        [x, y, spin, 0.0]
+impl Drives {
+    pub(crate) fn len(&self) -> usize {
+        self.free.len()
+    }
+
+    pub(crate) fn lengthen(&mut self, length: usize) {
+        [&mut self.gains, &mut self.keeps, &mut self.free].into_iter().for_each(|list| lengthen(list, length));
     }
 }
 
 impl Bodies<'_> {
     /// Reads the bodies in, with the first sub-step's gravity. That is added to their velocities.
     #[inline(always)]
-    pub(crate) fn load(
-        &mut self,
-        drives: &mut [Drive],
-        members: &[u32],
-        all: &[RigidBody],
-        trims: Option<Trims<'_>>,
-        h: Real,
-    ) {
+    pub(crate) fn load(&mut self, drives: &mut Drives, members: &[u32], all: &[RigidBody], trims: Option<Trims<'_>>, h: Real) {
         let decay = |damping: Real| if damping == 0.0 { 1.0 } else { exp(-damping * h) };
-        for ((&member, velocity), drive) in members.iter().zip(&mut *self.velocity).zip(drives) {
-            *drive = Drive::default();
-            if member != NONE {
-                let body = &all[member as usize];
-                let gain = body.acceleration * h;
-                drive.gain = [gain.x, gain.y, body.angular_acceleration * h, decay(body.linear_damping)];
-                drive.free[3] = decay(body.angular_damping);
-                let mut spin = body.angular_velocity;
-                if let Some(trim) = trims.map(|trims| trims.of(member)) {
-                    // The torques are the same, and turn the ballast too.
-                    drive.gain[2] *= trim.own_share;
-                    drive.free[3] = decay(body.angular_damping * trim.own_share);
-                    spin -= trim.lost_spin;
-                }
-                let free = drive.coast([body.velocity.x, body.velocity.y, spin, 0.0]);
-                *velocity = std::array::from_fn(|i| free[i] + velocity[i]);
-            }
+        let drives = drives.gains.iter_mut().zip(&mut drives.keeps).zip(&mut drives.free);
+        for ((&member, velocity), ((gain, keep), free)) in members.iter().zip(&mut *self.velocity).zip(drives) {
+            let Some(body) = all.get(member as usize) else {
+                (*gain, *keep, *free) = Default::default();
+                continue;
+            };
+            // The torques are the same with ballast, and turn that too.
+            let Trim { own_share, lost_spin, .. } = trims.map(|trims| trims.of(member)).unwrap_or_default();
+            let (linear, angular) = (decay(body.linear_damping), decay(body.angular_damping * own_share));
+            *gain = [body.acceleration.x, body.acceleration.y, body.angular_acceleration * own_share, 0.0].map(|part| part * h);
+            *keep = [linear, linear, angular, 0.0];
+            let start = [body.velocity.x, body.velocity.y, body.angular_velocity - lost_spin, 0.0];
+            *free = std::array::from_fn(|i| start[i] * keep[i] + gain[i]);
+            *velocity = std::array::from_fn(|i| free[i] + velocity[i]);
         }
         self.displacement.fill([0.0; 4]);
     }
@@ -79,11 +69,12 @@ impl Bodies<'_> {
     /// The constraints' impulses so far are exactly what changed each velocity in the last sub-step. Adding that
     /// change again applies them all, without a pass over the constraints.
     #[inline(always)]
-    pub(crate) fn kick(&mut self, drives: &mut [Drive]) {
-        for (velocity, drive) in self.velocity.iter_mut().zip(drives) {
-            let (before, free) = (drive.free, drive.coast(*velocity));
-            let [x, y, spin, _]: Quad = std::array::from_fn(|i| free[i] + (velocity[i] - before[i]));
-            *velocity = [x, y, spin, 0.0];
+    pub(crate) fn kick(&mut self, drives: &mut Drives) {
+        let laws = drives.keeps.as_flattened().iter().zip(drives.gains.as_flattened());
+        let speeds = self.velocity.as_flattened_mut().iter_mut().zip(drives.free.as_flattened_mut());
+        for ((speed, free), (keep, gain)) in speeds.zip(laws) {
+            let before = std::mem::replace(free, *speed * keep + gain);
+            *speed = *free + (*speed - before);
         }
     }
 

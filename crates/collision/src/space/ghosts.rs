@@ -126,6 +126,6 @@ fn height_above(piece: &Piece, point: Vector, margin: Real) -> Real {
     let margins = Margins { contact: margin, second_point: 0.0, graze: 0.0 };
     match collide(piece, &Piece::disc(point, 0.0), &Pose::IDENTITY, &margins) {
         Proximity::Near(manifold) => manifold.gap(),
-        Proximity::Apart(_) => Real::MAX,
+        Proximity::Apart(..) => Real::MAX,
     }
 }

@@ -83,8 +83,13 @@ impl Space {
         self.executor.for_each(tasks.zip(starts.clone()).zip(outboxes.iter_mut()), |((awake_pairs, start), outbox)| {
             let mut masks = [0; PAIRS_PER_TASK / LANES];
             dispatch!(self.executor.backend(), simd => {
-                for (mask, awake_pairs) in masks.iter_mut().zip(awake_pairs.chunks(LANES)) {
-                    *mask = expired(simd, awake_pairs, &self.frames) as u8;
+                let (blocks, rest) = awake_pairs.as_chunks();
+                let last = rest.first().map(|first| std::array::from_fn(|lane| *rest.get(lane).unwrap_or(first)));
+                for (mask, block) in masks.iter_mut().zip(blocks.iter().chain(&last)) {
+                    *mask = expired(simd, block, &self.frames) as u8;
+                }
+                if last.is_some() {
+                    masks[blocks.len()] &= (1 << rest.len()) - 1;
                 }
                 outbox.measured = std::array::from_fn(|word| u64::from_le_bytes(masks.as_chunks().0[word]));
                 // These loads do not wait for each other, as they would between the branches of measuring.
@@ -201,8 +206,12 @@ impl Space {
         awake_pair.note(&view, second.position - first.position, [a.reach(), b.reach()]);
 
         match proximity {
-            Proximity::Apart(gap) if travel > max(gap, leeway) => (self.sweep(awake_pair, frames), 0.0),
-            Proximity::Apart(gap) => (None, max(gap - half_margin, min(recycle, tolerances.graze))),
+            Proximity::Apart(gap, parting) if travel > max(gap, leeway) => {
+                // Most fast pairs only slide past each other, along the axis that parts them.
+                let closing = parting.normal(&view).map(|normal| (first.rotation * normal).dot(&(first.shift - second.shift)));
+                (closing.is_none_or(|closing| closing + turning > gap).then(|| self.sweep(awake_pair, frames)).flatten(), 0.0)
+            }
+            Proximity::Apart(gap, _) => (None, max(gap - half_margin, min(recycle, tolerances.graze))),
             // A contact across a gap stands for an endless face, and would deflect what only passes by.
             Proximity::Near(near)
                 if travel > max(near.gap() / LOOKAHEAD, leeway) && near.gap() > 2.0 * tolerances.touch_of(fineness) =>

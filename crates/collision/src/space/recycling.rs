@@ -3,7 +3,7 @@
 use bitflags::bitflags;
 use jostle2d_base::persist;
 use jostle2d_math::{Pose, Real, Vector};
-use jostle2d_parallel::lanes::{LANES, Quad, Simd, WideVector, gather};
+use jostle2d_parallel::lanes::{IN_ORDER, LANES, Quad, Simd, Wide, WideVector, gather};
 
 use super::Frame;
 
@@ -76,43 +76,59 @@ impl AwakePair {
     }
 }
 
-/// A bit for each of up to eight awake pairs that has used up its recycle distance.
+/// A bit for each of eight awake pairs that has used up its recycle distance.
 #[inline(always)]
-pub(super) fn expired<S: Simd>(simd: S, awake_pairs: &[AwakePair], frames: &[Frame]) -> u32 {
-    let (mut lanes, mut owners) = ([0; LANES], [[0; LANES]; 2]);
-    for lane in 0..LANES {
-        lanes[lane] = lane.min(awake_pairs.len() - 1) as u32;
-        [owners[0][lane], owners[1][lane]] = awake_pairs[lanes[lane] as usize].owners;
-    }
-    let place = |owner: u32| {
-        let position = frames[owner as usize].position;
-        [position.rounded().x, position.rounded().y, position.remainder().x, position.remainder().y]
-    };
-    let heading = |owner: u32| {
-        let frame = &frames[owner as usize];
-        [frame.rotation.cos(), frame.rotation.sin(), frame.leeway, frame.travel]
-    };
-    let motion = |owner: u32| {
-        let frame = &frames[owner as usize];
-        [frame.shift.x, frame.shift.y, frame.turn, frame.reach]
-    };
-    let (a, b) = (gather(simd, &owners[0], place), gather(simd, &owners[1], place));
-    let ([cos_a, sin_a, leeway_a, _], [cos_b, sin_b, leeway_b, _]) =
-        (gather(simd, &owners[0], heading), gather(simd, &owners[1], heading));
-    let [x, y, cos, sin] = gather(simd, &lanes, |lane| awake_pairs[lane as usize].measured);
+pub(super) fn expired<S: Simd>(simd: S, pairs: &[AwakePair; LANES], frames: &[Frame]) -> u32 {
+    let [x, y, cos, sin] = gather(simd, &IN_ORDER, |lane| pairs[lane as usize].measured);
     // The owners only fill the quad, so that it is one load.
-    let [reach, recycle_distance, ..] = gather(simd, &lanes, |lane| {
-        let AwakePair { reach, recycle_distance, owners, .. } = awake_pairs[lane as usize];
+    let [reach, recycle_distance, ..] = gather(simd, &IN_ORDER, |lane| {
+        let AwakePair { reach, recycle_distance, owners, .. } = pairs[lane as usize];
         [reach, recycle_distance, Real::from_bits(owners[0]), Real::from_bits(owners[1])]
     });
-    let (back, zero) = (WideVector { x: cos_a, y: -sin_a }, x.constant(0.0));
-    let between = WideVector { x: (b[0] - a[0]) + (b[2] - a[2]), y: (b[1] - a[1]) + (b[3] - a[3]) };
+    let (a, b) = (FrameLanes::gather(simd, pairs, 0, frames), FrameLanes::gather(simd, pairs, 1, frames));
+    let (back, zero) = (WideVector { x: a.rotation.x, y: -a.rotation.y }, x.constant(0.0));
+    let between = (b.position - a.position) + (b.remainder - a.remainder);
     let shifted = between.rotated(back).unless(reach.lt(zero), between) - WideVector { x, y };
-    let turned = WideVector { x: cos_b, y: sin_b }.rotated(back) - WideVector { x: cos, y: sin };
-    let (own, other) = (gather(simd, &owners[0], motion), gather(simd, &owners[1], motion));
-    let closing = WideVector { x: other[0] - own[0], y: other[1] - own[1] };
-    let turning = own[2].max(-own[2]) * own[3] + other[2].max(-other[2]) * other[3];
-    let ahead = (closing.dot(closing).sqrt() + turning - leeway_a.min(leeway_b)).max(zero);
+    let (turned, closing) = (b.rotation.rotated(back) - WideVector { x: cos, y: sin }, b.shift - a.shift);
+    let ahead = (closing.dot(closing).sqrt() + (a.turning + b.turning) - a.leeway.min(b.leeway)).max(zero);
     let used = shifted.dot(shifted).sqrt() + reach.max(zero) * turned.dot(turned).sqrt() + ahead;
-    recycle_distance.le(used).bits() & ((1 << awake_pairs.len()) - 1)
+    recycle_distance.le(used).bits()
+}
+
+struct FrameLanes<S: Simd> {
+    position: WideVector<S>,
+    remainder: WideVector<S>,
+    rotation: WideVector<S>,
+    leeway: Wide<S>,
+    shift: WideVector<S>,
+    /// How far the turn to come moves the outline.
+    turning: Wide<S>,
+}
+
+impl<S: Simd> FrameLanes<S> {
+    #[inline(always)]
+    fn gather(simd: S, pairs: &[AwakePair; LANES], side: usize, all: &[Frame]) -> Self {
+        let mut frames = [&all[0]; LANES];
+        frames.iter_mut().zip(pairs).for_each(|(frame, pair)| *frame = &all[pair.owners[side] as usize]);
+        let [x, y, rest_x, rest_y] = gather(simd, &IN_ORDER, |lane| {
+            let position = frames[lane as usize].position;
+            [position.rounded().x, position.rounded().y, position.remainder().x, position.remainder().y]
+        });
+        let [cos, sin, leeway, _] = gather(simd, &IN_ORDER, |lane| {
+            let frame = frames[lane as usize];
+            [frame.rotation.cos(), frame.rotation.sin(), frame.leeway, frame.travel]
+        });
+        let [shift_x, shift_y, turn, reach] = gather(simd, &IN_ORDER, |lane| {
+            let frame = frames[lane as usize];
+            [frame.shift.x, frame.shift.y, frame.turn, frame.reach]
+        });
+        Self {
+            position: WideVector { x, y },
+            remainder: WideVector { x: rest_x, y: rest_y },
+            rotation: WideVector { x: cos, y: sin },
+            leeway,
+            shift: WideVector { x: shift_x, y: shift_y },
+            turning: turn.max(-turn) * reach,
+        }
+    }
 }

@@ -19,7 +19,7 @@ pub(super) fn against_corner(
     let (distance, normal) = length_and_direction(pose * disc.corners[0] - corner, fallback);
     let gap = distance - radius - disc.radius;
     if gap > margins.contact {
-        return Proximity::Apart(gap);
+        return Proximity::apart_along(normal, gap);
     }
     // Two bare points have no distance to keep, so a normal that followed them would turn over as they meet.
     let radial = radius + disc.radius > 0.0;
@@ -35,7 +35,7 @@ pub(super) fn against_polygon(polygon: Hull<'_>, disc: Hull<'_>, pose: &Frame, m
     let (face, height) = polygon.face_under(center);
     let gap = height - polygon.radius - disc.radius;
     if gap > margins.contact {
-        return Proximity::Apart(gap);
+        return Proximity::apart_along(polygon.normals[face], gap);
     }
     let (start, normal) = (polygon.corners[face], polygon.normals[face]);
     if let Some(corner) = polygon.corner_under(center, face, height) {

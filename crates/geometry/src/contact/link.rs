@@ -32,7 +32,7 @@ pub(super) fn against_piece(
     }
 
     // The next link reaches farther along that normal, so this link can only push with its face.
-    let unreachable = Proximity::Apart(0.0);
+    let unreachable = Proximity::apart(0.0);
     if is_disc {
         return unreachable;
     }

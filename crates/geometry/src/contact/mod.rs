@@ -64,7 +64,7 @@ fn rank(piece: &Piece) -> u8 {
 fn collide_ranked(first: &Piece, second: &Piece, pose: &Frame, margins: &Margins) -> Proximity {
     let (a, b) = (first.hull(), second.hull());
     match (&first.core, &second.core) {
-        (Core::Plane { .. }, Core::Plane { .. }) => Proximity::Apart(Real::MAX),
+        (Core::Plane { .. }, Core::Plane { .. }) => Proximity::apart(Real::MAX),
         (Core::Plane { normal }, _) => plane::against_hull(a.corners[0], *normal, b, pose, margins),
         (Core::Link { onward, behind: Behind::Wall, .. }, _) => link::against_piece(a, *onward, second, pose, margins),
         (Core::Link { onward, behind, .. }, _) => sided::against_piece(a, *onward, *behind, second, pose, margins),

@@ -23,7 +23,7 @@ pub(super) fn against_hull(anchor: Vec2, normal: Vec2, hull: Hull<'_>, pose: &Fr
         [only] if only.dist - hull.radius <= margins.contact => {
             Proximity::Near(Manifold::single(anchor, normal, only.local_p2, only.dist - hull.radius, radii))
         }
-        [only] => Proximity::Apart(only.dist - hull.radius),
-        _ => Proximity::Apart(0.0),
+        [only] => Proximity::apart(only.dist - hull.radius),
+        _ => Proximity::apart(0.0),
     }
 }

@@ -29,11 +29,11 @@ pub(super) fn against_polygon(a: Hull<'_>, b: Hull<'_>, pose: &Frame, margins: &
     let inverse = pose.inverse();
     let (face_a, height_a) = best_face(a, b, &inverse);
     if height_a - radii > margins.contact {
-        return Proximity::Apart(height_a - radii);
+        return Proximity::apart_along(a.normals[face_a], height_a - radii);
     }
     let (face_b, height_b) = best_face(b, a, pose);
     if height_b - radii > margins.contact {
-        return Proximity::Apart(height_b - radii);
+        return Proximity::apart_along(b.normals[face_b], height_b - radii).flipped();
     }
     let is_flipped = height_b > height_a + PREFERENCE * margins.graze;
     let (reference, face, height, incident, pose) =
@@ -61,7 +61,10 @@ fn segments_apart(
         return None;
     }
     if gap > margins.contact {
-        return Some(Proximity::Apart(gap));
+        // Rounding may have tilted the offset, so the gap along it is measured anew.
+        let normal = offset / distance;
+        let height = min(normal.dot(b0), normal.dot(b1)) - max(normal.dot(a0), normal.dot(a1));
+        return Some(Proximity::apart_along(normal, height - a.radius - b.radius));
     }
     let (across_a, across_b) = (offset.dot(a.normals[0]), offset.dot(pose.rotation * b.normals[0]));
     // Along a long segment, rounding may be more than the distance.
@@ -83,6 +86,9 @@ fn segments_apart(
 /// The face of `own` that `other` stands highest above, and that height. `pose` places `own` in `other`'s frame.
 #[inline(always)]
 pub(crate) fn best_face(own: Hull<'_>, other: Hull<'_>, pose: &Frame) -> (usize, Real) {
+    if let (Ok(normals), Ok(corners), Ok(others)) = (own.normals.try_into(), own.corners.try_into(), other.corners.try_into()) {
+        return best_of_four(normals, corners, others, pose);
+    }
     // Four faces at a time, in arrays that the compiler turns into vector instructions. The last four may overlap
     // those before, and with fewer than four the last face is repeated.
     let (count, mut best) = (own.corners.len(), (0, Real::NEG_INFINITY));
@@ -117,6 +123,19 @@ pub(crate) fn best_face(own: Hull<'_>, other: Hull<'_>, pose: &Frame) -> (usize,
     best
 }
 
+#[inline(always)]
+fn best_of_four(normals: &[Vec2; 4], corners: &[Vec2; 4], others: &[Vec2; 4], pose: &Frame) -> (usize, Real) {
+    let (mut turned_x, mut turned_y, mut heights) = ([0.0; 4], [0.0; 4], [0.0; 4]);
+    let others = [others[0] - pose.translation, others[1] - pose.translation, others[2] - pose.translation, others[3] - pose.translation];
+    for i in 0..4 {
+        turned_x[i] = pose.rotation.re * normals[i].x - pose.rotation.im * normals[i].y;
+        turned_y[i] = pose.rotation.im * normals[i].x + pose.rotation.re * normals[i].y;
+        let height = |k: usize| turned_x[i] * others[k].x + turned_y[i] * others[k].y;
+        heights[i] = min(min(height(0), height(1)), min(height(2), height(3))) - (normals[i].x * corners[i].x + normals[i].y * corners[i].y);
+    }
+    crate::hull::greatest(heights.into_iter())
+}
+
 /// `height` is that of the incident core above the face.
 #[inline(always)]
 fn from_face(
@@ -136,7 +155,7 @@ fn from_face(
         let nearest = nearest_on_cores(reference, incident, pose);
         let gap = nearest.distance - radii[0] - radii[1];
         if gap > margins.contact {
-            return Proximity::Apart(gap);
+            return Proximity::apart(gap);
         }
         if nearest.distance > PREFERENCE * margins.graze {
             if nearest.normal.dot(clip.normal) > SQUARELY
@@ -154,7 +173,7 @@ fn from_face(
         return clip.manifold(radii, margins);
     }
     if is_sharp && height > -2.0 * margins.graze {
-        return Proximity::Apart(max(height, 0.0));
+        return Proximity::apart(max(height, 0.0));
     }
     let lowest = usize::from(clip.heights[1] < clip.heights[0]);
     let gap = clip.heights[lowest] - radii[0] - radii[1];
@@ -223,7 +242,7 @@ impl Clip {
         let gap = |share: Real| self.heights[0] + share * (self.heights[1] - self.heights[0]) - radii[0] - radii[1];
         match Manifold::of_two((self.start, self.normal), points, [gap(shares[0]), gap(shares[1])], radii, margins) {
             // The part of the edge that was clipped off may be nearer than what is left.
-            Proximity::Apart(_) => Proximity::Apart(min(gap(0.0), gap(1.0))),
+            Proximity::Apart(..) => Proximity::apart_along(self.normal, min(gap(0.0), gap(1.0))),
             near => near,
         }
     }

@@ -15,7 +15,7 @@ pub(super) fn against_piece(
     margins: &Margins,
 ) -> Proximity {
     // The distance to the link says nothing of how soon a piece behind it comes into play.
-    let ignored = Proximity::Apart(0.0);
+    let ignored = Proximity::apart(0.0);
     let (front, center) = (link.normals[FRONT], pose * to_parry(other.center()));
     let along = -front.perp();
     let out_the_front = || plane::against_hull(link.corners[0], front, other.hull(), pose, margins);
@@ -45,7 +45,13 @@ pub(super) fn against_piece(
     }
 
     let two_sided = link::against_piece(link, onward, other, pose, margins);
-    let Proximity::Near(manifold) = two_sided else { return if is_behind { ignored } else { two_sided } };
+    let manifold = match two_sided {
+        Proximity::Near(manifold) => manifold,
+        _ if is_behind => return ignored,
+        // The way into the ground leads round an axis as well as across it.
+        Proximity::Apart(gap, _) if behind != Behind::Nothing => return Proximity::apart(gap),
+        apart => return apart,
+    };
     let normal = to_parry(manifold.normal);
     let normal = if manifold.flipped { pose.rotation * -normal } else { normal };
     let tilt = normal.dot(along);

@@ -11,7 +11,7 @@ use jostle2d_parallel::dispatch;
 use jostle2d_parallel::lanes::{Backend, LANES, Quad};
 
 use crate::ballast::Tally;
-use crate::bodies::{Bodies, Drive};
+use crate::bodies::{Bodies, Drives};
 use crate::contacts::ContactWork;
 use crate::joints::JointWork;
 use crate::layout::{Batches, GROUP_CAPACITY, Group, Layout};
@@ -36,7 +36,7 @@ pub(crate) struct Scratch {
 #[derive(Clone, Debug, Default)]
 #[repr(align(64))]
 struct Work {
-    drives: Vec<Drive>,
+    drives: Drives,
     contacts: ContactWork,
     joints: JointWork,
 }
@@ -78,7 +78,7 @@ impl<'a> Part<'a> {
         let Step { problem, tuning, backend, trims, .. } = self.step;
         work.contacts.plan(&self.batches.contacts);
         work.joints.plan(&self.batches.joints);
-        lengthen(&mut work.drives, self.members.len());
+        work.drives.lengthen(self.members.len());
         dispatch!(backend, simd => {
             if !self.members.is_empty() {
                 self.bodies.load(&mut work.drives, self.members, problem.bodies.all, trims, tuning.h);
@@ -226,7 +226,7 @@ fn run_free_groups(step: Step<'_>, groups: &mut [Group], all: &mut Bodies<'_>, w
 
 impl Work {
     fn grow_to(&mut self, other: &Self) {
-        lengthen(&mut self.drives, other.drives.len());
+        self.drives.lengthen(other.drives.len());
         self.contacts.grow_to(&other.contacts);
         self.joints.grow_to(&other.joints);
     }

@@ -36,13 +36,13 @@ pub(super) fn list_risks(graph: &mut Graph<'_>, risks: &mut Vec<(u32, Risk)>, br
     let tasks = words.zip(&mut held_back).enumerate();
     let is_large = bodies.awake.count() >= FEWEST_TO_SHARE;
     space.executor().for_each_if(is_large, tasks, |(task, (words, held_back))| {
-        for body in ones(words).map(|index| (task * BODIES_PER_TASK) as u32 + index) {
+        ones(words).map(|index| (task * BODIES_PER_TASK) as u32 + index).for_each(|body| {
             let motion = &bodies.motions[body as usize];
             match if is_sane(motion) { space.risk(body, motion.shift, motion.turn) } else { Risk::All } {
                 Risk::None => {}
                 risk => held_back.push((body, risk)),
             }
-        }
+        });
     });
     for (body, risk) in held_back.iter_mut().flat_map(|bodies| bodies.drain(..)) {
         if tame(graph, body) { risks.push((body, risk)) } else { broken.push(body) }
