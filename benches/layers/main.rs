@@ -2,6 +2,7 @@
 
 mod chain;
 mod collision;
+mod cores;
 mod geometry;
 mod inputs;
 mod math;
@@ -33,5 +34,6 @@ fn main() {
     rollback::bench(&mut criterion);
     scale::bench(&mut criterion);
     scenes::bench(&mut criterion);
+    cores::bench(&mut criterion);
     criterion.final_summary();
 }

@@ -8,10 +8,14 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::cargo::{cargo, run};
-use crate::wasm::{TARGET, wasm_cargo};
+use crate::cross::{ARM, WASM};
 use crate::workspace::Folders;
 
 const PACKAGE: &str = "jostle2d-determinism";
+
+const QEMU: &str = "qemu-aarch64";
+const ARM_LINKER: &str = "aarch64-linux-gnu-gcc";
+const ARM_LIBRARIES: &str = "/usr/aarch64-linux-gnu";
 
 const HEADING: &str = "\
 # A scene, a solver, and hashes of the run after 0, 1, 10 and 90 steps.
@@ -22,13 +26,16 @@ const HEADING: &str = "\
 enum Build {
     Native { profile: &'static str, folder: &'static str },
     Wasm { feature: &'static str },
+    /// Under qemu-user, with Debian's cross compiler as the linker.
+    Arm,
 }
 
-const BUILDS: [(&str, Build); 4] = [
+const BUILDS: [(&str, Build); 5] = [
     ("debug", Build::Native { profile: "dev", folder: "debug" }),
     ("release", Build::Native { profile: "release", folder: "release" }),
     ("wasm", Build::Wasm { feature: "-simd128" }),
     ("wasm-simd", Build::Wasm { feature: "+simd128" }),
+    ("aarch64", Build::Arm),
 ];
 
 /// The lines that one executor of one build gave.
@@ -83,13 +90,24 @@ impl Build {
             Self::Wasm { feature } => {
                 Command::new("node").arg("--version").output().context("the wasm builds need Node.js on the PATH")?;
                 let (mut compile, mut node) =
-                    (wasm_cargo(&format!("build --package {PACKAGE} --release"))?, Command::new("node"));
+                    (WASM.cargo(&format!("build --package {PACKAGE} --release"))?, Command::new("node"));
                 let (folder, flags) = (folders.target.join("wasm"), format!("-C\x1ftarget-feature={feature}"));
                 // The variable overrules any flags in the user's configuration, which could make the two builds alike.
                 compile.arg("--target-dir").arg(&folder).env("CARGO_ENCODED_RUSTFLAGS", flags);
                 node.arg(folders.root.join("xtask/determinism/run.mjs"));
-                node.arg(folder.join(TARGET).join(format!("release/{PACKAGE}.wasm")));
+                node.arg(folder.join(WASM.triple).join(format!("release/{PACKAGE}.wasm")));
                 [compile, node]
+            }
+            Self::Arm => {
+                for (tool, package) in [(QEMU, "qemu-user"), (ARM_LINKER, "gcc-aarch64-linux-gnu and libc6-dev-arm64-cross")] {
+                    let output = Command::new(tool).arg("--version").output();
+                    output.with_context(|| format!("the aarch64 build needs {tool} on the PATH; on Debian, install {package}"))?;
+                }
+                let (mut compile, mut qemu) = (ARM.cargo(&format!("build --package {PACKAGE} --release"))?, Command::new(QEMU));
+                let folder = folders.target.join("arm");
+                compile.arg("--target-dir").arg(&folder).env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", ARM_LINKER);
+                qemu.args(["-L", ARM_LIBRARIES]).arg(folder.join(ARM.triple).join("release").join(PACKAGE));
+                [compile, qemu]
             }
         })
     }

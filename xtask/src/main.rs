@@ -2,12 +2,12 @@
 
 mod cargo;
 mod ci;
+mod cross;
 mod determinism;
 mod install;
 mod layers;
 mod playground;
 mod semver;
-mod wasm;
 mod workspace;
 
 use std::process::ExitCode;
@@ -27,8 +27,8 @@ Usage: cargo xtask COMMAND
   web-test [CHECK]    Build it, and try it in headless Chromium with real clicks and drags
   snapshot            Run the tests of every crate that has snapshots
   snapshot --accept   Run them, and overwrite the snapshots that differ
-  determinism [BUILD] Check the pinned hashes on every executor, in the builds debug, release, wasm and wasm-simd,
-                      or in those named. With --accept, renew the pins if the runs agree with each other
+  determinism [BUILD] Check the pinned hashes on every executor, in the builds debug, release, wasm, wasm-simd and
+                      aarch64, or in those named. With --accept, renew the pins if the runs agree with each other
   install-check       Install the last commit from git, and build a fresh game from git and from the packaged crates
                       With --debug, install the command unoptimised, which is far quicker
   semver REV          Check with cargo-semver-checks that the public API has not broken since a commit

@@ -9,6 +9,9 @@ use crate::space::{Found, Sieve, Space};
 /// As far as any two accepted positions are apart, with a square that is still finite.
 const ANYWHERE: Real = 4e18;
 
+/// Some twenty microseconds of work.
+const RAYS_PER_TASK: usize = 64;
+
 /// A world that can be queried. Only the engine's own are.
 pub trait Queried {
     /// What names the owner of a shape.
@@ -127,6 +130,26 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
     pub fn cast_ray(&self, ray: Ray) -> Result<Option<Hit<W::Body>>> {
         let ray = Course::of(ray)?;
         Ok(self.first(|space, sieve, found| space.cast_ray(&ray, sieve, found)))
+    }
+
+    /// The first hit of each of many rays, found on all the world's threads. They replace the content of `hits`.
+    ///
+    /// # Errors
+    ///
+    /// If [`Query::cast_ray`] would refuse one of the rays. `hits` is then as it was.
+    pub fn cast_rays(&self, rays: &[Ray], hits: &mut Vec<Option<Hit<W::Body>>>) -> Result<()>
+    where
+        Self: Sync,
+        W::Body: Send,
+    {
+        rays.iter().try_for_each(|&ray| Course::of(ray).map(drop))?;
+        hits.clear();
+        hits.resize(rays.len(), None);
+        let tasks = rays.chunks(RAYS_PER_TASK).zip(hits.chunks_mut(RAYS_PER_TASK));
+        self.world.space().executor().for_each(tasks, |(rays, hits)| {
+            hits.iter_mut().zip(rays).for_each(|(hit, &ray)| *hit = self.cast_ray(ray).ok().flatten());
+        });
+        Ok(())
     }
 
     /// Some hit of a ray. That is quicker, and enough for a line of sight.

@@ -106,6 +106,12 @@ impl ActiveList {
         self.entries.get(slot as usize).is_some_and(|entry| entry.is_active())
     }
 
+    /// Where a slot is among the [active](ActiveList::active) ones. One that leaves is replaced by the last.
+    #[inline]
+    pub fn place_of(&self, slot: u32) -> Option<usize> {
+        ((self.entries.get(slot as usize)?.bits & PLACE) as usize).checked_sub(1)
+    }
+
     /// Whether the solver can report on what is in the slot.
     #[inline]
     pub fn is_solved(&self, slot: u32) -> bool {

@@ -21,6 +21,7 @@
 //! | `gameplay` (default) | the module `gameplay`: a character, vehicles, fields and assemblies |
 //! | `particles` (default) | the module `particles`, and its systems in a world |
 //! | `threads` | [`Executor::with_threads`] for more than one thread |
+//! | `rayon` | `parallel::Rayon`, to run on a rayon pool with [`Executor::on`] |
 //! | `svg` | `Shape::svg_path` and `Geometry::from_svg_path`, for outlines from SVG path data |
 //! | `glam033`, `mint` | conversions between [`Vector`] and the vectors of glam 0.33 or of mint |
 //! | `web-time` | [`World::timings`] in a browser |
@@ -40,7 +41,7 @@ pub use jostle2d_parallel::SimdLevel;
 #[cfg(feature = "particles")]
 pub use jostle2d_particles as particles;
 pub use jostle2d_world::{
-    Advance, AdvanceWarning, BodyContact, BodyEvent, BodyMut, BodyRef, BoxedSolver, Connection, ConstraintEvent,
+    Advance, AdvanceWarning, BodyContact, BodyEvent, BodyMut, BodyPose, BodyRef, BoxedSolver, Connection, ConstraintEvent,
     ConstraintMut, ConstraintRef, ContactEdit, ContactEvent, DebugDraw, DrawLayers, DrawStyle, DrawSubject, Impact,
     Loader, ShapeMut, ShapeRef, Snapshot, Stats, TearEvent, Timings, WorldBuilder,
 };

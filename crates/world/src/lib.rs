@@ -29,7 +29,7 @@ mod stats;
 mod step;
 mod world;
 
-pub use body::{Body, BodyMut, BodyRef};
+pub use body::{Body, BodyMut, BodyPose, BodyRef};
 pub use builder::WorldBuilder;
 pub use clock::{Advance, AdvanceWarning};
 pub use constraint::{Connect, Connection, ConstraintMut, ConstraintRef};

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::cargo::{cargo, read, run};
-use crate::wasm::{TARGET, wasm_cargo};
+use crate::cross::WASM;
 
 /// The files of the site, with their media types.
 pub(super) const FILES: [(&str, &str); 3] = [
@@ -22,7 +22,7 @@ pub(super) fn build() -> Result<PathBuf> {
     let folder = |key: &str| metadata[key].as_str().map(Path::new).context("`cargo metadata` names no folders");
     let (root, target) = (folder("workspace_root")?, folder("target_directory")?);
 
-    let mut compile = wasm_cargo("build --profile play --package jostle2d-playground")?;
+    let mut compile = WASM.cargo("build --profile play --package jostle2d-playground")?;
     check_bindgen()?;
     // A folder of its own, since the toolchain may be another one, and would then rebuild the desktop's build scripts.
     let build_folder = target.join("wasm");
@@ -32,7 +32,7 @@ pub(super) fn build() -> Result<PathBuf> {
     let site = target.join("site");
     let status = Command::new("wasm-bindgen")
         .args("--target web --no-typescript --remove-name-section --out-name playground --out-dir".split(' '))
-        .args([&site, &build_folder.join(TARGET).join("play/jostle2d-playground.wasm")])
+        .args([&site, &build_folder.join(WASM.triple).join("play/jostle2d-playground.wasm")])
         .status()
         .context("cannot start wasm-bindgen")?;
     ensure!(status.success(), "wasm-bindgen failed with {status}");

@@ -48,7 +48,7 @@ pub(super) fn ragdolls(size: u32) -> Draft {
 }
 
 /// A figure 1.8 m tall, standing at `[x, y]`.
-fn add_ragdoll(doll: &str, [x, y]: [f64; 2], bodies: &mut Vec<Value>, hinges: &mut Vec<Value>) {
+pub(super) fn add_ragdoll(doll: &str, [x, y]: [f64; 2], bodies: &mut Vec<Value>, hinges: &mut Vec<Value>) {
     /// In N·m. A weak motor at rest is friction in the joint.
     const JOINT_FRICTION: f64 = 0.02;
 

@@ -15,6 +15,7 @@
 //! assert!((defect - 0.01).abs() < 1e-6 && defect < pyramid.harmless_defect());
 //! ```
 
+mod churn;
 mod heaps;
 mod jointed;
 mod levels;
@@ -114,6 +115,36 @@ const ALL: &[StandardScene] = &[
         description: "A wrecking ball of 1,000 kg on links of 1 kg swings into a wall: a great load on light joints",
         full_size: 231,
         build: loads::demolition,
+    },
+    StandardScene {
+        name: "spinner",
+        description: "A long blade flings small things round a bowl at up to 100 m/s: fast pairs that come and go",
+        full_size: 6076,
+        build: churn::spinner,
+    },
+    StandardScene {
+        name: "compounds",
+        description: "Crosses, angles and dumb-bells fall into a bin: bodies of several pieces",
+        full_size: 3000,
+        build: churn::compounds,
+    },
+    StandardScene {
+        name: "drum",
+        description: "Gravel cascades in a round drum with vanes: a moving wall of many pieces",
+        full_size: 3000,
+        build: churn::drum,
+    },
+    StandardScene {
+        name: "plough",
+        description: "A blade is driven through a bed of gravel: a wave of motion in a pile",
+        full_size: 4000,
+        build: churn::plough,
+    },
+    StandardScene {
+        name: "shelves",
+        description: "Ragdolls rain on shelves of tiles: small islands on ground of many pieces",
+        full_size: 4400,
+        build: churn::shelves,
     },
 ];
 

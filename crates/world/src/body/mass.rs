@@ -151,5 +151,6 @@ impl World {
     pub(crate) fn place_in_space(&mut self, body: u32) {
         let state = &self.bodies.states[body as usize];
         self.space.place(body, state.center, state.rotation());
+        self.bodies.renew_pose(body);
     }
 }

@@ -5,6 +5,7 @@ mod edit;
 mod life;
 mod load;
 mod mass;
+mod poses;
 mod trend;
 mod view;
 mod waking;
@@ -21,6 +22,7 @@ pub use self::builder::Body;
 pub use self::edit::BodyMut;
 pub(crate) use self::load::{AddedMass, Load, Wrench};
 pub(crate) use self::mass::{MASSES, weigh};
+pub use self::poses::BodyPose;
 pub(crate) use self::trend::Trend;
 pub use self::view::BodyRef;
 use crate::builder::Settings;
@@ -49,6 +51,8 @@ pub(crate) struct Bodies {
     pub(crate) unladen: Vec<(u32, RigidBody)>,
     pub(crate) awake: BitSet,
     pub(crate) active_list: ActiveList,
+    /// In the order of that list.
+    pub(crate) poses: Tracked<BodyPose>,
     pub(crate) sleepers: usize,
     /// Bodies that have stopped being awake, or were teleported, since the last call that steps returned.
     pub(crate) settled: BitSet,
@@ -65,9 +69,9 @@ pub(crate) struct Bodies {
     pub(crate) reposes: Vec<crate::step::Repose>,
 }
 
-copied!(Bodies { records, states, motions, sleep_states, trends, limb_places, joints, springs, loads, added_masses, awake, active_list, sleepers, settled, settled_before, forced, ignored_pairs, ..unladen, held_back, restless, reposes });
+copied!(Bodies { records, states, motions, sleep_states, trends, limb_places, joints, springs, loads, added_masses, awake, active_list, poses, sleepers, settled, settled_before, forced, ignored_pairs, ..unladen, held_back, restless, reposes });
 
-cached!(Bodies { states, motions, sleep_states, trends, limb_places, joints, added_masses, awake, active_list, sleepers, settled, settled_before, forced, ..records, springs, loads, unladen, ignored_pairs, held_back, restless, reposes });
+cached!(Bodies { states, motions, sleep_states, trends, limb_places, joints, added_masses, awake, active_list, sleepers, settled, settled_before, forced, ..records, poses, springs, loads, unladen, ignored_pairs, held_back, restless, reposes });
 
 #[derive(Debug, Default)]
 pub(crate) struct BodyRecord {

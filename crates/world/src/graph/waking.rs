@@ -64,7 +64,7 @@ impl Graph<'_> {
 
     pub(crate) fn set_awake(&mut self, body: u32, is_awake: bool) {
         self.bodies.awake.set(body, is_awake);
-        self.bodies.active_list.set_active(body, is_awake);
+        self.bodies.set_active(body, is_awake);
         self.bodies.sleep_states[body as usize].still_time = 0.0;
         self.space.set_awake(body, is_awake);
         if !is_awake {

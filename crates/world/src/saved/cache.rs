@@ -36,7 +36,9 @@ impl World {
         let mut exact = self.clone();
         exact.events.clone_from(&moment.events);
         exact.load_caches(bytes)?;
-        exact.check_caches(self, Some(description)).map(|()| exact)
+        exact.check_caches(self, Some(description))?;
+        exact.bodies.list_poses();
+        Ok(exact)
     }
 
     fn load_caches(&mut self, bytes: &mut &[u8]) -> Result<()> {

@@ -31,7 +31,7 @@ impl World {
     ///
     /// [`check_cache`]: jostle2d_dynamics::Solver::check_cache
     pub fn validate(&self) -> Result<()> {
-        self.check_caches(self, None)
+        self.check_caches(self, None).and_then(|()| self.bodies.check_poses())
     }
 
     /// `described` has been made from this `description`, and this world from that one and a cache.
@@ -188,6 +188,7 @@ impl Bodies {
             held_back: _,
             restless: _,
             reposes: _,
+            poses: _,
         } = self;
         let (count, own) = (records.slots().len(), self.slots().collect::<BitSet>());
         let are_listed = [states.len(), motions.len(), sleep_states.len(), trends.len()] == [count; 4]

@@ -70,6 +70,7 @@ pub(crate) fn run(world: &mut World, banked_share: Real, hooks: &mut dyn Hooks) 
     world.timings.impacts += stopwatch.lap();
 
     motion::move_bodies(&mut world.bodies, &mut world.space, &world.settings);
+    world.bodies.follow_poses(world.space.executor());
     world.space.renew_boxes();
     world.timings.motion = stopwatch.lap();
 
