@@ -23,8 +23,8 @@ pub trait Queried {
 
     /// The pieces and their trees.
     fn space(&self) -> &Space;
-    /// The ids for a shape's slot.
-    fn ids(&self, shape: u32) -> (ShapeId, Self::Body);
+    /// The ids for the slots of a shape and its owner.
+    fn ids(&self, slots: [u32; 2]) -> (ShapeId, Self::Body);
     /// The view of a shape's slot.
     fn view(&self, shape: u32) -> Self::Shape<'_>;
     /// The slot of an owner, unless the id is stale.
@@ -260,13 +260,14 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
 
     fn search(&self, search: impl Search, found: Found<'_>) {
         let (world, Options { mask, filter, has_sensors, excluded_owner }) = (self.world, self.options);
-        let accepts = &|shape| self.accepts.as_ref().is_none_or(|accepts| accepts(world.view(shape)));
+        let accepts = self.accepts.as_ref().map(|accepts| move |shape| accepts(world.view(shape)));
+        let accepts = accepts.as_ref().map(|accepts| accepts as _);
         let cells = &|shape, point| world.has_cell_at(shape, point);
         search(world.space(), &Sieve { mask, filter, has_sensors, excluded_owner, accepts, cells }, found);
     }
 
     fn first(&self, search: impl Search) -> Option<Hit<W::Body>> {
-        let mut first: Option<(u32, Spot)> = None;
+        let mut first: Option<([u32; 2], Spot)> = None;
         self.search(search, &mut |shape, spot| {
             let nearer = first.filter(|first| order(first, &(shape, spot)).is_le()).unwrap_or((shape, spot));
             first.insert(nearer).1.distance
@@ -287,7 +288,7 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
         all.into_iter().map(|found| self.hit(found)).collect()
     }
 
-    fn hit(&self, (shape, Spot { point, normal, distance, .. }): (u32, Spot)) -> Hit<W::Body> {
+    fn hit(&self, (shape, Spot { point, normal, distance, .. }): ([u32; 2], Spot)) -> Hit<W::Body> {
         let (shape, body) = self.world.ids(shape);
         Hit { shape, body, point, normal, distance }
     }
@@ -298,8 +299,8 @@ trait Search: FnOnce(&Space, &Sieve<'_>, Found<'_>) {}
 impl<T: FnOnce(&Space, &Sieve<'_>, Found<'_>)> Search for T {}
 
 /// Nearest first. Ties are settled by the answers themselves, so that the order in which they are found has no say.
-fn order(a: &(u32, Spot), b: &(u32, Spot)) -> std::cmp::Ordering {
-    let rest = |&(shape, spot): &(u32, Spot)| {
+fn order(a: &([u32; 2], Spot), b: &([u32; 2], Spot)) -> std::cmp::Ordering {
+    let rest = |&(shape, spot): &([u32; 2], Spot)| {
         (shape, [spot.normal.x, spot.normal.y, spot.point.x, spot.point.y].map(Real::to_bits))
     };
     (a.1.distance + 0.0).total_cmp(&(b.1.distance + 0.0)).then_with(|| rest(a).cmp(&rest(b)))

@@ -296,7 +296,7 @@ impl Queried for CollisionWorld {
         &self.space
     }
 
-    fn ids(&self, shape: u32) -> (ShapeId, ShapeId) {
+    fn ids(&self, [shape, _]: [u32; 2]) -> (ShapeId, ShapeId) {
         (self.shapes.id(shape), self.shapes.id(shape))
     }
 

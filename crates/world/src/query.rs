@@ -34,7 +34,7 @@ impl World {
     pub(crate) fn contacts_of(&self, body: u32) -> Vec<BodyContact> {
         let (mut all, pose) = (Vec::new(), |body: u32| self.bodies.states[body as usize].pose());
         self.space.touches(body, |[other, own], manifold, slot| {
-            let (other_shape, other_body) = self.ids(other);
+            let (other_shape, other_body) = self.ids([other, self.shapes[other].body]);
             all.push(BodyContact {
                 shape: self.shapes.id(own),
                 other_shape,
@@ -78,8 +78,8 @@ impl Queried for World {
     }
 
     #[inline]
-    fn ids(&self, shape: u32) -> (ShapeId, BodyId) {
-        (self.shapes.id(shape), self.bodies.records.id(self.shapes[shape].body))
+    fn ids(&self, [shape, body]: [u32; 2]) -> (ShapeId, BodyId) {
+        (self.shapes.id(shape), self.bodies.records.id(body))
     }
 
     fn view(&self, shape: u32) -> ShapeRef<'_> {

@@ -26,6 +26,7 @@ impl Space {
             searching,
             sensing_pieces,
             // With each proxy.
+            owners: _,
             quirks: _,
             // With each pair.
             pairs: _,
@@ -51,7 +52,7 @@ impl Space {
         require(excluding.all(|owner| excluded(self, owner) == excluded(built, owner)), "exclusions", "must be due")?;
 
         let live = proxies.live();
-        let is_counted = bounds.len() == proxies.slots().len()
+        let is_counted = [bounds.len(), self.owners.len()] == [proxies.slots().len(); 2]
             && *thinnest >= 0.0
             && live.count() == built.proxies.count()
             && *sensing_pieces == built.sensing_pieces
@@ -139,7 +140,7 @@ impl Space {
         let Proxy { piece, shape, next: _, previous: _, first_pair: _ } = &self.proxies[slot];
         let Bounds { group, mask, owner, mobility, traits, padded: _, searched: _, swept: _, searches: _, crowd: _ } =
             self.bounds[slot as usize];
-        (piece, shape, group, mask, owner, mobility, traits, self.quirks[slot])
+        (piece, shape, group, mask, [owner, self.owners[slot as usize]], mobility, traits, self.quirks[slot])
     }
 
     /// Each pair must be in the lists of both its proxies, and so has two live ones.

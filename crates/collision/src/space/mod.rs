@@ -240,6 +240,8 @@ pub struct Space {
     thinnest: Real,
     proxies: Pool<Proxy>,
     bounds: Tracked<Bounds>,
+    /// Those in the bounds once more, where far more of them stay in the cache.
+    owners: Tracked<u32>,
     quirks: Sparse<Quirks>,
     /// Of fixed proxies, and of the rest.
     trees: [Tree; 2],
@@ -258,9 +260,9 @@ pub struct Space {
     slots: Vec<u32>,
 }
 
-cached!(Space { frames, exclusions, awake, thinnest, proxies, bounds, quirks, trees, searching, pairs, awake_pairs, hooked, sensing, sensing_pieces, overlaps, ..tolerances, executor, sensed, outboxes, slots });
+cached!(Space { frames, exclusions, awake, thinnest, proxies, bounds, owners, quirks, trees, searching, pairs, awake_pairs, hooked, sensing, sensing_pieces, overlaps, ..tolerances, executor, sensed, outboxes, slots });
 
-copied!(Space { tolerances, executor, frames, exclusions, awake, thinnest, proxies, bounds, quirks, trees, searching, pairs, awake_pairs, hooked, sensing, sensing_pieces, overlaps, ..sensed, outboxes, slots });
+copied!(Space { tolerances, executor, frames, exclusions, awake, thinnest, proxies, bounds, owners, quirks, trees, searching, pairs, awake_pairs, hooked, sensing, sensing_pieces, overlaps, ..sensed, outboxes, slots });
 
 impl Space {
     /// An empty space.
@@ -274,6 +276,7 @@ impl Space {
             thinnest: Real::MAX,
             proxies: Pool::default(),
             bounds: Tracked::default(),
+            owners: Tracked::default(),
             quirks: Sparse::default(),
             trees: Default::default(),
             searching: BitSet::default(),

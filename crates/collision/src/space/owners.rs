@@ -54,6 +54,8 @@ impl Space {
         bounds.renew(renewal);
         self.bounds.grow_with(proxy as usize + 1, || bounds);
         self.bounds[proxy as usize] = bounds;
+        self.owners.grow_with(proxy as usize + 1, || owner);
+        self.owners[proxy as usize] = owner;
         self.give_rules(proxy, rules);
         self.trees[tree_of(mobility)].insert(proxy, &bounds.padded);
         self.searching.insert(proxy);

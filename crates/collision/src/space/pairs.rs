@@ -133,7 +133,7 @@ impl Space {
     /// The owners of a pair's first and second piece.
     #[inline]
     pub fn owners_of(&self, pair: u32) -> [u32; 2] {
-        self.pairs[pair].proxies.map(|proxy| self.bounds[proxy as usize].owner)
+        self.pairs[pair].proxies.map(|proxy| self.owners[proxy as usize])
     }
 
     /// An owner's pairs that may have a contact.

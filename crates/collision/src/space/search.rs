@@ -5,11 +5,13 @@ use jostle2d_geometry::Spot;
 use jostle2d_geometry::internal::{Course, Manifold, Margins, Piece, Proximity, collide, placed};
 use jostle2d_math::{Aabb, Pose, Position, Real, Vector, max};
 use jostle2d_parallel::dispatch;
+use jostle2d_parallel::lanes::Simd;
 
 use super::sensing::Cells;
 use super::{Frame, Space, tree_of};
 use crate::Filter;
 use crate::rules::Traits;
+use crate::tree::{Along, Around, Gauge, Tree, walk};
 
 /// Which pieces a query looks at.
 #[derive(Clone, Copy)]
@@ -18,12 +20,12 @@ pub(crate) struct Sieve<'a> {
     pub(crate) filter: Option<Filter>,
     pub(crate) has_sensors: bool,
     pub(crate) excluded_owner: u32,
-    pub(crate) accepts: &'a dyn Fn(u32) -> bool,
+    pub(crate) accepts: Option<&'a dyn Fn(u32) -> bool>,
     pub(crate) cells: Cells<'a>,
 }
 
-/// Takes a shape and a spot on it in the world, and answers how far the search should still look.
-pub(crate) type Found<'a> = &'a mut dyn FnMut(u32, Spot) -> Real;
+/// Takes a shape with its owner, and a spot on it in the world, and answers how far the search should still look.
+pub(crate) type Found<'a> = &'a mut dyn FnMut([u32; 2], Spot) -> Real;
 
 impl Frame {
     /// A frame of the world, as seen from this one.
@@ -35,16 +37,17 @@ impl Frame {
 }
 
 impl Space {
-    /// The piece and its owner's frame, if the query is to look at it.
-    #[inline]
-    fn sifted(&self, proxy: u32, sieve: &Sieve<'_>) -> Option<(&Piece, u32, &Frame)> {
-        let (bounds, own) = (&self.bounds[proxy as usize], &self.proxies[proxy]);
-        let passes = sieve.mask.is_none_or(|mask| bounds.group & mask != 0)
+    /// The piece, its shape and owner, and that one's frame, if the query is to look at it.
+    #[inline(always)]
+    fn sifted(&self, proxy: u32, sieve: &Sieve<'_>) -> Option<(&Piece, [u32; 2], &Frame)> {
+        // Most queries need nothing of the bounds, and are spared the wait for them.
+        let (bounds, own, owner) = (|| &self.bounds[proxy as usize], &self.proxies[proxy], self.owners[proxy as usize]);
+        let passes = sieve.mask.is_none_or(|mask| bounds().group & mask != 0)
             && sieve.filter.is_none_or(|filter| filter.collides_with(self.filter_of(proxy)))
-            && (sieve.has_sensors || !bounds.traits.intersects(Traits::SENSING))
-            && bounds.owner != sieve.excluded_owner
-            && (sieve.accepts)(own.shape);
-        passes.then(|| (&own.piece, own.shape, &self.frames[bounds.owner as usize]))
+            && (sieve.has_sensors || self.sensing_pieces == 0 || !bounds().traits.intersects(Traits::SENSING))
+            && owner != sieve.excluded_owner
+            && sieve.accepts.is_none_or(|accepts| accepts(own.shape));
+        passes.then(|| (&own.piece, [own.shape, owner], &self.frames[owner as usize]))
     }
 
     pub(crate) fn cast_ray(&self, ray: &Course, sieve: &Sieve<'_>, found: Found<'_>) {
@@ -89,7 +92,7 @@ impl Space {
                 let center = view.to_world(probe.center());
                 let spot = match piece.is_interior() {
                     false => Some(piece.separation(probe, &view)),
-                    true => ((sieve.cells)(shape, center) && self.piece_at(proxy, center).is_none())
+                    true => ((sieve.cells)(shape[0], center) && self.piece_at(proxy, center).is_none())
                         .then(|| piece.buried(center)),
                 };
                 if let Some(spot) = spot.filter(|spot| spot.distance <= limit) {
@@ -99,18 +102,32 @@ impl Space {
             // Boxes say nothing of how deep an overlap is.
             max(limit, 0.0)
         };
-        dispatch!(self.executor.backend(), simd => {
-            self.trees.iter().fold(reach, |reach, tree| tree.search_near(simd, &bounds, reach, &mut visit));
-        });
+        self.around(&self.trees, &bounds, reach, &mut visit);
     }
 
+    /// Hands `visit` the proxies within `reach` of a box, the nearest first. It answers how far to go on looking.
+    pub(super) fn around(&self, trees: &[Tree], aabb: &Aabb, reach: Real, visit: &mut dyn FnMut(u32) -> Real) {
+        dispatch!(self.executor.backend(), simd => self.walk(simd, trees, &Around::new(simd, aabb), reach, visit));
+    }
+
+    /// Likewise for those that a box of this half size may meet along a ray.
     fn along(&self, ray: &Course, half_size: Vector, visit: &mut dyn FnMut(u32) -> Real) {
-        dispatch!(self.executor.backend(), simd => {
-            let mut ray = *ray;
-            for tree in &self.trees {
-                ray.length = tree.search_along(simd, &ray, half_size, visit);
-            }
-        });
+        dispatch!(self.executor.backend(), simd => self.walk(simd, &self.trees, &Along::new(simd, ray, half_size), ray.length, visit));
+    }
+
+    #[inline(always)]
+    fn walk<S: Simd>(&self, simd: S, trees: &[Tree], gauge: &impl Gauge<S>, limit: Real, visit: &mut dyn FnMut(u32) -> Real) {
+        walk(
+            trees,
+            gauge,
+            limit,
+            #[inline(always)]
+            |proxy| {
+                simd.prefetch(self.proxies.slots().as_ptr().wrapping_add(proxy as usize));
+                simd.prefetch(self.frames.as_ptr().wrapping_add(self.owners[proxy as usize] as usize));
+            },
+            visit,
+        );
     }
 
     fn is_inner(&self, proxy: u32, middle: Vector, normal: Vector, cells: Cells<'_>) -> bool {

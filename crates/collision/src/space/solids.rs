@@ -2,7 +2,6 @@
 
 use jostle2d_geometry::internal::Piece;
 use jostle2d_math::{Aabb, Vector};
-use jostle2d_parallel::dispatch;
 
 use super::{Space, tree_of};
 use crate::Filter;
@@ -20,17 +19,12 @@ impl Space {
         moving_only: bool,
         found: &mut dyn FnMut(u32, Aabb) -> bool,
     ) -> bool {
-        let mut visit = |proxy: u32| match self.solid_way(proxy, filter) {
-            Some(way) if !found(proxy, way) => -1.0,
-            _ => 0.0,
-        };
-        dispatch!(self.executor.backend(), simd => {
-            let mut limit = 0.0;
-            for tree in &self.trees[usize::from(moving_only)..] {
-                limit = tree.search_near(simd, aabb, limit, &mut visit);
-            }
-            limit == 0.0
-        })
+        let mut goes_on = true;
+        self.around(&self.trees[usize::from(moving_only)..], aabb, 0.0, &mut |proxy| {
+            goes_on = self.solid_way(proxy, filter).is_none_or(|way| found(proxy, way));
+            if goes_on { 0.0 } else { -1.0 }
+        });
+        goes_on
     }
 
     /// A box that holds a proxy throughout the coming step, if it is solid to this filter.

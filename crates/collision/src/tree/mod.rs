@@ -14,6 +14,8 @@ use jostle2d_math::{Aabb, Real, max, min};
 use jostle2d_parallel::lanes::{LANES, Simd, VectorLanes, Wide};
 use smallvec::SmallVec;
 
+pub(crate) use self::walk::{Along, Around, Gauge, walk};
+
 /// Nodes that searches may visit, for each item, between two builds. A build costs about six visits an item.
 const VISITS_PER_BUILD: usize = 48;
 
@@ -24,7 +26,7 @@ const SPRAWL_PER_BUILD: u32 = 1 << 19;
 type AabbOf<'a> = &'a dyn Fn(u32) -> Aabb;
 
 #[derive(Clone, Copy, Debug)]
-struct Node {
+pub(crate) struct Node {
     /// Unused lanes hold [`Aabb::EMPTY`], which overlaps no finite box.
     low: VectorLanes,
     high: VectorLanes,

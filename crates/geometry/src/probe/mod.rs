@@ -6,7 +6,7 @@ mod difference;
 mod place;
 mod whole;
 
-use jostle2d_math::{Pose, Real, Vector};
+use jostle2d_math::{Pose, Real, Vector, max, min};
 
 use self::difference::Difference;
 use self::place::Place;
@@ -113,6 +113,8 @@ impl Piece {
                 general::cast(self.hull(), other.hull(), &frame(pose), direction).filter(|first| first.distance > 0.0);
             let spot = first.or((now.distance <= 0.0).then_some(Spot { distance: 0.0, ..now }))?;
             (spot.normal.dot(&way.direction) < -PARALLEL).then_some(spot)?
+        } else if passes_beside(self.hull(), other.hull(), &frame(pose), direction) {
+            return None;
         } else {
             let difference = Difference::new(self.hull(), other.hull(), &frame(pose));
             let [entry, exit] = difference.hull().span(Vec2::ZERO, direction, BRUSH * other.inner_radius())?;
@@ -155,6 +157,19 @@ impl Piece {
     pub fn buried(&self, point: Vector) -> Spot {
         Spot::new(to_parry(point), self.hull().normals[2], -self.inner_radius())
     }
+}
+
+/// Whether `moving`, whose frame is at `pose`, keeps to one side of a hull on an endless way. Finding that costs far less
+/// than their difference does.
+#[inline]
+fn passes_beside(hull: Hull<'_>, moving: Hull<'_>, pose: &Frame, direction: Vec2) -> bool {
+    let extent = |hull: Hull<'_>, across: Vec2, offset: Real| {
+        let sides = hull.corners.iter().map(|corner| across.dot(*corner) + offset);
+        sides.fold([Real::MAX, Real::MIN], |[low, high], side| [min(low, side), max(high, side)])
+    };
+    let across = direction.perp();
+    let (own, other) = (extent(hull, across, 0.0), extent(moving, pose.rotation.inverse() * across, across.dot(pose.translation)));
+    max(own[0] - other[1], other[0] - own[1]) > hull.radius + moving.radius
 }
 
 fn is_inner_face(hull: Hull<'_>, face: usize, is_inner: IsInner<'_>) -> bool {
