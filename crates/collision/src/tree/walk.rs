@@ -1,5 +1,7 @@
 //! Searches that go to the nearest boxes first, and stop looking past what they have found.
 
+use std::hint::select_unpredictable;
+
 use jostle2d_geometry::internal::Course;
 use jostle2d_math::{Aabb, Real, Vector};
 use jostle2d_parallel::lanes::{LANES, Simd, Wide, WideVector};
@@ -88,8 +90,25 @@ pub(crate) fn walk<S: Simd>(
     announce: impl Fn(u32),
     visit: &mut dyn FnMut(u32) -> Real,
 ) {
-    let mut walks = [Walk::new(&trees[0], gauge), Walk::new(&trees[trees.len() - 1], gauge)];
-    for walk in &mut walks[..trees.len()] {
+    let (count, trees @ [first, last]) = (trees.len(), [&trees[0], &trees[trees.len() - 1]]);
+    let mut starts = [&first.nodes[first.root], &last.nodes[last.root]];
+    // The way down to where the search starts takes no sorting, and the processor can follow both trees at once.
+    loop {
+        let mut has_descended = false;
+        for (node, tree) in starts.iter_mut().zip(trees) {
+            let distances = gauge.distances(node);
+            let around = distances.le(distances.constant(0.0)).bits();
+            let descends = (around != 0) & !node.is_leaf;
+            let child = select_unpredictable(descends, node.children[around.trailing_zeros() as usize % LANES], tree.root);
+            *node = select_unpredictable(descends, &tree.nodes[child], *node);
+            has_descended |= descends;
+        }
+        if !has_descended {
+            break;
+        }
+    }
+    let mut walks = [Walk::new(first, starts[0], gauge), Walk::new(last, starts[1], gauge)];
+    for walk in &mut walks[..count] {
         walk.advance(gauge, limit, &announce);
     }
     loop {
@@ -119,8 +138,7 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     #[inline(always)]
-    fn new<S: Simd>(tree: &'a Tree, gauge: &impl Gauge<S>) -> Self {
-        let node = &tree.nodes[tree.root];
+    fn new<S: Simd>(tree: &'a Tree, node: &'a Node, gauge: &impl Gauge<S>) -> Self {
         Self { tree, node, keys: keys_of(gauge.distances(node)), floor: 0, item: 0, distance: Real::INFINITY }
     }
 
