@@ -6,6 +6,10 @@ const SMALL: usize = 512;
 /// A large list grows by one part in this many.
 const PARTS: usize = 16;
 
+/// In bytes, and as a multiple of what is in use: from both on, a list is trimmed.
+const LARGE: usize = 8192;
+const IDLE: usize = 4;
+
 /// Makes sure that `list` can hold `length` items.
 #[inline]
 pub fn make_room<T>(list: &mut Vec<T>, length: usize) {
@@ -16,6 +20,15 @@ pub fn make_room<T>(list: &mut Vec<T>, length: usize) {
     }
     if length > list.capacity() {
         grow(list, length);
+    }
+}
+
+/// Gives back the memory of a large list that has room for far more than the `length` that is needed of it now. A world's
+/// most violent step would otherwise set its size for good.
+#[inline]
+pub fn trim<T>(list: &mut Vec<T>, length: usize) {
+    if list.capacity() * size_of::<T>() > LARGE && list.capacity() > IDLE * length {
+        list.shrink_to(2 * length);
     }
 }
 

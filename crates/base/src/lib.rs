@@ -43,7 +43,7 @@ pub use check::{finite, finite_vector, non_negative, positive, require, sane_uni
 pub use digest::Digest;
 pub use error::{Error, Result};
 pub use flat_map::FlatMap;
-pub use growth::{append, lengthen, make_room, refill};
+pub use growth::{append, lengthen, make_room, refill, trim};
 pub use id::{AreaId, BodyId, ConstraintId, Key, LinkId, NONE, ParticlesId, PointId, ShapeId};
 pub use load::Load;
 pub use persist::{DAMAGED, Persist, is_finite, is_numeric};

@@ -26,7 +26,7 @@ mod record;
 mod system;
 mod systems;
 
-use jostle2d_base::{BitSet, Result, copied, require, state};
+use jostle2d_base::{BitSet, Result, copied, require, state, trim};
 use jostle2d_dynamics::{ContactForces, Link, Motion, Overload, Persist, Problem, Solver, SolverStats};
 use jostle2d_math::{Real, Vector};
 
@@ -127,11 +127,15 @@ impl<S: Solver> Solver for Direct<S> {
             (false, false) => Extent::NeedyIslands,
         };
         path.update(gauge, extent, &FoundBy(inner));
+        path.trim();
+        systems.trim(path.records.len());
         systems.limit_loops(problem, path);
 
         let (rest, alone) = (handover.rest_of(problem, path), substeps.max(FEWEST_SUBSTEPS));
         systems.gather(problem, &path.records, if takes_turns { substeps } else { alone }, |_| true);
+        let noted = overloads.len();
         overloads.clear();
+        trim(overloads, noted);
         if takes_turns {
             inner.solve_with(&rest, motions, &mut Turns { systems, problem, records: &path.records, overloads });
         } else {
@@ -143,6 +147,7 @@ impl<S: Solver> Solver for Direct<S> {
         let outcome = Outcome { problem, motions, systems };
         path.review(gauge, outcome);
         let finer = alone * path.examine(gauge, outcome, takes_turns.then_some(overloads), &FoundBy(inner));
+        retaken.trim(if path.whole.count() > 0 { path.records.len() } else { 0 });
         if path.whole.count() > 0 {
             retaken.gather(problem, &path.records, finer, |link| path.whole.contains(link.island(problem)));
             retaken.run_alone(problem, &path.records, finer, motions);

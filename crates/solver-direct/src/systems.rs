@@ -16,6 +16,10 @@ const MOST_LOOPS: u32 = 3000;
 /// A turn for fewer links than this is over before a second thread could be of help.
 const FEWEST_TO_SHARE: usize = 100;
 
+/// Room for so many links, and for so many times as many as there are, is given back.
+const FEWEST_TO_TRIM: usize = 256;
+const IDLE: usize = 4;
+
 /// Nothing here lasts from step to step, but for memory and for plans that are checked before they are used.
 #[derive(Debug, Default)]
 pub(crate) struct Systems {
@@ -35,6 +39,13 @@ pub(crate) struct Systems {
 }
 
 impl Systems {
+    /// Frees the memory that has served for far more than so many links.
+    pub(crate) fn trim(&mut self, links: usize) {
+        if self.chosen.capacity() > FEWEST_TO_TRIM.max(IDLE * links) {
+            *self = Self::default();
+        }
+    }
+
     /// Gives back the least needy links of any system that would have too many loops.
     pub(crate) fn limit_loops(&mut self, problem: &Problem<'_>, path: &mut LoadPath) {
         if path.records.len() <= MOST_LOOPS as usize {

@@ -6,7 +6,7 @@ pub(crate) mod need;
 mod search;
 pub(crate) mod symptoms;
 
-use jostle2d_base::{BitSet, state};
+use jostle2d_base::{BitSet, state, trim};
 use jostle2d_dynamics::{Link, Problem};
 use jostle2d_math::{Real, exp, max, min};
 
@@ -123,6 +123,12 @@ impl LoadPath {
             }
         }
         self.sort();
+    }
+
+    /// Frees the memory of a load path that was once far longer.
+    pub(crate) fn trim(&mut self) {
+        let count = self.records.len();
+        [&mut self.records, &mut self.released].into_iter().for_each(|records| trim(records, count));
     }
 
     /// Gives back the links that pass a test.

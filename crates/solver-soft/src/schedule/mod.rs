@@ -4,7 +4,7 @@ mod tied;
 
 use std::ops::Range;
 
-use jostle2d_base::{NONE, append, lengthen};
+use jostle2d_base::{NONE, append, lengthen, trim};
 use jostle2d_dynamics::{Motion, Partner, Problem};
 use jostle2d_math::Vector;
 use jostle2d_parallel::dispatch;
@@ -180,7 +180,9 @@ pub(crate) fn run(
     for batches in layout.groups.iter_mut().map(|group| &mut group.batches).chain(boundaries) {
         if let Some(partner) = &mut partner {
             partner.note(&batches.overloads);
+            let count = batches.overloads.len();
             batches.overloads.clear();
+            trim(&mut batches.overloads, count);
         }
         batches.strained.drain(..).for_each(|slot| append(strained, slot));
         squash += std::mem::take(&mut batches.squash);

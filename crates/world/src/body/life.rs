@@ -6,7 +6,7 @@ use jostle2d_dynamics::{BodyType, Motion, RigidBody};
 use jostle2d_math::{Position, Rotation, Vector};
 use smallvec::SmallVec;
 
-use super::{Bodies, Body, BodyMut, BodyRecord, BodyRef, GROUND, SleepState, Trend, weigh};
+use super::{Bodies, Body, BodyMut, BodyRecord, BodyRef, GROUND, SleepState, weigh};
 use crate::World;
 use crate::shape::ShapeRecord;
 
@@ -23,7 +23,6 @@ impl World {
         bodies.states.grow_with(count, || state);
         bodies.motions.grow_with(count, Motion::default);
         bodies.sleep_states.grow_with(count, SleepState::default);
-        bodies.trends.grow_with(count, Trend::default);
         (bodies.states[slot], bodies.motions[slot], bodies.sleep_states[slot]) =
             (state, Motion::default(), SleepState::default());
         id

@@ -39,7 +39,7 @@ pub(crate) struct Bodies {
     pub(crate) motions: Tracked<Motion>,
     pub(crate) sleep_states: Tracked<SleepState>,
     /// Only those of slow bodies are up to date.
-    pub(crate) trends: Tracked<Trend>,
+    pub(crate) trends: Sparse<Trend>,
     /// Of dangling limbs: where the centre and the outline have been, and for how many seconds.
     pub(crate) limb_places: Sparse<((Vector, Real), Real)>,
     pub(crate) joints: Sparse<SmallVec<[u32; 4]>>,
@@ -131,7 +131,7 @@ impl Bodies {
     /// Whether a body has been slow for long enough, and would stay put.
     pub(crate) fn is_tired(&self, body: u32, settings: &Settings) -> bool {
         self.sleep_states[body as usize].still_time >= settings.sleep_time
-            && self.trends[body as usize].stays_put(settings)
+            && self.trends[body].stays_put(settings)
     }
 
     /// Notes the awake bodies that were too fast to sleep in the last step, or have been disturbed since.

@@ -9,7 +9,7 @@ use super::Bodies;
 use crate::World;
 
 /// A few microseconds of work.
-const POSES_PER_TASK: usize = 2048;
+const POSES_PER_TASK: usize = 1024;
 
 /// Where a body is; see [`World::awake_poses`].
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -56,7 +56,7 @@ impl World {
         }
         for &body in &woken {
             self.bodies.sleep_states[body as usize].still_time = self.settings.sleep_time;
-            self.bodies.trends[body as usize] = Trend::AT_REST;
+            self.bodies.trends[body] = Trend::AT_REST;
         }
         self.graph().with_list(|graph, restless| {
             list_restless(graph, restless);

@@ -10,7 +10,7 @@ use jostle2d_geometry::{Form, Geometry, MassProperties};
 use jostle2d_math::{Pose, Position, Real, Vector};
 
 use super::ensure;
-use crate::body::{Bodies, BodyRecord, GROUND, Load, MASSES, SleepState, Trend, Wrench};
+use crate::body::{Bodies, BodyRecord, GROUND, Load, MASSES, SleepState, Wrench};
 use crate::material_table::Material;
 use crate::shape::ShapeRecord;
 use crate::{Shape, World};
@@ -178,7 +178,6 @@ impl Bodies {
         self.states.push(state);
         self.motions.push(Motion::default());
         self.sleep_states.push(sleep);
-        self.trends.push(Trend::default());
     }
 
     fn saved(&self, slot: u32) -> SavedBody {

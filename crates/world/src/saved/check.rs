@@ -191,7 +191,7 @@ impl Bodies {
             poses: _,
         } = self;
         let (count, own) = (records.slots().len(), self.slots().collect::<BitSet>());
-        let are_listed = [states.len(), motions.len(), sleep_states.len(), trends.len()] == [count; 4]
+        let are_listed = [states.len(), motions.len(), sleep_states.len()] == [count; 3]
             && joints.written().len() <= count
             && *awake == active_list.check(count)?
             && awake.is_within(&described.awake)

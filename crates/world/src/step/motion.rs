@@ -11,8 +11,8 @@ use crate::body::{Bodies, SleepState};
 use crate::builder::Settings;
 use crate::graph::Graph;
 
-/// Body slots to a task: sixteen words of the awake set.
-const BODIES_PER_TASK: usize = 1024;
+/// Body slots to a task: four words of the awake set.
+const BODIES_PER_TASK: usize = 256;
 
 /// Fewer awake bodies than this are not worth a second thread.
 const FEWEST_TO_SHARE: usize = 1000;

@@ -47,7 +47,7 @@ fn sample_slow_bodies(bodies: &mut Bodies, settings: &Settings) {
         let (sleep, state) = (&bodies.sleep_states[slot], &bodies.states[slot]);
         if sleep.still_time > 0.0 {
             let now = [state.velocity.x, state.velocity.y, state.angular_velocity * sleep.extent];
-            bodies.trends[slot].sample(now, sleep.still_time, settings);
+            bodies.trends[slot as u32].sample(now, sleep.still_time, settings);
         }
     }
 }

@@ -136,7 +136,7 @@ fn an_island_sleeps_once_its_bodies_are_tired_and_wakes_as_one() {
     world.clock.steps = 3;
     for (tired, awake) in [(ball, 2), (rider as usize, 0)] {
         world.bodies.sleep_states[tired].still_time = world.settings.sleep_time;
-        world.bodies.trends[tired] = crate::body::Trend::AT_REST;
+        world.bodies.trends[tired as u32] = crate::body::Trend::AT_REST;
         sleep::put_resting_islands_to_sleep(&mut graph_of!(world), &mut world.particles);
         assert_eq!([world.bodies.awake.count(), world.contacts.active.count()], [awake; 2]);
     }
