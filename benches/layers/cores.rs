@@ -56,7 +56,9 @@ pub(crate) fn bench(criterion: &mut Criterion) {
     group.measurement_time(std::time::Duration::from_millis(10));
     for standard in scenes::all().iter().filter(|standard| standard.full_size() >= LARGE) {
         let jobs = std::cell::LazyCell::new(|| model(standard));
-        group.bench_function(standard.name(), |timer| timer.iter(|| jobs.iter().map(|tasks| span(tasks, 8)).sum::<f64>()));
+        group.bench_function(standard.name(), |timer| {
+            timer.iter(|| jobs.iter().map(|tasks| span(tasks, 8)).sum::<f64>())
+        });
     }
 }
 
@@ -65,7 +67,8 @@ fn model(standard: &StandardScene) -> Vec<Vec<f64>> {
     let scene = Scene::from_json(standard.build(standard.full_size()).json()).expect("a valid file");
     let recorder = Arc::new(Recorder::default());
     let builder = jostle2d::world().event_kinds(EventKinds::empty()).executor(Executor::on(Arc::clone(&recorder)));
-    let (mut player, mut model, mut jobs) = (Player::new(&scene, builder).expect("a valid scene"), Model::default(), Vec::new());
+    let (mut player, mut model, mut jobs) =
+        (Player::new(&scene, builder).expect("a valid scene"), Model::default(), Vec::new());
     for step in 0..scene.steps() {
         let start = Instant::now();
         player.step().expect("valid actions");
@@ -80,8 +83,12 @@ fn model(standard: &StandardScene) -> Vec<Vec<f64>> {
             }
         }
     }
-    let ([two, eight, sixteen], share) = (model.on_cores.map(|time| model.whole / time), 100.0 * model.serial / model.whole);
-    println!("\n{}: {share:.0}% serial; modelled {two:.2}x on 2 cores, {eight:.1}x on 8, {sixteen:.1}x on 16", standard.name());
+    let ([two, eight, sixteen], share) =
+        (model.on_cores.map(|time| model.whole / time), 100.0 * model.serial / model.whole);
+    println!(
+        "\n{}: {share:.0}% serial; modelled {two:.2}x on 2 cores, {eight:.1}x on 8, {sixteen:.1}x on 16",
+        standard.name()
+    );
     jobs
 }
 

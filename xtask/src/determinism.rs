@@ -24,8 +24,13 @@ const HEADING: &str = "\
 
 #[derive(Clone, Copy, Debug)]
 enum Build {
-    Native { profile: &'static str, folder: &'static str },
-    Wasm { feature: &'static str },
+    Native {
+        profile: &'static str,
+        folder: &'static str,
+    },
+    Wasm {
+        feature: &'static str,
+    },
     /// Under qemu-user, with Debian's cross compiler as the linker.
     Arm,
 }
@@ -99,13 +104,21 @@ impl Build {
                 [compile, node]
             }
             Self::Arm => {
-                for (tool, package) in [(QEMU, "qemu-user"), (ARM_LINKER, "gcc-aarch64-linux-gnu and libc6-dev-arm64-cross")] {
+                for (tool, package) in
+                    [(QEMU, "qemu-user"), (ARM_LINKER, "gcc-aarch64-linux-gnu and libc6-dev-arm64-cross")]
+                {
                     let output = Command::new(tool).arg("--version").output();
-                    output.with_context(|| format!("the aarch64 build needs {tool} on the PATH; on Debian, install {package}"))?;
+                    output.with_context(|| {
+                        format!("the aarch64 build needs {tool} on the PATH; on Debian, install {package}")
+                    })?;
                 }
-                let (mut compile, mut qemu) = (ARM.cargo(&format!("build --package {PACKAGE} --release"))?, Command::new(QEMU));
+                let (mut compile, mut qemu) =
+                    (ARM.cargo(&format!("build --package {PACKAGE} --release"))?, Command::new(QEMU));
                 let folder = folders.target.join("arm");
-                compile.arg("--target-dir").arg(&folder).env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", ARM_LINKER);
+                compile
+                    .arg("--target-dir")
+                    .arg(&folder)
+                    .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", ARM_LINKER);
                 qemu.args(["-L", ARM_LIBRARIES]).arg(folder.join(ARM.triple).join("release").join(PACKAGE));
                 [compile, qemu]
             }

@@ -25,7 +25,9 @@ pub fn pieces(geometry: &Geometry, offset: Pose, mut each: impl FnMut(Piece)) {
     let along_x = |length: Real| [Vector::new(-0.5 * length, 0.0), Vector::new(0.5 * length, 0.0)];
     match geometry.form() {
         Form::Circle { radius } => each(Piece::disc(offset.position, *radius)),
-        Form::Rectangle { width, height } if offset == Pose::IDENTITY => each(Piece::rectangle(Vector::new(*width, *height))),
+        Form::Rectangle { width, height } if offset == Pose::IDENTITY => {
+            each(Piece::rectangle(Vector::new(*width, *height)))
+        }
         Form::Rectangle { width, height } => each(Piece::polygon(&rectangle_corners(*width, *height), 0.0, offset)),
         Form::Capsule { length, radius } => each(Piece::polygon(&along_x(*length), *radius, offset)),
         Form::Convex { vertices, corner_radius } => each(Piece::polygon(vertices, *corner_radius, offset)),

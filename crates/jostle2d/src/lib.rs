@@ -41,9 +41,9 @@ pub use jostle2d_parallel::SimdLevel;
 #[cfg(feature = "particles")]
 pub use jostle2d_particles as particles;
 pub use jostle2d_world::{
-    Advance, AdvanceWarning, BodyContact, BodyEvent, BodyMut, BodyPose, BodyRef, BoxedSolver, Connection, ConstraintEvent,
-    ConstraintMut, ConstraintRef, ContactEdit, ContactEvent, DebugDraw, DrawLayers, DrawStyle, DrawSubject, Impact,
-    Loader, ShapeMut, ShapeRef, Snapshot, Stats, TearEvent, Timings, WorldBuilder,
+    Advance, AdvanceWarning, BodyContact, BodyEvent, BodyMut, BodyPose, BodyRef, BoxedSolver, Connection,
+    ConstraintEvent, ConstraintMut, ConstraintRef, ContactEdit, ContactEvent, DebugDraw, DrawLayers, DrawStyle,
+    DrawSubject, Impact, Loader, ShapeMut, ShapeRef, Snapshot, Stats, TearEvent, Timings, WorldBuilder,
 };
 
 pub use self::prelude::*;

@@ -44,7 +44,14 @@ impl Drives {
 impl Bodies<'_> {
     /// Reads the bodies in, with the first sub-step's gravity. That is added to their velocities.
     #[inline(always)]
-    pub(crate) fn load(&mut self, drives: &mut Drives, members: &[u32], all: &[RigidBody], trims: Option<Trims<'_>>, h: Real) {
+    pub(crate) fn load(
+        &mut self,
+        drives: &mut Drives,
+        members: &[u32],
+        all: &[RigidBody],
+        trims: Option<Trims<'_>>,
+        h: Real,
+    ) {
         let decay = |damping: Real| if damping == 0.0 { 1.0 } else { exp(-damping * h) };
         let drives = drives.gains.iter_mut().zip(&mut drives.keeps).zip(&mut drives.free);
         for ((&member, velocity), ((gain, keep), free)) in members.iter().zip(&mut *self.velocity).zip(drives) {
@@ -55,7 +62,8 @@ impl Bodies<'_> {
             // The torques are the same with ballast, and turn that too.
             let Trim { own_share, lost_spin, .. } = trims.map(|trims| trims.of(member)).unwrap_or_default();
             let (linear, angular) = (decay(body.linear_damping), decay(body.angular_damping * own_share));
-            *gain = [body.acceleration.x, body.acceleration.y, body.angular_acceleration * own_share, 0.0].map(|part| part * h);
+            *gain = [body.acceleration.x, body.acceleration.y, body.angular_acceleration * own_share, 0.0]
+                .map(|part| part * h);
             *keep = [linear, linear, angular, 0.0];
             let start = [body.velocity.x, body.velocity.y, body.angular_velocity - lost_spin, 0.0];
             *free = std::array::from_fn(|i| start[i] * keep[i] + gain[i]);

@@ -208,8 +208,15 @@ impl Space {
         match proximity {
             Proximity::Apart(gap, parting) if travel > max(gap, leeway) => {
                 // Most fast pairs only slide past each other, along the axis that parts them.
-                let closing = parting.normal(&view).map(|normal| (first.rotation * normal).dot(&(first.shift - second.shift)));
-                (closing.is_none_or(|closing| closing + turning > gap).then(|| self.sweep(awake_pair, frames)).flatten(), 0.0)
+                let closing =
+                    parting.normal(&view).map(|normal| (first.rotation * normal).dot(&(first.shift - second.shift)));
+                (
+                    closing
+                        .is_none_or(|closing| closing + turning > gap)
+                        .then(|| self.sweep(awake_pair, frames))
+                        .flatten(),
+                    0.0,
+                )
             }
             Proximity::Apart(gap, _) => (None, max(gap - half_margin, min(recycle, tolerances.graze))),
             // A contact across a gap stands for an endless face, and would deflect what only passes by.

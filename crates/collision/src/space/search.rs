@@ -116,7 +116,14 @@ impl Space {
     }
 
     #[inline(always)]
-    fn walk<S: Simd>(&self, simd: S, trees: &[Tree], gauge: &impl Gauge<S>, limit: Real, visit: &mut dyn FnMut(u32) -> Real) {
+    fn walk<S: Simd>(
+        &self,
+        simd: S,
+        trees: &[Tree],
+        gauge: &impl Gauge<S>,
+        limit: Real,
+        visit: &mut dyn FnMut(u32) -> Real,
+    ) {
         walk(
             trees,
             gauge,

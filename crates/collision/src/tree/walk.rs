@@ -99,7 +99,8 @@ pub(crate) fn walk<S: Simd>(
             let distances = gauge.distances(node);
             let around = distances.le(distances.constant(0.0)).bits();
             let descends = (around != 0) & !node.is_leaf;
-            let child = select_unpredictable(descends, node.children[around.trailing_zeros() as usize % LANES], tree.root);
+            let child =
+                select_unpredictable(descends, node.children[around.trailing_zeros() as usize % LANES], tree.root);
             *node = select_unpredictable(descends, &tree.nodes[child], *node);
             has_descended |= descends;
         }

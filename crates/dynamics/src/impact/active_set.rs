@@ -4,7 +4,7 @@
 //! (J M⁻¹ Jᵀ + give) · λ = target − J v        for the free rows; the others are at a bound
 //! ```
 //!
-//! The row that is most wrong is freed next, and a row that reaches a bound on the way is fixed there, as in Lawson and
+//! The rows that are most wrong are freed next, and a row that reaches a bound on the way is fixed there, as in Lawson and
 //! Hanson's method for least squares. The velocities that come out are unique, so they do not depend on the order of the
 //! rows, and are exact at any ratio of masses. The factor is a skyline: with the rows in the order of their bodies, a
 //! row starts at the first that shares a body with it. So a chain costs linear time, and a heap of n bodies about n² for each
@@ -19,6 +19,10 @@ pub(super) type Triple = Vector3<f64>;
 
 /// Each diagonal entry is raised by this share, so that redundant rows can be factorised.
 const REGULARISATION: f64 = 1e-13;
+
+/// Rows that are this share as wrong as the worst are freed with it. Else a figure that lands on two feet would first be
+/// solved on one, with every weak joint slipping.
+const AS_WRONG: f64 = 0.99;
 
 /// Each row is freed about once. Rounding can make a few go round in a circle.
 const FREEINGS_PER_ROW: usize = 3;
@@ -51,6 +55,7 @@ pub(super) struct ActiveSet {
     /// For each body: the first of those rows that moves it.
     first_rows: Vec<usize>,
     changes: Vec<f64>,
+    rotations: Vec<[f64; 2]>,
 }
 
 impl Line {
@@ -131,23 +136,28 @@ impl ActiveSet {
             self.settle();
         }
         for _ in 0..FREEINGS_PER_ROW * self.lines.len() {
-            let Some(index) = self.most_wrong(tolerance) else { return };
-            self.set_free(index);
+            let worst = (0..self.lines.len()).map(|index| self.wrongness(index)).fold(0.0, f64::max);
+            if worst <= tolerance {
+                return;
+            }
+            for index in 0..self.lines.len() {
+                if self.wrongness(index) >= AS_WRONG * worst {
+                    self.set_free(index);
+                }
+            }
             self.settle();
         }
     }
 
-    fn most_wrong(&self, tolerance: f64) -> Option<usize> {
-        let mut worst = (None, tolerance);
-        for (index, line) in self.lines.iter().enumerate() {
-            if !line.is_free && line.bounds[0] < line.bounds[1] {
-                let shortfall = line.shortfall(&self.velocities);
-                if shortfall.abs() > worst.1 && line.impulse != line.bounds[usize::from(shortfall > 0.0)] {
-                    worst = (Some(index), shortfall.abs());
-                }
-            }
+    /// How far a fixed line is off its target, if its bounds let it do something about that.
+    #[inline]
+    fn wrongness(&self, index: usize) -> f64 {
+        let line = &self.lines[index];
+        if line.is_free || line.bounds[0] >= line.bounds[1] {
+            return 0.0;
         }
-        worst.0
+        let shortfall = line.shortfall(&self.velocities);
+        if line.impulse == line.bounds[usize::from(shortfall > 0.0)] { 0.0 } else { shortfall.abs() }
     }
 
     fn set_free(&mut self, index: usize) {
@@ -161,8 +171,40 @@ impl ActiveSet {
         self.lines[index].is_free = false;
         if let Some(place) = self.free.iter().position(|&free| free == index) {
             self.free.remove(place);
-            self.rows.truncate(place);
+            if place < self.rows.len() {
+                self.delete_row(place);
+            }
         }
+    }
+
+    /// Takes a row and its column out of the factor. Givens rotations fold that column into those behind it.
+    fn delete_row(&mut self, place: usize) {
+        let mut end = self.rows.remove(place).start;
+        self.rotations.clear();
+        for row in place..self.rows.len() {
+            let (span, start) = (self.rows[row].clone(), end);
+            let (behind, mut spill) = ((row - place).min(span.len() - 1), 0.0);
+            if let Some(before) = (span.len() - 1 - behind).checked_sub(1) {
+                spill = self.factor[span.start + before];
+                self.factor.copy_within(span.start..span.start + before, end);
+                end += before;
+            }
+            for (entry, [cos, sin]) in (span.end - 1 - behind..).zip(&self.rotations[row - place - behind..]) {
+                let entry = self.factor[entry];
+                (self.factor[end], spill) = (cos * entry + sin * spill, cos * spill - sin * entry);
+                end += 1;
+            }
+            let diagonal = self.factor[span.end - 1].recip();
+            let reciprocal = 1.0 / (diagonal * diagonal + spill * spill).sqrt();
+            self.rotations.push([diagonal * reciprocal, spill * reciprocal]);
+            self.factor[end] = reciprocal;
+            end += 1;
+            self.rows[row] = start..end;
+        }
+        self.first_rows
+            .iter_mut()
+            .filter(|first| (place + 1..usize::MAX).contains(first))
+            .for_each(|first| *first -= 1);
     }
 
     /// Moves the free lines toward their targets, and fixes those that meet a bound, until the rest arrive.

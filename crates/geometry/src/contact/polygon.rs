@@ -86,7 +86,9 @@ fn segments_apart(
 /// The face of `own` that `other` stands highest above, and that height. `pose` places `own` in `other`'s frame.
 #[inline(always)]
 pub(crate) fn best_face(own: Hull<'_>, other: Hull<'_>, pose: &Frame) -> (usize, Real) {
-    if let (Ok(normals), Ok(corners), Ok(others)) = (own.normals.try_into(), own.corners.try_into(), other.corners.try_into()) {
+    if let (Ok(normals), Ok(corners), Ok(others)) =
+        (own.normals.try_into(), own.corners.try_into(), other.corners.try_into())
+    {
         return best_of_four(normals, corners, others, pose);
     }
     // Four faces at a time, in arrays that the compiler turns into vector instructions. The last four may overlap
@@ -126,12 +128,18 @@ pub(crate) fn best_face(own: Hull<'_>, other: Hull<'_>, pose: &Frame) -> (usize,
 #[inline(always)]
 fn best_of_four(normals: &[Vec2; 4], corners: &[Vec2; 4], others: &[Vec2; 4], pose: &Frame) -> (usize, Real) {
     let (mut turned_x, mut turned_y, mut heights) = ([0.0; 4], [0.0; 4], [0.0; 4]);
-    let others = [others[0] - pose.translation, others[1] - pose.translation, others[2] - pose.translation, others[3] - pose.translation];
+    let others = [
+        others[0] - pose.translation,
+        others[1] - pose.translation,
+        others[2] - pose.translation,
+        others[3] - pose.translation,
+    ];
     for i in 0..4 {
         turned_x[i] = pose.rotation.re * normals[i].x - pose.rotation.im * normals[i].y;
         turned_y[i] = pose.rotation.im * normals[i].x + pose.rotation.re * normals[i].y;
         let height = |k: usize| turned_x[i] * others[k].x + turned_y[i] * others[k].y;
-        heights[i] = min(min(height(0), height(1)), min(height(2), height(3))) - (normals[i].x * corners[i].x + normals[i].y * corners[i].y);
+        heights[i] = min(min(height(0), height(1)), min(height(2), height(3)))
+            - (normals[i].x * corners[i].x + normals[i].y * corners[i].y);
     }
     crate::hull::greatest(heights.into_iter())
 }

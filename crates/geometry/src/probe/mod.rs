@@ -168,7 +168,8 @@ fn passes_beside(hull: Hull<'_>, moving: Hull<'_>, pose: &Frame, direction: Vec2
         sides.fold([Real::MAX, Real::MIN], |[low, high], side| [min(low, side), max(high, side)])
     };
     let across = direction.perp();
-    let (own, other) = (extent(hull, across, 0.0), extent(moving, pose.rotation.inverse() * across, across.dot(pose.translation)));
+    let (own, other) =
+        (extent(hull, across, 0.0), extent(moving, pose.rotation.inverse() * across, across.dot(pose.translation)));
     max(own[0] - other[1], other[0] - own[1]) > hull.radius + moving.radius
 }
 

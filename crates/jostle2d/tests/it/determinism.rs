@@ -84,7 +84,8 @@ fn check(scene: fn(&mut World)) {
     assert!(outcome(&mut clone, STEPS / 2) == second_half, "a clone went its own way");
 
     let expected = (second_half.0, [first_half.1, second_half.1].concat());
-    let levels = [SimdLevel::Scalar, SimdLevel::Sse2, SimdLevel::Avx2, SimdLevel::Avx512, SimdLevel::Neon, SimdLevel::Wasm];
+    let levels =
+        [SimdLevel::Scalar, SimdLevel::Sse2, SimdLevel::Avx2, SimdLevel::Avx512, SimdLevel::Neon, SimdLevel::Wasm];
     let other_levels = levels.into_iter().filter(|&level| level.is_available() && level != SimdLevel::detect());
     let threaded = [2, 4].map(|threads| Executor::with_threads(threads).unwrap());
     for executor in other_levels.map(|level| Executor::serial().with_simd(level).unwrap()).chain(threaded) {

@@ -50,7 +50,8 @@ pub(super) fn compounds(size: u32) -> Draft {
     let ((columns, rows), mut random) = (grid_size(f64::from(size), 3.0), Rng::with_seed(7));
     let bodies = cells(columns, rows).map(|(column, row)| {
         let place = [PITCH * centered(column, columns), PITCH * f64::from(row + 1)];
-        dynamic(format!("{column}_{row}"), place, one_of(&mut random, &kinds)).with("angle", between(&mut random, -3.0, 3.0))
+        dynamic(format!("{column}_{row}"), place, one_of(&mut random, &kinds))
+            .with("angle", between(&mut random, -3.0, 3.0))
     });
     let (bodies, width): (Vec<_>, _) = (bodies.collect(), PITCH * f64::from(columns) + 1.0);
     let measure = Measure::crowding(&bodies, Region::Room { width, height: f64::INFINITY });
@@ -63,7 +64,11 @@ fn gravel((columns, rows): (u32, u32), middle: [f64; 2]) -> Vec<Value> {
     let mut random = Rng::with_seed(8);
     let stone = |(column, row)| {
         let x = middle[0] + GRAVEL_PITCH * centered(column, columns) + between(&mut random, -0.01, 0.01);
-        dynamic(format!("{column}_{row}"), [x, middle[1] + GRAVEL_PITCH * centered(row, rows)], [one_of(&mut random, &kinds)])
+        dynamic(
+            format!("{column}_{row}"),
+            [x, middle[1] + GRAVEL_PITCH * centered(row, rows)],
+            [one_of(&mut random, &kinds)],
+        )
     };
     cells(columns, rows).map(stone).collect()
 }
@@ -84,7 +89,8 @@ pub(super) fn drum(size: u32) -> Draft {
         parts.extend(index.is_multiple_of(STAVES_PER_VANE).then(|| part(rectangle(4.0, 0.5))));
     }
     // At this speed the stones ride half way up, and cascade.
-    let drum = dynamic("drum", [0.0, 0.0], parts).with("type", "kinematic").with("angular_velocity", 1.5 / radius.sqrt());
+    let drum =
+        dynamic("drum", [0.0, 0.0], parts).with("type", "kinematic").with("angular_velocity", 1.5 / radius.sqrt());
     let measure = Measure::crowding(&stones, Region::Disc { radius });
     Draft::new(400, [vec![drum], stones].concat(), measure)
 }
@@ -117,7 +123,11 @@ pub(super) fn shelves(size: u32) -> Draft {
     for shelf in 0..shelves {
         let tile = |index| rectangle(0.5, 0.5).with("position", [0.5 * centered(index, tile_count), 0.0]);
         let height = PITCH[0] * f64::from(shelf);
-        bodies.push(fixed(format!("shelf{shelf}"), [0.0, height - 0.25], (0..tile_count).map(tile).collect::<Vec<_>>()));
+        bodies.push(fixed(
+            format!("shelf{shelf}"),
+            [0.0, height - 0.25],
+            (0..tile_count).map(tile).collect::<Vec<_>>(),
+        ));
         for (column, level) in cells(columns, 2) {
             let x = PITCH[1] * centered(column, columns) + between(&mut random, -0.2, 0.2);
             let y = height + 2.5 * f64::from(level) + between(&mut random, 2.0, 2.5);

@@ -130,8 +130,7 @@ impl Bodies {
 
     /// Whether a body has been slow for long enough, and would stay put.
     pub(crate) fn is_tired(&self, body: u32, settings: &Settings) -> bool {
-        self.sleep_states[body as usize].still_time >= settings.sleep_time
-            && self.trends[body].stays_put(settings)
+        self.sleep_states[body as usize].still_time >= settings.sleep_time && self.trends[body].stays_put(settings)
     }
 
     /// Notes the awake bodies that were too fast to sleep in the last step, or have been disturbed since.
