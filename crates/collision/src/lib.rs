@@ -20,6 +20,7 @@
 //!
 //! The work follows what moves. Each convex piece has a padded box in a tree, and looks for new neighbours only when
 //! it leaves that box. A pair of neighbours is measured again only when it has shifted enough to matter.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod filter;
 mod query;

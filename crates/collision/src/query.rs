@@ -1,7 +1,7 @@
 use jostle2d_base::{BodyId, NONE, Result, ShapeId, finite_vector, non_negative, require, setters};
 use jostle2d_geometry::internal::{Course, Piece, pieces};
 use jostle2d_geometry::{Geometry, Ray, Spot};
-use jostle2d_math::{Aabb, Pose, Real, Vector};
+use jostle2d_math::{Aabb, Pose, Real, Vector, min};
 
 use crate::Filter;
 use crate::space::{Found, Sieve, Space};
@@ -228,7 +228,7 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
     pub fn nearest(&self, point: impl Into<Vector>, max_distance: Real) -> Result<Option<Hit<W::Body>>> {
         require(max_distance >= 0.0, "max distance", "must not be negative")?;
         let pose = Pose { position: finite_vector("point", point)?, ..Pose::IDENTITY };
-        let (probe, reach) = (Piece::disc(Vector::zeros(), 0.0), max_distance.min(ANYWHERE));
+        let (probe, reach) = (Piece::disc(Vector::zeros(), 0.0), min(max_distance, ANYWHERE));
         Ok(self.first(|space, sieve, found| space.near_piece(&probe, &pose, reach, sieve, found)))
     }
 

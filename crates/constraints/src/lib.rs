@@ -5,6 +5,7 @@
 //!
 //! Every constraint joins a body A to a body B. Its angles and translations are zero when it is added. They are
 //! positive when B turns counter-clockwise, or moves along the axis, relative to A.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod anchors;
 mod constraint;

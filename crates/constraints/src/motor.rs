@@ -1,6 +1,6 @@
 use jostle2d_base::{finite, non_negative};
 use jostle2d_dynamics::{Equation, Goal, Measure, persist};
-use jostle2d_math::Real;
+use jostle2d_math::{Real, max, min};
 
 use crate::Ends;
 
@@ -69,7 +69,7 @@ pub(crate) fn motor_and_limits(
 ) -> [Equation; 2] {
     let Motor { speed, max_force, target } = motor.unwrap_or(Motor::speed(0.0, 0.0));
     let speed = target
-        .map_or(speed, |target| ((target - ends.value(driven)) * APPROACH_PER_STEP / ends.dt).min(speed).max(-speed));
+        .map_or(speed, |target| max(min((target - ends.value(driven)) * APPROACH_PER_STEP / ends.dt, speed), -speed));
     let [lower, upper] = limits.unwrap_or([Real::NEG_INFINITY, Real::INFINITY]);
     [
         Equation::new("motor", driven, Goal::Speed(speed)).max_force(max_force).enabled(motor.is_some()),

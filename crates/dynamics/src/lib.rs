@@ -7,6 +7,7 @@
 //! fast solver batches the kinds that it knows; a simple one asks each for its Jacobian [`Row`]s, and so keeps working
 //! when a kind is added. Contacts and equations are given in the bodies' own frames, so they can be evaluated again
 //! after any motion.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod active_list;
 mod body;

@@ -12,6 +12,7 @@
 //! copies go on alike. What must act on every step, a character or a field, is a [`Hooks`](jostle2d_world::Hooks).
 //!
 //! Lengths are in the world's units, and up is against its gravity, so pixels with y pointing down need nothing more.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 pub mod assemblies;
 mod blade;

@@ -1,6 +1,6 @@
 //! An axis along which two pieces are apart, or overlap least: what a sweep advances along.
 
-use jostle2d_math::{Pose, Real, Vector};
+use jostle2d_math::{Pose, Real, Vector, max};
 
 use crate::contact::best_face;
 use crate::general::ALIKE;
@@ -35,7 +35,7 @@ impl Piece {
             let pose = frame(view);
             let ((face_a, height_a), (face_b, height_b)) = (best_face(a, b, &pose.inverse()), best_face(b, a, &pose));
             let normals = [a.normals[face_a], pose.rotation * -b.normals[face_b]].map(from_parry);
-            let (owner, height) = (usize::from(height_b > height_a), height_a.max(height_b));
+            let (owner, height) = (usize::from(height_b > height_a), max(height_a, height_b));
             let gap = height - a.radius - b.radius;
             // Faces tell all, but of rounded corners and of two segments in line.
             let is_sharp = a.radius + b.radius == 0.0 && a.corners.len() + b.corners.len() > 4;

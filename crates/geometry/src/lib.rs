@@ -16,6 +16,7 @@
 //! Inside, every geometry is cut into convex pieces. parry2d is the general route for any two, and kernels in this crate
 //! are fast paths over it. Both say which face or corner a contact belongs to, so that it stays exact while shapes slide
 //! and roll.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod axis;
 mod clearance;

@@ -2,7 +2,7 @@
 //! looks at neither winding nor convexity.
 
 use jostle2d_base::{Result, require};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, max};
 
 /// As a share of the largest coordinate: a point this near a line is on it, as far as `f32` can tell.
 const ROUNDING: f64 = 2.0 * Real::EPSILON as f64;
@@ -39,7 +39,7 @@ pub(crate) fn ring(points: &[Vector]) -> Option<Vec<Vector>> {
 pub(crate) fn corners(points: &[Vector]) -> Vec<Vector> {
     let noise = noise(points);
     let in_line = |a: Vector, b: Vector, c: Vector| {
-        turn(a, b, c).abs() <= noise * distance(a, c).max(distance(a, b)).max(distance(b, c))
+        turn(a, b, c).abs() <= noise * max(max(distance(a, c), distance(a, b)), distance(b, c))
     };
     let mut corners: Vec<Vector> = Vec::with_capacity(points.len());
     for &point in points {
@@ -84,7 +84,7 @@ pub(crate) fn direction(from: Vector, to: Vector) -> Vector {
 }
 
 fn noise(points: &[Vector]) -> f64 {
-    ROUNDING * f64::from(points.iter().map(|point| point.amax()).fold(0.0, Real::max))
+    ROUNDING * f64::from(points.iter().map(|point| point.amax()).fold(0.0, max))
 }
 
 pub(crate) fn perimeter(ring: &[Vector]) -> f64 {

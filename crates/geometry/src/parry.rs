@@ -3,7 +3,7 @@
 //! Its nearest points go by absolute epsilons, by which an edge under 8 mm touches all that is near it, and two under
 //! 2 cm are parallel. So a pair is scaled to unit size first.
 
-use jostle2d_math::{Pose, Real, Vector};
+use jostle2d_math::{Pose, Real, Vector, max, min};
 pub(crate) use parry2d::math::{Pose as Frame, Vector as Vec2};
 use parry2d::query::details::closest_points_segment_segment_with_locations_nD;
 use parry2d::query::sweep_toi::{SimplexCache, ToiProxy, proxy_distance};
@@ -31,7 +31,7 @@ pub(crate) fn frame(pose: &Pose) -> Frame {
 /// The shares of the way along two segments at which they are nearest.
 #[inline(always)]
 pub(crate) fn nearest_on_segments([a0, a1]: [Vec2; 2], [b0, b1]: [Vec2; 2]) -> [Real; 2] {
-    let scale = 1.0 / ((a1 - a0).abs().max_element() * (b1 - b0).abs().max_element()).sqrt().max(Real::EPSILON);
+    let scale = 1.0 / max(((a1 - a0).abs().max_element() * (b1 - b0).abs().max_element()).sqrt(), Real::EPSILON);
     let [a1, b0, b1] = [a1, b0, b1].map(|end| (end - a0) * scale);
     let (on_a, on_b) = closest_points_segment_segment_with_locations_nD((&Vec2::ZERO, &a1), (&b0, &b1));
     [on_a.barycentric_coordinates()[1], on_b.barycentric_coordinates()[1]]
@@ -50,7 +50,7 @@ pub(crate) struct Nearest {
 /// `pose` places the second core's frame in the first's.
 pub(crate) fn nearest_on_cores(a: Hull<'_>, b: Hull<'_>, pose: &Frame) -> Nearest {
     let edge = |hull: Hull<'_>| hull.corners.get(1).map(|next| (next - hull.corners[0]).abs().max_element());
-    let size = edge(a).into_iter().chain(edge(b)).reduce(Real::min).unwrap_or(1.0).max(Real::EPSILON);
+    let size = max(edge(a).into_iter().chain(edge(b)).reduce(min).unwrap_or(1.0), Real::EPSILON);
     let scale = 1.0 / size;
     let own: SmallVec<[Vec2; 32]> = a.corners.iter().map(|corner| corner * scale).collect();
     let other: SmallVec<[Vec2; 32]> = b.corners.iter().map(|corner| corner * scale).collect();

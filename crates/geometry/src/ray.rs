@@ -1,5 +1,5 @@
 use jostle2d_base::{Result, finite_vector, require, setters};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, min};
 
 /// As far as any two accepted positions are apart.
 const ENDLESS: Real = 4e18;
@@ -72,7 +72,7 @@ impl Course {
         let size = (way.x * way.x + way.y * way.y).sqrt();
         require(size > 0.0 || ray.max_distance == 0.0, "direction", "must not be zero")?;
         let (direction, length) =
-            if size > 0.0 { ((way / size).cast(), ray.max_distance.min(ENDLESS)) } else { (Vector::x(), -1.0) };
+            if size > 0.0 { ((way / size).cast(), min(ray.max_distance, ENDLESS)) } else { (Vector::x(), -1.0) };
         Ok(Self { origin, direction, length, has_back_faces: ray.has_back_faces })
     }
 }

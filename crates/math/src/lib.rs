@@ -9,6 +9,7 @@
 //! let pose = Pose::new([1.0, 0.0], std::f32::consts::FRAC_PI_2);
 //! assert!((pose.to_world([2.0, 0.0]) - Vector::new(1.0, 2.0)).norm() < 1e-6);
 //! ```
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod aabb;
 mod pose;

@@ -21,15 +21,16 @@ pub fn length(v: Vector) -> Real {
     (v.x * v.x + v.y * v.y).sqrt()
 }
 
-/// The smaller number. Unlike `f32::min` it is one instruction, and picks the same zero on every platform.
+/// The smaller number. Unlike `f32::min` it is one instruction, and picks the same zero on every platform. If either
+/// is NaN, it gives the second.
 #[inline]
-pub fn min(a: Real, b: Real) -> Real {
+pub fn min<T: PartialOrd>(a: T, b: T) -> T {
     if a < b { a } else { b }
 }
 
 /// The larger number; see [`min`].
 #[inline]
-pub fn max(a: Real, b: Real) -> Real {
+pub fn max<T: PartialOrd>(a: T, b: T) -> T {
     if a > b { a } else { b }
 }
 

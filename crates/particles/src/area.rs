@@ -3,7 +3,7 @@
 //! ½ Σ pᵢ × pᵢ₊₁ = area. The gradient at point i is half the chord between its neighbours, turned outward.
 
 use jostle2d_base::{AreaId, Arena, DAMAGED, Error, Key, Persist, PointId, Result, persist, positive, require, state};
-use jostle2d_math::{Real, Vector, cross, perp};
+use jostle2d_math::{Real, Vector, cross, max, perp};
 use jostle2d_parallel::lanes::Quad;
 
 use crate::Particles;
@@ -104,13 +104,13 @@ impl Areas {
             let gradient = |state: &[Quad], index: usize| {
                 perp(position(&state[id(index + ring.len() - 1)]) - position(&state[id(index + 1)])) * 0.5
             };
-            worst = worst.max(0.5 * (after(0.0) / target - 1.0).abs());
+            worst = max(0.5 * (after(0.0) / target - 1.0).abs(), worst);
             let response: Real =
                 (0..ring.len()).map(|i| inverse_masses[id(i)] * gradient(state, i).norm_squared()).sum();
             // A ring that is crushed to a spot has no gradient to speak of, and must not be flung apart by it.
             let least_response = 0.01 * target * inverse_masses[id(0)] / ring.len() as Real;
             if response > 0.0 {
-                let impulse = (target - after(h)) / (h * response.max(least_response));
+                let impulse = (target - after(h)) / (h * max(response, least_response));
                 for index in 0..ring.len() {
                     let change = gradient(state, index) * (impulse * inverse_masses[id(index)]);
                     push(&mut state[id(index)], change);

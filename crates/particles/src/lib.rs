@@ -22,6 +22,7 @@
 //! - Rigid links and stiff springs are strung into *strands*. Each is solved exactly, in time linear in its length.
 //! - Grains remember their impulses, so a deep heap carries its weight. Overlaps are mended without adding speed.
 //! - Rigid bodies take part as *proxies*, and are handed the sum of their impulses. So any solver will do.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod area;
 mod attachment;

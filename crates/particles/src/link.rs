@@ -3,7 +3,7 @@
 use jostle2d_base::{
     Error, Key, LinkId, NONE, PointId, Result, finite_vector, non_negative, persist, positive, require, setters,
 };
-use jostle2d_math::{Real, Vector, cross, length};
+use jostle2d_math::{Real, Vector, cross, length, max, min};
 
 use crate::Particles;
 use crate::point::Traits;
@@ -175,7 +175,7 @@ impl Particles {
             // A point on the line counts to one side, so a cut right through it leaves no link across.
             let is_across = (cross(to - from, a) > 0.0) != (cross(to - from, b) > 0.0);
             let [first, last] = [-a, to - from - a].map(|tip| cross(b - a, tip));
-            if self.links.is_live(slot) && is_across && first.min(last) <= 0.0 && first.max(last) >= 0.0 {
+            if self.links.is_live(slot) && is_across && min(first, last) <= 0.0 && max(first, last) >= 0.0 {
                 self.drop_link(slot);
             }
         }

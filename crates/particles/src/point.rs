@@ -4,7 +4,7 @@ use bitflags::bitflags;
 use jostle2d_base::{
     Error, Key, NONE, PointId, Result, finite_vector, non_negative, persist, persist_flags, require, setters,
 };
-use jostle2d_math::{Position, Real, Vector};
+use jostle2d_math::{Position, Real, Vector, max};
 
 use crate::Particles;
 
@@ -176,7 +176,7 @@ impl Particles {
 
     /// Where to draw a point, `alpha` of the way through the last step. A world's `alpha()` gives that share.
     pub fn position_at(&self, id: PointId, alpha: Real) -> Option<Vector> {
-        let back = if alpha < 1.0 { 1.0 - alpha.max(0.0) } else { 0.0 };
+        let back = if alpha < 1.0 { 1.0 - max(alpha, 0.0) } else { 0.0 };
         self.points.find(id).map(|slot| (self.points[slot].position + self.points[slot].shift * -back).rounded())
     }
 

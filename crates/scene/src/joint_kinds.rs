@@ -6,7 +6,7 @@ use jostle2d_constraints::{
 };
 use jostle2d_dynamics::Softness;
 use jostle2d_gameplay::{GroundFriction, Tire};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, max};
 use jostle2d_world::{ConstraintMut, ConstraintRef, World};
 use serde::Serialize;
 use serde_with::skip_serializing_none;
@@ -253,7 +253,7 @@ impl Joining<'_> {
             JointKind::Distance { local, length, rod_length, limits, motor } => {
                 let mut rod = Distance::local(local.a(), local.b());
                 (rod.limits, rod.motor) = limits_and_motor(Drive { limits, motor });
-                rod.limits = rod.limits.map(|[lower, upper]| [lower.max(0.0), upper]);
+                rod.limits = rod.limits.map(|[lower, upper]| [max(lower, 0.0), upper]);
                 rod.length = length.or(rod_length);
                 self.connect(world, rod)
             }

@@ -30,6 +30,7 @@
 //! assert_eq!(error.path(), "bodies[0].shapes[0].radius");
 //! assert_eq!(error.cause(), "must be above zero, but is -1");
 //! ```
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod build;
 mod capture;

@@ -2,7 +2,7 @@
 
 use jostle2d_base::Error;
 use jostle2d_geometry::{FillRule, Geometry};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, max};
 
 use crate::fault::{At, Fault, Result, ensure};
 use crate::format::{self, Xy};
@@ -78,5 +78,5 @@ pub(crate) fn geometries(geometry: &format::Geometry) -> Result<Vec<Geometry>> {
 pub(crate) fn svg_tolerance(scale: Option<Xy>, tolerance: Option<Real>) -> Result<Real> {
     let [x, y] = scale.unwrap_or([1.0; 2]);
     ensure(x != 0.0 && y != 0.0, "must not be zero along x or y").at("scale")?;
-    Ok(tolerance.unwrap_or(SVG_TOLERANCE) / x.abs().max(y.abs()))
+    Ok(tolerance.unwrap_or(SVG_TOLERANCE) / max(x.abs(), y.abs()))
 }

@@ -2,6 +2,7 @@
 //!
 //! It is in double precision, because a stiff row may outweigh a light body by ten orders of magnitude.
 
+use jostle2d_math::max;
 use nalgebra::{Matrix3, Vector3};
 
 use crate::ordering::Pattern;
@@ -36,11 +37,11 @@ impl Pivot {
     #[inline(always)]
     fn factorise(&mut self, mass: &Triple) {
         let (diagonal, below) = (self.diagonal, self.below);
-        let x = 1.0 / diagonal.x.max(mass.x);
+        let x = 1.0 / max(diagonal.x, mass.x);
         let (yx, zx) = (below.x * x, below.y * x);
-        let y = 1.0 / (diagonal.y - yx * below.x).max(mass.y);
+        let y = 1.0 / max(diagonal.y - yx * below.x, mass.y);
         let rest = below.z - zx * below.x;
-        let z = 1.0 / (diagonal.z - zx * below.y - rest * y * rest).max(mass.z);
+        let z = 1.0 / max(diagonal.z - zx * below.y - rest * y * rest, mass.z);
         *self = Self { diagonal: Triple::new(x, y, z), below: Triple::new(yx, zx, rest * y) };
     }
 }

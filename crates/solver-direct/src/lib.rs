@@ -15,6 +15,7 @@
 //!
 //! A taut chain vibrates sideways faster than any step. Geometric stiffness tames that, after Tournier, Nesme, Gilles
 //! and Faure, "Stable constrained dynamics" (2015).
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod check;
 mod factor;

@@ -2,7 +2,7 @@
 
 use jostle2d_base::{persist, state};
 use jostle2d_dynamics::{ContactForces, Link, Problem, Solver};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, max};
 use smallvec::SmallVec;
 
 /// A contact has its two points' rows, and then this one.
@@ -125,6 +125,6 @@ impl Record {
     }
 
     pub(crate) fn greater_need(&self) -> Real {
-        self.need.max(self.last_need)
+        max(self.need, self.last_need)
     }
 }

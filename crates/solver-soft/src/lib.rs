@@ -14,6 +14,7 @@
 //!   blocks of eight lanes. They stay in their lanes from step to step.
 //!
 //! None of this depends on the number of threads or the width of the processor's vectors, so neither do the results.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod ballast;
 mod bodies;

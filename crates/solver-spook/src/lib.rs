@@ -5,6 +5,7 @@
 //!
 //! Unlike p2's, it starts from a share of last step's impulses, bounds friction by the load that a contact really
 //! carries, solves each joint as a block, and heeds geometric stiffness.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod block;
 mod demand;

@@ -1,7 +1,7 @@
 //! Turns frames of any length into whole steps.
 
 use jostle2d_base::{Result, non_negative};
-use jostle2d_math::Real;
+use jostle2d_math::{Real, max, min};
 
 use crate::{Hooks, World, step};
 
@@ -94,8 +94,8 @@ impl World {
         self.clock.backlog += taken;
         let steps = ((self.clock.backlog / dt + ROUNDING) as u32).min(self.settings.max_steps);
         for _ in 0..steps {
-            let share = (dt / self.clock.backlog).min(1.0);
-            self.clock.backlog = (self.clock.backlog - dt).max(0.0);
+            let share = min(dt / self.clock.backlog, 1.0);
+            self.clock.backlog = max(self.clock.backlog - dt, 0.0);
             self.hooked_step(hooks, share as Real);
         }
         self.end_call();
@@ -151,6 +151,6 @@ impl World {
 
     /// How far into the last step bodies should be drawn, from 0 to 1. After [`World::step`] it is 1.
     pub fn alpha(&self) -> Real {
-        if self.clock.interpolates { (self.clock.backlog as Real / self.settings.dt).min(1.0) } else { 1.0 }
+        if self.clock.interpolates { min(self.clock.backlog as Real / self.settings.dt, 1.0) } else { 1.0 }
     }
 }

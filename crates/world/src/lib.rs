@@ -5,6 +5,7 @@
 //!
 //! A call that is given a bad value refuses it and changes nothing. Any edit is safe at any time outside a step, in
 //! hooks and while reading events too, and wakes whatever it affects.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod body;
 mod builder;

@@ -3,7 +3,7 @@
 use jostle2d_base::NONE;
 use jostle2d_geometry::Spot;
 use jostle2d_geometry::internal::{Course, Manifold, Margins, Piece, Proximity, collide, placed};
-use jostle2d_math::{Aabb, Pose, Position, Real, Vector, max};
+use jostle2d_math::{Aabb, Pose, Position, Real, Vector, max, min};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::lanes::Simd;
 
@@ -61,7 +61,7 @@ impl Space {
                     let point = ray.origin + ray.direction * spot.distance;
                     let mut spot = placed(spot, &frame.pose());
                     spot.point = point;
-                    limit = found(shape, spot).min(limit);
+                    limit = min(found(shape, spot), limit);
                 });
             }
             limit
@@ -76,7 +76,7 @@ impl Space {
                 let seen = Course { direction: frame.rotation.inverse() * way.direction, length: limit, ..*way };
                 let is_inner = |middle, normal| self.is_inner(proxy, middle, normal, sieve.cells);
                 if let Some(spot) = piece.catch(moving, &frame.view_of_pose(pose), &seen, &is_inner) {
-                    limit = found(shape, placed(spot, &frame.pose())).min(limit);
+                    limit = min(found(shape, placed(spot, &frame.pose())), limit);
                 }
             }
             limit
@@ -96,7 +96,7 @@ impl Space {
                         .then(|| piece.buried(center)),
                 };
                 if let Some(spot) = spot.filter(|spot| spot.distance <= limit) {
-                    limit = found(shape, placed(spot, &frame.pose())).min(limit);
+                    limit = min(found(shape, placed(spot, &frame.pose())), limit);
                 }
             }
             // Boxes say nothing of how deep an overlap is.

@@ -12,6 +12,7 @@
 
 use std::ops::Range;
 
+use jostle2d_math::{max, min};
 use nalgebra::Vector3;
 
 /// For one body: x, y and angle.
@@ -124,7 +125,7 @@ impl ActiveSet {
         for index in 0..self.lines.len() {
             let Line { impulse, bounds, is_free, .. } = self.lines[index];
             if !(bounds[0]..=bounds[1]).contains(&impulse) {
-                self.set_impulse(index, impulse.max(bounds[0]).min(bounds[1]));
+                self.set_impulse(index, min(max(impulse, bounds[0]), bounds[1]));
             }
             match (is_free, self.lines[index].is_within_bounds()) {
                 (false, true) => self.set_free(index),
@@ -136,7 +137,7 @@ impl ActiveSet {
             self.settle();
         }
         for _ in 0..FREEINGS_PER_ROW * self.lines.len() {
-            let worst = (0..self.lines.len()).map(|index| self.wrongness(index)).fold(0.0, f64::max);
+            let worst = (0..self.lines.len()).map(|index| self.wrongness(index)).fold(0.0, max);
             if worst <= tolerance {
                 return;
             }
@@ -261,7 +262,7 @@ impl ActiveSet {
                 self.factor.push(rest * earlier[last]);
             }
             let (own, entries) = (self.response(line, line) + line.give, &self.factor[start..]);
-            self.factor.push(1.0 / ((own - dot(entries, entries)).max(0.0) + REGULARISATION * own).sqrt());
+            self.factor.push(1.0 / (max(own - dot(entries, entries), 0.0) + REGULARISATION * own).sqrt());
             self.rows.push(start..self.factor.len());
         }
     }

@@ -14,7 +14,7 @@
 
 mod active_set;
 
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, max, min};
 use smallvec::SmallVec;
 
 use self::active_set::{ActiveSet, Line, Triple};
@@ -179,12 +179,12 @@ impl ImpactSolver {
             let rate = line.rate(&self.start);
             line.target = match (&role.touch, role.bounds) {
                 (Some(_), _) => least_rate(index).into(),
-                (None, [0.0, _]) => rate.min(0.0),
-                (None, [_, 0.0]) => rate.max(0.0),
+                (None, [0.0, _]) => min(rate, 0.0),
+                (None, [_, 0.0]) => max(rate, 0.0),
                 _ => rate - std::mem::take(&mut role.slip),
             };
-            role.approach_speed = (line.target - rate).max(0.0);
-            fastest = fastest.max(role.approach_speed);
+            role.approach_speed = max(line.target - rate, 0.0);
+            fastest = max(fastest, role.approach_speed);
         }
         let masses = self.set.inverse_masses.iter().map(|inverse| inverse.xy().max()).filter(|&inverse| inverse > 0.0);
         let crushing = CRUSHING * fastest * masses.map(f64::recip).sum::<f64>();
@@ -212,8 +212,8 @@ impl ImpactSolver {
                 let closing = line.target - line.rate(&self.set.velocities);
                 role.is_struck = role.is_elastic && closing > tolerance;
                 if role.is_struck {
-                    (role.strikes, role.approach_speed) = (role.strikes + 1, role.approach_speed.max(closing));
-                    (next, is_any_struck, role.has_bounced) = (next.min(restitution(role)), true, true);
+                    (role.strikes, role.approach_speed) = (role.strikes + 1, max(role.approach_speed, closing));
+                    (next, is_any_struck, role.has_bounced) = (min(next, restitution(role)), true, true);
                 }
                 if role.strikes > MOST_STRIKES {
                     return None;
@@ -242,7 +242,7 @@ impl ImpactSolver {
         for (role, line) in self.roles.iter().zip(&mut self.set.lines) {
             line.bounds = match (takes_part(role), role.touch) {
                 (false, _) => [line.impulse; 2],
-                (true, Some(_)) => [line.impulse, role.bounds[1].max(line.impulse)],
+                (true, Some(_)) => [line.impulse, max(role.bounds[1], line.impulse)],
                 (true, None) if saves_half => role.bounds.map(|bound| 0.5 * (bound + line.impulse)),
                 (true, None) => role.bounds,
             };
@@ -256,8 +256,8 @@ impl ImpactSolver {
         for (role, line) in self.roles.iter().zip(&mut self.set.lines) {
             line.bounds = role.bounds;
             if let Some(touch) = role.touch.filter(|_| role.has_bounced && line.impulse > 0.0) {
-                let restitution = f64::from(touch.restitution).min(1.0);
-                line.target = line.rate(&self.set.velocities).max(0.0);
+                let restitution = min(f64::from(touch.restitution), 1.0);
+                line.target = max(line.rate(&self.set.velocities), 0.0);
                 line.bounds = [restitution, 0.5 + 0.5 / restitution].map(|share| share * line.impulse);
             }
         }
@@ -266,7 +266,7 @@ impl ImpactSolver {
             for (index, role) in self.roles.iter_mut().enumerate() {
                 let Some(touch) = &role.touch else { continue };
                 let Line { bodies, impulse, .. } = self.set.lines[index];
-                let most = f64::from(touch.friction) * impulse.max(0.0);
+                let most = f64::from(touch.friction) * max(impulse, 0.0);
                 if role.grip.is_none() && most > 0.0 {
                     let grip = Line { target: touch.slip_target.into(), ..line(bodies, &touch.tangent) };
                     if self.set.response(&grip, &grip) > 0.0 {

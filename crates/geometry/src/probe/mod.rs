@@ -103,8 +103,8 @@ impl Piece {
         let spot = if let Core::Plane { normal } = self.core {
             let (now, rate) = (self.own_separation(other, pose), -normal.dot(direction));
             let distance = (rate > if now.distance > 0.0 { 0.0 } else { PARALLEL }).then(|| now.distance / rate)?;
-            let slide = from_parry(direction + normal * rate) * distance.max(0.0);
-            Spot { point: now.point + slide, distance: distance.max(0.0), ..now }
+            let slide = from_parry(direction + normal * rate) * max(distance, 0.0);
+            Spot { point: now.point + slide, distance: max(distance, 0.0), ..now }
         } else if self.has_behind_it(|| pose.to_world(other.center())) {
             return None;
         } else if !FAST_PATHS {
@@ -149,7 +149,7 @@ impl Piece {
         };
         let [first, second] = corners.map(|corner| to_parry(point()) - corner);
         let is_in_column = down.perp_dot(first) >= 0.0 && down.perp_dot(second) <= 0.0;
-        let is_within = normals[FRONT].dot(first) < 0.0 && down.dot(first).max(down.dot(second)) <= depth;
+        let is_within = normals[FRONT].dot(first) < 0.0 && max(down.dot(first), down.dot(second)) <= depth;
         (is_in_column && is_within).then_some(normals[FRONT])
     }
 

@@ -2,6 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
+use jostle2d_math::{max, min};
 use kurbo::{Point, Vec2};
 
 /// As a share of a curve's coordinates: the finest tolerance that single precision can honour. It also bounds the
@@ -31,7 +32,7 @@ impl Arc {
             return Vec::new();
         }
         // An ellipse too small to reach both ends grows until it does.
-        let growth = length.max(1.0);
+        let growth = max(length, 1.0);
         let (half, sine, radii) = (half / growth, length / growth, self.radii * growth);
         let side = if self.is_large == self.is_increasing { -1.0 } else { 1.0 };
         let center = Vec2::new(-half.y, half.x) * (side * (1.0 - sine * sine).sqrt() / sine);
@@ -39,7 +40,7 @@ impl Arc {
         let angle = if self.is_large { TAU - short_way } else { short_way };
 
         // A chord over the angle a strays from a unit circle by at most a² / 8.
-        let step = (8.0 * (tolerance / radii.x.max(radii.y)).max(FINEST)).sqrt().min(FRAC_PI_2);
+        let step = min((8.0 * max(tolerance / max(radii.x, radii.y), FINEST)).sqrt(), FRAC_PI_2);
         let count = (angle / step).ceil() as usize;
         let step = if self.is_increasing { angle } else { -angle } / count as f64;
         let point = |index: usize| {

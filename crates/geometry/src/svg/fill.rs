@@ -7,7 +7,7 @@ use i_overlay::core::fill_rule::FillRule as OverlayFill;
 use i_overlay::core::overlay::Overlay;
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
-use jostle2d_math::{Aabb, Real, Vector};
+use jostle2d_math::{Aabb, Real, Vector, max, min};
 
 use crate::outline::{corners, perimeter, signed_area};
 
@@ -49,7 +49,7 @@ impl Drawing {
         let rings: Vec<_> = sub_paths.iter().map(|points| corners(points)).filter(|ring| ring.len() >= 3).collect();
         let points = || rings.iter().flatten();
         let bounds = points().fold(Aabb::EMPTY, |bounds, &point| bounds.union(&Aabb::new(point, point)));
-        let (_, exponent) = libm::frexpf(points().map(|point| point.amax()).fold(0.0, Real::max));
+        let (_, exponent) = libm::frexpf(points().map(|point| point.amax()).fold(0.0, max));
         let pitch = libm::ldexp(1.0, exponent.max(Real::MIN_EXP) - Real::MANTISSA_DIGITS as i32);
         let round = |coordinate: Real| (f64::from(coordinate) / pitch).round() as i32;
         let on_grid =
@@ -68,7 +68,7 @@ impl Drawing {
             FillRule::EvenOdd => OverlayFill::EvenOdd,
         };
         // Rounded coordinates leave specks and pinholes where edges cross. One that is a sub-path was meant.
-        let speck_side = tolerance.min(UNSEEN * self.size);
+        let speck_side = min(tolerance, UNSEEN * self.size);
         let is_speck = |ring: &[GridPoint]| signed_area(&self.placed(ring)).abs() < speck_side * speck_side;
         let meant: BTreeSet<_> = self.rings.iter().filter(|ring| is_speck(ring)).flatten().collect();
         let is_kept = |ring: &&Vec<GridPoint>| !is_speck(ring) || ring.iter().any(|point| meant.contains(point));

@@ -2,7 +2,7 @@
 //! silently at a stray character, and fixes the tolerance of arcs.
 
 use jostle2d_base::{Error, Result, finite_vector, require};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, max};
 use kurbo::{PathEl, Point, Vec2};
 use svgtypes::{PathParser, PathSegment};
 
@@ -90,8 +90,8 @@ impl Pen {
     }
 
     fn curve(&mut self, curve: PathEl, controls: &[Point]) {
-        let size = controls.iter().map(|point| point.x.abs().max(point.y.abs())).fold(0.0, f64::max);
-        kurbo::flatten([PathEl::MoveTo(self.at), curve], self.tolerance.max(FINEST * size), |element| {
+        let size = controls.iter().map(|point| max(point.x.abs(), point.y.abs())).fold(0.0, max);
+        kurbo::flatten([PathEl::MoveTo(self.at), curve], max(self.tolerance, FINEST * size), |element| {
             // A curve whose controls lie in one line may be given points that are not numbers.
             if let PathEl::LineTo(point) = element
                 && point.is_finite()

@@ -1,6 +1,7 @@
 //! The motion is the same to the bit, whatever it runs on. The scenes are chaotic, so any difference grows.
 
 use fastrand::Rng;
+use jostle2d::parallel::Rayon;
 use jostle2d::prelude::*;
 use jostle2d::{SimdLevel, WorldBuilder};
 
@@ -88,6 +89,7 @@ fn check(scene: fn(&mut World)) {
         [SimdLevel::Scalar, SimdLevel::Sse2, SimdLevel::Avx2, SimdLevel::Avx512, SimdLevel::Neon, SimdLevel::Wasm];
     let other_levels = levels.into_iter().filter(|&level| level.is_available() && level != SimdLevel::detect());
     let threaded = [2, 4].map(|threads| Executor::with_threads(threads).unwrap());
+    let threaded = threaded.into_iter().chain([Executor::on(Rayon)]);
     for executor in other_levels.map(|level| Executor::serial().with_simd(level).unwrap()).chain(threaded) {
         let label = format!("{} threads, {}", executor.threads(), executor.simd());
         assert!(outcome(&mut built(scene, jostle2d::world().executor(executor)), STEPS) == expected, "{label}");

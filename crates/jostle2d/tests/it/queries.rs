@@ -201,3 +201,40 @@ fn bad_questions_are_refused() {
     assert!(query.cast_shape(&disc, Pose::IDENTITY, [Real::INFINITY, 0.0]).is_err());
     assert!(query.overlapping(&Geometry::plane(), Pose::IDENTITY, 0.0).is_err());
 }
+
+#[test]
+fn a_batch_of_rays_hits_what_each_would_alone() {
+    let mut random = Rng::with_seed(17);
+    let (mut world, mut hits) = (cluttered(&mut random), Vec::new());
+    for (threads, count) in [(1, 300), (3, 2000), (2, 1), (2, 0), (4, 129)] {
+        world.set_executor(Executor::with_threads(threads).unwrap());
+        let rays: Vec<_> = (0..count).map(|_| Ray::between(place(&mut random), place(&mut random))).collect();
+        let query = world.query().mask(1);
+        query.cast_rays(&rays, &mut hits).unwrap();
+        assert_eq!(hits, Vec::from_iter(rays.iter().map(|&ray| query.cast_ray(ray).unwrap())));
+        assert!(hits.iter().flatten().count() >= count / 10);
+    }
+    let (before, good) = (hits.clone(), Ray::between([0.0, 0.0], [1.0, 0.0]));
+    assert!(world.query().cast_rays(&[good, Ray::between([Real::NAN, 0.0], [1.0, 0.0])], &mut hits).is_err());
+    assert_eq!(hits, before);
+}
+
+#[test]
+fn the_awake_poses_are_those_of_the_awake_bodies() {
+    through_edits(18, |world, random, _, _| {
+        let loaded = (random.u8(..20) == 0).then(|| jostle2d::loader().load(&world.to_bytes()).unwrap());
+        let listed: BTreeSet<_> = world.awake_poses().iter().map(|awake| awake.body).collect();
+        assert_eq!(
+            listed,
+            world
+                .bodies()
+                .filter(|body| body.is_enabled() && body.body_type() != BodyType::Static && !body.is_asleep())
+                .map(|body| body.id())
+                .collect()
+        );
+        assert_eq!(listed.len(), world.awake_poses().len());
+        for awake in loaded.as_ref().unwrap_or(world).awake_poses() {
+            assert_eq!(awake.pose, world.get(awake.body).pose());
+        }
+    });
+}

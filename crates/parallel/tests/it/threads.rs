@@ -2,7 +2,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Barrier;
 use std::time::Duration;
 
-use jostle2d_parallel::Executor;
+use jostle2d_parallel::{Executor, Job, Threads};
 
 #[test]
 fn every_task_runs_once_in_each_of_many_rounds() {
@@ -44,4 +44,36 @@ fn a_senseless_count_is_refused() {
     for count in [0, 257] {
         assert_eq!(Executor::with_threads(count).unwrap_err().to_string(), "threads must be from 1 to 256");
     }
+}
+
+/// A job system that is too busy to come, or comes with numbers of its own.
+struct Unruly(&'static [usize]);
+
+impl Threads for Unruly {
+    fn count(&self) -> usize {
+        4
+    }
+
+    fn run(&self, job: Job<'_>) {
+        std::thread::scope(|scope| self.0.iter().for_each(|&thread| _ = scope.spawn(move || job.work(thread))));
+    }
+}
+
+#[test]
+fn every_task_runs_once_whichever_lent_threads_come() {
+    for threads in [&[][..], &[3], &[0, 1, 2, 3], &[1, 1, 1], &[usize::MAX, 1000, 7, 6, 5, 4]] {
+        for tasks in [0, 1, 2, 37, 1000] {
+            let mut counts = vec![0; tasks];
+            Executor::on(Unruly(threads)).for_each(counts.iter_mut(), |count| *count += 1);
+            assert_eq!(counts, vec![1; tasks], "{threads:?}");
+        }
+    }
+}
+
+#[test]
+fn no_task_runs_on_a_thread_that_was_not_lent() {
+    let caller = std::thread::current().id();
+    let mut threads = [None; 100];
+    Executor::on(Unruly(&[])).for_each(threads.iter_mut(), |thread| *thread = Some(std::thread::current().id()));
+    assert_eq!(threads, [Some(caller); 100]);
 }

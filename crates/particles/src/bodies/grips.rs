@@ -53,7 +53,7 @@ impl Symmetric {
 
     pub(super) fn inverse(self) -> Self {
         let [xx, xy, yy] = self.0;
-        let scale = 1.0 / (xx * yy - xy * xy).max(1e-14 * xx * yy);
+        let scale = 1.0 / max(xx * yy - xy * xy, 1e-14 * xx * yy);
         Self([yy * scale, -xy * scale, xx * scale])
     }
 

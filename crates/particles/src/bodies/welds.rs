@@ -2,7 +2,7 @@
 //!
 //! v_point = the velocity of the anchor + the offset to it / (some steps).
 
-use jostle2d_math::Vector;
+use jostle2d_math::{Vector, max, min};
 
 use super::Tuning;
 use super::grips::Symmetric;
@@ -27,7 +27,7 @@ impl Weld {
         let arm = proxy.rotation * self.anchor;
         let offset = proxy.center + arm - position(&points.state[self.id as usize]);
         // The anchor goes round a circle, and the point along a chord.
-        let inward = arm * (0.5 * proxy.spin * proxy.spin * tuning.h).min(1.0 / tuning.h);
+        let inward = arm * min(0.5 * proxy.spin * proxy.spin * tuning.h, 1.0 / tuning.h);
         (arm, proxy.velocity_at(arm) - inward + offset * (CLOSING / tuning.dt))
     }
 
@@ -36,7 +36,7 @@ impl Weld {
         let (arm, target) = self.target(points, proxy, tuning);
         let (quad, response) = (&mut points.state[self.id as usize], Symmetric::of_body(proxy, arm));
         // A pinned point on a body with a locked axis leaves no way to move along that.
-        let least = inverse_mass.max(1e-6 * response.trace());
+        let least = max(inverse_mass, 1e-6 * response.trace());
         if least > 0.0 {
             let impulse = (response + Symmetric::uniform(least)).inverse().times(target - velocity(quad));
             push(quad, impulse * inverse_mass);

@@ -8,7 +8,7 @@
 //! That acts between the two points, so it keeps momentum, and it vanishes in steady motion. The impulses are now
 //! vectors, and the sweep carries a 2 × 2 inverse mass: that of a point with all the strand before it.
 
-use jostle2d_math::Real;
+use jostle2d_math::{Real, max};
 use jostle2d_parallel::lanes::{Lanes, Quad, Simd, VectorLanes, Wide, WideVector, gather};
 
 use super::strands::{Demand, Rung};
@@ -82,7 +82,7 @@ pub(super) fn solve<S: Simd>(
     let (zero, one) = (Wide::splat(simd, 0.0), Wide::splat(simd, 1.0));
     let nothing = WideVector { x: zero, y: zero };
     let (mut before, mut change) = (Symmetric { xx: zero, xy: zero, yy: zero }, nothing);
-    let (margin, mut last_velocity) = (MARGIN.max(damping), nothing);
+    let (margin, mut last_velocity) = (max(MARGIN, damping), nothing);
     let taut_from = zero.constant(if damping > 0.0 { 0.0 } else { TAUT_FROM });
     for ((rung, demand), sweep) in rungs.iter().zip(&*demands).zip(&mut *sweeps) {
         let own = match mobilities {

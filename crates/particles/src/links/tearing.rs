@@ -1,7 +1,7 @@
 //! Removes the links that are overloaded.
 
 use jostle2d_base::{Key, NONE};
-use jostle2d_math::{Real, length};
+use jostle2d_math::{Real, length, max};
 use jostle2d_parallel::lanes::LANES;
 
 use crate::{Particles, Tear};
@@ -41,6 +41,6 @@ impl Particles {
         let tension =
             tension.unwrap_or(if link.stiffness.is_finite() { link.stiffness * stretch } else { between_pins });
         let strain = if link.length > 0.0 { stretch / link.length } else { 0.0 };
-        (strain / link.tear_strain).max(tension / link.tear_force)
+        max(strain / link.tear_strain, tension / link.tear_force)
     }
 }

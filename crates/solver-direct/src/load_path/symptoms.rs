@@ -131,7 +131,7 @@ impl Outcome<'_> {
     pub(super) fn foresight(&self, slots: [u32; 2], own: [Real; 2]) -> Real {
         let behind = |side: usize| self.systems.bulk(slots[side]).map_or(own[side], |bulk| bulk.inverse[0]);
         let heavier = [behind(0), behind(1)].into_iter().filter(|&inverse| inverse > 0.0).fold(Real::MAX, min);
-        min(max(own[0], own[1]) / heavier, FORESIGHT).max(1.0)
+        max(min(max(own[0], own[1]) / heavier, FORESIGHT), 1.0)
     }
 
     /// A body as the step leaves it.

@@ -1,7 +1,7 @@
 //! Sets up a system's masses and lines for a sub-step.
 
 use jostle2d_dynamics::{Link, Motion, Problem, RigidBody};
-use jostle2d_math::{Real, min};
+use jostle2d_math::{Real, max, min};
 
 use super::builder::{Builder, Ends, triple};
 use super::stiffness::Turning;
@@ -19,7 +19,7 @@ impl System {
         let amount = |inverse: Real| if inverse > 0.0 { f64::from(1.0 / inverse) } else { 0.0 };
         self.bulk = Bulk::of(members);
         self.least_radius = members.iter().map(radius_of_gyration).filter(|&radius| radius > 0.0).fold(Real::MAX, min);
-        let locked = LOCKED * self.bulk.inverse.map(amount).iter().sum::<f64>().max(1.0);
+        let locked = LOCKED * max(self.bulk.inverse.map(amount).iter().sum::<f64>(), 1.0);
         let or_locked = |inverse: Real| if inverse > 0.0 { amount(inverse) } else { locked };
         let masses = |body: &RigidBody| {
             Triple::from([body.inverse_mass.x, body.inverse_mass.y, body.inverse_inertia].map(or_locked))

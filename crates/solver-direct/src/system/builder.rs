@@ -292,7 +292,7 @@ impl<'a> Builder<'a> {
         let inverse = row.inverse_mass(a, b);
         let mass = if inverse > 1e-30 { 1.0 / inverse } else { 0.0 };
         let bounds = [f64::from(demand.bounds[0] * h), f64::from(demand.bounds[1] * h)];
-        let impulse = f64::from(state.force * h).max(bounds[0]).min(bounds[1]);
+        let impulse = min(max(f64::from(state.force * h), bounds[0]), bounds[1]);
         let is_apart = is_slack && error.abs() > TOUCH * self.problem.units_per_meter;
         let (low, high) = if ends.ranks[0] < ends.ranks[1] { (0, 1) } else { (1, 0) };
         let mut line = Line {

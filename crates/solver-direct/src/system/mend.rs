@@ -75,7 +75,7 @@ impl System {
             if attempt == 1 {
                 self.note_misfits(GIVE * largest + NEGLIGIBLE * meter);
             }
-            let turn = self.direction.iter().map(|mending| mending.z.abs()).fold(0.0, f64::max) * h64;
+            let turn = self.direction.iter().map(|mending| mending.z.abs()).fold(0.0, max) * h64;
             let is_strained = |(line, (_, row)): (&Line, &(_, RowState))| row.misfit > 0.0 && line.leverage != [0.0; 2];
             if turn <= LARGEST_TURN && !(attempt == 1 && self.lines.iter().zip(&self.rows).any(is_strained)) {
                 break;
@@ -103,7 +103,7 @@ impl System {
     /// A body that is wedged between two contacts must slide far to mend a little, and would land in its neighbours.
     fn limit_mending(&mut self, limit: f64) {
         let loose = (0..).zip(&self.direction).filter(|&(rank, _)| !self.jointed.contains(rank));
-        let fastest = loose.map(|(_, mending)| mending.xy().norm_squared()).fold(0.0, f64::max).sqrt();
+        let fastest = loose.map(|(_, mending)| mending.xy().norm_squared()).fold(0.0, max).sqrt();
         if fastest > limit {
             self.direction.iter_mut().for_each(|mending| *mending *= limit / fastest);
         }
@@ -121,7 +121,7 @@ impl System {
         }
         if against > 0.0 {
             // No more than leaves the least kinetic energy.
-            let share = (against / own).min(1.0);
+            let share = min(against / own, 1.0);
             self.velocities.iter_mut().zip(&mut self.direction).for_each(|(velocity, mending)| {
                 *velocity += *mending * share;
                 *mending *= 1.0 - share;

@@ -4,7 +4,7 @@
 //! it. That is the usual sub-step, since each line starts in the state that it ended the last one in. Otherwise the
 //! lines that turn out wrong change state, and it is solved again.
 
-use jostle2d_math::Real;
+use jostle2d_math::{Real, max, min};
 
 use super::System;
 use super::line::{Role, State};
@@ -87,7 +87,7 @@ impl System {
         for line in self.lines.iter_mut().filter(|line| line.state != State::Free) {
             let (force, slip) = (line.assumed(&self.velocities), line.rate(&self.velocities) - line.target);
             if force != 0.0 {
-                line.weight = line.weight.min((force / slip).abs());
+                line.weight = min((force / slip).abs(), line.weight);
                 // No damper is stiffer than the line itself. One that hardly slips keeps the rest of its force.
                 line.base = if force * slip < 0.0 { force + line.weight * slip } else { force };
                 (line.mending_weight, line.mending, line.state) = (line.weight, 0.0, State::Free);
@@ -166,7 +166,7 @@ impl System {
         self.has_bounds = true;
         self.is_factorised &= (line.state == State::Free) == (state == State::Free);
         let matters =
-            (bound - before).abs() > (SETTLED * bound.max(before)).max(f64::from(TOLERANCE * self.meter * line.mass));
+            (bound - before).abs() > max(SETTLED * max(bound, before), f64::from(TOLERANCE * self.meter * line.mass));
         (line.state != State::Free || before == 0.0) && matters
     }
 }

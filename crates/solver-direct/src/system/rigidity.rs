@@ -58,10 +58,11 @@ impl Rigidity {
         let impulse_for = |acceleration: Real| f64::from(h * acceleration * meter / inverse_bulk);
         let most = if state.misfit > 0.0 { impulse_for(YIELD_ACCELERATION) } else { f64::INFINITY };
         let elastic = (line.impulse.abs() + impulse_for(LEAST_ACCELERATION)) * f64::from(h / give);
-        let in_series = |weight: f64| 1.0 / (1.0 / full + 1.0 / weight.max(mass));
+        let in_series = |weight: f64| 1.0 / (1.0 / full + 1.0 / max(weight, mass));
         let (elastic, whole) = (in_series(elastic), in_series(elastic * f64::from(1.0 + DAMPING_TIME / h)));
         let lasting = line.impulse - f64::from(state.viscous_force * h);
-        line.base = lasting.max(line.bounds[0].max(-most)).min(line.bounds[1].min(most)) * (1.0 - LEAK * whole / full);
+        line.base =
+            min(max(lasting, max(-most, line.bounds[0])), min(most, line.bounds[1])) * (1.0 - LEAK * whole / full);
         (line.weight, line.viscous_share) = (whole, (1.0 - elastic / whole) as Real);
     }
 }

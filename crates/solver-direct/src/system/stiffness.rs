@@ -37,7 +37,7 @@ impl Flywheel {
     /// a spinning link would make energy from nothing.
     #[inline(always)]
     pub(super) fn momentum(self, drag: f64, rate: Real, common: Real) -> f64 {
-        let kept = drag.min(self.drag.into());
+        let kept = min(drag, self.drag.into());
         kept * f64::from(rate + self.lag) + (drag - kept) * f64::from(max(min(common, max(rate, 0.0)), min(rate, 0.0)))
     }
 
@@ -109,7 +109,7 @@ impl System {
             return false;
         }
         for (mass, turning) in self.masses.iter_mut().zip(&mut self.turning[..count]) {
-            turning.drag = turning.drag.max(turning.wanted(h));
+            turning.drag = max(turning.wanted(h), turning.drag);
             mass.z = turning.inertia + turning.drag;
         }
         self.is_factorised = false;
@@ -122,7 +122,7 @@ impl System {
         let (line, flywheel) = (&mut self.lines[index], self.rows[index].1.flywheel);
         // A knot may have several rods, whose stiffnesses add up.
         let mass = 0.5 * f64::from(line.mass);
-        let wanted = (stiffness - mass).max(flywheel.least_drag());
+        let wanted = max(stiffness - mass, flywheel.least_drag());
         let lacks = line.mass > 0.0 && (is_start || wanted > 2.0 * line.weight + mass);
         if lacks {
             (line.weight, line.mending_weight, line.drag) = (wanted, wanted, wanted);

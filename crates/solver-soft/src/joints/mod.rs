@@ -9,7 +9,7 @@ mod scalar;
 
 use jostle2d_base::{Reused, persist, persist_variants, state};
 use jostle2d_dynamics::{Equation, Goal, Joint, Measure, Problem};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, max, min};
 use jostle2d_parallel::lanes::{Lanes, VectorLanes};
 use smallvec::SmallVec;
 
@@ -93,7 +93,7 @@ fn goal(equation: &Equation) -> (GoalKind, [Real; 2]) {
         Goal::Hold(target) => (GoalKind::Hold, [target; 2]),
         Goal::Speed(speed) => (GoalKind::Speed, [speed; 2]),
         Goal::Spring(rest) => (GoalKind::Spring, [rest; 2]),
-        Goal::Range(lower, upper) => (GoalKind::Range, [lower.max(-FAR), upper.min(FAR)]),
+        Goal::Range(lower, upper) => (GoalKind::Range, [max(lower, -FAR), min(upper, FAR)]),
         _ => (GoalKind::Range, [-FAR, FAR]),
     }
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use jostle2d_geometry::{Form, Geometry, TileGrid};
-use jostle2d_math::{Aabb, Pose, Real, Rotation, Vector, cross, perp};
+use jostle2d_math::{Aabb, Pose, Real, Rotation, Vector, cross, min, perp};
 
 use super::{DrawStyle, EDGES_PER_TURN, Pen};
 
@@ -31,7 +31,7 @@ impl Pen<'_> {
             Form::Chain { vertices, closed, .. } => self.outline(vertices.iter().copied(), *closed, pose, style),
             Form::Plane => {
                 let seen = self.view_in(pose);
-                let below = Aabb::new([seen.min.x, seen.min.y.min(0.0)], [seen.max.x, 0.0]);
+                let below = Aabb::new([seen.min.x, min(seen.min.y, 0.0)], [seen.max.x, 0.0]);
                 self.fill(&below.corners(), pose, style);
                 self.outline([Vector::new(seen.min.x, 0.0), below.max], false, pose, style);
             }
@@ -83,7 +83,7 @@ impl Pen<'_> {
         let last = ((seen.max.x / width).ceil() as usize).min(heights.len() - 1);
         let tops = ((seen.min.x / width) as usize..=last).map(|i| Vector::new(i as Real * width, heights[i]));
         for (left, right) in tops.clone().zip(tops.clone().skip(1)) {
-            let floor = seen.min.y.min(left.y).min(right.y);
+            let floor = min(min(seen.min.y, left.y), right.y);
             self.fill(&[Vector::new(left.x, floor), Vector::new(right.x, floor), right, left], pose, style);
         }
         self.outline(tops, false, pose, style);

@@ -2,7 +2,7 @@
 
 use jostle2d_base::is_finite;
 use jostle2d_dynamics::{Goal, Joint};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, min};
 use smallvec::SmallVec;
 
 use super::Graph;
@@ -61,7 +61,7 @@ impl Graph<'_> {
         }
         let constraints = &mut self.constraints;
         let record = &constraints.records[slot];
-        let is_breakable = record.options.break_force.min(record.options.break_torque) < Real::INFINITY;
+        let is_breakable = min(record.options.break_force, record.options.break_torque) < Real::INFINITY;
         constraints.breakable.set(slot, is_active && is_breakable);
         constraints.renewed.set(slot, is_active && record.constraint.is_renewed());
         constraints.driven.set(slot, is_active && constraints.is_driven(slot));

@@ -4,7 +4,7 @@ use jostle2d_base::BodyId;
 use jostle2d_collision::Filter;
 use jostle2d_dynamics::{Equation, Goal, RigidBody, Row};
 use jostle2d_geometry::internal::Piece;
-use jostle2d_math::{Aabb, Real, Vector};
+use jostle2d_math::{Aabb, Real, Vector, max, min};
 use jostle2d_particles::internal::{Law, Obstacle, Surroundings, Tie};
 
 use crate::graph::Graph;
@@ -67,7 +67,7 @@ impl Surroundings for View<'_> {
                 for (row, &force) in equation.measure.rows(a, b).zip(&forces) {
                     let tie = Tie { bodies: joint.bodies(), row, law: Law::Gap, bounds: equation.force_bounds, force };
                     let spring =
-                        equation.softness.resolve(1.0 / row.inverse_mass(a, b).max(1e-30), self.graph.settings.dt);
+                        equation.softness.resolve(1.0 / max(row.inverse_mass(a, b), 1e-30), self.graph.settings.dt);
                     ties.push(tie_of(equation, spring, tie));
                 }
             }
@@ -111,10 +111,10 @@ fn tie_of(equation: &Equation, spring: Option<(Real, Real)>, mut tie: Tie) -> Ti
         // Only the nearer limit can matter within a step.
         Goal::Range(lower, upper) if upper - value < value - lower => {
             tie.row = Row::new(linear.map(|part| -part), angular.map(|part| -part), upper - value);
-            (tie.bounds, tie.force) = ([0.0, -tie.bounds[0]], (-tie.force).max(0.0));
+            (tie.bounds, tie.force) = ([0.0, -tie.bounds[0]], max(-tie.force, 0.0));
         }
         Goal::Range(lower, _) => {
-            (tie.row.value, tie.bounds[0], tie.force) = ((value - lower).min(1e18), 0.0, tie.force.max(0.0))
+            (tie.row.value, tie.bounds[0], tie.force) = (min(value - lower, 1e18), 0.0, max(tie.force, 0.0))
         }
         _ => (tie.law, tie.bounds) = (Law::Speed(0.0), [tie.force; 2]),
     }

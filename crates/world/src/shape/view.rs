@@ -2,7 +2,7 @@ use jostle2d_base::ShapeId;
 use jostle2d_collision::Filter;
 use jostle2d_collision::internal::Traits;
 use jostle2d_geometry::Geometry;
-use jostle2d_math::{Aabb, Pose, Real, Vector};
+use jostle2d_math::{Aabb, Pose, Real, Vector, max};
 
 use super::ShapeRecord;
 use crate::{BodyRef, Shape, World};
@@ -71,7 +71,7 @@ impl<'w> ShapeRef<'w> {
 
     /// See [`Shape::static_friction`]. It is never less than the friction.
     pub fn static_friction(self) -> Real {
-        self.record().material.static_friction.max(self.friction())
+        max(self.record().material.static_friction, self.friction())
     }
 
     /// See [`Shape::rolling_resistance`].

@@ -231,7 +231,7 @@ impl Cluster {
                 let force = graph.constraints.equation_force(slot, index, graph.solver, graph.settings.dt);
                 for (axis, row) in equation.measure.rows(a, b).enumerate() {
                     let (dt, key) = (graph.settings.dt, [slot, index as u32]);
-                    let law = equation.softness.resolve(1.0 / row.inverse_mass(a, b).max(1e-30), dt);
+                    let law = equation.softness.resolve(1.0 / max(row.inverse_mass(a, b), 1e-30), dt);
                     let give = law.map_or(0.0, |(stiffness, damping)| 1.0 / ((stiffness * dt + damping) * dt));
                     let bounds = spare_impulses(graph, equation, &row, force[axis]).filter(|_| give.is_finite());
                     let kicked = |side: usize| row.linear[side].dot(&kicks[side].0) + row.angular[side] * kicks[side].1;
