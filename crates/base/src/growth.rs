@@ -6,8 +6,8 @@ const SMALL: usize = 512;
 /// A large list grows by one part in this many.
 const PARTS: usize = 16;
 
-/// In bytes, and as a multiple of what is in use: from both on, a list is trimmed.
-const LARGE: usize = 8192;
+/// In bytes, and as a multiple of what is in use: from both on, a list is trimmed. Less is not worth a step's allocating.
+const LARGE: usize = 65_536;
 const IDLE: usize = 4;
 
 /// Makes sure that `list` can hold `length` items.

@@ -10,14 +10,14 @@ use super::parts::{
     regular_polygon, ring,
 };
 
-/// After the benchmark of that name in Erin Catto's Box2D, which has the same sizes.
+/// After the benchmark of that name in Erin Catto's Box2D, which has the same sizes, but starts with its pieces overlapping.
 pub(super) fn spinner(size: u32) -> Draft {
-    /// In metres, between the pieces as they start: less than their size, so they burst apart.
-    const PITCH: f64 = 0.5;
+    /// In metres: the room that each kind of piece starts with in its row, and the height of a row.
+    const WIDTHS: [f64; 3] = [1.0, 0.7, 0.7];
+    const HEIGHT: f64 = 0.701;
     const FULL_SIZE: f64 = 6076.0;
 
-    let scale = (f64::from(size) / FULL_SIZE).sqrt().max(0.2);
-    let (radius, columns) = (40.0 * scale, (92.0 * scale) as u32);
+    let radius = 40.0 * (f64::from(size) / FULL_SIZE).sqrt().max(0.25);
     let mut rim = ring((9.0 * radius) as u32, radius);
     rim.reverse();
     let bowl = fixed("bowl", [0.0, 0.0], [json!({ "type": "chain", "vertices": rim, "loop": true, "friction": 0.1 })]);
@@ -28,11 +28,15 @@ pub(super) fn spinner(size: u32) -> Draft {
 
     let kinds = [capsule(0.5, 0.25), circle(0.35), rectangle(0.7, 0.7)]
         .map(|shape| shape.with("friction", 0.1).with("restitution", 0.1).with("density", 0.25));
-    let pieces = (0..size).map(|index| {
-        let place = [PITCH * centered(index % columns, columns), PITCH * f64::from(index / columns) - 0.75 * radius];
-        dynamic(format!("piece{index}"), place, [kinds[index as usize % kinds.len()].clone()])
-    });
-    let pieces: Vec<_> = pieces.collect();
+    let (mut pieces, mut left, mut y) = (Vec::new(), -radius, radius);
+    while pieces.len() < size as usize {
+        let kind = pieces.len() % kinds.len();
+        let x = left + 0.5 * WIDTHS[kind];
+        if libm::hypot(x, y) < radius - 0.6 && (x.abs() > 1.1 || y > 0.5) {
+            pieces.push(dynamic(format!("piece{}", pieces.len()), [x, y], [kinds[kind].clone()]));
+        }
+        (left, y) = if x < radius { (x + 0.5 * WIDTHS[kind] + 0.001, y) } else { (-radius, y - HEIGHT) };
+    }
     let measure = Measure::crowding(&pieces, Region::Disc { radius });
     Draft { sleep: true, constraints: vec![drive], ..Draft::new(300, [vec![bowl, blade], pieces].concat(), measure) }
 }

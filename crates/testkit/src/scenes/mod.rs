@@ -125,13 +125,13 @@ const ALL: &[StandardScene] = &[
     StandardScene {
         name: "compounds",
         description: "Crosses, angles and dumb-bells fall into a bin: bodies of several pieces",
-        full_size: 3000,
+        full_size: 3072,
         build: churn::compounds,
     },
     StandardScene {
         name: "drum",
         description: "Gravel cascades in a round drum with vanes: a moving wall of many pieces",
-        full_size: 3000,
+        full_size: 3025,
         build: churn::drum,
     },
     StandardScene {
@@ -143,7 +143,7 @@ const ALL: &[StandardScene] = &[
     StandardScene {
         name: "shelves",
         description: "Ragdolls rain on shelves of tiles: small islands on ground of many pieces",
-        full_size: 4400,
+        full_size: 3960,
         build: churn::shelves,
     },
 ];
