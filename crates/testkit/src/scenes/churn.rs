@@ -22,7 +22,7 @@ pub(super) fn spinner(size: u32) -> Draft {
     rim.reverse();
     let bowl = fixed("bowl", [0.0, 0.0], [json!({ "type": "chain", "vertices": rim, "loop": true, "friction": 0.1 })]);
     let axle = [0.0, -0.5 * radius];
-    let blade = dynamic("blade", axle, [rectangle(1.2, radius).with("friction", 0.0)]).with("allow_sleep", false);
+    let blade = dynamic("blade", axle, [rectangle(1.2, radius).with("friction", 0.0)]);
     let motor = json!({ "speed": 5.0, "max_force": 1e12 });
     let drive = json!({ "type": "revolute", "body_b": "blade", "anchor": axle, "motor": motor });
 
