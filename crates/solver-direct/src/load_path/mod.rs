@@ -8,7 +8,7 @@ pub(crate) mod symptoms;
 
 use jostle2d_base::{BitSet, state, trim};
 use jostle2d_dynamics::{Link, Problem};
-use jostle2d_math::{Real, exp, max, min};
+use jostle2d_math::{Real, exp, length, max, min};
 
 use self::need::{Gauge, Strain, need_of};
 use self::search::Search;
@@ -36,6 +36,10 @@ const GREATEST_NEED: Real = 30.0;
 /// In seconds: the time in which a remembered need falls by a factor of e. A chain that goes slack is soon taut again.
 const CONTACT_MEMORY: Real = 0.1;
 const JOINT_MEMORY: Real = 0.5;
+
+/// In m/s. A figure's joint that moves twice as fast has only had a blow, and forgets it as soon as a contact. At rest, that
+/// would have it change hands over and over, and tremble.
+const TUMBLING_SPEED: Real = 0.2;
 
 /// Steps between two reviews of the links that are taken.
 const REVIEW_INTERVAL: u64 = 4;
@@ -158,7 +162,7 @@ impl LoadPath {
         let kept = |memory: Real| exp(-(REVIEW_INTERVAL as Real) * gauge.problem.dt / memory);
         let [of_contacts, of_joints] = [CONTACT_MEMORY, JOINT_MEMORY].map(kept);
         for record in &mut self.records {
-            record.need *= if let Link::Contact(_) = record.link { of_contacts } else { of_joints };
+            record.need *= of_joints + forgetfulness(record.link, gauge) * (of_contacts - of_joints);
             let strains = outcome.strains(gauge, record.link, &(&*record, gauge.problem.dt));
             renew_need(record, gauge, &strains);
         }
@@ -202,6 +206,15 @@ fn new_links<'a>(problem: &Problem<'a>) -> impl Iterator<Item = Link> + use<'a> 
     if is_fresh { links(joints.active, contacts.active) } else { links(joints.added, contacts.added) }
 }
 
+/// From zero, for the memory of a joint, to one, for that of a contact.
+fn forgetfulness(link: Link, Gauge { problem, crowding, .. }: Gauge<'_>) -> Real {
+    if let Link::Contact(_) = link {
+        return 1.0;
+    }
+    let [a, b] = link.bodies(problem).map(|body| length(problem.bodies[body].velocity));
+    crowding.looseness(link, problem) * (max(a, b) / (TUMBLING_SPEED * problem.units_per_meter) - 1.0).clamp(0.0, 1.0)
+}
+
 /// Raises a record's need to what its forces call for, and sets the error that it may keep.
 ///
 /// At a need of one that is the error which it would have in the iterative solver, so nothing jumps as it changes hands.
@@ -212,10 +225,9 @@ fn renew_need(record: &mut Record, gauge: Gauge<'_>, strains: &[Strain]) {
     let need = strains.iter().map(|strain| max(strain.sag, misfit(strain)) / strain.tolerance).fold(0.0, max);
     record.need = max(record.need, min(need, record.last_need));
     record.last_need = min(need, GREATEST_NEED);
-    let looseness = gauge.crowding.looseness(record.link, gauge.problem);
     let most = if gauge.crowding.has_figure(record.link.bodies(gauge.problem)) { 1.0 } else { MOST_SLOP };
     for &Strain { equation, tolerance, heaped, crowd, .. } in strains {
-        record.slackness = looseness * heaped;
+        record.slackness = crowd.looseness * heaped;
         let share = 1.0 - (record.greater_need() - 1.0).clamp(0.0, 1.0) * (1.0 - record.slackness);
         record.rows_of(equation).for_each(|row| record.rows[row].slop = min(share * tolerance, most * crowd.thickness));
     }

@@ -44,7 +44,7 @@ const JOINT_TOLERANCE: (Real, Real) = (2e-3, 1.5e-3);
 /// In radians: 1 cm at the end of a 20 m boom.
 const ANGLE_TOLERANCE: Real = 5e-4;
 
-/// A stop on an angle may give this many times as much. Nothing is lined up by it.
+/// A stop on an angle may give this many times as much, and so may a figure's brake. Nothing is lined up by them.
 const STOP_LENIENCE: Real = 40.0;
 
 /// A spring may give by this share more than Hooke's law says.
@@ -91,6 +91,8 @@ pub(crate) struct Strain {
     /// What its load would make it give beyond its own law, and what a unit of load more would.
     pub(crate) sag: Real,
     pub(crate) compliance: Real,
+    /// How much more load it could take before it gave way, as it was told to.
+    pub(crate) spare_load: Real,
     pub(crate) tolerance: Real,
     /// The length that one unit of its error comes to: its bodies' span for an angle, and otherwise one.
     pub(crate) lever: Real,
@@ -108,6 +110,7 @@ pub(crate) struct Strain {
 pub(crate) struct Crowd {
     pub(crate) loops: Real,
     pub(crate) crowding: Real,
+    pub(crate) looseness: Real,
     /// That of a contact's thinner body. A joint has no end of it.
     pub(crate) thickness: Real,
 }
@@ -128,7 +131,8 @@ impl Gauge<'_> {
         let crowd = |thickness| {
             let ends = link.dynamic_ends(self.problem);
             let loops = loops(ends[0], thickness, self.problem);
-            Crowd { loops, thickness, crowding: self.crowding.of(link, ends, loops, self.problem) }
+            let looseness = self.crowding.looseness(link, self.problem);
+            Crowd { loops, thickness, looseness, crowding: self.crowding.of(link, ends, loops, self.problem) }
         };
         match link {
             Link::Contact(slot) => {
@@ -200,6 +204,7 @@ impl Gauge<'_> {
             equation: 0,
             sag: load * compliance,
             compliance,
+            spare_load: Real::MAX,
             tolerance,
             lever: 1.0,
             direction: Vector::x(),
@@ -232,7 +237,11 @@ impl Gauge<'_> {
         let span = reach(arms[0], a) + reach(arms[1], b) + if is_cord { row.value } else { 0.0 };
         let (mut tolerance, mut lever) = (crowding * tolerance(JOINT_TOLERANCE, span, problem), 1.0);
         if let Measure::Angle { .. } = equation.measure {
-            let lenience = if let Goal::Range(..) = equation.goal { STOP_LENIENCE } else { 1.0 };
+            let lenience = match equation.goal {
+                Goal::Range(..) => STOP_LENIENCE,
+                Goal::Speed(_) => 1.0 + crowd.looseness * (STOP_LENIENCE - 1.0),
+                _ => 1.0,
+            };
             tolerance = crowding * lenience * min(ANGLE_TOLERANCE, JOINT_TOLERANCE.0 * problem.units_per_meter / span);
             lever = span;
         }
@@ -260,6 +269,7 @@ impl Gauge<'_> {
             equation: 0,
             sag: load * compliance,
             compliance,
+            spare_load: min(cap - load, Real::MAX),
             tolerance,
             lever,
             direction,

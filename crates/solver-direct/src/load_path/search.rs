@@ -5,7 +5,7 @@ use jostle2d_dynamics::{Link, Overload, Problem};
 use jostle2d_math::{Real, max, min};
 
 use super::crowding::loops;
-use super::need::Gauge;
+use super::need::{Crowd, Gauge};
 use super::symptoms::{Outcome, Symptoms};
 use super::{LoadPath, MOST_LOOPS, RELEASE, new_links};
 use crate::link_set::links;
@@ -96,7 +96,7 @@ impl LoadPath {
         for index in 0..self.search.suspects.len() {
             let Suspect { link, excused, give } = self.search.suspects[index];
             let strains = outcome.strains(gauge, link, solved);
-            let Symptoms { need, unexcused, coming } = outcome.symptoms(link, &strains, gauge.crowding);
+            let Symptoms { need, unexcused, coming } = outcome.symptoms(link, &strains);
             let pressing = if excused < LONGEST_BLOW { unexcused } else { need };
             if pressing < 1.0 {
                 self.search.excused.extend((need >= 1.0).then_some((link, excused + 1)));
@@ -104,7 +104,7 @@ impl LoadPath {
             }
             self.take(link, gauge, solved, pressing);
             let island = link.island(problem);
-            let (loops, looseness) = (strains[0].crowd.loops, gauge.crowding.looseness(link, problem));
+            let Crowd { loops, looseness, .. } = strains[0].crowd;
             if pressing > loops + SPOILT * looseness && problem.island_loops(island) <= MOST_LOOPS {
                 self.whole.insert(island);
             } else if coming >= 1.0 && give > 0.0 {

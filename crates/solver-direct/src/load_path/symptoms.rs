@@ -7,8 +7,7 @@ use jostle2d_dynamics::{ContactPoint, Goal, Link, Motion, Problem, RigidBody, Ro
 use jostle2d_math::{Real, length, max, min};
 use smallvec::SmallVec;
 
-use super::crowding::Crowding;
-use super::need::{Gauge, Strain, inverse_mass_of, need_of, row_along, thicknesses};
+use super::need::{Crowd, Gauge, Strain, inverse_mass_of, need_of, row_along, thicknesses};
 use crate::record::Forces;
 use crate::system::Bulk;
 use crate::systems::Systems;
@@ -61,15 +60,15 @@ impl Outcome<'_> {
         strains
     }
 
-    pub(super) fn symptoms(&self, link: Link, strains: &[Strain], crowding: &Crowding) -> Symptoms {
+    pub(super) fn symptoms(&self, link: Link, strains: &[Strain]) -> Symptoms {
         let (problem, slots, mut found) = (self.problem, link.bodies(self.problem), Symptoms::default());
         let inverse_masses = || slots.map(|slot| inverse_mass_of(&problem.bodies[slot]));
         if strains.is_empty() || need_of(strains) * self.foresight(slots, inverse_masses()) < 1.0 {
             return found;
         }
-        let ([a, b], looseness) = (slots.map(|slot| self.end_of(slot)), crowding.looseness(link, problem));
+        let ([a, b], Crowd { looseness, crowding, .. }) = (slots.map(|slot| self.end_of(slot)), strains[0].crowd);
         // In a crowd, what comes at a link mostly pushes its bodies aside.
-        let (blow, doubt) = (looseness * self.blow(slots), 1.0 + looseness * (strains[0].crowd.crowding - 1.0));
+        let (blow, doubt) = (looseness * self.blow(slots), 1.0 + looseness * (crowding - 1.0));
         let bulks = [self.bulk(slots[0], &a), self.bulk(slots[1], &b)];
         for strain in strains {
             // `error` is how far the row has given under its force, and its rate is toward mending that.
@@ -105,7 +104,7 @@ impl Outcome<'_> {
                 let per_speed = if inverse > 0.0 { strain.compliance / (inverse * problem.dt) } else { 0.0 };
                 min(per_speed * max(min(after, -rate), after - before), FORESIGHT * strain.sag)
             };
-            let coming = max(max(coming(0), coming(1)), 0.0) / doubt;
+            let coming = min(max(max(coming(0), coming(1)), 0.0), strain.spare_load * strain.compliance) / doubt;
             // A row that shakes its body is the cause of the blow.
             let lenient = strain.tolerance + if least.is_finite() { blow / max(strain.lever, 1e-9) } else { 0.0 };
             found.need = max(found.need, (shown + coming) / strain.tolerance);
