@@ -19,7 +19,12 @@ use nalgebra::Vector3;
 pub(super) type Triple = Vector3<f64>;
 
 /// Each diagonal entry is raised by this share, so that redundant rows can be factorised.
-const REGULARISATION: f64 = 1e-13;
+const REGULARISATION: f64 = 1e-14;
+
+/// That softens a beam of some thousand welds by percents. While it takes more than this share of a solve's work, the solve
+/// is repeated for what is left, up to so many times.
+const REFINED: f64 = 1e-9;
+const MOST_REFINEMENTS: usize = 32;
 
 /// Rows that are this share as wrong as the worst are freed with it. Else a figure that lands on two feet would first be
 /// solved on one, with every weak joint slipping.
@@ -40,6 +45,8 @@ pub(super) struct Line {
     pub(super) is_free: bool,
     /// The lesser and the greater of its bodies that impulses move.
     pub(super) ends: [usize; 2],
+    /// Its response to itself, when it was added.
+    pub(super) inverse_mass: f64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -96,8 +103,9 @@ impl ActiveSet {
         let [a, b] = line.bodies;
         let moves = |body: usize| self.inverse_masses[body] != Triple::zeros();
         let (a, b) = (if moves(a) { a } else { b }, if moves(b) { b } else { a });
-        self.lines.push(Line { ends: [a.min(b), a.max(b)], ..line });
-        self.response(&line, &line) > 0.0
+        let inverse_mass = self.response(&line, &line);
+        self.lines.push(Line { ends: [a.min(b), a.max(b)], inverse_mass, ..line });
+        inverse_mass > 0.0
     }
 
     /// The change in one line's rate for a unit impulse along another.
@@ -210,12 +218,14 @@ impl ActiveSet {
 
     /// Moves the free lines toward their targets, and fixes those that meet a bound, until the rest arrive.
     fn settle(&mut self) {
+        let (mut refinements, mut most_work) = (0, 0.0);
         loop {
-            self.find_changes();
-            let (mut share, mut blocked) = (1.0, None);
+            most_work = max(self.find_changes(), most_work);
+            let (mut share, mut blocked, mut lost) = (1.0, None, 0.0);
             for (&index, &change) in self.free.iter().zip(&self.changes) {
                 let line = &self.lines[index];
                 let bound = line.bounds[usize::from(change > 0.0)];
+                lost += REGULARISATION * line.inverse_mass * change * change;
                 if (bound - line.impulse).abs() < share * change.abs() {
                     (share, blocked) = ((bound - line.impulse) / change, Some((index, bound)));
                 }
@@ -224,13 +234,19 @@ impl ActiveSet {
                 let index = self.free[place];
                 self.set_impulse(index, self.lines[index].impulse + share * self.changes[place]);
             }
-            let Some((index, bound)) = blocked else { return };
-            self.set_impulse(index, bound);
-            self.fix(index);
+            if let Some((index, bound)) = blocked {
+                self.set_impulse(index, bound);
+                self.fix(index);
+            } else if refinements < MOST_REFINEMENTS && lost > REFINED * most_work {
+                refinements += 1;
+            } else {
+                return;
+            }
         }
     }
 
-    fn find_changes(&mut self) {
+    /// Returns the changes' product with the shortfalls.
+    fn find_changes(&mut self) -> f64 {
         self.factorise();
         self.changes.clear();
         for (row, (&index, span)) in self.free.iter().zip(&self.rows).enumerate() {
@@ -238,12 +254,14 @@ impl ActiveSet {
             let rest = self.lines[index].shortfall(&self.velocities) - dot(entries, &self.changes[first..]);
             self.changes.push(rest * entries[row - first]);
         }
+        let work = dot(&self.changes, &self.changes);
         for (row, span) in self.rows.iter().enumerate().rev() {
             let (entries, first) = (&self.factor[span.clone()], row + 1 - span.len());
             let change = self.changes[row] * entries[row - first];
             self.changes[row] = change;
             self.changes[first..row].iter_mut().zip(entries).for_each(|(earlier, entry)| *earlier -= entry * change);
         }
+        work
     }
 
     fn factorise(&mut self) {

@@ -124,8 +124,10 @@ fn a_welded_row_of_balls_lands_as_one_body() {
         (64, 0.5, 0.25),
         (100, 0.0, 0.2),
         (100, 0.5, 0.2),
+        (2000, 0.5, 0.2),
     ] {
-        let (mut world, mut last) = (floored(jostle2d::world(), 0.0), None);
+        let (mut world, mut last) = (weightless(), None);
+        world.add(Body::fixed().shape(Shape::plane()));
         for index in 0..count {
             let shape =
                 Shape::circle(if index % (count - 1) == 0 { 0.25 } else { inner_radius }).restitution(restitution);
