@@ -120,6 +120,7 @@ impl Build {
                     .arg(&folder)
                     .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", ARM_LINKER);
                 qemu.args(["-L", ARM_LIBRARIES]).arg(folder.join(ARM.triple).join("release").join(PACKAGE));
+                qemu.arg("--emulated");
                 [compile, qemu]
             }
         })

@@ -29,6 +29,10 @@ fn main() {
 }
 
 fn executors() -> Result<Vec<Executor>> {
+    // An emulator takes minutes for each, so it gets the one that covers most.
+    if std::env::args().any(|argument| argument == "--emulated") {
+        return Ok(vec![Executor::with_threads(2)?]);
+    }
     let levels = SIMD_LEVELS.into_iter().filter(|level| level.is_available());
     let counts = THREAD_COUNTS.into_iter().filter(|_| host::HAS_THREADS);
     levels.map(|level| Executor::serial().with_simd(level)).chain(counts.map(Executor::with_threads)).collect()

@@ -50,8 +50,8 @@ impl Outcome<'_> {
     /// links above give more and damp it, but under a large body that is rigid it builds up a sway.
     pub(super) fn strains(&self, gauge: Gauge<'_>, link: Link, forces: &impl Forces) -> SmallVec<[Strain; 4]> {
         let mut strains = gauge.strains(link, forces);
-        if let [body, other] = link.dynamic_ends(self.problem)
-            && body == other
+        let [body, other] = link.dynamic_ends(self.problem);
+        if body == other
             && let Some(Bulk { inverse: [inverse, _], .. }) = self.systems.bulk(body)
         {
             let burden = min(max(inverse_mass_of(&self.problem.bodies[body]) / inverse, 1.0), GREATEST_BURDEN);
