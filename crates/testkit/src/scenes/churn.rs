@@ -18,8 +18,7 @@ pub(super) fn spinner(size: u32) -> Draft {
     const FULL_SIZE: f64 = 6076.0;
 
     let radius = 40.0 * (f64::from(size) / FULL_SIZE).sqrt().max(0.25);
-    let mut rim = ring((9.0 * radius) as u32, radius);
-    rim.reverse();
+    let rim = ring((9.0 * radius) as u32, radius);
     let bowl = fixed("bowl", [0.0, 0.0], [json!({ "type": "chain", "vertices": rim, "loop": true, "friction": 0.1 })]);
     let axle = [0.0, -0.5 * radius];
     let blade = dynamic("blade", axle, [rectangle(1.2, radius).with("friction", 0.0)]);
