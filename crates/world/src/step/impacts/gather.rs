@@ -18,7 +18,7 @@ use crate::step::narrow_phase::contact_of;
 /// Of a pile. What lies beyond is reached by a later impact, or by the next step's solver.
 const MOST_BODIES: Real = 48.0;
 
-/// In multiplications, for what must answer a blow as one: a few milliseconds. That is a beam of some 3,000 welds, a rack
+/// In multiplications, for what must answer a blow as one: some 10 ms. That is a beam of some 3,000 welds, a rack
 /// of 300 balls, or 70 knots of a net.
 const MOST_WORK: Real = 4e6;
 
