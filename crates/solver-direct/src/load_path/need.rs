@@ -287,7 +287,7 @@ pub(super) fn thicknesses(
     normal: Vector,
 ) -> impl Iterator<Item = Real> + Clone {
     let dynamic = bodies.into_iter().zip(arms).filter(|(body, _)| body.is_dynamic());
-    dynamic.map(move |(body, arm)| 2.0 * max(arm.dot(&normal).abs(), 0.1 * radius_of_gyration(body)))
+    dynamic.map(move |(body, arm)| 2.0 * max(arm.dot(&normal).abs(), 0.01 * radius_of_gyration(body)))
 }
 
 fn is_weld(equation: &Equation) -> bool {

@@ -136,14 +136,16 @@ fn pressed_balls_stay_in_a_thin_cup() {
     ] {
         let mut world = auto();
         let (balls, half) = fill_cup(&mut world, radius, [columns, rows]);
-        for (y, mass) in [(0.25, 0.08 * load), (0.75, load)] {
+        let [lid, _] = [(0.25, 0.08 * load), (0.75, load)].map(|(y, mass)| {
             let place = [0.0, 2.1 * radius * rows as Real + y];
-            world.add(Body::dynamic().mass(mass).position(place).shape(Shape::rectangle(2.0 * half - radius, 0.5)));
-        }
+            world.add(Body::dynamic().mass(mass).position(place).shape(Shape::rectangle(2.0 * half - radius, 0.5)))
+        });
         // The lid falls some way, and must not squash them even for a moment.
         let most = world.worst(240, |world| filled_share(world, &balls, radius, half));
         assert_below(&format!("the most filled by balls of {radius} m"), most, if radius < 0.01 { 1.2 } else { 1.0 });
         let places = balls.iter().map(|&ball| world.get(ball).position());
+        let highest = places.clone().map(|place| place.y).fold(0.0, Real::max);
+        assert_below("the height of a ball beside the lid", highest, world.get(lid).position().y - 0.25);
         let clearance = places.map(|place| place.y.min(half - place.x.abs())).fold(Real::MAX, Real::min);
         assert_below(&format!("the depth in the wall under {load} kg, in radii"), 1.0 - clearance / radius, 0.6);
         assert_below(
