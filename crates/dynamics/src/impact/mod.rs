@@ -124,7 +124,10 @@ impl ImpactSolver {
     pub fn strike(&mut self) {
         let tolerance = self.aim(|_| 0.0);
         let mut level = 0.0;
-        while level < f64::INFINITY {
+        let restitutions = self.roles.iter().filter_map(|role| Some(f64::from(role.touch?.restitution)));
+        // Up to a restitution of 1, the outcome that is left at that level has no weight.
+        let end = if restitutions.fold(0.0, max) > 1.0 { f64::INFINITY } else { 1.0 };
+        while level < end {
             let next = [|_: &Role| true, |role: &Role| role.was_closing]
                 .into_iter()
                 .find_map(|may_bounce| self.reflect(level, may_bounce, tolerance))

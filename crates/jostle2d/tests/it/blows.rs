@@ -144,7 +144,7 @@ fn a_welded_row_of_balls_lands_as_one_body() {
 
 #[test]
 fn a_rack_of_any_size_breaks_symmetrically() {
-    for (rows, restitution) in [(3, 0.5), (5, 0.95), (6, 1.0), (10, 0.5), (14, 1.0), (20, 0.95)] {
+    for (rows, restitution) in [(3, 0.5), (5, 0.95), (6, 1.0), (10, 0.5), (14, 1.0), (20, 0.95), (32, 0.5), (60, 1.0)] {
         let mut world = weightless();
         let ball = |x: Real, y: Real| {
             Body::dynamic().mass(1.0).position([x, y]).shape(Shape::circle(0.25).restitution(restitution).friction(0.0))

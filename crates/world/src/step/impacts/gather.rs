@@ -18,8 +18,8 @@ use crate::step::narrow_phase::contact_of;
 /// Of a pile. What lies beyond is reached by a later impact, or by the next step's solver.
 const MOST_BODIES: Real = 48.0;
 
-/// In multiplications, for what must answer a blow as one: some 10 ms. That is a beam of some 3,000 welds, a rack
-/// of 300 balls, or 70 knots of a net.
+/// In multiplications, for the joints that must answer a blow as one: some 10 ms. That is a beam of some 3,000 welds, or
+/// 70 knots of a net. A lone blow follows bouncy contacts at any cost, and one in a crowd for a share of this.
 const MOST_WORK: Real = 4e6;
 
 /// Among so many other impacts in a pile, a cluster has half as many bodies.
@@ -67,7 +67,7 @@ impl Cluster {
         let most = 1.5 + (MOST_BODIES - 3.0) / (1.0 + size * size * size);
         let crowding = 1.0 + crowd / HALVING_CROWD;
         self.most_bodies = 2 + (most / crowding) as usize;
-        let spare_work = MOST_WORK / (crowding * crowding * crowding * crowding);
+        let spare_work = MOST_WORK / (crowding * crowding * crowding * crowding - 1.0);
         self.time = time;
         // The lighter body goes first. It has the pair's own contact, and the other may not have to be looked at.
         let sides = if self.room[0] < self.room[1] { [1, 0] } else { [0, 1] };
@@ -90,7 +90,8 @@ impl Cluster {
                     (graph.space.owners_of(other), self.points.len() < self.members.len() + SPARE_POINTS);
                 let slot = graph.space.tag(other).filter(|_| is_own);
                 let passes_blow = slot.is_some_and(|slot| passes_blow(graph, slot)) && self.work(next) < spare_work;
-                let is_due = passes_blow || slot.is_some_and(|slot| withheld.contains(slot));
+                let is_due =
+                    passes_blow || slot.is_some_and(|slot| withheld.contains(slot) && self.work(next) < MOST_WORK);
                 let is_free = || is_bouncy || other == pair || !owners.iter().any(|&owner| is_taut(graph, owner));
                 let is_linked = (self.may_link(graph, flights, next, owners, [may_grow, is_due]) && is_free())
                     || (self.is_wall(1) && owners.contains(&self.members[1].body));
@@ -149,7 +150,6 @@ impl Cluster {
         let earliest = || graph.space.frame(other).earliest_time(&flights.path(graph.bodies, other, graph.settings.dt));
         let has_room = || {
             ((may_grow && self.members.len() < self.most_bodies && self.is_light(visited)) || is_due)
-                && self.work(visited) < MOST_WORK
                 && (self.time >= 0.0 || self.time >= earliest())
         };
         !graph.bodies.sleep_states[other as usize].is_dynamic
@@ -219,7 +219,13 @@ impl Cluster {
         for &slot in &graph.bodies.joints[self.members[visited].body] {
             let joint = &graph.constraints.joints[slot as usize];
             if !(graph.constraints.active_list.is_active(slot)
-                && self.may_link(graph, flights, visited, joint.bodies(), [true, is_own && self.is_light(visited)]))
+                && self.may_link(
+                    graph,
+                    flights,
+                    visited,
+                    joint.bodies(),
+                    [true, is_own && self.is_light(visited) && self.work(visited) < MOST_WORK],
+                ))
             {
                 continue;
             }
