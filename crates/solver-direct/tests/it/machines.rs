@@ -168,7 +168,7 @@ fn a_dropped_doll_falls_asleep() {
 #[test]
 fn a_heap_of_dolls_falls_asleep() {
     let mut random = fastrand::Rng::with_seed(6);
-    for heap in 0..30 {
+    for heap in 0..60 {
         let mut world = auto();
         world.set_allow_sleep(true);
         floor(&mut world, 0.0);

@@ -1,11 +1,12 @@
 //! Lets a figure that lies still fall asleep, though a limb of it dangles.
 //!
 //! Nothing in a hinge takes energy, so a rag doll's forearm that hangs free would swing for ever, and keep its whole
-//! heap awake. Once most of an island has been at rest for long, and all else is a slow limb, the limbs are damped.
+//! heap awake. Once most of an island has stayed in its place for long, and all that moves is a slow limb, the limbs are
+//! damped.
 
 use jostle2d_base::refill;
 use jostle2d_dynamics::{Equation, Goal, Measure};
-use jostle2d_math::{Real, exp, length};
+use jostle2d_math::{Real, exp, length, max};
 
 use crate::graph::Graph;
 
@@ -22,13 +23,10 @@ const SWINGING_SHARE: Real = 0.25;
 /// Per second: about half of critical, for a forearm.
 const DAMPING: Real = 5.0;
 
-/// How far a trembling limb may stray, as a share of the way that it covers at the sleep speed in the sleep time: 6 mm.
-const TREMBLING: Real = 0.25;
-
 /// What an island is like, while it is looked at.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Repose {
-    /// The mass of the bodies that have been at rest for long enough to damp the others, and that of all.
+    /// The mass of the bodies that have stayed in their places for long enough to damp the others, and that of all.
     rested_mass: Real,
     mass: Real,
     is_due: bool,
@@ -45,42 +43,51 @@ pub(super) fn calm_dangling_limbs(graph: &mut Graph<'_>, restless: &mut Vec<u32>
     }
     let mut islands = std::mem::take(&mut graph.bodies.reposes);
     refill(&mut islands, graph.islands.bound(), Repose::default());
-    for body in graph.bodies.active_list.active() {
-        let (island, mass) = (&mut islands[graph.islands.of(*body) as usize], graph.bodies.records[*body].mass.mass);
-        island.rested_mass += if graph.bodies.sleep_states[*body as usize].still_time >= damped { mass } else { 0.0 };
-        (island.mass, island.is_due) = (island.mass + mass, island.is_due || is_due(body));
+    for body in graph.bodies.active_list.active().iter().filter(|body| is_due(body)) {
+        islands[graph.islands.of(*body) as usize].is_due = true;
     }
     graph.driven_bodies().for_each(|body| islands[graph.islands.of(body) as usize].is_busy = true);
     for &body in &*restless {
         let island = &mut islands[graph.islands.of(body) as usize];
         island.is_busy = island.is_busy || !(island.is_due && is_slow_limb(graph, body));
     }
+    for index in 0..graph.bodies.active_list.active().len() {
+        let body = graph.bodies.active_list.active()[index];
+        let (island, mass) = (&mut islands[graph.islands.of(body) as usize], graph.bodies.records[body].mass.mass);
+        let still_time = &mut graph.bodies.sleep_states[body as usize].still_time;
+        // A limb that is fast only at the bottom of its swing must not be damped at the top, so the wait starts anew.
+        if island.is_busy && *still_time >= checked {
+            *still_time = graph.settings.sleep_time;
+        }
+        let rest = max(*still_time, stay(graph, body, (island.is_due && !island.is_busy).then_some(time)));
+        (island.mass, island.rested_mass) =
+            (island.mass + mass, island.rested_mass + if rest >= damped { mass } else { 0.0 });
+    }
     restless.retain(|&body| {
         let island = islands[graph.islands.of(body) as usize];
-        let is_damped = !island.is_busy && island.rested_mass >= (1.0 - SWINGING_SHARE) * island.mass;
-        !is_damped || damp(graph, body, time) < checked
-    });
-    // A limb that is fast only at the bottom of its swing must not be damped at the top, so the wait starts anew.
-    for &body in graph.bodies.active_list.active() {
-        if islands[graph.islands.of(body) as usize].is_busy
-            && graph.bodies.sleep_states[body as usize].still_time >= checked
-        {
-            graph.bodies.sleep_states[body as usize].still_time = graph.settings.sleep_time;
+        if island.is_busy || island.rested_mass < (1.0 - SWINGING_SHARE) * island.mass {
+            return true;
         }
-    }
+        let (state, kept) = (&mut graph.bodies.states[body as usize], exp(-DAMPING * time));
+        (state.velocity, state.angular_velocity) = (state.velocity * kept, state.angular_velocity * kept);
+        graph.bodies.limb_places[body].1 < damped + checked
+    });
     graph.bodies.reposes = islands;
 }
 
-/// Damps a limb, and says for how long it has stayed in one place.
-fn damp(graph: &mut Graph<'_>, body: u32, time: Real) -> Real {
-    let (state, kept) = (&mut graph.bodies.states[body as usize], exp(-DAMPING * time));
-    (state.velocity, state.angular_velocity) = (state.velocity * kept, state.angular_velocity * kept);
+/// For how long a limb has kept within the way that it would cover at the sleep speed in the sleep time. Without a `time`
+/// that has passed, the count starts anew.
+fn stay(graph: &mut Graph<'_>, body: u32, time: Option<Real>) -> Real {
+    if graph.bodies.joints[body].is_empty() {
+        return 0.0;
+    }
+    let state = &graph.bodies.states[body as usize];
     let (center, arc) =
         (state.center.rounded(), state.angle() as Real * graph.bodies.sleep_states[body as usize].extent);
     let (place, stay) = &mut graph.bodies.limb_places[body];
-    let has_left = length(center - place.0) + (arc - place.1).abs()
-        > TREMBLING * graph.settings.sleep_speed * graph.settings.sleep_time;
-    (*place, *stay) = if has_left { ((center, arc), 0.0) } else { (*place, *stay + time) };
+    let is_near =
+        length(center - place.0) + (arc - place.1).abs() <= graph.settings.sleep_speed * graph.settings.sleep_time;
+    (*place, *stay) = time.filter(|_| is_near).map_or(((center, arc), 0.0), |time| (*place, *stay + time));
     *stay
 }
 
