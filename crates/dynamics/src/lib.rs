@@ -32,6 +32,6 @@ pub use jostle2d_base::{Persist, persist};
 pub use material::ContactMaterial;
 pub use measure::{Measure, Row};
 pub use partner::{Link, Overload, Partner};
-pub use problem::{Problem, Slots};
+pub use problem::{Problem, Slots, Thicknesses};
 pub use softness::{Law, SYMPLECTIC_LIMIT, Softness};
 pub use solver::{Solver, SolverStats};

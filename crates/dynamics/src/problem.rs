@@ -1,3 +1,5 @@
+use std::fmt::Debug;
+
 use jostle2d_base::{BitSet, Result, positive, require};
 use jostle2d_math::Real;
 use jostle2d_parallel::Executor;
@@ -69,6 +71,12 @@ impl<T> std::ops::Index<u32> for Slots<'_, T> {
     }
 }
 
+/// Knows how thick bodies are, which their masses and contacts do not tell.
+pub trait Thicknesses: Debug + Sync {
+    /// That of a body's thinnest convex part.
+    fn of(&self, body: u32) -> Real;
+}
+
 /// One step's work for a [`Solver`](crate::Solver).
 ///
 /// The active bodies are the awake ones, dynamic and kinematic. An active contact or joint has an active dynamic body
@@ -106,6 +114,7 @@ pub struct Problem<'a> {
     /// The threads and instructions that the solver may use. The answer must not depend on them.
     pub executor: &'a Executor,
     islands: Option<&'a Islands>,
+    thicknesses: Option<&'a dyn Thicknesses>,
 }
 
 impl<'a> Problem<'a> {
@@ -122,6 +131,7 @@ impl<'a> Problem<'a> {
             kept_forces: &[],
             executor,
             islands: None,
+            thicknesses: None,
         }
     }
 
@@ -129,6 +139,11 @@ impl<'a> Problem<'a> {
     #[inline]
     pub fn start_forces(&self, contact: u32) -> ContactForces {
         self.kept_forces.get(contact as usize).copied().unwrap_or_default()
+    }
+
+    /// That of the thinnest convex part of a body with contacts, or zero if it is not known.
+    pub fn thickness(&self, body: u32) -> Real {
+        self.thicknesses.map_or(0.0, |thicknesses| thicknesses.of(body))
     }
 
     /// Names the island of an active body. No contact or joint leads from a dynamic body to one on another island.
@@ -185,5 +200,11 @@ impl<'a> Problem<'a> {
     #[must_use]
     pub fn with_islands(self, islands: &'a Islands) -> Self {
         Self { islands: Some(islands), ..self }
+    }
+
+    /// This problem, with bodies of these thicknesses.
+    #[must_use]
+    pub fn with_thicknesses(self, thicknesses: &'a dyn Thicknesses) -> Self {
+        Self { thicknesses: Some(thicknesses), ..self }
     }
 }

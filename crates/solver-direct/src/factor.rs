@@ -59,29 +59,30 @@ impl Factor {
     #[inline(always)]
     pub(crate) fn add_row(&mut self, ranks: [u32; 2], block: u32, jacobian: &[Triple; 2], weight: f64) {
         let weighted = [jacobian[0] * weight, jacobian[1] * weight];
-        self.pivots[ranks[0] as usize].add_outer(&weighted[0], &jacobian[0]);
-        self.pivots[ranks[1] as usize].add_outer(&weighted[1], &jacobian[1]);
+        let pivots = &mut self.pivots[..];
+        pivots[ranks[0] as usize].add_outer(&weighted[0], &jacobian[0]);
+        pivots[ranks[1] as usize].add_outer(&weighted[1], &jacobian[1]);
         add_outer(&mut self.blocks[block as usize], &weighted[1], &jacobian[0]);
     }
 
     pub(crate) fn factorise(&mut self, pattern: &Pattern, masses: &[Triple]) {
-        let mut updates = pattern.updates.iter();
+        let (mut updates, pivots, blocks) = (pattern.updates.iter(), &mut self.pivots[..], &mut self.blocks[..]);
         for (rank, mass) in masses.iter().enumerate().take(pattern.ranks.len()) {
-            self.pivots[rank].factorise(mass);
-            let (Pivot { diagonal, below }, column) = (self.pivots[rank], pattern.column(rank));
-            for block in &mut self.blocks[column.clone()] {
+            pivots[rank].factorise(mass);
+            let (Pivot { diagonal, below }, column) = (pivots[rank], pattern.column(rank));
+            for block in &mut blocks[column.clone()] {
                 let [x, y, z] = columns(block);
                 let y = y - x * below.x;
                 *block = Matrix3::from_columns(&[x, y, z - x * below.y - y * below.z]);
             }
             for earlier in column.clone() {
-                let own = columns(&self.blocks[earlier]);
+                let own = columns(&blocks[earlier]);
                 let scaled = [own[0] * -diagonal.x, own[1] * -diagonal.y, own[2] * -diagonal.z];
-                let pivot = &mut self.pivots[pattern.rows[earlier] as usize];
+                let pivot = &mut pivots[pattern.rows[earlier] as usize];
                 (0..3).for_each(|k| pivot.add_outer(&scaled[k], &own[k]));
                 for (later, &target) in (earlier + 1..column.end).zip(&mut updates) {
-                    let other = columns(&self.blocks[later]);
-                    (0..3).for_each(|k| add_outer(&mut self.blocks[target as usize], &other[k], &scaled[k]));
+                    let other = columns(&blocks[later]);
+                    (0..3).for_each(|k| add_outer(&mut blocks[target as usize], &other[k], &scaled[k]));
                 }
             }
         }

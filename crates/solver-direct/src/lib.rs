@@ -148,7 +148,7 @@ impl<S: Solver> Solver for Direct<S> {
         let outcome = Outcome { problem, motions, systems };
         path.review(gauge, outcome);
         let finer = alone * path.examine(gauge, outcome, takes_turns.then_some(overloads), &FoundBy(inner));
-        retaken.trim(if path.whole.count() > 0 { path.records.len() } else { 0 });
+        retaken.trim(path.records.len());
         if path.whole.count() > 0 {
             retaken.gather(problem, &path.records, finer, |link| path.whole.contains(link.island(problem)));
             retaken.run_alone(problem, &path.records, finer, motions);

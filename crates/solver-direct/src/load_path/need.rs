@@ -172,7 +172,7 @@ impl Gauge<'_> {
         let law = problem.contact_softness[contact.softness as usize].normal.resolve(1.0 / inverse_mass, problem.dt);
         let compliance = max(rigid - law.map_or(0.0, |(stiffness, _)| 1.0 / stiffness), 0.0);
 
-        let thicknesses = thicknesses([a, b], arms, first.normal);
+        let thicknesses = thicknesses(problem, contact, arms, first.normal);
         let thinner = thicknesses.clone().fold(Real::MAX, min);
         let crowd @ Crowd { loops, crowding, .. } = crowd(thinner);
         let alone = tolerance(CONTACT_TOLERANCE, thinner, problem);
@@ -280,14 +280,20 @@ impl Gauge<'_> {
     }
 }
 
-/// Those of a contact's dynamic bodies, along its normal. A cup's centre of mass may lie in its very floor.
+/// Those of a contact's dynamic bodies, along its normal. A cup's centre of mass may lie in its very floor. Then half of
+/// its thinnest part counts, which is less than any convex body has, unless that is a line.
 pub(super) fn thicknesses(
-    bodies: [&RigidBody; 2],
+    problem: &Problem<'_>,
+    contact: &Contact,
     arms: [Vector; 2],
     normal: Vector,
-) -> impl Iterator<Item = Real> + Clone {
-    let dynamic = bodies.into_iter().zip(arms).filter(|(body, _)| body.is_dynamic());
-    dynamic.map(move |(body, arm)| 2.0 * max(arm.dot(&normal).abs(), 0.01 * radius_of_gyration(body)))
+) -> impl Iterator<Item = Real> + Clone + use<> {
+    let thickness = |side: usize| {
+        let (slot, body) = (contact.bodies[side], &problem.bodies[contact.bodies[side]]);
+        let least = || max(0.5 * problem.thickness(slot), 0.02 * radius_of_gyration(body));
+        body.is_dynamic().then(|| max(2.0 * arms[side].dot(&normal).abs(), least()))
+    };
+    [thickness(0), thickness(1)].into_iter().flatten()
 }
 
 fn is_weld(equation: &Equation) -> bool {

@@ -120,7 +120,8 @@ impl Outcome<'_> {
         let (start, [a, b]) =
             (contact.bodies.map(|body| &self.problem.bodies[body]), contact.bodies.map(|body| self.end_of(body)));
         let crush = |(before, after): (ContactPoint, ContactPoint)| {
-            (min(before.gap, 0.0) - after.gap) / thicknesses(start, before.arms, before.normal).fold(Real::MAX, min)
+            let thinner = thicknesses(self.problem, contact, before.arms, before.normal).fold(Real::MAX, min);
+            (min(before.gap, 0.0) - after.gap) / thinner
         };
         contact.evaluate(start[0], start[1]).zip(contact.evaluate(&a, &b)).map(crush).fold(0.0, max)
     }

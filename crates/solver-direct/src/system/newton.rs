@@ -46,7 +46,9 @@ impl System {
             }
         }
         self.stiffen(1.0);
-        self.unsettled.clone_from(&self.lines);
+        if !is_final {
+            self.unsettled.clone_from(&self.lines);
+        }
         self.make_passive();
         self.solve_linear();
         if !is_final {
@@ -60,13 +62,20 @@ impl System {
         for rank in 0..self.members.len() {
             self.direction[rank] = self.lacking_momentum(rank);
         }
-        self.lines.iter().for_each(|line| line.spread(line.assumed(&self.velocities), &mut self.direction));
+        let (velocities, direction) = (&mut self.velocities[..], &mut self.direction[..]);
+        for line in &self.lines {
+            let impulse = line.assumed(velocities);
+            if impulse != 0.0 {
+                line.spread(impulse, direction);
+            }
+        }
         if !self.is_factorised {
             self.factorise(|line| line.weight);
         }
         self.factor.solve(&self.pattern, &mut self.direction);
-        self.velocities.iter_mut().zip(&self.direction).for_each(|(velocity, change)| *velocity += change);
-        self.lines.iter_mut().for_each(|line| line.impulse = line.bounded(line.assumed(&self.velocities)).0);
+        let velocities = &mut self.velocities[..];
+        velocities.iter_mut().zip(&self.direction).for_each(|(velocity, change)| *velocity += change);
+        self.lines.iter_mut().for_each(|line| line.impulse = line.bounded(line.assumed(velocities)).0);
     }
 
     #[inline(always)]

@@ -142,7 +142,7 @@ impl World {
         let Self { bodies, contacts, constraints, islands, materials, settings, .. } = self;
         let mut active_lists = [&bodies.active_list, &contacts.active_list, &constraints.active_list].map(Clone::clone);
         active_lists.iter_mut().for_each(|active_list| active_list.settle());
-        let context = Context { islands, materials, settings, executor: self.space.executor() };
+        let context = Context { islands, materials, settings, space: &self.space };
         let next = context.problem(active_lists.each_ref(), &bodies.states, contacts, &constraints.joints);
 
         let come_or_gone: BitSet = next.bodies.added.iter().chain(next.bodies.removed).copied().collect();

@@ -54,7 +54,7 @@ pub(crate) fn run(world: &mut World, banked_share: Real, hooks: &mut dyn Hooks) 
     world.timings.impacts = stopwatch.lap();
 
     let World { solver, bodies, contacts, constraints, islands, materials, settings, space, .. } = world;
-    let context = Context { islands, materials, settings, executor: space.executor() };
+    let context = Context { islands, materials, settings, space };
     solve::solve(&mut **solver, std::mem::take(&mut world.is_solver_fresh), bodies, contacts, constraints, context);
     world.timings.solve += stopwatch.lap();
 

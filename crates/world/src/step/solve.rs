@@ -1,7 +1,8 @@
 //! Hands the solver its problem.
 
-use jostle2d_dynamics::{ActiveList, Islands, Joint, Problem, RigidBody};
-use jostle2d_parallel::Executor;
+use jostle2d_collision::internal::Space;
+use jostle2d_dynamics::{ActiveList, Islands, Joint, Problem, RigidBody, Thicknesses};
+use jostle2d_math::Real;
 
 use crate::body::Bodies;
 use crate::builder::Settings;
@@ -11,28 +12,35 @@ use crate::erased::AnySolver;
 use crate::material_table::MaterialTable;
 
 /// What the problem only refers to.
+#[derive(Debug)]
 pub(crate) struct Context<'w> {
     pub(crate) islands: &'w Islands,
     pub(crate) materials: &'w MaterialTable,
     pub(crate) settings: &'w Settings,
-    pub(crate) executor: &'w Executor,
+    pub(crate) space: &'w Space,
+}
+
+impl Thicknesses for Context<'_> {
+    fn of(&self, body: u32) -> Real {
+        2.0 * self.space.frame(body).inner_radius()
+    }
 }
 
 impl<'w> Context<'w> {
     /// The active lists are those of the bodies, the contacts and the joints, and have been settled.
     pub(crate) fn problem(
-        self,
+        &'w self,
         lists: [&'w ActiveList; 3],
         states: &'w [RigidBody],
         contacts: &'w Contacts,
         joints: &'w [Joint],
     ) -> Problem<'w> {
-        let mut problem = Problem::new(self.settings.dt, lists[0].slots(states), self.executor);
+        let mut problem = Problem::new(self.settings.dt, lists[0].slots(states), self.space.executor());
         (problem.units_per_meter, problem.is_fresh, problem.bodies.changed) =
             (self.settings.units_per_meter, false, &[]);
         (problem.contacts, problem.joints) = (lists[1].slots(contacts.all.slots()), lists[2].slots(joints));
         (problem.kept_forces, problem.contact_softness) = (contacts.kept_forces.written(), self.materials.softness());
-        problem.with_islands(self.islands)
+        problem.with_islands(self.islands).with_thicknesses(self)
     }
 }
 
