@@ -13,6 +13,7 @@ mod active_list;
 mod body;
 mod contact;
 mod equation;
+pub mod gauss_seidel;
 pub mod impact;
 mod islands;
 pub mod lanes;

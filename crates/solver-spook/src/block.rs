@@ -4,10 +4,11 @@
 //! back and forth between them for thousands of sweeps. So each row is made orthogonal to the joint's rigid rows,
 //! as in Gram-Schmidt: it then pushes together with their reaction, and disturbs them no more.
 
+use jostle2d_dynamics::gauss_seidel::Bounds;
 use jostle2d_dynamics::{RigidBody, Row};
 use jostle2d_math::Real;
 
-use crate::demand::{Bounds, Demand};
+use crate::demand::Demand;
 
 /// A row that keeps less than this share of its inverse mass says nothing that the rigid rows have not: what
 /// is left is rounding.
@@ -26,7 +27,7 @@ pub(crate) fn eliminate(demands: &mut [Demand], first: usize, bodies: &[RigidBod
     for rigid in first..demands.len() {
         let pivot = demands[rigid];
         let is_unbounded = matches!(pivot.bounds, Bounds::Between(Real::NEG_INFINITY, Real::INFINITY));
-        if !(is_unbounded && pivot.law.give == 0.0 && pivot.inverse_mass > 0.0) {
+        if !(is_unbounded && pivot.give == 0.0 && pivot.inverse_mass > 0.0) {
             continue;
         }
         // What a unit impulse along the rigid row does to bodies at rest.
@@ -44,9 +45,9 @@ pub(crate) fn eliminate(demands: &mut [Demand], first: usize, bodies: &[RigidBod
             let row = Row::new(linear, angular, 0.0);
             if row.inverse_mass(&a, &b) > REDUNDANT * demand.inverse_mass {
                 (demand.row, demand.inverse_mass) = (row, row.inverse_mass(&a, &b));
-                let scale = multiple * demand.law.weight / pivot.law.weight;
-                demand.law.target -= scale * pivot.law.target;
-                demand.load_target -= scale * pivot.load_target;
+                let scale = multiple * demand.weight / pivot.weight;
+                demand.note.target -= scale * pivot.note.target;
+                demand.note.load_target -= scale * pivot.note.load_target;
                 demands[rigid].impulse += multiple * demands[from].impulse;
                 done.push(Elimination { from, rigid, multiple });
             }
@@ -58,6 +59,6 @@ pub(crate) fn eliminate(demands: &mut [Demand], first: usize, bodies: &[RigidBod
 pub(crate) fn substitute(demands: &mut [Demand], done: &mut Vec<Elimination>) {
     while let Some(Elimination { from, rigid, multiple }) = done.pop() {
         demands[rigid].impulse -= multiple * demands[from].impulse;
-        demands[rigid].load -= multiple * demands[from].load;
+        demands[rigid].note.load -= multiple * demands[from].note.load;
     }
 }

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use jostle2d_dynamics::gauss_seidel::Bounds;
 use jostle2d_dynamics::{Equation, Goal, Link, Measure, Problem, RigidBody, Row, Softness};
 use jostle2d_math::{Real, Vector, max, min};
 
-use crate::demand::{Bounds, Demand};
+use crate::demand::{Demand, Note, demand_of};
 use crate::law::{CONTACT_RELAXATION, JOINT_RELAXATION, Situation};
 use crate::{Spook, block, stiffness, warm_start};
 
@@ -16,10 +17,10 @@ const PUSH_SPEED: Real = 3.0;
 /// can start from all of its last impulse, which is what lets a stack stand on few iterations.
 const RESTING_GAPS: Range<Real> = -0.005..0.001;
 
-/// Where a contact's friction comes in [`Demand::part`]: after its two points.
+/// Where a contact's friction comes in [`Note::part`]: after its two points.
 const FRICTION: usize = 2;
 
-/// Where the row across a rod comes in [`Demand::part`]. It is none of the equation's own, which are at most two.
+/// Where the row across a rod comes in [`Note::part`]. It is none of the equation's own, which are at most two.
 const ACROSS: usize = 2;
 
 impl Spook {
@@ -31,7 +32,7 @@ impl Spook {
         let loads = if contact.count == 2 { last.normal } else { [last.normal[0] + last.normal[1], 0.0] };
         let mut demand = |part, row, law, bounds, force: Real| {
             let name = (Link::Contact(slot), (0, part));
-            self.demands.push(Demand::new(name, (problem, &self.bodies), row, law, bounds, force));
+            self.demands.push(demand_of(name, (problem, &self.bodies), row, law, bounds, force));
         };
         for (index, point) in contact.evaluate(a, b).enumerate() {
             let (row, meter) = (point.normal_row(), problem.units_per_meter);
@@ -76,7 +77,7 @@ impl Spook {
             let (now, force) = (Situation::new(&row, [a, b], h, JOINT_RELAXATION), last[axis]);
             let mut demand = |law, bounds, force| {
                 let name = (Link::Joint(slot), (index, axis));
-                self.demands.push(Demand::new(name, (problem, &self.bodies), row, law, bounds, force));
+                self.demands.push(demand_of(name, (problem, &self.bodies), row, law, bounds, force));
             };
             let bounds = match equation.measure {
                 Measure::Points { .. } if most < Real::INFINITY => Bounds::WithPartner(most, first + 1 - axis),
@@ -112,12 +113,12 @@ impl Spook {
         }
         if let Some((row, law)) = stiffness::across_rod(equation, [a, b], last.x, h) {
             let (name, bounds) = ((Link::Joint(slot), (index, ACROSS)), Bounds::Between(-Real::MAX, Real::MAX));
-            self.demands.push(Demand::new(name, (problem, &self.bodies), row, law, bounds, 0.0));
+            self.demands.push(demand_of(name, (problem, &self.bodies), row, law, bounds, 0.0));
         }
     }
 
     pub(crate) fn keep_forces(&mut self, h: Real) {
-        for &Demand { source, part: (equation, axis), impulse, load, .. } in &self.demands {
+        for &Demand { note: Note { source, part: (equation, axis), load, .. }, impulse, .. } in &self.demands {
             match source {
                 Link::Joint(_) if axis == ACROSS => {}
                 Link::Joint(slot) => {

@@ -10,7 +10,7 @@
 use jostle2d_dynamics::{Goal, RigidBody};
 use jostle2d_math::{Real, max, min};
 
-use crate::demand::{Demand, Role, iterate};
+use crate::demand::{Demand, Note, Role, is_of_joint, iterate};
 use crate::law::carried_share;
 
 /// Per radian that an island's fastest body turns in a step: how much of the loads is dropped, since they point the old way.
@@ -18,7 +18,7 @@ const STALENESS: Real = 6.0;
 
 /// Gives the demand of a joint's rigid row, which now has this rate, its role and its load target.
 pub(crate) fn cast(demand: &mut Demand, goal: Goal, rate: Real) {
-    (demand.role, demand.load_target) = match goal {
+    (demand.note.role, demand.note.load_target) = match goal {
         Goal::Hold(_) => (Role::Holds, 0.0),
         // A motor's load keeps up as much of its speed as it has reached.
         Goal::Speed(speed) => (Role::Drives, min(max(rate, min(speed, 0.0)), max(speed, 0.0))),
@@ -28,21 +28,21 @@ pub(crate) fn cast(demand: &mut Demand, goal: Goal, rate: Real) {
 
 /// Meets an island's demands, and returns how many iterations the longer pass took.
 pub(crate) fn solve(demands: &mut [Demand], bodies: &mut [RigidBody], h: Real, limit: u32, tolerance: Real) -> u32 {
-    let joints = || demands.iter().filter(|demand| demand.is_of_joint());
-    let has_loads = joints().any(|demand| demand.role == Role::Drives)
-        && joints().all(|demand| demand.role != Role::Gives || demand.impulse == 0.0);
+    let joints = || demands.iter().filter(|demand| is_of_joint(demand));
+    let has_loads = joints().any(|demand| demand.note.role == Role::Drives)
+        && joints().all(|demand| demand.note.role != Role::Gives || demand.impulse == 0.0);
     let joint_share = if has_loads {
         let spins = joints().flat_map(|demand| demand.bodies).map(|end| bodies[end as usize].angular_velocity.abs());
         1.0 / (1.0 + STALENESS * h * spins.fold(0.0, max))
     } else {
-        carried_share(joints().filter(|demand| demand.impulse != 0.0).map(|demand| demand.law.mending).fold(0.0, max))
+        carried_share(joints().filter(|demand| demand.impulse != 0.0).map(|demand| demand.note.mending).fold(0.0, max))
     };
     for demand in &mut *demands {
-        demand.impulse *= if demand.is_of_joint() { joint_share } else { carried_share(demand.law.mending) };
+        demand.impulse *= if is_of_joint(demand) { joint_share } else { carried_share(demand.note.mending) };
         demand.apply(bodies, demand.impulse);
     }
-    let target = |demand: &Demand| if has_loads { demand.load_target } else { demand.law.target };
+    let target = |note: &Note| if has_loads { note.load_target } else { note.target };
     let used = iterate(demands, bodies, limit, tolerance, target);
-    demands.iter_mut().for_each(|demand| demand.load = demand.impulse);
-    if has_loads { used.max(iterate(demands, bodies, limit, tolerance, |demand| demand.law.target)) } else { used }
+    demands.iter_mut().for_each(|demand| demand.note.load = demand.impulse);
+    if has_loads { used.max(iterate(demands, bodies, limit, tolerance, |note| note.target)) } else { used }
 }
