@@ -20,6 +20,7 @@ pages! {
     Queries "../docs/queries.md"
     Gameplay "../docs/gameplay.md"
     Particles "../docs/particles.md"
+    Fluids "../docs/fluids.md"
     Solvers "../docs/solvers.md"
     Rollback "../docs/rollback.md"
 }

@@ -1,10 +1,10 @@
-//! Grains and cloth as particles, and the same made of rigid bodies, on one thread with sleep off. Throughput is in
+//! Grains and cloth as particles, the same made of rigid bodies, and a fluid, on one thread with sleep off. Throughput is in
 //! point-steps, so it stays level as long as the cost is linear in the number of points.
 
 use std::cell::LazyCell;
 
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput};
-use jostle2d::particles::{Cloth, Point};
+use jostle2d::particles::{Cloth, Fluid, Point};
 use jostle2d::prelude::{Body, Connect, Distance, ParticleSettings, Particles, Real, Shape, World};
 
 /// In metres: of a grain, and between the points of a cloth.
@@ -52,6 +52,9 @@ pub(crate) fn bench(criterion: &mut Criterion) {
     for side in [50, 100, 200] {
         measure("cloth", side * side, 30, &|| cloth(side));
     }
+    for count in [2000, 20_000, 200_000] {
+        measure("dam_break", count, 30, &|| dam_break(count));
+    }
     measure("rigid_mesh", 100 * 100, 30, &|| rigid_mesh(100));
 }
 
@@ -82,6 +85,18 @@ fn grains(count: usize) -> World {
         grains.add_point(Point::at(place).mass(MASS).radius(RADIUS)).expect("a valid grain");
     }
     world.add_particles(grains);
+    world
+}
+
+/// A column of water at one end of a tank that is twice as wide.
+fn dam_break(count: usize) -> World {
+    let (mut world, columns) = (bin(2 * count).0, count / ROWS);
+    let mut water = Particles::new(ParticleSettings::new().fluid(Fluid::new(RADIUS, 1000.0))).expect("valid settings");
+    for index in 0..count {
+        let place = [index % columns, index / columns].map(|count| RADIUS * (2 * count + 1) as Real);
+        water.add_point(Point::at(place)).expect("a valid point");
+    }
+    world.add_particles(water);
     world
 }
 

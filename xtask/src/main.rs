@@ -37,6 +37,7 @@ Usage: cargo xtask COMMAND
                       Further flags go to criterion: --list, --quick, --save-baseline NAME, --baseline NAME
   bench --peers       Race jostle against Box2D and Rapier on the standard scenes
                       --threads N, --only NAMES, --runs N, --bodies N; --help explains them
+                      --only dam_break races a fluid against Salva instead
   bench --solver NAME Compare a solver with the default one on the standard scenes, for time and accuracy
                       Several names, as in soft,spook, are compared with the first; the other flags are as above
   bench --against REV Compare the work tree with a commit, and fail if it has become slower or less accurate";

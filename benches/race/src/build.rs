@@ -83,6 +83,11 @@ pub(crate) fn peers(target: &Path, threads: u16) -> Result<[Runner; 2]> {
     Ok([runner("box2d", &peers_target), runner("rapier", &peers_target)])
 }
 
+/// Once the [`peers`] have been built.
+pub(crate) fn salva(target: &Path) -> Runner {
+    runner("salva", &target.join("peers"))
+}
+
 fn runner(name: &str, target: &Path) -> Runner {
     Runner { name: name.to_owned(), program: target.join("release").join(format!("{name}{EXE_SUFFIX}")), solver: None }
 }

@@ -4,6 +4,7 @@ mod build;
 mod casts;
 mod chart;
 mod comparison;
+mod dam;
 mod runner;
 mod table;
 
@@ -53,11 +54,12 @@ struct Options {
     bodies: Option<NonZeroU32>,
 }
 
-/// The name by which `--only` picks the race of rays and shape casts.
+/// The names by which `--only` picks the race of rays and shape casts, and that of a fluid against Salva.
 const CASTS: &str = "casts";
+const DAM: &str = "dam_break";
 
 fn scene_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(scenes::all().iter().map(StandardScene::name).chain([CASTS]))
+    PossibleValuesParser::new(scenes::all().iter().map(StandardScene::name).chain([CASTS, DAM]))
 }
 
 fn main() -> ExitCode {
@@ -95,7 +97,11 @@ fn run(options: &Options) -> Result<ExitCode> {
     runners.extend(build::peers(&target, options.threads.get())?);
     let has_casts = options.only.is_empty() || options.only.iter().any(|name| name == CASTS);
     let prober = has_casts.then(|| build::prober(&target)).transpose()?;
-    let mut is_sound = options.only == [CASTS] || race_peers(&runners, &folder, options)?;
+    let mut is_sound = chosen_scenes(options).next().is_none() || race_peers(&runners, &folder, options)?;
+    // It takes minutes, so it must be asked for.
+    if options.only.iter().any(|name| name == DAM) {
+        is_sound &= dam::race(&runners[0], &build::salva(&target), &folder)?;
+    }
     if let Some(prober) = prober {
         runners[0] = prober;
         is_sound &= casts::race(&runners, &folder)?;

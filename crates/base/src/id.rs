@@ -85,7 +85,25 @@ id! {
     /// Names a link within its system of particles. Once the link is removed or torn, it names nothing.
     LinkId
 }
+/// A point or a link of a system of particles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum Part {
+    Point(PointId),
+    Link(LinkId),
+}
+
+crate::persist_tagged!(Part { 0u8 Point, 1u8 Link });
+
 id! {
     /// Names an area that a ring of particles keeps. Once that is removed or burst, it names nothing.
     AreaId
+}
+id! {
+    /// Names an emitter of a fluid. Once that is removed, it names nothing.
+    EmitterId
+}
+id! {
+    /// Names a drain within its system of particles. Once that is removed, it names nothing.
+    DrainId
 }

@@ -44,7 +44,9 @@ pub use digest::Digest;
 pub use error::{Error, Result};
 pub use flat_map::FlatMap;
 pub use growth::{append, lengthen, make_room, refill, trim};
-pub use id::{AreaId, BodyId, ConstraintId, Key, LinkId, NONE, ParticlesId, PointId, ShapeId};
+pub use id::{
+    AreaId, BodyId, ConstraintId, DrainId, EmitterId, Key, LinkId, NONE, Part, ParticlesId, PointId, ShapeId,
+};
 pub use load::Load;
 pub use persist::{DAMAGED, Persist, is_finite, is_numeric};
 pub use reused::Reused;

@@ -37,8 +37,9 @@ pub use world::{CollisionWorld, OverlapEvent};
 /// Items for the other jostle2d crates. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::query::{Queried, query};
+    pub use crate::query::{ANYWHERE, Queried, box_probe, check_probe, query};
     pub use crate::rules::{CollisionRules, Traits};
     pub use crate::space::{Change, Frame, Meeting, Mobility, PairContact, Risk, Sensed, Sought, Space};
     pub use crate::tolerances::Tolerances;
+    pub use crate::tree::plain::BoxTree;
 }

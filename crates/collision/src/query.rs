@@ -7,7 +7,7 @@ use crate::Filter;
 use crate::space::{Found, Sieve, Space};
 
 /// As far as any two accepted positions are apart, with a square that is still finite.
-const ANYWHERE: Real = 4e18;
+pub const ANYWHERE: Real = 4e18;
 
 /// Some twenty microseconds of work.
 const RAYS_PER_TASK: usize = 64;
@@ -252,9 +252,7 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
     ///
     /// If the box is not finite, or has its corners the wrong way round.
     pub fn overlapping_box(&self, aabb: Aabb) -> Result<Vec<Hit<W::Body>>> {
-        let size = finite_vector("a box", aabb.max)? - finite_vector("a box", aabb.min)?;
-        require(size.min() >= 0.0, "a box", "must have its least corner first")?;
-        let (probe, pose) = (Piece::rectangle(size), Pose { position: aabb.center(), ..Pose::IDENTITY });
+        let (probe, pose) = box_probe(aabb)?;
         Ok(self.all(|space, sieve, found| space.near_piece(&probe, &pose, 0.0, sieve, found), |_, _| true))
     }
 
@@ -306,8 +304,16 @@ fn order(a: &([u32; 2], Spot), b: &([u32; 2], Spot)) -> std::cmp::Ordering {
     (a.1.distance + 0.0).total_cmp(&(b.1.distance + 0.0)).then_with(|| rest(a).cmp(&rest(b)))
 }
 
-fn check_probe(geometry: &Geometry, pose: Pose) -> Result<()> {
+/// Says what is wrong with the shape of a query, if anything.
+pub fn check_probe(geometry: &Geometry, pose: Pose) -> Result<()> {
     pose.checked().and(require(!geometry.is_terrain(), "the shape of a query", "must not be terrain"))
+}
+
+/// A box as a piece and its pose, or what is wrong with it.
+pub fn box_probe(aabb: Aabb) -> Result<(Piece, Pose)> {
+    let size = finite_vector("a box", aabb.max)? - finite_vector("a box", aabb.min)?;
+    require(size.min() >= 0.0, "a box", "must have its least corner first")?;
+    Ok((Piece::rectangle(size), Pose { position: aabb.center(), ..Pose::IDENTITY }))
 }
 
 fn cast(geometry: &Geometry, pose: Pose, translation: Vector) -> Result<impl Search> {

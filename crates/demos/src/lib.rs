@@ -23,11 +23,13 @@ macro_rules! embed {
 
 const ALL: &[Demo] = embed! {
     arch
+    boat
     bounces
     bridge
     bullets
     cart_and_hoist
     conveyors
+    dam_break
     dominoes
     falling_ball
     filters
@@ -36,6 +38,7 @@ const ALL: &[Demo] = embed! {
     hammock
     ice_and_rubber
     newtons_cradle
+    oil_and_water
     outlines
     paddle_wheel
     pendulum_wave
@@ -44,6 +47,7 @@ const ALL: &[Demo] = embed! {
     ramps
     ropes
     spring_chain
+    water_wheel
     welded_beams
     wrecking_ball
 };

@@ -94,6 +94,11 @@ impl Piece {
         Self { core: Core::Point, radius, center, inner_radius: radius, reach: center.length(), role: Role::Whole }
     }
 
+    /// The segment between two places, with a radius round it.
+    pub fn capsule([from, to]: [Vector; 2], radius: Real) -> Self {
+        if from == to { Self::disc(from, radius) } else { Self::polygon(&[from, to], radius, Pose::IDENTITY) }
+    }
+
     /// A box about the origin. It may have no width or no height.
     pub fn rectangle(size: Vector) -> Self {
         let corners = rectangle_corners(size.x, size.y).map(to_parry);
@@ -173,6 +178,12 @@ impl Piece {
             Core::Link { corners, normals, .. } => (&corners[..], &normals[..]),
         };
         Hull { corners, normals, radius: self.radius }
+    }
+
+    /// The corners of the core, and how far the outline stands out from them. A disc has one, and a plane none.
+    pub fn corners(&self) -> (impl Iterator<Item = Vector> + '_, Real) {
+        let corners = if self.is_plane() { &[] } else { self.hull().corners };
+        (corners.iter().copied().map(from_parry), self.radius)
     }
 
     /// A point well inside.

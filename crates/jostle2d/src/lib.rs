@@ -43,8 +43,10 @@ pub use jostle2d_particles as particles;
 pub use jostle2d_world::{
     Advance, AdvanceWarning, BodyContact, BodyEvent, BodyMut, BodyPose, BodyRef, BoxedSolver, Connection,
     ConstraintEvent, ConstraintMut, ConstraintRef, ContactEdit, ContactEvent, DebugDraw, DrawLayers, DrawStyle,
-    DrawSubject, Impact, Loader, ShapeMut, ShapeRef, Snapshot, Stats, TearEvent, Timings, WorldBuilder,
+    DrawSubject, Impact, Loader, ParticleEvent, ShapeMut, ShapeRef, Snapshot, Stats, TearEvent, Timings, WorldBuilder,
 };
+#[cfg(feature = "particles")]
+pub use jostle2d_world::{ParticleHit, ParticleQuery};
 
 pub use self::prelude::*;
 

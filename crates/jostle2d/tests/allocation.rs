@@ -129,7 +129,7 @@ fn hopping_bodies(threads: usize) -> usize {
 /// Grains that are stirred by a paddle, beside a cloth and a rope that swings a lamp.
 #[cfg(feature = "particles")]
 fn stirred_particles(threads: usize) -> usize {
-    use jostle2d::particles::{Cloth, Point, Rope};
+    use jostle2d::particles::{Cloth, Fluid, Point, Rope};
     let mut world = world_with(threads, false);
     world.add_body(Body::fixed().shape(Shape::chain([[-8.0, 9.0], [-8.0, 0.0], [8.0, 0.0], [8.0, 9.0]]))).unwrap();
     let paddle = Body::kinematic().position([0.0, 1.0]).angular_velocity(2.0);
@@ -140,6 +140,10 @@ fn stirred_particles(threads: usize) -> usize {
         grains.add_point(Point::at([0.12 * column - 7.8 + 0.05 * (row % 2.0), 0.1 + 0.12 * row]).radius(0.05)).unwrap();
     }
     world.add_particles(grains);
+    world.add_body(Body::fixed().shape(Shape::chain([[40.0, 9.0], [40.0, 0.0], [52.0, 0.0], [52.0, 9.0]]))).unwrap();
+    let pool =
+        world.add_particles(Particles::new(ParticleSettings::new().fluid(Fluid::new(0.05, 9.0)).events(true)).unwrap());
+    world.fill(pool, &Geometry::rectangle(12.0, 1.0).unwrap(), Pose::new([46.0, 0.5], 0.0)).unwrap();
     let mut hanging = Particles::default();
     let cloth = hanging.add_cloth(Cloth::new([20.0, 0.0], [22.0, -2.0], 20, 20)).unwrap();
     let rope = hanging.add_rope(Rope::new([30.0, 0.0], [32.0, 0.0], 20)).unwrap();

@@ -3,11 +3,9 @@
 use jostle2d_base::{NONE, Persist, Result, is_finite, is_numeric, require};
 use jostle2d_math::Real;
 
-use crate::Particles;
-use crate::link::LinkRecord;
-use crate::point::{PointRecord, Traits};
+use crate::parts::{Flow, LinkRecord, PointRecord, Presence, Traits};
 use crate::saved::FARTHEST;
-use crate::system::Presence;
+use crate::system::Particles;
 
 /// Says whether a system is whole, and is the one that was `described`. The caller must go on to see that both have the
 /// same description: what that holds is not checked again here.
@@ -21,10 +19,13 @@ pub fn check_cache(system: &Particles, described: &Particles) -> Result<()> {
         pairs,
         presence,
         tears,
-        // It is only searched.
+        flow,
+        // They are only searched.
         memories: _,
+        crossings: _,
         // In the description.
         forces: _,
+        added_masses: _,
         goals: _,
         firmness: _,
         // Not from the cache.
@@ -41,8 +42,13 @@ pub fn check_cache(system: &Particles, described: &Particles) -> Result<()> {
     check_links(system)?;
     require(plan.is_sound(system), "a plan", "must be of its system's links")?;
     require(pairs.is_sound(), "the pairs of points", "must be within their chunks")?;
+    let Flow { spouts, drains, modulus, next_modulus, strains } = flow;
+    let are_sources_described =
+        spouts.live().eq(described.flow.spouts.live()) && drains.live().eq(described.flow.drains.live());
+    let is_sound = are_sources_described && *modulus >= 0.0 && *next_modulus >= 0.0 && is_numeric(strains);
+    require(is_sound, "a fluid", "must be as it is described")?;
     // A step lists the partners anew before it reads them.
-    let Presence { bounds, top_speed, still_time: _, is_asleep: _, partners: _, revision: _ } = *presence;
+    let Presence { bounds, top_speed, still_time: _, is_asleep: _, partners: _, revision: _, survey: _ } = *presence;
     // A step measures from a corner of the bounds.
     let is_bounded = points.count() == 0 || bounds.all_floats(|coordinate| coordinate.abs() < 2.0 * FARTHEST);
     let are_numbers = is_bounded && is_numeric(&(bounds, top_speed)) && is_finite(tears);
@@ -75,6 +81,7 @@ fn check_links(system: &Particles) -> Result<()> {
         direction: _,
         length: _,
         damping: _,
+        collides: _,
     } in links.slots()
     {
         // The description has no number for one that is not finite.

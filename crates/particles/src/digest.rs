@@ -2,9 +2,9 @@
 
 use jostle2d_base::{Digest, Key};
 
-use crate::link::LinkRecord;
-use crate::point::{PointRecord, Traits};
-use crate::{Attachment, ParticleSettings, Particles};
+use crate::parts::{Attachment, LinkRecord, PointRecord, Traits};
+use crate::settings::ParticleSettings;
+use crate::system::Particles;
 
 /// Takes in the points' state, and all that can be set of a system and moves it in a world.
 pub fn digest_system(system: &Particles, digest: &mut Digest) {
@@ -14,7 +14,9 @@ pub fn digest_system(system: &Particles, digest: &mut Digest) {
         links,
         attachments,
         forces,
+        added_masses,
         goals,
+        flow,
         presence,
         // Through `Particles::areas`.
         areas: _,
@@ -22,6 +24,7 @@ pub fn digest_system(system: &Particles, digest: &mut Digest) {
         plan: _,
         pairs: _,
         memories: _,
+        crossings: _,
         firmness: _,
         tears: _,
         executor: _,
@@ -34,11 +37,13 @@ pub fn digest_system(system: &Particles, digest: &mut Digest) {
         friction,
         restitution,
         self_collision,
+        fluid,
         filter,
         ref material,
         // The world's counts instead.
         gravity: _,
         user_data: _,
+        events: _,
     } = *settings;
     digest.add(&((drag, integrator, substeps), (friction, restitution), (self_collision, filter, presence.is_asleep)));
     digest.add_name(material.as_deref());
@@ -51,9 +56,19 @@ pub fn digest_system(system: &Particles, digest: &mut Digest) {
         digest.add(&traits.contains(Traits::GHOST));
     }
     for slot in links.live() {
-        let LinkRecord { ends, length, stiffness, damping, tear_strain, tear_force, next: _, direction: _, tension: _ } =
-            links[slot];
-        digest.add(&ends);
+        let LinkRecord {
+            ends,
+            length,
+            stiffness,
+            damping,
+            tear_strain,
+            tear_force,
+            collides,
+            next: _,
+            direction: _,
+            tension: _,
+        } = links[slot];
+        digest.add(&(ends, collides));
         digest.add_floats([length, stiffness, damping, tear_strain, tear_force]);
     }
     for (_, ring, area) in system.areas() {
@@ -63,6 +78,10 @@ pub fn digest_system(system: &Particles, digest: &mut Digest) {
     for &Attachment { point, body, local_anchor } in attachments {
         digest.add(&(point.slot(), body.slot(), local_anchor));
     }
+    digest.add(&(fluid, flow.spouts.count(), flow.drains.count()));
+    flow.spouts.live().for_each(|slot| digest.add(&flow.spouts[slot]));
+    flow.drains.live().for_each(|slot| digest.add(&flow.drains[slot]));
     digest.add(forces);
+    digest.add(added_masses);
     digest.add(goals);
 }

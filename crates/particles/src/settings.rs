@@ -4,6 +4,8 @@ use jostle2d_base::{Result, finite_vector, non_negative, persist, persist_varian
 use jostle2d_collision::Filter;
 use jostle2d_math::{Real, Vector};
 
+use crate::parts::Fluid;
+
 /// How a point's motion is advanced. Under links and contacts the two agree.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -33,8 +35,13 @@ pub struct ParticleSettings {
     pub friction: Real,
     /// The share of the speed of an impact that comes back. A pair uses the larger of its two. The default is zero.
     pub restitution: Real,
-    /// Whether the points collide with each other, and with those of other such systems in a world. By default not.
+    /// Whether the points collide with each other and with the links, and in a world with those of other such systems and
+    /// with fluids. By default not.
     pub self_collision: bool,
+    /// What the points are a fluid of, if they are one. By default they are not.
+    pub fluid: Option<Fluid>,
+    /// Whether a world reports the shapes and sensors that its points and links touch. By default it does not.
+    pub events: bool,
     /// Which shapes and other systems the points collide with in a world.
     pub filter: Filter,
     /// A name for the world's contact materials.
@@ -44,7 +51,8 @@ pub struct ParticleSettings {
 }
 
 persist! { ParticleSettings {
-    gravity, drag, integrator, substeps, friction, restitution, self_collision, filter, user_data, material
+    gravity, drag, integrator, substeps, friction, restitution, self_collision, filter, user_data, material,
+    ..fluid, events
 } }
 
 impl Default for ParticleSettings {
@@ -57,6 +65,8 @@ impl Default for ParticleSettings {
             friction: 0.3,
             restitution: 0.0,
             self_collision: false,
+            fluid: None,
+            events: false,
             filter: Filter::default(),
             material: None,
             user_data: 0,
@@ -85,6 +95,10 @@ impl ParticleSettings {
         fn restitution(restitution: Real) => restitution = restitution;
         /// These, with [collisions between points](field@Self::self_collision) switched on or off.
         fn self_collision(self_collision: bool) => self_collision = self_collision;
+        /// These, for a [`Fluid`].
+        fn fluid(fluid: Fluid) => fluid = Some(fluid);
+        /// These, with [events](field@Self::events) switched on or off.
+        fn events(events: bool) => events = events;
         /// These, with another [filter](field@Self::filter).
         fn filter(filter: Filter) => filter = filter;
         /// These, with the name of a [material](field@Self::material).
@@ -93,7 +107,19 @@ impl ParticleSettings {
         fn user_data(user_data: u64) => user_data = user_data;
     }
 
+    /// Whether the system meets others at all.
+    pub fn meets_particles(&self) -> bool {
+        self.self_collision || self.fluid.is_some()
+    }
+
+    /// Whether it meets another system in a world.
+    pub fn meets(&self, other: &Self) -> bool {
+        let are_fluids = self.fluid.is_some() && other.fluid.is_some();
+        are_fluids || (self.meets_particles() && other.meets_particles() && self.filter.collides_with(other.filter))
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
+        self.fluid.as_ref().map_or(Ok(()), Fluid::check)?;
         finite_vector("gravity", self.gravity)?;
         non_negative("drag", self.drag)?;
         non_negative("friction", self.friction)?;

@@ -3,17 +3,21 @@
 use jostle2d_base::{BodyId, ParticlesId, PointId};
 use jostle2d_collision::Filter;
 use jostle2d_dynamics::BodyType;
-use jostle2d_math::{Real, Vector};
+use jostle2d_geometry::Geometry;
+use jostle2d_math::{Aabb, Pose, Real, Vector};
 use jostle2d_particles::internal::fall_asleep;
-use jostle2d_particles::{Integrator, Link, ParticleSettings, Particles, Point};
+use jostle2d_particles::{Emitter, Fluid, Integrator, Link, ParticleSettings, Particles, Point};
 use jostle2d_world::World;
 
 use crate::build::FRICTION;
-use crate::fault::{At, Result, each};
+use crate::fault::{At, Result, each, ensure};
 use crate::format::{self, Bits};
 
 /// In kg, of each point.
 pub(crate) const MASS: Real = 1.0;
+
+/// In kg/m², of a fluid.
+pub(crate) const DENSITY: Real = 1000.0;
 
 /// The fewest sub-steps in a step.
 pub(crate) const SUBSTEPS: u32 = 4;
@@ -26,6 +30,19 @@ pub(crate) fn add(
     bodies: &[BodyId],
 ) -> Result<ParticlesId> {
     let mut system = Particles::new(settings(given).user_data(user_data)).at("substeps")?;
+    if let Some(fluid) = &given.fluid {
+        let fluid = Fluid::new(given.radius.unwrap_or_default(), fluid.density.unwrap_or(DENSITY))
+            .viscosity(fluid.viscosity.unwrap_or_default())
+            .surface_tension(fluid.surface_tension.unwrap_or_default());
+        system.set_settings(system.settings().clone().fluid(fluid)).at("fluid")?;
+        ensure(given.points.len() <= Fluid::MOST_POINTS, "a fluid holds at most 1,000,000 points").at("points")?;
+    }
+    each("emitters", &given.emitters, |_, emitter| {
+        Ok(system.add_emitter(Emitter::new(emitter.position, emitter.velocity, emitter.width)).map(drop)?)
+    })?;
+    each("drains", &given.drains, |_, &[corner, opposite]| {
+        Ok(system.add_drain(Aabb::new(corner, opposite)).map(drop)?)
+    })?;
     let points = add_points(&mut system, given)?;
     add_links(&mut system, given, &points)?;
     each("areas", &given.areas, |_, area| {
@@ -33,6 +50,10 @@ pub(crate) fn add(
         system.add_area(&ring, area.area).map(drop).at("points")
     })?;
     let id = world.add_particles(system);
+    each("fills", &given.fills, |_, fill| {
+        let polygon = Geometry::polygon(fill.vertices.iter().copied(), &[]).at("vertices")?;
+        Ok(world.fill(id, &polygon, Pose::IDENTITY).map(drop)?)
+    })?;
     each("attachments", &given.attachments, |index, attachment| {
         let (point, body) = (points[attachment.point as usize], bodies[index]);
         Ok(match attachment.local_anchor {
@@ -82,6 +103,7 @@ fn add_links(system: &mut Particles, given: &format::Particles, points: &[PointI
         let own = link([law.stiffness, law.damping, law.tear_strain, law.tear_force]);
         law.links.iter().for_each(|&index| links[index as usize] = own);
     }
+    given.ghost_links.iter().for_each(|&index| links[index as usize].collides = false);
     each("links", &given.links, |index, &[a, b]| {
         links[index].length = item(&given.lengths, index);
         Ok(system.add_link(points[a as usize], points[b as usize], links[index]).map(drop)?)
@@ -102,6 +124,7 @@ fn settings(given: &format::Particles) -> ParticleSettings {
         .friction(given.friction.unwrap_or(FRICTION))
         .restitution(given.restitution.unwrap_or_default())
         .self_collision(given.self_collision.unwrap_or(false))
+        .events(given.events.unwrap_or(false))
         .filter(filter.with_team(given.team.unwrap_or(0)));
     match &given.material {
         Some(name) => settings.material(name),

@@ -147,6 +147,12 @@ impl Player {
         name_at(&self.script.scene.references.body_names, user_data)
     }
 
+    /// The name of the scene's system of particles with this user data.
+    pub fn particles_name(&self, user_data: u64) -> Option<&str> {
+        let systems = &self.script.scene.references.systems;
+        systems.get(usize::try_from(user_data).ok()?).map(|(name, _)| name.as_str())
+    }
+
     /// The name of the scene's constraint or spring with this user data; or if it has none, its index in its list.
     pub fn constraint_name(&self, user_data: u64) -> Option<&str> {
         name_at(&self.script.joint_names, user_data)

@@ -1,5 +1,5 @@
 use bitflags::bitflags;
-use jostle2d_base::{BodyId, ConstraintId, LinkId, ParticlesId, PointId, ShapeId, copied};
+use jostle2d_base::{BodyId, ConstraintId, LinkId, Part, ParticlesId, PointId, ShapeId, copied};
 use jostle2d_collision::internal::Sensed;
 use jostle2d_math::{Real, Vector};
 
@@ -13,7 +13,7 @@ use crate::shape::Shapes;
 /// A step reports in this order: what edits caused before it; contacts that were lost and bodies that were woken;
 /// torn links; bodies set aside; bodies that a ricochet woke; impacts;
 /// contacts that began or ended by its motion;
-/// overlaps that began, and those that ended; broken constraints; bodies that fell asleep.
+/// overlaps that began, and those that ended; the same for particles; broken constraints; bodies that fell asleep.
 ///
 /// ```
 /// # use jostle2d::prelude::*;
@@ -55,13 +55,21 @@ pub enum Event {
     ConstraintBroken(ConstraintEvent),
     /// A link between two particles tore, and has been removed.
     LinkTorn(TearEvent),
+    /// A point or a link of a system that asks for events began to touch a shape.
+    BeginParticleContact(ParticleEvent),
+    /// They parted, or one of them was removed. Every begin gets one end, in a later step.
+    EndParticleContact(ParticleEvent),
+    /// A point or a link of such a system entered a sensor, or passed through it.
+    BeginParticleSensor(ParticleEvent),
+    /// It left the sensor, or one of them was removed. Every begin gets one end, in a later step.
+    EndParticleSensor(ParticleEvent),
 }
 
 bitflags! {
     /// The kinds of [`Event`] that a world reports. [`Event::SetAside`] is always reported.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub struct EventKinds: u32 {
-        /// [`Event::BeginContact`] and [`Event::EndContact`].
+        /// [`Event::BeginContact`] and [`Event::EndContact`], and the same for particles.
         const CONTACTS = 1;
         /// [`Event::Impact`].
         const IMPACTS = 2;
@@ -69,7 +77,7 @@ bitflags! {
         const SLEEP = 4;
         /// [`Event::ConstraintBroken`] and [`Event::LinkTorn`].
         const BREAKS = 8;
-        /// [`Event::BeginSensor`] and [`Event::EndSensor`].
+        /// [`Event::BeginSensor`] and [`Event::EndSensor`], and the same for particles.
         const SENSORS = 16;
     }
 }
@@ -156,6 +164,28 @@ pub struct TearEvent {
     pub position: Vector,
 }
 
+/// A part of a system of particles, and a shape. All of this stays readable after they have been removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ParticleEvent {
+    /// The step, counted from 1.
+    pub step: u64,
+    /// The system.
+    pub system: ParticlesId,
+    /// Its point or link.
+    pub part: Part,
+    /// The shape.
+    pub shape: ShapeId,
+    /// Its body.
+    pub body: BodyId,
+    /// The system's user data.
+    pub user_data: u64,
+    /// The shape's.
+    pub shape_data: u64,
+    /// The body's.
+    pub body_data: u64,
+}
+
 impl Event {
     /// The step, counted from 1.
     pub fn step(&self) -> u64 {
@@ -168,6 +198,10 @@ impl Event {
             Self::Sleep(event) | Self::Wake(event) | Self::SetAside(event) => event.step,
             Self::ConstraintBroken(event) => event.step,
             Self::LinkTorn(event) => event.step,
+            Self::BeginParticleContact(event)
+            | Self::EndParticleContact(event)
+            | Self::BeginParticleSensor(event)
+            | Self::EndParticleSensor(event) => event.step,
         }
     }
 }

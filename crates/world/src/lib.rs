@@ -36,8 +36,10 @@ pub use clock::{Advance, AdvanceWarning};
 pub use constraint::{Connect, Connection, ConstraintMut, ConstraintRef};
 pub use draw::{DebugDraw, DrawLayers, DrawStyle, DrawSubject};
 pub use erased::BoxedSolver;
-pub use events::{BodyEvent, ConstraintEvent, ContactEvent, Event, EventKinds, Impact, TearEvent};
+pub use events::{BodyEvent, ConstraintEvent, ContactEvent, Event, EventKinds, Impact, ParticleEvent, TearEvent};
 pub use hooks::{ContactEdit, Hooks};
+#[cfg(feature = "particles")]
+pub use particles::query::{ParticleHit, ParticleQuery};
 pub use query::BodyContact;
 pub use saved::Loader;
 pub use shape::{Shape, ShapeMut, ShapeRef};

@@ -55,6 +55,8 @@ impl Digest {
                 self.reals([broken.force.x, broken.force.y, broken.torque]);
             }
             Event::LinkTorn(tear) => self.words([8, tear.system.to_bits(), tear.link.to_bits()]),
+            Event::BeginParticleContact(event) => self.words([9, event.system.to_bits(), event.shape.to_bits()]),
+            Event::EndParticleContact(event) => self.words([10, event.system.to_bits(), event.shape.to_bits()]),
             // Such as a body that was set aside, which would make a scene that has blown up look steady.
             other => panic!("no scene should cause {other:?}"),
         }

@@ -37,6 +37,11 @@ impl Paint {
         let (ink, fill, line) = match (style.subject, own_ink) {
             (DrawSubject::Dynamic, Some(ink)) => (ink, Some(12), FULL),
             (DrawSubject::Asleep, Some(ink)) => (ink, Some(8), 16),
+            // The first is blue, and the second amber.
+            (DrawSubject::Fluid, _) => {
+                let number = style.system.map_or(0, |system| system.to_bits() as u32 as usize % BODY_INKS.len());
+                (BODY_INKS[(2 + 3 * number) % BODY_INKS.len()], Some(9), FULL)
+            }
             (DrawSubject::Static, _) => (style.color(), Some(5), FULL),
             // What is within a sensor must show.
             (DrawSubject::Sensor, _) => (style.color(), None, 14),

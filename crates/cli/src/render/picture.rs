@@ -17,7 +17,7 @@ const OVERSCAN: Real = 4.0;
 
 #[derive(Debug)]
 pub(super) enum Figure {
-    /// Convex parts that are filled as one, so that no seam shows between them.
+    /// Parts that are filled as one, so that no seam shows between them. One that runs the other way is a hole.
     Area(Vec<Vec<Vector>>),
     Line {
         points: Vec<Vector>,
@@ -88,6 +88,12 @@ impl DebugDraw for Recorder<'_> {
             }
             _ => self.marks.push(Mark { figure: Figure::Area(vec![part]), fill, line: None, body: style.body }),
         }
+    }
+
+    fn region(&mut self, outlines: &[Vec<Vector>], style: DrawStyle) {
+        let parts = outlines.iter().map(|outline| clip::clipped(self.pixels(outline))).collect();
+        let Paint { fill, line } = self.paint(style);
+        self.marks.push(Mark { figure: Figure::Area(parts), fill, line: Some(line), body: None });
     }
 
     fn circle(&mut self, center: Vector, radius: Real, style: DrawStyle) {

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use jostle2d::{Event, EventKinds};
+use jostle2d::{Event, EventKinds, ParticleEvent};
 use jostle2d_scene::Player;
 
 use self::csv::Table;
@@ -173,6 +173,8 @@ fn warn_of_lost_bodies(player: &Player) {
 /// An event's type as the output spells it, and the names of what it happened to.
 fn describe<'a>(event: &Event, player: &'a Player) -> Option<(&'static str, &'a str, Option<&'a str>)> {
     let body = |user_data| player.body_name(user_data);
+    let particles =
+        |kind, event: &ParticleEvent| Some((kind, player.particles_name(event.user_data)?, body(event.body_data)));
     Some(match event {
         Event::BeginContact(contact) => ("begin_contact", body(contact.body_data[0])?, body(contact.body_data[1])),
         Event::EndContact(contact) => ("end_contact", body(contact.body_data[0])?, body(contact.body_data[1])),
@@ -181,6 +183,10 @@ fn describe<'a>(event: &Event, player: &'a Player) -> Option<(&'static str, &'a 
         Event::Sleep(event) => ("sleep", body(event.user_data)?, None),
         Event::Wake(event) => ("wake", body(event.user_data)?, None),
         Event::ConstraintBroken(event) => ("constraint_broken", player.constraint_name(event.user_data)?, None),
+        Event::BeginParticleContact(event) => particles("begin_particle_contact", event)?,
+        Event::EndParticleContact(event) => particles("end_particle_contact", event)?,
+        Event::BeginParticleSensor(event) => particles("begin_particle_sensor", event)?,
+        Event::EndParticleSensor(event) => particles("end_particle_sensor", event)?,
         _ => return None,
     })
 }

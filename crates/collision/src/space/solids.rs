@@ -27,6 +27,29 @@ impl Space {
         goes_on
     }
 
+    /// Hands `found` the proxies that only note overlaps with this filter, and may be in a box during the coming step, and
+    /// whether each is a sensor's. One may come twice.
+    pub fn sensors_in(
+        &self,
+        aabb: &Aabb,
+        filter: Filter,
+        hasty: &[(u32, [Aabb; 2])],
+        found: &mut dyn FnMut(u32, bool),
+    ) {
+        let mut visit = |proxy: u32| {
+            let traits = self.bounds[proxy as usize].traits;
+            let senses = traits.intersects(Traits::SENSING) && !traits.contains(Traits::INTERIOR);
+            if senses && filter.collides_with(self.filter_of(proxy)) {
+                found(proxy, traits.contains(Traits::SENSOR));
+            }
+            0.0
+        };
+        if self.sensing_pieces > 0 {
+            self.around(&self.trees, aabb, 0.0, &mut visit);
+            hasty.iter().filter(|(_, [_, way])| way.overlaps(aabb)).for_each(|&(proxy, _)| _ = visit(proxy));
+        }
+    }
+
     /// A box that holds a proxy throughout the coming step, if it is solid to this filter.
     pub fn solid_way(&self, proxy: u32, filter: Filter) -> Option<Aabb> {
         let bounds = &self.bounds[proxy as usize];

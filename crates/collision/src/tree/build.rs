@@ -4,7 +4,7 @@ use jostle2d_base::{Pool, make_room};
 use jostle2d_math::{Aabb, Vector};
 use jostle2d_parallel::lanes::LANES;
 
-use super::{AabbOf, Node, Tree};
+use super::{AabbOf, Node, NodeLane, Tree};
 
 /// Items in a tree whose spare nodes would matter.
 const LARGE: usize = 1000;
@@ -32,6 +32,20 @@ impl Tree {
         } else {
             self.nodes.clear()
         }
+        self.build(entries, aabb_of);
+    }
+
+    /// Replaces all items by those below `count`.
+    pub(super) fn fill(&mut self, count: usize, aabb_of: AabbOf<'_>) {
+        let mut entries = std::mem::take(&mut self.scratch);
+        entries.extend((0..count as u32).map(|item| Entry { center: aabb_of(item).center(), item }));
+        self.item_lanes.grow_with(count, || NodeLane::NOWHERE);
+        self.nodes.clear();
+        self.count = count;
+        self.build(entries, aabb_of);
+    }
+
+    fn build(&mut self, mut entries: Vec<Entry>, aabb_of: AabbOf<'_>) {
         let mut per_child = 1;
         while per_child * LANES < entries.len() {
             per_child *= LANES;

@@ -7,6 +7,7 @@ mod batch;
 mod build;
 mod check;
 mod edit;
+pub(crate) mod plain;
 mod walk;
 
 use jostle2d_base::{NONE, Pool, Tracked, persist, state};

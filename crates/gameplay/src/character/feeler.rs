@@ -10,6 +10,7 @@ use jostle2d_math::{Pose, Real, Rotation, Vector, max, min};
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
 use super::Touch;
+use super::bridges::cast_at_links;
 use crate::support::angle_between;
 
 /// As a share of the lesser of width and height: far above rounding, and too thin to see.
@@ -116,8 +117,17 @@ impl<'a> Feeler<'a> {
         Pose { position: self.start + shift, rotation: self.upright * Rotation::new(self.figure.core_angle) }
     }
 
-    /// The first of the `wanted` shapes that keeps the character from going from `shift` by all of `way`.
+    /// The first of the `wanted` shapes, or of the links that bear, to keep the character from going from `shift` by all of
+    /// `way`.
     pub(super) fn cast(&self, shift: Vector, way: Vector, wanted: &Wanted<'_>) -> Result<Option<Stop>> {
+        let links = self.world.query_particles().filter(self.filter);
+        let link =
+            cast_at_links(self.world, links, (&self.figure.core, self.pose(shift)), way, self.up, self.figure.skin)?;
+        let shape = self.cast_at_shapes(shift, way, wanted)?;
+        Ok(shape.filter(|shape| link.is_none_or(|link| shape.travel <= link.travel)).or(link))
+    }
+
+    pub(super) fn cast_at_shapes(&self, shift: Vector, way: Vector, wanted: &Wanted<'_>) -> Result<Option<Stop>> {
         let (length, skin) = (way.norm(), self.figure.skin);
         if length == 0.0 {
             return Ok(None);
@@ -201,7 +211,7 @@ pub(super) fn is_passable(shape: ShapeRef<'_>) -> bool {
 }
 
 pub(super) fn touch(hit: &Hit) -> Touch {
-    Touch { shape: hit.shape, body: hit.body, point: hit.point, normal: hit.normal }
+    Touch { shape: hit.shape, body: hit.body, link: None, point: hit.point, normal: hit.normal }
 }
 
 fn blocking_side(shape: ShapeRef<'_>) -> Option<Vector> {

@@ -189,11 +189,12 @@ impl Stride<'_> {
     }
 
     pub(super) fn stand_on(&mut self, touch: Touch) {
-        let Some(body) = self.feeler.world.body(touch.body) else { return };
+        let body = self.feeler.world.body(touch.body);
         // As the ground tilts, the middle of a round bottom keeps its distance from it, and so does the corner of a box.
         let center = self.feeler.start + self.shift - self.up * (self.figure.half_size.y - self.figure.radius);
         let expected = if self.figure.radius > 0.0 { center } else { touch.point };
-        self.gait.ground = Some(Ground { touch, anchor: body.to_local(expected), expected });
+        self.gait.ground =
+            Some(Ground { touch, anchor: body.map_or(expected, |body| body.to_local(expected)), expected });
         self.gait = Gait { rise: 0.0, drift: 0.0, falling_for: None, dropping_for: 0.0, ..self.gait };
     }
 

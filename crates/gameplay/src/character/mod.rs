@@ -4,6 +4,7 @@
 //! thrown at it like any other, and never has to be teleported.
 
 mod air;
+mod bridges;
 mod builder;
 mod feeler;
 mod ground;
@@ -11,7 +12,7 @@ mod platforms;
 mod push;
 mod stride;
 
-use jostle2d_base::{BodyId, Result, ShapeId, finite, finite_vector, non_negative};
+use jostle2d_base::{BodyId, LinkId, ParticlesId, Result, ShapeId, finite, finite_vector, non_negative};
 use jostle2d_math::{Real, Vector};
 use jostle2d_world::{Hooks, ShapeRef, World};
 
@@ -73,10 +74,12 @@ pub struct Character {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Touch {
-    /// The shape that was touched.
+    /// The shape that was touched. For a link, this and the body name nothing.
     pub shape: ShapeId,
     /// Its body.
     pub body: BodyId,
+    /// The link of particles that was touched in place of a shape, with its system.
+    pub link: Option<(ParticlesId, LinkId)>,
     /// Where, in the world.
     pub point: Vector,
     /// The unit vector out of the surface.
@@ -261,7 +264,7 @@ impl Character {
 
         let (body, dt) = (find_body(world, self.body)?, world.dt());
         let turn = angle_between(body.direction_to_world([0.0, self.handedness]), self.up);
-        let mut touches = std::mem::take(&mut self.touches);
+        let (mut touches, bridge) = (std::mem::take(&mut self.touches), self.bridge());
         touches.clear();
         let mut stride = Stride::new(self, body, world, touches);
         stride.plan()?;
@@ -271,6 +274,7 @@ impl Character {
 
         self.push(world, pushed)?;
         self.weigh_down(world)?;
+        self.weigh_down_link(world, bridge)?;
         // Setting a velocity wakes what touches the body, even if it is the same.
         let mut body = world.body_mut(self.body)?;
         let velocity = (shift / dt).map(|part| part.clamp(-FASTEST, FASTEST));

@@ -124,7 +124,9 @@ impl Stride<'_> {
             let is_one_way = self.feeler.world.shape(near.shape).is_some_and(is_passable);
             let from = if is_one_way { Vector::zeros() } else { before };
             let way = self.shift - from - own_way;
-            let Some(stop) = self.feeler.cast(from, way, &|shape| shape.id() == near.shape)? else { continue };
+            let Some(stop) = self.feeler.cast_at_shapes(from, way, &|shape| shape.id() == near.shape)? else {
+                continue;
+            };
             let normal = stop.touch.normal;
             let depth = -normal.dot(&way) * (1.0 - max(stop.travel, 0.0) / way.norm());
 

@@ -1,9 +1,11 @@
-use jostle2d_base::{BodyId, Result, finite, finite_vector, positive, setters};
+use jostle2d_base::{BodyId, PointId, Result, finite, finite_vector, positive, setters};
 use jostle2d_geometry::Ray;
 use jostle2d_math::{Aabb, Pose, Real, Vector, max, perp};
+use jostle2d_particles::{Particles, Point};
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
 use super::is_felt;
+use super::points::systems_in;
 use crate::character::is_character;
 use crate::support::{angle_between, bodies_in, direction, find_body, inverse_inertia, is_dynamic};
 
@@ -58,13 +60,14 @@ impl Explosion {
     }
 
     setters! {
-        /// Strikes only shapes that are in one of these groups.
+        /// Strikes only shapes and particles that are in one of these groups.
         fn mask(mask: u32) => mask = mask;
         /// Only walls in one of these groups give cover. With 0, the blast goes through everything.
         fn blocked_by(walls: u32) => walls = walls;
     }
 
-    /// Sets it off, and lists the dynamic bodies and the [characters](crate::Character) that it reached.
+    /// Sets it off, and lists the dynamic bodies and the [characters](crate::Character) that it reached. It throws
+    /// particles too.
     ///
     /// # Errors
     ///
@@ -89,10 +92,40 @@ impl Explosion {
             finite("speed from the impulse", blast.impulse.amax() / mass + moment.abs() * inverse_inertia(body))?;
             blasts.push(blast);
         }
+        let mut throws = Vec::new();
+        for (id, system) in systems_in(world, Some(area), self.mask) {
+            throws.push((id, self.throw(world, system, origin)?));
+        }
         for blast in &blasts {
             world.body_mut(blast.body)?.apply_impulse_at(blast.impulse, blast.point)?;
         }
+        for (id, velocities) in throws {
+            let system = world.particles_mut(id)?;
+            velocities.into_iter().try_for_each(|(point, velocity)| system.set_velocity(point, velocity))?;
+        }
         Ok(blasts)
+    }
+
+    /// The new velocities of the points that it reaches. They share the impulse by their masses, as the parts of a body do.
+    fn throw(&self, world: &World, system: &Particles, origin: Vector) -> Result<Vec<(PointId, Vector)>> {
+        let distance = |point: &Point| max((point.position - self.center).norm() - point.radius, 0.0);
+        let near = || system.points().filter(|(_, point)| !point.pinned && distance(point) < self.radius);
+        let (mass, mut velocities) = (near().map(|(_, point)| point.mass).sum::<Real>(), Vec::new());
+        for (id, point) in near() {
+            if self.is_open(world, origin, point.position)? {
+                let speed = self.impulse * (1.0 - distance(&point) / self.radius) / mass;
+                let velocity = point.velocity + direction(point.position - origin).unwrap_or_default() * speed;
+                velocities.push((id, finite_vector("speed from the impulse", velocity)?));
+            }
+        }
+        Ok(velocities)
+    }
+
+    /// Whether no wall covers a point. One that it merely leans on does not.
+    fn is_open(&self, world: &World, origin: Vector, point: Vector) -> Result<bool> {
+        let short = (point - origin).norm() - 0.5 * CLEARANCE * world.units_per_meter();
+        let walls = world.query().mask(self.walls).only(is_wall);
+        Ok(short <= 0.0 || walls.cast_ray_any(Ray::new(origin, point - origin).max_distance(short))?.is_none())
     }
 
     fn blast(&self, world: &World, body: BodyRef<'_>, origin: Vector) -> Result<Option<Blast>> {
@@ -101,12 +134,9 @@ impl Explosion {
         let Some(nearest) = own.nearest(self.center, self.radius)? else { return Ok(None) };
 
         let (mut rays, mut open_rays, mut sum) = (0, 0, Vector::zeros());
-        let walls = world.query().mask(self.walls).only(is_wall);
         let mut try_point = |point: Vector| -> Result<()> {
-            // A wall that the body merely leans on is no cover.
-            let short = (point - origin).norm() - 0.5 * CLEARANCE * world.units_per_meter();
             rays += 1;
-            if short <= 0.0 || walls.cast_ray_any(Ray::new(origin, point - origin).max_distance(short))?.is_none() {
+            if self.is_open(world, origin, point)? {
                 (open_rays, sum) = (open_rays + 1, sum + (point - origin));
             }
             Ok(())

@@ -5,15 +5,18 @@
 
 mod explosion;
 mod point_gravity;
+mod points;
 mod water;
 mod wind;
 
-use jostle2d_base::{BodyId, Result, finite, finite_vector, require};
+use jostle2d_base::{BodyId, PointId, Result, finite, finite_vector, require};
 use jostle2d_math::{Aabb, Real, Vector, max, min};
+use jostle2d_particles::Particles;
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
 pub use self::explosion::{Blast, Explosion};
 pub use self::point_gravity::PointGravity;
+use self::points::systems_in;
 pub use self::water::Water;
 pub use self::wind::Wind;
 use crate::support::{acting_gravity, bodies_in, inverse_inertia, is_dynamic};
@@ -71,13 +74,21 @@ impl Scope {
             for body in reached(world, area, self.mask)? {
                 world.body_mut(body)?.wake();
             }
+            for system in systems_in(world, area, self.mask).map(|(id, _)| id).collect::<Vec<_>>() {
+                world.particles_mut(system)?.wake();
+            }
         }
         Ok(())
     }
 
     /// Pushes each awake body in reach. `push` is also told for how long its answer will act: one step, or for a field
-    /// that is applied once a frame, as many as the last frame had.
-    fn apply(&mut self, world: &mut World, push: impl Fn(&World, BodyRef<'_>, Real) -> Option<Push>) -> Result<()> {
+    /// that is applied once a frame, as many as the last frame had. `push_points` does the same for a system of particles.
+    fn apply(
+        &mut self,
+        world: &mut World,
+        push: impl Fn(&World, BodyRef<'_>, Real) -> Option<Push>,
+        push_points: impl Fn(&World, &Particles, Real) -> Vec<(PointId, Vector)>,
+    ) -> Result<()> {
         let pause =
             self.last.and_then(|(step, _)| world.steps().checked_sub(step)).filter(|&steps| steps <= LONGEST_FRAME);
         let wakes = self.is_changed || pause.is_none();
@@ -95,11 +106,21 @@ impl Scope {
                 .and(finite("torque", push.torque))
                 .and(finite("force", push.overshoot))?;
         }
+        let systems = systems_in(world, near, self.mask).filter(|(_, system)| wakes || !system.is_asleep());
+        let loads: Vec<_> = systems.map(|(id, system)| (id, push_points(world, system, duration))).collect();
+        loads
+            .iter()
+            .flat_map(|(_, forces)| forces)
+            .try_for_each(|&(_, force)| finite_vector("force", force).map(drop))?;
 
         if wakes {
             self.wake(world)?;
         }
         (self.last, self.is_changed) = (Some((world.steps(), self.area)), false);
+        for (id, forces) in loads {
+            let system = world.particles_mut(id)?;
+            forces.into_iter().try_for_each(|(point, force)| system.apply_ambient_force(point, force))?;
+        }
         for (id, Push { force, torque, overshoot }) in pushes {
             let Some(body) = world.body(id).filter(|body| !body.is_asleep()) else { continue };
             let is_on_its_way = is_unbalanced(world, body, force, torque) && is_loose(body);
@@ -158,14 +179,14 @@ fn checked_area(area: Aabb) -> Result<Aabb> {
 macro_rules! lasting_field {
     ($field:ty) => {
         impl $field {
-            /// Acts only on shapes that are in one of these groups.
+            /// Acts only on shapes and particles that are in one of these groups.
             #[must_use]
             pub fn mask(mut self, mask: u32) -> Self {
                 (self.scope.mask, self.scope.is_changed) = (mask, true);
                 self
             }
 
-            /// Wakes the bodies in reach. Call it when the field is switched off, or those asleep in it stay put.
+            /// Wakes the bodies and particles in reach. Call it when the field is switched off, or those asleep in it stay put.
             pub fn wake(&self, world: &mut jostle2d_world::World) -> jostle2d_base::Result<()> {
                 self.scope.wake(world)
             }

@@ -1,6 +1,7 @@
 use jostle2d_base::{Result, finite, finite_vector, positive};
 use jostle2d_math::{Aabb, Real, Vector, max, min};
-use jostle2d_world::World;
+use jostle2d_particles::{Integrator, Point};
+use jostle2d_world::{BodyRef, World};
 
 use super::{Push, Scope, lasting_field};
 
@@ -84,22 +85,33 @@ impl PointGravity {
         inward / outer * (self.acceleration * fading * fading)
     }
 
-    /// Pulls the bodies for the next step. As a [`Hooks`](jostle2d_world::Hooks), it does so before each.
+    /// Pulls the bodies and particles for the next step. As a [`Hooks`](jostle2d_world::Hooks), it does so before each.
     ///
     /// # Errors
     ///
     /// If a force would not be finite.
     pub fn apply(&mut self, world: &mut World) -> Result<()> {
         let field = self.clone();
-        self.scope.apply(world, |_, body, duration| {
-            let point = body.center_of_mass() + body.velocity() * (KICK_TIME * duration);
-            let pull = field.at(point) * body.gravity_scale();
-            // No pull may carry a body past the centre within a step, or each swing would be wider than the last.
-            let inward = field.center - point;
-            let reach = pull.dot(&inward) * duration * duration;
-            let share = if reach > 0.0 { min(inward.norm_squared() / reach, 1.0) } else { 1.0 };
-            (pull != Vector::zeros()).then(|| Push { force: pull * (share * body.mass()), torque: 0.0, overshoot: 0.0 })
+        let push = |_: &World, body: BodyRef<'_>, duration: Real| {
+            let pull = field.pull(
+                body.center_of_mass() + body.velocity() * (KICK_TIME * duration),
+                body.gravity_scale(),
+                duration,
+            );
+            (pull != Vector::zeros()).then(|| Push { force: pull * body.mass(), torque: 0.0, overshoot: 0.0 })
+        };
+        self.scope.apply(world, push, |_, system, duration| {
+            let delay = duration * if system.settings().integrator == Integrator::Verlet { 0.5 } else { KICK_TIME };
+            let pull = |point: Point| field.pull(point.position + point.velocity * delay, 1.0, duration) * point.mass;
+            system.points().map(|(id, point)| (id, pull(point))).collect()
         })
+    }
+
+    fn pull(&self, point: Vector, scale: Real, duration: Real) -> Vector {
+        let (pull, inward) = (self.at(point) * scale, self.center - point);
+        // No pull may carry a body past the centre within a step, or each swing would be wider than the last.
+        let reach = pull.dot(&inward) * duration * duration;
+        pull * if reach > 0.0 { min(inward.norm_squared() / reach, 1.0) } else { 1.0 }
     }
 }
 

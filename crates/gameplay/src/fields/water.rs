@@ -1,7 +1,12 @@
-use jostle2d_base::{Result, finite_vector, non_negative};
-use jostle2d_math::{Aabb, Pose, Real, Rotation, Vector, cross, max, perp};
+use std::collections::BTreeMap;
+use std::f32::consts::PI;
+
+use jostle2d_base::{PointId, Result, finite_vector, non_negative};
+use jostle2d_math::{Aabb, Pose, Real, Rotation, Vector, cross, max, min, perp};
+use jostle2d_particles::{Particles, Point};
 use jostle2d_world::{BodyRef, World};
 
+use super::points::{eased, with_links};
 use super::{Push, Scope, checked_area, is_felt, lasting_field};
 use crate::outline::{Moments, clip, convex_parts, edges};
 use crate::support::{acting_gravity, direction, inverse_inertia};
@@ -99,7 +104,39 @@ impl Water {
     /// If a force would not be finite.
     pub fn apply(&mut self, world: &mut World) -> Result<()> {
         let water = self.clone();
-        self.scope.apply(world, |world, body, duration| water.push(world, body, duration))
+        let push = |world: &World, body: BodyRef<'_>, duration: Real| water.push(world, body, duration);
+        self.scope.apply(world, push, |world, system, duration| water.push_points(world, system, duration))
+    }
+
+    /// A point displaces its disc, and its share of its links. The area of a ring is lifted by the pressure on its skin.
+    fn push_points(&self, world: &World, system: &Particles, duration: Real) -> Vec<(PointId, Vector)> {
+        let (Some(area), gravity) = (self.scope.area, acting_gravity(world)) else { return Vec::new() };
+        let top = area.corners().into_iter().map(|corner| corner.dot(&gravity)).fold(Real::MAX, min);
+        let is_within = |place: Vector| area.contains_point(place);
+        let head = |place: Vector| if is_within(place) { place.dot(&gravity) - top } else { 0.0 };
+        let mut skins = BTreeMap::<PointId, (Vector, Real)>::new();
+        for (_, ring, enclosed) in system.areas() {
+            for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+                let [a, b] = [from, to].map(|id| system.position(id).unwrap_or_default());
+                for (id, place) in [(from, a), (to, b)].into_iter().filter(|&(_, place)| is_within(place)) {
+                    let skin = skins.entry(id).or_default();
+                    *skin = (skin.0 + perp(b - a) * (0.5 * head(place)), skin.1 + 0.5 * enclosed / ring.len() as Real);
+                }
+            }
+        }
+        let roundness = if system.settings().fluid.is_some() { 4.0 } else { PI };
+        let push = |(id, point, of_links): (PointId, Point, Real)| {
+            let (size, place) =
+                (max(2.0 * point.radius, Real::MIN_POSITIVE), point.position + point.velocity * (0.5 * duration));
+            let wet = (0.5 + (place - area.min).inf(&(area.max - place)).min() / size).clamp(0.0, 1.0);
+            let (own, (pressure, enclosed)) =
+                (roundness * point.radius * point.radius + of_links, skins.get(&id).copied().unwrap_or_default());
+            let damping = self.drag * (wet * own + enclosed);
+            let force = (pressure - gravity * (wet * own) - (point.velocity - self.flow) * damping) * self.density;
+            let heave = if wet > 0.0 { gravity.norm() * duration * own / size } else { 0.0 };
+            (id, eased(force, gravity * point.mass, duration * self.density * (damping + heave) / point.mass))
+        };
+        with_links(system, |[a, b], thickness| thickness * (b.position - a.position).norm()).map(push).collect()
     }
 
     /// As it will be after a `delay`, if the body goes on as it does.

@@ -1,9 +1,11 @@
-use jostle2d_base::{Result, finite_vector, non_negative};
+use jostle2d_base::{PointId, Result, finite_vector, non_negative};
 use jostle2d_math::{Aabb, Pose, Real, Vector, perp};
+use jostle2d_particles::{Particles, Point};
 use jostle2d_world::{BodyRef, World};
 
+use super::points::{eased, with_links};
 use super::{Push, Scope, checked_area, is_felt, lasting_field, weight};
-use crate::support::{angle_between, direction, mobility};
+use crate::support::{acting_gravity, angle_between, direction, mobility};
 
 /// A tenth of the default for shapes: 10 m/s then just slide a box of a metre over the ground.
 const DENSITY: Real = 0.1;
@@ -65,7 +67,24 @@ impl Wind {
     /// If a force would not be finite.
     pub fn apply(&mut self, world: &mut World) -> Result<()> {
         let wind = self.clone();
-        self.scope.apply(world, |world, body, duration| wind.push(world, body, duration))
+        let push = |world: &World, body: BodyRef<'_>, duration: Real| wind.push(world, body, duration);
+        self.scope.apply(world, push, |world, system, duration| wind.push_points(world, system, duration))
+    }
+
+    /// A link is pushed by its width across the wind, as a body is.
+    fn push_points(&self, world: &World, system: &Particles, duration: Real) -> Vec<(PointId, Vector)> {
+        let across = |[a, b]: [Point; 2], _| {
+            let along = direction(self.velocity - 0.5 * (a.velocity + b.velocity)).unwrap_or_default();
+            along.perp(&(b.position - a.position)).abs()
+        };
+        let is_reached = |point: &Point| self.scope.area.is_none_or(|area| area.contains_point(point.position));
+        let push = |(id, point, width): (PointId, Point, Real)| {
+            let (air, weight) = (self.velocity - point.velocity, acting_gravity(world) * point.mass);
+            let drag = 0.5 * self.density * (2.0 * point.radius + width);
+            let damping = drag * air.norm() + (drag * weight.norm()).sqrt();
+            (id, eased(air * (drag * air.norm()), weight, duration * damping / point.mass))
+        };
+        with_links(system, across).filter(|(_, point, _)| is_reached(point)).map(push).collect()
     }
 
     fn push(&self, world: &World, body: BodyRef<'_>, duration: Real) -> Option<Push> {

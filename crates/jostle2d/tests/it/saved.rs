@@ -150,7 +150,7 @@ fn the_cache_keeps_its_layout() {
     insta::assert_snapshot!(format!("{} bytes", world.to_bytes().len()));
 }
 
-/// The header and the description are format 1, which must never change. The snapshot has a line for each 16 bytes.
+/// The header and the description are format 2, which must never change. Without particles, only its number is not that of 1. The snapshot has a line for each 16 bytes.
 #[test]
 fn the_description_keeps_its_layout() {
     let mut world = jostle2d::world().gravity([0.0, -10.0]).build().unwrap();
@@ -177,7 +177,7 @@ fn every_cut_and_every_flipped_bit_is_an_error() {
         flipped[index] ^= 1 << (index % 8);
         assert!(loader.load(&bytes[..index]).is_err() && loader.load(&flipped).is_err(), "byte {index}");
     }
-    let later = [&bytes[..8], &[2], &bytes[9..]].concat();
+    let later = [&bytes[..8], &[3], &bytes[9..]].concat();
     assert!(loader.load(&later).unwrap_err().to_string().contains("later format"));
 }
 

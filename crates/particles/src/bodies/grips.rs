@@ -6,15 +6,14 @@
 
 use std::ops::{Add, Mul};
 
-use jostle2d_base::NONE;
 use jostle2d_math::{Real, Vector, max, perp};
 use jostle2d_parallel::lanes::Quad;
 
+use super::Coupling;
 use super::proxies::Proxy;
-use super::touch::SolverPoint;
-use super::{Coupling, Surroundings};
-use crate::point::Traits;
-use crate::step::{Member, SolverPoints, position, push, velocity};
+use super::touch::{SolverPoint, Touch, Tuning};
+use crate::parts::Traits;
+use crate::solver::{Member, SolverPoints, Surroundings, push, velocity};
 
 /// An attachment gives by this share of the point's inverse mass. Less is lost in the rounding of the strand.
 const WELD_GIVE: Real = 1e-5;
@@ -43,8 +42,8 @@ impl Symmetric {
 
     /// The inverse mass of a body at the end of an arm.
     pub(super) fn of_body(proxy: &Proxy, arm: Vector) -> Self {
-        Self([proxy.inverse_mass.x.into(), 0.0, proxy.inverse_mass.y.into()])
-            + Self::outer(perp(arm)) * proxy.inverse_inertia
+        Self([proxy.body.inverse_mass.x.into(), 0.0, proxy.body.inverse_mass.y.into()])
+            + Self::outer(perp(arm)) * proxy.body.inverse_inertia
     }
 
     pub(super) fn trace(self) -> Real {
@@ -79,16 +78,48 @@ impl Mul<Real> for Symmetric {
     }
 }
 
+/// What a grip stands for, by its index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    Touch(usize),
+    Snag(usize),
+    Weld,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Grip {
     id: u32,
     proxy: u32,
-    /// The touch that it stands for, or [`NONE`] for an attachment.
-    touch: u32,
+    source: Source,
     arm: Vector,
     target: Vector,
     /// Its own give at first, and then M: that in series with its share of the body.
     matrix: Symmetric,
+}
+
+impl Grip {
+    /// On a point that bears this `share` of a touch, and has this inverse mass.
+    ///
+    /// A contact may let go. So its grip is only as firm as it takes to bear its last load, or to stop the body, within the
+    /// tolerance; and it holds on for one sub-step at most.
+    fn of(
+        (id, source): (u32, Source),
+        (touch, point, proxy): (&Touch, &SolverPoint, &Proxy),
+        is_struck: bool,
+        [share, own]: [Real; 2],
+        tuning: &Tuning,
+    ) -> Option<Self> {
+        let load = share * max(touch.load, if is_struck { touch.threat(point, proxy) } else { 0.0 });
+        let give = max(tuning.tolerance / (load * tuning.h), WELD_GIVE * own);
+        (touch.is_engaged && give < own).then(|| {
+            let slip = max(touch.slip.abs(), CREEP * tuning.units_per_meter);
+            let sideways = (slip / (touch.friction(tuning) * touch.load * share)).clamp(WELD_GIVE * own, 1e3 * own);
+            let arm = proxy.arm(point.position);
+            let target = touch.surface_velocity(proxy, arm) + touch.normal * touch.least_speed(tuning);
+            let matrix = Symmetric::outer(touch.normal) * give + Symmetric::outer(perp(touch.normal)) * sideways;
+            Self { id, proxy: touch.proxy, source, arm, target, matrix }
+        })
+    }
 }
 
 impl Coupling {
@@ -100,7 +131,7 @@ impl Coupling {
         if self.mobilities.is_empty() {
             self.mobilities.extend(points.inverse_masses.iter().map(|&inverse_mass| ungripped(inverse_mass)));
         }
-        self.grips.sort_unstable_by_key(|grip| (grip.id, grip.touch, grip.proxy));
+        self.grips.sort_unstable_by_key(|grip| (grip.id, grip.source, grip.proxy));
         self.grips.iter().for_each(|grip| self.proxies[grip.proxy].grips += 1.0);
         for grips in self.grips.chunk_by_mut(|a, b| a.id == b.id) {
             let id = grips[0].id as usize;
@@ -126,26 +157,27 @@ impl Coupling {
         for weld in self.welds.iter().filter(|weld| inverse_mass(weld.id) > 0.0) {
             let (arm, target) = weld.target(points, &self.proxies[weld.proxy], tuning);
             let matrix = Symmetric::uniform(WELD_GIVE * inverse_mass(weld.id));
-            self.grips.push(Grip { id: weld.id, proxy: weld.proxy, touch: NONE, arm, target, matrix });
+            self.grips.push(Grip { id: weld.id, proxy: weld.proxy, source: Source::Weld, arm, target, matrix });
         }
-        for group in self.groups.iter().filter(|group| inverse_mass(group.id) > 0.0) {
+        for group in &self.groups {
             let (id, own) = (group.id, inverse_mass(group.id));
-            for index in group.range() {
-                // A contact may let go. So its grip is only as firm as it takes to bear its last load, or to stop the
-                // body, within the tolerance; and it holds on for one sub-step at most.
+            for index in group.range().filter(|_| own > 0.0) {
                 let touch = &mut self.touches[index];
                 let (proxy, point) = (&self.proxies[touch.proxy], SolverPoint::at(points, id, tuning));
-                let is_struck = proxy.is_dynamic() && touch.engage(&point, proxy, surroundings, false);
-                let load = max(touch.load, if is_struck { touch.threat(&point, proxy) } else { 0.0 });
-                let give = max(tuning.tolerance / (load * tuning.h), WELD_GIVE * own);
-                if touch.is_engaged && give < own {
-                    let slip = max(touch.slip.abs(), CREEP * tuning.units_per_meter);
-                    let sideways = (slip / (touch.friction(tuning) * touch.load)).clamp(WELD_GIVE * own, 1e3 * own);
-                    let arm = position(&points.state[id as usize]) - proxy.center;
-                    let target = touch.surface_velocity(proxy, arm) + touch.normal * touch.least_speed(tuning);
-                    let matrix =
-                        Symmetric::outer(touch.normal) * give + Symmetric::outer(perp(touch.normal)) * sideways;
-                    self.grips.push(Grip { id, proxy: touch.proxy, touch: index as u32, arm, target, matrix });
+                let is_struck = proxy.body.is_dynamic() && touch.engage(&point, proxy, surroundings, false);
+                let grip = Grip::of((id, Source::Touch(index)), (touch, &point, proxy), is_struck, [1.0, own], tuning);
+                self.grips.extend(grip);
+            }
+            for index in group.snags() {
+                let snag = &mut self.snags[index];
+                let proxy = &self.proxies[snag.touch.proxy];
+                let Some(spot) = snag.engage(points, proxy, tuning) else { continue };
+                for (id, weight) in snag.ends.into_iter().zip(snag.weights()) {
+                    let (contact, shares) = ((&snag.touch, &spot, proxy), [weight, inverse_mass(id)]);
+                    let grip = Grip::of((id, Source::Snag(index)), contact, proxy.body.is_dynamic(), shares, tuning);
+                    // The link may go on turning about the corner.
+                    let turning = velocity(&points.state[id as usize]) - spot.velocity;
+                    self.grips.extend(grip.map(|grip| Grip { target: grip.target + turning, ..grip }));
                 }
             }
         }
@@ -154,8 +186,9 @@ impl Coupling {
     /// The inverse masses of a member's points as matrices, if some are gripped; and the damping of its strands.
     pub(crate) fn hold_on(&self, member: &Member) -> (Option<&[Quad]>, Real) {
         let [start, end] = [member.start, member.end].map(|id| self.grips.partition_point(|grip| grip.id < id));
-        let is_laden =
-            self.grips[start..end].iter().any(|grip| grip.touch != NONE && self.proxies[grip.proxy].is_dynamic());
+        let is_laden = self.grips[start..end]
+            .iter()
+            .any(|grip| grip.source != Source::Weld && self.proxies[grip.proxy].body.is_dynamic());
         let damping = if is_laden { RUBBING * self.tuning.dt / self.tuning.h } else { 0.0 };
         ((start < end).then(|| &self.mobilities[member.range()]), damping)
     }
@@ -166,9 +199,12 @@ impl Coupling {
             let impulse = grip.matrix.times(grip.target - velocity(&points.state[id]));
             proxy.receive(grip.arm, -impulse);
             (proxy.grips, self.mobilities[id]) = (0.0, ungripped(points.inverse_masses[id]));
-            if let Some(touch) = self.touches.get_mut(grip.touch as usize) {
-                touch.gripped = touch.normal.dot(&impulse);
-            }
+            let touch = match grip.source {
+                Source::Touch(index) => &mut self.touches[index],
+                Source::Snag(index) => &mut self.snags[index].touch,
+                Source::Weld => continue,
+            };
+            touch.gripped += touch.normal.dot(&impulse);
         }
     }
 }

@@ -4,27 +4,33 @@
 //! body's own contacts and joints come along as *ties*, so that a crate on the ground gives no way. Afterwards the body
 //! is handed the sum of the points' impulses, and its own solver does the rest.
 
+mod burdens;
 mod grips;
 mod nearby;
 mod proxies;
-mod surroundings;
-mod ties;
+mod snags;
 mod touch;
 mod welds;
+mod wetting;
 
-use jostle2d_base::{Key, NONE, persist};
-use jostle2d_math::{Aabb, Real};
+use std::ops::Range;
+
+use jostle2d_base::{Key, NONE};
+use jostle2d_math::{Aabb, Real, length};
 use jostle2d_parallel::lanes::Quad;
 
+use self::burdens::Burden;
 use self::grips::Grip;
 pub(crate) use self::nearby::Outlook;
 use self::nearby::Run;
 use self::proxies::Proxies;
-pub use self::surroundings::{Law, Obstacle, Reaction, Surroundings, Tie};
-use self::touch::{SolverPoint, Touch};
+use self::snags::Snag;
+use self::touch::{SolverPoint, Touch, Tuning};
 use self::welds::Weld;
-use crate::Particles;
-use crate::step::{Conditions, SolverPoints, solver_id};
+use self::wetting::Wetting;
+use crate::parts::{Memory, Traits};
+use crate::solver::{Conditions, Reaction, SolverPoints, Surroundings, position, solver_id};
+use crate::system::Particles;
 
 /// In metres. Points and shapes may overlap by this much, and a point is never thinner than twice this.
 const TOLERANCE: Real = 0.0005;
@@ -33,39 +39,29 @@ const TOLERANCE: Real = 0.0005;
 /// heavy grains and the ground passes the load on only by this.
 const ROUNDS: usize = 4;
 
-/// The force between a point and a piece of a shape at the end of a step.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Memory {
-    slot: u32,
-    piece: u32,
-    /// Along the normal, and along the surface.
-    force: [Real; 2],
-}
+/// So many more for a body that weighs next to nothing beside the points on it. With fewer, a full bucket would bounce.
+const LADEN_ROUNDS: Real = 12.0;
 
-persist!(Memory { slot, piece, force });
+/// As a multiple of the sleep speed: a body that is slower may only be jostled by the points.
+const STIRRING: Real = 10.0;
 
-/// The touches of one point.
+/// The touches of one point, and the snags of the links that start from it.
 #[derive(Clone, Copy, Debug)]
 struct Group {
     id: u32,
     start: u32,
     end: u32,
+    snags: [u32; 2],
 }
 
 impl Group {
-    fn range(&self) -> std::ops::Range<usize> {
+    fn range(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
-}
 
-/// The numbers that a step's contacts go by.
-#[derive(Clone, Copy, Debug, Default)]
-struct Tuning {
-    dt: Real,
-    h: Real,
-    units_per_meter: Real,
-    tolerance: Real,
-    bounce_speed: Real,
+    fn snags(&self) -> Range<usize> {
+        self.snags[0] as usize..self.snags[1] as usize
+    }
 }
 
 #[derive(Debug, Default)]
@@ -74,10 +70,15 @@ pub(crate) struct Coupling {
     proxies: Proxies,
     welds: Vec<Weld>,
     touches: Vec<Touch>,
+    snags: Vec<Snag>,
     groups: Vec<Group>,
+    wettings: Vec<Wetting>,
+    burdens: Vec<Burden>,
     runs: Vec<Run>,
-    /// By id, in the runs that are near pieces: the box that the point's touches were found for, and its group.
+    /// By id, in the runs that are near pieces: the box that the point's touches were found for, how far
+    /// round that the point and its links feel them, and its group.
     fat_boxes: Vec<Aabb>,
+    extents: Vec<Real>,
     group_of: Vec<u32>,
     grips: Vec<Grip>,
     /// By id, once there has been a grip in the step.
@@ -94,6 +95,7 @@ impl Coupling {
         self.proxies.reset(points.origin, points.h, has_strands);
         self.welds.clear();
         self.touches.clear();
+        self.snags.clear();
         self.groups.clear();
         self.grips.clear();
         self.mobilities.clear();
@@ -103,6 +105,7 @@ impl Coupling {
                 let Some((body, center)) = surroundings.find(attachment.body) else { continue };
                 let id = member.start + solver_id(attachment.point.slot()) as u32;
                 let proxy = self.proxies.open(body, surroundings);
+                self.proxies[proxy].is_welded = true;
                 self.welds.push(Weld { id, proxy, anchor: attachment.local_anchor - center });
             }
         }
@@ -110,12 +113,23 @@ impl Coupling {
         self.proxies.open_neighbors(surroundings);
     }
 
-    /// Starts a sub-step: measures the touches, speeds up the bodies, and repeats the last impulses.
-    pub(crate) fn begin(&mut self, points: &mut SolverPoints, surroundings: &dyn Surroundings) {
-        for group in &self.groups {
-            let point = SolverPoint::at(points, group.id, &self.tuning);
-            self.touches[group.range()].iter_mut().for_each(|touch| touch.measure(&point, &self.proxies, surroundings));
+    /// Starts a sub-step.
+    pub(crate) fn measure(&mut self, points: &SolverPoints, surroundings: &dyn Surroundings) {
+        for index in 0..self.groups.len() {
+            self.measure_group(self.groups[index], points, surroundings);
         }
+    }
+
+    fn measure_group(&mut self, group: Group, points: &SolverPoints, surroundings: &dyn Surroundings) {
+        let point = SolverPoint::at(points, group.id, &self.tuning);
+        self.touches[group.range()].iter_mut().for_each(|touch| touch.measure(&point, &self.proxies, surroundings));
+        for snag in &mut self.snags[group.snags()] {
+            snag.measure(points, &self.proxies[snag.touch.proxy], surroundings.piece(snag.touch.piece).0, &self.tuning);
+        }
+    }
+
+    /// Speeds up the bodies, and repeats the last impulses.
+    pub(crate) fn warm_start(&mut self, points: &mut SolverPoints) {
         self.proxies.kick();
         for group in &self.groups {
             let mut point = SolverPoint::at(points, group.id, &self.tuning);
@@ -127,14 +141,25 @@ impl Coupling {
     /// Ends a sub-step. Shapes have the last word on where a point goes.
     pub(crate) fn finish(&mut self, outlook: Outlook<'_>, points: &mut SolverPoints) {
         self.follow_strays(outlook, points);
-        for round in 0..if self.proxies.has_ties() { ROUNDS } else { 1 } {
+        let rounds = ROUNDS + (LADEN_ROUNDS * self.proxies.most_added()) as usize;
+        for round in 0..if self.proxies.has_ties() { rounds } else { 1 } {
             self.proxies.solve_ties();
             self.welds.iter().for_each(|weld| weld.solve(points, &mut self.proxies, &self.tuning));
+            for group in &self.groups {
+                for snag in &mut self.snags[group.snags()] {
+                    snag.solve(points, &mut self.proxies[snag.touch.proxy], &self.tuning);
+                }
+            }
             for index in 0..self.groups.len() {
                 let Group { id, .. } = self.groups[index];
                 let is_tied = |touch: &Touch| self.proxies[touch.proxy].is_tied;
+                let is_snagged = !self.snags.is_empty() && points.traits[id as usize].contains(Traits::HELD);
                 let is_welded = || self.welds.binary_search_by_key(&id, |weld| weld.id).is_ok();
-                if round == 0 || self.touches[self.groups[index].range()].iter().any(is_tied) || is_welded() {
+                if round == 0
+                    || self.touches[self.groups[index].range()].iter().any(is_tied)
+                    || is_welded()
+                    || is_snagged
+                {
                     self.solve_group(index, outlook, points);
                 }
             }
@@ -149,26 +174,45 @@ impl Coupling {
             system.memories.clear();
             system.presence.partners.clear();
         }
-        let mut note = |id: u32, proxy: u32, force: Option<(u32, [Real; 2])>| {
+        let mut note = |id: u32, proxy: u32, touch: Option<(&Touch, [u32; 2])>| {
             let member = points.members[points.member_index(id)];
             let (system, body) = (&mut systems[member.system as usize], self.proxies[proxy].moving_body());
-            system.memories.extend(force.map(|(piece, force)| Memory { slot: id - member.start - 1, piece, force }));
+            system.memories.extend(touch.map(|(touch, [link, corner])| Memory {
+                key: [id - member.start - 1, touch.piece, link, corner],
+                force: touch.lasting().map(|impulse| impulse / points.h),
+                has_touched: touch.has_touched,
+            }));
             if body != NONE && system.presence.partners.last() != Some(&body) {
                 system.presence.partners.push(body);
             }
         };
         self.welds.iter().for_each(|weld| note(weld.id, weld.proxy, None));
         for group in &self.groups {
-            for touch in self.touches[group.range()].iter().filter(|touch| touch.is_engaged) {
-                note(group.id, touch.proxy, Some((touch.piece, touch.lasting().map(|impulse| impulse / points.h))));
+            let own = self.touches[group.range()].iter().map(|touch| (touch, [NONE; 2]));
+            for (touch, key) in own.chain(self.snags[group.snags()].iter().map(|snag| (&snag.touch, snag.key))) {
+                if touch.is_engaged || touch.has_touched {
+                    note(group.id, touch.proxy, Some((touch, key)));
+                }
             }
         }
         for member in &points.members {
             let system = &mut systems[member.system as usize];
-            system.memories.sort_unstable_by_key(|memory| (memory.slot, memory.piece));
+            system.memories.sort_unstable_by_key(|memory| memory.key);
             system.presence.partners.sort_unstable();
             system.presence.partners.dedup();
         }
+    }
+
+    /// Whether some shape moves the points: one that is driven, or that is much faster than one at rest.
+    pub(crate) fn is_stirring(&self, points: &SolverPoints, sleep_speed: Real) -> bool {
+        self.groups.iter().any(|group| {
+            self.touches[group.range()].iter().filter(|touch| touch.is_engaged).any(|touch| {
+                let proxy = &self.proxies[touch.proxy];
+                let speed =
+                    length(touch.surface_velocity(proxy, proxy.arm(position(&points.state[group.id as usize]))));
+                speed > if proxy.body.is_dynamic() { STIRRING * sleep_speed } else { 0.0 }
+            })
+        })
     }
 
     pub(crate) fn reactions(&self) -> impl Iterator<Item = Reaction> + '_ {

@@ -1,143 +1,187 @@
 //! Bodies during the sub-steps of particles.
 
+use std::borrow::{Borrow, BorrowMut};
 use std::ops::{Index, IndexMut};
 
 use jostle2d_base::NONE;
-use jostle2d_dynamics::BodyType;
-use jostle2d_math::{Position, Real, Rotation, Vector, cross, exp, perp};
+use jostle2d_dynamics::gauss_seidel::relax;
+use jostle2d_dynamics::{BodyType, Motion, RigidBody};
+use jostle2d_math::{Position, Real, Rotation, Vector, cross, exp, length, max, min};
 
-use super::ties::TieRecord;
-use super::{Reaction, Surroundings, Tie};
+use crate::solver::{ENTRAINED, Reaction, Surroundings, Tie};
 
 /// The most bodies that take part only because they hold up others. Those beyond them keep their course.
 const MOST_NEIGHBORS: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Proxy {
-    body: u32,
-    body_type: BodyType,
-    /// Its ties are known, and so it may be moved.
+    slot: u32,
+    /// In the points' frame. Until its ties are known it has no inverse mass, and is not `open`.
+    pub(super) body: RigidBody,
     is_open: bool,
     pub(super) is_tied: bool,
-    pub(super) center: Vector,
-    pub(super) rotation: Rotation,
-    pub(super) velocity: Vector,
-    pub(super) spin: Real,
-    pub(super) inverse_mass: Vector,
-    pub(super) inverse_inertia: Real,
-    /// What a sub-step adds to the two velocities, and the shares that damping leaves of them.
-    gain: (Vector, Real),
+    pub(super) is_welded: bool,
+    /// The shares of its two velocities that damping leaves after a sub-step.
     keep: (Real, Real),
     /// Since the start of the step.
-    path: (Vector, Real),
+    motion: Motion,
     received: (Vector, Real),
-    is_struck: bool,
+    /// In this step or the last.
+    pub(super) is_struck: bool,
+    /// The sum of the forces that its ties start from.
+    support: Vector,
     /// How many grips share its mass in this sub-step.
     pub(super) grips: Real,
+    /// Along x and y, and in turning: its own inverse masses, and the masses of the points that lie against it in this sub-step.
+    own: Triple,
+    burden: Triple,
+    /// The sum of their last impulses.
+    load: Real,
+    /// Its added masses in this sub-step, and its velocities before it.
+    added: Triple,
+    before: Triple,
 }
 
+/// One number for each way in which a body moves.
+type Triple = [Real; 3];
+
 impl Proxy {
+    /// From the centre of mass to a place.
     #[inline]
-    pub(super) fn velocity_at(&self, arm: Vector) -> Vector {
-        self.velocity + perp(arm) * self.spin
+    pub(super) fn arm(&self, place: Vector) -> Vector {
+        place - self.body.center.rounded()
     }
 
-    /// How much a unit impulse along `direction` at `arm` changes the velocity there along `other`.
+    /// How much a unit impulse along `direction` at `arm` changes the speed there.
     #[inline]
-    pub(super) fn response(&self, arm: Vector, direction: Vector, other: Vector) -> Real {
-        self.inverse_mass.dot(&direction.component_mul(&other))
-            + self.inverse_inertia * cross(arm, direction) * cross(arm, other)
-    }
-
-    #[inline]
-    pub(super) fn push(&mut self, impulse: Vector, angular_impulse: Real) {
-        self.velocity += self.inverse_mass.component_mul(&impulse);
-        self.spin += self.inverse_inertia * angular_impulse;
+    pub(super) fn response(&self, arm: Vector, direction: Vector) -> Real {
+        let lever = cross(arm, direction);
+        self.body.inverse_mass.dot(&direction.component_mul(&direction)) + self.body.inverse_inertia * lever * lever
     }
 
     /// Takes an impulse from a point.
     #[inline]
     pub(super) fn receive(&mut self, arm: Vector, impulse: Vector) {
-        if self.body_type == BodyType::Dynamic && impulse.x.abs() + impulse.y.abs() < Real::INFINITY {
-            self.push(impulse, cross(arm, impulse));
+        if self.body.is_dynamic() && impulse.x.abs() + impulse.y.abs() < Real::INFINITY {
+            self.body.apply_impulse(impulse, cross(arm, impulse));
             self.received = (self.received.0 + impulse, self.received.1 + cross(arm, impulse));
             self.is_struck |= impulse != Vector::zeros();
         }
     }
 
-    pub(super) fn is_dynamic(&self) -> bool {
-        self.body_type == BodyType::Dynamic
+    fn velocities(&self) -> Triple {
+        [self.body.velocity.x, self.body.velocity.y, self.body.angular_velocity]
+    }
+
+    /// From zero to one: how firmly it is held, as a share of this force.
+    pub(super) fn hold(&self, force: Real) -> Real {
+        if self.is_welded { 1.0 } else { min(length(self.support) / force, 1.0) }
+    }
+
+    pub(super) fn own_inverse_mass(&self) -> Real {
+        max(self.own[0], self.own[1])
+    }
+
+    /// Notes a mass that lies against it in this sub-step.
+    pub(super) fn bear(&mut self, place: Vector, normal: Vector, mass: Real, load: Real) {
+        self.load += load;
+        let row = [normal.x, normal.y, cross(self.arm(place), normal)];
+        self.burden.iter_mut().zip(row).for_each(|(burden, part)| *burden += mass * part * part);
+    }
+
+    fn take_on_mass(&mut self, squeezed: Real) {
+        let need = if self.is_welded { 1.0 } else { min(self.load * self.own_inverse_mass() / squeezed, 1.0) };
+        let Self { own, burden, .. } = *self;
+        self.added = std::array::from_fn(|i| max(need * ENTRAINED * burden[i] - 1.0 / own[i], 0.0));
+        let [x, y, turning] = std::array::from_fn(|i| own[i] / (1.0 + own[i] * self.added[i]));
+        (self.body.inverse_mass, self.body.inverse_inertia) = (Vector::new(x, y), turning);
+        self.before = self.velocities();
+    }
+
+    /// The momentum that its added masses have gained in this sub-step.
+    fn surplus(&self) -> Triple {
+        std::array::from_fn(|i| self.added[i] * (self.velocities()[i] - self.before[i]))
+    }
+
+    /// The linear part of that, for each unit of mass that lies against it.
+    pub(super) fn refund(&self) -> Vector {
+        Vector::from_fn(|i, _| self.surplus()[i] / max(self.burden[i], Real::MIN_POSITIVE))
     }
 
     /// Its body, or [`NONE`] if that is static.
     pub(super) fn moving_body(&self) -> u32 {
-        if self.body_type == BodyType::Static { NONE } else { self.body }
+        if self.body.body_type == BodyType::Static { NONE } else { self.slot }
+    }
+}
+
+impl Borrow<RigidBody> for Proxy {
+    fn borrow(&self) -> &RigidBody {
+        &self.body
+    }
+}
+
+impl BorrowMut<RigidBody> for Proxy {
+    fn borrow_mut(&mut self) -> &mut RigidBody {
+        &mut self.body
     }
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Proxies {
-    pub(super) list: Vec<Proxy>,
+    list: Vec<Proxy>,
     /// By the slot of a body.
     index_of: Vec<u32>,
-    pub(super) ties: Vec<TieRecord>,
-    fresh_ties: Vec<Tie>,
+    ties: Vec<Tie>,
+    /// So many of them have given their impulses in this sub-step. The others were added in the course of it.
+    started: usize,
     origin: Position,
-    pub(super) h: Real,
+    h: Real,
     has_strands: bool,
 }
 
 impl Proxies {
     pub(super) fn reset(&mut self, origin: Position, h: Real, has_strands: bool) {
-        self.list.drain(..).for_each(|proxy| self.index_of[proxy.body as usize] = NONE);
+        self.list.drain(..).for_each(|proxy| self.index_of[proxy.slot as usize] = NONE);
         self.ties.clear();
         (self.origin, self.h, self.has_strands) = (origin, h, has_strands);
     }
 
-    pub(super) fn find(&self, body: u32) -> Option<u32> {
-        self.index_of.get(body as usize).copied().filter(|&index| index != NONE)
+    fn find(&self, slot: u32) -> Option<u32> {
+        self.index_of.get(slot as usize).copied().filter(|&index| index != NONE)
     }
 
-    fn add(&mut self, body: u32, surroundings: &dyn Surroundings) -> u32 {
-        if let Some(index) = self.find(body) {
-            return index;
-        }
-        let state = surroundings.body(body);
-        self.index_of.resize(self.index_of.len().max(body as usize + 1), NONE);
-        self.index_of[body as usize] = self.list.len() as u32;
-        self.list.push(Proxy {
-            body,
-            body_type: state.body_type,
-            center: state.center - self.origin,
-            rotation: state.rotation(),
-            velocity: state.velocity,
-            spin: state.angular_velocity,
-            keep: (1.0, 1.0),
-            ..Proxy::default()
-        });
-        self.index_of[body as usize]
+    fn add(&mut self, slot: u32, surroundings: &dyn Surroundings) -> u32 {
+        self.find(slot).unwrap_or_else(|| {
+            let mut body = *surroundings.body(slot);
+            (body.center, body.inverse_mass, body.inverse_inertia) =
+                ((body.center - self.origin).into(), Vector::zeros(), 0.0);
+            self.index_of.resize(self.index_of.len().max(slot as usize + 1), NONE);
+            self.index_of[slot as usize] = self.list.len() as u32;
+            self.list.push(Proxy { slot, body, ..Proxy::default() });
+            self.index_of[slot as usize]
+        })
     }
 
     /// The proxy of a body, with its mass and its ties.
-    pub(super) fn open(&mut self, body: u32, surroundings: &dyn Surroundings) -> u32 {
-        let (index, h) = (self.add(body, surroundings), self.h);
-        if self[index].is_open || !self[index].is_dynamic() {
+    pub(super) fn open(&mut self, slot: u32, surroundings: &dyn Surroundings) -> u32 {
+        let (index, h) = (self.add(slot, surroundings), self.h);
+        if self[index].is_open || !self[index].body.is_dynamic() {
             return index;
         }
-        let (state, proxy) = (surroundings.body(body), &mut self[index]);
-        (proxy.is_open, proxy.inverse_mass, proxy.inverse_inertia) = (true, state.inverse_mass, state.inverse_inertia);
-        proxy.gain = (state.acceleration * h, state.angular_acceleration * h);
-        proxy.keep = (exp(-state.linear_damping * h), exp(-state.angular_damping * h));
-        let mut fresh = std::mem::take(&mut self.fresh_ties);
-        surroundings.ties(body, &|other| self.find(other).is_none_or(|other| !self[other].is_open), &mut fresh);
-        for tie in fresh.drain(..) {
-            let proxies = tie.bodies.map(|body| self.add(body, surroundings));
-            proxies.into_iter().for_each(|proxy| self[proxy].is_tied = self[proxy].is_dynamic());
-            // A strand turns errors of position into impulses. Adding those up between two masses would set them swinging.
-            let remembers = !(self.has_strands && proxies.iter().all(|&proxy| self[proxy].is_dynamic()));
-            self.ties.push(TieRecord::new(&tie, proxies, remembers, h));
+        let (state, proxy) = (surroundings.body(slot), &mut self[index]);
+        (proxy.body.inverse_mass, proxy.body.inverse_inertia) = (state.inverse_mass, state.inverse_inertia);
+        proxy.own = [state.inverse_mass.x, state.inverse_mass.y, state.inverse_inertia];
+        (proxy.is_open, proxy.keep) = (true, (exp(-state.linear_damping * h), exp(-state.angular_damping * h)));
+        let (first, mut ties) = (self.ties.len(), std::mem::take(&mut self.ties));
+        surroundings.ties(slot, h, &|other| self.find(other).is_none_or(|other| !self[other].is_open), &mut ties);
+        for tie in &mut ties[first..] {
+            tie.bodies = tie.bodies.map(|slot| self.add(slot, surroundings));
+            for (proxy, direction) in tie.bodies.into_iter().zip(tie.row.linear) {
+                self[proxy].is_tied = self[proxy].body.is_dynamic();
+                self[proxy].support += direction * (tie.impulse / h);
+            }
         }
-        self.fresh_ties = fresh;
+        self.ties = ties;
         index
     }
 
@@ -145,37 +189,94 @@ impl Proxies {
     pub(super) fn open_neighbors(&mut self, surroundings: &dyn Surroundings) {
         let (mut next, mut opened) = (0, 0);
         while let Some(proxy) = self.list.get(next).filter(|_| opened < MOST_NEIGHBORS) {
-            opened += usize::from(proxy.is_dynamic() && !proxy.is_open);
-            self.open(proxy.body, surroundings);
+            opened += usize::from(proxy.body.is_dynamic() && !proxy.is_open);
+            self.open(proxy.slot, surroundings);
             next += 1;
         }
     }
 
-    pub(super) fn kick(&mut self) {
+    pub(super) fn has_dynamic(&self) -> bool {
+        self.list.iter().any(|proxy| proxy.is_open)
+    }
+
+    pub(super) fn has_ties(&self) -> bool {
+        !self.ties.is_empty()
+    }
+
+    pub(super) fn take_on_masses(&mut self, squeezed: Real) {
+        self.list.iter_mut().filter(|proxy| proxy.is_open).for_each(|proxy| proxy.take_on_mass(squeezed));
+    }
+
+    /// The greatest share of a body's mass that is added.
+    pub(super) fn most_added(&self) -> Real {
+        let share =
+            |proxy: &Proxy| max(proxy.added[0] * proxy.body.inverse_mass.x, proxy.added[1] * proxy.body.inverse_mass.y);
+        self.list.iter().map(share).fold(0.0, max)
+    }
+
+    /// Once the points have had their refund: the bodies themselves never received that momentum.
+    pub(super) fn shed_masses(&mut self) {
         for proxy in &mut self.list {
-            proxy.velocity = proxy.velocity * proxy.keep.0 + proxy.gain.0;
-            proxy.spin = proxy.spin * proxy.keep.1 + proxy.gain.1;
+            let [x, y, turning] = proxy.surplus();
+            proxy.received = (proxy.received.0 - Vector::new(x, y), proxy.received.1 - turning);
+            (proxy.added, proxy.burden, proxy.load) = Default::default();
         }
-        self.warm_start_ties();
+    }
+
+    /// Speeds the bodies up, and repeats the ties' last impulses.
+    pub(super) fn kick(&mut self) {
+        for Proxy { body, keep, own, added, .. } in self.list.iter_mut().filter(|proxy| proxy.is_open) {
+            let [x, y, turning] = std::array::from_fn(|i| self.h / (1.0 + own[i] * added[i]));
+            body.velocity = body.velocity * keep.0 + body.acceleration.component_mul(&Vector::new(x, y));
+            body.angular_velocity = body.angular_velocity * keep.1 + body.angular_acceleration * turning;
+        }
+        for tie in &mut self.ties {
+            // A strand turns errors of position into impulses. Adding those up between two masses would set them swinging.
+            if self.has_strands && tie.bodies.iter().all(|&proxy| self.list[proxy as usize].body.is_dynamic()) {
+                tie.impulse = 0.0;
+            }
+            tie.apply(&mut self.list, tie.impulse);
+        }
+        self.started = self.ties.len();
+    }
+
+    pub(super) fn solve_ties(&mut self) {
+        let started = std::mem::replace(&mut self.started, self.ties.len());
+        self.ties[started..].iter_mut().for_each(|tie| tie.impulse = 0.0);
+        for index in 0..self.ties.len() {
+            let tie = &mut self.ties[index];
+            let [a, b] = tie.bodies.map(|proxy| &self.list[proxy as usize].body);
+            tie.inverse_mass = tie.row.inverse_mass(a, b);
+            let target = tie.note.speed - tie.note.bias * max(tie.row.value, tie.note.least);
+            relax(&mut self.ties, index, &mut self.list, target);
+        }
     }
 
     pub(super) fn drift(&mut self) {
-        self.advance_ties();
-        for proxy in &mut self.list {
-            let (shift, turn) = (proxy.velocity * self.h, proxy.spin * self.h);
-            (proxy.center, proxy.path) = (proxy.center + shift, (proxy.path.0 + shift, proxy.path.1 + turn));
-            if turn != 0.0 {
-                proxy.rotation = Rotation::new(turn) * proxy.rotation;
+        for tie in &mut self.ties {
+            tie.row.value += self.h * tie.rate(&self.list);
+            // An arm that kept its direction would turn its body too late, and rock it ever harder.
+            for (side, arm) in tie.note.arms.iter_mut().enumerate().filter(|(_, arm)| **arm != Vector::zeros()) {
+                let turned = Rotation::new(self.list[tie.bodies[side] as usize].body.angular_velocity * self.h) * *arm;
+                tie.row.angular[side] += cross(turned - std::mem::replace(arm, turned), tie.row.linear[side]);
             }
+        }
+        for Proxy { body, motion, .. } in self.list.iter_mut().filter(|proxy| proxy.moving_body() != NONE) {
+            let mut own = Motion::steady(body.velocity, body.angular_velocity, self.h);
+            body.advance(&own);
+            (own.shift, own.turn) = (own.shift + motion.shift, own.turn + motion.turn);
+            *motion = own;
         }
     }
 
     pub(super) fn reactions(&self) -> impl Iterator<Item = Reaction> + '_ {
-        self.list.iter().filter(|proxy| proxy.is_struck).map(|proxy| Reaction {
-            body: proxy.body,
+        self.list.iter().filter(|proxy| proxy.is_struck && proxy.is_open).map(|proxy| Reaction {
+            body: proxy.slot,
             impulse: proxy.received.0,
             angular_impulse: proxy.received.1,
-            path: (!proxy.is_tied).then_some(proxy.path),
+            is_tied: proxy.is_tied,
+            support: proxy.support,
+            motion: proxy.motion,
         })
     }
 }

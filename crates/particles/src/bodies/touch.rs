@@ -8,15 +8,14 @@
 use jostle2d_math::{Real, Vector, max, min, perp};
 
 use super::proxies::{Proxies, Proxy};
-use super::{Obstacle, Surroundings, Tuning};
-use crate::point::Traits;
-use crate::step::{SolverPoints, position, velocity};
+use crate::parts::Traits;
+use crate::solver::{Obstacle, SolverPoints, Surroundings, position, push, velocity};
 
 /// The cosine of 61°: a one-way slope of up to 60° still carries.
 const STEEPEST: Real = 0.485;
 
 /// In tolerances. A point that is deeper in a piece that lets some things pass is passing.
-const PASSING_DEPTH: Real = 4.0;
+pub(super) const PASSING_DEPTH: Real = 4.0;
 
 /// In tolerances. A point stops this far short, so that rounding does not make it come and go.
 const STANDOFF: Real = 0.25;
@@ -30,11 +29,21 @@ const SLIP_SPEED: Real = 0.01;
 /// Steps of Newton's method in a cast. A face takes one, and a grazed corner a few.
 const CAST_STEPS: usize = 8;
 
-/// One point, copied out of the lists.
+/// The numbers that a step's contacts go by.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tuning {
+    pub(super) dt: Real,
+    pub(super) h: Real,
+    pub(super) units_per_meter: Real,
+    pub(super) tolerance: Real,
+    pub(super) bounce_speed: Real,
+}
+
+/// One point, copied out of the lists, or a place on a link.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SolverPoint {
-    position: Vector,
-    velocity: Vector,
+    pub(super) position: Vector,
+    pub(super) velocity: Vector,
     nudge: Vector,
     gain: Vector,
     inverse_mass: Real,
@@ -59,6 +68,35 @@ impl SolverPoint {
         points.is_nudged |= self.nudge != Vector::zeros();
     }
 
+    pub(super) fn between([a, b]: [Self; 2], [first, second]: [Real; 2]) -> Self {
+        Self {
+            position: a.position + (b.position - a.position) * second,
+            velocity: a.velocity * first + b.velocity * second,
+            nudge: a.nudge * first + b.nudge * second,
+            gain: a.gain * first + b.gain * second,
+            inverse_mass: a.inverse_mass * first * first + b.inverse_mass * second * second,
+            radius: min(a.radius, b.radius),
+            ..a
+        }
+    }
+
+    /// Hands the link's two points what has been done to this place on it.
+    pub(super) fn share_out(&self, before: &Self, points: &mut SolverPoints, ends: [u32; 2], weights: [Real; 2]) {
+        for (id, weight) in ends.into_iter().zip(weights).filter(|_| self.inverse_mass > 0.0) {
+            let share = weight * points.inverse_masses[id as usize] / self.inverse_mass;
+            push(&mut points.state[id as usize], (self.velocity - before.velocity) * share);
+            // Beside a pinned point the share is a long lever's.
+            points.nudges[id as usize] += (self.nudge - before.nudge) * min(share, 2.0);
+        }
+        points.is_nudged |= self.nudge != Vector::zeros();
+    }
+
+    /// The way through the sub-step, as seen from a body.
+    #[inline]
+    fn way(&self, proxy: &Proxy) -> Vector {
+        (self.velocity - proxy.body.velocity_at(proxy.arm(self.position))) * self.tuning.h + self.nudge
+    }
+
     /// Keeps the point where it is for this sub-step.
     pub(super) fn halt(&mut self) {
         self.nudge = -self.velocity * self.tuning.h;
@@ -74,10 +112,12 @@ pub(super) struct Touch {
     is_lenient: bool,
     /// A plane that has the piece behind it, and the point's gap to that. It is infinite if the piece lets it pass.
     pub(super) normal: Vector,
-    gap: Real,
+    pub(super) gap: Real,
     /// The tolerance, or more if the piece is so large that rounding needs it.
-    tolerance: Real,
+    pub(super) tolerance: Real,
     pub(super) is_engaged: bool,
+    /// At some time in this step.
+    pub(super) has_touched: bool,
     /// Along the normal and the surface, in this sub-step; and along the normal through a grip.
     impulse: [Real; 2],
     pub(super) gripped: Real,
@@ -104,7 +144,7 @@ impl Touch {
 
     #[inline]
     pub(super) fn surface_velocity(&self, proxy: &Proxy, arm: Vector) -> Vector {
-        proxy.velocity_at(arm) - perp(self.normal) * self.obstacle.surface_velocity
+        proxy.body.velocity_at(arm) - perp(self.normal) * self.obstacle.surface_velocity
     }
 
     #[inline]
@@ -117,30 +157,55 @@ impl Touch {
         if is_at_rest { self.obstacle.static_friction } else { self.obstacle.friction }
     }
 
-    fn blocks_along(&self, local_normal: Vector) -> bool {
+    pub(super) fn blocks_along(&self, local_normal: Vector) -> bool {
         self.obstacle.blocked_side.is_none_or(|side| side.dot(&local_normal) > STEEPEST)
     }
 
-    pub(super) fn measure(&mut self, point: &SolverPoint, proxies: &Proxies, surroundings: &dyn Surroundings) {
-        let (proxy, piece) = (&proxies[self.proxy], surroundings.piece(self.piece).0);
-        let arm = point.position - proxy.center;
-        self.tolerance = max(point.tuning.tolerance, 4.0 * Real::EPSILON * (arm.amax() + point.position.amax()));
+    pub(super) fn blocks(&self, proxy: &Proxy) -> bool {
+        self.blocks_along(proxy.body.rotation().inverse() * self.normal)
+    }
+
+    pub(super) fn may_pass(&self) -> bool {
+        self.is_lenient || self.obstacle.blocked_side.is_some()
+    }
+
+    #[inline]
+    pub(super) fn thickness(&self, point: &SolverPoint) -> Real {
+        max(point.radius, 2.0 * self.tolerance)
+    }
+
+    /// Starts on a sub-step.
+    #[inline]
+    pub(super) fn begin(&mut self, point: &SolverPoint, proxy: &Proxy) {
+        let size = proxy.arm(point.position).amax() + point.position.amax();
+        self.tolerance = max(point.tuning.tolerance, 4.0 * Real::EPSILON * size);
         (self.impulse, self.gripped, self.rebound) = (self.lasting(), 0.0, None);
-        (self.load, self.gap) = (self.impulse[0], Real::INFINITY);
-        if let Some((distance, normal)) = piece.sided_clearance(proxy.rotation.inverse() * arm) {
-            let gap = distance - max(point.radius, 2.0 * self.tolerance);
-            let may_pass = self.is_lenient || self.obstacle.blocked_side.is_some();
-            let is_passing = may_pass && self.load == 0.0 && gap < -PASSING_DEPTH * self.tolerance;
-            if !is_passing && (self.blocks_along(normal) || (gap > self.tolerance && self.load == 0.0)) {
-                (self.normal, self.gap) = (proxy.rotation * normal, gap);
-            }
-        }
+        self.load = self.impulse[0];
+    }
+
+    /// Takes its normal and its gap for this sub-step, unless the piece lets it pass.
+    #[inline]
+    pub(super) fn face(&mut self, point: &SolverPoint, proxy: &Proxy, plane: Option<(Vector, Real)>) {
+        (self.normal, self.gap) = plane.unwrap_or((self.normal, Real::INFINITY));
         self.is_engaged = self.load > 0.0 && self.gap < Real::INFINITY;
-        self.slip = perp(self.normal).dot(&(point.velocity - self.surface_velocity(proxy, arm)));
+        self.slip = perp(self.normal).dot(&(point.velocity - self.surface_velocity(proxy, proxy.arm(point.position))));
         // Links would meet a remembered impulse a sub-step late, and that lag would feed a vibration.
         if point.is_held || !self.is_engaged {
             self.impulse = [0.0; 2];
         }
+    }
+
+    pub(super) fn measure(&mut self, point: &SolverPoint, proxies: &Proxies, surroundings: &dyn Surroundings) {
+        let (proxy, piece) = (&proxies[self.proxy], surroundings.piece(self.piece).0);
+        self.begin(point, proxy);
+        let clearance = piece.sided_clearance(proxy.body.rotation().inverse() * proxy.arm(point.position));
+        let plane = clearance.and_then(|(distance, normal)| {
+            let gap = distance - self.thickness(point);
+            let is_passing = self.may_pass() && self.load == 0.0 && gap < -PASSING_DEPTH * self.tolerance;
+            let is_met = !is_passing && (self.blocks_along(normal) || (gap > self.tolerance && self.load == 0.0));
+            is_met.then(|| (proxy.body.rotation() * normal, gap))
+        });
+        self.face(point, proxy, plane);
     }
 
     pub(super) fn warm_start(&self, point: &mut SolverPoint, proxies: &mut Proxies) {
@@ -153,13 +218,7 @@ impl Touch {
     #[inline]
     fn apply(&self, point: &mut SolverPoint, proxy: &mut Proxy, impulse: Vector) {
         point.velocity += impulse * point.inverse_mass;
-        proxy.receive(point.position - proxy.center, -impulse);
-    }
-
-    /// The point's way through the sub-step, as seen from the body.
-    #[inline]
-    fn way(point: &SolverPoint, proxy: &Proxy) -> Vector {
-        (point.velocity - proxy.velocity_at(point.position - proxy.center)) * point.tuning.h + point.nudge
+        proxy.receive(proxy.arm(point.position), -impulse);
     }
 
     /// Where the point first gets to this gap on its `way`: the share of that, and the plane there.
@@ -172,13 +231,12 @@ impl Touch {
         surroundings: &dyn Surroundings,
         level: Real,
     ) -> Option<(Real, Vector, Real)> {
-        let way = Self::way(point, proxy);
+        let way = point.way(proxy);
         if self.gap + self.normal.dot(&way) >= level {
             return None;
         }
-        let (piece, back) = (surroundings.piece(self.piece).0, proxy.rotation.inverse());
-        let (start, way, radius) =
-            (back * (point.position - proxy.center), back * way, max(point.radius, 2.0 * self.tolerance));
+        let (piece, back) = (surroundings.piece(self.piece).0, proxy.body.rotation().inverse());
+        let (start, way, radius) = (back * (proxy.arm(point.position)), back * way, self.thickness(point));
         let (mut share, mut normal, mut gap) = (0.0, back * self.normal, self.gap);
         for _ in 0..CAST_STEPS {
             let closing = -normal.dot(&way);
@@ -191,7 +249,7 @@ impl Touch {
             let (distance, direction) = piece.clearance(start + way * share);
             (gap, normal) = (distance - radius, direction);
         }
-        self.blocks_along(normal).then(|| (share, proxy.rotation * normal, gap - share * normal.dot(&way)))
+        self.blocks_along(normal).then(|| (share, proxy.body.rotation() * normal, gap - share * normal.dot(&way)))
     }
 
     /// Says whether the point rests on the piece, or is about to run into it.
@@ -213,27 +271,18 @@ impl Touch {
 
     /// The impulse that the body would need to be stopped by this point, if it is pressing on it.
     pub(super) fn threat(&self, point: &SolverPoint, proxy: &Proxy) -> Real {
-        let arm = point.position - proxy.center;
-        let (own, response) = (self.normal.dot(&proxy.velocity_at(arm)), proxy.response(arm, self.normal, self.normal));
+        let arm = proxy.arm(point.position);
+        let (own, response) = (self.normal.dot(&proxy.body.velocity_at(arm)), proxy.response(arm, self.normal));
         let is_pressing = self.load > 0.0 || self.normal.dot(&point.velocity) - own < self.least_speed(&point.tuning);
         if is_pressing && response > 0.0 { max(own, 0.0) / response } else { 0.0 }
     }
 
-    /// Says whether it changed the point's way by much.
-    fn solve(
-        &mut self,
-        point: &mut SolverPoint,
-        proxies: &mut Proxies,
-        surroundings: &dyn Surroundings,
-        is_nearest: bool,
-    ) -> bool {
-        let (proxy, h) = (&mut proxies[self.proxy], point.tuning.h);
-        if !self.engage(point, proxy, surroundings, is_nearest) {
-            return false;
-        }
-        let (arm, before) = (point.position - proxy.center, point.velocity * h + point.nudge);
+    /// Solves a touch that is engaged, and says whether that changed the point's way by much.
+    pub(super) fn resolve(&mut self, point: &mut SolverPoint, proxy: &mut Proxy) -> bool {
+        let h = point.tuning.h;
+        let (arm, before) = (proxy.arm(point.position), point.velocity * h + point.nudge);
         let (normal, tangent) = (self.normal, perp(self.normal));
-        let response = point.inverse_mass + proxy.response(arm, normal, normal);
+        let response = point.inverse_mass + proxy.response(arm, normal);
         if response == 0.0 {
             return false;
         }
@@ -244,17 +293,18 @@ impl Touch {
         }
         let total = max(self.impulse[0] + (self.least_speed(&point.tuning) - speed) / response, 0.0);
         self.apply(point, proxy, normal * (total - self.impulse[0]));
-        let response = point.inverse_mass + proxy.response(arm, tangent, tangent);
+        let response = point.inverse_mass + proxy.response(arm, tangent);
         let (slip, grip) =
             (tangent.dot(&(point.velocity - self.surface_velocity(proxy, arm))), self.friction(&point.tuning) * total);
         let friction = if response > 0.0 { max(min(self.impulse[1] - slip / response, grip), -grip) } else { 0.0 };
         self.apply(point, proxy, tangent * (friction - self.impulse[1]));
         self.impulse = [total, friction];
+        self.has_touched |= total > 0.0 || self.gap < self.tolerance;
 
         if point.inverse_mass > 0.0 {
             let mended =
                 min(0.5 * max(-self.gap - 0.5 * self.tolerance, 0.0), PUSH_SPEED * point.tuning.units_per_meter * h);
-            point.nudge += normal * max(mended - max(self.gap, 0.0) - normal.dot(&Self::way(point, proxy)), 0.0);
+            point.nudge += normal * max(mended - max(self.gap, 0.0) - normal.dot(&point.way(proxy)), 0.0);
         }
         (point.velocity * h + point.nudge - before).amax() > 0.1 * self.tolerance
     }
@@ -285,7 +335,9 @@ pub(super) fn solve(
     for turn in 0..TURNS {
         let mut is_settled = true;
         for (index, touch) in touches.iter_mut().enumerate().filter(|(_, touch)| touch.gap < Real::INFINITY) {
-            is_settled &= !touch.solve(point, proxies, surroundings, index == 0) || (turn, index) == (0, 0);
+            let proxy = &mut proxies[touch.proxy];
+            let has_turned = touch.engage(point, proxy, surroundings, index == 0) && touch.resolve(point, proxy);
+            is_settled &= !has_turned || (turn, index) == (0, 0);
         }
         if is_settled {
             return;
@@ -295,10 +347,10 @@ pub(super) fn solve(
     let is_free = point.inverse_mass > 0.0;
     for touch in touches.iter().filter(|touch| touch.gap < Real::INFINITY && is_free) {
         let (proxy, floor) = (&proxies[touch.proxy], min(touch.gap, -1.25 * touch.tolerance));
-        if !proxy.is_dynamic()
+        if !proxy.body.is_dynamic()
             && let Some((share, ..)) = touch.cast(point, proxy, surroundings, floor)
         {
-            let carried = proxy.velocity_at(point.position - proxy.center);
+            let carried = proxy.body.velocity_at(proxy.arm(point.position));
             (point.velocity, point.nudge) = (carried + (point.velocity - carried) * share, point.nudge * share);
         }
     }

@@ -4,10 +4,10 @@
 
 use jostle2d_math::{Vector, max, min};
 
-use super::Tuning;
 use super::grips::Symmetric;
 use super::proxies::{Proxies, Proxy};
-use crate::step::{SolverPoints, position, push, velocity};
+use super::touch::Tuning;
+use crate::solver::{SolverPoints, position, push, velocity};
 
 /// The share of an offset that is closed in a step. A body's solver does not move it quite as its proxy moved, and
 /// closing that at once would throw the body back.
@@ -24,11 +24,12 @@ pub(super) struct Weld {
 impl Weld {
     /// The anchor's arm, and the velocity that the point should have.
     pub(super) fn target(&self, points: &SolverPoints, proxy: &Proxy, tuning: &Tuning) -> (Vector, Vector) {
-        let arm = proxy.rotation * self.anchor;
-        let offset = proxy.center + arm - position(&points.state[self.id as usize]);
+        let arm = proxy.body.rotation() * self.anchor;
+        let offset = arm - proxy.arm(position(&points.state[self.id as usize]));
         // The anchor goes round a circle, and the point along a chord.
-        let inward = arm * min(0.5 * proxy.spin * proxy.spin * tuning.h, 1.0 / tuning.h);
-        (arm, proxy.velocity_at(arm) - inward + offset * (CLOSING / tuning.dt))
+        let inward =
+            arm * min(0.5 * proxy.body.angular_velocity * proxy.body.angular_velocity * tuning.h, 1.0 / tuning.h);
+        (arm, proxy.body.velocity_at(arm) - inward + offset * (CLOSING / tuning.dt))
     }
 
     pub(super) fn solve(&self, points: &mut SolverPoints, proxies: &mut Proxies, tuning: &Tuning) {

@@ -2,7 +2,8 @@ use jostle2d_base::{PointId, Result, require, setters};
 use jostle2d_math::{Real, Vector};
 
 use super::check_count;
-use crate::{Link, Particles, Point};
+use crate::parts::{Link, Point};
+use crate::system::Particles;
 
 /// A grid of points, linked along its rows and columns.
 #[derive(Clone, Copy, Debug)]
@@ -30,9 +31,10 @@ impl Cloth {
         /// What the links along the rows and columns are like.
         fn link(link: Link) => link = link;
         /// Adds links across both diagonals of each cell. Rigid ones would make a plate, so they are usually springs.
-        fn shear(link: Link) => shear = Some(link);
+        /// Like those that bend, they do not collide.
+        fn shear(link: Link) => shear = Some(link.collides(false));
         /// Adds links to the next point but one along each row and column, which resist folding.
-        fn bend(link: Link) => bend = Some(link);
+        fn bend(link: Link) => bend = Some(link.collides(false));
     }
 }
 

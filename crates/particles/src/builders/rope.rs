@@ -2,7 +2,8 @@ use jostle2d_base::{PointId, Result, require, setters};
 use jostle2d_math::{Real, Vector};
 
 use super::check_count;
-use crate::{Link, Particles, Point};
+use crate::parts::{Link, Point};
+use crate::system::Particles;
 
 /// A straight row of points, each linked to the next.
 #[derive(Clone, Copy, Debug)]

@@ -3,8 +3,8 @@ use jostle2d_geometry::Geometry;
 use jostle2d_math::{Real, Rotation, Vector, length};
 
 use super::check_count;
-use crate::area::signed_area;
-use crate::{Link, Particles, Point};
+use crate::parts::{Link, Point, signed_area};
+use crate::system::Particles;
 
 /// A closed skin of points that keeps its area.
 #[derive(Clone, Debug)]
@@ -45,8 +45,8 @@ impl SoftBody {
         fn point(point: Point) => point = point;
         /// What the links of the skin are like. A full, round skin can be squeezed only if they are springs.
         fn link(link: Link) => link = link;
-        /// Adds links to the next point but one, which make the skin remember its shape.
-        fn bend(link: Link) => bend = Some(link);
+        /// Adds links to the next point but one, which make the skin remember its shape. They do not collide.
+        fn bend(link: Link) => bend = Some(link.collides(false));
     }
 }
 

@@ -7,7 +7,7 @@ use jostle2d_base::refill;
 use jostle2d_math::{Aabb, Real, Vector, max, min};
 use jostle2d_parallel::lanes::{LANES, Lanes, Simd, Wide, WideVector};
 
-use crate::step::{SolverPoints, position, velocity};
+use crate::solver::{SolverPoints, position, velocity};
 
 /// The skin of a Verlet list, as a share of the radius: how far a point may stray before its pairs are found anew. In a heap this takes in the
 /// six nearest neighbours, and hardly any more.
@@ -15,10 +15,6 @@ pub(super) const SKIN: Real = 0.3;
 
 /// Cells are as wide as the largest point with its path, unless that is more than this many times the mean.
 const OVERSIZE: Real = 1.25;
-
-/// Paths are cut to this many mean radii, or to the second number over the root of the count if that is more. The
-/// search grows with the square of their length.
-const LONGEST_PATH: [Real; 2] = [16.0, 1000.0];
 
 /// The most pairs that an ordinary point finds. Only points on top of each other come near it.
 const MOST_PAIRS: usize = 24;
@@ -72,16 +68,12 @@ impl Grid {
         dt: Real,
         anchors: &mut [Vector],
     ) {
-        let longest = 0.5 * means.radius * max(LONGEST_PATH[0], LONGEST_PATH[1] / (means.count as Real).sqrt());
         let (mut bounds, mut widest, mut sum) = (Aabb::EMPTY, 0.0, 0.0);
         self.paths.clear();
         self.paths.extend(solid.iter().map(|&id| {
             let (quad, reach) = (&points.state[id as usize], points.radii[id as usize] * (1.0 + SKIN));
-            let mut half = (velocity(quad) - means.velocity) * (0.5 * dt);
-            let mut travel = max(half.x.abs(), half.y.abs());
-            if travel > longest {
-                (half, travel) = (half * (longest / travel), longest);
-            }
+            let half = (velocity(quad) - means.velocity) * (0.5 * dt);
+            let travel = max(half.x.abs(), half.y.abs());
             let (middle, extent) = (position(quad) + half, reach + travel);
             (bounds, widest, sum) =
                 (bounds.union(&Aabb { min: middle, max: middle }), max(widest, extent), sum + extent);

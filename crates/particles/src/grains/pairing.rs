@@ -5,11 +5,12 @@ use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::lanes::{LANES, VectorLanes};
 
+use super::GrainScratch;
 use super::grid::{Means, SKIN};
-use super::{CHUNK, GrainScratch, PairBlock, PairKinds, Pairs, RANKS, SPARES, place_of};
-use crate::Particles;
+use super::pairs::{CHUNK, PairBlock, PairKinds, Pairs, RANKS, SPARES, place_of};
 use crate::colors::Dealer;
-use crate::step::{Conditions, SolverPoints, position, velocity};
+use crate::solver::{Conditions, SolverPoints, position, velocity};
+use crate::system::Particles;
 
 const UNUSED: PairBlock = {
     let zero = jostle2d_parallel::lanes::Lanes([0.0; LANES]);
@@ -78,7 +79,7 @@ impl Pairs {
         self.blocks.clear();
         self.ends.clear();
         self.anchors.clear();
-        self.substeps = 0.0;
+        (self.substeps, self.boiling) = (0.0, 0.0);
     }
 
     /// Whether no point strays, within the step, by more than the room that its pairs have. That counts on neighbours
@@ -94,10 +95,17 @@ impl Pairs {
 }
 
 impl GrainScratch {
-    pub(crate) fn prepare(&mut self, systems: &mut [Particles], points: &SolverPoints, conditions: &Conditions<'_>) {
+    /// Has the pairs of points that may meet within `time`.
+    pub(crate) fn prepare(
+        &mut self,
+        systems: &mut [Particles],
+        points: &SolverPoints,
+        conditions: &Conditions<'_>,
+        time: Real,
+    ) {
         let means = self.rules.list_solid(systems, points);
         self.is_active = means.count > 1 && means.radius > 0.0;
-        self.diameter = 2.0 * means.radius;
+        (self.diameter, self.center) = (2.0 * means.radius, (points.origin + means.position).rounded());
         let followers = &points.members[usize::from(self.is_active)..];
         followers.iter().for_each(|member| systems[member.system as usize].pairs.forget());
         if !self.is_active {
@@ -113,15 +121,16 @@ impl GrainScratch {
             impulses.flat_map(|lanes| &mut lanes.0).for_each(|impulse| *impulse *= points.h / pairs.h);
         }
         let is_same = pairs.revision == revision && pairs.anchors.len() == points.state.len();
-        if !(is_same && pairs.are_good_for(points, &self.rules.solid, &means, conditions.dt)) {
+        if !(is_same && pairs.are_good_for(points, &self.rules.solid, &means, time)) {
             // The first system's ids stay the same whoever joins the island.
             let bound = if pairs.layout == layout { points.state.len() as u32 } else { leader.end };
             self.recall.fill(&pairs, points.state.len(), bound);
             self.rules.renew(systems, points, conditions.surroundings);
             pairs.anchors.resize(points.state.len(), Vector::zeros());
-            self.grid.fill(points, &self.rules.solid, &means, conditions.dt, &mut pairs.anchors);
+            self.grid.fill(points, &self.rules.solid, &means, time, &mut pairs.anchors);
             self.find(&mut pairs, systems, points, conditions);
         }
+        pairs.boiling = if is_same { pairs.boiling } else { 0.0 };
         (pairs.revision, pairs.layout, pairs.h) = (revision, layout, points.h);
         systems[leader.system as usize].pairs = pairs;
     }

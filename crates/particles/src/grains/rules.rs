@@ -3,12 +3,11 @@
 use jostle2d_base::NONE;
 use jostle2d_math::Real;
 
-use super::PairKinds;
 use super::grid::Means;
-use crate::Particles;
-use crate::bodies::Surroundings;
-use crate::point::Traits;
-use crate::step::{SolverPoints, position, velocity};
+use super::pairs::PairKinds;
+use crate::parts::Traits;
+use crate::solver::{Member, SolverPoints, Surroundings, position, velocity};
+use crate::system::Particles;
 
 #[derive(Debug, Default)]
 pub(super) struct Rules {
@@ -28,7 +27,10 @@ impl Rules {
     /// Lists the points that collide, and takes their means.
     pub(super) fn list_solid(&mut self, systems: &[Particles], points: &SolverPoints) -> Means {
         self.solid.clear();
-        for member in points.members.iter().filter(|member| systems[member.system as usize].settings.self_collision) {
+        let settings = |member: &Member| &systems[member.system as usize].settings;
+        // Fluids meet each other by their pressure, and only other points as grains.
+        let has_grains = points.members.iter().map(settings).any(|own| own.self_collision && own.fluid.is_none());
+        for member in points.members.iter().filter(|member| has_grains && settings(member).meets_particles()) {
             if points.traits[member.range()][1..]
                 .iter()
                 .fold(Traits::empty(), |all, &own| all | own)
@@ -57,7 +59,7 @@ impl Rules {
     ) {
         let surface = |index: u32| {
             let settings = &systems[index as usize].settings;
-            (settings.friction, settings.restitution, &settings.material)
+            (settings.friction, settings.restitution, &settings.material, settings.fluid.is_some())
         };
         self.surfaces.clear();
         self.models.clear();
@@ -78,6 +80,7 @@ impl Rules {
         let some_are_held = self.solid.iter().any(is_held);
         self.has_fleeting = some_are_held || self.mixtures.iter().any(|mixture| mixture[1] > 0.0);
         self.are_alike = !some_are_held
+            && !points.traits[first as usize].contains(Traits::FLUID)
             && points.member_index(first) == points.member_index(last)
             && self.solid.iter().all(|id| build(id) == build(&first));
     }
@@ -85,8 +88,10 @@ impl Rules {
     pub(super) fn collide(&self, systems: &[Particles], points: &SolverPoints, pair: [u32; 2]) -> bool {
         let [first, second] = pair.map(|id| points.members[points.member_index(id)]);
         let system = &systems[first.system as usize];
-        if first.system != second.system {
-            return system.settings.filter.collides_with(systems[second.system as usize].settings.filter);
+        if pair.iter().all(|&id| points.traits[id as usize].contains(Traits::FLUID)) {
+            return false;
+        } else if first.system != second.system {
+            return system.settings.meets(&systems[second.system as usize].settings);
         }
         let [a, b] = pair.map(|id| id - first.start - 1);
         system.points[b].first_link == NONE || system.links_of(a).all(|link| !system.links[link].ends.contains(&b))

@@ -6,12 +6,13 @@
 //! moving the points, which gives them no speed.
 
 use jostle2d_base::refill;
-use jostle2d_math::{Real, Vector, max, min};
+use jostle2d_math::{Real, Vector, length, max, min};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::lanes::{Backend, Quad, Simd, Wide};
 
-use super::{CHUNK, GrainScratch, PairBlock, PairKinds, Pairs, SPARES};
-use crate::step::{Conditions, SolverPoints, WidePoints, scattered_directions};
+use super::GrainScratch;
+use super::pairs::{CHUNK, PairBlock, PairKinds, Pairs, SPARES};
+use crate::solver::{Conditions, SolverPoints, WidePoints, scattered_directions};
 
 /// As a share of the sum of the radii: an overlap that is let be, so that resting pairs stay in touch.
 const SLOP: Real = 0.01;
@@ -31,8 +32,22 @@ const LIFT: Real = 0.5;
 /// A heap gets one sub-step for each such share of a diameter by which its points overlap, up to the most. The number
 /// falls by no more than the factor in a step.
 const OVERLAP_PER_SUBSTEP: Real = 0.018;
-pub(super) const MOST_SUBSTEPS: Real = 32.0;
+const MOST_SUBSTEPS: Real = 32.0;
 const RELAXING: Real = 0.95;
+
+/// Mending lifts a heap, and a deep or smooth one that is too soft falls back and boils for ever. So for every so many steps
+/// in which it has been mended by more than this share of a diameter, and has neither gone anywhere nor been stirred, it gets
+/// another sub-step, up to the most. The first few do not count, since most heaps settle by themselves.
+const BOILING_STEPS: Real = 20.0;
+const BOILING_DEPTH: Real = 0.002;
+pub(super) const MOST_CALMING: Real = 64.0;
+pub(super) const PATIENCE: Real = 8.0;
+
+/// Friction settles a heap too. For each unit of it, those steps are so many times as many again.
+const ROUGHNESS: Real = 15.0;
+
+/// As a share of its width: how far a heap that boils may heave without having gone anywhere.
+const HEAVING: Real = 0.15;
 
 /// The spare places, too far apart to meet.
 const FAR_APART: [Quad; SPARES] = [[0.0; 4], [1e18, 0.0, 0.0, 0.0]];
@@ -138,7 +153,7 @@ impl GrainScratch {
                 let before = &mut by_id[id as usize];
                 let change: Quad = std::array::from_fn(|i| quad[i] - before[i]);
                 // The points move only once the shapes have had their say.
-                nudges[id as usize] = Vector::new(change[0], change[1]);
+                nudges[id as usize] += Vector::new(change[0], change[1]);
                 *support = [0.0, 0.0, change[2] - support[0], change[3] - support[1]];
                 *before = [before[0], before[1], quad[2], quad[3]];
             }
@@ -147,12 +162,21 @@ impl GrainScratch {
 
     /// After a step: notes how many sub-steps the next should have. A blow travels about one point in each, so a heap
     /// that is struck faster than that is crushed.
-    pub(crate) fn review(&self, pairs: &mut Pairs) {
+    pub(crate) fn review(&self, pairs: &mut Pairs, friction: Real, is_stirred: bool) {
         let crushes = if self.is_active && !pairs.blocks.is_empty() { &self.crushes[..] } else { &[] };
         // The depth of a typical deep overlap. The two diameters keep a single one from counting much.
         let depths = crushes.iter().map(|[sum, squares]| squares / (sum + 2.0 * self.diameter) / self.diameter);
-        let needed = depths.fold(0.0, max) / OVERLAP_PER_SUBSTEP;
-        pairs.substeps = min(max(needed, pairs.substeps * RELAXING), MOST_SUBSTEPS);
+        let depth = depths.fold(0.0, max);
+        if is_stirred
+            || length(self.center - pairs.center) > self.diameter * (1.0 + HEAVING * (pairs.ids.len() as Real).sqrt())
+        {
+            (pairs.center, pairs.boiling) = (self.center, 0.0);
+        }
+        let steps = BOILING_STEPS * (1.0 + ROUGHNESS * friction);
+        let boiling = pairs.boiling + if depth > BOILING_DEPTH { 1.0 / steps } else { -1.0 / BOILING_STEPS };
+        pairs.boiling = boiling.clamp(0.0, MOST_CALMING + PATIENCE);
+        let needed = max(min(depth / OVERLAP_PER_SUBSTEP, MOST_SUBSTEPS), pairs.boiling - PATIENCE);
+        pairs.substeps = max(needed, pairs.substeps * RELAXING);
     }
 }
 

@@ -3,12 +3,22 @@
 use jostle2d_base::{BitSet, NONE};
 
 use super::{Bundle, Plan};
-use crate::Particles;
+use crate::system::Particles;
 
 impl Plan {
     pub(crate) fn is_sound(&self, system: &Particles) -> bool {
-        let Self { is_stale, springs, spring_links, rungs, rung_links, bundles, h: _, is_damped: _, can_tear: _ } =
-            self;
+        let Self {
+            is_stale,
+            springs,
+            spring_links,
+            rungs,
+            rung_links,
+            bundles,
+            h: _,
+            is_damped: _,
+            can_tear: _,
+            longest,
+        } = self;
         // The spare id comes before those of the points.
         let mut ids = springs.iter().flat_map(|block| &block.ids).chain(rungs.iter().map(|rung| &rung.ids));
         let has_ids = ids.all(|ids| ids.iter().all(|&id| id as usize <= system.points.slots().len()));
@@ -25,6 +35,6 @@ impl Plan {
             (start == last && start < end).then_some(end)
         };
         let is_bundled = bundles.iter().try_fold(0, follow).is_some_and(|end| end as usize == rungs.len());
-        has_ids && has_links && is_bundled && rung_links.len() == rungs.len()
+        *longest >= 0.0 && has_ids && has_links && is_bundled && rung_links.len() == rungs.len()
     }
 }

@@ -1,7 +1,7 @@
 //! Solving links. A [`Plan`] sorts them into soft springs and strands, and lays both out in lanes.
 
 mod check;
-mod planner;
+pub(crate) mod planner;
 mod springs;
 mod strands;
 mod taut;
@@ -10,7 +10,6 @@ mod tearing;
 use jostle2d_base::{persist, state};
 use jostle2d_math::Real;
 
-pub(crate) use self::planner::Planner;
 use self::springs::SpringBlock;
 use self::strands::Rung;
 pub(crate) use self::strands::{StrandScratch, Strands};
@@ -27,6 +26,8 @@ pub(crate) struct Plan {
     spring_links: Vec<u32>,
     is_damped: bool,
     can_tear: bool,
+    /// The length of the longest link that collides.
+    pub(crate) longest: Real,
     /// A *bundle* is eight strands side by side that share no point, and a rung is one point of each.
     rungs: Vec<Rung>,
     /// For each rung, the slots of the links that lead to its points.
@@ -34,7 +35,7 @@ pub(crate) struct Plan {
     bundles: Vec<Bundle>,
 }
 
-state!(Plan { is_stale, h, springs, spring_links, is_damped, can_tear, rungs, rung_links, bundles });
+state!(Plan { is_stale, h, springs, spring_links, is_damped, can_tear, longest, rungs, rung_links, bundles });
 
 #[derive(Clone, Copy, Debug)]
 struct Bundle {
@@ -55,6 +56,10 @@ impl Bundle {
 }
 
 impl Plan {
+    pub(crate) fn has_springs(&self) -> bool {
+        self.h.is_some()
+    }
+
     pub(crate) fn has_strands(&self) -> bool {
         !self.bundles.is_empty()
     }

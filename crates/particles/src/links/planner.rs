@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 
 use jostle2d_base::{NONE, refill};
-use jostle2d_math::Real;
+use jostle2d_math::{Real, max};
 use jostle2d_parallel::lanes::LANES;
 
 use super::springs::SpringBlock;
 use super::strands::Rung;
 use super::{Bundle, Plan};
-use crate::Particles;
 use crate::colors::Dealer;
-use crate::point::Traits;
-use crate::step::solver_id;
+use crate::parts::Traits;
+use crate::solver::solver_id;
+use crate::system::Particles;
 
 /// The largest (hω)² that is left to plain forces. Undamped they are stable to 4, and fully damped to 2.
 const SOFT_LIMIT: Real = 1.5;
@@ -83,10 +83,11 @@ impl Planner {
         refill(&mut self.nodes, points.slots().len(), Node::default());
         refill(&mut self.is_loose, links.slots().len(), false);
         refill(&mut self.onward, links.slots().len(), [NONE; 2]);
-        (plan.h, plan.can_tear) = (None, false);
+        (plan.h, plan.can_tear, plan.longest) = (None, false, 0.0);
         plan.spring_links.clear();
         for link in links.live().map(|slot| &links[slot]) {
             plan.can_tear |= link.tear_strain.is_finite() || link.tear_force.is_finite();
+            plan.longest = max(plan.longest, if link.collides { link.length } else { 0.0 });
             if link.stiffness.is_finite() {
                 plan.h = Some(h);
                 link.ends.iter().for_each(|&end| self.nodes[end as usize].springs += 1.0);

@@ -12,8 +12,8 @@ use jostle2d_parallel::lanes::{Backend, Lanes, Quad, Simd};
 
 use super::Plan;
 use crate::colors::Indices;
-use crate::link::LinkRecord;
-use crate::step::{WidePoints, scattered_directions, solver_id};
+use crate::parts::LinkRecord;
+use crate::solver::{WidePoints, scattered_directions, solver_id};
 
 /// Eight springs. A lane that is not in use ties the spare id to itself.
 #[derive(Clone, Copy, Debug, Default)]

@@ -15,8 +15,8 @@ use jostle2d_parallel::lanes::{Backend, LANES, Lanes, Quad, Simd, VectorLanes, W
 use super::Plan;
 use super::taut::{self, TautSweep};
 use crate::colors::Indices;
-use crate::link::LinkRecord;
-use crate::step::{WidePoints, scattered_directions};
+use crate::parts::LinkRecord;
+use crate::solver::{WidePoints, scattered_directions};
 
 /// A rigid link gives by this share of its points' inverse masses. A straight strand between two pins needs it.
 const LEAST_GIVE: Real = 5e-7;

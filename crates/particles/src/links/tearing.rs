@@ -4,7 +4,8 @@ use jostle2d_base::{Key, NONE};
 use jostle2d_math::{Real, length, max};
 use jostle2d_parallel::lanes::LANES;
 
-use crate::{Particles, Tear};
+use crate::parts::Tear;
+use crate::system::Particles;
 
 impl Particles {
     pub(crate) fn tear_links(&mut self) {

@@ -1,64 +1,34 @@
 //! One step of an *island*: the systems that may touch each other or the same body.
 
-mod points;
-mod quads;
+mod laden_links;
+mod load;
+mod looks;
 mod store;
 
-use jostle2d_base::refill;
-use jostle2d_math::{Real, Vector, max, min};
-use jostle2d_parallel::Executor;
+use jostle2d_base::{Result, positive, refill, require};
+use jostle2d_math::{Aabb, Real, max, min};
 
-pub(crate) use self::points::{Member, SolverPoints, solver_id};
-pub(crate) use self::quads::{WidePoints, largest, position, push, scattered_directions, spread, velocity};
-use crate::Particles;
-use crate::bodies::{Coupling, Outlook, Reaction, Surroundings};
+use self::laden_links::LadenLinks;
+use crate::bodies::{Coupling, Outlook};
+use crate::fluid::pool::Pool;
 use crate::grains::GrainScratch;
-use crate::links::{Planner, StrandScratch, Strands};
+use crate::link_contacts::LinkContacts;
+use crate::links::planner::Planner;
+use crate::links::{StrandScratch, Strands};
+use crate::solver::{Conditions, MOST_SUBSTEPS, Reaction, SolverPoints};
+use crate::system::Particles;
 
 /// Where strands cross or an area is squeezed, stiffness grows with the square of the number of sub-steps. So that
 /// number follows the worst strain: from each of these on, it changes by the factor in a step. A sudden rise would
 /// turn the strain into speed.
 const FIRMING: [(Real, Real); 4] = [(0.01, 1.1), (0.003, 1.0), (0.001, 0.99), (0.0, 0.9)];
 
-/// It rises no further than this, nor than makes this many sub-steps of points in a step.
-pub(crate) const MOST_SUBSTEPS: Real = 64.0;
-const MOST_WORK: Real = 80_000.0;
+/// A new mesh of rigid links starts from this number times the root of the points that each pin holds. Starting soft, it
+/// would tangle before it had firmed up.
+const MESH_SUBSTEPS: Real = 0.4;
 
 /// A system with areas starts from this number, so that it is firm before a load lands on it.
 const AREA_SUBSTEPS: Real = 12.0;
-
-/// What holds for every system in a step.
-#[derive(Clone, Copy, Debug)]
-pub struct Conditions<'a> {
-    /// The length of the step.
-    pub dt: Real,
-    /// The acceleration of every free point.
-    pub gravity: Vector,
-    /// What the tolerances against shapes are to be multiplied by.
-    pub units_per_meter: Real,
-    /// No point ends the step faster.
-    pub max_speed: Real,
-    /// A system is at rest while no point is faster.
-    pub sleep_speed: Real,
-    /// The share of the banked forces that this step uses up.
-    pub banked_share: Real,
-    /// The threads and instructions to use.
-    pub executor: &'a Executor,
-    /// The world that the systems are in, if they are in one.
-    pub surroundings: Option<&'a dyn Surroundings>,
-}
-
-impl<'a> Conditions<'a> {
-    pub(crate) fn alone(dt: Real, gravity: Vector, executor: &'a Executor) -> Self {
-        let (units_per_meter, max_speed, surroundings) = (1.0, 1e18, None);
-        Self { dt, gravity, units_per_meter, max_speed, sleep_speed: 0.0, banked_share: 0.0, executor, surroundings }
-    }
-
-    /// Slower meetings do not bounce, or a point at rest would never stop. Without gravity all do.
-    pub(crate) fn bounce_speed(&self) -> Real {
-        2.0 * self.gravity.norm() * self.dt
-    }
-}
 
 /// The memory that a step works in. It carries nothing from one step to the next.
 #[derive(Debug, Default)]
@@ -67,50 +37,98 @@ pub struct Stage {
     planner: Planner,
     strands: StrandScratch,
     grains: GrainScratch,
+    link_contacts: LinkContacts,
+    pool: Pool,
+    laden_links: LadenLinks,
     coupling: Coupling,
+    pieces: Vec<(u32, Aabb)>,
     /// By member: the worst strain of the step.
     strains: Vec<Real>,
 }
 
 fn firmness(system: &Particles) -> Real {
-    if system.areas.is_empty() { system.firmness } else { max(system.firmness, AREA_SUBSTEPS) }
+    let least = if system.areas.is_empty() { 0.0 } else { AREA_SUBSTEPS };
+    let rods = || system.links.live().filter(|&slot| system.links[slot].stiffness.is_infinite()).count();
+    if system.firmness == 0.0 && rods() > system.point_count() {
+        let holds = system.points().filter(|(_, point)| point.pinned).count() + system.attachments.len();
+        let burden = system.point_count().checked_div(holds).unwrap_or(0) as Real;
+        return min(max(MESH_SUBSTEPS * burden.sqrt(), least), MOST_SUBSTEPS);
+    }
+    max(system.firmness, least)
 }
 
 impl Stage {
     /// Steps the `island` of systems with these indices. The first keeps the pairs of all, so it should be the largest.
     pub fn step(&mut self, systems: &mut [Particles], island: &[u32], conditions: &Conditions<'_>) {
         let members = island.iter().map(|&index| &systems[index as usize]);
-        let points: usize = members.clone().map(Particles::point_count).sum();
-        let most = min(MOST_SUBSTEPS, MOST_WORK / points.max(1) as Real);
-        let wishes = members
-            .map(|system| system.settings.substeps.max(max(min(firmness(system), most), system.pairs.substeps) as u32));
-        let substeps = wishes.max().unwrap_or(1);
+        let looks = looks::looks(members.clone(), conditions.dt).max(1);
+        let wishes =
+            members.map(|system| system.settings.substeps.max(max(firmness(system), system.pairs.substeps) as u32));
+        let substeps = wishes.fold(looks, u32::max).max(self.pool.plan(systems, island, conditions.dt));
         let h = conditions.dt / substeps as Real;
 
-        island.iter().for_each(|&index| self.planner.renew(&mut systems[index as usize], h));
+        for &index in island {
+            systems[index as usize].take_on_added_masses(conditions.gravity);
+            self.planner.renew(&mut systems[index as usize], h);
+        }
         self.points.load(systems, island, conditions, h);
-        self.grains.prepare(systems, &self.points, conditions);
+        self.pool.prepare(systems, &self.points, conditions.gravity);
+        self.weigh_down_links(systems, island, conditions);
         self.coupling.prepare(systems, &self.points, conditions);
         refill(&mut self.strains, island.len(), 0.0);
-        for substep in 0..substeps {
-            self.substep(systems, conditions, substep);
+        for look in 0..looks {
+            let (first, end) = (look * substeps / looks, (look + 1) * substeps / looks);
+            let time = conditions.dt * ((end - first) as Real / substeps as Real);
+            self.grains.prepare(systems, &self.points, conditions, time);
+            self.link_contacts.find(systems, &self.points, conditions, time);
+            (first..end).for_each(|substep| self.substep(systems, conditions, substep, substep == first));
+            self.link_contacts.remember(systems, &self.points);
         }
+        self.laden_links.refund(&mut self.points);
+        self.pool.review(systems, &self.points, conditions.dt);
         self.points.store(systems, conditions);
-        self.grains.review(&mut systems[island[0] as usize].pairs);
+        let is_stirred = self.coupling.is_stirring(&self.points, conditions.sleep_speed);
+        let Particles { pairs, settings, .. } = &mut systems[island[0] as usize];
+        self.grains.review(pairs, settings.friction, is_stirred);
         self.coupling.remember(systems, &self.points);
         for (&index, &strain) in island.iter().zip(&self.strains) {
             let system = &mut systems[index as usize];
             let factor = FIRMING.iter().find(|(least, _)| strain >= *least).map_or(1.0, |(_, factor)| *factor);
-            system.firmness = min(max(firmness(system), system.settings.substeps as Real) * factor, most);
+            system.firmness = min(max(firmness(system), system.settings.substeps as Real) * factor, MOST_SUBSTEPS);
             system.tear_links();
+            system.shed_added_masses();
+            system.drain();
+            system.emit(conditions, self.pool.is_stiffest, &mut self.pieces);
         }
     }
 
-    fn substep(&mut self, systems: &mut [Particles], conditions: &Conditions<'_>, substep: u32) {
+    /// Only loose points that meet links can outweigh them.
+    fn weigh_down_links(&mut self, systems: &mut [Particles], island: &[u32], conditions: &Conditions<'_>) {
+        let mut members = island.iter().map(|&index| &systems[index as usize]);
+        let has_links = members.any(|system| system.link_count() > 0 && system.settings.meets_particles());
+        if has_links && (0..self.points.state.len() as u32).any(|id| self.points.is_loose(id)) {
+            self.link_contacts.find(systems, &self.points, conditions, 0.0);
+            self.laden_links.take_on_masses(systems, &mut self.points, &self.link_contacts);
+            island.iter().for_each(|&index| self.planner.renew(&mut systems[index as usize], self.points.h));
+        }
+    }
+
+    /// The pairs of points are new if it `has_looked`.
+    fn substep(&mut self, systems: &mut [Particles], conditions: &Conditions<'_>, substep: u32, has_looked: bool) {
         let (points, backend) = (&mut self.points, conditions.executor.backend());
         if let Some(surroundings) = conditions.surroundings {
-            self.coupling.begin(points, surroundings);
+            self.coupling.measure(points, surroundings);
+            self.coupling.take_on_masses(points);
         }
+        if !self.pool.is_empty() {
+            self.pool.begin(points, conditions.executor);
+            if let Some(surroundings) = conditions.surroundings {
+                self.coupling.wet(points, &mut self.pool, surroundings);
+            }
+            self.pool.solve(points, conditions.executor);
+            self.coupling.press(systems, points, &self.pool);
+        }
+        self.coupling.warm_start(points);
         for (member, strain) in points.members.iter().zip(&mut self.strains) {
             let (system, state) = (&systems[member.system as usize], &mut points.state[member.range()]);
             system.plan.damp_springs(backend, state);
@@ -128,16 +146,36 @@ impl Stage {
             *strain = max(*strain, plan.solve_strands(backend, strands, &mut self.strands));
         }
         self.coupling.release_grip(points);
-        self.grains.solve(&mut systems[points.members[0].system as usize].pairs, points, conditions, substep == 0);
+        self.grains.solve(&mut systems[points.members[0].system as usize].pairs, points, conditions, has_looked);
+        let overlap = self.link_contacts.solve(points, conditions.dt);
+        self.strains[0] = max(self.strains[0], overlap);
         if let Some(surroundings) = conditions.surroundings {
             let time = conditions.dt - substep as Real * points.h;
             self.coupling.finish(Outlook { backend, systems, surroundings, time }, points);
         }
         points.drift();
+        self.coupling.shed_masses(points);
     }
 
     /// What the last step did to bodies.
     pub fn reactions(&self) -> impl Iterator<Item = Reaction> + '_ {
         self.coupling.reactions()
+    }
+}
+
+impl Particles {
+    /// Lets `dt` pass, in any unit of time. A system in a world is stepped by the world instead.
+    ///
+    /// # Errors
+    ///
+    /// If `dt` is not from 1e-9 to 1e6.
+    pub fn step(&mut self, dt: Real) -> Result<()> {
+        require((1e-9..=1e6).contains(&positive("dt", dt)?), "dt", "must be from 1e-9 to 1e6")?;
+        let mut stage: Box<Stage> = self.stage.take().and_then(|stage| stage.downcast().ok()).unwrap_or_default();
+        let executor = self.executor.clone();
+        let conditions = Conditions::alone(dt, self.settings.gravity, &executor);
+        stage.step(std::slice::from_mut(self), &[0], &conditions);
+        self.stage = Some(stage);
+        Ok(())
     }
 }

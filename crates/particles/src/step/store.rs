@@ -4,9 +4,10 @@ use jostle2d_math::{Aabb, Position, Real, Vector, max, min};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::lanes::{LANES, Lanes, Simd, Wide, WideVector, gather};
 
-use super::{Conditions, Member, SolverPoints, WidePoints};
-use crate::point::Traits;
-use crate::{Integrator, Particles};
+use crate::parts::Traits;
+use crate::settings::Integrator;
+use crate::solver::{Conditions, Member, SolverPoints, WidePoints};
+use crate::system::Particles;
 
 /// A motion whose numbers add up to more than this has gone wrong. The point is stopped where it last stood.
 const SANE: Real = 4e18;
@@ -29,6 +30,7 @@ impl SolverPoints {
                 dispatch!(conditions.executor.backend(), simd => self.store_points(simd, member, system, conditions));
             system.goals.drain(..).for_each(|(slot, goal)| system.points[slot].position = goal.into());
             let presence = &mut system.presence;
+            presence.survey.clear();
             (presence.bounds, presence.top_speed) = (most.bounds, most.speed);
             // A point that is being pushed out of an overlap moves without having a velocity.
             let is_still = max(most.speed, 0.5 * most.shift / conditions.dt) <= conditions.sleep_speed;

@@ -8,6 +8,7 @@ use crate::{SolverKind, Tool};
 pub const GROUPS: &[Group] = &[
     Group { title: "Play", demos: PLAY },
     Group { title: "Soft things", demos: SOFT },
+    Group { title: "Liquids", demos: LIQUIDS },
     Group { title: "Joints", demos: JOINTS },
     Group { title: "Shapes and surfaces", demos: SURFACES },
     Group { title: "Fields and queries", demos: FIELDS },
@@ -69,6 +70,21 @@ const SOFT: &[Demo] = &[
     Demo::new("spring_chain", "Spring chain", Bundled)
         .try_this("Pluck a weight, and watch the wave run along the springs.")
         .seen([-9.0, -1.0, 9.0, 11.0]),
+];
+
+const LIQUIDS: &[Demo] = &[
+    Demo::new("dam_break", "Dam break", Bundled)
+        .try_this("A column of water falls on a stack of crates. Drop more things into it.")
+        .seen([-0.5, -0.5, 12.5, 6.5]),
+    Demo::new("boat", "Boat", Bundled)
+        .try_this("Push the boat under, load it until it sinks, or bail it out.")
+        .seen([-0.5, -0.5, 12.5, 6.5]),
+    Demo::new("water_wheel", "Water wheel", Bundled)
+        .try_this("An emitter feeds the wheel, and a drain takes the water away. Hold the wheel, and let go.")
+        .seen([-5.0, -0.5, 6.0, 7.0]),
+    Demo::new("oil_and_water", "Oil and water", Bundled)
+        .try_this("The oil starts underneath. The ball floats between the two: stir them with it.")
+        .seen([-2.5, -0.5, 8.5, 6.0]),
 ];
 
 const JOINTS: &[Demo] = &[

@@ -83,7 +83,7 @@ pub(super) fn soft_bodies() -> Result<Stage> {
         // Springs through the inside make it remember its corners.
         for (place, &point) in ring.iter().enumerate().filter(|_| is_braced) {
             for ahead in [ring.len() / 8, ring.len() / 3] {
-                system.add_link(point, ring[(place + ahead) % ring.len()], Link::spring(25.0, 0.1))?;
+                system.add_link(point, ring[(place + ahead) % ring.len()], Link::spring(25.0, 0.1).collides(false))?;
             }
         }
         world.add_particles(system);

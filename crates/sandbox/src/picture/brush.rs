@@ -17,6 +17,9 @@ const PIN_PIXELS: (Real, Real) = (1.5, 4.5);
 /// In percent. A link that is stretched by this much is drawn fully red.
 const ALARMING_STRAIN: Real = 50.0;
 
+/// Water first, and then oil.
+const FLUIDS: [Color; 4] = [Color::BLUE, Color::YELLOW, Color::GREEN, Color::PINK];
+
 #[derive(Clone, Copy)]
 struct Look {
     fill: Color,
@@ -47,15 +50,17 @@ impl Brush<'_> {
         let Some((id, system)) = style.system.and_then(|id| Some((id, self.world.particles(id)?))) else {
             return Some(self.look_of_body(style));
         };
+        let slot = id.to_bits() as u32 as usize;
+        let own =
+            if style.subject == DrawSubject::Fluid { FLUIDS[slot % FLUIDS.len()] } else { Color::nth(2 + 3 * slot) };
         let color = match self.overlays.sleep && system.is_asleep() {
             true => Color::GROUND.mix(Color::STEEL, 0.4),
-            false => {
-                Color::of_tint(system.settings().user_data).unwrap_or(Color::nth(2 + 3 * id.to_bits() as u32 as usize))
-            }
+            false => Color::of_tint(system.settings().user_data).unwrap_or(own),
         };
         let plain = |color: Color| Look { fill: color, rim: color, rim_width: 1.5 };
         match (style.subject, style.point) {
             (DrawSubject::Area, _) => Some(Look { fill: color.rim(), rim: color, rim_width: self.skin_width(system) }),
+            (DrawSubject::Fluid, _) => Some(Look { fill: color.mix(Color::BACKGROUND, 0.35), ..plain(color) }),
             (DrawSubject::Static, _) => Some(plain(Color::CHALK)),
             // A soft body shows only its skin.
             _ if system.areas().next().is_some() => None,

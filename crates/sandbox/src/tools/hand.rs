@@ -89,9 +89,10 @@ impl Hand {
     }
 }
 
-/// The nearest particle within reach, or else the nearest one of a soft body that the place is inside.
+/// The nearest particle within reach, or else the nearest one of a soft body that the place is inside. A fluid gives no hold.
 fn pinch_at(world: &World, place: Vector, reach: Real) -> Option<Pinch> {
-    let candidates = world.particle_systems().flat_map(|(id, system)| {
+    let solids = world.particle_systems().filter(|(_, system)| system.settings().fluid.is_none());
+    let candidates = solids.flat_map(|(id, system)| {
         let rings = system.areas().map(|(_, ring, _)| ring);
         let around = rings.filter(move |ring| encloses(ring.iter().filter_map(|&point| system.position(point)), place));
         let points = system.nearest_point(place, reach).into_iter().chain(around.flatten().copied());

@@ -7,8 +7,8 @@ use jostle2d_particles::{Integrator, Link, Particles, Point};
 
 use super::{BodyNames, unless};
 use crate::build::FRICTION;
-use crate::format::{self, Area, Attachment, Bits, LinkLaw, Xy};
-use crate::particles::{MASS, SUBSTEPS};
+use crate::format::{self, Area, Attachment, Bits, Emitter, Fluid, LinkLaw, Xy};
+use crate::particles::{DENSITY, MASS, SUBSTEPS};
 
 pub(super) fn describe(system: &Particles, name: String, user_data: u64, names: &BodyNames) -> format::Particles {
     let (ids, points): (Vec<_>, Vec<_>) = system.points().unzip();
@@ -29,8 +29,8 @@ pub(super) fn describe(system: &Particles, name: String, user_data: u64, names: 
         integrator: (settings.integrator == Integrator::Euler).then_some(format::Integrator::Euler),
         points: points.iter().map(|point| point.position.into()).collect(),
         velocities: velocities.iter().any(|&velocity| velocity != [0.0; 2]).then_some(velocities),
-        mass,
-        radius,
+        mass: mass.filter(|_| settings.fluid.is_none()),
+        radius: settings.fluid.map(|fluid| fluid.radius).or(radius),
         masses,
         radii,
         substeps: unless(settings.substeps, SUBSTEPS),
@@ -53,7 +53,23 @@ pub(super) fn describe(system: &Particles, name: String, user_data: u64, names: 
         areas: (system.areas())
             .map(|(_, ring, area)| Area { points: ring.iter().map(|point| indices[point]).collect(), area: Some(area) })
             .collect(),
+        ghost_links: (0..)
+            .zip(system.links())
+            .filter(|(_, (.., link))| !link.collides)
+            .map(|(index, _)| index)
+            .collect(),
         self_collision: unless(settings.self_collision, false),
+        fluid: settings.fluid.map(|fluid| Fluid {
+            density: unless(fluid.density, DENSITY),
+            viscosity: unless(fluid.viscosity, 0.0),
+            surface_tension: unless(fluid.surface_tension, 0.0),
+        }),
+        fills: Vec::new(),
+        emitters: (system.emitters().filter(|_| settings.fluid.is_some()))
+            .map(|(_, own)| Emitter { position: own.position.into(), velocity: own.velocity.into(), width: own.width })
+            .collect(),
+        drains: system.drains().map(|(_, area)| [area.min.into(), area.max.into()]).collect(),
+        events: unless(settings.events, false),
         asleep: unless(system.is_asleep(), false),
         user_data: unless(user_data, 0),
         attachments: system

@@ -4,6 +4,7 @@ use jostle2d_math::Real;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
+use super::fluid::{Emitter, Fill, Fluid};
 use super::shape::team;
 use super::{Bits, Xy, count, not_both, xy};
 use crate::fault::{At, Fault, Result, each, ensure};
@@ -25,6 +26,7 @@ const INTEGRATORS: &[(&str, Integrator)] = &[("verlet", Integrator::Verlet), ("e
 pub(crate) struct Particles {
     pub(crate) name: Option<String>,
     pub(crate) integrator: Option<Integrator>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) points: Vec<Xy>,
     pub(crate) velocities: Option<Vec<Xy>>,
     pub(crate) mass: Option<Real>,
@@ -54,7 +56,17 @@ pub(crate) struct Particles {
     pub(crate) link_laws: Vec<LinkLaw>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) areas: Vec<Area>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) ghost_links: Vec<u64>,
     pub(crate) self_collision: Option<bool>,
+    pub(crate) fluid: Option<Fluid>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) fills: Vec<Fill>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) emitters: Vec<Emitter>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) drains: Vec<[Xy; 2]>,
+    pub(crate) events: Option<bool>,
     pub(crate) asleep: Option<bool>,
     pub(crate) user_data: Option<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -67,7 +79,7 @@ impl Particles {
             Ok(Self {
                 name: keys.optional("name", string)?,
                 integrator: keys.optional("integrator", |value| choice(value, INTEGRATORS))?,
-                points: keys.required("points", list(xy))?,
+                points: keys.list("points", xy)?,
                 velocities: keys.optional("velocities", list(xy))?,
                 mass: keys.optional("mass", positive)?,
                 radius: keys.optional("radius", non_negative)?,
@@ -91,13 +103,31 @@ impl Particles {
                 tear_force: keys.optional("tear_force", positive)?,
                 link_laws: keys.list("link_laws", |value| object(value, LinkLaw::read))?,
                 areas: keys.list("areas", |value| object(value, Area::read))?,
+                ghost_links: keys.list("ghost_links", whole)?,
                 self_collision: keys.optional("self_collision", boolean)?,
+                fluid: keys.optional("fluid", |value| object(value, Fluid::read))?,
+                fills: keys.list("fills", |value| object(value, Fill::read))?,
+                emitters: keys.list("emitters", |value| object(value, Emitter::read))?,
+                drains: keys.list("drains", |value| pair(value, "two corners in [ ]", xy))?,
+                events: keys.optional("events", boolean)?,
                 asleep: keys.optional("asleep", boolean)?,
                 user_data: keys.optional("user_data", whole)?,
                 attachments: keys.list("attachments", |value| object(value, Attachment::read))?,
             })
         })?;
-        system.check_lists().and_then(|()| system.check_indices()).map(|()| system)
+        system.check_lists().and_then(|()| system.check_indices()).and_then(|()| system.check_fluid()).map(|()| system)
+    }
+
+    fn check_fluid(&self) -> Result<()> {
+        if self.fluid.is_none() {
+            ensure(self.fills.is_empty(), "needs a `fluid`").at("fills")?;
+            return ensure(self.emitters.is_empty(), "needs a `fluid`").at("emitters");
+        }
+        ensure(self.radii.is_none(), "a fluid has one `radius` for all its points").at("radii")?;
+        ensure(self.radius.is_some(), "needs a `radius`: half the spacing of its points").at("fluid")?;
+        let reason = "a fluid's `density` and `radius` give the mass of its points";
+        ensure(self.mass.is_none(), reason).at("mass")?;
+        ensure(self.masses.is_none(), reason).at("masses")
     }
 
     fn check_lists(&self) -> Result<()> {
@@ -114,6 +144,7 @@ impl Particles {
         let exists = |point: u64| check_index("point", point, self.points.len());
         each("ghosts", &self.ghosts, |_, &point| exists(point))?;
         each("areas", &self.areas, |_, area| each("points", &area.points, |_, &point| exists(point)))?;
+        each("ghost_links", &self.ghost_links, |_, &link| check_index("link", link, self.links.len()))?;
         let mut has_law = vec![false; self.links.len()];
         each("link_laws", &self.link_laws, |_, law| {
             each("links", &law.links, |_, &link| {

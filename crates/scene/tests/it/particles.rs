@@ -1,5 +1,5 @@
 use jostle2d_collision::Filter;
-use jostle2d_particles::{Integrator, Link};
+use jostle2d_particles::{Emitter, Fluid, Integrator, Link};
 
 use crate::{assert_near, assert_refused, load, play};
 
@@ -41,4 +41,34 @@ fn a_point_falls_once_its_body_is_removed() {
 #[test]
 fn a_mass_that_the_engine_cannot_take_is_named() {
     assert_refused(r#"{"particles": [{"points": [[0, 0]], "mass": 1e15}]}"#, "particles[0].mass", "1e12");
+}
+
+#[test]
+fn a_fluid_fills_a_polygon_round_the_shapes_in_it() {
+    let text = r#"{"bodies": [{"type": "static", "position": [1, 0.5], "shapes": [{"type": "box", "width": 0.4, "height": 0.4}]}],
+        "particles": [{"radius": 0.05, "fluid": {"viscosity": 0.1, "surface_tension": 2}, "events": true,
+        "fills": [{"vertices": [[0, 0], [2, 0], [2, 1], [0, 1]]}], "drains": [[[6, 1], [5, 0]]],
+        "emitters": [{"position": [3, 4], "velocity": [1, 0], "width": 0.2}]}]}"#;
+    let player = load(text).unwrap();
+    let pool = player.particle_systems().next().unwrap().1;
+    assert_eq!(pool.settings().fluid, Some(Fluid::new(0.05, 1000.0).viscosity(0.1).surface_tension(2.0)));
+    assert_eq!((pool.point_count(), pool.settings().events, pool.drains().count()), (200 - 16, true, 1));
+    assert_eq!(pool.emitters().next().unwrap().1, Emitter::new([3.0, 4.0], [1.0, 0.0], 0.2));
+}
+
+#[test]
+fn what_is_wrong_with_a_fluid_is_named() {
+    for (keys, path, reason) in [
+        (r#""fluid": {}"#, "particles[0].fluid", "radius"),
+        (r#""fluid": {}, "radius": 0"#, "particles[0].fluid", "1e-6"),
+        (r#""fluid": {}, "radius": 0.1, "mass": 2"#, "particles[0].mass", "density"),
+        (r#""fills": [{"vertices": []}]"#, "particles[0].fills", "fluid"),
+        (
+            r#""fluid": {}, "radius": 0.01, "fills": [{"vertices": [[0, 0], [999, 0], [0, 999]]}]"#,
+            "particles[0].fills[0]",
+            "1,000,000",
+        ),
+    ] {
+        assert_refused(&format!(r#"{{"particles": [{{{keys}}}]}}"#), path, reason);
+    }
 }

@@ -1,6 +1,7 @@
 //! Shows a world through any renderer.
 
 mod overlays;
+mod regions;
 mod shapes;
 
 use bitflags::bitflags;
@@ -54,6 +55,12 @@ pub trait DebugDraw {
     /// Fills a convex polygon, whose corners run counter-clockwise. Its outline comes after it, where it has one.
     fn fill(&mut self, corners: &[Vector], style: DrawStyle) {
         let _ = (corners, style);
+    }
+
+    /// Fills all that lies within some closed outlines, which may be concave, and draws them. Those of holes run clockwise.
+    fn region(&mut self, outlines: &[Vec<Vector>], style: DrawStyle) {
+        regions::trapezoids(outlines, |corners| self.fill(corners, style));
+        outlines.iter().for_each(|outline| self.outline(outline, true, style));
     }
 
     /// Fills a disc, and draws its rim.
@@ -119,6 +126,8 @@ pub enum DrawSubject {
     Link,
     /// The inside and the rim of an area that a ring of particles keeps.
     Area,
+    /// The inside and the surface of a fluid.
+    Fluid,
 }
 
 impl DrawStyle {
@@ -148,6 +157,7 @@ impl DrawStyle {
             DrawSubject::Center => [240, 240, 240],
             DrawSubject::Particle => [250, 224, 130],
             DrawSubject::Link | DrawSubject::Area => [214, 190, 140],
+            DrawSubject::Fluid => [112, 200, 255],
         }
     }
 }
@@ -174,7 +184,7 @@ bitflags! {
         const CENTERS = 16;
         /// Gives shapes their [island](DrawStyle::island).
         const ISLANDS = 32;
-        /// The points and links of systems of particles.
+        /// The points and links of systems of particles, and the surfaces of fluids.
         const PARTICLES = 64;
     }
 }
@@ -197,6 +207,9 @@ impl World {
         let [min, max] = [view.min, view.max].map(|corner| corner.map(|part| part.clamp(-FARTHEST, FARTHEST)));
         let view = Aabb { min, max };
         let mut pen = Pen { renderer, view, alpha, corners: Vec::new() };
+        if layers.contains(DrawLayers::PARTICLES) {
+            self.draw_fluids(&mut pen);
+        }
         for slot in self.bodies.slots().filter(|&slot| self.bodies.records[slot].is_enabled) {
             let body = BodyRef::new(self, slot);
             let (pose, style) = (body.pose_at(alpha), self.style_of(slot, layers));

@@ -22,7 +22,9 @@ impl Systems {
     pub(crate) fn sample_slow_systems(&mut self, _: &Settings) {}
     pub(crate) fn name_materials(&mut self, _: &mut MaterialTable) {}
     pub(crate) fn step(&mut self, _: &mut Graph<'_>, _: Real) {}
-    pub(crate) fn carry_bodies(&mut self, _: &mut Bodies) {}
+    pub(crate) fn carry_bodies(&mut self, _: &mut Bodies, _: Real, _: u32) {}
+    pub(crate) fn follow_bodies(&mut self, _: &Graph<'_>) {}
+    pub(crate) fn report_meetings(&mut self, _: &mut Graph<'_>) {}
     pub(crate) fn tie_islands(&self, _: &mut Graph<'_>, _: &mut Vec<u32>) {}
     pub(crate) fn put_to_sleep(&mut self, _: &mut Graph<'_>) {}
     pub(crate) fn release(&mut self, _: BodyId) {}
@@ -31,6 +33,7 @@ impl Systems {
 
 impl World {
     pub(crate) fn wake_particles_near(&mut self, _: u32) {}
+    pub(crate) fn draw_fluids(&self, _: &mut Pen<'_>) {}
     pub(crate) fn draw_particles(&self, _: &mut Pen<'_>) {}
     pub(crate) fn save_particles(&self, _: &mut Vec<u8>) {}
     pub(crate) fn save_particle_caches(&self, _: &mut Vec<u8>) {}

@@ -5,6 +5,21 @@ use crate::draw::Pen;
 use crate::{DrawStyle, DrawSubject, World};
 
 impl World {
+    pub(crate) fn draw_fluids(&self, pen: &mut Pen<'_>) {
+        for (id, system) in self.particle_systems() {
+            let is_seen = |outline: &Vec<Vector>| {
+                outline
+                    .iter()
+                    .fold(Aabb::EMPTY, |all, &corner| all.union(&Aabb::new(corner, corner)))
+                    .overlaps(&pen.view)
+            };
+            let outlines: Vec<_> = system.surface(pen.alpha).into_iter().filter(is_seen).collect();
+            if !outlines.is_empty() {
+                pen.renderer.region(&outlines, DrawStyle { system: Some(id), ..DrawSubject::Fluid.into() });
+            }
+        }
+    }
+
     pub(crate) fn draw_particles(&self, pen: &mut Pen<'_>) {
         let alpha = pen.alpha;
         for (id, system) in self.particle_systems() {
@@ -29,7 +44,7 @@ impl World {
                 let strain = link.length.filter(|&rest| rest > 0.0).map_or(0.0, |rest| length(b - a) / rest - 1.0);
                 pen.line(a, b, DrawStyle { strain: (100.0 * strain) as u8, ..unless_asleep(DrawSubject::Link) });
             }
-            for (id, point) in system.points() {
+            for (id, point) in system.points().take_while(|_| system.settings().fluid.is_none()) {
                 let own = if point.pinned { style(DrawSubject::Static) } else { unless_asleep(DrawSubject::Particle) };
                 let (center, style) = (place(id), DrawStyle { point: Some(id), ..own });
                 if point.radius == 0.0 {

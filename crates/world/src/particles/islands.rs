@@ -27,7 +27,8 @@ pub(super) struct SystemIslands {
 /// A box that a system is unlikely to leave in the coming step.
 pub(super) fn reach(system: &Particles, graph: &Graph<'_>) -> Aabb {
     let presence = presence(system);
-    presence.bounds.padded(presence.top_speed * graph.settings.dt + MARGIN * graph.settings.units_per_meter)
+    let margin = MARGIN * graph.settings.units_per_meter + system.settings().fluid.map_or(0.0, |fluid| fluid.spacing());
+    presence.bounds.padded(presence.top_speed * graph.settings.dt + margin)
 }
 
 impl SystemIslands {
@@ -78,18 +79,18 @@ impl SystemIslands {
     }
 
     fn join_by_boxes(&mut self, systems: &Systems, graph: &Graph<'_>) {
-        let colliding = systems.live().filter(|(_, system)| system.settings().self_collision);
+        let colliding = systems.live().filter(|(_, system)| system.settings().meets_particles());
         self.boxes.clear();
         self.boxes.extend(colliding.map(|(slot, system)| (slot, reach(system, graph))));
         self.boxes.sort_unstable_by(|a, b| a.1.min.x.total_cmp(&b.1.min.x));
-        let filter = |system: u32| systems.all[system as usize].settings().filter;
+        let settings = |system: u32| systems.all[system as usize].settings();
         for first in 0..self.boxes.len() {
             let (a, own) = self.boxes[first];
             for second in first + 1..self.boxes.len() {
                 let (b, theirs) = self.boxes[second];
                 if theirs.min.x > own.max.x {
                     break;
-                } else if own.overlaps(&theirs) && filter(a).collides_with(filter(b)) {
+                } else if own.overlaps(&theirs) && settings(a).meets(settings(b)) {
                     self.forest.join([a, b]);
                 }
             }

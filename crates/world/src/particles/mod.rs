@@ -1,23 +1,28 @@
 //! Systems of particles in a world.
 
 mod draw;
+mod events;
+mod follow;
 mod islands;
+pub(crate) mod query;
 mod saved;
 mod sleep;
 mod step;
 mod surroundings;
 
 use jostle2d_base::{Arena, BodyId, Digest, Error, Key, ParticlesId, PointId, Result, Reused, copied, finite_vector};
-use jostle2d_math::{Aabb, Real, Vector};
-use jostle2d_particles::Particles;
+use jostle2d_geometry::Geometry;
+use jostle2d_math::{Aabb, Pose, Real, Vector};
 use jostle2d_particles::internal::{
     Stage, attach, bank_forces, detach_where, digest_system, hold_forces, presence_mut,
 };
+use jostle2d_particles::{Particles, Point};
 
+use self::events::Meeting;
 use self::islands::SystemIslands;
+use self::surroundings::Surface;
 use crate::body::Trend;
 use crate::graph::graph_of;
-use crate::material_table::Material;
 use crate::{BodyRef, World};
 
 #[derive(Debug, Default)]
@@ -28,10 +33,12 @@ pub(crate) struct Systems {
     trends: Vec<Trend>,
     /// A moving body and a system that touched or held it in its last step, sorted.
     partners: Vec<[u32; 2]>,
+    /// Sorted.
+    meetings: Vec<Meeting>,
     scratch: Scratch,
 }
 
-copied!(Systems { ids, all, trends, partners, ..scratch });
+copied!(Systems { ids, all, trends, partners, meetings, ..scratch });
 
 /// It carries nothing from one step to the next.
 #[derive(Debug, Default)]
@@ -39,10 +46,13 @@ struct Scratch {
     stage: Stage,
     islands: SystemIslands,
     /// By system.
-    materials: Vec<Material>,
+    materials: Vec<Surface>,
     /// The pieces that may leave their boxes in this step: all, and those near one island.
     hasty: [Vec<(u32, [Aabb; 2])>; 2],
     loans: Vec<step::Loan>,
+    /// A system that asks for events, a piece that may note it, and whether that is a sensor's.
+    sensors: Vec<(u32, u32, bool)>,
+    meetings: Vec<Meeting>,
 }
 
 impl Systems {
@@ -126,6 +136,21 @@ impl World {
     /// Every system. A new one may take the place of one that was removed.
     pub fn particle_systems(&self) -> impl Iterator<Item = (ParticlesId, &Particles)> {
         self.particles.live().map(|(slot, system)| (self.particles.ids.id(slot), system))
+    }
+
+    /// As [`Particles::fill`], but round the shapes that the fluid would collide with.
+    ///
+    /// # Errors
+    ///
+    /// If the id is stale, or as [`Particles::fill`].
+    pub fn fill(&mut self, system: ParticlesId, geometry: &Geometry, pose: Pose) -> Result<Vec<PointId>> {
+        let mut places = self.particles_mut(system)?.places_in(geometry, pose)?;
+        let settings = self.particles_mut(system)?.settings().clone();
+        let (solids, margin) =
+            (self.query().filter(settings.filter), settings.fluid.map_or(0.0, |fluid| 0.5 * fluid.radius));
+        places.retain(|&place| solids.nearest(place, margin).is_ok_and(|hit| hit.is_none()));
+        let system = self.particles_mut(system)?;
+        places.into_iter().map(|place| system.add_point(Point::at(place))).collect()
     }
 
     /// Fixes a point to a body where it is now, until [`Particles::detach`] or the removal of either.

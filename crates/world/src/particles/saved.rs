@@ -1,8 +1,8 @@
-//! Systems in a saved world. The description is format version 1.
+//! Systems in a saved world. The description is fixed since format version 1, and its additions since version 2.
 
 use jostle2d_base::{Arena, Persist, Result, is_numeric};
 use jostle2d_particles::Particles;
-use jostle2d_particles::internal::{check_cache, load_description, save_description};
+use jostle2d_particles::internal::{check_cache, load_additions, load_description, save_additions, save_description};
 
 use crate::World;
 use crate::saved::ensure;
@@ -14,6 +14,8 @@ impl World {
         if !systems.all.is_empty() {
             systems.ids.save_with(bytes, |slot, bytes| save_description(&systems.all[slot as usize], bytes));
             systems.partners.save(bytes);
+            systems.live().for_each(|(_, system)| save_additions(system, bytes));
+            systems.meetings.save(bytes);
         }
     }
 
@@ -29,6 +31,12 @@ impl World {
             ensure(system.attachments().all(|held| bodies.find(held.body).is_ok()))
         })?;
         systems.partners = Persist::load(&mut bytes)?;
+        // Version 1 ends here.
+        if !bytes.is_empty() {
+            systems.ids.live().try_for_each(|slot| load_additions(&mut systems.all[slot as usize], &mut bytes))?;
+            systems.meetings = Persist::load(&mut bytes)?;
+            ensure(systems.meetings.is_sorted_by(|a, b| a.key() < b.key()))?;
+        }
         let exists = |&[body, system]: &[u32; 2]| bodies.records.is_live(body) && systems.ids.is_live(system);
         ensure(bytes.is_empty() && systems.partners.is_sorted() && systems.partners.iter().all(exists))
     }

@@ -3,7 +3,7 @@
 use jostle2d_math::nalgebra::Vector3;
 use jostle2d_math::{Aabb, Real, length};
 use jostle2d_particles::Particles;
-use jostle2d_particles::internal::{discs, fall_asleep, presence, presence_mut};
+use jostle2d_particles::internal::{fall_asleep, presence, presence_mut, search_around};
 
 use super::Systems;
 use super::islands::SystemIslands;
@@ -134,13 +134,15 @@ impl Systems {
         let ((piece, body), dt) = (graph.space.piece_of(piece), graph.settings.dt);
         let (state, margin) = (&graph.bodies.states[body as usize], 2.0 * graph.space.tolerances().touch);
         let travel = (length(state.velocity) + length(state.acceleration) * dt) * dt + margin;
-        let mut near =
-            discs(system).filter(|&(center, radius)| way.overlaps(&Aabb::new(center, center).padded(radius)));
-        graph.bodies.is_stirring(body)
-            && near.any(|(center, radius)| {
-                let local = state.pose().to_local(center);
-                piece.clearance(local).0 < radius + travel + state.angular_velocity.abs() * length(local) * dt
-            })
+        let mut is_near = false;
+        if graph.bodies.is_stirring(body) {
+            let reach = travel + state.angular_velocity.abs() * piece.reach() * dt;
+            search_around(system, way, margin, &mut |found| {
+                is_near |= found.piece().separation(piece, &state.pose()).distance < reach;
+                if is_near { -1.0 } else { margin }
+            });
+        }
+        is_near
     }
 
     /// Wakes the whole of each island that has an awake member, and its bodies.

@@ -1,23 +1,34 @@
 //! Particles step before the solver, which then gets their impulses as forces on the bodies.
 
-use jostle2d_math::{Aabb, Real, Vector};
+use jostle2d_math::{Aabb, Real, Vector, length, max, min};
 use jostle2d_particles::Particles;
 use jostle2d_particles::internal::{Conditions, Reaction, presence};
 
+use super::events::list_contacts;
 use super::islands::reach;
-use super::surroundings::View;
+use super::surroundings::{Surface, View};
 use super::{Scratch, Systems};
 use crate::body::Bodies;
 use crate::graph::Graph;
 use crate::material_table::{Material, MaterialTable};
 use crate::{Event, EventKinds, TearEvent};
 
+/// In metres. A body with joints is a *hook* if the points alone would move it farther than this in a step.
+const HOOK_PLAY: Real = 0.003;
+
+/// In m/s. So is one with contacts, if they would give it more than this speed. Floating litter must not strike harder than it can.
+const CONTACT_PLAY: Real = 2.0;
+
+/// The most that a hook's mass is multiplied by, so that its inverse stays far from zero.
+const HEAVIEST_HOOK: Real = 1e7;
+
 /// A body whose acceleration has been raised for this step's solve.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Loan {
-    body: u32,
+    pub(super) reaction: Reaction,
     own_acceleration: (Vector, Real),
-    path: Option<(Vector, Real)>,
+    /// The share of its mass that has been added to a hook.
+    steadiness: Real,
 }
 
 impl Systems {
@@ -26,7 +37,13 @@ impl Systems {
         self.scratch.materials.clear();
         self.scratch.materials.extend(self.all.iter().map(Particles::settings).map(|settings| {
             let name = settings.material.as_deref().map_or(0, |name| table.intern(name));
-            Material { friction: settings.friction, restitution: settings.restitution, name, ..Material::default() }
+            let material = Material {
+                friction: settings.friction,
+                restitution: settings.restitution,
+                name,
+                ..Material::default()
+            };
+            Surface { material, is_fluid: settings.fluid.is_some() }
         }));
     }
 
@@ -44,6 +61,7 @@ impl Systems {
             self.wake_islands(graph, &scratch.islands);
             self.step_islands(graph, &mut scratch, banked_share);
         }
+        self.list_sensors(graph, &mut scratch);
         self.scratch = scratch;
     }
 
@@ -71,23 +89,43 @@ impl Systems {
                 surroundings: Some(&view),
             };
             scratch.stage.step(&mut all, island, &conditions);
-            scratch.loans.extend(scratch.stage.reactions().map(|reaction| Self::hand_over(graph, &reaction)));
-            island.iter().for_each(|&slot| self.note_step_of(graph, slot, &all[slot as usize]));
+            scratch.loans.extend(scratch.stage.reactions().map(|reaction| Self::hand_over(graph, reaction)));
+            for &slot in island {
+                self.note_step_of(graph, slot, &all[slot as usize]);
+                list_contacts(graph, (self.ids.id(slot), &all[slot as usize]), &mut scratch.meetings);
+            }
         }
         self.partners.sort_unstable();
         self.all = all;
     }
 
-    fn hand_over(graph: &mut Graph<'_>, reaction: &Reaction) -> Loan {
-        let (body, dt) = (reaction.body, graph.settings.dt);
+    /// A light hook between a rope and a heavy load would be flung about by the least difference between the two. So it takes
+    /// on added mass, which moves as the hook did among the points. If the solver agrees with that, it changes nothing.
+    fn hand_over(graph: &mut Graph<'_>, reaction: Reaction) -> Loan {
+        let (Reaction { body, mut impulse, mut angular_impulse, motion, .. }, dt) = (reaction, graph.settings.dt);
         if graph.bodies.is_asleep(body) {
             graph.wake(body);
         }
+        let own = graph.bodies.states[body as usize];
+        // The solver starts from its last forces. Once the load has gone, those would fling the body as far.
+        let stale = reaction.support + own.acceleration / own.inverse_mass.max();
+        let jointed = if graph.bodies.joints[body].is_empty() { 0.0 } else { length(impulse) * dt / HOOK_PLAY };
+        let mass =
+            max(jointed, max(length(impulse), length(stale) * dt) / CONTACT_PLAY) / graph.settings.units_per_meter;
+        let mass = min(mass, HEAVIEST_HOOK / own.inverse_mass.max());
+        let is_hook = reaction.is_tied && mass * own.inverse_mass.max() > 1.0;
+        let steadiness = if is_hook { 1.0 - 1.0 / (mass * own.inverse_mass.max()) } else { 0.0 };
+        if is_hook {
+            let extent = graph.bodies.sleep_states[body as usize].extent;
+            let added = Vector::new(mass, mass * extent * extent) * steadiness;
+            graph.bodies.add_mass(body, added);
+            impulse += (motion.velocity - own.velocity) * added.x;
+            angular_impulse += (motion.angular_velocity - own.angular_velocity) * added.y;
+        }
         let state = &mut graph.bodies.states[body as usize];
-        let own_acceleration = (state.acceleration, state.angular_acceleration);
-        state.acceleration += state.inverse_mass.component_mul(&reaction.impulse) / dt;
-        state.angular_acceleration += state.inverse_inertia * reaction.angular_impulse / dt;
-        Loan { body, own_acceleration, path: reaction.path }
+        state.acceleration += state.inverse_mass.component_mul(&impulse) / dt;
+        state.angular_acceleration += state.inverse_inertia * angular_impulse / dt;
+        Loan { reaction, own_acceleration: (own.acceleration, own.angular_acceleration), steadiness }
     }
 
     fn note_step_of(&mut self, graph: &mut Graph<'_>, slot: u32, system: &Particles) {
@@ -106,19 +144,21 @@ impl Systems {
         }
     }
 
-    /// After the solver. It spread the impulses evenly over the step, but the particles know when each was given. So
-    /// a body that nothing else holds goes the way that it went among them.
-    pub(crate) fn carry_bodies(&mut self, bodies: &mut Bodies) {
-        let loans = &mut self.scratch.loans;
-        for loan in &*loans {
-            if let Some(path) = loan.path {
-                let motion = &mut bodies.motions[loan.body as usize];
-                (motion.shift, motion.turn) = path;
+    /// After the solver. It spread the impulses evenly over its `substeps`, but the particles know when each was given. So
+    /// a body that nothing else holds goes the way that it went among them, and a hook makes up the difference.
+    pub(crate) fn carry_bodies(&mut self, bodies: &mut Bodies, dt: Real, substeps: u32) {
+        let late = 0.5 + 0.5 / substeps.max(1) as Real;
+        for Loan { reaction, own_acceleration, steadiness } in self.scratch.loans.iter().rev().copied() {
+            let (body, own) = (reaction.body as usize, reaction.motion);
+            let (motion, state) = (&mut bodies.motions[body], &mut bodies.states[body]);
+            if !reaction.is_tied {
+                (motion.shift, motion.turn) = (own.shift, own.turn);
+            } else if steadiness > 0.0 {
+                let spin = state.angular_velocity + (own.angular_velocity - state.angular_velocity) * late;
+                motion.shift += (own.shift - state.velocity.lerp(&own.velocity, late) * dt) * steadiness;
+                motion.turn += (own.turn - spin * dt) * steadiness;
             }
-        }
-        for loan in loans.drain(..).rev() {
-            let state = &mut bodies.states[loan.body as usize];
-            (state.acceleration, state.angular_acceleration) = loan.own_acceleration;
+            (state.acceleration, state.angular_acceleration) = own_acceleration;
         }
     }
 }

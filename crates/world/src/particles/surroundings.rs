@@ -2,19 +2,27 @@
 
 use jostle2d_base::BodyId;
 use jostle2d_collision::Filter;
+use jostle2d_dynamics::gauss_seidel::Bounds;
 use jostle2d_dynamics::{Equation, Goal, RigidBody, Row};
 use jostle2d_geometry::internal::Piece;
 use jostle2d_math::{Aabb, Real, Vector, max, min};
-use jostle2d_particles::internal::{Law, Obstacle, Surroundings, Tie};
+use jostle2d_particles::internal::{Aim, Obstacle, Surroundings, Tie};
 
 use crate::graph::Graph;
 use crate::material_table::{Material, Mixture};
+
+/// A system's material. A fluid has viscosity in place of friction, and does not bounce.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Surface {
+    pub(super) material: Material,
+    pub(super) is_fluid: bool,
+}
 
 #[derive(Debug)]
 pub(super) struct View<'a> {
     pub(super) graph: &'a Graph<'a>,
     /// By system.
-    pub(super) materials: &'a [Material],
+    pub(super) materials: &'a [Surface],
     pub(super) hasty: &'a [(u32, [Aabb; 2])],
 }
 
@@ -32,14 +40,17 @@ impl Surroundings for View<'_> {
 
     fn obstacle(&self, system: u32, piece: u32) -> Obstacle {
         let (shape, blocked_side) = self.graph.space.shape_of(piece);
-        let mixture = self.graph.materials.mix(&self.graph.shapes[shape].material, &self.materials[system as usize]);
-        let Mixture { friction, static_friction, restitution, surface_velocity, .. } = mixture;
-        Obstacle { friction, static_friction, restitution, surface_velocity, blocked_side }
+        let Surface { material, is_fluid } = &self.materials[system as usize];
+        let Mixture { friction, static_friction, restitution, surface_velocity, .. } =
+            self.graph.materials.mix(&self.graph.shapes[shape].material, material);
+        let smooth = Obstacle { surface_velocity, blocked_side, ..Obstacle::default() };
+        if *is_fluid { smooth } else { Obstacle { friction, static_friction, restitution, ..smooth } }
     }
 
-    fn mix(&self, [a, b]: [u32; 2]) -> [Real; 2] {
-        let mixture = self.graph.materials.mix(&self.materials[a as usize], &self.materials[b as usize]);
-        [mixture.friction, mixture.restitution]
+    fn mix(&self, systems: [u32; 2]) -> [Real; 2] {
+        let [a, b] = systems.map(|system| &self.materials[system as usize]);
+        let mixture = self.graph.materials.mix(&a.material, &b.material);
+        if a.is_fluid || b.is_fluid { [0.0; 2] } else { [mixture.friction, mixture.restitution] }
     }
 
     fn body(&self, body: u32) -> &RigidBody {
@@ -52,7 +63,7 @@ impl Surroundings for View<'_> {
         record.is_enabled.then_some((slot, record.mass.center))
     }
 
-    fn ties(&self, body: u32, wanted: &dyn Fn(u32) -> bool, ties: &mut Vec<Tie>) {
+    fn ties(&self, body: u32, h: Real, wanted: &dyn Fn(u32) -> bool, ties: &mut Vec<Tie>) {
         let Graph { bodies, contacts, constraints, solver, .. } = self.graph;
         let is_wanted = |[a, b]: [u32; 2]| wanted(if a == body { b } else { a });
         for &slot in &bodies.joints[body] {
@@ -65,10 +76,13 @@ impl Surroundings for View<'_> {
                 let is_solved = constraints.active_list.is_solved(slot);
                 let forces = if is_solved { solver.equation(slot, index) } else { equation.start_force };
                 for (row, &force) in equation.measure.rows(a, b).zip(&forces) {
-                    let tie = Tie { bodies: joint.bodies(), row, law: Law::Gap, bounds: equation.force_bounds, force };
                     let spring =
                         equation.softness.resolve(1.0 / max(row.inverse_mass(a, b), 1e-30), self.graph.settings.dt);
-                    ties.push(tie_of(equation, spring, tie));
+                    let mut tie = tie_of(equation, spring, (joint.bodies(), row, force), h);
+                    if let Some([first, second]) = equation.measure.anchors() {
+                        tie.note.arms = [a.rotation() * first, b.rotation() * second];
+                    }
+                    ties.push(tie);
                 }
             }
         }
@@ -78,47 +92,54 @@ impl Surroundings for View<'_> {
             let bodies = contact.bodies;
             let mut points = contact.evaluate(self.body(bodies[0]), self.body(bodies[1])).peekable();
             let Some(row) = points.peek().map(|point| point.friction_row()) else { continue };
-            ties.extend(points.zip(forces.normal).map(|(point, force)| Tie {
-                bodies,
-                row: point.normal_row(),
-                law: Law::Gap,
-                bounds: [0.0, Real::INFINITY],
-                force,
-            }));
-            let law = Law::Friction {
-                speed: contact.slip_target,
-                coefficient: contact.friction,
-                points: contact.count.into(),
-            };
-            ties.push(Tie { bodies, row, law, bounds: [0.0; 2], force: forces.friction });
+            let loads = points.zip(forces.normal);
+            ties.extend(loads.map(|(point, force)| gap(bodies, point.normal_row(), Real::INFINITY, force, h)));
+            let (bounds, aim) =
+                (Bounds::Friction(contact.friction, contact.count.into()), at_speed(contact.slip_target));
+            ties.push(Tie::new(bodies, row, bounds, forces.friction * h, aim));
         }
     }
 }
 
-/// `tie` comes with the row's value as measured, and gets the error and the law.
-fn tie_of(equation: &Equation, spring: Option<(Real, Real)>, mut tie: Tie) -> Tie {
-    let elastic = |speed: Real, has_stiffness: bool| match spring {
-        Some((stiffness, damping)) => {
-            Law::Spring { stiffness: if has_stiffness { stiffness } else { 0.0 }, damping, speed }
+fn at_speed(speed: Real) -> Aim {
+    Aim { speed, least: Real::MIN, ..Aim::default() }
+}
+
+/// The row's value does not fall below zero, or any further.
+fn gap(bodies: [u32; 2], row: Row, most: Real, force: Real, h: Real) -> Tie {
+    let aim = Aim { bias: 1.0 / h, ..Aim::default() };
+    Tie::new(bodies, row, Bounds::Between(0.0, most * h), max(force, 0.0) * h, aim)
+}
+
+/// A rigid row only keeps its error, which the body's own solver mends.
+fn tie_of(
+    equation: &Equation,
+    spring: Option<(Real, Real)>,
+    (bodies, row, force): ([u32; 2], Row, Real),
+    h: Real,
+) -> Tie {
+    let (Row { linear, angular, value, .. }, [least, most]) = (row, equation.force_bounds);
+    let elastic = |speed: Real, rest: Option<Real>| {
+        let row = Row::new(linear, angular, value - rest.unwrap_or(value));
+        let mut tie = Tie::new(bodies, row, Bounds::Between(least * h, most * h), force * h, at_speed(speed));
+        if let Some((stiffness, damping)) = spring {
+            let stiffness = rest.map_or(0.0, |_| stiffness);
+            let resistance = max(damping + h * stiffness, 1e-18);
+            (tie.give, tie.note.bias) = (1.0 / (h * resistance), stiffness / resistance);
         }
-        None => Law::Speed(speed),
+        tie
     };
-    let Row { linear, angular, value, .. } = tie.row;
     match equation.goal {
-        Goal::Hold(rest) | Goal::Spring(rest) => (tie.row.value, tie.law) = (value - rest, elastic(0.0, true)),
-        Goal::Speed(speed) => tie.law = elastic(speed, false),
-        Goal::Range(lower, upper) if lower == upper => (tie.row.value, tie.law) = (value - lower, elastic(0.0, true)),
+        Goal::Hold(rest) | Goal::Spring(rest) => elastic(0.0, Some(rest)),
+        Goal::Speed(speed) => elastic(speed, None),
+        Goal::Range(lower, upper) if lower == upper => elastic(0.0, Some(lower)),
         // Only the nearer limit can matter within a step.
         Goal::Range(lower, upper) if upper - value < value - lower => {
-            tie.row = Row::new(linear.map(|part| -part), angular.map(|part| -part), upper - value);
-            (tie.bounds, tie.force) = ([0.0, -tie.bounds[0]], max(-tie.force, 0.0));
+            gap(bodies, Row::new(linear.map(|part| -part), angular.map(|part| -part), upper - value), -least, -force, h)
         }
-        Goal::Range(lower, _) => {
-            (tie.row.value, tie.bounds[0], tie.force) = (min(value - lower, 1e18), 0.0, max(tie.force, 0.0))
-        }
-        _ => (tie.law, tie.bounds) = (Law::Speed(0.0), [tie.force; 2]),
+        Goal::Range(lower, _) => gap(bodies, Row::new(linear, angular, min(value - lower, 1e18)), most, force, h),
+        _ => Tie::new(bodies, row, Bounds::Between(force * h, force * h), force * h, at_speed(0.0)),
     }
-    tie
 }
 
 impl Graph<'_> {

@@ -27,7 +27,7 @@ use crate::World;
 const MAGIC: &[u8; 8] = b"jostle2d";
 
 /// A new version needs a reader for the old one, and a fixture of its own.
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 impl World {
     /// The world as bytes, for a [`Loader`] of this release or of any later one. Only the executor is left out.

@@ -51,7 +51,7 @@ impl Bodies {
     }
 
     /// The body's weight, its damping and the forces on it stay as strong, and have more to move.
-    fn add_mass(&mut self, body: u32, added: Vector) {
+    pub(crate) fn add_mass(&mut self, body: u32, added: Vector) {
         let state = &mut self.states[body as usize];
         self.unladen.push((body, *state));
         let linear = 1.0 / (1.0 + added.x * state.inverse_mass.max());
@@ -65,7 +65,7 @@ impl Bodies {
     }
 
     pub(super) fn shed_added_masses(&mut self) {
-        for (body, own) in self.unladen.drain(..) {
+        for (body, own) in self.unladen.drain(..).rev() {
             let state = &mut self.states[body as usize];
             (state.inverse_mass, state.linear_damping) = (own.inverse_mass, own.linear_damping);
             (state.inverse_inertia, state.angular_damping) = (own.inverse_inertia, own.angular_damping);

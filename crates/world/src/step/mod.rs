@@ -58,7 +58,7 @@ pub(crate) fn run(world: &mut World, banked_share: Real, hooks: &mut dyn Hooks) 
     solve::solve(&mut **solver, std::mem::take(&mut world.is_solver_fresh), bodies, contacts, constraints, context);
     world.timings.solve += stopwatch.lap();
 
-    world.particles.carry_bodies(&mut world.bodies);
+    world.particles.carry_bodies(&mut world.bodies, dt, world.solver.figures().substeps);
     impacts.give_back(&mut world.contacts);
     world.with_list(|world, broken| {
         motion::list_risks(&mut world.graph(), &mut impacts.suspects, broken);
@@ -66,6 +66,7 @@ pub(crate) fn run(world: &mut World, banked_share: Real, hooks: &mut dyn Hooks) 
     });
     impacts.resolve(&mut HookedGraph::new(world, hooks));
     world.impacts = impacts;
+    world.particles.follow_bodies(&graph_of!(world));
     world.bodies.shed_added_masses();
     world.timings.impacts += stopwatch.lap();
 
@@ -76,6 +77,7 @@ pub(crate) fn run(world: &mut World, banked_share: Real, hooks: &mut dyn Hooks) 
 
     touching::report_touches(&mut world.graph());
     sense(&mut world.graph());
+    world.particles.report_meetings(&mut graph_of!(world));
     joints::break_overloaded(&mut world.graph());
     sleep::put_resting_islands_to_sleep(&mut graph_of!(world), &mut world.particles);
     world.timings.upkeep = stopwatch.lap();

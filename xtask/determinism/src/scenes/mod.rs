@@ -1,5 +1,6 @@
 //! The scenes. They are chaotic, so that a difference in one bit grows, and large, so that threads share the work.
 
+mod fluids;
 mod game;
 mod heap;
 mod linkages;
@@ -50,5 +51,6 @@ pub(crate) const SCENES: &[Scene] = &[
     },
     Scene { name: "linkages", build: linkages::build, must_happen: &[SHARED_WORK, event!(ConstraintBroken)] },
     Scene { name: "particles", build: particles::build, must_happen: &[event!(LinkTorn)] },
+    Scene { name: "fluids", build: fluids::build, must_happen: &[event!(BeginParticleContact)] },
     Scene { name: "game", build: game::build, must_happen: &[event!(Impact)] },
 ];

@@ -51,15 +51,30 @@ fn a_light_rope_swings_a_heavy_lamp() {
 
 #[test]
 fn a_rope_holds_a_load_through_a_light_hook() {
-    for mut world in on_each_solver() {
-        let hook = world.add(Body::dynamic().mass(0.5).position([0.0, -3.1]).shape(Shape::circle(0.1)));
-        let load = world.add(unit_box(0.0, -3.7).mass(20.0).velocity([0.5, 0.0]));
-        world.add_constraint(Revolute::at([0.0, -3.2]).between(hook, load)).unwrap();
-        hang(&mut world, hook, [0.0, -3.0]);
-        for _ in 0..300 {
-            world.step();
-            assert_near(world.get(hook).position().norm(), 3.1, 0.01);
+    for (mass, speed) in [(20.0, 0.5), (200.0, 0.01), (200.0, 2.0), (2000.0, 0.5)] {
+        for mut world in on_each_solver() {
+            let hook = world.add(Body::dynamic().mass(0.5).position([0.0, -3.1]).shape(Shape::circle(0.1)));
+            let load = world.add(unit_box(0.0, -3.7).mass(mass).velocity([speed, 0.0]));
+            world.add_constraint(Revolute::at([0.0, -3.2]).between(hook, load)).unwrap();
+            hang(&mut world, hook, [0.0, -3.0]);
+            for step in 0..300 {
+                world.step();
+                assert_near(world.get(hook).position().norm(), 3.1, 0.01);
+                assert!(step < 100 || world.get(hook).velocity().norm() < 1.1 * speed + 0.005, "{mass} kg");
+            }
         }
+    }
+}
+
+#[test]
+fn a_deep_heap_of_smooth_grains_sleeps() {
+    for (columns, rows) in [(10, 60), (30, 20), (6, 100)] {
+        let (mut world, mut grains) = (crate::support::open_air(), heap(columns, rows, 0.1, 0.01));
+        add_bin(&mut world, 0.12 * columns as Real + 0.1);
+        grains.set_settings(grains.settings().clone().friction(0.0)).unwrap();
+        let grains = world.add_particles(grains);
+        world.run(2400);
+        assert!(world.particles(grains).unwrap().is_asleep(), "{rows} deep");
     }
 }
 

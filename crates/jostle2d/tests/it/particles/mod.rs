@@ -1,6 +1,9 @@
 //! Particles in a world.
 
+mod fluids;
+mod links;
 mod loads;
+mod members;
 mod shapes;
 mod sleep;
 

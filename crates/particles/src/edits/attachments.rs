@@ -1,24 +1,11 @@
-//! Which points are fixed to bodies. A world makes attachments, since only it knows the bodies.
+//! A world makes attachments, since only it knows the bodies.
 
-use jostle2d_base::{BodyId, Key, PointId, Result, persist};
+use jostle2d_base::{BodyId, Key, PointId, Result};
 use jostle2d_math::Vector;
 
-use crate::Particles;
-use crate::step::MOST_SUBSTEPS;
-
-/// A point that is fixed to a body. Each pulls the other.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Attachment {
-    /// The point.
-    pub point: PointId,
-    /// The body.
-    pub body: BodyId,
-    /// Where the point belongs, in the body's frame.
-    pub local_anchor: Vector,
-}
-
-persist!(Attachment { point, body, local_anchor });
+use crate::parts::Attachment;
+use crate::solver::MOST_SUBSTEPS;
+use crate::system::Particles;
 
 impl Particles {
     /// The points that are fixed to bodies.

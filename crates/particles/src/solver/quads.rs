@@ -5,6 +5,12 @@ use jostle2d_parallel::lanes::{Lanes, Quad, Simd, Wide, WideVector, gather, scat
 
 use crate::colors::Indices;
 
+/// A point's solver id within its system. The first id is a spare, for lanes that are not in use.
+#[inline]
+pub(crate) fn solver_id(slot: u32) -> usize {
+    slot as usize + 1
+}
+
 #[inline(always)]
 pub(crate) fn position(quad: &Quad) -> Vector {
     Vector::new(quad[0], quad[1])

@@ -2,7 +2,8 @@
 
 use jostle2d_base::BodyId;
 use jostle2d_collision::Filter;
-use jostle2d_dynamics::{RigidBody, Row};
+use jostle2d_dynamics::gauss_seidel::Demand;
+use jostle2d_dynamics::{Motion, RigidBody};
 use jostle2d_geometry::internal::Piece;
 use jostle2d_math::{Aabb, Real, Vector};
 
@@ -27,8 +28,8 @@ pub trait Surroundings: std::fmt::Debug {
     /// The slot of an enabled body, and its centre of mass in its own frame.
     fn find(&self, body: BodyId) -> Option<(u32, Vector)>;
 
-    /// Appends the rows of a body's contacts and joints with the other bodies that are `wanted`.
-    fn ties(&self, body: u32, wanted: &dyn Fn(u32) -> bool, ties: &mut Vec<Tie>);
+    /// Appends the rows of a body's contacts and joints with the other bodies that are `wanted`, for sub-steps of `h`.
+    fn ties(&self, body: u32, h: Real, wanted: &dyn Fn(u32) -> bool, ties: &mut Vec<Tie>);
 }
 
 /// How a piece treats points.
@@ -46,33 +47,18 @@ pub struct Obstacle {
     pub blocked_side: Option<Vector>,
 }
 
-/// One row of a contact or a joint.
-#[derive(Clone, Copy, Debug)]
-pub struct Tie {
-    /// A, then B.
-    pub bodies: [u32; 2],
-    /// Its value is the error, or the gap.
-    pub row: Row,
-    /// What is asked of it.
-    pub law: Law,
-    /// The least and the greatest force.
-    pub bounds: [Real; 2],
-    /// In the last step.
-    pub force: Real,
-}
+/// One row of a body's contact or joint, with the impulse of a sub-step. The row's value is the error, or the gap.
+pub type Tie = Demand<Aim>;
 
-/// What is asked of a [`Tie`].
-#[derive(Clone, Copy, Debug)]
-#[expect(missing_docs, reason = "each variant describes its fields")]
-pub enum Law {
-    /// The value changes at this rate.
-    Speed(Real),
-    /// The value does not fall below zero, or any further.
-    Gap,
-    /// The same as a speed, within a coefficient times the forces of so many points, whose ties come just before.
-    Friction { speed: Real, coefficient: Real, points: usize },
-    /// force = −stiffness · value − damping · (rate − speed).
-    Spring { stiffness: Real, damping: Real, speed: Real },
+/// rate = speed − bias · the row's value, or `least` if that is more.
+#[derive(Clone, Copy, Debug, Default)]
+#[expect(missing_docs, reason = "the equation describes the fields")]
+pub struct Aim {
+    pub speed: Real,
+    pub bias: Real,
+    pub least: Real,
+    /// Those of a joint, which turn with their bodies.
+    pub arms: [Vector; 2],
 }
 
 /// What the points did to a dynamic body in a step.
@@ -84,6 +70,10 @@ pub struct Reaction {
     pub impulse: Vector,
     /// About its centre of mass.
     pub angular_impulse: Real,
-    /// If nothing else holds the body: how far it moves and turns in the step.
-    pub path: Option<(Vector, Real)>,
+    /// Through the step, among the points.
+    pub motion: Motion,
+    /// It has contacts or joints.
+    pub is_tied: bool,
+    /// The sum of their forces on it in the last step.
+    pub support: Vector,
 }

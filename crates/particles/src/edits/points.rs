@@ -1,135 +1,41 @@
-//! Points: how they are described, stored and edited.
+use jostle2d_base::{Error, Key, NONE, PointId, Result, finite_vector};
+use jostle2d_math::{Real, Vector, max};
 
-use bitflags::bitflags;
-use jostle2d_base::{
-    Error, Key, NONE, PointId, Result, finite_vector, non_negative, persist, persist_flags, require, setters,
-};
-use jostle2d_math::{Position, Real, Vector, max};
-
-use crate::Particles;
-
-/// Within these, the products of inverse masses that a step forms stay finite and above zero.
-const MASSES: std::ops::RangeInclusive<Real> = 1e-12..=1e12;
-
-/// A point mass: one to add, or one as it is now. It does not turn.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Point {
-    /// Where its centre is.
-    pub position: Vector,
-    /// The default is zero.
-    pub velocity: Vector,
-    /// The default is 1.
-    pub mass: Real,
-    /// The default is zero. Two points with no radius pass through each other.
-    pub radius: Real,
-    /// Nothing but an edit moves a pinned point.
-    pub pinned: bool,
-    /// Whether it meets other points and shapes at all. By default it does.
-    pub collides: bool,
-}
-
-persist!(Point { position, velocity, mass, radius, pinned, collides });
-
-impl Default for Point {
-    fn default() -> Self {
-        Self::at(Vector::zeros())
-    }
-}
-
-impl Point {
-    /// A free point at rest.
-    pub fn at(position: impl Into<Vector>) -> Self {
-        let (position, velocity) = (position.into(), Vector::zeros());
-        Self { position, velocity, mass: 1.0, radius: 0.0, pinned: false, collides: true }
-    }
-
-    /// A pinned point that collides with nothing: something to hang a spring on.
-    pub fn anchor(position: impl Into<Vector>) -> Self {
-        Self::at(position).pinned(true).collides(false)
-    }
-
-    setters! {
-        /// This point, moving.
-        fn velocity(velocity: impl Into<Vector>) => velocity = velocity.into();
-        /// This point, with another mass.
-        fn mass(mass: Real) => mass = mass;
-        /// This point, as a disc.
-        fn radius(radius: Real) => radius = radius;
-        /// This point, [pinned](field@Self::pinned) or free.
-        fn pinned(pinned: bool) => pinned = pinned;
-        /// This point, [colliding](field@Self::collides) or not.
-        fn collides(collides: bool) => collides = collides;
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        finite_vector("position", self.position)?;
-        finite_vector("velocity", self.velocity)?;
-        non_negative("radius", self.radius)?;
-        require(MASSES.contains(&self.mass), "mass", "must be from 1e-12 to 1e12")
-    }
-}
-
-bitflags! {
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Traits: u8 {
-        /// It collides with nothing.
-        const GHOST = 1;
-        /// The slot is free.
-        const VACANT = 2;
-        /// It is on a strand.
-        const STRUNG = 4;
-        /// It is, or was, on the ring of an area.
-        const RINGED = 8;
-        /// Its velocity is that at the end of the last sub-step, and not the mean over it.
-        const LEVEL = 16;
-        /// Within a step: a link, an area or an attachment holds it.
-        const HELD = 32;
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct PointRecord {
-    pub(crate) position: Position,
-    pub(crate) velocity: Vector,
-    /// Of the last step, which is what interpolation goes back along.
-    pub(crate) shift: Vector,
-    /// Zero if it is pinned.
-    pub(crate) inverse_mass: Real,
-    pub(crate) mass: Real,
-    pub(crate) radius: Real,
-    pub(crate) first_link: u32,
-    pub(crate) traits: Traits,
-}
-
-persist!(PointRecord { position, velocity, shift, inverse_mass, mass, radius, first_link, traits });
-
-persist_flags!(Traits);
-
-impl PointRecord {
-    pub(crate) fn vacant() -> Self {
-        Self { first_link: NONE, traits: Traits::GHOST | Traits::VACANT, ..Self::default() }
-    }
-
-    pub(crate) fn describe(&self) -> Point {
-        let (pinned, collides) = (self.inverse_mass == 0.0, !self.traits.contains(Traits::GHOST));
-        let Self { velocity, mass, radius, .. } = *self;
-        Point { position: self.position.rounded(), velocity, mass, radius, pinned, collides }
-    }
-}
+use crate::parts::{Columns, Fluid, Point, PointRecord, Traits};
+use crate::settings::ParticleSettings;
+use crate::system::Particles;
 
 impl Particles {
     pub(crate) fn find_point(&self, id: PointId) -> Result<u32> {
         self.points.find(id).ok_or(Error::not_found("point"))
     }
 
-    /// Adds a point, or says what is wrong with it.
+    /// Replaces the settings.
     ///
     /// # Errors
     ///
-    /// If a number is not finite, the radius is negative, or the mass is not from 1e-12 to 1e12.
+    /// As [`Particles::new`], or if there are too many points for a fluid.
+    pub fn set_settings(&mut self, settings: ParticleSettings) -> Result<()> {
+        settings.check()?;
+        settings.fluid.map_or(Ok(()), |_| Fluid::check_count(self.point_count()))?;
+        if self.settings != settings {
+            if std::mem::replace(&mut self.settings, settings).fluid != self.settings.fluid {
+                self.flow.forget();
+                let points: Vec<_> = self.points().collect();
+                points.into_iter().for_each(|(id, point)| self.write_point(id.slot(), point));
+            }
+            self.presence.revise();
+        }
+        Ok(())
+    }
+
+    /// Adds a point, or says what is wrong with it. In a [`Fluid`] it has that one's radius and mass, whatever its own.
+    ///
+    /// # Errors
+    ///
+    /// If a number is not finite, the radius is negative, the mass is not from 1e-12 to 1e12, or a fluid is full.
     pub fn add_point(&mut self, point: Point) -> Result<PointId> {
-        point.check()?;
+        point.check().and(self.check_room(1))?;
         let record = PointRecord { first_link: NONE, traits: Traits::LEVEL, ..PointRecord::default() };
         let id = self.points.insert(record);
         self.write_point(id.slot(), point);
@@ -147,6 +53,8 @@ impl Particles {
         }
         self.detach(id);
         self.forces.forget(slot);
+        self.flow.forget_point(slot);
+        self.added_masses.retain(|&(other, _)| other != slot);
         self.goals.retain(|&(other, _)| other != slot);
         self.points[slot] = PointRecord::vacant();
         self.points.free(slot);
@@ -162,6 +70,25 @@ impl Particles {
     /// Every point, in the order of adding. A new one may take the place of one that was removed.
     pub fn points(&self) -> impl Iterator<Item = (PointId, Point)> + '_ {
         self.points.live().map(|slot| (self.points.id(slot), self.points[slot].describe()))
+    }
+
+    /// Where the points are, in the order of [`Particles::points`]. The first call after a step or an edit lists them.
+    pub fn positions(&self) -> &[Vector] {
+        &self.columns().positions
+    }
+
+    /// The points' velocities, as [`Particles::positions`].
+    pub fn velocities(&self) -> &[Vector] {
+        &self.columns().velocities
+    }
+
+    fn columns(&self) -> &Columns {
+        self.presence.survey.columns.get(|Columns { positions, velocities }| {
+            positions.clear();
+            velocities.clear();
+            positions.extend(self.points.live().map(|slot| self.points[slot].position.rounded()));
+            velocities.extend(self.points.live().map(|slot| self.points[slot].velocity));
+        })
     }
 
     /// How many points there are.
@@ -198,6 +125,7 @@ impl Particles {
     }
 
     fn write_point(&mut self, slot: u32, point: Point) {
+        let point = self.settings.fluid.map_or(point, |fluid| point.radius(fluid.radius).mass(fluid.mass()));
         let record = &mut self.points[slot];
         let inverse_mass = if point.pinned { 0.0 } else { 1.0 / point.mass };
         let is_reweighed = record.inverse_mass != inverse_mass;
@@ -266,5 +194,20 @@ impl Particles {
         self.goals.push((id.slot(), target));
         self.presence.include(&PointRecord { position: target.into(), ..self.points[id.slot()] });
         Ok(())
+    }
+}
+
+/// Adds to the last step of each free point that collides. `shift` is given its position and its radius.
+pub fn shift_points(system: &mut Particles, mut shift: impl FnMut(Vector, Real) -> Vector) {
+    for slot in 0..system.points.slots().len() as u32 {
+        let point = &mut system.points[slot];
+        if point.inverse_mass > 0.0 && !point.traits.contains(Traits::GHOST) {
+            let shift = shift(point.position.rounded(), point.radius);
+            if shift != Vector::zeros() {
+                (point.position, point.shift) = (point.position + shift, point.shift + shift);
+                system.presence.include(point);
+                system.presence.revise();
+            }
+        }
     }
 }

@@ -2,17 +2,15 @@
 //!
 //! ½ Σ pᵢ × pᵢ₊₁ = area. The gradient at point i is half the chord between its neighbours, turned outward.
 
-use jostle2d_base::{AreaId, Arena, DAMAGED, Error, Key, Persist, PointId, Result, persist, positive, require, state};
+use jostle2d_base::{AreaId, Arena, DAMAGED, Key, Persist, PointId, Result, persist, positive, state};
 use jostle2d_math::{Real, Vector, cross, max, perp};
 use jostle2d_parallel::lanes::Quad;
 
-use crate::Particles;
-use crate::point::Traits;
-use crate::step::{position, push, solver_id, velocity};
+use crate::solver::quads::{position, push, solver_id, velocity};
 
 #[derive(Debug, Default)]
 pub(crate) struct Areas {
-    records: Arena<AreaId, AreaRecord>,
+    pub(crate) records: Arena<AreaId, AreaRecord>,
     /// One after the other, each counter-clockwise.
     rings: Vec<PointId>,
 }
@@ -20,10 +18,10 @@ pub(crate) struct Areas {
 state!(Areas { records, rings });
 
 #[derive(Clone, Copy, Debug)]
-struct AreaRecord {
+pub(crate) struct AreaRecord {
     start: u32,
     count: u32,
-    area: Real,
+    pub(crate) area: Real,
 }
 
 persist!(AreaRecord { start, count, area });
@@ -49,7 +47,7 @@ impl Areas {
         live.iter().try_fold(0, follow).is_some_and(|end| end as usize == rings.len())
     }
 
-    fn ring(&self, slot: u32) -> &[PointId] {
+    pub(crate) fn ring(&self, slot: u32) -> &[PointId] {
         &self.rings[self.records[slot].start as usize..][..self.records[slot].count as usize]
     }
 
@@ -71,7 +69,16 @@ impl Areas {
         Ok(Self { records, rings })
     }
 
-    fn remove(&mut self, slot: u32) {
+    pub(crate) fn add(&mut self, ring: &[PointId], is_clockwise: bool, area: Real) -> AreaId {
+        let start = self.rings.len();
+        self.rings.extend(ring);
+        if is_clockwise {
+            self.rings[start..].reverse();
+        }
+        self.records.insert(AreaRecord { start: start as u32, count: ring.len() as u32, area })
+    }
+
+    pub(crate) fn remove(&mut self, slot: u32) {
         let AreaRecord { start, count, .. } = self.records[slot];
         self.rings.drain(start as usize..(start + count) as usize);
         self.records.free(slot);
@@ -118,62 +125,5 @@ impl Areas {
             }
         }
         worst
-    }
-}
-
-impl Particles {
-    /// Has a ring of points keep an `area`, or with `None` the one that it has now. The ring may run either way round.
-    ///
-    /// The area bursts when one of the points is removed, or a link between two neighbours on the ring.
-    ///
-    /// # Errors
-    ///
-    /// If the ring is not of three or more different points that exist, or the area is not above zero.
-    pub fn add_area(&mut self, ring: &[PointId], area: impl Into<Option<Real>>) -> Result<AreaId> {
-        let mut slots: Vec<u32> = ring.iter().map(|&id| self.find_point(id)).collect::<Result<_>>()?;
-        let present = signed_area(slots.iter().map(|&slot| self.span([slots[0], slot])));
-        slots.sort_unstable();
-        require(slots.len() >= 3 && slots.is_sorted_by(|a, b| a < b), "a ring", "must be 3 or more different points")?;
-        let area = positive("area", area.into().unwrap_or(present.abs()))?;
-        slots.iter().for_each(|&slot| self.points[slot].traits |= Traits::RINGED);
-        let start = self.areas.rings.len();
-        self.areas.rings.extend(ring);
-        if present < 0.0 {
-            self.areas.rings[start..].reverse();
-        }
-        self.presence.revise();
-        Ok(self.areas.records.insert(AreaRecord { start: start as u32, count: ring.len() as u32, area }))
-    }
-
-    /// Changes the area that a ring keeps: pumps it up, or lets it down.
-    ///
-    /// # Errors
-    ///
-    /// If the id is stale, or the area is not above zero.
-    pub fn set_area(&mut self, id: AreaId, area: Real) -> Result<()> {
-        let slot = self.areas.records.find(id).ok_or(Error::not_found("area"))?;
-        self.areas.records[slot].area = positive("area", area)?;
-        self.presence.wake();
-        Ok(())
-    }
-
-    /// Lets a ring take any area, and says whether the id was live.
-    pub fn remove_area(&mut self, id: AreaId) -> bool {
-        let Some(slot) = self.areas.records.find(id) else { return false };
-        self.areas.remove(slot);
-        self.presence.wake();
-        true
-    }
-
-    /// Every ring, counter-clockwise, with the area that it is to keep.
-    pub fn areas(&self) -> impl Iterator<Item = (AreaId, &[PointId], Real)> + '_ {
-        let records = &self.areas.records;
-        records.live().map(|slot| (records.id(slot), self.areas.ring(slot), records[slot].area))
-    }
-
-    /// The area that a ring encloses now, unless the id is stale.
-    pub fn enclosed_area(&self, id: AreaId) -> Option<Real> {
-        let ring = self.areas.ring(self.areas.records.find(id)?);
-        Some(signed_area(ring.iter().map(|point| self.span([ring[0].slot(), point.slot()]))))
     }
 }

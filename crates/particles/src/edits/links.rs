@@ -1,112 +1,8 @@
-//! Links: how they are described, stored, edited and cut.
+use jostle2d_base::{Error, Key, LinkId, NONE, PointId, Result, finite_vector, require};
+use jostle2d_math::{Vector, cross, length, max, min};
 
-use jostle2d_base::{
-    Error, Key, LinkId, NONE, PointId, Result, finite_vector, non_negative, persist, positive, require, setters,
-};
-use jostle2d_math::{Real, Vector, cross, length, max, min};
-
-use crate::Particles;
-use crate::point::Traits;
-
-/// What holds two points at a distance. Linked points do not collide with each other.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Link {
-    /// At rest. With `None`, the default, it is the points' distance when the link is added.
-    pub length: Option<Real>,
-    /// Hooke's constant: force over stretch. `None` is rigid.
-    pub stiffness: Option<Real>,
-    /// Of a spring: force over the speed of stretching.
-    pub damping: Real,
-    /// The link tears once it is longer than at rest by this share. A rigid one stretches only when it is forced to.
-    pub tear_strain: Option<Real>,
-    /// The link tears once it pulls with more than this force.
-    pub tear_force: Option<Real>,
-}
-
-persist!(Link { length, stiffness, damping, tear_strain, tear_force });
-
-impl Link {
-    /// A rod, which neither stretches nor shortens.
-    pub fn rigid() -> Self {
-        Self::default()
-    }
-
-    /// A spring: force = −`stiffness` · stretch − `damping` · the speed of stretching.
-    pub fn spring(stiffness: Real, damping: Real) -> Self {
-        Self { stiffness: Some(stiffness), damping, ..Self::default() }
-    }
-
-    setters! {
-        /// This link, with a length at rest.
-        fn length(length: Real) => length = Some(length);
-        /// This link, tearing above a [strain](field@Self::tear_strain).
-        fn tear_strain(strain: Real) => tear_strain = Some(strain);
-        /// This link, tearing above a force.
-        fn tear_force(force: Real) => tear_force = Some(force);
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        non_negative("length", self.length.unwrap_or_default())?;
-        non_negative("stiffness", self.stiffness.unwrap_or_default())?;
-        non_negative("damping", self.damping)?;
-        positive("tear strain", self.tear_strain.unwrap_or(1.0))?;
-        positive("tear force", self.tear_force.unwrap_or(1.0)).map(drop)
-    }
-}
-
-/// A link that tore, and has been removed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Tear {
-    /// The id that the link had.
-    pub link: LinkId,
-    /// The points that it joined.
-    pub points: [PointId; 2],
-    /// Midway between them.
-    pub position: Vector,
-}
-
-persist!(Tear { link, points, position });
-
-/// In its numbers, infinity stands for rigid and for never.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct LinkRecord {
-    pub(crate) ends: [u32; 2],
-    /// The next link of each end.
-    pub(crate) next: [u32; 2],
-    /// From the first end to the second, when the link was made. Strands follow straight lines of these.
-    pub(crate) direction: Vector,
-    pub(crate) length: Real,
-    pub(crate) stiffness: Real,
-    pub(crate) damping: Real,
-    pub(crate) tear_strain: Real,
-    pub(crate) tear_force: Real,
-    /// As of the last time that the strands were taken apart.
-    pub(crate) tension: Real,
-}
-
-persist!(LinkRecord { ends, next, direction, length, stiffness, damping, tear_strain, tear_force, tension });
-
-impl LinkRecord {
-    /// Which of the ends this point is.
-    pub(crate) fn side_of(&self, point: u32) -> usize {
-        usize::from(self.ends[1] == point)
-    }
-
-    pub(crate) fn with(self, link: Link) -> Self {
-        let [stiffness, tear_strain, tear_force] =
-            [link.stiffness, link.tear_strain, link.tear_force].map(|number| number.unwrap_or(Real::INFINITY));
-        let (length, damping) = (link.length.unwrap_or(self.length), link.damping);
-        Self { length, stiffness, damping, tear_strain, tear_force, ..self }
-    }
-
-    pub(crate) fn describe(&self) -> Link {
-        let [stiffness, tear_strain, tear_force] =
-            [self.stiffness, self.tear_strain, self.tear_force].map(|number| number.is_finite().then_some(number));
-        Link { length: Some(self.length), stiffness, damping: self.damping, tear_strain, tear_force }
-    }
-}
+use crate::parts::{Link, LinkRecord, Traits};
+use crate::system::Particles;
 
 impl Particles {
     /// Links two points.
@@ -212,6 +108,12 @@ impl Particles {
         let some = |slot: u32| (slot != NONE).then_some(slot);
         let next = move |&slot: &u32| some(self.links[slot].next[self.links[slot].side_of(point)]);
         std::iter::successors(some(self.points[point].first_link), next)
+    }
+
+    /// Whether a live link collides.
+    pub(crate) fn is_solid(&self, link: u32) -> bool {
+        let LinkRecord { collides, ends, .. } = self.links[link];
+        collides && ends.iter().all(|&end| !self.points[end].traits.contains(Traits::GHOST))
     }
 
     pub(crate) fn ends_of(&self, link: u32) -> [PointId; 2] {

@@ -1,0 +1,163 @@
+//! The two passes of a sub-step: one for the pressures, and one for the forces.
+
+use std::f32::consts::PI;
+
+use jostle2d_math::{Real, Vector};
+use jostle2d_parallel::lanes::{IN_ORDER, LANES, Lanes, Mask, Quad, Simd, VectorLanes, Wide, WideVector, gather};
+
+use super::clusters::{LONGEST_LIST, Lists};
+use super::kernel::BREADTH;
+
+/// The share of a lasting compression that comes to be excused. It follows with a lag, which damps sound at any depth, as a
+/// viscosity that spared the waves could not.
+pub(super) const EXCUSED: Real = 0.3;
+
+/// More strain than this makes no more pressure. Crushed points have more neighbours, and would be too stiff for the sub-step.
+const YIELD: Real = 0.08;
+
+/// A point, as its neighbours see it.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(super) struct Site {
+    pub(super) quad: Quad,
+    /// Its area, half of its support, its dynamic viscosity, and the number of its kind of fluid.
+    pub(super) nature: Quad,
+}
+
+/// What only a cluster itself needs.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cluster {
+    pub(super) compression: Lanes,
+    pub(super) strain: Lanes,
+    pub(super) excused: Lanes,
+    /// How much of the neighbourhood walls fill.
+    pub(super) walls: Lanes,
+    /// The change of velocity for a unit of force on a unit of area. It is zero for a pinned point.
+    pub(super) mobility: Lanes,
+    /// The suction of a point that has no company at all.
+    pub(super) tension: Lanes,
+    /// The answer: the change of velocity.
+    pub(super) change: VectorLanes,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tuning {
+    pub(super) norm: Real,
+    pub(super) modulus: Real,
+    /// The share of its way that the excused compression goes in a sub-step.
+    pub(super) relaxing: Real,
+    pub(super) has_tension: bool,
+}
+
+/// One task's clusters.
+pub(super) struct Task<'a> {
+    pub(super) sites: &'a [Site],
+    pub(super) first: usize,
+    pub(super) lists: &'a Lists,
+    pub(super) clusters: &'a mut [Cluster],
+    pub(super) tuning: Tuning,
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, sites: &[Site], first: usize) -> [[Wide<S>; 4]; 2] {
+    let own = &sites[first..first + LANES];
+    [gather(simd, &IN_ORDER, |lane| own[lane as usize].quad), gather(simd, &IN_ORDER, |lane| own[lane as usize].nature)]
+}
+
+#[inline(always)]
+fn is_kin<S: Simd>(kind: Wide<S>, nature: &Quad) -> Mask<S> {
+    kind.le(kind.constant(nature[3])) & kind.constant(nature[3]).le(kind)
+}
+
+/// For each point: its pressure, and its suction.
+///
+/// Unless the fluids are `MIXED`, all sites have one nature, and there is no surface tension.
+#[inline(always)]
+pub(super) fn find_pressures<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>, pressures: &mut [[Real; 2]]) {
+    let (Task { sites, first, lists, clusters, tuning }, zero, one) =
+        (task, Wide::splat(simd, 0.0), Wide::splat(simd, 1.0));
+    let outputs = clusters.iter_mut().zip(pressures.as_chunks_mut::<LANES>().0);
+    for ((first, list), (cluster, pressure)) in (first..).step_by(LANES).zip(lists.iter()).zip(outputs) {
+        let [[x, y, ..], [area, half, _, kind]] = load(simd, sites, first);
+        let (mut sum, mut company, mut inverse) = (zero, zero, one / (half + half));
+        for &other in list {
+            let Site { quad, nature } = &sites[other as usize];
+            if MIXED {
+                inverse = one / (half + nature[1]);
+            }
+            let offset = WideVector { x: x - quad[0], y: y - quad[1] };
+            let rest = (one - offset.dot(offset).sqrt() * inverse).max(zero);
+            let weight = (rest * rest) * (rest * rest) * (one.constant(1.25) - rest);
+            sum += if MIXED { weight * (inverse * inverse * nature[0]) } else { weight };
+            if MIXED && tuning.has_tension {
+                let squared = inverse * inverse * (1.0 / (BREADTH * BREADTH));
+                let broad = (one - offset.dot(offset) * squared).max(zero);
+                company += is_kin(kind, nature).keep(broad * broad * (squared * nature[0]));
+            }
+        }
+        let sum = if MIXED { sum } else { sum * (inverse * inverse * area) };
+        let compression = sum * (4.0 * tuning.norm) + cluster.walls.load(simd) - one;
+
+        let mut excused = cluster.excused.load(simd);
+        let strain = if list.len() < LONGEST_LIST { (compression - excused).max(zero) } else { zero };
+        excused += (compression.max(zero) * EXCUSED - excused) * tuning.relaxing;
+        (cluster.compression, cluster.strain, cluster.excused) = (compression.store(), strain.store(), excused.store());
+        let suction = (one - company * (3.0 / PI)).max(zero) * cluster.tension.load(simd);
+        let (own, suction) = ((strain.min(zero.constant(YIELD)) * tuning.modulus).store(), suction.store());
+        *pressure = std::array::from_fn(|lane| [own[lane], suction[lane]]);
+    }
+}
+
+/// With r from the neighbour to the point, v their relative velocity and μ the dynamic viscosity, the force on a unit of
+/// area is the sum of
+///
+/// ```text
+/// V · (pᵢ + pⱼ − 144 μ / (5 R²) · v · r) · −∇W  +  V · (sᵢ + sⱼ) · ∇G
+/// ```
+///
+/// The factor of the viscosity follows from the kernel's second moment. The suction s is surface tension. It grows with
+/// how far a point lacks company of its own fluid, as the broad kernel G = 3 / π · (1 − r²)², at [`BREADTH`] times the
+/// support, measures that. So it is zero within a fluid, where a pull between pairs would freeze the points into a crystal.
+#[inline(always)]
+pub(super) fn find_forces<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>, pressures: &[[Real; 2]]) {
+    let (Task { sites, first, lists, clusters, tuning }, zero, one) =
+        (task, Wide::splat(simd, 0.0), Wide::splat(simd, 1.0));
+    let (pressures, slope) = (&pressures[..sites.len()], 20.0 * tuning.norm);
+    for ((first, list), cluster) in (first..).step_by(LANES).zip(lists.iter()).zip(clusters) {
+        let [[x, y, speed_x, speed_y], [area, half, viscosity, kind]] = load(simd, sites, first);
+        let own = Lanes(std::array::from_fn(|lane| pressures[first + lane][0])).load(simd);
+        let suction = Lanes(std::array::from_fn(|lane| pressures[first + lane][1])).load(simd);
+        let (mut sum, mut inverse) = (WideVector { x: zero, y: zero }, one / (half + half));
+        let mut drag = viscosity * inverse * inverse * 28.8;
+        for &other in list {
+            let (Site { quad, nature }, pressure) = (&sites[other as usize], &pressures[other as usize]);
+            if MIXED {
+                inverse = one / (half + nature[1]);
+                drag = viscosity.min(zero.constant(nature[2])) * inverse * inverse * 28.8;
+            }
+            let offset = WideVector { x: x - quad[0], y: y - quad[1] };
+            let rest = (one - offset.dot(offset).sqrt() * inverse).max(zero);
+            let parting = offset.dot(WideVector { x: speed_x - quad[2], y: speed_y - quad[3] });
+            let mut push = (own + pressure[0] - drag * parting) * (rest * rest * rest);
+            if MIXED {
+                push = push * ((inverse * inverse * nature[0]) * (inverse * inverse));
+            }
+            if MIXED && tuning.has_tension {
+                let squared = inverse * inverse * (1.0 / (BREADTH * BREADTH));
+                let broad = (one - offset.dot(offset) * squared).max(zero) * (squared * nature[0]) * squared;
+                push -= is_kin(kind, nature).keep((suction + pressure[1]) * broad * (12.0 / PI / slope));
+            }
+            sum = sum + offset * push;
+        }
+        let sum = if MIXED { sum } else { sum * (inverse * inverse * area) * (inverse * inverse) };
+        let slope = if list.len() < LONGEST_LIST { slope } else { 0.0 };
+        cluster.change = (sum * (cluster.mobility.load(simd) * slope)).store();
+    }
+}
+
+/// A way for a point to go, the same on every machine, that differs from those of the points before it.
+pub(super) fn own_direction(id: u32) -> Vector {
+    // The fractions of the plastic number's powers spread evenly over a square.
+    let fraction = |step: u32| id.wrapping_mul(step) as Real / u32::MAX as Real - 0.5;
+    Vector::new(fraction(0xc13f_a9a9), fraction(0x91e1_0da5))
+}

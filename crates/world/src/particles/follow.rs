@@ -1,0 +1,88 @@
+//! Points were solved against the way that each body went among them. An impact may since have sent it another way, and a
+//! bucket that lands must not leave its water to go on through its bottom.
+
+use jostle2d_collision::Filter;
+use jostle2d_dynamics::{BodyType, Motion};
+use jostle2d_math::{Aabb, Pose, Real, Vector, length, max, min};
+use jostle2d_particles::internal::shift_points;
+
+use super::Systems;
+use crate::graph::Graph;
+
+/// The share of its radius that a point is kept from the body by. Its contact mends the rest.
+const CLEARANCE: Real = 0.5;
+
+/// In metres. Contacts mend what a body strays by less than this, however small the points.
+const PLAY: Real = 0.002;
+
+/// A body that ends its step elsewhere than the points saw it.
+struct Stray {
+    body: u32,
+    /// Where they saw it, and where it is.
+    poses: [Pose; 2],
+    /// The most that a place on it differs by.
+    distance: Real,
+}
+
+impl Systems {
+    /// Once the bodies' motions are final: moves the points that a body would otherwise have passed.
+    pub(crate) fn follow_bodies(&mut self, graph: &Graph<'_>) {
+        for loan in self.scratch.loans.drain(..) {
+            let (body, planned) = (loan.reaction.body, loan.reaction.motion);
+            let (actual, extent) =
+                (graph.bodies.motions[body as usize], graph.bodies.sleep_states[body as usize].extent);
+            let distance = length(actual.shift - planned.shift) + (actual.turn - planned.turn).abs() * extent;
+            if !(distance > PLAY * graph.settings.units_per_meter && distance.is_finite()) {
+                continue;
+            }
+            let pose_after = |motion: Motion| {
+                let mut state = graph.bodies.states[body as usize];
+                state.advance(&motion);
+                state.pose()
+            };
+            let stray = Stray { body, poses: [planned, actual].map(pose_after), distance };
+            let first = self.partners.partition_point(|&[partner, _]| partner < body);
+            for &[_, system] in self.partners[first..].iter().take_while(|&&[partner, _]| partner == body) {
+                let system = &mut self.all[system as usize];
+                let filter = system.settings().filter;
+                shift_points(system, |place, radius| {
+                    let is_near = length(place - stray.poses[0].position) <= extent + distance + radius;
+                    if is_near { stray.shift(graph, filter, place, radius) } else { Vector::zeros() }
+                });
+            }
+        }
+    }
+}
+
+impl Stray {
+    /// What keeps a point on its side of the body's pieces. Static pieces have the last word.
+    fn shift(&self, graph: &Graph<'_>, filter: Filter, place: Vector, radius: Real) -> Vector {
+        let around = |center: Vector| Aabb::new(center, center).padded(self.distance + radius);
+        let keep_out = |shift: &mut Vector, key: u32, [from, to]: [Pose; 2], clearance: Real| {
+            let (gap, normal) = graph.space.piece_of(key).0.clearance(from.to_local(place));
+            if gap > 0.0 && graph.space.shape_of(key).1.is_none_or(|side| side.dot(&normal) > 0.0) {
+                let left = gap + normal.dot(&(to.to_local(place + *shift) - from.to_local(place)));
+                *shift += to.rotation * normal * max(min(gap, clearance) - left, 0.0);
+            }
+        };
+        // The broad phase knows the body where it began the step.
+        let start = graph.bodies.states[self.body as usize].pose().to_world(self.poses[0].to_local(place));
+        let mut shift = Vector::zeros();
+        graph.space.solids_in(&around(start), filter, true, &mut |key, _| {
+            if graph.space.piece_of(key).1 == self.body {
+                keep_out(&mut shift, key, self.poses, CLEARANCE * radius);
+            }
+            true
+        });
+        if shift != Vector::zeros() {
+            graph.space.solids_in(&around(place), filter, false, &mut |key, _| {
+                let wall = &graph.bodies.states[graph.space.piece_of(key).1 as usize];
+                if wall.body_type == BodyType::Static {
+                    keep_out(&mut shift, key, [wall.pose(); 2], radius);
+                }
+                true
+            });
+        }
+        shift
+    }
+}
