@@ -1,6 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use jostle2d_base::BodyId;
 use jostle2d_world::{World, WorldBuilder};
 
 use crate::fault::Fault;
@@ -82,6 +83,18 @@ impl Scene {
     /// If the world has a constraint of a kind of your own, or goes past a limit of the format.
     pub fn from_world(world: &World) -> Result<Self, Error> {
         Self::from_document(&capture::document(world, &capture::Labels::default())?)
+    }
+
+    /// As [`Scene::from_world`], with names for some of the bodies. The others are called by their index.
+    ///
+    /// # Errors
+    ///
+    /// As [`Scene::from_world`], and if two bodies have the same name.
+    pub fn from_named_world<'a>(
+        world: &World,
+        names: impl IntoIterator<Item = (BodyId, &'a str)>,
+    ) -> Result<Self, Error> {
+        Self::from_document(&capture::document(world, &capture::Labels::of_bodies(world, names))?)
     }
 
     /// Going through text gives the scene every check that a file gets.

@@ -33,7 +33,13 @@ struct Label<'a> {
     user_data: u64,
 }
 
-impl Labels<'_> {
+impl<'a> Labels<'a> {
+    pub(crate) fn of_bodies(world: &World, names: impl IntoIterator<Item = (BodyId, &'a str)>) -> Self {
+        let label = |(id, name)| Some((id, Label { name: Some(name), user_data: world.body(id)?.user_data() }));
+        let bodies: HashMap<_, _> = names.into_iter().filter_map(label).collect();
+        Self { taken: bodies.values().filter_map(|label| label.name).collect(), bodies, ..Self::default() }
+    }
+
     /// The name of the `index`th body or system. Without a label it is the index, marked until no other has it.
     fn name(&self, label: Label<'_>, index: usize) -> String {
         let mut name = label.name.map_or_else(|| index.to_string(), str::to_owned);
