@@ -17,6 +17,7 @@ macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub struct $name {
             slot: u32,
             generation: u32,
@@ -88,6 +89,7 @@ id! {
 /// A point or a link of a system of particles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[expect(missing_docs, reason = "the names say it")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Part {
     Point(PointId),
     Link(LinkId),
@@ -106,4 +108,8 @@ id! {
 id! {
     /// Names a drain within its system of particles. Once that is removed, it names nothing.
     DrainId
+}
+id! {
+    /// Names a controller of a world, such as a field.
+    ControllerId
 }

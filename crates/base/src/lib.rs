@@ -36,6 +36,9 @@ mod setters;
 mod sparse;
 mod state;
 mod tracked;
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub mod unbounded;
 
 pub use arena::{Arena, Pool};
 pub use bit_set::{BitSet, ones};
@@ -45,7 +48,8 @@ pub use error::{Error, Result};
 pub use flat_map::FlatMap;
 pub use growth::{append, lengthen, make_room, refill, trim};
 pub use id::{
-    AreaId, BodyId, ConstraintId, DrainId, EmitterId, Key, LinkId, NONE, Part, ParticlesId, PointId, ShapeId,
+    AreaId, BodyId, ConstraintId, ControllerId, DrainId, EmitterId, Key, LinkId, NONE, Part, ParticlesId, PointId,
+    ShapeId,
 };
 pub use load::Load;
 pub use persist::{DAMAGED, Persist, is_finite, is_numeric};

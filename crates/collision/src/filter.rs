@@ -11,6 +11,7 @@ use jostle2d_base::persist;
 /// assert!(player.collides_with(Filter::default()) && !player.collides_with(player));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Filter {
     group: u32,
     mask: u32,

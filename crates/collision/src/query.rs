@@ -1,4 +1,4 @@
-use jostle2d_base::{BodyId, NONE, Result, ShapeId, finite_vector, non_negative, require, setters};
+use jostle2d_base::{BodyId, Error, NONE, Result, ShapeId, finite_vector, non_negative, require, setters};
 use jostle2d_geometry::internal::{Course, Piece, pieces};
 use jostle2d_geometry::{Geometry, Ray, Spot};
 use jostle2d_math::{Aabb, Pose, Real, Vector, min};
@@ -11,6 +11,9 @@ pub const ANYWHERE: Real = 4e18;
 
 /// Some twenty microseconds of work.
 const RAYS_PER_TASK: usize = 64;
+
+/// Three ragdolls. A list with no limit would keep a query from being `Copy`.
+const MOST_EXCLUDED: usize = 36;
 
 /// A world that can be queried. Only the engine's own are.
 pub trait Queried {
@@ -36,6 +39,7 @@ pub trait Queried {
 /// What a [`Query`] finds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Hit<B = BodyId> {
     /// The shape.
     pub shape: ShapeId,
@@ -78,7 +82,9 @@ struct Options {
     mask: Option<u32>,
     filter: Option<Filter>,
     has_sensors: bool,
-    excluded_owner: u32,
+    excluded_owners: [u32; MOST_EXCLUDED],
+    /// How many have been asked for.
+    excluded_count: usize,
 }
 
 impl<W: Queried, F> std::fmt::Debug for Query<'_, W, F> {
@@ -97,7 +103,13 @@ impl<W: Queried, F: Copy> Copy for Query<'_, W, F> {}
 
 /// A query of all of a world's solid shapes.
 pub fn query<W: Queried>(world: &W) -> Query<'_, W> {
-    let options = Options { mask: None, filter: None, has_sensors: false, excluded_owner: NONE };
+    let options = Options {
+        mask: None,
+        filter: None,
+        has_sensors: false,
+        excluded_owners: [NONE; MOST_EXCLUDED],
+        excluded_count: 0,
+    };
     Query { world, options, accepts: None }
 }
 
@@ -111,9 +123,13 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
         fn sensors(has_sensors: bool) => options.has_sensors = has_sensors;
     }
 
-    /// Leaves out one body, in place of any that was left out before. For several, use [`Query::only`].
+    /// Leaves out a body, as well as those left out before. Past 36 of them every question is refused: use [`Query::only`].
     pub fn excluding(mut self, body: W::Body) -> Self {
-        self.options.excluded_owner = self.world.owner(body).unwrap_or(NONE);
+        let Options { excluded_owners, excluded_count, .. } = &mut self.options;
+        if let Some(owner) = self.world.owner(body).filter(|owner| !excluded_owners.contains(owner)) {
+            excluded_owners[(*excluded_count).min(MOST_EXCLUDED - 1)] = owner;
+            *excluded_count += 1;
+        }
         self
     }
 
@@ -129,7 +145,7 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
     /// If a number of the ray is not finite, or it has no direction or a negative length.
     pub fn cast_ray(&self, ray: Ray) -> Result<Option<Hit<W::Body>>> {
         let ray = Course::of(ray)?;
-        Ok(self.first(|space, sieve, found| space.cast_ray(&ray, sieve, found)))
+        self.first(|space, sieve, found| space.cast_ray(&ray, sieve, found))
     }
 
     /// The first hit of each of many rays, found on all the world's threads. They replace the content of `hits`.
@@ -142,7 +158,7 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
         Self: Sync,
         W::Body: Send,
     {
-        rays.iter().try_for_each(|&ray| Course::of(ray).map(drop))?;
+        rays.iter().try_for_each(|&ray| Course::of(ray).map(drop)).and(self.excluded_owners())?;
         hits.clear();
         hits.resize(rays.len(), None);
         let tasks = rays.chunks(RAYS_PER_TASK).zip(hits.chunks_mut(RAYS_PER_TASK));
@@ -162,7 +178,7 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
         self.search(|space, sieve, found| space.cast_ray(&ray, sieve, found), &mut |shape, spot| {
             any.get_or_insert((shape, spot));
             -1.0
-        });
+        })?;
         Ok(any.map(|found| self.hit(found)))
     }
 
@@ -178,7 +194,7 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
             (a.distance - b.distance).abs() <= 0.1 * touch
                 && (a.normal.dot(&ray.direction) > 0.0) == (b.normal.dot(&ray.direction) > 0.0)
         };
-        Ok(self.all(|space, sieve, found| space.cast_ray(&ray, sieve, found), is_same))
+        self.all(|space, sieve, found| space.cast_ray(&ray, sieve, found), is_same)
     }
 
     /// The first shape that `geometry` touches as it moves from `pose` by `translation`, without turning. One that it
@@ -193,7 +209,7 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
         pose: Pose,
         translation: impl Into<Vector>,
     ) -> Result<Option<Hit<W::Body>>> {
-        Ok(self.first(cast(geometry, pose, translation.into())?))
+        self.first(cast(geometry, pose, translation.into())?)
     }
 
     /// As [`Query::cast_shape`], with the first hit of every shape on the way.
@@ -207,7 +223,7 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
         pose: Pose,
         translation: impl Into<Vector>,
     ) -> Result<Vec<Hit<W::Body>>> {
-        Ok(self.all(cast(geometry, pose, translation.into())?, |_, _| true))
+        self.all(cast(geometry, pose, translation.into())?, |_, _| true)
     }
 
     /// The shapes that hold a point, or come within `tolerance` of it.
@@ -229,7 +245,7 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
         require(max_distance >= 0.0, "max distance", "must not be negative")?;
         let pose = Pose { position: finite_vector("point", point)?, ..Pose::IDENTITY };
         let (probe, reach) = (Piece::disc(Vector::zeros(), 0.0), min(max_distance, ANYWHERE));
-        Ok(self.first(|space, sieve, found| space.near_piece(&probe, &pose, reach, sieve, found)))
+        self.first(|space, sieve, found| space.near_piece(&probe, &pose, reach, sieve, found))
     }
 
     /// The shapes that `geometry` overlaps at `pose`, or comes within `margin` of. Moving it by `-distance` along a
@@ -243,7 +259,7 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
         let search = |space: &Space, sieve: &Sieve<'_>, found: Found<'_>| {
             pieces(geometry, Pose::IDENTITY, |probe| space.near_piece(&probe, &pose, margin, sieve, found));
         };
-        Ok(self.all(search, |_, _| true))
+        self.all(search, |_, _| true)
     }
 
     /// The shapes whose outlines overlap a box.
@@ -253,37 +269,45 @@ impl<'w, W: Queried, F: Fn(W::Shape<'w>) -> bool> Query<'w, W, F> {
     /// If the box is not finite, or has its corners the wrong way round.
     pub fn overlapping_box(&self, aabb: Aabb) -> Result<Vec<Hit<W::Body>>> {
         let (probe, pose) = box_probe(aabb)?;
-        Ok(self.all(|space, sieve, found| space.near_piece(&probe, &pose, 0.0, sieve, found), |_, _| true))
+        self.all(|space, sieve, found| space.near_piece(&probe, &pose, 0.0, sieve, found), |_, _| true)
     }
 
-    fn search(&self, search: impl Search, found: Found<'_>) {
-        let (world, Options { mask, filter, has_sensors, excluded_owner }) = (self.world, self.options);
+    fn excluded_owners(&self) -> Result<&[u32]> {
+        let too_many =
+            Error::invalid("a query", "must exclude at most 36 bodies; for more, give it a closure with `only`");
+        self.options.excluded_owners.get(..self.options.excluded_count).ok_or(too_many)
+    }
+
+    fn search(&self, search: impl Search, found: Found<'_>) -> Result<()> {
+        let (world, Options { mask, filter, has_sensors, .. }) = (self.world, self.options);
+        let excluded_owners = self.excluded_owners()?;
         let accepts = self.accepts.as_ref().map(|accepts| move |shape| accepts(world.view(shape)));
         let accepts = accepts.as_ref().map(|accepts| accepts as _);
         let cells = &|shape, point| world.has_cell_at(shape, point);
-        search(world.space(), &Sieve { mask, filter, has_sensors, excluded_owner, accepts, cells }, found);
+        search(world.space(), &Sieve { mask, filter, has_sensors, excluded_owners, accepts, cells }, found);
+        Ok(())
     }
 
-    fn first(&self, search: impl Search) -> Option<Hit<W::Body>> {
+    fn first(&self, search: impl Search) -> Result<Option<Hit<W::Body>>> {
         let mut first: Option<([u32; 2], Spot)> = None;
         self.search(search, &mut |shape, spot| {
             let nearer = first.filter(|first| order(first, &(shape, spot)).is_le()).unwrap_or((shape, spot));
             first.insert(nearer).1.distance
-        });
-        first.map(|found| self.hit(found))
+        })?;
+        Ok(first.map(|found| self.hit(found)))
     }
 
     /// Of the spots on one shape that are the same, only the nearest is kept.
-    fn all(&self, search: impl Search, is_same: impl Fn(&Spot, &Spot) -> bool) -> Vec<Hit<W::Body>> {
+    fn all(&self, search: impl Search, is_same: impl Fn(&Spot, &Spot) -> bool) -> Result<Vec<Hit<W::Body>>> {
         let mut all = Vec::new();
         self.search(search, &mut |shape, spot| {
             all.push((shape, spot));
             ANYWHERE
-        });
+        })?;
         all.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| order(a, b)));
         all.dedup_by(|later, kept| later.0 == kept.0 && is_same(&later.1, &kept.1));
         all.sort_unstable_by(order);
-        all.into_iter().map(|found| self.hit(found)).collect()
+        Ok(all.into_iter().map(|found| self.hit(found)).collect())
     }
 
     fn hit(&self, (shape, Spot { point, normal, distance, .. }): ([u32; 2], Spot)) -> Hit<W::Body> {

@@ -18,8 +18,9 @@ pub struct CollisionRules {
 bitflags! {
     /// The ways in which a piece differs from a plain solid one. Most pairs have none, and pay for one test.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     pub struct Traits: u8 {
-        /// It notes overlaps with anything but other sensors.
+        /// It notes overlaps with anything but other sensors, unless it [sees](Traits::SEES_SENSORS) them.
         const SENSOR = 1;
         /// It notes overlaps where it would have had contacts.
         const PHANTOM = 2;
@@ -33,12 +34,15 @@ bitflags! {
         const TEAMED = 32;
         /// It stands for the cells of a grid that have no pieces.
         const INTERIOR = 64;
+        /// It is a sensor that notes other sensors too. A pair has this if both its pieces do.
+        const SEES_SENSORS = 128;
     }
 }
 
 impl Traits {
     /// A pair with one of these has no contact, and is only tested for overlap.
     pub const SENSING: Self = Self::SENSOR.union(Self::PHANTOM);
+    pub(crate) const SIGHT: Self = Self::SENSOR.union(Self::SEES_SENSORS);
     pub(crate) const HOLLOW: Self = Self::SENSING.union(Self::INTERIOR);
 }
 

@@ -202,7 +202,7 @@ impl CollisionWorld {
             self.space.set_rules(slot, slot, &rules, |tag| self.contacts.remove(tag));
         } else {
             // A pair is of one kind for life.
-            self.space.remove_pieces(slot, |_| true, |tag| self.contacts.remove(tag));
+            self.space.remove_pieces(slot, |tag| self.contacts.remove(tag));
             self.add_pieces(slot);
         }
         self.collect_events();

@@ -5,6 +5,7 @@ use crate::{Ends, Transform};
 
 /// A point on each body. They may have been given in the world, until the constraint is attached.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Anchors {
     points: [Vector; 2],
     are_in_world: bool,
@@ -33,6 +34,10 @@ impl Anchors {
 
     pub(crate) fn transform(&mut self, change: &Transform) {
         self.points = change.anchors(self.points);
+    }
+
+    pub(crate) fn mirror(&mut self) {
+        self.points.iter_mut().for_each(|point| point.x = -point.x);
     }
 
     pub(crate) fn local(&self) -> [Vector; 2] {

@@ -1,6 +1,6 @@
 use std::fmt::Debug;
 
-use jostle2d_base::Result;
+use jostle2d_base::{Error, Result};
 use jostle2d_dynamics::{Equation, Measure, Persist, RigidBody};
 use jostle2d_math::{Position, Real, Vector};
 
@@ -71,6 +71,15 @@ pub trait Constraint: Clone + Debug + Persist + Send + Sync + 'static {
     /// Follows its bodies as they are moved, turned and resized together. Stiffnesses and forces stay as they are.
     fn transform(&mut self, change: &Transform) {
         let _ = change;
+    }
+
+    /// Follows its bodies into a mirror: in the world and in both their frames, every x and every angle changes its sign.
+    ///
+    /// # Errors
+    ///
+    /// By default, since only the constraint knows which of its numbers those are.
+    fn mirror(&mut self) -> Result<()> {
+        Err(Error::invalid(Self::NAME, "must implement `Constraint::mirror` to be mirrored"))
     }
 }
 

@@ -24,10 +24,12 @@ use crate::{Constraint, Ends, Motor, Transform};
 /// # Ok::<(), jostle2d::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Distance {
     /// The rod's length. `None` takes the present distance.
     pub length: Option<Real>,
     /// The least and the greatest distance.
+    #[cfg_attr(feature = "serde", serde(with = "jostle2d_base::unbounded::limits"))]
     pub limits: Option<[Real; 2]>,
     /// What changes the distance. Its target is a distance too.
     pub motor: Option<Motor>,
@@ -104,5 +106,10 @@ impl Constraint for Distance {
         change.lengths(&mut self.length);
         change.lengths(self.limits.iter_mut().flatten());
         change.lengths(self.motor.iter_mut().flat_map(|motor| &mut motor.target));
+    }
+
+    fn mirror(&mut self) -> Result<()> {
+        self.anchors.mirror();
+        Ok(())
     }
 }

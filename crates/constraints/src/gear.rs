@@ -23,6 +23,7 @@ use crate::{Constraint, Ends, Transform};
 /// # Ok::<(), jostle2d::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Gear {
     /// How many turns B makes for one of A. Two meshing wheels have a negative ratio. A new ratio counts from where
     /// the bodies then stand.
@@ -63,5 +64,10 @@ impl Constraint for Gear {
 
     fn transform(&mut self, change: &Transform) {
         self.zero = change.angle(self.zero, self.ratio);
+    }
+
+    fn mirror(&mut self) -> Result<()> {
+        self.zero = -self.zero;
+        Ok(())
     }
 }

@@ -23,6 +23,7 @@ use crate::{Constraint, Ends, Transform};
 /// # Ok::<(), jostle2d::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Lock {
     anchors: Option<Anchors>,
     zero: Option<f64>,
@@ -79,5 +80,11 @@ impl Constraint for Lock {
     fn transform(&mut self, change: &Transform) {
         self.anchors.iter_mut().for_each(|anchors| anchors.transform(change));
         change.zero(&mut self.zero);
+    }
+
+    fn mirror(&mut self) -> Result<()> {
+        self.anchors.iter_mut().for_each(Anchors::mirror);
+        self.zero = self.zero.map(|zero| -zero);
+        Ok(())
     }
 }

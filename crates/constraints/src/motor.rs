@@ -23,10 +23,12 @@ const APPROACH_PER_STEP: Real = 0.2;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Motor {
     /// The speed to keep; or with a target, the most at which to head for it.
     pub speed: Real,
     /// The most force that the motor uses. It may be infinite.
+    #[cfg_attr(feature = "serde", serde(with = "jostle2d_base::unbounded::cap"))]
     pub max_force: Real,
     /// The angle or translation to go to and stay at.
     pub target: Option<Real>,
@@ -53,6 +55,14 @@ impl Motor {
             _ => Ok(0.0),
         }
         .map(drop)
+    }
+
+    /// The motor that does the same the other way round.
+    pub(crate) fn reversed(self) -> Self {
+        match self.target {
+            Some(target) => Self { target: Some(-target), ..self },
+            None => Self { speed: -self.speed, ..self },
+        }
     }
 
     pub(crate) fn has_target(motor: Option<Self>) -> bool {

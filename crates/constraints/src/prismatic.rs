@@ -26,8 +26,10 @@ use crate::{Constraint, Ends, Motor, Transform};
 /// # Ok::<(), jostle2d::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Prismatic {
     /// The least and the greatest translation.
+    #[cfg_attr(feature = "serde", serde(with = "jostle2d_base::unbounded::limits"))]
     pub limits: Option<[Real; 2]>,
     /// What drives the slider.
     pub motor: Option<Motor>,
@@ -111,5 +113,11 @@ impl Constraint for Prismatic {
         change.zero(&mut self.zero);
         change.lengths(self.limits.iter_mut().flatten());
         change.lengths(self.motor.iter_mut().flat_map(|motor| &mut motor.target));
+    }
+
+    fn mirror(&mut self) -> Result<()> {
+        self.rail.mirror();
+        self.zero = self.zero.map(|zero| -zero);
+        Ok(())
     }
 }

@@ -23,6 +23,7 @@ use crate::{Constraint, Ends, Transform};
 /// # Ok::<(), jostle2d::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pulley {
     /// Where the cord runs over the wheel above A and that above B, in the world.
     pub ground_anchors: [Vector; 2],
@@ -80,5 +81,11 @@ impl Constraint for Pulley {
         self.anchors.transform(change);
         self.ground_anchors = self.ground_anchors.map(|anchor| change.similarity.point(anchor));
         change.lengths(&mut self.length);
+    }
+
+    fn mirror(&mut self) -> Result<()> {
+        self.anchors.mirror();
+        self.ground_anchors.iter_mut().for_each(|anchor| anchor.x = -anchor.x);
+        Ok(())
     }
 }

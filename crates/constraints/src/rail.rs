@@ -10,6 +10,7 @@ const ROUNDING: Real = 4.0 * Real::EPSILON;
 
 /// A line fixed in body A, and a point of body B that belongs on it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Rail {
     pub(crate) anchors: Anchors,
     /// A unit vector in A's frame, once attached.
@@ -56,6 +57,11 @@ impl Rail {
     pub(crate) fn transform(&mut self, change: &Transform) {
         self.anchors.transform(change);
         self.axis = change.axis(self.axis);
+    }
+
+    pub(crate) fn mirror(&mut self) {
+        self.anchors.mirror();
+        self.axis.x = -self.axis.x;
     }
 
     pub(crate) fn along(&self) -> Measure {

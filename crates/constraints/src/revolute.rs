@@ -25,8 +25,10 @@ use crate::{Constraint, Ends, Motor, Transform};
 /// # Ok::<(), jostle2d::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Revolute {
     /// The least and the greatest angle, in radians. They may be more than a turn apart, or infinite.
+    #[cfg_attr(feature = "serde", serde(with = "jostle2d_base::unbounded::limits"))]
     pub limits: Option<[Real; 2]>,
     /// What drives the hinge.
     pub motor: Option<Motor>,
@@ -84,5 +86,13 @@ impl Constraint for Revolute {
     fn transform(&mut self, change: &Transform) {
         self.anchors.transform(change);
         change.zero(&mut self.zero);
+    }
+
+    fn mirror(&mut self) -> Result<()> {
+        self.anchors.mirror();
+        self.zero = self.zero.map(|zero| -zero);
+        self.motor = self.motor.map(Motor::reversed);
+        self.limits = self.limits.map(|[lower, upper]| [-upper, -lower]);
+        Ok(())
     }
 }

@@ -22,6 +22,7 @@ use crate::{Constraint, Ends, Transform};
 /// # Ok::<(), jostle2d::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct LinearSpring {
     /// In N/m.
     pub stiffness: Real,
@@ -80,6 +81,11 @@ impl Constraint for LinearSpring {
         self.anchors.transform(change);
         change.lengths(&mut self.rest_length);
     }
+
+    fn mirror(&mut self) -> Result<()> {
+        self.anchors.mirror();
+        Ok(())
+    }
 }
 
 /// A torsion spring. It holds neither body in place.
@@ -99,6 +105,7 @@ impl Constraint for LinearSpring {
 /// # Ok::<(), jostle2d::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct RotationalSpring {
     /// In N·m/rad.
     pub stiffness: Real,
@@ -144,5 +151,11 @@ impl Constraint for RotationalSpring {
 
     fn transform(&mut self, change: &Transform) {
         change.zero(&mut self.zero);
+    }
+
+    fn mirror(&mut self) -> Result<()> {
+        self.zero = self.zero.map(|zero| -zero);
+        self.rest_angle = -self.rest_angle;
+        Ok(())
     }
 }

@@ -25,11 +25,13 @@ const HAND: Softness = Softness::from_frequency(5.0, 0.7);
 /// # Ok::<(), jostle2d::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Target {
     /// Where the point is wanted, in the world.
     pub target: Vector,
     /// The most force that it pulls with. Some tens of times the body's weight lifts it briskly, yet does not drag it
     /// through walls.
+    #[cfg_attr(feature = "serde", serde(with = "jostle2d_base::unbounded::cap"))]
     pub max_force: Real,
     /// How the pull gives. At first it is 5 Hz with a damping ratio of 0.7.
     pub softness: Softness,
@@ -85,5 +87,11 @@ impl Constraint for Target {
     fn transform(&mut self, change: &Transform) {
         self.anchors.transform(change);
         self.target = change.similarity.point(self.target);
+    }
+
+    fn mirror(&mut self) -> Result<()> {
+        self.anchors.mirror();
+        self.target.x = -self.target.x;
+        Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Moving, turning and resizing constraints along with their bodies.
 
-use jostle2d_math::{Real, Rotation, Vector};
+use jostle2d_math::{Position, Real, Rotation, Vector};
 
 /// A scaling and a turn about a pivot, and then a shift.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +23,16 @@ impl Similarity {
     /// Where a point of the world goes.
     pub fn point(&self, point: Vector) -> Vector {
         self.pivot + self.offset + Rotation::new(self.angle) * (point - self.pivot) * self.factor
+    }
+
+    /// The same, for a point far from the origin.
+    pub fn position(&self, position: Position) -> Position {
+        if (self.angle, self.factor) == (0.0, 1.0) {
+            return position + self.offset;
+        }
+        Position::from(self.pivot)
+            + self.offset
+            + Rotation::new(self.angle) * (position - self.pivot.into()) * self.factor
     }
 }
 

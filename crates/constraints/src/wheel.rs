@@ -27,10 +27,12 @@ use crate::{Constraint, Ends, Motor, Transform};
 /// # Ok::<(), jostle2d::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Wheel {
     /// The strut's spring, which is at rest where the wheel is added. At first it is rigid.
     pub suspension: Softness,
     /// The least and the greatest travel of the strut.
+    #[cfg_attr(feature = "serde", serde(with = "jostle2d_base::unbounded::limits"))]
     pub limits: Option<[Real; 2]>,
     /// What spins the wheel.
     pub motor: Option<Motor>,
@@ -112,5 +114,12 @@ impl Constraint for Wheel {
         self.rail.transform(change);
         change.zero(&mut self.zero);
         change.lengths(self.limits.iter_mut().flatten());
+    }
+
+    fn mirror(&mut self) -> Result<()> {
+        self.rail.mirror();
+        self.zero = self.zero.map(|zero| -zero);
+        self.motor = self.motor.map(Motor::reversed);
+        Ok(())
     }
 }

@@ -5,6 +5,7 @@ use jostle2d_math::{Pose, Position, Real, Rotation, Vector, perp};
 /// What moves a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum BodyType {
     /// Nothing.
     #[default]
@@ -20,6 +21,7 @@ persist_variants!(BodyType { Static, Kinematic, Dynamic });
 bitflags! {
     /// The ways in which a dynamic body may not move.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     pub struct Locks: u8 {
         /// Along the world's x axis.
         const X = 1;

@@ -6,6 +6,7 @@ use crate::Softness;
 /// What happens where two materials meet. Each value that it gives replaces the rule for mixing the two shapes' own.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ContactMaterial {
     /// In place of the square root of the product of the shapes' frictions.
     pub friction: Option<Real>,

@@ -16,6 +16,7 @@ pub const SYMPLECTIC_LIMIT: Real = 1.0;
 /// assert_eq!(heavy.0, 2.0 * light.0);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Softness {
     law: Law,
     numbers: [Real; 2],
@@ -25,6 +26,7 @@ persist!(Softness { law, numbers });
 
 /// Which of the constructors made a [`Softness`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Law {
     /// [`Softness::RIGID`].
     #[default]

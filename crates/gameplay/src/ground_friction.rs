@@ -22,6 +22,7 @@ use jostle2d_math::Real;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct GroundFriction {
     /// How quickly a sliding body slows down: Coulomb's coefficient times the gravity that is out of the picture.
     pub deceleration: Real,
@@ -56,5 +57,9 @@ impl Constraint for GroundFriction {
     fn is_renewed_each_step(&self) -> bool {
         // The point of A that is under B changes as B slides.
         true
+    }
+
+    fn mirror(&mut self) -> Result<()> {
+        Ok(())
     }
 }

@@ -1,9 +1,11 @@
 //! Many bodies and constraints as one.
 
+use std::collections::BTreeSet;
+
 use jostle2d_base::{BodyId, ConstraintId, Result, finite, finite_vector, positive};
 use jostle2d_constraints::Similarity;
 use jostle2d_math::{Aabb, Real, Rotation, Vector};
-use jostle2d_world::{BodyRef, World};
+use jostle2d_world::{BodyRef, Copies, Prefab, World};
 
 /// A list of bodies and constraints that are moved, turned, scaled and removed as one. It may hold other groups.
 ///
@@ -24,10 +26,17 @@ use jostle2d_world::{BodyRef, World};
 /// # Ok::<(), jostle2d_base::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Group {
     bodies: Vec<BodyId>,
     constraints: Vec<ConstraintId>,
     groups: Vec<Group>,
+}
+
+impl From<Copies> for Group {
+    fn from(copies: Copies) -> Self {
+        Self { bodies: copies.bodies, constraints: copies.constraints, groups: Vec::new() }
+    }
 }
 
 impl Group {
@@ -106,6 +115,19 @@ impl Group {
         self.transform(&mut scaled, Similarity { factor, pivot, ..Similarity::IDENTITY })?;
         *world = scaled;
         Ok(())
+    }
+
+    /// A [prefab](World::prefab) of its bodies, to place by a point that is now at `origin`. What
+    /// [`World::add_prefab`] returns converts into a group again.
+    ///
+    /// # Errors
+    ///
+    /// If the origin is not finite.
+    pub fn prefab(&self, world: &World, origin: impl Into<Vector>) -> Result<Prefab> {
+        let mut seen = BTreeSet::new();
+        let bodies: Vec<_> =
+            self.bodies.iter().copied().filter(|&id| world.body(id).is_some() && seen.insert(id)).collect();
+        world.prefab(&bodies, origin)
     }
 
     /// Removes the bodies and the constraints from the world.

@@ -5,6 +5,8 @@ use jostle2d_dynamics::{BodyType, Locks};
 use jostle2d_math::{Aabb, Real, Vector, max};
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
+use crate::character::Walker;
+
 /// In m/s². Default forces are stated as weights, at least on Earth, so that they mean something in a world without gravity.
 const EARTH_GRAVITY: Real = 9.82;
 
@@ -19,6 +21,15 @@ pub(crate) fn find_body(world: &World, id: BodyId) -> Result<BodyRef<'_>> {
 
 pub(crate) fn is_dynamic(body: BodyRef<'_>) -> bool {
     body.body_type() == BodyType::Dynamic
+}
+
+pub(crate) fn is_character(body: BodyRef<'_>) -> bool {
+    body.controller::<Walker>().is_some()
+}
+
+/// Whether a body is dynamic, and has no will of its own.
+pub(crate) fn is_passive(body: BodyRef<'_>) -> bool {
+    is_dynamic(body) && !is_character(body)
 }
 
 /// The unit vector along `vector`, unless that is zero.
@@ -36,11 +47,6 @@ pub(crate) fn unit(name: &'static str, vector: impl Into<Vector>) -> Result<Vect
 /// Passes a cap, which may be infinite.
 pub(crate) fn limit(name: &'static str, value: Real) -> Result<Real> {
     require(value >= 0.0, name, "must not be negative").map(|()| value)
-}
-
-/// The angle that turns one direction into another, from −π to π.
-pub(crate) fn angle_between(from: Vector, to: Vector) -> Real {
-    libm::atan2f(from.perp(&to), from.dot(&to))
 }
 
 /// How much an impulse along a unit `direction` at the end of `arm` changes the speed there, for each unit.

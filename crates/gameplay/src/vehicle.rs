@@ -1,12 +1,14 @@
 //! A vehicle that is seen from above. As in p2, each tire is a constraint between the chassis and the ground.
 
+use std::f32::consts::PI;
+
 use jostle2d_base::{BodyId, ConstraintId, Error, Result, finite, finite_vector, non_negative, positive, require};
 use jostle2d_constraints::{Constraint, Ends, Transform};
 use jostle2d_dynamics::{Equation, Goal, Measure, Row, persist};
-use jostle2d_math::{Aabb, Pose, Real, Rotation, Vector, min, perp};
+use jostle2d_math::{Aabb, Pose, Real, Rotation, Vector, angle_between, min, perp};
 use jostle2d_world::{Connect, World};
 
-use crate::support::{angle_between, find_body, is_dynamic, nominal_gravity, unit};
+use crate::support::{find_body, is_dynamic, nominal_gravity, unit};
 
 /// As a share of the distance from the centre of mass to the nearer end of the chassis: where a car has its axles.
 const AXLE_PLACE: Real = 0.7;
@@ -28,6 +30,7 @@ const FRONT: usize = 0;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tire {
     /// Where it is, in the chassis's frame.
     pub position: Vector,
@@ -92,6 +95,11 @@ impl Constraint for Tire {
     fn transform(&mut self, change: &Transform) {
         self.position *= change.similarity.factor;
     }
+
+    fn mirror(&mut self) -> Result<()> {
+        (self.position.x, self.angle) = (-self.position.x, PI - self.angle);
+        Ok(())
+    }
 }
 
 /// A car that is seen from above: a chassis of your own, on a steered front axle and a driven rear one.
@@ -109,12 +117,13 @@ impl Constraint for Tire {
 /// # Ok::<(), jostle2d_base::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Vehicle {
     chassis: BodyId,
     /// The front one, then the rear one.
     tires: [ConstraintId; 2],
-    /// A unit vector in the chassis's frame.
-    forward: Vector,
+    /// In radians from the chassis's x axis.
+    heading: Real,
 }
 
 impl Vehicle {
@@ -127,7 +136,7 @@ impl Vehicle {
     pub fn new(world: &mut World, chassis: BodyId, forward: impl Into<Vector>) -> Result<Self> {
         let (body, forward) = (find_body(world, chassis)?, unit("forward", forward)?);
         require(is_dynamic(body), "a chassis", "must be a dynamic body")?;
-        let (center, angle) = (body.local_center_of_mass(), heading(forward));
+        let (center, angle) = (body.local_center_of_mass(), angle_between(Vector::x(), forward));
         let lengthwise = Pose::new(center, angle).inverse();
         let bounds = body.shapes().map(|shape| shape.geometry().aabb(lengthwise * shape.offset()));
         let bounds = bounds.fold(Aabb::EMPTY, |all, bounds| all.union(&bounds));
@@ -138,7 +147,26 @@ impl Vehicle {
         let mut add = |place: Real| {
             world.add_constraint(Tire { angle, ..Tire::new(center + forward * place, grip) }.to_world(chassis))
         };
-        Ok(Self { chassis, tires: [add(reach)?, add(-reach)?], forward })
+        Ok(Self { chassis, tires: [add(reach)?, add(-reach)?], heading: angle })
+    }
+
+    /// The vehicle that a chassis has, as in a world that has been opened or in a copy of a prefab.
+    ///
+    /// # Errors
+    ///
+    /// If the body is gone, or does not have just two tires.
+    pub fn of(world: &World, chassis: BodyId) -> Result<Self> {
+        let tires: Vec<_> = find_body(world, chassis)?
+            .constraints()
+            .filter_map(|joint| Some((joint.id(), joint.get::<Tire>()?)))
+            .collect();
+        let [first, second] = tires[..] else { return Err(Error::invalid("a chassis", "must have two tires")) };
+        // The rear one is never steered, so it points straight at the other.
+        let rolling = |tire: &Tire| Rotation::new(tire.angle) * Vector::x();
+        let aim = |from: &Tire, to: &Tire| rolling(from).dot(&(to.position - from.position));
+        let (front, rear) =
+            if aim(second.1, first.1) >= aim(first.1, second.1) { (first, second) } else { (second, first) };
+        Ok(Self { chassis, tires: [front.0, rear.0], heading: rear.1.angle })
     }
 
     /// The body that was given. Removing it removes the vehicle.
@@ -157,7 +185,8 @@ impl Vehicle {
     ///
     /// If its chassis has been removed.
     pub fn speed(&self, world: &World) -> Result<Real> {
-        find_body(world, self.chassis).map(|body| body.velocity().dot(&body.direction_to_world(self.forward)))
+        find_body(world, self.chassis)
+            .map(|body| body.velocity().dot(&body.direction_to_world(Rotation::new(self.heading) * Vector::x())))
     }
 
     /// Turns the front wheels, in radians counter-clockwise from straight ahead.
@@ -166,7 +195,7 @@ impl Vehicle {
     ///
     /// If its bodies or constraints have been removed, or the value is out of range.
     pub fn set_steering(&self, world: &mut World, angle: Real) -> Result<()> {
-        let angle = heading(self.forward) + finite("steering angle", angle)?;
+        let angle = self.heading + finite("steering angle", angle)?;
         self.edit(world, |axle, tire| tire.angle = if axle == FRONT { angle } else { tire.angle })
     }
 
@@ -223,8 +252,4 @@ impl Vehicle {
         }
         Ok(())
     }
-}
-
-fn heading(forward: Vector) -> Real {
-    angle_between(Vector::x(), forward)
 }

@@ -19,6 +19,11 @@ const MOST_SIDES: usize = 4096;
 /// # Ok::<(), jostle2d_base::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "crate::described::Described", into = "crate::described::Described")
+)]
 pub struct Geometry {
     pub(crate) form: Form,
 }
@@ -131,6 +136,17 @@ impl Geometry {
     /// If the vertices are not finite, enclose no area, or are not convex.
     pub fn convex<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Result<Self> {
         Self::rounded_convex(vertices, 0.0)
+    }
+
+    /// The least convex polygon that holds these points, which may come in any order.
+    ///
+    /// # Errors
+    ///
+    /// If a point is not finite, or they all lie on one line.
+    pub fn convex_hull<V: Into<Vector>>(points: impl IntoIterator<Item = V>) -> Result<Self> {
+        let hull = outline::hull(checked(points)?);
+        require(hull.len() >= 3, "the points of a hull", "must not all lie on one line")?;
+        Self::convex(hull)
     }
 
     /// A convex polygon grown by `corner_radius` on every side, which rounds its corners.

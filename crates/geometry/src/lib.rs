@@ -19,9 +19,18 @@
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod axis;
+#[cfg(feature = "clipping")]
+mod bitmap;
 mod clearance;
+#[cfg(feature = "clipping")]
+mod clipping;
 mod contact;
 mod decompose;
+#[cfg(feature = "serde")]
+mod described;
+#[cfg(feature = "clipping")]
+mod drawing;
+mod facets;
 mod general;
 mod geometry;
 mod grid;
@@ -45,6 +54,8 @@ mod spot;
 mod svg;
 mod sweep;
 
+#[cfg(feature = "clipping")]
+pub use drawing::FillRule;
 pub use geometry::{Form, Geometry};
 pub use grid::TileGrid;
 pub use mass::MassProperties;
@@ -52,8 +63,6 @@ pub use patch::{ContactPatch, PatchPoint};
 pub use polygon::Polygon;
 pub use ray::Ray;
 pub use spot::Spot;
-#[cfg(feature = "svg")]
-pub use svg::FillRule;
 
 /// Items for the other jostle2d crates. They may change in any release.
 #[doc(hidden)]
@@ -63,7 +72,7 @@ pub mod internal {
     pub use crate::grid::{interior, set_cell};
     pub use crate::manifold::{Manifold, Margins, Parting, Proximity};
     pub use crate::mass::rod_properties;
-    pub use crate::patch::patch;
+    pub use crate::patch::{patch, patch_at};
     pub use crate::piece::Piece;
     pub use crate::ray::Course;
     pub use crate::spot::placed;

@@ -8,6 +8,7 @@ use crate::{Form, Geometry};
 /// How much of something there is, and how it is spread.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct MassProperties {
     /// The mass, in kg.
     pub mass: Real,

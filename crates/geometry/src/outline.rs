@@ -26,6 +26,25 @@ pub(crate) fn convex(mut points: Vec<Vector>) -> Result<Vec<Vector>> {
     Ok(ring)
 }
 
+/// The corners of the convex hull, counter-clockwise, by Andrew's monotone chain. parry2d's has an absolute epsilon.
+pub(crate) fn hull(mut points: Vec<Vector>) -> Vec<Vector> {
+    // Adding zero gives both zeros the same place in the order.
+    points.sort_by(|a, b| (a.x + 0.0).total_cmp(&(b.x + 0.0)).then(a.y.total_cmp(&b.y)));
+    let mut hull = Vec::new();
+    for _ in ["lower", "upper"] {
+        let start = hull.len();
+        for &point in &points {
+            while matches!(hull[start..], [.., a, b] if turn(a, b, point) <= 0.0) {
+                hull.pop();
+            }
+            hull.push(point);
+        }
+        hull.pop();
+        points.reverse();
+    }
+    corners(&hull)
+}
+
 /// The corners of any closed outline, counter-clockwise, unless it has no area.
 pub(crate) fn ring(points: &[Vector]) -> Option<Vec<Vector>> {
     let mut ring = corners(points);

@@ -38,6 +38,11 @@ impl ContactPatch {
     }
 }
 
+/// A patch of one point.
+pub fn patch_at(position: Vector, normal: Vector, gap: Real) -> ContactPatch {
+    ContactPatch { normal, points: SmallVec::from_slice(&[PatchPoint { position, gap }]) }
+}
+
 /// A manifold in the world, with the frames of its first and second piece at these poses.
 pub fn patch(manifold: &Manifold, first: &Pose, second: &Pose) -> ContactPatch {
     let (reference, incident) = if manifold.flipped { (second, first) } else { (first, second) };

@@ -20,6 +20,7 @@ const ENDLESS: Real = 4e18;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Ray {
     origin: Vector,
     direction: Vector,

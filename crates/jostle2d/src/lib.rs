@@ -18,10 +18,11 @@
 //!
 //! | feature | what it adds |
 //! | --- | --- |
-//! | `gameplay` (default) | the module `gameplay`: a character, vehicles, fields and assemblies |
+//! | `gameplay` (default) | the module `gameplay`: a character, vehicles, fields, destruction and assemblies; and `Geometry::from_bitmap`, `difference` and their like |
 //! | `particles` (default) | the module `particles`, and its systems in a world |
 //! | `threads` | [`Executor::with_threads`] for more than one thread |
 //! | `rayon` | `parallel::Rayon`, to run on a rayon pool with [`Executor::on`] |
+//! | `serde` | `Serialize` and `Deserialize` for ids, vectors, poses, filters, geometries, descriptions and events |
 //! | `svg` | `Shape::svg_path` and `Geometry::from_svg_path`, for outlines from SVG path data |
 //! | `glam033`, `mint` | conversions between [`Vector`] and the vectors of glam 0.33 or of mint |
 //! | `web-time` | [`World::timings`] in a browser |
@@ -42,8 +43,9 @@ pub use jostle2d_parallel::SimdLevel;
 pub use jostle2d_particles as particles;
 pub use jostle2d_world::{
     Advance, AdvanceWarning, BodyContact, BodyEvent, BodyMut, BodyPose, BodyRef, BoxedSolver, Connection,
-    ConstraintEvent, ConstraintMut, ConstraintRef, ContactEdit, ContactEvent, DebugDraw, DrawLayers, DrawStyle,
-    DrawSubject, Impact, Loader, ParticleEvent, ShapeMut, ShapeRef, Snapshot, Stats, TearEvent, Timings, WorldBuilder,
+    ConstraintEvent, ConstraintMut, ConstraintRef, ContactEdit, ContactEvent, ContactForce, Control, Controller,
+    Copies, DebugDraw, DrawLayers, DrawStyle, DrawSubject, Impact, Loader, ParticleEvent, Prefab, ShapeMut, ShapeRef,
+    Snapshot, Stats, TearEvent, Timings, WorldBuilder,
 };
 #[cfg(feature = "particles")]
 pub use jostle2d_world::{ParticleHit, ParticleQuery};
@@ -59,7 +61,7 @@ pub mod solvers {
 
 /// What most programs need.
 pub mod prelude {
-    pub use jostle2d_base::{BodyId, ConstraintId, ParticlesId, ShapeId};
+    pub use jostle2d_base::{BodyId, ConstraintId, ControllerId, ParticlesId, ShapeId};
     pub use jostle2d_collision::Filter;
     pub use jostle2d_constraints::Motor;
     pub use jostle2d_constraints::kinds::*;
@@ -69,7 +71,7 @@ pub mod prelude {
     pub use jostle2d_parallel::Executor;
     #[cfg(feature = "particles")]
     pub use jostle2d_particles::{ParticleSettings, Particles};
-    pub use jostle2d_world::{Body, Connect, Event, EventKinds, Hooks, Shape, World};
+    pub use jostle2d_world::{Body, Cable, Connect, Event, EventKinds, Hooks, Shape, World};
 }
 
 /// Starts on a world with the default solver: [`Direct`](solvers::Direct) for the links that need it, around
@@ -78,11 +80,11 @@ pub fn world() -> WorldBuilder {
     World::builder(solvers::Direct::around(solvers::Soft::default()))
 }
 
-/// Starts on opening a [saved world](World::to_bytes). It knows the solvers and the constraints that come with the engine.
+/// Starts on opening a [saved world](World::to_bytes). It knows the solvers, constraints and controllers that come with the engine.
 pub fn loader() -> Loader {
     use solvers::{Direct, Soft, Spook};
     let loader = Loader::new();
     #[cfg(feature = "gameplay")]
-    let loader = loader.constraint::<gameplay::GroundFriction>().constraint::<gameplay::Tire>();
+    let loader = gameplay::teach(loader);
     loader.solver::<Direct<Soft>>().solver::<Direct<Spook>>().solver::<Soft>().solver::<Spook>()
 }

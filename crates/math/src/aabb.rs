@@ -12,6 +12,7 @@ use crate::{Real, Vector};
 /// assert!(!room.overlaps(&hall) && room.padded(1.0).overlaps(&hall));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Aabb {
     /// The corner with the least coordinates.
     pub min: Vector,

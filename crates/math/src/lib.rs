@@ -26,7 +26,7 @@ pub use nalgebra;
 pub use pose::Pose;
 pub use position::Position;
 pub use rotation::Rotation;
-pub use vector::{Vector, cross, length, max, min, perp};
+pub use vector::{Vector, angle_between, cross, length, max, min, perp};
 
 /// The engine's scalar.
 pub type Real = f32;

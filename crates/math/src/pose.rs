@@ -14,6 +14,7 @@ use crate::{Real, Rotation, Vector};
 /// assert_eq!(car.to_local([12.0, 1.0]), Vector::new(2.0, 1.0));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pose {
     /// The frame's origin.
     pub position: Vector,

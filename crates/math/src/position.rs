@@ -9,6 +9,11 @@ use crate::{Real, Vector};
 /// At 20 km an `f32` moves in jumps of 2 mm. The difference of two positions is still good to a micrometre there.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(from = "[f64; 2]", into = "[f64; 2]")
+)]
 pub struct Position {
     rounded: Vector,
     remainder: Vector,
@@ -48,6 +53,18 @@ impl From<Vector> for Position {
     #[inline]
     fn from(rounded: Vector) -> Self {
         Self { rounded, remainder: Vector::new(0.0, 0.0) }
+    }
+}
+
+impl From<[f64; 2]> for Position {
+    fn from(coordinates: [f64; 2]) -> Self {
+        Self::from_f64(coordinates)
+    }
+}
+
+impl From<Position> for [f64; 2] {
+    fn from(position: Position) -> Self {
+        position.to_f64()
     }
 }
 

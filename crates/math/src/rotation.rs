@@ -1,7 +1,7 @@
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2};
 use std::ops::Mul;
 
-use jostle2d_base::persist;
+use jostle2d_base::{Error, Result, persist, require};
 
 use crate::{Real, Vector};
 
@@ -13,6 +13,11 @@ const LARGEST_QUICK_ANGLE: f64 = 1e8;
 
 /// A turn about the origin, held as its cosine and sine.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "[Real; 2]", into = "[Real; 2]")
+)]
 pub struct Rotation {
     cos: Real,
     sin: Real,
@@ -75,6 +80,22 @@ impl Rotation {
 impl Default for Rotation {
     fn default() -> Self {
         Self::IDENTITY
+    }
+}
+
+/// From the cosine and the sine.
+impl TryFrom<[Real; 2]> for Rotation {
+    type Error = Error;
+
+    fn try_from([cos, sin]: [Real; 2]) -> Result<Self> {
+        let is_unit = (cos * cos + sin * sin - 1.0).abs() < 1e-4;
+        require(is_unit, "a rotation", "must be the cosine and the sine of one angle").map(|()| Self { cos, sin })
+    }
+}
+
+impl From<Rotation> for [Real; 2] {
+    fn from(Rotation { cos, sin }: Rotation) -> Self {
+        [cos, sin]
     }
 }
 

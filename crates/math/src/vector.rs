@@ -34,6 +34,11 @@ pub fn max<T: PartialOrd>(a: T, b: T) -> T {
     if a > b { a } else { b }
 }
 
+/// The angle that turns one direction into another, from −π to π.
+pub fn angle_between(from: Vector, to: Vector) -> Real {
+    libm::atan2f(from.perp(&to), from.dot(&to))
+}
+
 #[cfg(all(test, feature = "glam033", feature = "mint"))]
 mod conversions {
     use super::Vector;

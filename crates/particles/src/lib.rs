@@ -57,7 +57,7 @@ pub mod internal {
     pub use crate::digest::digest_system;
     pub use crate::edits::attachments::{attach, detach_where};
     pub use crate::edits::forces::{bank_forces, hold_forces};
-    pub use crate::edits::points::shift_points;
+    pub use crate::edits::points::{shift_points, transport};
     pub use crate::parts::Presence;
     pub use crate::saved::{load_additions, load_description, save_additions, save_description};
     pub use crate::search::{Finding, search_along, search_around, touches};

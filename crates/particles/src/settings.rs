@@ -9,6 +9,7 @@ use crate::parts::Fluid;
 /// How a point's motion is advanced. Under links and contacts the two agree.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Integrator {
     /// A point in free flight follows its parabola exactly.
     #[default]
@@ -22,6 +23,7 @@ persist_variants!(Integrator { Verlet, Euler });
 /// What holds for all points of a [`Particles`](crate::Particles) system.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ParticleSettings {
     /// The default is 9.82 toward −y. In a world, the world's gravity counts instead.
     pub gravity: Vector,

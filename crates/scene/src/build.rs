@@ -108,10 +108,11 @@ pub(crate) fn body(body: &format::Body, user_data: u64) -> Result<(Body, Origins
         .allow_sleep(body.allow_sleep.unwrap_or(true))
         .asleep(body.asleep.unwrap_or(false))
         .enabled(body.enabled.unwrap_or(true))
+        .frozen(body.frozen.unwrap_or(false))
         .user_data(user_data);
-    if let Some(mass) = body.mass() {
-        built = built.mass(mass);
-    }
+    built = body.mass().into_iter().fold(built, Body::mass);
+    built = body.center_of_mass.into_iter().fold(built, Body::center_of_mass);
+    built = body.inertia.into_iter().fold(built, Body::inertia);
     let mut origins = Vec::new();
     for (index, part) in body.shapes.iter().enumerate() {
         for shape in shapes(part).at(index).at("shapes")? {
@@ -149,6 +150,9 @@ fn shape(geometry: Geometry, shape: &format::Shape) -> Result<Shape> {
         )
         .surface_velocity(shape.surface_velocity.unwrap_or_default())
         .sensor(shape.sensor.unwrap_or(false))
+        .sees_sensors(shape.sees_sensors.unwrap_or(false))
+        .break_impulse(shape.break_impulse.unwrap_or(Real::INFINITY))
+        .force_threshold(shape.force_threshold.unwrap_or(Real::INFINITY))
         .responds(shape.responds.unwrap_or(true))
         .drops_through(shape.drops_through.unwrap_or(false))
         .hooked(shape.hooked.unwrap_or(false))

@@ -34,7 +34,7 @@ impl Joining<'_> {
         }
         world.add_constraint(
             connection
-                .collide_connected(self.joint.collide_connected.unwrap_or(self.joint.kind.is_spring()))
+                .collide_connected(self.joint.collide_connected.unwrap_or(self.joint.kind.collides_connected()))
                 .softness(self.joint.softness.map_or(Softness::RIGID, softness))
                 .max_force(self.joint.max_force.unwrap_or(Real::INFINITY))
                 .break_force(self.joint.break_force.unwrap_or(Real::INFINITY))

@@ -7,15 +7,15 @@ use jostle2d_constraints::{
 use jostle2d_dynamics::Softness;
 use jostle2d_gameplay::{GroundFriction, Tire};
 use jostle2d_math::{Real, Vector, max};
-use jostle2d_world::{ConstraintMut, ConstraintRef, World};
+use jostle2d_world::{Cable, ConstraintMut, ConstraintRef, World};
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
 use crate::capture::{self, unless};
 use crate::fault::{self, Fault};
-use crate::format::{self, Bound, Drive, LocalAnchors, Rail, Xy, limits, not_both, xy};
+use crate::format::{self, Bits, Bound, Drive, LocalAnchors, Rail, Xy, limits, not_both, xy};
 use crate::joining::{Joining, motor, softness};
-use crate::json::{Reader, boolean, non_negative, number, positive};
+use crate::json::{Reader, boolean, list, non_negative, number, positive};
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -68,6 +68,14 @@ pub(crate) enum JointKind {
         local: LocalAnchors,
         ratio: Option<Real>,
         length: Option<Real>,
+    },
+    Cable {
+        #[serde(flatten)]
+        local: LocalAnchors,
+        via: Option<Vec<Xy>>,
+        length: Option<Real>,
+        motor: Option<format::Motor>,
+        mask: Option<Bits>,
     },
     Target {
         anchor: Option<Xy>,
@@ -146,6 +154,15 @@ pub(crate) const CONSTRAINTS: &[(&str, Reader<JointKind>)] = &[
             length: keys.optional("length", non_negative)?,
         })
     }),
+    ("cable", |keys| {
+        Ok(JointKind::Cable {
+            local: LocalAnchors::read(keys)?,
+            via: keys.optional("via", list(xy))?,
+            length: keys.optional("length", non_negative)?,
+            motor: keys.optional("motor", format::Motor::read)?,
+            mask: keys.optional("mask", Bits::read)?,
+        })
+    }),
     ("target", |keys| {
         let local_anchor_b = keys.optional("local_anchor_b", xy)?;
         Ok(JointKind::Target {
@@ -216,7 +233,14 @@ impl JointKind {
     }
 
     pub(crate) fn takes_motor(&self) -> bool {
-        matches!(self, Self::Revolute { .. } | Self::Prismatic { .. } | Self::Distance { .. } | Self::Wheel { .. })
+        matches!(
+            self,
+            Self::Revolute { .. }
+                | Self::Prismatic { .. }
+                | Self::Distance { .. }
+                | Self::Wheel { .. }
+                | Self::Cable { .. }
+        )
     }
 
     /// Whether one of its equations measures an angle from a zero.
@@ -224,6 +248,11 @@ impl JointKind {
         let slides = matches!(self, Self::Prismatic { .. } | Self::Wheel { .. });
         slides
             || matches!(self, Self::Revolute { .. } | Self::Lock { .. } | Self::Gear { .. } | Self::Rotational { .. })
+    }
+
+    /// The default of `collide_connected`.
+    pub(crate) fn collides_connected(&self) -> bool {
+        self.is_spring() || matches!(self, Self::Cable { .. })
     }
 
     pub(crate) fn is_spring(&self) -> bool {
@@ -285,6 +314,11 @@ impl Joining<'_> {
                 (pulley.ratio, pulley.length) = (ratio.unwrap_or(1.0), length);
                 self.connect(world, pulley)
             }
+            JointKind::Cable { local, ref via, length, motor: winch, mask } => {
+                let mut cable = Cable::local(local.a(), local.b()).via(via.iter().flatten().copied());
+                (cable.length, cable.winch, cable.mask) = (length, winch.map(motor), mask.unwrap_or(Bits::ALL).0);
+                self.connect(world, cable)
+            }
             JointKind::Target { anchor, local_anchor_b, target, pull_force, pull_softness } => {
                 let max_force = pull_force.map(|force| force.0).or(self.joint.max_force).unwrap_or(Real::INFINITY);
                 let mut pull = match local_anchor_b {
@@ -328,6 +362,7 @@ pub(crate) fn set_motor(mut joint: ConstraintMut<'_>, motor: Motor) -> Result<()
     match joint.get().kind() {
         Prismatic::NAME => joint.edit(|slider: &mut Prismatic| slider.motor = Some(motor)),
         Distance::NAME => joint.edit(|winch: &mut Distance| winch.motor = Some(motor)),
+        Cable::NAME => joint.edit(|cable: &mut Cable| cable.winch = Some(motor)),
         Wheel::NAME => joint.edit(|wheel: &mut Wheel| wheel.motor = Some(motor)),
         _ => joint.edit(|hinge: &mut Revolute| hinge.motor = Some(motor)),
     }
@@ -373,6 +408,14 @@ pub(crate) fn describe(joint: ConstraintRef<'_>) -> Option<JointKind> {
         let [ground_anchor_a, ground_anchor_b] = pulley.ground_anchors.map(Into::into);
         let (local, ratio) = (local(pulley.local_anchors()), unless(pulley.ratio, 1.0));
         JointKind::Pulley { ground_anchor_a, ground_anchor_b, local, ratio, length: pulley.length }
+    } else if let Some((cable, path)) = joint.get::<Cable>().zip(joint.cable_path(1.0)) {
+        JointKind::Cable {
+            local: local(cable.local_anchors()),
+            via: unless(path[1..path.len() - 1].iter().map(|&point| point.into()).collect(), Vec::new()),
+            length: cable.length,
+            motor: drive(None, cable.winch).motor,
+            mask: unless(Bits(cable.mask), Bits::ALL),
+        }
     } else if let Some(pull) = joint.get::<Target>() {
         JointKind::Target {
             anchor: None,

@@ -34,6 +34,7 @@
 
 mod build;
 mod capture;
+mod controllers;
 mod error;
 mod fault;
 mod format;

@@ -198,7 +198,7 @@ impl<'a> Cast<'a> {
                     .at("type")?;
             }
             Command::SetMotor { .. } => {
-                let cause = "only a revolute, prismatic, distance or wheel constraint has a motor";
+                let cause = "only a revolute, prismatic, distance, wheel or cable constraint has a motor";
                 ensure(self.joints[target].kind.takes_motor(), cause).at("constraint")?;
             }
             Command::SetTarget { .. } => {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use jostle2d_base::BodyId;
+use jostle2d_gameplay::Character;
 use jostle2d_world::{BodyRef, World};
 
 use crate::format::Document;
@@ -21,7 +22,10 @@ impl Stage {
         for (number, id) in (0..).zip(&mut self.bodies) {
             let saved = ids.get(&number).copied();
             let is_same = match (self.world.body(*id), saved.and_then(|id| world.body(id))) {
-                (Some(expected), Some(found)) => have_same_outlines(expected, found),
+                // A character may have crouched.
+                (Some(expected), Some(found)) => {
+                    Character::of(&world, found.id()).is_ok() || have_same_outlines(expected, found)
+                }
                 (expected, found) => expected.is_none() && found.is_none(),
             };
             *id = is_same.then_some(saved.unwrap_or(GONE))?;

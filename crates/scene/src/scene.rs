@@ -61,7 +61,7 @@ impl Scene {
 
     /// Describes a world as it stands, so that [`Scene::to_world`] or a [`Player`](crate::Player) starts from there.
     ///
-    /// A scene holds the settings, the materials, and every body, shape, constraint and particle. It does not hold the
+    /// A scene holds the settings, the materials, and every body, shape, constraint, character, field and particle. It does not hold the
     /// clock, the ids, the events, the forces that have been applied for the next step, or what the solver remembers
     /// of the last one: [`World::to_bytes`] does. Of the solver it gets the name; add options with
     /// [`Scene::with_solver`].
@@ -80,7 +80,7 @@ impl Scene {
     ///
     /// # Errors
     ///
-    /// If the world has a constraint of a kind of your own, or goes past a limit of the format.
+    /// If the world has a constraint or a controller of a kind of your own, or goes past a limit of the format.
     pub fn from_world(world: &World) -> Result<Self, Error> {
         Self::from_document(&capture::document(world, &capture::Labels::default())?)
     }

@@ -7,9 +7,9 @@ use jostle2d_math::{Real, Vector};
 use jostle2d_world::{Body, BodyMut, ConstraintMut, World};
 
 use crate::fault::{At, Result};
-use crate::format::{Command, Document, Xy};
+use crate::format::{self, Command, Document, Xy};
 use crate::references::Scheduled;
-use crate::{build, joining, joint_kinds};
+use crate::{build, controllers, joining, joint_kinds};
 
 /// What an engine call gives.
 type Outcome = jostle2d_base::Result<()>;
@@ -63,14 +63,31 @@ impl Stage {
         Self { world, bodies: Vec::new(), joints: Vec::new(), held: Vec::new() }
     }
 
+    /// Adds the scene's next body, which has been `built` from what is `given`.
+    pub(crate) fn add_body(&mut self, built: Body, origins: &build::Origins, given: &format::Body) -> Result<BodyId> {
+        let id = self.world.add_body(built).map_err(|error| origins.fault(error))?;
+        self.bodies.push(id);
+        if let Some(character) = &given.character {
+            controllers::add_character(&mut self.world, id, character).at("character")?;
+        }
+        Ok(id)
+    }
+
+    /// Once all that would wake a body has been added.
+    pub(crate) fn suspend(&mut self, number: usize, given: &format::Body) {
+        if given.suspended == Some(true) {
+            self.world.body_mut(self.bodies[number]).map(|mut body| body.sleep()).ok();
+        }
+    }
+
     /// An action on a body or joint that has gone, because it broke or the caller removed it, does nothing.
     pub(crate) fn perform(&mut self, document: &Document, cue: &Cue) -> Result<()> {
         let (world, &Cue { action, target, .. }) = (&mut self.world, cue);
         let outcome = match document.actions[action].command {
-            Command::AddBody { .. } => {
+            Command::AddBody { body: ref given } => {
                 let (body, origins) = cue.newcomer.as_deref().expect("a cue is made with the body that it adds");
-                let added = world.add_body(body.clone()).map_err(|error| origins.fault(error));
-                self.bodies.push(added.at("body").at(action).at("actions")?);
+                self.add_body(body.clone(), origins, given).at("body").at(action).at("actions")?;
+                self.suspend(target, given);
                 Ok(())
             }
             Command::RemoveBody { .. } => {

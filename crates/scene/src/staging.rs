@@ -6,7 +6,7 @@ use jostle2d_world::WorldBuilder;
 use crate::fault::{At, Result, each};
 use crate::joining::Joining;
 use crate::script::Stage;
-use crate::{Scene, build, particles};
+use crate::{Scene, build, controllers, particles};
 
 /// What becomes the user data of bodies, constraints and particle systems.
 #[derive(Clone, Copy)]
@@ -35,8 +35,7 @@ pub(crate) fn set_up(scene: &Scene, builder: WorldBuilder, user_data: UserData) 
     let mut sleepers = Vec::new();
     each("bodies", &document.bodies, |number, body| {
         let (built, origins) = build::body(body, user_data.of(number, body.user_data))?;
-        let id = stage.world.add_body(built).map_err(|error| origins.fault(error))?;
-        stage.bodies.push(id);
+        let id = stage.add_body(built, &origins, body)?;
         sleepers.extend(stage.world.body(id).filter(|body| body.is_asleep()).map(|_| id));
         Ok(())
     })?;
@@ -50,7 +49,9 @@ pub(crate) fn set_up(scene: &Scene, builder: WorldBuilder, user_data: UserData) 
         systems.push(particles::add(&mut stage.world, system, user_data.of(number, system.user_data), &bodies)?);
         Ok(())
     })?;
+    each("fields", &document.fields, |_, field| Ok(controllers::add_field(&mut stage.world, field).map(drop)?))?;
     stage.world.put_back_to_sleep(&sleepers);
+    (0..document.bodies.len()).for_each(|number| stage.suspend(number, &document.bodies[number]));
     Ok((stage, systems))
 }
 

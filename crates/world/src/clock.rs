@@ -93,6 +93,7 @@ impl World {
         self.bodies.bank_forces(taken as Real);
         self.clock.backlog += taken;
         let steps = ((self.clock.backlog / dt + ROUNDING) as u32).min(self.settings.max_steps);
+        self.bodies.spread_courses(steps);
         for _ in 0..steps {
             let share = min(dt / self.clock.backlog, 1.0);
             self.clock.backlog = max(self.clock.backlog - dt, 0.0);
@@ -116,9 +117,12 @@ impl World {
 
     fn hooked_step(&mut self, hooks: &mut impl Hooks, banked_share: Real) {
         hooks.before_step(self);
+        self.follow_courses();
+        self.run_controllers(hooks, |controller, control| controller.before_step(control));
         step::run(self, banked_share, hooks);
         self.clock.steps += 1;
         self.clock.time += f64::from(self.settings.dt);
+        self.run_controllers(hooks, |controller, control| controller.after_step(control));
         hooks.after_step(self);
         self.particles.hold_forces();
         self.bodies.hold_forces();

@@ -1,14 +1,16 @@
-//! Solvers and constraints behind pointers, so that their traits can ask for `Clone` and return `impl Trait`.
+//! Solvers, constraints and controllers behind pointers, so that their traits can ask for `Clone` and return `impl Trait`.
 
 use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
 use jostle2d_base::Result;
-use jostle2d_constraints::{Constraint, Ends, Transform};
+use jostle2d_constraints::{Constraint, Ends, Similarity, Transform};
 use jostle2d_dynamics::{ContactForces, Equation, Motion, Problem, Solver, SolverStats};
 use jostle2d_math::{Real, Vector};
 use smallvec::SmallVec;
+
+use crate::{ContactEdit, Control, Controller};
 
 /// Any [`Solver`], for a program that chooses one as it runs.
 ///
@@ -109,6 +111,7 @@ pub(crate) trait AnyConstraint: Any + Debug + Send + Sync {
     fn is_renewed(&self) -> bool;
     fn travel(&self, ends: &Ends<'_>) -> Option<Real>;
     fn transformed(&self, change: &Transform, ends: &Ends<'_>) -> Result<Arc<dyn AnyConstraint>>;
+    fn mirrored(&self) -> Result<Arc<dyn AnyConstraint>>;
     fn save_settings(&self, bytes: &mut Vec<u8>);
 }
 
@@ -136,7 +139,91 @@ impl<C: Constraint> AnyConstraint for C {
         Ok(Arc::new(constraint))
     }
 
+    fn mirrored(&self) -> Result<Arc<dyn AnyConstraint>> {
+        let mut constraint = self.clone();
+        constraint.mirror()?;
+        Ok(Arc::new(constraint))
+    }
+
     fn save_settings(&self, bytes: &mut Vec<u8>) {
         self.save(bytes);
+    }
+}
+
+pub(crate) trait AnyController: Any + Debug + Send + Sync {
+    fn boxed(&self) -> Box<dyn AnyController>;
+    /// Says whether the source is of the same type, and so could be copied.
+    fn copy_from(&mut self, source: &dyn Any) -> bool;
+    fn label(&self) -> &'static str;
+    fn before_step(&mut self, control: Control<'_>);
+    fn within_step(&self, contact: &mut ContactEdit<'_>);
+    fn after_step(&mut self, control: Control<'_>);
+    fn after_removal(&self, control: Control<'_>);
+    fn transformed(&self, change: &Similarity) -> Result<Box<dyn AnyController>>;
+    fn mirrored(&self) -> Box<dyn AnyController>;
+    fn save_all(&self, bytes: &mut Vec<u8>);
+    fn save_hashed(&self, bytes: &mut Vec<u8>);
+}
+
+impl<C: Controller> AnyController for C {
+    fn boxed(&self) -> Box<dyn AnyController> {
+        Box::new(self.clone())
+    }
+
+    fn copy_from(&mut self, source: &dyn Any) -> bool {
+        source.downcast_ref().map(|source| self.clone_from(source)).is_some()
+    }
+
+    fn label(&self) -> &'static str {
+        C::NAME
+    }
+
+    fn before_step(&mut self, control: Control<'_>) {
+        self.act(control);
+    }
+
+    fn within_step(&self, contact: &mut ContactEdit<'_>) {
+        self.review_contact(contact);
+    }
+
+    fn after_step(&mut self, control: Control<'_>) {
+        self.react(control);
+    }
+
+    fn after_removal(&self, control: Control<'_>) {
+        self.retire(control);
+    }
+
+    fn transformed(&self, change: &Similarity) -> Result<Box<dyn AnyController>> {
+        let mut controller = self.clone();
+        controller.transform(change);
+        controller.check()?;
+        Ok(Box::new(controller))
+    }
+
+    fn mirrored(&self) -> Box<dyn AnyController> {
+        let mut controller = self.clone();
+        controller.mirror();
+        Box::new(controller)
+    }
+
+    fn save_all(&self, bytes: &mut Vec<u8>) {
+        self.save(bytes);
+    }
+
+    fn save_hashed(&self, bytes: &mut Vec<u8>) {
+        self.save_settings(bytes);
+    }
+}
+
+impl Clone for Box<dyn AnyController> {
+    fn clone(&self) -> Self {
+        self.boxed()
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if !self.copy_from(&**source) {
+            *self = source.boxed();
+        }
     }
 }

@@ -11,9 +11,9 @@ use crate::shape::Shapes;
 /// Something that happened in a step, or through an edit since.
 ///
 /// A step reports in this order: what edits caused before it; contacts that were lost and bodies that were woken;
-/// torn links; bodies set aside; bodies that a ricochet woke; impacts;
+/// torn links; bodies set aside; bodies that a ricochet woke, and contacts that a blow broke; impacts;
 /// contacts that began or ended by its motion;
-/// overlaps that began, and those that ended; the same for particles; broken constraints; bodies that fell asleep.
+/// overlaps that began, and those that ended; the same for particles; contact forces, and contacts that a load broke; broken constraints; bodies that fell asleep.
 ///
 /// ```
 /// # use jostle2d::prelude::*;
@@ -34,6 +34,7 @@ use crate::shape::Shapes;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Event {
     /// Two shapes began to touch, or to push on each other. The contact lasts through sleep.
     BeginContact(ContactEvent),
@@ -45,6 +46,11 @@ pub enum Event {
     EndSensor(ContactEvent),
     /// Two shapes struck each other.
     Impact(Impact),
+    /// A contact has taken its shapes' [break impulse](crate::Shape::break_impulse), and given way. They pass through
+    /// each other until they have parted.
+    ContactBroken(Impact),
+    /// Two shapes pressed on each other with more than their [force threshold](crate::Shape::force_threshold).
+    ContactForce(ContactForce),
     /// A body fell asleep.
     Sleep(BodyEvent),
     /// A body woke.
@@ -68,14 +74,15 @@ pub enum Event {
 bitflags! {
     /// The kinds of [`Event`] that a world reports. [`Event::SetAside`] is always reported.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     pub struct EventKinds: u32 {
         /// [`Event::BeginContact`] and [`Event::EndContact`], and the same for particles.
         const CONTACTS = 1;
-        /// [`Event::Impact`].
+        /// [`Event::Impact`] and [`Event::ContactForce`].
         const IMPACTS = 2;
         /// [`Event::Sleep`] and [`Event::Wake`].
         const SLEEP = 4;
-        /// [`Event::ConstraintBroken`] and [`Event::LinkTorn`].
+        /// [`Event::ConstraintBroken`], [`Event::ContactBroken`] and [`Event::LinkTorn`].
         const BREAKS = 8;
         /// [`Event::BeginSensor`] and [`Event::EndSensor`], and the same for particles.
         const SENSORS = 16;
@@ -85,6 +92,7 @@ bitflags! {
 /// Two shapes. All of this stays readable after they have been removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ContactEvent {
     /// The step, counted from 1. An edit counts toward the next step.
     pub step: u64,
@@ -101,6 +109,7 @@ pub struct ContactEvent {
 /// A blow between two shapes. They have one in a step at most, however many points they meet at.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Impact {
     /// Who struck whom, and when.
     pub contact: ContactEvent,
@@ -114,9 +123,25 @@ pub struct Impact {
     pub impulse: Real,
 }
 
+/// The load between two shapes over a step, however many points they meet at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct ContactForce {
+    /// Who pressed on whom, and when.
+    pub contact: ContactEvent,
+    /// Where, in the world.
+    pub point: Vector,
+    /// From the first shape toward the second.
+    pub normal: Vector,
+    /// Along the normal, in N: the step's whole impulse, blows too, over its length.
+    pub force: Real,
+}
+
 /// One body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct BodyEvent {
     /// The step, counted from 1. An edit counts toward the next step.
     pub step: u64,
@@ -129,6 +154,7 @@ pub struct BodyEvent {
 /// A constraint that broke.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ConstraintEvent {
     /// The step, counted from 1.
     pub step: u64,
@@ -149,6 +175,7 @@ pub struct ConstraintEvent {
 /// A link of a system of particles that tore.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TearEvent {
     /// The step, counted from 1.
     pub step: u64,
@@ -167,6 +194,7 @@ pub struct TearEvent {
 /// A part of a system of particles, and a shape. All of this stays readable after they have been removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ParticleEvent {
     /// The step, counted from 1.
     pub step: u64,
@@ -194,7 +222,9 @@ impl Event {
             | Self::EndContact(contact)
             | Self::BeginSensor(contact)
             | Self::EndSensor(contact)
-            | Self::Impact(Impact { contact, .. }) => contact.step,
+            | Self::Impact(Impact { contact, .. })
+            | Self::ContactBroken(Impact { contact, .. })
+            | Self::ContactForce(ContactForce { contact, .. }) => contact.step,
             Self::Sleep(event) | Self::Wake(event) | Self::SetAside(event) => event.step,
             Self::ConstraintBroken(event) => event.step,
             Self::LinkTorn(event) => event.step,

@@ -14,7 +14,7 @@ use crate::shape::ShapeRecord;
 
 impl World {
     /// A fingerprint of the exact state of every body and particle, and of all that you can set which decides how they
-    /// move: settings, the solver, materials, masses, shapes, filters, constraints, links and applied forces.
+    /// move: settings, the solver, materials, masses, shapes, filters, constraints, controllers, links and applied forces.
     ///
     /// It leaves out what two peers may differ in and still move alike: user data, events and their settings, the
     /// clock, the time scale, the cap on steps and the executor. What the engine remembers of past steps, such as a
@@ -32,6 +32,8 @@ impl World {
             settings: _,
             shapes: _,
             materials: _,
+            controllers: _,
+            breakage: _,
             // What steps have left behind.
             contacts: _,
             islands: _,
@@ -52,6 +54,7 @@ impl World {
         digest.add(&bodies.ignored_pairs);
         constraints.records.live().for_each(|slot| self.digest_constraint(slot, &mut digest));
         particles.digest(&mut digest);
+        self.digest_additions(&mut digest);
         digest.finish()
     }
 
@@ -85,8 +88,18 @@ impl World {
 
     fn digest_body(&self, body: u32, digest: &mut Digest) {
         let (bodies, state) = (&self.bodies, &self.bodies.states[body as usize]);
-        let BodyRecord { ref shapes, mass, stated_mass, gravity_scale, locks, is_bullet, is_enabled, user_data: _ } =
-            bodies.records[body];
+        // The rest of what is stated, and whether it is frozen, are among the additions.
+        let BodyRecord {
+            ref shapes,
+            mass,
+            stated,
+            gravity_scale,
+            locks,
+            is_bullet,
+            is_enabled,
+            is_frozen: _,
+            user_data: _,
+        } = bodies.records[body];
         let SleepState { allows_sleep, still_time: _, extent: _, is_slow: _, is_dynamic: _, can_move: _ } =
             bodies.sleep_states[body as usize];
         let (load, added_mass) = (&bodies.loads[body], &bodies.added_masses[body]);
@@ -94,7 +107,7 @@ impl World {
         let (center, remainder, velocity) = (state.center.rounded(), state.center.remainder(), state.velocity);
         digest.add_floats([center.x, center.y, remainder.x, remainder.y]);
         digest.add_floats([velocity.x, velocity.y, state.angular_velocity]);
-        digest.add_floats([mass.mass, mass.center.x, mass.center.y, mass.inertia, stated_mass.unwrap_or(0.0)]);
+        digest.add_floats([mass.mass, mass.center.x, mass.center.y, mass.inertia, stated.mass.unwrap_or(0.0)]);
         digest.add_floats([state.linear_damping, state.angular_damping, gravity_scale]);
         let flags = [is_bullet, is_enabled, allows_sleep, bodies.awake.contains(body), is_loaded];
         let flags = flags.into_iter().fold(0u8, |bits, flag| bits << 1 | u8::from(flag));
@@ -117,6 +130,8 @@ impl World {
             traits,
             // Through `one_way`, which gives no zero a sign.
             blocked_side: _,
+            // Among the additions.
+            limits: _,
             body: _,
             user_data: _,
             has_many_pieces: _,

@@ -1,8 +1,9 @@
 //! The game's own code, run around and within a step.
 
-use jostle2d_base::{Result, finite, non_negative};
+use jostle2d_base::{Result, ShapeId, finite, non_negative};
 use jostle2d_geometry::ContactPatch;
-use jostle2d_math::Real;
+use jostle2d_geometry::internal::patch_at;
+use jostle2d_math::{Real, Vector};
 
 use crate::graph::Graph;
 use crate::material_table::Mixture;
@@ -93,10 +94,22 @@ tuples! {
 /// A contact that is about to be solved; see [`Hooks::edit_contact`]. Its shapes may still be a little apart.
 pub struct ContactEdit<'w> {
     world: &'w World,
-    slot: u32,
+    source: Source,
     shapes: [u32; 2],
     mixture: Mixture,
     is_enabled: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Source {
+    Slot(u32),
+    /// The normal leads out of that shape.
+    Preview {
+        out_of: u32,
+        point: Vector,
+        normal: Vector,
+        gap: Real,
+    },
 }
 
 impl std::fmt::Debug for ContactEdit<'_> {
@@ -113,7 +126,14 @@ impl<'w> ContactEdit<'w> {
 
     /// The points, and the normal from the first shape toward the second.
     pub fn patch(&self) -> ContactPatch {
-        self.world.patch_of(self.slot, self.shapes != self.world.contacts.details[self.slot as usize].shapes)
+        match &self.source {
+            &Source::Slot(slot) => {
+                self.world.patch_of(slot, self.shapes != self.world.contacts.details[slot as usize].shapes)
+            }
+            &Source::Preview { out_of, point, normal, gap } => {
+                patch_at(point, if self.shapes[0] == out_of { normal } else { -normal }, gap)
+            }
+        }
     }
 
     /// Lets the shapes pass through each other in this step. They do not count as touching.
@@ -166,6 +186,31 @@ impl<'w> ContactEdit<'w> {
     }
 }
 
+impl World {
+    /// The contact that two shapes would have at a point, as the contact materials and these hooks would make it. The
+    /// normal leads out of the second, as that of a query's hit does. It is for things that move by casts.
+    ///
+    /// There is none if the hooks keep the two apart, or an id is stale.
+    pub fn preview_contact(
+        &self,
+        [a, b]: [ShapeId; 2],
+        point: Vector,
+        normal: Vector,
+        gap: Real,
+        hooks: &mut dyn Hooks,
+    ) -> Option<ContactEdit<'_>> {
+        let (a, b) = (self.shapes.find(a)?, self.shapes.find(b)?);
+        let (shapes, source) = (hooked_first(self, [a, b]), Source::Preview { out_of: b, point, normal, gap });
+        let mixture = self.materials.mix(&self.shapes[shapes[0]].material, &self.shapes[shapes[1]].material);
+        let mut contact =
+            ContactEdit { world: self, source, shapes, mixture, is_enabled: is_allowed(self, shapes, hooks) };
+        if contact.is_enabled && contact.shapes()[0].is_hooked() {
+            hooks.edit_contact(&mut contact);
+        }
+        contact.is_enabled.then_some(contact)
+    }
+}
+
 /// The graph, for a stage that asks the hooks. They may read the whole world, but the stage gets no more of it than that.
 pub(crate) struct HookedGraph<'a> {
     world: &'a mut World,
@@ -185,9 +230,8 @@ impl<'a> HookedGraph<'a> {
     /// Asks about the hooked pairs from the `first` awake one on.
     pub(crate) fn veto_pairs(&mut self, first: usize) {
         self.each_hooked_pair(first, |Self { world, hooks }, pair| {
-            let [a, b] = hooked_first(world, pair).map(|shape| ShapeRef::new(world, shape));
-            let is_allowed = hooks.allow_pair(a, b);
-            set_vetoed(world, pair, !is_allowed);
+            let is_allowed = is_allowed(world, hooked_first(world, world.space.shapes_of(pair)), *hooks);
+            world.graph().set_vetoed(pair, !is_allowed);
         });
     }
 
@@ -204,27 +248,33 @@ impl<'a> HookedGraph<'a> {
         let Some(slot) = world.space.tag(pair).filter(|&slot| world.contacts.active_list.is_active(slot)) else {
             return;
         };
-        let (shapes, mixture) =
-            (hooked_first(world, pair), world.contacts.mixture_of_shapes(slot, &world.shapes, &world.materials));
-        let mut edit = ContactEdit { world, slot, shapes, mixture, is_enabled: true };
-        hooks.edit_contact(&mut edit);
+        let shapes = hooked_first(world, world.space.shapes_of(pair));
+        let mixture = world.contacts.mixture_of_shapes(slot, &world.shapes, &world.materials);
+        let mut edit = ContactEdit { world, source: Source::Slot(slot), shapes, mixture, is_enabled: true };
+        if edit.shapes()[0].is_hooked() {
+            hooks.edit_contact(&mut edit);
+        }
+        for _ in shapes {
+            if let Some(controller) = world.controllers.any_of_body(world.shapes[edit.shapes[0]].body) {
+                controller.within_step(&mut edit);
+            }
+            edit.shapes.reverse();
+        }
         let ContactEdit { mixture, is_enabled, .. } = edit;
         if !is_enabled {
-            set_vetoed(world, pair, true);
+            world.graph().set_vetoed(pair, true);
         } else if mixture != world.contacts.mixture(slot) {
             world.graph().set_mixture(slot, mixture);
         }
     }
 }
 
-/// The shapes of a hooked pair.
-fn hooked_first(world: &World, pair: u32) -> [u32; 2] {
-    let [a, b] = world.space.shapes_of(pair);
+/// A pair is also hooked for a controller, or while it is broken. Then the user may have hooked neither shape.
+fn hooked_first(world: &World, [a, b]: [u32; 2]) -> [u32; 2] {
     if ShapeRef::new(world, a).is_hooked() { [a, b] } else { [b, a] }
 }
 
-fn set_vetoed(world: &mut World, pair: u32, is_vetoed: bool) {
-    if let Some(slot) = world.space.set_vetoed(pair, is_vetoed) {
-        world.graph().remove_contact(slot);
-    }
+fn is_allowed(world: &World, shapes: [u32; 2], hooks: &mut dyn Hooks) -> bool {
+    let [a, b] = shapes.map(|shape| ShapeRef::new(world, shape));
+    !world.breakage.is_broken([a.id(), b.id()]) && (!a.is_hooked() || hooks.allow_pair(a, b))
 }

@@ -8,10 +8,13 @@
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod body;
+mod breakage;
 mod builder;
+mod cable;
 mod clock;
 mod constraint;
 mod contacts;
+mod controller;
 mod draw;
 mod erased;
 mod events;
@@ -21,6 +24,7 @@ mod hooks;
 mod material_table;
 #[cfg_attr(not(feature = "particles"), path = "particles/absent.rs")]
 mod particles;
+mod prefab;
 mod query;
 mod saved;
 mod shape;
@@ -28,18 +32,24 @@ mod snapshot;
 mod spare_lists;
 mod stats;
 mod step;
+mod transport;
 mod world;
 
 pub use body::{Body, BodyMut, BodyPose, BodyRef};
 pub use builder::WorldBuilder;
+pub use cable::Cable;
 pub use clock::{Advance, AdvanceWarning};
 pub use constraint::{Connect, Connection, ConstraintMut, ConstraintRef};
+pub use controller::{Control, Controller};
 pub use draw::{DebugDraw, DrawLayers, DrawStyle, DrawSubject};
 pub use erased::BoxedSolver;
-pub use events::{BodyEvent, ConstraintEvent, ContactEvent, Event, EventKinds, Impact, ParticleEvent, TearEvent};
+pub use events::{
+    BodyEvent, ConstraintEvent, ContactEvent, ContactForce, Event, EventKinds, Impact, ParticleEvent, TearEvent,
+};
 pub use hooks::{ContactEdit, Hooks};
 #[cfg(feature = "particles")]
 pub use particles::query::{ParticleHit, ParticleQuery};
+pub use prefab::{Copies, Prefab};
 pub use query::BodyContact;
 pub use saved::Loader;
 pub use shape::{Shape, ShapeMut, ShapeRef};

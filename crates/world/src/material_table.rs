@@ -12,6 +12,7 @@ const MOST_ENTRIES: usize = 65_000;
 
 /// A shape's surface.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Material {
     /// Coulomb's coefficient against a surface like itself.
     pub(crate) friction: Real,
@@ -24,6 +25,7 @@ pub(crate) struct Material {
     /// Clockwise round the shape.
     pub(crate) surface_velocity: Real,
     /// From [`MaterialTable::intern`]. Zero is no name.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) name: u32,
 }
 

@@ -83,7 +83,7 @@ impl World {
             bodies: self.body_count(),
             awake_bodies: self.bodies.awake.count(),
             shapes: self.shapes.count(),
-            constraints: self.constraints.records.count(),
+            constraints: self.constraints.records.count() - self.constraints.span_count(),
             pairs: self.space.pair_count(),
             contacts: self.contacts.all.count(),
             awake_contacts: self.contacts.active_list.active().len(),

@@ -7,10 +7,12 @@ use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::Executor;
 
 use crate::body::Bodies;
+use crate::breakage::Breakage;
 use crate::builder::{Settings, checked_dt};
 use crate::clock::Clock;
 use crate::constraint::Constraints;
 use crate::contacts::Contacts;
+use crate::controller::Controllers;
 use crate::erased::{AnySolver, BoxedSolver};
 use crate::events::EventQueue;
 use crate::graph::{Graph, graph_of};
@@ -44,6 +46,8 @@ pub struct World {
     pub(crate) contacts: Contacts,
     pub(crate) constraints: Constraints,
     pub(crate) particles: Systems,
+    pub(crate) controllers: Controllers,
+    pub(crate) breakage: Breakage,
     pub(crate) materials: MaterialTable,
     pub(crate) islands: Islands,
     pub(crate) space: Space,
@@ -57,9 +61,9 @@ pub struct World {
     pub(crate) spare_lists: SpareLists,
 }
 
-copied!(World { settings, bodies, shapes, contacts, constraints, particles, materials, islands, space, solver, is_solver_fresh, events, clock, ..timings, impacts, spare_lists });
+copied!(World { settings, bodies, shapes, contacts, constraints, particles, controllers, breakage, materials, islands, space, solver, is_solver_fresh, events, clock, ..timings, impacts, spare_lists });
 
-cached!(World { contacts, islands, is_solver_fresh, ..settings, bodies, shapes, constraints, particles, materials, space, solver, events, clock, timings, impacts, spare_lists });
+cached!(World { contacts, islands, is_solver_fresh, ..settings, bodies, shapes, constraints, particles, controllers, breakage, materials, space, solver, events, clock, timings, impacts, spare_lists });
 
 impl World {
     pub(crate) fn new(settings: Settings, solver: Box<dyn AnySolver>, executor: Executor, events: EventKinds) -> Self {
@@ -70,6 +74,8 @@ impl World {
             contacts: Contacts::default(),
             constraints: Constraints::default(),
             particles: Systems::default(),
+            controllers: Controllers::default(),
+            breakage: Breakage::default(),
             materials: MaterialTable::default(),
             islands: Islands::default(),
             space: Space::new(Tolerances::new(settings.units_per_meter), executor),
@@ -123,10 +129,11 @@ impl World {
         }
     }
 
-    /// Removes every body, constraint and system of particles. Their ids go stale, and their contacts and overlaps report their ends.
+    /// Removes every body, constraint, controller and system of particles. Their ids go stale, and their contacts and overlaps report their ends.
     /// The settings, the contact materials and the clock stay.
     pub fn clear(&mut self) {
         self.particles.clear();
+        self.controllers.clear();
         self.each_body(|world, body| {
             world.remove_body(world.bodies.records.id(body));
         });
@@ -262,7 +269,7 @@ impl World {
         Ok(())
     }
 
-    fn each_body(&mut self, mut visit: impl FnMut(&mut Self, u32)) {
+    pub(crate) fn each_body(&mut self, mut visit: impl FnMut(&mut Self, u32)) {
         self.with_list(|world, slots| {
             slots.extend(world.bodies.slots());
             slots.iter().for_each(|&slot| visit(world, slot));

@@ -175,7 +175,8 @@ impl Space {
         }
         a.owner != b.owner
             && self.filter_of(first).collides_with(self.filter_of(second))
-            && !(a.traits & b.traits).intersects(Traits::SENSOR | Traits::INTERIOR)
+            && !(a.traits & b.traits).contains(Traits::INTERIOR)
+            && (!(a.traits & b.traits).contains(Traits::SENSOR) || traits.contains(Traits::SEES_SENSORS))
             && (!traits.contains(Traits::INTERIOR) || traits.intersects(Traits::SENSING))
             && (traits.contains(Traits::SENSOR) || may_push())
     }

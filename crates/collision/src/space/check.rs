@@ -182,10 +182,12 @@ impl Space {
                 is_crowding: _,
             } = self.pairs[slot];
             let (owners, shapes) = (self.owners_of(slot), self.shapes_of(slot));
-            let (is_sensing, is_sensor) = (traits.intersects(Traits::SENSING), traits.contains(Traits::SENSOR));
+            let is_sensing = traits.intersects(Traits::SENSING);
             let is_due = self.may_pair(proxies[0], proxies[1])
                 && traits == self.traits_of(proxies)
-                && is_sensor == self.bounds[proxies[0] as usize].traits.contains(Traits::SENSOR)
+                && proxies
+                    .map(|proxy| (self.bounds[proxy as usize].traits & Traits::SIGHT).bits())
+                    .is_sorted_by(|a, b| a >= b)
                 && if is_sensing { tag == NONE } else { !is_overlapping };
             require(is_due, "a pair", "must be of pieces that may meet")?;
 
@@ -200,7 +202,7 @@ impl Space {
             hooked.set(slot, is_awake && traits.contains(Traits::HOOKED));
             sensing.set(slot, is_sensing);
             contacts.extend((tag != NONE).then_some((tag, owners, shapes)));
-            overlaps.extend(is_overlapping.then_some(Sensed { shapes, is_sensor, has_begun: true }.key()));
+            overlaps.extend(self.sightings(slot, true).filter(|_| is_overlapping).map(Sensed::key));
         }
         require(self.overlaps.counts(overlaps), "the pieces that overlap", "must be counted")?;
         let are_listed =

@@ -4,8 +4,11 @@ use jostle2d_geometry::internal::{Margins, Piece, Proximity, collide};
 use jostle2d_math::{Aabb, Real, Vector, max};
 use jostle2d_parallel::dispatch;
 
-use super::{Space, tree_of};
+use super::{Mobility, Space, tree_of};
 use crate::rules::Traits;
+
+/// A fixed owner with more pieces than this has them looked up in the tree.
+const MOST_TO_WALK: usize = 64;
 
 impl Space {
     /// Hands `found` each moving owner with a piece less than `gap` from one of this owner's, once for each such pair.
@@ -24,6 +27,18 @@ impl Space {
                 found(other_owner);
             }
         });
+    }
+
+    /// Appends the proxies of a shape, in the order of their slots. `place` gives a box round it in the world.
+    pub fn list_pieces(&self, owner: u32, shape: u32, place: impl FnOnce() -> Aabb, proxies: &mut Vec<u32>) {
+        let mut visit = |proxy: u32| proxies.extend((self.proxies[proxy].shape == shape).then_some(proxy));
+        if self.frames[owner as usize].mobility == Mobility::Fixed && self.proxies_of(owner).nth(MOST_TO_WALK).is_some()
+        {
+            self.each_in_tree(0, &place(), &mut visit);
+        } else {
+            self.proxies_of(owner).for_each(visit);
+        }
+        proxies.sort_unstable();
     }
 
     /// The proxy of a shape's piece that has exactly this centre.

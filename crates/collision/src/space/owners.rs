@@ -17,7 +17,7 @@ impl Space {
 
     /// Removes an owner's pieces and exclusions.
     pub fn clear_owner(&mut self, owner: u32, ended: impl FnMut(u32)) {
-        self.remove_pieces(owner, |_| true, ended);
+        self.remove_pieces(owner, ended);
         self.awake.remove(owner);
         for other in self.exclusions.take(owner) {
             self.exclusions[other].retain(|excluded| *excluded != owner);
@@ -71,14 +71,18 @@ impl Space {
         self.quirks.set(slot, Quirks { team: filter.team(), blocked_side });
     }
 
-    /// Removes the owner's pieces whose shape is `doomed`.
-    pub fn remove_pieces(&mut self, owner: u32, doomed: impl Fn(u32) -> bool, mut ended: impl FnMut(u32)) {
-        self.each_proxy(owner, |space, proxy| {
-            if doomed(space.proxies[proxy].shape) {
-                space.remove_piece(proxy, &mut ended);
-            }
-        });
+    /// Removes all of an owner's pieces.
+    pub fn remove_pieces(&mut self, owner: u32, mut ended: impl FnMut(u32)) {
+        self.each_proxy(owner, |space, proxy| space.remove_piece(proxy, &mut ended));
         self.measure_owner(owner);
+    }
+
+    /// Removes some of an owner's pieces. A fixed owner may be a whole level, so its others are not looked at.
+    pub fn remove_listed_pieces(&mut self, owner: u32, proxies: &[u32], mut ended: impl FnMut(u32)) {
+        proxies.iter().for_each(|&proxy| self.remove_piece(proxy, &mut ended));
+        if self.frames[owner as usize].mobility != Mobility::Fixed {
+            self.measure_owner(owner);
+        }
     }
 
     /// Removes one piece, without a look at its owner's others.
@@ -156,9 +160,17 @@ impl Space {
     }
 
     /// Changes how a shape's pieces treat others. The contacts that are still possible go on.
-    pub fn set_rules(&mut self, owner: u32, shape: u32, rules: &CollisionRules, ended: impl FnMut(u32)) {
+    pub fn set_rules(&mut self, owner: u32, shape: u32, rules: &CollisionRules, mut ended: impl FnMut(u32)) {
         self.each_proxy(owner, |space, proxy| {
             if space.proxies[proxy].shape == shape {
+                // Which of two sensors sees the other is settled when their pair is made.
+                if (space.bounds[proxy as usize].traits ^ rules.traits).intersects(Traits::SIGHT) {
+                    let is_with_sensor = |space: &Self, pair: u32| {
+                        let mut others = space.pairs[pair].proxies.into_iter().filter(|&other| other != proxy);
+                        others.any(|other| space.bounds[other as usize].traits.contains(Traits::SENSOR))
+                    };
+                    space.remove_pairs_of(proxy, is_with_sensor, &mut ended);
+                }
                 space.give_rules(proxy, rules);
             }
         });

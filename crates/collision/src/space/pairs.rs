@@ -31,10 +31,10 @@ persist!(Pair { proxies, next, previous, awake_index, tag, traits, is_vetoed, is
 impl Space {
     pub(super) fn add_pair(&mut self, proxies: [u32; 2]) {
         // The first piece is preferred as a manifold's reference, and recycling looks from its frame.
-        // Both go best with the one that is fixed, or else the larger. A sensor is always first.
+        // Both go best with the one that is fixed, or else the larger. A sensor that sees the other is always first.
         let rank = |proxy: u32| {
             let bounds = &self.bounds[proxy as usize];
-            (bounds.traits.contains(Traits::SENSOR), !bounds.mobility.is_pushed(), self.proxies[proxy].piece.reach())
+            ((bounds.traits & Traits::SIGHT).bits(), !bounds.mobility.is_pushed(), self.proxies[proxy].piece.reach())
         };
         let proxies = if rank(proxies[1]) > rank(proxies[0]) { [proxies[1], proxies[0]] } else { proxies };
         let next = proxies.map(|proxy| self.proxies[proxy].first_pair);
@@ -109,7 +109,8 @@ impl Space {
 
     #[inline]
     pub(super) fn traits_of(&self, [a, b]: [u32; 2]) -> Traits {
-        self.bounds[a as usize].traits | self.bounds[b as usize].traits
+        let [a, b] = [a, b].map(|proxy| self.bounds[proxy as usize].traits);
+        ((a | b) - Traits::SEES_SENSORS) | (a & b)
     }
 
     /// Gives an owner's pairs the traits that their pieces now have, and has them measured afresh.

@@ -19,7 +19,7 @@ pub(crate) struct Sieve<'a> {
     pub(crate) mask: Option<u32>,
     pub(crate) filter: Option<Filter>,
     pub(crate) has_sensors: bool,
-    pub(crate) excluded_owner: u32,
+    pub(crate) excluded_owners: &'a [u32],
     pub(crate) accepts: Option<&'a dyn Fn(u32) -> bool>,
     pub(crate) cells: Cells<'a>,
 }
@@ -45,7 +45,7 @@ impl Space {
         let passes = sieve.mask.is_none_or(|mask| bounds().group & mask != 0)
             && sieve.filter.is_none_or(|filter| filter.collides_with(self.filter_of(proxy)))
             && (sieve.has_sensors || self.sensing_pieces == 0 || !bounds().traits.intersects(Traits::SENSING))
-            && owner != sieve.excluded_owner
+            && !sieve.excluded_owners.contains(&owner)
             && sieve.accepts.is_none_or(|accepts| accepts(own.shape));
         passes.then(|| (&own.piece, [own.shape, owner], &self.frames[owner as usize]))
     }

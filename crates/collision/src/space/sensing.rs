@@ -81,9 +81,16 @@ impl Space {
     pub(super) fn set_overlapping(&mut self, slot: u32, is_overlapping: bool) {
         let pair = &mut self.pairs[slot];
         if std::mem::replace(&mut pair.is_overlapping, is_overlapping) != is_overlapping {
-            let is_sensor = pair.traits.contains(Traits::SENSOR);
-            self.sensed.push(Sensed { shapes: self.shapes_of(slot), is_sensor, has_begun: is_overlapping });
+            let sightings = self.sightings(slot, is_overlapping);
+            self.sensed.extend(sightings);
         }
+    }
+
+    /// What a sensing pair reports: one overlap, or two if each piece sees the other.
+    pub(super) fn sightings(&self, slot: u32, has_begun: bool) -> impl Iterator<Item = Sensed> + use<> {
+        let (traits, [a, b]) = (self.pairs[slot].traits, self.shapes_of(slot));
+        let ways = [[a, b], [b, a]].into_iter().take(1 + usize::from(traits.contains(Traits::SEES_SENSORS)));
+        ways.map(move |shapes| Sensed { shapes, is_sensor: traits.contains(Traits::SENSOR), has_begun })
     }
 
     /// Has two solid pieces of these shapes count as overlapping, or no longer.

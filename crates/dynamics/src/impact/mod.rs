@@ -141,6 +141,13 @@ impl ImpactSolver {
         self.add_friction(tolerance);
     }
 
+    /// Takes back all but a `share` of every impulse, for an impact that is cut short.
+    pub fn cut_short(&mut self, share: Real) {
+        for index in 0..self.set.lines.len() {
+            self.set.set_impulse(index, self.set.lines[index].impulse * f64::from(share));
+        }
+    }
+
     /// From now on, no impulse turns this body.
     pub fn lock_rotation(&mut self, body: usize) {
         self.set.inverse_masses[body].z = 0.0;

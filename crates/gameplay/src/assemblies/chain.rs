@@ -1,11 +1,11 @@
 use jostle2d_base::{BodyId, Result, finite_vector, non_negative, positive, require};
 use jostle2d_constraints::Revolute;
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, angle_between};
 use jostle2d_world::{Body, Connect, Shape, World};
 
 use super::{Site, Stuff, assemble, count, made_of_stuff};
 use crate::Group;
-use crate::support::{angle_between, find_body};
+use crate::support::find_body;
 
 /// As a share of the length of a link or a plank.
 const THICKNESS: Real = 0.25;

@@ -1,11 +1,11 @@
 use jostle2d_base::{BodyId, Result, finite_vector, positive};
 use jostle2d_constraints::{Motor, Revolute};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, angle_between};
 use jostle2d_world::{Body, Connect, Shape, World};
 
 use super::{Site, Stuff, assemble, made_of_stuff};
 use crate::Group;
-use crate::support::{angle_between, find_body, nominal_gravity};
+use crate::support::{find_body, nominal_gravity};
 
 /// As a share of the torque of a part's own weight on its joint. It stills the limbs of a doll that lies, so that it sleeps.
 const JOINT_FRICTION: Real = 0.1;

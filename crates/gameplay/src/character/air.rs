@@ -4,7 +4,7 @@ use jostle2d_base::Result;
 use jostle2d_math::{Vector, min};
 
 use super::Touch;
-use super::feeler::{Stop, everything};
+use super::feeler::Stop;
 use super::stride::{MOST_TURNS, Stride, along_surface};
 
 impl Stride<'_> {
@@ -14,10 +14,17 @@ impl Stride<'_> {
         self.gait.rise -= self.gravity * self.dt;
         self.gait.falling_for = self.gait.falling_for.map(|time| time + self.dt);
 
-        let velocity = self.right * (self.gait.run + self.gait.drift) + self.up * mean_rise;
-        let mut way = velocity * self.dt;
+        let velocity = self.right * self.gait.sideways() + self.up * mean_rise;
+        let (mut way, mut landing) = (velocity * self.dt, None);
         for _ in 0..MOST_TURNS {
-            let Some(Stop { touch, .. }) = self.advance(&mut way, &everything)? else { break };
+            let Some(Stop { touch, .. }) = self.advance(&mut way, &|shape| Some(shape.body().id()) != landing)? else {
+                break;
+            };
+            if let Some(body) = self.feeler.world.body(touch.body).filter(|_| self.is_loose_floor(&touch)) {
+                (landing, self.closing) =
+                    (Some(touch.body), (body.velocity_at(touch.point) - velocity).dot(&touch.normal));
+                continue;
+            }
             if self.gait.rise <= 0.0
                 && let Some(floor) = self.footing(self.shift, touch, false)?
             {

@@ -7,11 +7,12 @@ use jostle2d_math::{Pose, Real, Vector, max};
 use jostle2d_particles::Particles;
 use jostle2d_world::{ParticleQuery, World};
 
+use super::Touch;
 use super::feeler::Stop;
-use super::{Character, Touch};
+use super::walker::Walker;
 
-/// In skins: how far above a link the core stays. The body would hold a springy bridge down with endless force, so that
-/// is left room to rise, and the character follows it.
+/// In skins: how far above a link the core stays. The body is given no weight there, so a springy bridge is left room to
+/// rise, and the character follows it.
 const CLEARANCE: Real = 3.0;
 
 /// In skins: how much farther than its way a cast looks, and the most that it says to go back.
@@ -50,19 +51,21 @@ pub(super) fn cast_at_links(
     Ok(stops.min_by(|a, b| a.travel.total_cmp(&b.travel)))
 }
 
-impl Character {
+impl Walker {
     pub(super) fn bridge(&self) -> Option<ParticlesId> {
-        self.ground()?.link.map(|(system, _)| system)
+        self.gait.ground?.touch.link.map(|(system, _)| system)
     }
 
     /// `last` is the system that it stood on before. A change wakes both, to sag and to spring back.
-    pub(super) fn weigh_down_link(&self, world: &mut World, last: Option<ParticlesId>) -> Result<()> {
+    pub(super) fn weigh_down_link(&self, world: &mut World, last: Option<ParticlesId>, mass: Real) -> Result<()> {
         let now = self.bridge();
-        for system in [last, now].into_iter().flatten().filter(|_| now != last || self.gait.run != 0.0) {
+        for system in [last, now].into_iter().flatten().filter(|_| now != last || self.gait.sideways() != 0.0) {
             world.particles_mut(system).map(Particles::wake).ok();
         }
-        let Some(Touch { link: Some((system, link)), point, .. }) = self.ground() else { return Ok(()) };
-        let (mass, gravity) = (self.settings.mass, self.up * -self.gravity(world));
+        let Some(Touch { link: Some((system, link)), point, .. }) = self.gait.ground.map(|ground| ground.touch) else {
+            return Ok(());
+        };
+        let gravity = self.up * -self.gravity(world);
         let system = world.particles_mut(system)?;
         let Some((ends, _)) = system.link(link) else { return Ok(()) };
         let [a, b] = ends.map(|end| system.position(end).unwrap_or_default());

@@ -1,26 +1,19 @@
 //! Asks the world what a character would run into.
 
 use std::cell::Cell;
-use std::f32::consts::FRAC_PI_2;
 
-use jostle2d_base::{BodyId, Result, require};
+use jostle2d_base::{BodyId, Result, persist};
 use jostle2d_collision::{Filter, Hit, Query};
-use jostle2d_geometry::{Form, Geometry, Ray};
-use jostle2d_math::{Pose, Real, Rotation, Vector, max, min};
+use jostle2d_geometry::{Form, Ray};
+use jostle2d_math::{Pose, Real, Rotation, Vector, angle_between, max, min};
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
 use super::Touch;
 use super::bridges::cast_at_links;
-use crate::support::angle_between;
-
-/// As a share of the lesser of width and height: far above rounding, and too thin to see.
-const SKIN: Real = 0.01;
+use super::figure::Figure;
 
 /// In skins. A cast looks this much farther than it goes, to keep its distance from what it nears at a slant.
 const LOOK_AHEAD: Real = 4.0;
-
-/// In skins. A box meets one-way platforms with a slab of this height, which a drop through them must not clear.
-const SOLE_HEIGHT: Real = 8.0;
 
 /// In skins: the most that a cast says to go back. A surface that is met at a graze would otherwise ask for any length.
 const BACK_OFF: Real = 3.0;
@@ -31,39 +24,17 @@ const SURFACING: Real = 8.0;
 /// The cosine of 60°. A one-way shape blocks only with the part of its outline that faces its way by this much.
 const FACING: Real = 0.5;
 
-/// A character's outline. Its *core* is smaller by a skin, and is kept that far from everything: so casts never start
-/// in contact, and the body, which could crush anything, presses on nothing.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Figure {
-    pub(super) core: Geometry,
-    /// How the core is turned in the body.
-    pub(super) core_angle: Real,
-    /// The bottom of the core. Only that meets one-way platforms, so the head may be in one while the feet land on another.
-    sole: Geometry,
-    /// How far below the middle the sole's origin is.
-    sole_depth: Real,
-    pub(super) half_size: Vector,
-    /// Of the bottom, with the skin. It is zero for a box.
-    pub(super) radius: Real,
-    pub(super) skin: Real,
+/// What a contact would be like, by the contact materials and the game's hooks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Surface {
+    pub(super) friction: Real,
+    pub(super) velocity: Real,
 }
 
-impl Figure {
-    pub(super) fn new(width: Real, height: Real, is_round: bool) -> Result<Self> {
-        require(!is_round || height >= width, "height", "of a capsule must be at least its width")?;
-        let (half_size, skin) = (Vector::new(width, height) * 0.5, SKIN * min(width, height));
-        if !is_round {
-            let core = Geometry::rectangle(width - 2.0 * skin, height - 2.0 * skin)?;
-            let sole = Geometry::rectangle(width - 2.0 * skin, SOLE_HEIGHT * skin)?;
-            let sole_depth = half_size.y - skin - 0.5 * SOLE_HEIGHT * skin;
-            return Ok(Self { core, core_angle: 0.0, sole, sole_depth, half_size, radius: 0.0, skin });
-        }
-        let (radius, length) = (half_size.x, height - width);
-        let sole = Geometry::circle(radius - skin)?;
-        let core = if length > 0.0 { Geometry::capsule(length, radius - skin)? } else { sole.clone() };
-        Ok(Self { core, core_angle: FRAC_PI_2, sole, sole_depth: 0.5 * length, half_size, radius, skin })
-    }
-}
+persist!(Surface { friction, velocity });
+
+/// Gives the surface for a touch at a gap, or none if the hooks let the character through.
+pub(super) type Preview<'a> = dyn Fn(&Touch, Real) -> Option<Surface> + 'a;
 
 /// What ends a cast.
 #[derive(Clone, Copy, Debug)]
@@ -78,8 +49,9 @@ pub(super) struct Feeler<'a> {
     pub(super) world: &'a World,
     figure: &'a Figure,
     body: BodyId,
-    /// The character has stopped colliding with this itself.
-    bearer: Option<BodyId>,
+    pub(super) preview: &'a Preview<'a>,
+    /// Its own shape is, so the hooks have a say in all that it meets.
+    is_hooked: bool,
     filter: Filter,
     /// Where the step starts. Places are given as shifts from here, so that small ones add up far from the origin.
     pub(super) start: Vector,
@@ -95,21 +67,32 @@ impl<'a> Feeler<'a> {
         body: BodyRef<'_>,
         figure: &'a Figure,
         up: Vector,
-        bearer: Option<BodyId>,
+        preview: &'a Preview<'a>,
     ) -> Self {
-        let filter = body.shapes().next().map_or_else(Filter::default, ShapeRef::filter);
+        let (filter, is_hooked) =
+            body.shapes().next().map(|shape| (shape.filter(), shape.is_hooked())).unwrap_or_default();
         let upright = Rotation::new(angle_between(Vector::y() * up.y.signum(), up));
-        Self { world, figure, body: body.id(), bearer, filter, start: body.position(), up, upright, is_dropping: false }
+        Self {
+            world,
+            figure,
+            body: body.id(),
+            preview,
+            is_hooked,
+            filter,
+            start: body.position(),
+            up,
+            upright,
+            is_dropping: false,
+        }
     }
 
     fn query<F: Fn(ShapeRef<'_>) -> bool>(
         &self,
         wanted: F,
     ) -> Query<'a, World, impl Fn(ShapeRef<'a>) -> bool + use<'a, F>> {
-        let Self { world, body, bearer, .. } = *self;
+        let Self { world, body, .. } = *self;
         world.query().filter(self.filter).excluding(body).only(move |shape: ShapeRef<'a>| {
-            let other = shape.body().id();
-            (bearer == Some(other) || world.collision_between(body, other) == Ok(true)) && wanted(shape)
+            world.collision_between(body, shape.body().id()) == Ok(true) && wanted(shape)
         })
     }
 
@@ -143,13 +126,15 @@ impl<'a> Feeler<'a> {
             (closing > 0.0 && stop.travel < length).then_some(stop)
         };
 
-        let saw_one_way = Cell::new(false);
+        // What may let the character through needs a look at every hit, and not only at the first.
+        let saw_doubtful = Cell::new(false);
         let is_solid = |shape: ShapeRef<'_>| {
-            saw_one_way.set(saw_one_way.get() || shape.one_way().is_some());
-            shape.one_way().is_none() && wanted(shape)
+            let is_doubtful = shape.one_way().is_some() || self.is_hooked || shape.is_hooked();
+            saw_doubtful.set(saw_doubtful.get() || is_doubtful);
+            !is_doubtful && wanted(shape)
         };
         let mut first = self.query(is_solid).cast_shape(&self.figure.core, self.pose(shift), reach)?.and_then(stop);
-        if !saw_one_way.get() {
+        if !saw_doubtful.get() {
             return Ok(first);
         }
         let sole_pose =
@@ -161,7 +146,9 @@ impl<'a> Feeler<'a> {
                 continue;
             }
             let is_kind = |shape: ShapeRef<'_>| {
-                blocking_side(shape).is_some_and(|side| (side.dot(&self.up) > FACING) == is_floor) && wanted(shape)
+                let is_hooked = !is_floor && (self.is_hooked || shape.is_hooked());
+                blocking_side(shape).map_or(is_hooked, |side| (side.dot(&self.up) > FACING) == is_floor)
+                    && wanted(shape)
             };
             let hits = self.query(is_kind).cast_shape_all(geometry, pose, reach)?;
             for stop in hits.into_iter().filter(|hit| self.blocks(hit)).filter_map(stop) {
@@ -171,10 +158,15 @@ impl<'a> Feeler<'a> {
         Ok(first)
     }
 
-    /// Whether a hit on a one-way shape came from outside, and from the side that it blocks.
+    /// Whether the hooks let a hit count, and on a one-way shape, whether it came from outside and from the blocking side.
     fn blocks(&self, hit: &Hit) -> bool {
         let side = self.world.shape(hit.shape).and_then(blocking_side);
-        hit.distance > 0.0 && side.is_some_and(|side| side.dot(&hit.normal) > FACING)
+        side.is_none_or(|side| hit.distance > 0.0 && side.dot(&hit.normal) > FACING) && self.is_allowed(hit)
+    }
+
+    fn is_allowed(&self, hit: &Hit) -> bool {
+        let is_asked = self.is_hooked || self.world.shape(hit.shape).is_some_and(ShapeRef::is_hooked);
+        !is_asked || (self.preview)(&touch(hit), min(hit.distance, 0.0)).is_some()
     }
 
     /// As much of `way` as the character can go from `shift` in a straight line.
@@ -184,7 +176,9 @@ impl<'a> Feeler<'a> {
 
     /// The `wanted` shapes within `margin` of the core.
     pub(super) fn near(&self, shift: Vector, margin: Real, wanted: &Wanted<'_>) -> Result<Vec<Hit>> {
-        self.query(wanted).overlapping(&self.figure.core, self.pose(shift), margin)
+        let mut hits = self.query(wanted).overlapping(&self.figure.core, self.pose(shift), margin)?;
+        hits.retain(|hit| self.is_allowed(hit));
+        Ok(hits)
     }
 
     /// The normal of the top of what was touched, just beyond the point of contact. At the edge of a step that is level,

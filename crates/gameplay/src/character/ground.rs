@@ -1,13 +1,15 @@
 //! Standing and walking: slopes, steps up and steps down.
 
-use jostle2d_base::Result;
+use jostle2d_base::{Result, persist};
 use jostle2d_math::{Real, Vector, max, min, perp};
 use jostle2d_world::ShapeRef;
 
-use super::feeler::{Stop, everything};
+use super::Touch;
+use super::feeler::{Stop, Surface, everything};
+use super::gait::Gait;
 use super::stride::{MOST_TURNS, Stride};
-use super::{Gait, Touch};
-use crate::support::is_dynamic;
+use super::walker::Walker;
+use crate::support::is_passive;
 
 /// In skins: the least way onto a step that puts the core over its edge.
 const FOOTHOLD: Real = 2.5;
@@ -29,6 +31,20 @@ pub(super) struct Ground {
     pub(super) anchor: Vector,
     /// Where in the world the anchor is expected after this step.
     pub(super) expected: Vector,
+    pub(super) surface: Surface,
+}
+
+persist!(Ground { touch, anchor, expected, surface });
+
+/// The unit vector along a floor, to the right.
+fn along(normal: Vector, right: Vector) -> Vector {
+    perp(normal) * perp(normal).dot(&right).signum()
+}
+
+impl Walker {
+    pub(super) fn along(&self, normal: Vector) -> Vector {
+        along(normal, self.right())
+    }
 }
 
 impl Stride<'_> {
@@ -54,8 +70,9 @@ impl Stride<'_> {
         if !self.settle(self.snap_reach(distance.abs()), true)? {
             // Off the end of a ramp, the character goes on the way that it was going.
             let along = self.gait.ground.map_or(self.right, |ground| self.along(ground.touch.normal));
-            self.gait.rise = self.gait.run * along.dot(&self.up);
+            self.gait.rise = self.gait.sideways() * along.dot(&self.up);
             self.gait.run *= along.dot(&self.right);
+            self.gait.knock *= along.dot(&self.right);
             self.leave_ground();
         }
         Ok(())
@@ -63,15 +80,14 @@ impl Stride<'_> {
 
     /// Whether this is a pebble to kick aside, which would roll from under the foot. One that is stuck is walked over.
     fn kicks(&self, touch: &Touch, side: Real) -> bool {
-        let Some(body) = self.feeler.world.body(touch.body).filter(|&body| is_dynamic(body)) else { return false };
+        let Some(body) = self.feeler.world.body(touch.body).filter(|&body| is_passive(body)) else { return false };
         let is_pebble = body.constraints().next().is_none() && body.aabb().size().max() < self.figure.half_size.x;
         let is_stuck = self.retreat(touch, self.right * side) < STUCK * self.gait.run.abs();
         is_pebble && !is_stuck && self.settings.push_force > 0.0
     }
 
-    /// The unit vector along a floor, to the right.
     pub(super) fn along(&self, normal: Vector) -> Vector {
-        perp(normal) * perp(normal).dot(&self.right).signum()
+        along(normal, self.right)
     }
 
     /// How far below the ground may be after walking a `distance`: a step, or the far side of the sharpest crest.
@@ -90,12 +106,15 @@ impl Stride<'_> {
         // A crate that leans on the character comes within its skin, and so is met before the floor.
         if stop.travel < 0.0 && !self.is_floor(stop.touch.normal) {
             let bearer = self.gait.ground.map(|ground| ground.touch.body);
-            let is_firm = |shape: ShapeRef<'_>| !is_dynamic(shape.body()) || Some(shape.body().id()) == bearer;
+            let is_firm = |shape: ShapeRef<'_>| !is_passive(shape.body()) || Some(shape.body().id()) == bearer;
             stop = self.feeler.cast(self.shift, self.up * -self.figure.skin, &is_firm)?.unwrap_or(stop);
         }
         let mut drop = self.up * -stop.travel;
         if stop.travel < 0.0 {
-            drop = self.feeler.clear_way(self.shift, drop, &everything)?;
+            // On a dynamic body, it is the hull that rests.
+            let is_borne =
+                self.is_loose_floor(&stop.touch) && stop.travel * stop.touch.normal.dot(&self.up) > -self.figure.skin;
+            drop = if is_borne { Vector::zeros() } else { self.feeler.clear_way(self.shift, drop, &everything)? };
         }
         let Some(floor) = self.footing(self.shift + drop, stop.touch, allows_edges)? else {
             // Backing off from a very steep side lifts the character out of the crevice that it is stuck in.
@@ -193,9 +212,20 @@ impl Stride<'_> {
         // As the ground tilts, the middle of a round bottom keeps its distance from it, and so does the corner of a box.
         let center = self.feeler.start + self.shift - self.up * (self.figure.half_size.y - self.figure.radius);
         let expected = if self.figure.radius > 0.0 { center } else { touch.point };
-        self.gait.ground =
-            Some(Ground { touch, anchor: body.map_or(expected, |body| body.to_local(expected)), expected });
-        self.gait = Gait { rise: 0.0, drift: 0.0, falling_for: None, dropping_for: 0.0, ..self.gait };
+        let anchor = body.map_or(expected, |body| body.to_local(expected));
+        let surface =
+            (self.feeler.preview)(&touch, 0.0).unwrap_or(Surface { friction: self.friction(), velocity: 0.0 });
+        let ground = Some(Ground { touch, anchor, expected, surface });
+        self.gait = Gait {
+            ground,
+            rise: 0.0,
+            drift: 0.0,
+            swing: 0.0,
+            falling_for: None,
+            dropping_for: 0.0,
+            is_swinging: false,
+            ..self.gait
+        };
     }
 
     /// Takes the velocity of the ground along into the air.
@@ -204,5 +234,6 @@ impl Stride<'_> {
         self.gait.drift = velocity.dot(&self.right) + self.conveyor_speed();
         self.gait.rise += velocity.dot(&self.up);
         (self.gait.ground, self.gait.falling_for) = (None, Some(0.0));
+        self.gait.brace = 0.0;
     }
 }

@@ -1,43 +1,44 @@
-//! A character: a kinematic body whose every step is planned with shape casts.
-//!
-//! The plan is handed to the world as a velocity. So the body is interpolated, sets off sensors and stops what is
-//! thrown at it like any other, and never has to be teleported.
+//! A character. The [`Walker`] is its state in the world, and a [`Character`] is a game's handle on that.
 
 mod air;
 mod bridges;
 mod builder;
 mod feeler;
+mod feeling;
+mod figure;
+mod gait;
 mod ground;
+mod orders;
 mod platforms;
+mod posture;
 mod push;
+mod settings;
 mod stride;
+mod walker;
 
-use jostle2d_base::{BodyId, LinkId, ParticlesId, Result, ShapeId, finite, finite_vector, non_negative};
-use jostle2d_math::{Real, Vector};
-use jostle2d_world::{Hooks, ShapeRef, World};
+use std::sync::{Arc, OnceLock};
+
+use jostle2d_base::{
+    BodyId, ControllerId, Error, LinkId, ParticlesId, Result, ShapeId, finite, finite_vector, non_negative, persist,
+    positive, require,
+};
+use jostle2d_dynamics::{BodyType, Locks};
+use jostle2d_math::{Position, Real, Vector};
+use jostle2d_world::{Hooks, World};
 
 pub use self::builder::CharacterBuilder;
-use self::builder::Settings;
-use self::feeler::Figure;
-use self::stride::Stride;
-use crate::support::{acting_gravity, angle_between, direction, find_body, unit};
-
-/// The material of every character's shape. By it, characters tell each other from moving platforms.
-const MATERIAL: &str = "character";
-
-/// The most that a body takes as a speed. Two that were accepted can add up to more, halfway through an update.
-const FASTEST: Real = 1e18;
-
-/// In radians. Less is rounding, and would keep the body awake.
-const LEAST_TURN: Real = 1e-5;
-
-/// The cosine of the angle, some 170°, past which a change of gravity is a flip rather than a turn.
-const FLIPPED: Real = -0.985;
+use self::figure::Figure;
+use self::gait::Gait;
+use self::orders::Order;
+pub use self::settings::CharacterSettings;
+pub(crate) use self::walker::Walker;
+use crate::support::{find_body, unit};
 
 /// Someone who walks, jumps and falls: up slopes and steps, onto lifts and through one-way platforms.
 ///
-/// Say what it should do at any time, and let it [`update`](Character::update) before each step. It is a [`Hooks`]
-/// that does so.
+/// The character lives in the world, which moves it in every step, saves it and rolls it back. This is a handle on it.
+/// Say what it should do at any time, and let it [`update`](Character::update) before each step, which hands that on.
+/// It is a [`Hooks`] that does so. Impulses, forces and constraints go to its [body](Character::body).
 ///
 /// ```
 /// # use jostle2d_gameplay::Character;
@@ -57,21 +58,16 @@ const FLIPPED: Real = -0.985;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Character {
     body: BodyId,
-    figure: Figure,
-    settings: Settings,
-    up: Vector,
-    /// −1 where y points down, so that walking forward is toward +x there too.
-    handedness: Real,
-    intent: Intent,
-    gait: Gait,
-    touches: Vec<Touch>,
-    last_plan: Option<Plan>,
-    /// The dynamic body that bears the character's weight.
-    bearer: Option<BodyId>,
+    /// As of the last update, with the orders since.
+    known: Walker,
+    /// As of the step after that, once it has been taken.
+    news: Option<Arc<OnceLock<Walker>>>,
+    unsent: Vec<Order>,
 }
 
 /// A surface that a [`Character`] stands on or has run into.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Touch {
     /// The shape that was touched. For a link, this and the body name nothing.
@@ -86,39 +82,7 @@ pub struct Touch {
     pub normal: Vector,
 }
 
-/// What the game has asked for.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Intent {
-    walk: Option<Real>,
-    /// The speed, and for how many seconds the wish has waited.
-    jump: Option<(Real, Real)>,
-    drops: bool,
-}
-
-/// What carries over from step to step.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Gait {
-    /// The speed to the right; on the ground, along it.
-    run: Real,
-    /// The speed upward. It is zero on the ground.
-    rise: Real,
-    /// In the air: the speed to the right that the last platform gave, which steering does not take away.
-    drift: Real,
-    ground: Option<ground::Ground>,
-    /// Seconds since the character left the ground, unless it did so on purpose.
-    falling_for: Option<Real>,
-    /// For how many more seconds one-way platforms let the character through.
-    dropping_for: Real,
-    pushing: Option<push::Pushing>,
-    is_crushed: bool,
-}
-
-/// Where an update meant the body to be after the step.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Plan {
-    step: u64,
-    end: Vector,
-}
+persist!(Touch { shape, body, link, point, normal });
 
 impl Character {
     /// Starts on an upright capsule of this whole width and height. With both the same, it is a circle.
@@ -131,9 +95,69 @@ impl Character {
         CharacterBuilder::new(width, height, false)
     }
 
-    /// The kinematic body, to draw, to find in events, and to remove. Its origin is the character's middle.
+    /// A handle on the character that has this body, as it stands: in a world that has been opened or restored, or for a
+    /// copy of a prefab.
+    ///
+    /// # Errors
+    ///
+    /// If the body is gone, or is no character's.
+    pub fn of(world: &World, body: BodyId) -> Result<Self> {
+        let mut known = find_walker(world, body)?.1.clone();
+        known.feel_edits(world, find_body(world, body)?);
+        Ok(Self { body, known, news: None, unsent: Vec::new() })
+    }
+
+    /// A handle on every character in a world.
+    pub fn all(world: &World) -> impl Iterator<Item = Self> {
+        world.controllers().filter_map(|(_, _, body)| Self::of(world, body?).ok())
+    }
+
+    /// Makes a character of a body, with the default settings as `configure` changes them. Its first shape gives the
+    /// figure: a circle or an upright capsule about the origin, or else the box round that shape.
+    ///
+    /// The body becomes a dynamic bullet with no turning and no gravity of its own. Its velocity counts as a blow.
+    ///
+    /// # Errors
+    ///
+    /// If the body is gone, has a controller already, or has no mass or no shape with an area, or a setting is out of range.
+    pub fn adopt(world: &mut World, body: BodyId, configure: impl FnOnce(&mut CharacterSettings)) -> Result<Self> {
+        let figure = Figure::of(find_body(world, body)?)?;
+        let mut settings = CharacterSettings::new(figure.size().y);
+        settings.push_force = CharacterSettings::usual_push_force(world, figure.size());
+        configure(&mut settings);
+        settings.check()?;
+        require(
+            world.controllers().all(|(_, _, owner)| owner != Some(body)),
+            "a body",
+            "must have one controller at most",
+        )?;
+
+        let mut own = world.body_mut(body)?;
+        own.set_body_type(BodyType::Dynamic)?;
+        own.set_locks(own.get().locks() | Locks::ROTATION);
+        own.set_bullet(true);
+        own.set_gravity_scale(0.0)?;
+        world.add_controller_to(body, Walker::new(world, find_body(world, body)?, figure.size(), settings))?;
+        Self::of(world, body)
+    }
+
+    /// The dynamic body, to draw, to find in events, to strike, to tie and to remove. Its origin is the character's middle.
     pub fn body(&self) -> BodyId {
         self.body
+    }
+
+    fn state(&self) -> &Walker {
+        self.news.as_ref().and_then(|news| news.get()).unwrap_or(&self.known)
+    }
+
+    fn tell(&mut self, order: Order) {
+        if let Some(news) = self.news.take_if(|news| news.get().is_some()).as_deref().and_then(OnceLock::get) {
+            self.known.clone_from(news);
+        }
+        self.known.obey(order);
+        // A game may give the same kind of order in every frame, and take no step for long.
+        self.unsent.retain(|earlier| std::mem::discriminant(earlier) != std::mem::discriminant(&order));
+        self.unsent.push(order);
     }
 
     /// Walks at this speed from now on, along the ground or through the air. Positive is to the right: toward +x,
@@ -143,7 +167,12 @@ impl Character {
     ///
     /// If the speed is not finite.
     pub fn walk(&mut self, speed: Real) -> Result<()> {
-        finite("speed", speed).map(|speed| self.intent.walk = Some(speed))
+        finite("speed", speed).map(|speed| self.tell(Order::Walk(speed)))
+    }
+
+    /// The speed that it has been told to [walk](Character::walk) at, if any.
+    pub fn walking_speed(&self) -> Option<Real> {
+        self.state().intent.walk
     }
 
     /// Jumps at this speed, if the character is on the ground within the [grace](CharacterBuilder::jump_grace) time.
@@ -153,39 +182,69 @@ impl Character {
     ///
     /// If the speed is negative, or is not finite.
     pub fn jump(&mut self, speed: Real) -> Result<()> {
-        non_negative("speed", speed).map(|speed| self.intent.jump = Some((speed, 0.0)))
+        non_negative("speed", speed).map(|speed| self.tell(Order::Jump(speed)))
     }
 
     /// Drops through the one-way platform that the character stands on. On other ground it does nothing.
     pub fn drop_through(&mut self) {
-        self.intent.drops = true;
+        self.tell(Order::Drop);
     }
 
-    /// The character's own velocity. What a platform or a conveyor adds is left out.
+    /// Crouches to this height from now on, with its feet where they are. A capsule gets no lower than it is wide.
+    ///
+    /// # Errors
+    ///
+    /// If the height is not above zero, or is not finite.
+    pub fn crouch(&mut self, height: Real) -> Result<()> {
+        positive("height", height).map(|height| self.tell(Order::Crouch(Some(height))))
+    }
+
+    /// Stands up, as soon as it [can](Character::can_stand).
+    pub fn stand(&mut self) {
+        self.tell(Order::Crouch(None));
+    }
+
+    /// The height that it has been told to [crouch](Character::crouch) to, if any.
+    pub fn crouching_height(&self) -> Option<Real> {
+        self.state().intent.crouch
+    }
+
+    /// Whether it is lower than when it stands, because it has been told to be or has no room.
+    pub fn is_crouching(&self) -> bool {
+        self.state().is_crouching()
+    }
+
+    /// Whether it had room for its full height as the last step began.
+    pub fn can_stand(&self) -> bool {
+        !self.state().gait.is_cramped
+    }
+
+    /// The character's own velocity. What a platform, a conveyor or a [blow](Character::knock_back) adds is left out.
     pub fn velocity(&self) -> Vector {
-        self.right() * self.gait.run + self.up * self.gait.rise
+        let state = self.state();
+        state.right() * (state.gait.run + state.gait.swing) + state.up * state.gait.rise
     }
 
-    /// Sets the velocity at once, on the ground or not: for a double jump, a ladder, or a game seen from above. It
+    /// The velocity that is left of the blows that it has taken, and in the air that of the platform which it left. No
+    /// order changes it. The upward part of a blow is in its [own velocity](Character::velocity), unless it is seen from above.
+    pub fn knock_back(&self) -> Vector {
+        let state = self.state();
+        state.right() * (state.gait.knock.x + state.gait.drift) + state.up * state.gait.knock.y
+    }
+
+    /// Sets its own velocity at once, on the ground or not: for a double jump, a ladder, or a game seen from above. It
     /// ends the last [`walk`](Character::walk).
     ///
     /// # Errors
     ///
     /// If the velocity is not finite.
     pub fn set_velocity(&mut self, velocity: impl Into<Vector>) -> Result<()> {
-        let velocity = finite_vector("velocity", velocity)?;
-        (self.gait.run, self.gait.rise) = (velocity.dot(&self.right()), velocity.dot(&self.up));
-        // With a slanted up, a level velocity has a trace of rise from rounding, which must not count as a leap.
-        if self.gait.rise.abs() < 8.0 * Real::EPSILON * self.gait.run.abs() {
-            self.gait.rise = 0.0;
-        }
-        self.intent.walk = None;
-        Ok(())
+        finite_vector("velocity", velocity).map(|velocity| self.tell(Order::Velocity(velocity)))
     }
 
     /// The unit vector that points up for the character.
     pub fn up(&self) -> Vector {
-        self.up
+        self.state().up
     }
 
     /// Turns the character, with its gravity, its velocity and its right, to have this up: to walk round a planet.
@@ -194,9 +253,7 @@ impl Character {
     ///
     /// If it is zero, or not finite.
     pub fn set_up(&mut self, up: impl Into<Vector>) -> Result<()> {
-        self.up = unit("up", up)?;
-        self.settings.up = Some(self.up);
-        Ok(())
+        unit("up", up).map(|up| self.tell(Order::Up(up)))
     }
 
     /// See [`CharacterBuilder::gravity`]. `None` follows the world's again.
@@ -205,121 +262,87 @@ impl Character {
     ///
     /// If the gravity is negative, or is not finite.
     pub fn set_gravity(&mut self, gravity: impl Into<Option<Real>>) -> Result<()> {
-        self.settings.gravity = gravity.into().map(|gravity| non_negative("gravity", gravity)).transpose()?;
+        let gravity = gravity.into().map(|gravity| non_negative("gravity", gravity)).transpose()?;
+        self.tell(Order::Gravity(gravity));
         Ok(())
     }
 
-    /// Puts the character's middle somewhere else, at rest.
+    /// How it moves. Its mass, its filter and its friction are those of its body and its shape.
+    pub fn settings(&self) -> CharacterSettings {
+        self.state().settings
+    }
+
+    /// Replaces its [settings](Character::settings).
+    ///
+    /// # Errors
+    ///
+    /// If one is out of range.
+    pub fn set_settings(&mut self, settings: CharacterSettings) -> Result<()> {
+        settings.check().map(|()| self.tell(Order::Settings(settings)))
+    }
+
+    /// Puts the character's middle somewhere else, at rest, with [all that hangs from it](jostle2d_world::BodyMut::teleport).
     ///
     /// # Errors
     ///
     /// If its body has been removed, or the position is not finite.
     pub fn teleport(&mut self, world: &mut World, position: impl Into<Vector>) -> Result<()> {
+        let ((id, _), position) = (find_walker(world, self.body)?, finite_vector("position", position)?);
         let mut body = world.body_mut(self.body)?;
-        body.set_position(position)?;
-        (self.gait, self.last_plan) = (Gait::default(), None);
-        self.touches.clear();
-        body.set_velocity(Vector::zeros())
+        body.teleport(position, body.get().angle()).and_then(|()| body.set_velocity(Vector::zeros()))?;
+        self.update(world)?;
+        let walker = world.controller_mut::<Walker>(id)?;
+        (walker.gait, walker.place, walker.velocity) = (Gait::default(), Position::from(position), Vector::zeros());
+        walker.touches.clear();
+        self.update(world)
     }
 
     /// Whether the character stands on something that is not too steep.
     pub fn is_grounded(&self) -> bool {
-        self.gait.ground.is_some()
+        self.state().gait.ground.is_some()
     }
 
     /// What the character stands on.
     pub fn ground(&self) -> Option<Touch> {
-        self.gait.ground.map(|ground| ground.touch)
+        self.state().gait.ground.map(|ground| ground.touch)
     }
 
     /// A wall or steep slope that the character ran into in the last step.
     pub fn wall(&self) -> Option<Touch> {
-        self.touches.iter().copied().find(|touch| touch.normal.dot(&self.up).abs() < self.settings.least_level())
+        self.touches().iter().copied().find(|touch| touch.normal.dot(&self.up()).abs() < self.settings().least_level())
     }
 
     /// A ceiling that the character ran into in the last step.
     pub fn ceiling(&self) -> Option<Touch> {
-        self.touches.iter().copied().find(|touch| -touch.normal.dot(&self.up) >= self.settings.least_level())
+        self.touches().iter().copied().find(|touch| -touch.normal.dot(&self.up()) >= self.settings().least_level())
     }
 
     /// All that stopped or shoved the character in the last step, the [ground](Character::ground) aside.
     pub fn touches(&self) -> &[Touch] {
-        &self.touches
+        &self.state().touches
     }
 
     /// Whether the character was squeezed in the last step, with no way out.
     pub fn is_crushed(&self) -> bool {
-        self.gait.is_crushed
+        self.state().gait.is_crushed
     }
 
-    /// Plans the next step. Call it before each one, after setting the velocities of platforms.
+    /// Hands its orders to the world, and looks at the character there. After the next step it knows how that went.
     ///
-    /// The error is for a body that has been removed. A disabled one stays where it is.
+    /// # Errors
+    ///
+    /// If its body has been removed.
     pub fn update(&mut self, world: &mut World) -> Result<()> {
-        if !find_body(world, self.body)?.is_enabled() || self.last_plan.is_some_and(|plan| plan.step == world.steps()) {
-            return Ok(());
-        }
-        self.undo_coasting(world)?;
-        self.follow_gravity(world.gravity());
-
-        let (body, dt) = (find_body(world, self.body)?, world.dt());
-        let turn = angle_between(body.direction_to_world([0.0, self.handedness]), self.up);
-        let (mut touches, bridge) = (std::mem::take(&mut self.touches), self.bridge());
-        touches.clear();
-        let mut stride = Stride::new(self, body, world, touches);
-        stride.plan()?;
-        let Stride { shift, gait, intent, touches, pushed, .. } = stride;
-        self.last_plan = Some(Plan { step: world.steps(), end: body.position() + shift });
-        (self.gait, self.intent, self.touches) = (gait, intent, touches);
-
-        self.push(world, pushed)?;
-        self.weigh_down(world)?;
-        self.weigh_down_link(world, bridge)?;
-        // Setting a velocity wakes what touches the body, even if it is the same.
-        let mut body = world.body_mut(self.body)?;
-        let velocity = (shift / dt).map(|part| part.clamp(-FASTEST, FASTEST));
-        if body.get().velocity() != velocity {
-            body.set_velocity(velocity)?;
-        }
-        let spin = if turn.abs() > LEAST_TURN { turn / dt } else { 0.0 };
-        if body.get().angular_velocity() != spin {
-            body.set_angular_velocity(spin)?;
-        }
+        let walker = world.controller_mut::<Walker>(find_walker(world, self.body)?.0)?;
+        self.unsent.drain(..).for_each(|order| walker.obey(order));
+        self.known.clone_from(walker);
+        self.news = Some(Arc::clone(walker.mailbox.0.get_or_insert_default()));
         Ok(())
-    }
-
-    /// Through steps without an update the body has kept its velocity, walls or not. This takes that back.
-    fn undo_coasting(&self, world: &mut World) -> Result<()> {
-        let Some(plan) = self.last_plan.filter(|plan| world.steps() > plan.step + 1) else { return Ok(()) };
-        let body = find_body(world, self.body)?;
-        let coasted = body.velocity() * (world.dt() * (world.steps() - plan.step - 1) as Real);
-        // If it is elsewhere, the game has put it there.
-        if (body.position() - plan.end - coasted).norm() < 0.5 * coasted.norm() {
-            world.body_mut(self.body)?.set_position(plan.end)?;
-        }
-        Ok(())
-    }
-
-    fn follow_gravity(&mut self, gravity: Vector) {
-        let Some(up) = direction(-gravity).filter(|_| self.settings.follows_gravity()) else { return };
-        // When gravity flips, the character falls to the ceiling without turning over, and right stays right.
-        if up.dot(&self.up) < FLIPPED {
-            (self.handedness, self.gait.rise, self.gait.ground) = (-self.handedness, -self.gait.rise, None);
-        }
-        self.up = up;
-    }
-
-    fn right(&self) -> Vector {
-        Vector::new(self.up.y, -self.up.x) * self.handedness
-    }
-
-    fn gravity(&self, world: &World) -> Real {
-        self.settings.gravity.unwrap_or_else(|| acting_gravity(world).norm())
     }
 }
 
-pub(crate) fn is_character(shape: ShapeRef<'_>) -> bool {
-    shape.material() == Some(MATERIAL)
+fn find_walker(world: &World, body: BodyId) -> Result<(ControllerId, &Walker)> {
+    find_body(world, body)?.controller().ok_or(Error::not_found("character"))
 }
 
 impl Hooks for Character {

@@ -7,12 +7,11 @@ use jostle2d_math::{Real, Rotation, Vector, max, min};
 use jostle2d_world::{BodyRef, ShapeRef};
 
 use super::feeler::{Wanted, is_passable, touch};
-use super::is_character;
 use super::stride::{MOST_TURNS, Stride};
-use crate::support::is_dynamic;
+use crate::support::is_passive;
 
-/// In skins. Nearer than this to a surface, the character is moved back to a whole skin.
-const TOO_NEAR: Real = 0.5;
+/// In skins. Nearer than this to a surface, the core is moved back to a whole skin. A load presses it to half of one.
+const TOO_NEAR: Real = 0.25;
 
 /// In skins. A character that is still this deep in something after trying to get out is being crushed.
 const CRUSHED: Real = 2.0;
@@ -31,7 +30,9 @@ impl Stride<'_> {
         // Changing frames rounds. And ground that has gone far has vanished from under the character, not carried it off.
         let rounding = 4.0 * Real::EPSILON * max(ground.expected.amax(), ground.anchor.amax());
         if lag.norm() > rounding && lag.norm() < 2.0 * self.figure.half_size.y {
-            self.slide(lag, &|shape| shape.body().id() != ground.touch.body, |_, _| {})?;
+            // A dynamic body that has risen has lifted the character already, and one that has sunk is stepped down to.
+            let way = if is_passive(body) { lag - ground.touch.normal * lag.dot(&ground.touch.normal) } else { lag };
+            self.slide(way, &|shape| shape.body().id() != ground.touch.body, |_, _| {})?;
             self.stand_on_moved(lag);
         }
         Ok(())
@@ -48,7 +49,7 @@ impl Stride<'_> {
     pub(super) fn get_clear(&mut self) -> Result<()> {
         let (skin, ground) = (self.figure.skin, self.gait.ground.map(|ground| ground.touch.body));
         let is_firm = |shape: ShapeRef<'_>| {
-            !is_passable(shape) && (!is_dynamic(shape.body()) || Some(shape.body().id()) == ground)
+            !is_passable(shape) && (!is_passive(shape.body()) || Some(shape.body().id()) == ground)
         };
         for attempt in 0..=MOST_TURNS {
             let hits = self.feeler.near(self.shift, TOO_NEAR * skin, &is_firm)?;
@@ -59,7 +60,7 @@ impl Stride<'_> {
             }
             // The way out of one thing must not lead through another, unless the character is in that one too.
             let is_clear_of = |shape: ShapeRef<'_>| {
-                !is_dynamic(shape.body()) && !hits.iter().any(|hit| hit.shape == shape.id() && hit.distance <= 0.0)
+                !is_passive(shape.body()) && !hits.iter().any(|hit| hit.shape == shape.id() && hit.distance <= 0.0)
             };
             let is_buried = deepest.distance < 0.0 && self.feeler.world.body(deepest.body).is_some_and(is_static);
             if is_buried && let Some(way) = self.way_out(deepest, &is_firm, &is_clear_of)? {
@@ -130,10 +131,10 @@ impl Stride<'_> {
             let normal = stop.touch.normal;
             let depth = -normal.dot(&way) * (1.0 - max(stop.travel, 0.0) / way.norm());
 
-            if self.is_floor(normal) && !self.settings.is_top_down {
+            if self.is_floor(normal) && !self.settings.top_down {
                 // It picks the character up, which then stands as if it had been there at the start of the step.
                 let lift = self.up * (depth / normal.dot(&self.up));
-                self.slide(lift, &|shape| !is_platform(shape) && !is_dynamic(shape.body()), Self::note)?;
+                self.slide(lift, &|shape| !is_platform(shape) && !is_passive(shape.body()), Self::note)?;
                 self.shift -= own_way;
                 self.stand_on(stop.touch);
                 self.shift += own_way;
@@ -141,8 +142,8 @@ impl Stride<'_> {
                 continue;
             }
             self.note(stop.touch);
-            self.slide(normal * depth, &|shape| !is_platform(shape) && !is_dynamic(shape.body()), Self::note)?;
-            if self.is_floor(-normal) && self.gait.rise > 0.0 && !self.settings.is_top_down {
+            self.slide(normal * depth, &|shape| !is_platform(shape) && !is_passive(shape.body()), Self::note)?;
+            if self.is_floor(-normal) && self.gait.rise > 0.0 && !self.settings.top_down {
                 self.gait.rise = 0.0;
             }
         }
@@ -158,9 +159,7 @@ impl Stride<'_> {
 
     /// How fast the surface of the ground runs to the right.
     pub(super) fn conveyor_speed(&self) -> Real {
-        let Some(ground) = self.gait.ground else { return 0.0 };
-        let speed = self.feeler.world.shape(ground.touch.shape).map_or(0.0, ShapeRef::surface_velocity);
-        speed * self.right.perp(&self.up).signum()
+        self.gait.ground.map_or(0.0, |ground| ground.surface.velocity) * self.right.perp(&self.up).signum()
     }
 }
 
@@ -168,11 +167,11 @@ fn is_static(body: BodyRef<'_>) -> bool {
     body.body_type() == BodyType::Static
 }
 
-/// Whether the shape moves and stops for nothing. Another character does stop.
+/// Whether the shape moves and stops for nothing.
 fn is_platform(shape: ShapeRef<'_>) -> bool {
     let body = shape.body();
     let moves = body.velocity() != Vector::zeros() || body.angular_velocity() != 0.0;
-    body.body_type() == BodyType::Kinematic && moves && !is_character(shape)
+    body.body_type() == BodyType::Kinematic && moves
 }
 
 /// How far a point of a body goes in a step. It follows the arc: along the tangent, it would spiral outward.

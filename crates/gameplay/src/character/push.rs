@@ -1,12 +1,13 @@
 //! What a character does to dynamic bodies. It never moves into one: it applies a force, and follows as that gives way.
 
-use jostle2d_base::{BodyId, Result};
+use jostle2d_base::{BodyId, Result, persist};
 use jostle2d_math::{Real, Vector, max, min};
 use jostle2d_world::World;
 
-use super::{Character, Touch};
+use super::Touch;
+use super::walker::Walker;
 use crate::GroundFriction;
-use crate::support::{find_body, is_dynamic, mobility};
+use crate::support::{find_body, is_passive, mobility};
 
 /// The share of each step's shortfall in force that is kept for the next. It finds the friction of a row of crates
 /// within some tenths of a second, and more would overshoot.
@@ -18,7 +19,7 @@ const RELAXING: Real = 0.8;
 /// In steps. By then a tenth of the effort is left, and the push is over.
 const LONGEST_PAUSE: u32 = 10;
 
-/// How many times its own mass a body is loaded with at most. More would shoot a pebble out from under the character.
+/// How many times its own weight a body is dragged down its slope with at most. More would shoot a pebble out from under the character.
 const HEAVIEST_LOAD: Real = 10.0;
 
 /// A dynamic body that is in the way.
@@ -40,10 +41,13 @@ pub(super) struct Pushing {
     pause: u32,
 }
 
-impl Character {
+persist!(Pushing { body, effort, pause });
+
+impl Walker {
     pub(super) fn push(&mut self, world: &mut World, pushed: Option<Pushed>) -> Result<()> {
         let Some(Pushed { touch, direction, speed }) = pushed else {
-            let relaxed = |last: Pushing| Pushing { effort: last.effort * RELAXING, pause: last.pause + 1, ..last };
+            let relaxed =
+                |last: Pushing| Pushing { effort: last.effort * RELAXING, pause: last.pause.saturating_add(1), ..last };
             self.gait.pushing = self.gait.pushing.map(relaxed).filter(|last| last.pause <= LONGEST_PAUSE);
             return Ok(());
         };
@@ -65,26 +69,21 @@ impl Character {
         world.body_mut(touch.body)?.apply_force_at(direction * force, point)
     }
 
-    pub(super) fn weigh_down(&mut self, world: &mut World) -> Result<()> {
-        let ground = self.ground().filter(|ground| world.body(ground.body).is_some_and(is_dynamic));
-        // In the solver, the character would hold down with endless force whatever rises under it. So it does not
-        // collide with what it stands on, and follows that instead. Each change wakes the body, to sag or spring back.
-        let bearer = ground.map(|ground| ground.body);
-        if bearer != self.bearer {
-            for (body, collide) in [(std::mem::replace(&mut self.bearer, bearer), true), (bearer, false)] {
-                if let Some(body) = body.filter(|&body| world.body(body).is_some()) {
-                    world.set_collision_between(self.body, body, collide)?;
-                }
-            }
+    /// Has its feet hold it still, and its weight act on a dynamic body that it stands on.
+    pub(super) fn bear_down(&self, world: &mut World, id: BodyId) -> Result<()> {
+        let Some(Touch { body: ground, point, normal, .. }) = self.gait.ground.map(|ground| ground.touch) else {
+            return Ok(());
+        };
+        let (mass, gravity, along) = (find_body(world, id)?.mass(), self.up * -self.gravity(world), self.along(normal));
+        let mut force = along * self.gait.brace;
+        if let Some(bearer) = world.body(ground).filter(|&body| is_passive(body)) {
+            // The contact has no friction, so it passes on only the part of the weight that is along its normal.
+            force += normal * (mass * gravity.dot(&normal));
+            let drag =
+                along * (mass * gravity.dot(&along) - self.gait.brace) * min(HEAVIEST_LOAD * bearer.mass() / mass, 1.0);
+            let torque = (point - bearer.center_of_mass()).perp(&drag);
+            world.body_mut(ground)?.apply_ambient_force(drag, torque)?;
         }
-        let Some(ground) = ground else { return Ok(()) };
-        let body = find_body(world, ground.body)?;
-        let weight = self.up * -(self.gravity(world) * min(self.settings.mass, HEAVIEST_LOAD * body.mass()));
-        let torque = (ground.point - body.center_of_mass()).perp(&weight);
-        let mut body = world.body_mut(ground.body)?;
-        if self.gait.run != 0.0 {
-            body.wake();
-        }
-        body.apply_ambient_force(weight, torque)
+        if force == Vector::zeros() { Ok(()) } else { world.body_mut(id)?.apply_ambient_force(force, 0.0) }
     }
 }

@@ -4,16 +4,26 @@ use jostle2d_base::Result;
 use jostle2d_math::{Real, Vector, max, min};
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
-use super::feeler::{Feeler, Stop, Wanted, everything};
+use super::feeler::{Feeler, Preview, Stop, Wanted, everything};
+use super::figure::Figure;
+use super::gait::{Gait, Intent};
 use super::push::Pushed;
-use super::{Character, Figure, Gait, Intent, Settings, Touch};
-use crate::support::is_dynamic;
+use super::walker::Walker;
+use super::{CharacterSettings, Touch};
+use crate::support::{is_passive, nominal_gravity};
 
 /// A move is turned by at most this many surfaces in a step. What is left of it then is given up.
 pub(super) const MOST_TURNS: usize = 8;
 
 /// In skins. A move that is this short is rounding, and is not made, so that a character at rest is exactly still.
 pub(super) const LEAST_MOVE: Real = 0.002;
+
+/// The friction from which feet never slip, a little below that of two default shapes. Toward it, their grip grows
+/// without bound; at half of it they have 7% more than Coulomb's law gives.
+const SURE_FOOTING: Real = 0.25;
+
+/// As a share of gravity: how hard a character on a rope can lean into a swing.
+const PUMPING: Real = 0.2;
 
 /// In skins. A drop starts this far down, which puts the sole into the platform.
 const DROP: Real = 3.0;
@@ -24,7 +34,7 @@ const LONGEST_DROP: Real = 0.5;
 pub(super) struct Stride<'a> {
     pub(super) feeler: Feeler<'a>,
     pub(super) figure: &'a Figure,
-    pub(super) settings: &'a Settings,
+    pub(super) settings: &'a CharacterSettings,
     pub(super) up: Vector,
     pub(super) right: Vector,
     pub(super) least_level: Real,
@@ -36,22 +46,34 @@ pub(super) struct Stride<'a> {
     pub(super) intent: Intent,
     pub(super) touches: Vec<Touch>,
     pub(super) pushed: Option<Pushed>,
+    /// How fast it falls toward a dynamic body.
+    pub(super) closing: Real,
+    own_friction: Real,
 }
 
 impl<'a> Stride<'a> {
-    pub(super) fn new(character: &'a Character, body: BodyRef<'_>, world: &'a World, touches: Vec<Touch>) -> Self {
-        let Character { figure, settings, up, gait, intent, .. } = character;
+    pub(super) fn new(
+        walker: &'a Walker,
+        world: &'a World,
+        body: BodyRef<'_>,
+        figure: &'a Figure,
+        preview: &'a Preview<'a>,
+        touches: Vec<Touch>,
+    ) -> Self {
+        let Walker { settings, up, gait, intent, .. } = walker;
         Self {
-            feeler: Feeler::new(world, body, figure, *up, character.bearer),
+            feeler: Feeler::new(world, body, figure, *up, preview),
+            own_friction: body.shapes().next().map_or(0.0, ShapeRef::friction),
+            closing: 0.0,
             figure,
             settings,
             up: *up,
-            right: character.right(),
+            right: walker.right(),
             least_level: settings.least_level(),
-            gravity: character.gravity(world),
+            gravity: walker.gravity(world),
             dt: world.dt(),
             shift: Vector::zeros(),
-            gait: Gait { is_crushed: false, ..*gait },
+            gait: *gait,
             intent: *intent,
             touches,
             pushed: None,
@@ -60,11 +82,12 @@ impl<'a> Stride<'a> {
 
     /// The character first moves through the world as it stands, and is then moved along with what moves in it.
     pub(super) fn plan(&mut self) -> Result<()> {
+        self.gait.is_crushed = false;
         self.catch_up_with_ground()?;
         self.get_clear()?;
-        if self.settings.is_top_down {
-            self.steer(self.settings.ground_acceleration);
-            self.roam()?;
+        if self.settings.top_down {
+            self.gait.run = self.steered(self.settings.ground_acceleration);
+            self.sliding(Self::roam)?;
         } else {
             self.move_under_gravity()?;
         }
@@ -80,8 +103,11 @@ impl<'a> Stride<'a> {
         if self.gait.ground.is_none() && self.gait.rise == 0.0 {
             self.settle(0.0, false)?;
         }
-        let Settings { ground_acceleration, air_acceleration, .. } = *self.settings;
-        self.steer(if self.gait.ground.is_some() { ground_acceleration } else { air_acceleration });
+        match self.gait.ground {
+            Some(ground) => self.steer_on(ground.touch.normal),
+            None if self.gait.is_swinging => self.pump(),
+            None => self.gait.run = self.steered(self.settings.air_acceleration),
+        }
         self.drop_if_asked()?;
         self.feeler.is_dropping = self.gait.dropping_for > 0.0;
         self.gait.dropping_for = max(self.gait.dropping_for - self.dt, 0.0);
@@ -90,14 +116,58 @@ impl<'a> Stride<'a> {
             return self.fly();
         }
         self.gait.rise = 0.0;
-        self.walk((self.gait.run + self.conveyor_speed()) * self.dt)
+        self.sliding(|stride| stride.walk((stride.gait.sideways() + stride.conveyor_speed()) * stride.dt))
     }
 
-    fn steer(&mut self, acceleration: Real) {
-        if let Some(speed) = self.intent.walk {
-            let most = acceleration * self.dt;
-            self.gait.run = speed.clamp(self.gait.run - most, self.gait.run + most);
+    /// The speed that steering would lead to.
+    fn steered(&self, acceleration: Real) -> Real {
+        let most = acceleration * self.dt;
+        self.intent.walk.map_or(self.gait.run, |speed| speed.clamp(self.gait.run - most, self.gait.run + most))
+    }
+
+    /// On slippery ground, the feet push with no more than Coulomb's friction, and a slope pulls the character down.
+    fn steer_on(&mut self, normal: Vector) {
+        let (wanted, friction) = (self.steered(self.settings.ground_acceleration), self.friction());
+        if friction >= SURE_FOOTING || self.gravity == 0.0 {
+            self.gait.run = wanted;
+            return;
         }
+        let share = friction * friction / (SURE_FOOTING * SURE_FOOTING);
+        let most = friction / (1.0 - share * share) * self.gravity * normal.dot(&self.up).abs() * self.dt;
+        let coasting = self.gait.run - self.gravity * self.along(normal).dot(&self.up) * self.dt;
+        self.gait.run = max(min(wanted, coasting + most), coasting - most);
+    }
+
+    /// On a rope, all its speed is the swing's, and walking leans into that.
+    fn pump(&mut self) {
+        let (swing, most) =
+            (self.gait.sideways(), min(self.settings.air_acceleration, PUMPING * self.gravity) * self.dt);
+        let gain = self
+            .intent
+            .walk
+            .filter(|&speed| speed != 0.0)
+            .map_or(0.0, |speed| speed.signum() * min(max(speed.abs() - swing * speed.signum(), 0.0), most));
+        self.gait = Gait { run: 0.0, drift: 0.0, knock: Vector::zeros(), swing: swing + gain, ..self.gait };
+    }
+
+    /// Makes a move while friction takes a knock away: half before and half after, so that a slide is as long for any
+    /// length of step.
+    fn sliding(&mut self, make_move: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let pressing = self
+            .gait
+            .ground
+            .map_or(nominal_gravity(self.feeler.world), |ground| self.gravity * ground.touch.normal.dot(&self.up));
+        let loss = 0.5 * self.friction() * max(pressing, 0.0) * self.dt;
+        let slow = |knock: &mut Vector| *knock *= if knock.norm() > loss { 1.0 - loss / knock.norm() } else { 0.0 };
+        slow(&mut self.gait.knock);
+        make_move(self)?;
+        slow(&mut self.gait.knock);
+        Ok(())
+    }
+
+    /// With the ground. Seen from above there is none, and it is the character's own.
+    pub(super) fn friction(&self) -> Real {
+        max(self.gait.ground.map_or(self.own_friction, |ground| ground.surface.friction), self.settings.least_friction)
     }
 
     fn jump_if_asked(&mut self) {
@@ -167,18 +237,22 @@ impl<'a> Stride<'a> {
 
     /// The move of a character that is seen from above.
     fn roam(&mut self) -> Result<()> {
-        let wish = self.velocity();
+        let wish = self.in_world(Vector::new(self.gait.run, self.gait.rise) + self.gait.knock);
         self.slide(wish * self.dt, &everything, |stride, touch| {
             stride.run_into(touch, wish);
-            let velocity = stride.velocity();
-            let excess = max(-velocity.dot(&touch.normal) - stride.retreat(&touch, -touch.normal), 0.0);
-            let velocity = velocity + touch.normal * excess;
-            (stride.gait.run, stride.gait.rise) = (velocity.dot(&stride.right), velocity.dot(&stride.up));
+            let (normal, retreat) = (
+                Vector::new(touch.normal.dot(&stride.right), touch.normal.dot(&stride.up)),
+                stride.retreat(&touch, -touch.normal),
+            );
+            let stopped = |velocity: Vector| velocity + normal * max(-velocity.dot(&normal) - retreat, 0.0);
+            [stride.gait.run, stride.gait.rise] = stopped(Vector::new(stride.gait.run, stride.gait.rise)).into();
+            stride.gait.knock = stopped(stride.gait.knock);
         })
     }
 
-    pub(super) fn velocity(&self) -> Vector {
-        self.right * self.gait.run + self.up * self.gait.rise
+    /// A vector that is given to the right and upward.
+    fn in_world(&self, vector: Vector) -> Vector {
+        self.right * vector.x + self.up * vector.y
     }
 
     pub(super) fn is_slight(&self, way: Vector) -> bool {
@@ -187,6 +261,11 @@ impl<'a> Stride<'a> {
 
     pub(super) fn is_floor(&self, normal: Vector) -> bool {
         normal.dot(&self.up) >= self.least_level
+    }
+
+    /// Whether a touch is of a floor that gives way, on which only the solver can tell how a landing ends.
+    pub(super) fn is_loose_floor(&self, touch: &Touch) -> bool {
+        self.is_floor(touch.normal) && self.feeler.world.body(touch.body).is_some_and(is_passive)
     }
 
     pub(super) fn note(&mut self, touch: Touch) {
@@ -198,7 +277,7 @@ impl<'a> Stride<'a> {
     /// Notes an obstacle, and pushes it if it can be pushed.
     pub(super) fn run_into(&mut self, touch: Touch, velocity: Vector) {
         self.note(touch);
-        if self.pushed.is_none() && self.feeler.world.body(touch.body).is_some_and(is_dynamic) {
+        if self.pushed.is_none() && self.feeler.world.body(touch.body).is_some_and(is_passive) {
             let level = self.right * -touch.normal.dot(&self.right).signum();
             let direction = if self.gait.ground.is_some() { level } else { -touch.normal };
             let speed = (velocity + self.ground_velocity()).dot(&direction);
@@ -210,21 +289,20 @@ impl<'a> Stride<'a> {
     /// has been pushed it is taken to be loose, so that brushing a rope does not end a jump.
     pub(super) fn retreat(&self, touch: &Touch, direction: Vector) -> Real {
         let Some(body) = self.feeler.world.body(touch.body) else { return 0.0 };
-        let is_untried = is_dynamic(body) && self.gait.pushing.is_none_or(|pushing| pushing.body != touch.body);
+        let is_untried = is_passive(body) && self.gait.pushing.is_none_or(|pushing| pushing.body != touch.body);
         let gain = if is_untried { self.settings.push_force * self.dt / body.mass() } else { 0.0 };
         max((body.velocity_at(touch.point) - self.ground_velocity()).dot(&direction) + gain, 0.0)
     }
 
-    /// Slows the run down to that of a wall.
+    /// Slows the character down to the speed of a wall.
     pub(super) fn halt_at(&mut self, touch: &Touch) {
         let side = -touch.normal.dot(&self.right).signum();
         if self.gait.drift * side > 0.0 {
             self.gait.drift = 0.0;
         }
         let most = self.retreat(touch, self.right * side);
-        if self.gait.run * side > most {
-            self.gait.run = most * side;
-        }
+        let Gait { run, swing, knock, .. } = &mut self.gait;
+        [run, swing, &mut knock.x].into_iter().for_each(|speed| *speed = min(*speed * side, most) * side);
     }
 }
 

@@ -1,13 +1,12 @@
 use jostle2d_base::{BodyId, PointId, Result, finite, finite_vector, positive, setters};
 use jostle2d_geometry::Ray;
-use jostle2d_math::{Aabb, Pose, Real, Vector, max, perp};
+use jostle2d_math::{Aabb, Pose, Real, Vector, angle_between, max, perp};
 use jostle2d_particles::{Particles, Point};
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
 use super::is_felt;
 use super::points::systems_in;
-use crate::character::is_character;
-use crate::support::{angle_between, bodies_in, direction, find_body, inverse_inertia, is_dynamic};
+use crate::support::{bodies_in, direction, find_body, inverse_inertia, is_dynamic};
 
 /// Rays to each shape. They are aimed at it, where an even fan would miss small things far away.
 const RAYS: u32 = 16;
@@ -30,6 +29,7 @@ const CLEARANCE: Real = 0.01;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Explosion {
     center: Vector,
     radius: Real,
@@ -41,12 +41,13 @@ pub struct Explosion {
 /// What an [`Explosion`] did to one body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Blast {
     /// The body.
     pub body: BodyId,
     /// The share of the full impulse that reached it, from 0 to 1: a measure of damage.
     pub strength: Real,
-    /// The impulse. It moves only a dynamic body.
+    /// The impulse.
     pub impulse: Vector,
     /// The middle of the side that was struck, in the world.
     pub point: Vector,
@@ -66,7 +67,7 @@ impl Explosion {
         fn blocked_by(walls: u32) => walls = walls;
     }
 
-    /// Sets it off, and lists the dynamic bodies and the [characters](crate::Character) that it reached. It throws
+    /// Sets it off, and lists the dynamic bodies that it reached, [characters](crate::Character) among them. It throws
     /// particles too.
     ///
     /// # Errors
@@ -88,8 +89,10 @@ impl Explosion {
             let Some(blast) = self.blast(world, body, origin)? else { continue };
             // All are checked before any is given, so that a refusal changes nothing.
             let moment = finite("angular impulse", (blast.point - body.center_of_mass()).perp(&blast.impulse))?;
-            let mass = if is_dynamic(body) { body.mass() } else { Real::INFINITY };
-            finite("speed from the impulse", blast.impulse.amax() / mass + moment.abs() * inverse_inertia(body))?;
+            finite(
+                "speed from the impulse",
+                blast.impulse.amax() / body.mass() + moment.abs() * inverse_inertia(body),
+            )?;
             blasts.push(blast);
         }
         let mut throws = Vec::new();
@@ -172,5 +175,5 @@ fn aims(shape: ShapeRef<'_>, origin: Vector) -> impl Iterator<Item = Vector> {
 }
 
 fn is_wall(shape: ShapeRef<'_>) -> bool {
-    !is_dynamic(shape.body()) && !is_character(shape)
+    !is_dynamic(shape.body())
 }

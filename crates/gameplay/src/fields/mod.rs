@@ -9,17 +9,18 @@ mod points;
 mod water;
 mod wind;
 
-use jostle2d_base::{BodyId, PointId, Result, finite, finite_vector, require};
+use jostle2d_base::{BodyId, PointId, Result, finite, finite_vector, persist, require};
+use jostle2d_constraints::Similarity;
 use jostle2d_math::{Aabb, Real, Vector, max, min};
 use jostle2d_particles::Particles;
 use jostle2d_world::{BodyRef, ShapeRef, World};
 
 pub use self::explosion::{Blast, Explosion};
-pub use self::point_gravity::PointGravity;
+pub use self::point_gravity::{PointGravity, PointGravitySettings};
 use self::points::systems_in;
-pub use self::water::Water;
-pub use self::wind::Wind;
-use crate::support::{acting_gravity, bodies_in, inverse_inertia, is_dynamic};
+pub use self::water::{Water, WaterSettings};
+pub use self::wind::{Wind, WindSettings};
+use crate::support::{acting_gravity, bodies_in, inverse_inertia, is_passive};
 
 /// In steps: by default the most that one `advance` takes. After a longer pause, a field has been off.
 const LONGEST_FRAME: u64 = 8;
@@ -32,14 +33,19 @@ const BALANCE: Real = 0.002;
 
 /// What all lasting fields have: whom they reach, and when they last acted.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Scope {
     /// `None` is everywhere.
     area: Option<Aabb>,
     mask: u32,
     /// The step before which the field last acted, and its area then.
+    #[cfg_attr(feature = "serde", serde(skip))]
     last: Option<(u64, Option<Aabb>)>,
+    #[cfg_attr(feature = "serde", serde(skip))]
     is_changed: bool,
 }
+
+persist!(Scope { area, mask, last, is_changed });
 
 /// A force at the centre of mass, and a torque.
 #[derive(Clone, Copy, Debug)]
@@ -66,6 +72,19 @@ impl Scope {
 
     fn set_area(&mut self, area: Option<Aabb>) {
         self.is_changed |= std::mem::replace(&mut self.area, area) != area;
+    }
+
+    /// An area stays upright: it becomes the box round the turned one.
+    fn transform(&mut self, change: &Similarity) {
+        for area in self.area.iter_mut().chain(self.last.iter_mut().flat_map(|(_, area)| area)) {
+            let corners = area.corners().map(|corner| change.point(corner));
+            *area = Aabb::new(corners[0], corners[2]).union(&Aabb::new(corners[1], corners[3]));
+        }
+    }
+
+    fn check(&self) -> Result<()> {
+        let mut areas = self.area.into_iter().chain(self.last.and_then(|(_, area)| area));
+        areas.try_for_each(|area| finite_vector("area", area.min).and(finite_vector("area", area.max)).map(drop))
     }
 
     fn wake(&self, world: &mut World) -> Result<()> {
@@ -157,15 +176,15 @@ fn is_felt(shape: ShapeRef<'_>, mask: u32) -> bool {
     shape.filter().group() & mask != 0 && !shape.is_sensor()
 }
 
-/// The dynamic bodies that a field with this area and mask reaches.
+/// The dynamic bodies that a field with this area and mask reaches. Characters move by their own rules.
 fn reached(world: &World, area: Option<Aabb>, mask: u32) -> Result<Vec<BodyId>> {
     if let Some(area) = area {
-        return bodies_in(world, area, &|shape| is_dynamic(shape.body()) && is_felt(shape, mask));
+        return bodies_in(world, area, &|shape| is_passive(shape.body()) && is_felt(shape, mask));
     }
     let is_in_mask = |body: BodyRef<'_>| mask == u32::MAX || body.shapes().any(|shape| is_felt(shape, mask));
     Ok(world
         .bodies()
-        .filter(|&body| is_dynamic(body) && body.is_enabled() && is_in_mask(body))
+        .filter(|&body| is_passive(body) && body.is_enabled() && is_in_mask(body))
         .map(BodyRef::id)
         .collect())
 }
@@ -175,9 +194,9 @@ fn checked_area(area: Aabb) -> Result<Aabb> {
     require(area.min.x < area.max.x && area.min.y < area.max.y, "area", "must have a width and a height").map(|()| area)
 }
 
-/// The calls that all lasting fields share. Each has a `scope`, and an `apply` of its own.
+/// The calls that all lasting fields share. Each has a `scope`, and an `apply`, a `validate` and a `follow` of its own.
 macro_rules! lasting_field {
-    ($field:ty) => {
+    ($field:ty, $name:literal) => {
         impl $field {
             /// Acts only on shapes and particles that are in one of these groups.
             #[must_use]
@@ -186,9 +205,36 @@ macro_rules! lasting_field {
                 self
             }
 
-            /// Wakes the bodies and particles in reach. Call it when the field is switched off, or those asleep in it stay put.
+            /// Wakes the bodies and particles in reach. Call it when you stop passing the field as a hook, or those asleep
+            /// in it stay put.
             pub fn wake(&self, world: &mut jostle2d_world::World) -> jostle2d_base::Result<()> {
                 self.scope.wake(world)
+            }
+        }
+
+        impl jostle2d_world::Controller for $field {
+            const NAME: &'static str = $name;
+
+            fn act(&mut self, control: jostle2d_world::Control<'_>) {
+                jostle2d_world::Hooks::before_step(self, control.world);
+            }
+
+            fn retire(&self, control: jostle2d_world::Control<'_>) {
+                self.wake(control.world).ok();
+            }
+
+            fn check(&self) -> jostle2d_base::Result<()> {
+                self.scope.check().and(self.validate())
+            }
+
+            fn transform(&mut self, change: &jostle2d_constraints::Similarity) {
+                self.scope.transform(change);
+                self.follow(change);
+            }
+
+            fn save_settings(&self, bytes: &mut Vec<u8>) {
+                let scope = Scope { last: None, is_changed: false, ..self.scope };
+                jostle2d_base::Persist::save(&Self { scope, ..self.clone() }, bytes);
             }
         }
 

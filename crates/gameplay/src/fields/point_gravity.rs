@@ -1,4 +1,5 @@
-use jostle2d_base::{Result, finite, finite_vector, positive};
+use jostle2d_base::{Result, finite, finite_vector, persist, positive};
+use jostle2d_constraints::Similarity;
 use jostle2d_math::{Aabb, Real, Vector, max, min};
 use jostle2d_particles::{Integrator, Point};
 use jostle2d_world::{BodyRef, World};
@@ -13,6 +14,7 @@ const KICK_TIME: Real = 0.375;
 ///
 /// Like the world's gravity, it gives every body the same acceleration, times its gravity scale.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PointGravity {
     center: Vector,
     acceleration: Real,
@@ -20,6 +22,21 @@ pub struct PointGravity {
     range: Option<Real>,
     is_uniform: bool,
     scope: Scope,
+}
+
+persist!(PointGravity { center, acceleration, radius, range, is_uniform, scope });
+
+/// All that has been set of a [`PointGravity`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is as in the call that sets it")]
+pub struct PointGravitySettings {
+    pub center: Vector,
+    pub radius: Real,
+    pub acceleration: Real,
+    pub range: Option<Real>,
+    pub is_uniform: bool,
+    pub mask: u32,
 }
 
 impl PointGravity {
@@ -73,6 +90,26 @@ impl PointGravity {
         finite("acceleration", acceleration).map(|acceleration| self.scope.set(&mut self.acceleration, acceleration))
     }
 
+    /// What has been set.
+    pub fn settings(&self) -> PointGravitySettings {
+        PointGravitySettings {
+            center: self.center,
+            radius: self.radius,
+            acceleration: self.acceleration,
+            range: self.range,
+            is_uniform: self.is_uniform,
+            mask: self.scope.mask,
+        }
+    }
+
+    fn validate(&self) -> Result<()> {
+        Self::new(self.center, self.radius, self.acceleration)?.range(self.range.unwrap_or(self.radius)).map(drop)
+    }
+
+    fn follow(&mut self, change: &Similarity) {
+        self.center = change.point(self.center);
+    }
+
     /// The acceleration at a point. Against it is up, for a character on the planet.
     pub fn at(&self, point: impl Into<Vector>) -> Vector {
         let inward = self.center - point.into();
@@ -85,7 +122,8 @@ impl PointGravity {
         inward / outer * (self.acceleration * fading * fading)
     }
 
-    /// Pulls the bodies and particles for the next step. As a [`Hooks`](jostle2d_world::Hooks), it does so before each.
+    /// Pulls the bodies and particles for the next step. It does so before each once it is
+    /// [added to a world](World::add_controller), or for the steps that it is passed to as a hook.
     ///
     /// # Errors
     ///
@@ -115,4 +153,4 @@ impl PointGravity {
     }
 }
 
-lasting_field!(PointGravity);
+lasting_field!(PointGravity, "point gravity");

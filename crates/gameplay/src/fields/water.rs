@@ -1,14 +1,15 @@
 use std::collections::BTreeMap;
 use std::f32::consts::PI;
 
-use jostle2d_base::{PointId, Result, finite_vector, non_negative};
+use jostle2d_base::{PointId, Result, finite_vector, non_negative, persist};
+use jostle2d_constraints::Similarity;
 use jostle2d_math::{Aabb, Pose, Real, Rotation, Vector, cross, max, min, perp};
 use jostle2d_particles::{Particles, Point};
 use jostle2d_world::{BodyRef, World};
 
 use super::points::{eased, with_links};
 use super::{Push, Scope, checked_area, is_felt, lasting_field};
-use crate::outline::{Moments, clip, convex_parts, edges};
+use crate::outline::{Moments, clip, edges};
 use crate::support::{acting_gravity, direction, inverse_inertia};
 
 /// Per second. A crate that is dropped in bobs two or three times.
@@ -26,21 +27,36 @@ const ON_SURFACE: Real = 1e-5;
 /// # use jostle2d_math::Aabb;
 /// # use jostle2d_world::{Body, Shape, World};
 /// # let mut world = World::builder(jostle2d_solver_soft::Soft::default()).build()?;
-/// let mut pool = Water::new(Aabb::new([-10.0, -5.0], [10.0, 0.0]), 4.0)?;
+/// world.add_controller(Water::new(Aabb::new([-10.0, -5.0], [10.0, 0.0]), 4.0)?)?;
 /// let raft = world.add_body(Body::dynamic().shape(Shape::rectangle(3.0, 1.0).density(1.0)))?;
 /// for _ in 0..600 {
-///     world.advance_with(1.0 / 60.0, &mut pool);
+///     world.step();
 /// }
 /// // A quarter of it is under water.
 /// assert!((world.body(raft).unwrap().position().y - 0.25).abs() < 0.0025);
 /// # Ok::<(), jostle2d_base::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Water {
     density: Real,
     drag: Real,
     flow: Vector,
     scope: Scope,
+}
+
+persist!(Water { density, drag, flow, scope });
+
+/// All that has been set of a [`Water`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is as in the call that sets it")]
+pub struct WaterSettings {
+    pub area: Aabb,
+    pub density: Real,
+    pub drag: Real,
+    pub flow: Vector,
+    pub mask: u32,
 }
 
 /// The part of a body that is under water, about its centre of mass.
@@ -92,12 +108,32 @@ impl Water {
         checked_area(area).map(|area| self.scope.set_area(Some(area)))
     }
 
+    /// What has been set.
+    pub fn settings(&self) -> WaterSettings {
+        WaterSettings {
+            area: self.scope.area.unwrap_or(Aabb::EMPTY),
+            density: self.density,
+            drag: self.drag,
+            flow: self.flow,
+            mask: self.scope.mask,
+        }
+    }
+
+    fn validate(&self) -> Result<()> {
+        Self::new(self.settings().area, self.density)?.drag(self.drag)?.flow(self.flow).map(drop)
+    }
+
+    fn follow(&mut self, change: &Similarity) {
+        self.flow = Rotation::new(change.angle) * self.flow;
+    }
+
     /// How much of a body's area is under water.
     pub fn submerged_area(&self, body: BodyRef<'_>) -> Real {
         self.submerged(body, Vector::zeros(), 0.0).moments.area
     }
 
-    /// Acts for the next step. As a [`Hooks`](jostle2d_world::Hooks), it does so before each.
+    /// Acts for the next step. It does so before each once it is
+    /// [added to a world](World::add_controller), or for the steps that it is passed to as a hook.
     ///
     /// # Errors
     ///
@@ -149,7 +185,7 @@ impl Water {
         let frame = Pose { position: rotation * -body.local_center_of_mass(), rotation };
 
         for shape in body.shapes().filter(|&shape| is_felt(shape, self.scope.mask)) {
-            convex_parts(shape.geometry(), frame * shape.offset(), |mut part| {
+            for mut part in shape.geometry().convex_parts(frame * shape.offset()) {
                 let rounding = ON_SURFACE * part.iter().fold(0.0, |size, corner| max(size, corner.amax()));
                 for (outward, level) in sides {
                     if part.iter().any(|corner| corner.dot(&outward) > level) {
@@ -167,7 +203,7 @@ impl Water {
                         submerged.waterline[1] += (b - a).abs() * (a * a + a * b + b * b) / 3.0;
                     }
                 }
-            });
+            }
         }
         submerged
     }
@@ -202,4 +238,4 @@ impl Water {
     }
 }
 
-lasting_field!(Water);
+lasting_field!(Water, "water");

@@ -1,11 +1,12 @@
-use jostle2d_base::{PointId, Result, finite_vector, non_negative};
-use jostle2d_math::{Aabb, Pose, Real, Vector, perp};
+use jostle2d_base::{PointId, Result, finite_vector, non_negative, persist};
+use jostle2d_constraints::Similarity;
+use jostle2d_math::{Aabb, Pose, Real, Rotation, Vector, angle_between, perp};
 use jostle2d_particles::{Particles, Point};
 use jostle2d_world::{BodyRef, World};
 
 use super::points::{eased, with_links};
 use super::{Push, Scope, checked_area, is_felt, lasting_field, weight};
-use crate::support::{acting_gravity, angle_between, direction, mobility};
+use crate::support::{acting_gravity, direction, mobility};
 
 /// A tenth of the default for shapes: 10 m/s then just slide a box of a metre over the ground.
 const DENSITY: Real = 0.1;
@@ -15,10 +16,24 @@ const DENSITY: Real = 0.1;
 /// With u the air's velocity relative to the body, the force is ½ · density · |u| · u times the body's width across u.
 /// It acts on the middle of that width. Bodies do not shelter each other.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Wind {
     velocity: Vector,
     density: Real,
     scope: Scope,
+}
+
+persist!(Wind { velocity, density, scope });
+
+/// All that has been set of a [`Wind`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is as in the call that sets it")]
+pub struct WindSettings {
+    pub velocity: Vector,
+    pub density: Real,
+    pub area: Option<Aabb>,
+    pub mask: u32,
 }
 
 impl Wind {
@@ -60,7 +75,21 @@ impl Wind {
         finite_vector("velocity", velocity).map(|velocity| self.scope.set(&mut self.velocity, velocity))
     }
 
-    /// Blows for the next step. As a [`Hooks`](jostle2d_world::Hooks), it does so before each.
+    /// What has been set.
+    pub fn settings(&self) -> WindSettings {
+        WindSettings { velocity: self.velocity, density: self.density, area: self.scope.area, mask: self.scope.mask }
+    }
+
+    fn validate(&self) -> Result<()> {
+        Self::new(self.velocity)?.density(self.density).map(drop)
+    }
+
+    fn follow(&mut self, change: &Similarity) {
+        self.velocity = Rotation::new(change.angle) * self.velocity;
+    }
+
+    /// Blows for the next step. It does so before each once it is
+    /// [added to a world](World::add_controller), or for the steps that it is passed to as a hook.
     ///
     /// # Errors
     ///
@@ -108,4 +137,4 @@ impl Wind {
     }
 }
 
-lasting_field!(Wind);
+lasting_field!(Wind, "wind");

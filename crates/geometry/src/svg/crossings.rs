@@ -7,7 +7,7 @@ use jostle2d_math::Real;
 use parry2d::bounding_volume::Aabb;
 use parry2d::partitioning::{Bvh, BvhBuildStrategy};
 
-use super::fill::GridPoint;
+use crate::drawing::GridPoint;
 use crate::parry::Vec2;
 
 /// Far more than any drawing has. It keeps a short scribble from asking for gigabytes.

@@ -2,15 +2,13 @@
 
 mod arc;
 mod crossings;
-mod fill;
 mod flatten;
 
 use jostle2d_base::{Result, positive, require};
 use jostle2d_math::{Real, Vector};
 
-use self::fill::Drawing;
-pub use self::fill::FillRule;
-use crate::{Geometry, polygon};
+use crate::drawing::Drawing;
+use crate::{FillRule, Geometry};
 
 impl Geometry {
     /// The [polygons](Geometry::polygon) that SVG path data fills, by the nonzero rule: the `d` attribute of a `<path>`.
@@ -50,10 +48,7 @@ impl Geometry {
     pub fn from_svg_path_with_rule(data: &str, tolerance: Real, fill_rule: FillRule) -> Result<Vec<Self>> {
         let drawing = Drawing::new(&FlatPath::new(data, tolerance)?.0);
         crossings::count(drawing.rings())?;
-        let mut polygons = Vec::new();
-        for (outline, holes) in drawing.fill(fill_rule, tolerance.into()) {
-            polygons.extend(polygon::from_rings(outline, holes)?);
-        }
+        let polygons = drawing.fill(fill_rule, tolerance.into())?;
         require(!polygons.is_empty(), "SVG path data", "must enclose an area").map(|()| polygons)
     }
 }

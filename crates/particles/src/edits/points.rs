@@ -1,5 +1,5 @@
 use jostle2d_base::{Error, Key, NONE, PointId, Result, finite_vector};
-use jostle2d_math::{Real, Vector, max};
+use jostle2d_math::{Aabb, Position, Real, Rotation, Vector, max};
 
 use crate::parts::{Columns, Fluid, Point, PointRecord, Traits};
 use crate::settings::ParticleSettings;
@@ -210,4 +210,29 @@ pub fn shift_points(system: &mut Particles, mut shift: impl FnMut(Vector, Real) 
             }
         }
     }
+}
+
+/// Carries the whole system to other places, with its emitters and drains, and turns its velocities. It does not wake.
+pub fn transport(system: &mut Particles, place: impl Fn(Position) -> Position, rotation: Rotation) {
+    let moved = |point: Vector| place(point.into()).rounded();
+    let moved_box =
+        |aabb: Aabb| aabb.corners().map(moved).iter().fold(Aabb::EMPTY, |all, &at| all.union(&Aabb::new(at, at)));
+    let Particles { points, goals, flow, presence, .. } = system;
+    for slot in points.live().collect::<Vec<_>>() {
+        let point = &mut points[slot];
+        (point.position, point.velocity, point.shift) =
+            (place(point.position), rotation * point.velocity, rotation * point.shift);
+    }
+    goals.iter_mut().for_each(|(_, goal)| *goal = moved(*goal));
+    for slot in flow.spouts.live().collect::<Vec<_>>() {
+        let emitter = &mut flow.spouts[slot].emitter;
+        (emitter.position, emitter.velocity) = (moved(emitter.position), rotation * emitter.velocity);
+    }
+    for slot in flow.drains.live().collect::<Vec<_>>() {
+        flow.drains[slot] = moved_box(flow.drains[slot]);
+    }
+    let discs = points.live().map(|slot| &points[slot]).map(|point| (point.position.rounded(), point.radius));
+    presence.bounds =
+        discs.fold(Aabb::EMPTY, |all, (center, radius)| all.union(&Aabb::new(center, center).padded(radius)));
+    presence.survey.clear();
 }

@@ -22,6 +22,7 @@ use super::point::MASSES;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Fluid {
     /// Of each point, from 1e-6 to 1e6.
     pub radius: Real,
@@ -76,6 +77,7 @@ impl Fluid {
 /// A slot from which a fluid flows: in each second, an area of its width times its speed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Emitter {
     /// Its middle.
     pub position: Vector,

@@ -6,6 +6,7 @@ use jostle2d_math::{Real, Vector};
 /// What holds two points at a distance. Linked points do not collide with each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Link {
     /// At rest. With `None`, the default, it is the points' distance when the link is added.
     pub length: Option<Real>,

@@ -10,6 +10,7 @@ pub(crate) const MASSES: std::ops::RangeInclusive<Real> = 1e-12..=1e12;
 /// A point mass: one to add, or one as it is now. It does not turn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Point {
     /// Where its centre is.
     pub position: Vector,

@@ -1,16 +1,21 @@
 //! Bodies and their shapes.
 
 use jostle2d_dynamics::{BodyType, Locks};
+use jostle2d_gameplay::Character;
 use jostle2d_math::{Real, Rotation};
-use jostle2d_world::{BodyRef, ShapeRef};
+use jostle2d_world::{BodyRef, ShapeRef, World};
 
 use super::{geometry, unknown, unless};
 use crate::Error;
 use crate::build::{DENSITY, FRICTION};
+use crate::controllers::describe_character;
 use crate::format::{self, Bits};
 
-pub(super) fn describe(body: BodyRef<'_>, name: String, user_data: u64) -> Result<format::Body, Error> {
+pub(super) fn describe(world: &World, body: BodyRef<'_>, name: String, user_data: u64) -> Result<format::Body, Error> {
     let is_locked = |lock| unless(body.locks().contains(lock), false);
+    let character = Character::of(world, body.id()).ok();
+    let (velocity, angular_velocity) = body.kept_velocity().unwrap_or((body.velocity(), body.angular_velocity()));
+    let is_suspended = body.kept_velocity().is_some() && !body.is_frozen();
     let mut described = format::Body {
         name: Some(name),
         stated_type: Some(match body.body_type() {
@@ -21,9 +26,11 @@ pub(super) fn describe(body: BodyRef<'_>, name: String, user_data: u64) -> Resul
         }),
         position: unless(body.position().into(), [0.0; 2]),
         angle: unless(body.angle(), 0.0),
-        velocity: unless(body.velocity().into(), [0.0; 2]),
-        angular_velocity: unless(body.angular_velocity(), 0.0),
+        velocity: unless(character.as_ref().map_or(velocity, Character::knock_back).into(), [0.0; 2]),
+        angular_velocity: unless(angular_velocity, 0.0),
         mass: body.stated_mass(),
+        center_of_mass: body.stated_center_of_mass().map(Into::into),
+        inertia: body.stated_inertia(),
         linear_damping: unless(body.linear_damping(), 0.0),
         angular_damping: unless(body.angular_damping(), 0.0),
         gravity_scale: unless(body.gravity_scale(), 1.0),
@@ -32,7 +39,10 @@ pub(super) fn describe(body: BodyRef<'_>, name: String, user_data: u64) -> Resul
         fixed_y: is_locked(Locks::Y),
         bullet: unless(body.is_bullet(), false),
         allow_sleep: unless(body.allows_sleep(), true),
-        asleep: unless(body.is_asleep(), false),
+        asleep: unless(body.is_asleep() && !is_suspended, false),
+        frozen: unless(body.is_frozen(), false),
+        suspended: unless(is_suspended, false),
+        character: character.as_ref().map(describe_character),
         enabled: unless(body.is_enabled(), true),
         user_data: unless(user_data, 0),
         shapes: body.shapes().map(shape).collect::<Result<_, _>>()?,
@@ -60,6 +70,9 @@ fn shape(shape: ShapeRef<'_>) -> Result<format::Shape, Error> {
         mask: unless(Bits(shape.filter().mask()), Bits::ALL),
         team: unless(shape.filter().team(), 0),
         sensor: unless(shape.is_sensor(), false),
+        sees_sensors: unless(shape.sees_sensors(), false),
+        break_impulse: unless(shape.break_impulse(), Real::INFINITY),
+        force_threshold: unless(shape.force_threshold(), Real::INFINITY),
         responds: unless(shape.responds(), true),
         one_way: shape.one_way().map(|_| true),
         one_way_side: shape.one_way().and_then(|side| unless(side.into(), [0.0, 1.0])),

@@ -25,7 +25,7 @@ pub(super) fn describe(
         name: label.name.map(str::to_owned),
         body_a: joint.body_a().map(|body| names[&body].clone()),
         body_b,
-        collide_connected: unless(joint.collide_connected(), kind.is_spring()),
+        collide_connected: unless(joint.collide_connected(), kind.collides_connected()),
         // It replaces what is rigid, and nothing in a spring is.
         softness: unless(joint.softness(), Softness::RIGID).filter(|_| !kind.is_spring()).map(softness),
         max_force: unless(joint.max_force(), Real::INFINITY),

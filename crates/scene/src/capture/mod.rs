@@ -11,10 +11,12 @@ use std::collections::{HashMap, HashSet};
 
 use jostle2d_base::{BodyId, ConstraintId, ParticlesId};
 use jostle2d_dynamics::{Law, Softness};
+use jostle2d_gameplay::Character;
 use jostle2d_world::World;
 
 pub(crate) use self::play::rest_of_play;
 use crate::Error;
+use crate::controllers::describe_field;
 use crate::format::{self, Document, VERSION};
 
 /// What a file said of the things that it made. A player keeps its own numbers in their user data.
@@ -63,7 +65,7 @@ pub(crate) fn document(world: &World, labels: &Labels<'_>) -> Result<Document, E
     let bodies = world.bodies().enumerate().map(|(index, body)| {
         let label = Label::or_unnamed(labels.bodies.get(&body.id()), body.user_data());
         let name = names.entry(body.id()).or_insert(labels.name(label, index));
-        body::describe(body, name.clone(), label.user_data)
+        body::describe(world, body, name.clone(), label.user_data)
     });
     let bodies = bodies.collect::<Result<_, _>>()?;
 
@@ -85,6 +87,10 @@ pub(crate) fn document(world: &World, labels: &Labels<'_>) -> Result<Document, E
         let label = Label::or_unnamed(labels.systems.get(&id), system.settings().user_data);
         particles::describe(system, labels.name(label, index), label.user_data, &names)
     });
+    let others = world.controllers().filter(|(_, _, body)| body.is_none_or(|body| Character::of(world, body).is_err()));
+    let fields = others.map(|(id, kind, _)| {
+        describe_field(world, id).ok_or_else(|| unknown(format_args!("the controller of your own kind \"{kind}\"")))
+    });
     Ok(Document {
         schema: None,
         version: Some(VERSION),
@@ -96,6 +102,7 @@ pub(crate) fn document(world: &World, labels: &Labels<'_>) -> Result<Document, E
         constraints,
         springs,
         particles: systems.collect(),
+        fields: fields.collect::<Result<_, _>>()?,
         actions: Vec::new(),
     })
 }

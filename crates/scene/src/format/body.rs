@@ -4,9 +4,9 @@ use jostle2d_math::Real;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
-use super::{Shape, Xy, xy};
+use super::{Character, Shape, Xy, xy};
 use crate::fault::{At, Fault, Result, ensure};
-use crate::json::{Value, boolean, choice, non_negative, number, object, string, whole};
+use crate::json::{Value, boolean, choice, non_negative, number, object, positive, string, whole};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -36,6 +36,8 @@ pub(crate) struct Body {
     pub(crate) velocity: Option<Xy>,
     pub(crate) angular_velocity: Option<Real>,
     pub(crate) mass: Option<Real>,
+    pub(crate) center_of_mass: Option<Xy>,
+    pub(crate) inertia: Option<Real>,
     pub(crate) linear_damping: Option<Real>,
     pub(crate) angular_damping: Option<Real>,
     pub(crate) gravity_scale: Option<Real>,
@@ -46,7 +48,10 @@ pub(crate) struct Body {
     pub(crate) allow_sleep: Option<bool>,
     pub(crate) asleep: Option<bool>,
     pub(crate) enabled: Option<bool>,
+    pub(crate) frozen: Option<bool>,
+    pub(crate) suspended: Option<bool>,
     pub(crate) user_data: Option<u64>,
+    pub(crate) character: Option<Character>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) shapes: Vec<Shape>,
 }
@@ -62,6 +67,8 @@ impl Body {
                 velocity: keys.optional("velocity", xy)?,
                 angular_velocity: keys.optional("angular_velocity", number)?,
                 mass: keys.optional("mass", non_negative)?,
+                center_of_mass: keys.optional("center_of_mass", xy)?,
+                inertia: keys.optional("inertia", positive)?,
                 linear_damping: keys.optional("linear_damping", non_negative)?,
                 angular_damping: keys.optional("angular_damping", non_negative)?,
                 gravity_scale: keys.optional("gravity_scale", number)?,
@@ -73,6 +80,9 @@ impl Body {
                 asleep: keys.optional("asleep", boolean)?,
                 enabled: keys.optional("enabled", boolean)?,
                 user_data: keys.optional("user_data", whole)?,
+                frozen: keys.optional("frozen", boolean)?,
+                suspended: keys.optional("suspended", boolean)?,
+                character: keys.optional("character", Character::read)?,
                 shapes: keys.list("shapes", Shape::read)?,
             })
         })?;
@@ -92,7 +102,9 @@ impl Body {
 
     /// The type as stated, or else as its mass implies.
     pub(crate) fn body_type(&self) -> BodyType {
-        let is_weighed = self.mass().is_some() || self.shapes.iter().any(|shape| shape.density.is_some());
+        let is_weighed = self.mass().is_some()
+            || self.character.is_some()
+            || self.shapes.iter().any(|shape| shape.density.is_some());
         self.stated_type.unwrap_or(if is_weighed { BodyType::Dynamic } else { BodyType::Static })
     }
 

@@ -8,7 +8,7 @@ use serde_with::skip_serializing_none;
 
 use super::action::Action;
 use super::particles::Particles;
-use super::{Body, Joint, SolverSettings, Surface, Xy, count, xy};
+use super::{Body, Field, Joint, SolverSettings, Surface, Xy, count, xy};
 use crate::fault::{At, Fault, Result, each, ensure};
 use crate::joint_kinds::{CONSTRAINTS, SPRINGS};
 use crate::json::{Object, Value, boolean, non_negative, object, pair, positive, precise, string, whole};
@@ -46,6 +46,8 @@ pub(crate) struct Document {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) particles: Vec<Particles>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) fields: Vec<Field>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) actions: Vec<Action>,
 }
 
@@ -64,6 +66,7 @@ impl Document {
                 constraints: keys.list("constraints", |value| Joint::read(value, CONSTRAINTS))?,
                 springs: keys.list("springs", |value| Joint::read(value, SPRINGS))?,
                 particles: keys.list("particles", Particles::read)?,
+                fields: keys.list("fields", Field::read)?,
                 actions: keys.list("actions", Action::read)?,
             })
         })?;

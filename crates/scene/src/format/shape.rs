@@ -7,7 +7,7 @@ use serde_with::skip_serializing_none;
 use super::geometry::GEOMETRIES;
 use super::{Geometry, Xy, xy};
 use crate::fault::{At, Result, ensure};
-use crate::json::{Value, boolean, non_negative, number, object, string, whole};
+use crate::json::{Value, boolean, cap, non_negative, number, object, string, whole};
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -28,6 +28,9 @@ pub(crate) struct Shape {
     pub(crate) mask: Option<Bits>,
     pub(crate) team: Option<i32>,
     pub(crate) sensor: Option<bool>,
+    pub(crate) sees_sensors: Option<bool>,
+    pub(crate) break_impulse: Option<Real>,
+    pub(crate) force_threshold: Option<Real>,
     pub(crate) responds: Option<bool>,
     pub(crate) one_way: Option<bool>,
     pub(crate) one_way_side: Option<Xy>,
@@ -54,6 +57,9 @@ impl Shape {
                 mask: keys.optional("mask", Bits::read)?,
                 sensor: keys.optional("sensor", boolean)?,
                 team: keys.optional("team", team)?,
+                sees_sensors: keys.optional("sees_sensors", boolean)?,
+                break_impulse: keys.optional("break_impulse", cap)?,
+                force_threshold: keys.optional("force_threshold", cap)?,
                 responds: keys.optional("responds", boolean)?,
                 one_way: keys.optional("one_way", boolean)?,
                 one_way_side: keys.optional("one_way_side", xy)?,
@@ -82,7 +88,7 @@ pub(crate) struct Bits(pub(crate) u32);
 impl Bits {
     pub(crate) const ALL: Self = Self(u32::MAX);
 
-    pub(super) fn read(value: Value) -> Result<Self> {
+    pub(crate) fn read(value: Value) -> Result<Self> {
         if value.text().parse() == Ok(-1.0) {
             return Ok(Self::ALL);
         }

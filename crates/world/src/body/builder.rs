@@ -1,8 +1,9 @@
-use jostle2d_base::{Result, finite, finite_vector, non_negative, positive, setters};
+use jostle2d_base::{Result, finite, finite_vector, non_negative, setters};
 use jostle2d_dynamics::{BodyType, Locks};
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Position, Real, Vector};
 use smallvec::SmallVec;
 
+use super::Stated;
 use crate::Shape;
 
 /// The description of a body, for [`World::add_body`](crate::World::add_body), which checks it.
@@ -20,23 +21,25 @@ use crate::Shape;
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Body {
-    pub(super) body_type: BodyType,
-    pub(super) position: Vector,
-    pub(super) angle: Real,
-    pub(super) velocity: Vector,
-    pub(super) angular_velocity: Real,
-    pub(super) mass: Option<Real>,
-    pub(super) linear_damping: Real,
-    pub(super) angular_damping: Real,
-    pub(super) gravity_scale: Real,
-    pub(super) locks: Locks,
-    pub(super) is_bullet: bool,
-    pub(super) allows_sleep: bool,
-    pub(super) is_asleep: bool,
-    pub(super) is_enabled: bool,
-    pub(super) user_data: u64,
-    pub(super) shapes: SmallVec<[Shape; 1]>,
+    pub(crate) body_type: BodyType,
+    pub(crate) position: Position,
+    pub(crate) angle: f64,
+    pub(crate) velocity: Vector,
+    pub(crate) angular_velocity: Real,
+    pub(crate) stated: Stated,
+    pub(crate) linear_damping: Real,
+    pub(crate) angular_damping: Real,
+    pub(crate) gravity_scale: Real,
+    pub(crate) locks: Locks,
+    pub(crate) is_bullet: bool,
+    pub(crate) allows_sleep: bool,
+    pub(crate) is_asleep: bool,
+    pub(crate) is_enabled: bool,
+    pub(crate) is_frozen: bool,
+    pub(crate) user_data: u64,
+    pub(crate) shapes: SmallVec<[Shape; 1]>,
 }
 
 impl Body {
@@ -44,11 +47,11 @@ impl Body {
     pub fn new(body_type: BodyType) -> Self {
         Self {
             body_type,
-            position: Vector::zeros(),
+            position: Position::default(),
             angle: 0.0,
             velocity: Vector::zeros(),
             angular_velocity: 0.0,
-            mass: None,
+            stated: Stated::default(),
             linear_damping: 0.0,
             angular_damping: 0.0,
             gravity_scale: 1.0,
@@ -57,6 +60,7 @@ impl Body {
             allows_sleep: true,
             is_asleep: false,
             is_enabled: true,
+            is_frozen: false,
             user_data: 0,
             shapes: SmallVec::new(),
         }
@@ -83,23 +87,29 @@ impl Body {
         self
     }
 
-    /// Takes all shapes off again, to give a [copy](crate::BodyRef::to_body) others. A mass that was given goes too.
+    /// Takes all shapes off again, to give a [copy](crate::BodyRef::to_body) others. A mass, centre or inertia that was given goes too.
     pub fn without_shapes(self) -> Self {
-        Self { shapes: SmallVec::new(), mass: None, ..self }
+        Self { shapes: SmallVec::new(), stated: Stated::default(), ..self }
     }
 
     setters! {
         /// Where the body's origin is.
-        fn position(position: impl Into<Vector>) => position = position.into();
+        fn position(position: impl Into<Vector>) => position = position.into().into();
+        /// The same in double precision, for a world that is too large for single.
+        fn precise_position(position: [f64; 2]) => position = Position::from_f64(position);
         /// How the body is turned, in radians counter-clockwise.
-        fn angle(angle: Real) => angle = angle;
+        fn angle(angle: Real) => angle = angle.into();
         /// The velocity of the centre of mass.
         fn velocity(velocity: impl Into<Vector>) => velocity = velocity.into();
         /// In rad/s, counter-clockwise.
         fn angular_velocity(angular_velocity: Real) => angular_velocity = angular_velocity;
         /// The whole mass, in place of what the shapes' densities come to. The centre of mass and the inertia still
-        /// follow the shapes. A dynamic body whose shapes have no area needs this.
-        fn mass(mass: Real) => mass = Some(mass);
+        /// follow the shapes, unless they are given too. A dynamic body whose shapes have no area needs this.
+        fn mass(mass: Real) => stated.mass = Some(mass);
+        /// The centre of mass in the body's frame, in place of the shapes'. The inertia about it stays theirs.
+        fn center_of_mass(center: impl Into<Vector>) => stated.center = Some(center.into());
+        /// The moment of inertia about the centre of mass, in place of the shapes'.
+        fn inertia(inertia: Real) => stated.inertia = Some(inertia);
         /// Per second: left alone, the speed falls as exp(−damping · t). The default is 0.
         fn linear_damping(linear_damping: Real) => linear_damping = linear_damping;
         /// As [`Body::linear_damping`], for the angular velocity.
@@ -118,15 +128,18 @@ impl Body {
         fn asleep(is_asleep: bool) => is_asleep = is_asleep;
         /// Whether the body takes part. A disabled one does not move or collide, and its constraints do nothing.
         fn enabled(is_enabled: bool) => is_enabled = is_enabled;
+        /// Whether the body is held still, as an obstacle. It goes on with its velocity when it is
+        /// [thawed](crate::BodyMut::set_frozen).
+        fn frozen(is_frozen: bool) => is_frozen = is_frozen;
         /// A number of your own, which events carry.
         fn user_data(user_data: u64) => user_data = user_data;
     }
 
-    pub(super) fn check(&self) -> Result<()> {
-        finite_vector("position", self.position).and(finite_vector("velocity", self.velocity))?;
-        finite("angle", self.angle).and(finite("angular velocity", self.angular_velocity))?;
+    pub(crate) fn check(&self) -> Result<()> {
+        finite_vector("position", self.position.rounded()).and(finite_vector("velocity", self.velocity))?;
+        finite("angle", self.angle as Real).and(finite("angular velocity", self.angular_velocity))?;
         non_negative("linear damping", self.linear_damping)
             .and(non_negative("angular damping", self.angular_damping))?;
-        finite("gravity scale", self.gravity_scale).and(positive("mass", self.mass.unwrap_or(1.0))).map(drop)
+        finite("gravity scale", self.gravity_scale).and(self.stated.check())
     }
 }

@@ -1,8 +1,8 @@
-use jostle2d_base::{Result, ShapeId, finite, finite_vector, non_negative, positive, require};
+use jostle2d_base::{Result, ShapeId, finite, finite_vector, non_negative, require};
 use jostle2d_dynamics::{BodyType, Locks, Motion, RigidBody};
 use jostle2d_math::{Position, Real, Vector, cross};
 
-use super::{BodyRecord, BodyRef, MASSES, Wrench};
+use super::{BodyRecord, BodyRef, MASSES, Stated, Wrench};
 use crate::{Shape, World};
 
 /// A body in a world, to edit. A change wakes whatever it could set in motion.
@@ -19,8 +19,8 @@ use crate::{Shape, World};
 /// # Ok::<(), jostle2d::Error>(())
 /// ```
 pub struct BodyMut<'w> {
-    world: &'w mut World,
-    slot: u32,
+    pub(super) world: &'w mut World,
+    pub(super) slot: u32,
 }
 
 impl std::fmt::Debug for BodyMut<'_> {
@@ -30,7 +30,7 @@ impl std::fmt::Debug for BodyMut<'_> {
 }
 
 impl<'w> BodyMut<'w> {
-    pub(super) fn new(world: &'w mut World, slot: u32) -> Self {
+    pub(crate) fn new(world: &'w mut World, slot: u32) -> Self {
         Self { world, slot }
     }
 
@@ -54,7 +54,17 @@ impl<'w> BodyMut<'w> {
     /// If the position is not finite.
     pub fn set_position(&mut self, position: impl Into<Vector>) -> Result<()> {
         let angle = self.state().angle();
-        finite_vector("position", position).map(|position| self.teleport(position.into(), angle))
+        finite_vector("position", position).map(|position| self.place(position.into(), angle))
+    }
+
+    /// [`set_position`](BodyMut::set_position), in double precision.
+    ///
+    /// # Errors
+    ///
+    /// If the position is not finite.
+    pub fn set_precise_position(&mut self, position: [f64; 2]) -> Result<()> {
+        let (position, angle) = (Position::from_f64(position), self.state().angle());
+        finite_vector("position", position.rounded()).map(|_| self.place(position, angle))
     }
 
     /// Turns the body about its origin, at once. Constraints count whole turns, so give the angle that is meant.
@@ -63,7 +73,7 @@ impl<'w> BodyMut<'w> {
     ///
     /// If the angle is not finite.
     pub fn set_angle(&mut self, angle: Real) -> Result<()> {
-        finite("angle", angle).map(|angle| self.teleport(self.get().origin(), angle.into()))
+        finite("angle", angle).map(|angle| self.place(self.get().origin(), angle.into()))
     }
 
     /// [`set_position`](BodyMut::set_position) and [`set_angle`](BodyMut::set_angle) in one.
@@ -73,10 +83,23 @@ impl<'w> BodyMut<'w> {
     /// If the position or the angle is not finite.
     pub fn set_position_and_angle(&mut self, position: impl Into<Vector>, angle: Real) -> Result<()> {
         let position = finite_vector("position", position)?;
-        finite("angle", angle).map(|angle| self.teleport(position.into(), angle.into()))
+        finite("angle", angle).map(|angle| self.place(position.into(), angle.into()))
     }
 
-    fn teleport(&mut self, origin: Position, angle: f64) {
+    /// [`set_position_and_angle`](BodyMut::set_position_and_angle), with all that hangs from the body: the dynamic
+    /// bodies that constraints lead to, and the systems of particles that are attached to nothing else. Their
+    /// velocities turn with them. Anchors on the world and on bodies that are not dynamic stay behind.
+    ///
+    /// # Errors
+    ///
+    /// If the position or the angle is not finite.
+    pub fn teleport(&mut self, position: impl Into<Vector>, angle: Real) -> Result<()> {
+        let position = finite_vector("position", position)?;
+        self.world.teleport_joined(self.slot, position.into(), finite("angle", angle)?.into())
+    }
+
+    pub(crate) fn place(&mut self, origin: Position, angle: f64) {
+        self.world.bodies.courses.remove(self.slot);
         self.world.unsettle(self.slot);
         let local_center = self.record().mass.center;
         let state = self.state();
@@ -90,15 +113,13 @@ impl<'w> BodyMut<'w> {
         self.world.wake_overlapped(self.slot);
     }
 
-    /// Sets the velocity of the centre of mass. A static body, or a locked axis, stays still.
+    /// Sets the velocity of the centre of mass. A static body, or a locked axis, stays still. A frozen body keeps it for later.
     ///
     /// # Errors
     ///
     /// If the velocity is not finite.
     pub fn set_velocity(&mut self, velocity: impl Into<Vector>) -> Result<()> {
-        self.state().velocity = finite_vector("velocity", velocity)?;
-        self.velocity_changed();
-        Ok(())
+        finite_vector("velocity", velocity).map(|velocity| self.edit_velocities(|both| both.0 = velocity))
     }
 
     /// Sets the angular velocity, in rad/s.
@@ -107,12 +128,24 @@ impl<'w> BodyMut<'w> {
     ///
     /// If the angular velocity is not finite.
     pub fn set_angular_velocity(&mut self, angular_velocity: Real) -> Result<()> {
-        self.state().angular_velocity = finite("angular velocity", angular_velocity)?;
-        self.velocity_changed();
-        Ok(())
+        finite("angular velocity", angular_velocity).map(|spin| self.edit_velocities(|both| both.1 = spin))
     }
 
-    fn velocity_changed(&mut self) {
+    pub(crate) fn edit_velocities(&mut self, change: impl FnOnce(&mut (Vector, Real))) {
+        self.world.bodies.courses.remove(self.slot);
+        self.world.graph().wake(self.slot);
+        let kept = self.get().kept_velocity();
+        let mut both = kept.unwrap_or((self.state().velocity, self.state().angular_velocity));
+        change(&mut both);
+        if kept.is_some() {
+            self.world.bodies.kept_velocities.insert(self.slot, both);
+        }
+        let state = self.state();
+        (state.velocity, state.angular_velocity) = both;
+        self.velocity_changed();
+    }
+
+    pub(super) fn velocity_changed(&mut self) {
         self.world.drop_forbidden_velocity(self.slot);
         self.world.graph().disturb(self.slot);
         if self.state().body_type == BodyType::Kinematic {
@@ -274,8 +307,9 @@ impl<'w> BodyMut<'w> {
             self.wake();
             return Ok(());
         }
-        let (slot, stated_mass) = (self.slot, self.record().stated_mass);
-        let mass = self.world.weigh_as(slot, body_type, stated_mass)?;
+        let (slot, stated) = (self.slot, self.record().stated);
+        let mass = self.world.weigh_as(slot, body_type, stated)?;
+        self.world.bodies.courses.remove(slot);
         self.world.withdraw(slot);
         self.state().body_type = body_type;
         self.world.set_mass_properties(slot, mass);
@@ -300,9 +334,34 @@ impl<'w> BodyMut<'w> {
     /// If the mass is not above zero, or if the body would be dynamic with terrain on it, or with no mass or one out of
     /// range.
     pub fn set_mass(&mut self, mass: impl Into<Option<Real>>) -> Result<()> {
-        let stated_mass = mass.into().map(|mass| positive("mass", mass)).transpose()?;
-        let mass = self.world.weigh_as(self.slot, self.get().body_type(), stated_mass)?;
-        self.record().stated_mass = stated_mass;
+        self.restate(|stated| stated.mass = mass.into())
+    }
+
+    /// Sets the centre of mass in the body's frame, or with `None` lets it follow the shapes. Each point of the body
+    /// keeps its place and its velocity.
+    ///
+    /// # Errors
+    ///
+    /// If the centre is not finite.
+    pub fn set_center_of_mass(&mut self, center: Option<Vector>) -> Result<()> {
+        self.restate(|stated| stated.center = center)
+    }
+
+    /// Sets the moment of inertia about the centre of mass, or with `None` lets it follow the shapes.
+    ///
+    /// # Errors
+    ///
+    /// If the inertia is not above zero, or is not finite. To keep a body from turning, give it [`Locks::ROTATION`].
+    pub fn set_inertia(&mut self, inertia: impl Into<Option<Real>>) -> Result<()> {
+        self.restate(|stated| stated.inertia = inertia.into())
+    }
+
+    fn restate(&mut self, change: impl FnOnce(&mut Stated)) -> Result<()> {
+        let mut stated = self.record().stated;
+        change(&mut stated);
+        stated.check()?;
+        let mass = self.world.weigh_as(self.slot, self.get().body_type(), stated)?;
+        self.record().stated = stated;
         self.wake();
         self.world.set_mass_properties(self.slot, mass);
         Ok(())
@@ -340,6 +399,7 @@ impl<'w> BodyMut<'w> {
 
     /// See [`Body::locks`](crate::Body::locks).
     pub fn set_locks(&mut self, locks: Locks) {
+        self.world.graph().wake(self.slot);
         self.record().locks = locks;
         self.world.derive_from_mass(self.slot);
         self.velocity_changed();
@@ -377,7 +437,7 @@ impl<'w> BodyMut<'w> {
 
     /// Stretches all the body's shapes about its origin and along its axes; see
     /// [`Geometry::scaled`](jostle2d_geometry::Geometry::scaled). Uneven factors also need every shape to be turned by
-    /// a multiple of a right angle. A mass that was given stays, and so do the anchors of constraints.
+    /// a multiple of a right angle. A mass that was given stays, and so do the anchors of constraints. A centre and an inertia that were given follow.
     ///
     /// # Errors
     ///

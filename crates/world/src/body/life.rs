@@ -39,18 +39,18 @@ impl World {
         let count = body.shapes.len();
         let record = |index: usize| body.shapes[index].to_record().map_err(|error| error.in_shape(index, count));
         let shapes: SmallVec<[ShapeRecord; 2]> = (0..count).map(record).collect::<Result<_>>()?;
-        let mass = weigh(body.body_type, shapes.iter(), body.mass)?;
+        let mass = weigh(body.body_type, shapes.iter(), body.stated)?;
 
         let mut state = RigidBody::default();
-        state.set_angle(body.angle.into());
-        state.center = Position::from(body.position) + state.rotation() * mass.center;
+        state.set_angle(body.angle);
+        state.center = body.position + state.rotation() * mass.center;
         (state.body_type, state.velocity, state.angular_velocity) =
             (body.body_type, body.velocity, body.angular_velocity);
         (state.linear_damping, state.angular_damping) = (body.linear_damping, body.angular_damping);
         let Body { gravity_scale, user_data, locks, is_bullet, is_enabled, .. } = body;
         let record = BodyRecord {
             mass,
-            stated_mass: body.mass,
+            stated: body.stated,
             gravity_scale,
             user_data,
             locks,
@@ -65,6 +65,9 @@ impl World {
         }
         self.bodies.sleep_states[slot as usize].allows_sleep = body.allows_sleep;
         self.install_body(slot);
+        if body.is_frozen {
+            self.freeze(slot);
+        }
         if !is_enabled {
             return Ok(id);
         }
@@ -97,11 +100,14 @@ impl World {
         }
     }
 
-    /// Removes a body with its shapes and constraints, and says whether it was there.
+    /// Removes a body with its shapes, constraints and controller, and says whether it was there.
     pub fn remove_body(&mut self, id: BodyId) -> bool {
         let Ok(body) = self.bodies.find(id) else { return false };
         self.set_enabled(body, false);
         self.particles.release(id);
+        self.controllers.release(body);
+        self.bodies.kept_velocities.remove(body);
+        self.bodies.courses.remove(body);
         while let Some(&joint) = self.bodies.joints[body].last() {
             self.graph().drop_constraint(joint);
         }
@@ -111,7 +117,7 @@ impl World {
             self.bodies.ignored_pairs.remove([body, other]);
             self.bodies.ignored_pairs.remove([other, body]);
         }
-        std::mem::take(&mut self.bodies.records[body]).shapes.into_iter().for_each(|shape| self.shapes.free(shape));
+        std::mem::take(&mut self.bodies.records[body]).shapes.into_iter().for_each(|shape| self.free_shape(shape));
         self.bodies.loads.take(body);
         self.bodies.added_masses.take(body);
         self.bodies.forced.remove(body);
@@ -137,7 +143,7 @@ impl World {
             self.graph().disturb(body);
             self.wake_overlapped(body);
         } else {
-            self.graph().edit_space(|space, ended| space.remove_pieces(body, |_| true, ended));
+            self.graph().edit_space(|space, ended| space.remove_pieces(body, ended));
             self.graph().review_links(body, &mut Vec::new());
         }
     }

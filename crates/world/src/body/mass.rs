@@ -1,6 +1,6 @@
 //! Keeps a body's mass, centre and inertia in step with its shapes.
 
-use jostle2d_base::{Error, Result, require};
+use jostle2d_base::{Error, Result, finite_vector, positive, require};
 use jostle2d_dynamics::{BodyType, Locks};
 use jostle2d_geometry::internal::{Piece, interior, pieces, rod_properties};
 use jostle2d_geometry::{Form, Geometry, MassProperties};
@@ -13,11 +13,27 @@ use crate::shape::ShapeRecord;
 /// In kg. Within these, the products of inverse masses that solvers form stay finite and above zero.
 pub(crate) const MASSES: std::ops::RangeInclusive<Real> = 1e-12..=1e18;
 
+/// What the user has given in place of what a body's shapes come to.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+pub(crate) struct Stated {
+    pub(crate) mass: Option<Real>,
+    pub(crate) center: Option<Vector>,
+    pub(crate) inertia: Option<Real>,
+}
+
+impl Stated {
+    pub(crate) fn check(self) -> Result<()> {
+        positive("mass", self.mass.unwrap_or(1.0)).and(positive("inertia", self.inertia.unwrap_or(1.0)))?;
+        finite_vector("center of mass", self.center.unwrap_or_default()).map(drop)
+    }
+}
+
 /// What a body of this type, shapes and stated mass weighs, or why there can be no such body.
 pub(crate) fn weigh<'a>(
     body_type: BodyType,
     shapes: impl Iterator<Item = &'a ShapeRecord> + Clone,
-    stated_mass: Option<Real>,
+    stated: Stated,
 ) -> Result<MassProperties> {
     if body_type != BodyType::Dynamic {
         return Ok(MassProperties::default());
@@ -29,7 +45,7 @@ pub(crate) fn weigh<'a>(
         })
     };
     let mut total: MassProperties = sum(&|shape| shape.geometry.mass_properties(shape.density))?;
-    if let Some(mass) = stated_mass {
+    if let Some(mass) = stated.mass {
         if total.mass == 0.0 {
             total = sum(&|shape| shape.geometry.mass_properties(1.0))?;
         }
@@ -39,6 +55,7 @@ pub(crate) fn weigh<'a>(
         total.inertia = if total.mass > 0.0 { total.inertia / total.mass * mass } else { 0.0 };
         total.mass = mass;
     }
+    (total.center, total.inertia) = (stated.center.unwrap_or(total.center), stated.inertia.unwrap_or(total.inertia));
     require(total.mass > 0.0, "mass", "must be given for a dynamic body whose shapes have no area or no density")?;
     require(MASSES.contains(&total.mass) && total.inertia.is_finite(), "mass", "must be from 1e-12 to 1e18")?;
     Ok(total)
@@ -57,8 +74,8 @@ fn refuse_terrain(geometry: &Geometry) -> Result<()> {
 
 impl World {
     /// What a body would weigh with this type and stated mass.
-    pub(crate) fn weigh_as(&self, body: u32, body_type: BodyType, stated_mass: Option<Real>) -> Result<MassProperties> {
-        weigh(body_type, self.bodies.records[body].shapes.iter().map(|&shape| &self.shapes[shape]), stated_mass)
+    pub(crate) fn weigh_as(&self, body: u32, body_type: BodyType, stated: Stated) -> Result<MassProperties> {
+        weigh(body_type, self.bodies.records[body].shapes.iter().map(|&shape| &self.shapes[shape]), stated)
     }
 
     /// Gives a body a new mass. Each point of it keeps its place, and its velocity as far as the locks allow.
@@ -85,8 +102,9 @@ impl World {
     /// Sets all that follows from a body's type, mass, locks and shapes.
     pub(crate) fn derive_from_mass(&mut self, body: u32) {
         let (record, state) = (&self.bodies.records[body], &mut self.bodies.states[body as usize]);
+        let locks = if record.is_frozen { Locks::all() } else { record.locks };
         let inverse =
-            |amount: Real, lock: Locks| if amount > 1e-30 && !record.locks.contains(lock) { 1.0 / amount } else { 0.0 };
+            |amount: Real, lock: Locks| if amount > 1e-30 && !locks.contains(lock) { 1.0 / amount } else { 0.0 };
         state.inverse_mass = Vector::new(inverse(record.mass.mass, Locks::X), inverse(record.mass.mass, Locks::Y));
         state.inverse_inertia = inverse(record.mass.inertia, Locks::ROTATION);
         let reach = |&shape: &u32| {
@@ -97,15 +115,16 @@ impl World {
         let sleep = &mut self.bodies.sleep_states[body as usize];
         sleep.is_dynamic = state.is_dynamic();
         sleep.can_move = record.is_enabled && state.body_type != BodyType::Static;
-        // A body with no shapes must still stay awake while it spins.
-        sleep.extent = record.shapes.iter().map(reach).reduce(max).unwrap_or(self.settings.units_per_meter);
+        // A body with no shapes must still stay awake while it spins. A static one never does, and may be a whole level.
+        let moving_shapes = if state.body_type == BodyType::Static { &[] } else { &record.shapes[..] };
+        sleep.extent = moving_shapes.iter().map(reach).reduce(max).unwrap_or(self.settings.units_per_meter);
         self.drop_forbidden_velocity(body);
         self.bodies.reset_acceleration(body, &self.settings);
     }
 
     pub(crate) fn drop_forbidden_velocity(&mut self, body: u32) {
         let state = &mut self.bodies.states[body as usize];
-        if state.body_type != BodyType::Kinematic {
+        if state.body_type != BodyType::Kinematic || self.bodies.records[body].is_frozen {
             let allowed = |speed: Real, freedom: Real| if freedom > 0.0 { speed } else { 0.0 };
             state.velocity = state.velocity.zip_map(&state.inverse_mass, allowed);
             state.angular_velocity = allowed(state.angular_velocity, state.inverse_inertia);

@@ -1,11 +1,13 @@
 //! Bodies: how they are described, stored, read and edited.
 
 mod builder;
+mod course;
 mod edit;
 mod life;
 mod load;
 mod mass;
 mod poses;
+mod suspension;
 mod trend;
 mod view;
 mod waking;
@@ -19,9 +21,10 @@ use jostle2d_math::{Real, Vector};
 use smallvec::SmallVec;
 
 pub use self::builder::Body;
+pub(crate) use self::course::Course;
 pub use self::edit::BodyMut;
 pub(crate) use self::load::{AddedMass, Load, Wrench};
-pub(crate) use self::mass::{MASSES, weigh};
+pub(crate) use self::mass::{MASSES, Stated, weigh};
 pub use self::poses::BodyPose;
 pub(crate) use self::trend::Trend;
 pub use self::view::BodyRef;
@@ -61,6 +64,10 @@ pub(crate) struct Bodies {
     pub(crate) forced: BitSet,
     /// Pairs that the user has stopped from colliding, each both ways round.
     pub(crate) ignored_pairs: FlatMap<[u32; 2], ()>,
+    /// The velocities with which frozen bodies, and those that were put to sleep, will go on.
+    pub(crate) kept_velocities: FlatMap<u32, (Vector, Real)>,
+    /// Of the kinematic bodies that have been told where to go.
+    pub(crate) courses: FlatMap<u32, Course>,
     /// For each task that looks at the motions: the bodies that it left for a closer look.
     pub(crate) held_back: Vec<Vec<(u32, Risk)>>,
     /// While contacts are scanned: the bodies that are not at rest. Unlike `sleep_states`, it stays in the cache.
@@ -69,24 +76,25 @@ pub(crate) struct Bodies {
     pub(crate) reposes: Vec<crate::step::Repose>,
 }
 
-copied!(Bodies { records, states, motions, sleep_states, trends, limb_places, joints, springs, loads, added_masses, awake, active_list, poses, sleepers, settled, settled_before, forced, ignored_pairs, ..unladen, held_back, restless, reposes });
+copied!(Bodies { records, states, motions, sleep_states, trends, limb_places, joints, springs, loads, added_masses, awake, active_list, poses, sleepers, settled, settled_before, forced, ignored_pairs, kept_velocities, courses, ..unladen, held_back, restless, reposes });
 
-cached!(Bodies { states, motions, sleep_states, trends, limb_places, joints, added_masses, awake, active_list, sleepers, settled, settled_before, forced, ..records, poses, springs, loads, unladen, ignored_pairs, held_back, restless, reposes });
+cached!(Bodies { states, motions, sleep_states, trends, limb_places, joints, added_masses, awake, active_list, sleepers, settled, settled_before, forced, ..records, poses, springs, loads, unladen, ignored_pairs, kept_velocities, courses, held_back, restless, reposes });
 
 #[derive(Debug, Default)]
 pub(crate) struct BodyRecord {
     pub(crate) shapes: SmallVec<[u32; 4]>,
     /// Zero unless the body is dynamic.
     pub(crate) mass: MassProperties,
-    pub(crate) stated_mass: Option<Real>,
+    pub(crate) stated: Stated,
     pub(crate) gravity_scale: Real,
     pub(crate) user_data: u64,
     pub(crate) locks: Locks,
     pub(crate) is_bullet: bool,
     pub(crate) is_enabled: bool,
+    pub(crate) is_frozen: bool,
 }
 
-copied!(BodyRecord { shapes, mass, stated_mass, gravity_scale, user_data, locks, is_bullet, is_enabled });
+copied!(BodyRecord { shapes, mass, stated, gravity_scale, user_data, locks, is_bullet, is_enabled, is_frozen });
 
 /// What sleep goes by.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,9 +1,9 @@
-use jostle2d_base::BodyId;
+use jostle2d_base::{BodyId, ControllerId};
 use jostle2d_dynamics::{BodyType, Locks, RigidBody};
 use jostle2d_math::{Aabb, Pose, Position, Real, Rotation, Vector};
 
 use super::BodyRecord;
-use crate::{Body, BodyContact, ConstraintRef, ShapeRef, World};
+use crate::{Body, BodyContact, ConstraintRef, Controller, ShapeRef, World};
 
 /// A body in a world, to read.
 ///
@@ -57,6 +57,11 @@ impl<'w> BodyRef<'w> {
     /// Where the body's origin is.
     pub fn position(self) -> Vector {
         self.origin().rounded()
+    }
+
+    /// The same in double precision. The world keeps it so, however far out the body is.
+    pub fn precise_position(self) -> [f64; 2] {
+        self.origin().to_f64()
     }
 
     /// How the body is turned, in radians counter-clockwise. It counts whole turns.
@@ -124,7 +129,17 @@ impl<'w> BodyRef<'w> {
 
     /// The mass that was [given](Body::mass), if it does not follow the shapes' densities.
     pub fn stated_mass(self) -> Option<Real> {
-        self.record().stated_mass
+        self.record().stated.mass
+    }
+
+    /// The centre of mass that was [given](Body::center_of_mass), if any.
+    pub fn stated_center_of_mass(self) -> Option<Vector> {
+        self.record().stated.center
+    }
+
+    /// The inertia that was [given](Body::inertia), if any.
+    pub fn stated_inertia(self) -> Option<Real> {
+        self.record().stated.inertia
     }
 
     /// About the centre of mass, in kg·m². It is zero unless the body is dynamic.
@@ -183,6 +198,23 @@ impl<'w> BodyRef<'w> {
         self.world.bodies.is_asleep(self.slot)
     }
 
+    /// See [`Body::frozen`].
+    pub fn is_frozen(self) -> bool {
+        self.record().is_frozen
+    }
+
+    /// The velocity and the angular velocity with which a body will go on that is frozen, or was
+    /// [put to sleep](crate::BodyMut::sleep) while it moved.
+    pub fn kept_velocity(self) -> Option<(Vector, Real)> {
+        self.world.bodies.kept_velocities.get(self.slot)
+    }
+
+    /// The body's controller, if it has one of this type.
+    pub fn controller<C: Controller>(self) -> Option<(ControllerId, &'w C)> {
+        let id = self.world.controllers.of_body(self.slot)?;
+        Some((id, self.world.controller(id)?))
+    }
+
     /// See [`Body::enabled`].
     pub fn is_enabled(self) -> bool {
         self.record().is_enabled
@@ -200,7 +232,7 @@ impl<'w> BodyRef<'w> {
 
     /// The constraints and springs on the body.
     pub fn constraints(self) -> impl Iterator<Item = ConstraintRef<'w>> {
-        self.world.bodies.joints[self.slot].iter().map(move |&slot| ConstraintRef::new(self.world, slot))
+        self.world.shown_constraints(self.world.bodies.joints[self.slot].iter().copied())
     }
 
     /// Where the body touches what it can collide with, within 5 mm. It is measured now, so it is right after any edit.
@@ -210,13 +242,14 @@ impl<'w> BodyRef<'w> {
 
     /// A description of the body as it now stands, with its shapes, to make copies from.
     pub fn to_body(self) -> Body {
+        let (velocity, angular_velocity) = self.kept_velocity().unwrap_or((self.velocity(), self.angular_velocity()));
         Body {
             body_type: self.body_type(),
-            position: self.position(),
-            angle: self.angle(),
-            velocity: self.velocity(),
-            angular_velocity: self.angular_velocity(),
-            mass: self.record().stated_mass,
+            position: self.origin(),
+            angle: self.state().angle(),
+            velocity,
+            angular_velocity,
+            stated: self.record().stated,
             linear_damping: self.linear_damping(),
             angular_damping: self.angular_damping(),
             gravity_scale: self.gravity_scale(),
@@ -225,6 +258,7 @@ impl<'w> BodyRef<'w> {
             allows_sleep: self.allows_sleep(),
             is_asleep: self.is_asleep(),
             is_enabled: self.is_enabled(),
+            is_frozen: self.is_frozen(),
             user_data: self.user_data(),
             shapes: self.shapes().map(ShapeRef::to_shape).collect(),
         }

@@ -7,7 +7,7 @@ use super::Constraints;
 impl Constraints {
     pub(crate) fn check(&self) -> Result<()> {
         // The joints' equations are checked as they are read.
-        let Self { records, active_list, driven, breakable, renewed, windings, blows, joints: _ } = self;
+        let Self { records, active_list, driven, breakable, renewed, windings, blows, joints: _, cables: _ } = self;
         let active = active_list.check(records.slots().len())?;
         let are_listed = active.iter().all(|slot| records.is_live(slot))
             && [driven, breakable, renewed].iter().all(|set| set.is_within(&active))

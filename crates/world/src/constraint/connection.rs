@@ -32,6 +32,7 @@ impl<C: Constraint> Connect for C {}
 /// A constraint with its bodies, and the settings that every kind of constraint has.
 #[derive(Clone, Debug)]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Connection<C> {
     pub(super) constraint: C,
     pub(super) body_a: Option<BodyId>,
@@ -41,11 +42,15 @@ pub struct Connection<C> {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Options {
     pub(crate) collide_connected: bool,
     pub(crate) softness: Softness,
+    #[cfg_attr(feature = "serde", serde(with = "jostle2d_base::unbounded::cap"))]
     pub(crate) max_force: Real,
+    #[cfg_attr(feature = "serde", serde(with = "jostle2d_base::unbounded::cap"))]
     pub(crate) break_force: Real,
+    #[cfg_attr(feature = "serde", serde(with = "jostle2d_base::unbounded::cap"))]
     pub(crate) break_torque: Real,
     pub(crate) user_data: u64,
 }

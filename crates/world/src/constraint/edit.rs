@@ -169,17 +169,34 @@ impl World {
     ///
     /// If an id is stale, or a number would leave its range. Then none is changed.
     pub fn transform_constraints(&mut self, ids: &[ConstraintId], similarity: Similarity) -> Result<()> {
-        let transformed = |&id: &ConstraintId| {
-            let slot = self.constraints.find(id)?;
-            let mut record = self.constraints.records[slot].clone();
-            let bodies = self.constraints.joints[slot as usize].bodies();
-            let change = Transform { similarity, is_to_world: bodies[0] == GROUND };
-            let ends = self.bodies.ends(bodies, self.settings.dt);
-            record.constraint = record.constraint.transformed(&change, &ends)?;
-            record.zero_angle = change.angle(record.zero_angle, 1.0);
-            record.to_joint(bodies, &ends).map(|_| (slot, record))
-        };
-        let records = ids.iter().map(transformed).collect::<Result<Vec<_>>>()?;
+        let slots = ids.iter().map(|&id| self.constraints.find(id)).collect::<Result<Vec<_>>>()?;
+        let records = self.transformed_constraints(slots.into_iter(), similarity)?;
         records.into_iter().try_for_each(|(slot, new)| ConstraintMut::new(self, slot).revise(|record| *record = new))
+    }
+
+    pub(crate) fn transformed_constraints(
+        &self,
+        slots: impl Iterator<Item = u32>,
+        similarity: Similarity,
+    ) -> Result<Vec<(u32, ConstraintRecord)>> {
+        let transformed = |slot: u32| {
+            let bodies = self.constraints.joints[slot as usize].bodies();
+            Ok((slot, self.transformed_record(&self.constraints.records[slot], bodies, similarity)?))
+        };
+        slots.map(transformed).collect()
+    }
+
+    pub(crate) fn transformed_record(
+        &self,
+        record: &ConstraintRecord,
+        bodies: [u32; 2],
+        similarity: Similarity,
+    ) -> Result<ConstraintRecord> {
+        let (change, ends) =
+            (Transform { similarity, is_to_world: bodies[0] == GROUND }, self.bodies.ends(bodies, self.settings.dt));
+        let constraint = record.constraint.transformed(&change, &ends)?;
+        let record =
+            ConstraintRecord { constraint, zero_angle: change.angle(record.zero_angle, 1.0), ..record.clone() };
+        record.to_joint(bodies, &ends).map(|_| record)
     }
 }

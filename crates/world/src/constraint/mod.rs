@@ -6,6 +6,7 @@ mod edit;
 mod view;
 mod winding;
 
+use std::any::Any;
 use std::sync::Arc;
 
 use jostle2d_base::{Arena, BitSet, BodyId, ConstraintId, Error, FlatMap, Key, Result, Tracked, cached, copied};
@@ -19,6 +20,7 @@ pub use self::edit::ConstraintMut;
 pub use self::view::ConstraintRef;
 use crate::World;
 use crate::body::{Bodies, GROUND};
+use crate::cable::{self, Span};
 use crate::erased::{AnyConstraint, AnySolver};
 
 /// In m/s or rad/s. A motor set to more than this keeps its bodies awake.
@@ -33,15 +35,17 @@ pub(crate) struct Constraints {
     pub(crate) driven: BitSet,
     pub(crate) breakable: BitSet,
     pub(crate) renewed: BitSet,
+    /// Awake or not.
+    pub(crate) cables: BitSet,
     /// By slot and equation: the goals that have been edited lately.
     windings: FlatMap<[u32; 2], winding::Winding>,
     /// By slot and equation: the impulses that the last step's impacts have added to the solver's.
     pub(crate) blows: FlatMap<[u32; 2], Vector>,
 }
 
-copied!(Constraints { records, joints, active_list, driven, breakable, renewed, windings, blows });
+copied!(Constraints { records, joints, active_list, driven, breakable, renewed, cables, windings, blows });
 
-cached!(Constraints { active_list, driven, breakable, renewed, windings, blows, ..records, joints });
+cached!(Constraints { active_list, driven, breakable, renewed, windings, blows, ..records, joints, cables });
 
 #[derive(Debug)]
 pub(crate) struct ConstraintRecord {
@@ -64,6 +68,10 @@ pub(crate) struct Tweak {
 }
 
 impl ConstraintRecord {
+    pub(crate) fn get<C: Constraint>(&self) -> Option<&C> {
+        (&*self.constraint as &dyn Any).downcast_ref()
+    }
+
     pub(crate) fn to_joint(&self, bodies: [u32; 2], ends: &Ends<'_>) -> Result<Joint> {
         self.options.check()?;
         let adjusted = self.constraint.list(ends).into_iter().map(|mut equation: Equation| {
@@ -117,10 +125,11 @@ impl World {
         self.insert_constraint(self.constraints.records[slot].clone(), bodies)
     }
 
-    fn insert_constraint(&mut self, record: ConstraintRecord, bodies: [u32; 2]) -> Result<ConstraintId> {
-        let joint = record.to_joint(bodies, &self.bodies.ends(bodies, self.settings.dt))?;
-        let id = self.constraints.records.insert(record);
-        self.graph().install_joint(id.slot(), joint);
+    pub(crate) fn insert_constraint(&mut self, record: ConstraintRecord, bodies: [u32; 2]) -> Result<ConstraintId> {
+        let id = self.graph().add_constraint(record, bodies)?;
+        if self.constraints.cables.contains(id.slot()) {
+            cable::lay(&mut self.graph(), id.slot());
+        }
         Ok(id)
     }
 
@@ -141,7 +150,15 @@ impl World {
 
     /// Every constraint and spring.
     pub fn constraints(&self) -> impl Iterator<Item = ConstraintRef<'_>> {
-        self.constraints.records.live().map(|slot| ConstraintRef::new(self, slot))
+        self.shown_constraints(self.constraints.records.live())
+    }
+
+    /// All of these but the spans of cables.
+    pub(crate) fn shown_constraints(
+        &self,
+        slots: impl Iterator<Item = u32>,
+    ) -> impl Iterator<Item = ConstraintRef<'_>> {
+        slots.map(|slot| ConstraintRef::new(self, slot)).filter(|shown| shown.get::<Span>().is_none())
     }
 }
 
@@ -163,13 +180,18 @@ impl Constraints {
 
     /// The force and the torque on body B, over the last step in which the joint was awake.
     pub(crate) fn reaction(&self, slot: u32, bodies: &Bodies, solver: &dyn AnySolver, dt: Real) -> (Vector, Real) {
+        self.wrench(self.bearer(slot), 1, bodies, solver, dt)
+    }
+
+    /// Those of one joint, on its body A for `side` 0 and on B for 1.
+    fn wrench(&self, slot: u32, side: usize, bodies: &Bodies, solver: &dyn AnySolver, dt: Real) -> (Vector, Real) {
         let (joint, mut force, mut torque) = (&self.joints[slot as usize], Vector::zeros(), 0.0);
         let [a, b] = joint.bodies().map(|body| &bodies.states[body as usize]);
         for (index, equation) in joint.equations().iter().enumerate() {
             let is_couple = matches!(equation.measure, Measure::Angle { .. } | Measure::Raw(_));
             for (row, size) in equation.measure.rows(a, b).zip(self.equation_force(slot, index, solver, dt).iter()) {
-                force += row.linear[1] * *size;
-                torque += if is_couple { row.angular[1] * size } else { 0.0 };
+                force += row.linear[side] * *size;
+                torque += if is_couple { row.angular[side] * size } else { 0.0 };
             }
         }
         (force, torque)

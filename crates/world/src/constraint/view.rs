@@ -1,5 +1,3 @@
-use std::any::Any;
-
 use jostle2d_base::{BodyId, ConstraintId};
 use jostle2d_constraints::{Constraint, Ends};
 use jostle2d_dynamics::{Equation, Joint, Measure, Softness};
@@ -62,7 +60,7 @@ impl<'w> ConstraintRef<'w> {
 
     /// The constraint itself, if it is of this type.
     pub fn get<C: Constraint>(self) -> Option<&'w C> {
-        (&*self.record().constraint as &dyn Any).downcast_ref()
+        self.record().get()
     }
 
     /// Body A, unless that is the world.
@@ -90,9 +88,36 @@ impl<'w> ConstraintRef<'w> {
         self.record().constraint.travel(&self.ends())
     }
 
+    /// For a [`Cable`](crate::Cable): the line to draw, from A's anchor round all that it wraps to B's. Like
+    /// [`BodyRef::pose_at`](crate::BodyRef::pose_at), it is for a share of the way through the last step, such as
+    /// [`World::alpha`] gives.
+    pub fn cable_path(self, alpha: Real) -> Option<Vec<Vector>> {
+        self.get().map(|cable| crate::cable::outline(&self.world.bodies, self.joint().bodies(), cable, alpha))
+    }
+
     /// The mean force on B over the last step in which it was awake.
     pub fn reaction_force(self) -> Vector {
         self.world.constraints.reaction(self.slot, &self.world.bodies, &*self.world.solver, self.world.settings.dt).0
+    }
+
+    /// The same on either of its bodies. For a pulley or a cable, that on A is not the opposite of that on B.
+    pub fn force_on(self, body: BodyId) -> Vector {
+        let World { constraints, bodies, solver, settings, .. } = self.world;
+        match self.body_a() {
+            _ if body == self.body_b() => self.reaction_force(),
+            Some(a) if body == a => {
+                constraints
+                    .wrench(
+                        constraints.spans_of(self.slot).first().copied().unwrap_or(self.slot),
+                        0,
+                        bodies,
+                        &**solver,
+                        settings.dt,
+                    )
+                    .0
+            }
+            _ => Vector::zeros(),
+        }
     }
 
     /// The mean torque on B over the last step in which it was awake, apart from that of the force at its anchor.
@@ -124,8 +149,12 @@ impl<'w> ConstraintRef<'w> {
     /// The mean force of the equation of this name along its measure; for two points, its magnitude.
     pub fn equation_force(self, name: &str) -> Option<Real> {
         let index = self.joint().equations().iter().position(|equation| equation.name == name)?;
-        let force =
-            self.world.constraints.equation_force(self.slot, index, &*self.world.solver, self.world.settings.dt);
+        let force = self.world.constraints.equation_force(
+            self.world.constraints.bearer(self.slot),
+            index,
+            &*self.world.solver,
+            self.world.settings.dt,
+        );
         Some(if matches!(self.joint().equations()[index].measure, Measure::Points { .. }) {
             force.norm()
         } else {

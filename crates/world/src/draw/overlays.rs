@@ -1,5 +1,6 @@
 //! Draws constraints, by their equations so that a user's own show too, and contacts.
 
+use jostle2d_base::Key;
 use jostle2d_dynamics::{Goal, Measure};
 use jostle2d_math::{Aabb, Pose, Real, Vector, perp};
 
@@ -15,14 +16,17 @@ const COILS: usize = 12;
 impl World {
     pub(super) fn draw_constraints(&self, pen: &mut Pen<'_>) {
         let mark = MARK * self.settings.units_per_meter;
-        for slot in self.constraints.records.live() {
-            let joint = &self.constraints.joints[slot as usize];
+        for constraint in self.constraints() {
+            let joint = &self.constraints.joints[constraint.id().slot() as usize];
             let bodies = joint.bodies().map(|body| BodyRef::new(self, body));
             if !bodies.iter().all(|body| body.is_enabled()) {
                 continue;
             }
-            let style =
-                DrawStyle { constraint: Some(self.constraints.records.id(slot)), ..DrawSubject::Constraint.into() };
+            let style = DrawStyle { constraint: Some(constraint.id()), ..DrawSubject::Constraint.into() };
+            if let Some(path) = constraint.cable_path(pen.alpha) {
+                pen.renderer.outline(&path, false, style);
+                continue;
+            }
             let frames = bodies.map(|body| body.pose_at(pen.alpha) * Pose::new(body.local_center_of_mass(), 0.0));
             for equation in joint.equations().iter().filter(|equation| equation.enabled) {
                 let Some(anchors) = equation.measure.anchors() else { continue };

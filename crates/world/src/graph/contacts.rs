@@ -33,6 +33,13 @@ impl Graph<'_> {
         self.contacts.all.free(slot);
     }
 
+    /// Keeps an awake pair from having a contact, or lets it again.
+    pub(crate) fn set_vetoed(&mut self, pair: u32, is_vetoed: bool) {
+        if let Some(slot) = self.space.set_vetoed(pair, is_vetoed) {
+            self.remove_contact(slot);
+        }
+    }
+
     /// Runs an edit of the space, and removes the contacts that it ends. Their bodies wake.
     pub(crate) fn edit_space(&mut self, edit: impl FnOnce(&mut Space, &mut dyn FnMut(u32))) {
         self.with_list(|graph, ended| {

@@ -1,19 +1,29 @@
 //! Adding, renewing and removing the joints that the solver gets for constraints.
 
-use jostle2d_base::is_finite;
+use jostle2d_base::{ConstraintId, Key, Result, is_finite};
 use jostle2d_dynamics::{Goal, Joint};
 use jostle2d_math::{Real, Vector, min};
 use smallvec::SmallVec;
 
 use super::Graph;
+use crate::Cable;
 use crate::body::GROUND;
+use crate::constraint::ConstraintRecord;
 
 impl Graph<'_> {
+    pub(crate) fn add_constraint(&mut self, record: ConstraintRecord, bodies: [u32; 2]) -> Result<ConstraintId> {
+        let joint = record.to_joint(bodies, &self.bodies.ends(bodies, self.settings.dt))?;
+        let id = self.constraints.records.insert(record);
+        self.install_joint(id.slot(), joint);
+        Ok(id)
+    }
+
     /// Puts the joint of a new record to work.
     pub(crate) fn install_joint(&mut self, slot: u32, joint: Joint) {
         let (bodies, options) = (joint.bodies(), self.constraints.records[slot].options);
         self.constraints.joints.grow_with(slot as usize + 1, Joint::default);
         self.constraints.joints[slot as usize] = Joint::default();
+        self.constraints.cables.set(slot, self.constraints.records[slot].get::<Cable>().is_some());
         self.replace_joint(slot, joint);
         bodies.into_iter().for_each(|body| self.bodies.joints[body].push(slot));
         if !options.collide_connected {
@@ -28,6 +38,9 @@ impl Graph<'_> {
     }
 
     pub(crate) fn drop_constraint(&mut self, slot: u32) {
+        if self.constraints.cables.remove(slot) {
+            self.constraints.spans_of(slot).into_iter().for_each(|span| self.drop_constraint(span));
+        }
         let bodies = self.constraints.joints[slot as usize].bodies();
         self.wake_joint(slot);
         self.set_joint_active(slot, false);

@@ -11,6 +11,7 @@ use jostle2d_dynamics::Islands;
 
 pub(crate) use self::waking::dynamic_ends;
 use crate::body::Bodies;
+use crate::breakage::Breakage;
 use crate::builder::Settings;
 use crate::clock::Clock;
 use crate::constraint::Constraints;
@@ -26,6 +27,7 @@ pub(crate) struct Graph<'w> {
     pub(crate) bodies: &'w mut Bodies,
     pub(crate) contacts: &'w mut Contacts,
     pub(crate) constraints: &'w mut Constraints,
+    pub(crate) breakage: &'w mut Breakage,
     pub(crate) islands: &'w mut Islands,
     pub(crate) space: &'w mut Space,
     pub(crate) events: &'w mut EventQueue,
@@ -45,6 +47,7 @@ macro_rules! graph_of {
             bodies: &mut $world.bodies,
             contacts: &mut $world.contacts,
             constraints: &mut $world.constraints,
+            breakage: &mut $world.breakage,
             islands: &mut $world.islands,
             space: &mut $world.space,
             events: &mut $world.events,

@@ -70,6 +70,8 @@ impl Graph<'_> {
         if !is_awake {
             self.bodies.motions[body as usize] = Motion::default();
             self.bodies.settled.insert(body);
+        } else if !self.bodies.kept_velocities.entries().is_empty() {
+            self.resume(body);
         }
     }
 
@@ -143,6 +145,17 @@ impl Graph<'_> {
         let conveyed = self.contacts.conveying.iter().flat_map(|slot| self.contacts.all[slot].bodies);
         let motored = self.constraints.driven.iter().flat_map(|slot| self.constraints.joints[slot as usize].bodies());
         conveyed.chain(motored).filter(|&body| self.bodies.awake.contains(body))
+    }
+
+    /// Finds the islands anew, if one may have come apart.
+    pub(crate) fn split_islands(&mut self) {
+        let Self { islands, bodies, contacts, constraints, .. } = self;
+        if islands.may_have_split() {
+            let touches = contacts.active_list.active().iter().map(|&slot| contacts.all[slot].bodies);
+            let joints =
+                constraints.active_list.active().iter().map(|&slot| constraints.joints[slot as usize].bodies());
+            islands.split(bodies.active_list.active(), touches.chain(joints).map(|ends| dynamic_ends(bodies, ends)));
+        }
     }
 
     /// Puts every island to sleep that has none of these bodies.

@@ -1,7 +1,8 @@
 //! What a world does about particles without the `particles` feature: nothing.
 
-use jostle2d_base::{BodyId, Digest, Result, require};
-use jostle2d_math::{Aabb, Real};
+use jostle2d_base::{BitSet, BodyId, Digest, Result, require};
+use jostle2d_constraints::Similarity;
+use jostle2d_math::{Aabb, Position, Real, Rotation};
 
 use crate::World;
 use crate::body::Bodies;
@@ -28,6 +29,11 @@ impl Systems {
     pub(crate) fn tie_islands(&self, _: &mut Graph<'_>, _: &mut Vec<u32>) {}
     pub(crate) fn put_to_sleep(&mut self, _: &mut Graph<'_>) {}
     pub(crate) fn release(&mut self, _: BodyId) {}
+    pub(crate) fn shift(&mut self, _: &Similarity) {}
+    pub(crate) fn carry_hanging(&mut self, _: &BitSet, _: &dyn Fn(Position) -> Position, _: Rotation) {}
+    pub(crate) fn fellows_of(&self, _: BodyId) -> [u32; 0] {
+        []
+    }
     pub(crate) fn digest(&self, _: &mut Digest) {}
 }
 

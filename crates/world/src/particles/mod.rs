@@ -10,11 +10,14 @@ mod sleep;
 mod step;
 mod surroundings;
 
-use jostle2d_base::{Arena, BodyId, Digest, Error, Key, ParticlesId, PointId, Result, Reused, copied, finite_vector};
+use jostle2d_base::{
+    Arena, BitSet, BodyId, Digest, Error, Key, ParticlesId, PointId, Result, Reused, copied, finite_vector,
+};
+use jostle2d_constraints::Similarity;
 use jostle2d_geometry::Geometry;
-use jostle2d_math::{Aabb, Pose, Real, Vector};
+use jostle2d_math::{Aabb, Pose, Position, Real, Rotation, Vector};
 use jostle2d_particles::internal::{
-    Stage, attach, bank_forces, detach_where, digest_system, hold_forces, presence_mut,
+    Stage, attach, bank_forces, detach_where, digest_system, hold_forces, presence_mut, transport,
 };
 use jostle2d_particles::{Particles, Point};
 
@@ -90,9 +93,34 @@ impl Systems {
         self.partners.retain(|&[partner, _]| partner != body.slot());
     }
 
+    /// Moves every system as the origin shifts.
+    pub(crate) fn shift(&mut self, change: &Similarity) {
+        self.all.iter_mut().for_each(|system| transport(system, |place| change.position(place), Rotation::IDENTITY));
+    }
+
+    /// The bodies that a system with no pins ties to this one.
+    pub(crate) fn fellows_of(&self, body: BodyId) -> impl Iterator<Item = u32> {
+        let hangs = move |system: &&Particles| system.attachments().any(|held| held.body == body) && !is_pinned(system);
+        self.all.iter().filter(hangs).flat_map(|system| system.attachments().map(|held| held.body.slot()))
+    }
+
+    /// Moves the systems that hang on these bodies and on nothing else.
+    pub(crate) fn carry_hanging(&mut self, bodies: &BitSet, place: &dyn Fn(Position) -> Position, rotation: Rotation) {
+        for system in self.all.iter_mut().filter(|system| system.attachments().next().is_some()) {
+            if system.attachments().all(|held| bodies.contains(held.body.slot())) && !is_pinned(system) {
+                transport(system, place, rotation);
+                presence_mut(system).revise();
+            }
+        }
+    }
+
     pub(crate) fn digest(&self, digest: &mut Digest) {
         self.live().for_each(|(_, system)| digest_system(system, digest));
     }
+}
+
+fn is_pinned(system: &Particles) -> bool {
+    system.points().any(|(_, point)| point.pinned)
 }
 
 impl World {

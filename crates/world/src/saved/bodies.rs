@@ -10,7 +10,8 @@ use jostle2d_geometry::{Form, Geometry, MassProperties};
 use jostle2d_math::{Pose, Position, Real, Vector};
 
 use super::ensure;
-use crate::body::{Bodies, BodyRecord, GROUND, Load, MASSES, SleepState, Wrench};
+use crate::body::{Bodies, BodyRecord, GROUND, Load, MASSES, SleepState, Stated, Wrench};
+use crate::breakage::Limits;
 use crate::material_table::Material;
 use crate::shape::ShapeRecord;
 use crate::{Shape, World};
@@ -24,8 +25,6 @@ const SPARE_PIECES: usize = 1 << 16;
 
 /// From its origin, along an axis: a shape's offset and size come to less. The squares of such lengths are finite.
 const FARTHEST_CENTER: Real = 4e18;
-
-const USER_TRAITS: Traits = Traits::SENSING.union(Traits::DROPS).union(Traits::HOOKED);
 
 struct SavedBody {
     body_type: BodyType,
@@ -191,7 +190,7 @@ impl Bodies {
             damping: [state.linear_damping, state.angular_damping],
             shapes: record.shapes.to_vec(),
             mass: record.mass,
-            stated_mass: record.stated_mass,
+            stated_mass: record.stated.mass,
             gravity_scale: record.gravity_scale,
             forces: [load.applied, load.held, load.banked].map(Into::into),
             user_data: record.user_data,
@@ -242,7 +241,8 @@ impl SavedBody {
     fn into_record(self) -> BodyRecord {
         let Self { mass, stated_mass, gravity_scale, user_data, locks, is_bullet, is_enabled, .. } = self;
         let shapes = self.shapes.into();
-        BodyRecord { shapes, mass, stated_mass, gravity_scale, user_data, locks, is_bullet, is_enabled }
+        let stated = Stated { mass: stated_mass, ..Stated::default() };
+        BodyRecord { shapes, mass, stated, gravity_scale, user_data, locks, is_bullet, is_enabled, is_frozen: false }
     }
 }
 
@@ -260,10 +260,11 @@ impl SavedShape {
             user_data,
             has_many_pieces: false,
             traits,
+            limits: Limits::NONE,
             blocked_side: one_way.unwrap_or_default(),
         };
         let is_unit = |vector: Vector| (vector.norm() - 1.0).abs() < 1e-3;
-        ensure(USER_TRAITS.contains(traits) && is_unit(offset.rotation * Vector::x()) && one_way.is_none_or(is_unit))?;
+        ensure(is_unit(offset.rotation * Vector::x()) && one_way.is_none_or(is_unit))?;
         Shape::from_record(&record, None).to_record().map(|_| record)
     }
 }

@@ -7,7 +7,7 @@ use super::{ensure, save_section, take_section};
 use crate::World;
 
 /// Raise this with any change to what is cached or to what it means. A test pins the bytes of one cache, as a reminder.
-const CACHE_VERSION: u32 = 10;
+const CACHE_VERSION: u32 = 11;
 
 fn fingerprint() -> (String, u32) {
     (env!("CARGO_PKG_VERSION").to_owned(), CACHE_VERSION)

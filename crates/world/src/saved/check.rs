@@ -49,6 +49,8 @@ impl World {
             // Not from the cache.
             settings: _,
             shapes: _,
+            controllers: _,
+            breakage: _,
             materials: _,
             events: _,
             clock: _,
@@ -184,6 +186,8 @@ impl Bodies {
             springs: _,
             loads: _,
             ignored_pairs: _,
+            kept_velocities: _,
+            courses: _,
             unladen: _,
             held_back: _,
             restless: _,

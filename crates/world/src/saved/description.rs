@@ -1,4 +1,4 @@
-//! The order of the description's parts, and the world's own values. All of it is format version 1.
+//! The order of the description's parts, and the world's own values. All but the [additions](super::additions) is format version 1.
 
 use jostle2d_base::{FlatMap, Persist, Result, persist, persist_flags};
 use jostle2d_dynamics::Motion;
@@ -39,6 +39,7 @@ impl World {
         self.save_constraints(bytes);
         save_section(bytes, |bytes| self.save_particles(bytes));
         self.open_pairs().save(bytes);
+        self.save_additions(bytes);
     }
 
     /// The world, with every body awake and no contacts.
@@ -54,6 +55,7 @@ impl World {
         world.load_constraints(bytes, loader)?;
         world.load_particles(take_section(bytes)?)?;
         let open = FlatMap::<[u32; 2], bool>::load(bytes)?;
+        world.load_additions(bytes, loader, &bodies)?;
         ensure(bytes.is_empty() && open.keys_from([0; 2]).flatten().all(|shape| world.shapes.is_live(shape)))?;
         Ok((world, Moment { bodies, open, events }))
     }

@@ -5,13 +5,15 @@ use jostle2d_constraints::{Constraint, Ends, ForEachKind, for_each_kind};
 use jostle2d_dynamics::Solver;
 
 use super::{load_whole, sections};
-use crate::World;
-use crate::erased::{AnyConstraint, AnySolver};
+use crate::cable::Span;
+use crate::erased::{AnyConstraint, AnyController, AnySolver};
+use crate::{Cable, Controller, World};
 
 type LoadSolver = fn(&[u8]) -> Result<Box<dyn AnySolver>>;
+type LoadController = fn(&[u8]) -> Result<Box<dyn AnyController>>;
 type LoadConstraint = fn(&[u8], &Ends<'_>) -> Result<Arc<dyn AnyConstraint>>;
 
-/// Reads what [`World::to_bytes`] wrote. It must be told of the solver, and of any constraints of your own.
+/// Reads what [`World::to_bytes`] wrote. It must be told of the solver, and of any constraints and controllers of your own.
 ///
 /// ```
 /// # use jostle2d::prelude::*;
@@ -26,6 +28,7 @@ type LoadConstraint = fn(&[u8], &Ends<'_>) -> Result<Arc<dyn AnyConstraint>>;
 pub struct Loader {
     solvers: Vec<LoadSolver>,
     constraints: Vec<(&'static str, LoadConstraint)>,
+    controllers: Vec<(&'static str, LoadController)>,
     uses_cache: bool,
 }
 
@@ -44,7 +47,8 @@ impl ForEachKind for Loader {
 impl Loader {
     /// One that knows the engine's constraints, and no solver.
     pub fn new() -> Self {
-        for_each_kind(Self { solvers: Vec::new(), constraints: Vec::new(), uses_cache: true })
+        let blank = Self { solvers: Vec::new(), constraints: Vec::new(), controllers: Vec::new(), uses_cache: true };
+        for_each_kind(blank).constraint::<Cable>().constraint::<Span>()
     }
 
     /// Lets the loader open worlds that were saved with this solver.
@@ -63,6 +67,16 @@ impl Loader {
         self
     }
 
+    /// Lets the loader open worlds that hold this kind of controller.
+    pub fn controller<C: Controller>(mut self) -> Self {
+        self.controllers.push((C::NAME, |bytes| {
+            let controller = load_whole::<C>(bytes)?;
+            controller.check()?;
+            Ok(Box::new(controller))
+        }));
+        self
+    }
+
     /// Whether to use the file's cache if this release can, and so go on bit for bit. By default it does.
     ///
     /// Either way is safe for any bytes: a cache that does not pass its [check](Loader::check_cache) is worked out again.
@@ -74,7 +88,7 @@ impl Loader {
     ///
     /// # Errors
     ///
-    /// If the bytes are damaged or of a later format, or hold a solver or a kind of constraint that this loader does
+    /// If the bytes are damaged or of a later format, or hold a solver, or a kind of constraint or controller, that this loader does
     /// not know.
     pub fn load(&self, bytes: &[u8]) -> Result<World> {
         let [description, cache] = sections(bytes)?;
@@ -99,6 +113,12 @@ impl Loader {
     pub(super) fn load_solver(&self, name: &str, bytes: &[u8]) -> Result<Box<dyn AnySolver>> {
         let found = self.solvers.iter().rev().filter_map(|load| load(bytes).ok()).find(|solver| solver.label() == name);
         found.ok_or(Error::invalid("the solver of a saved world", "must be one that the loader was told of"))
+    }
+
+    pub(crate) fn load_controller(&self, name: &str, bytes: &[u8]) -> Result<Box<dyn AnyController>> {
+        let unknown =
+            Error::invalid("each controller of a saved world", "must be of a kind that the loader was told of");
+        self.controllers.iter().rfind(|(own, _)| *own == name).ok_or(unknown)?.1(bytes)
     }
 
     pub(super) fn load_constraint(&self, name: &str, bytes: &[u8], ends: &Ends<'_>) -> Result<Arc<dyn AnyConstraint>> {

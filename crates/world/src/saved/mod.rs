@@ -10,6 +10,7 @@
 //!
 //! Numbers are little-endian, and a list starts with its length as a u64.
 
+mod additions;
 mod bodies;
 mod cache;
 mod check;
@@ -54,7 +55,7 @@ fn sections(bytes: &[u8]) -> Result<[&[u8]; 2]> {
 }
 
 /// Appends what `write` does, after its length.
-fn save_section(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
+pub(crate) fn save_section(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
     0u64.save(bytes);
     let start = bytes.len();
     write(bytes);
@@ -62,7 +63,7 @@ fn save_section(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
     bytes[start - 8..start].copy_from_slice(&length.to_le_bytes());
 }
 
-fn take_section<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8]> {
+pub(crate) fn take_section<'a>(bytes: &mut &'a [u8]) -> Result<&'a [u8]> {
     let length = usize::load(bytes)?;
     bytes.split_off(..length).ok_or(DAMAGED)
 }

@@ -52,6 +52,7 @@ impl World {
                 (state.velocity, state.angular_velocity) = (motion.velocity, motion.angular_velocity);
                 (self.bodies.sleep_states[body as usize].still_time, self.bodies.motions[body as usize]) =
                     (still_time, motion);
+                self.graph().resume(body);
             }
         }
         self.events = events;

@@ -3,14 +3,18 @@ use std::sync::Arc;
 use jostle2d_base::{NONE, Result, finite, finite_vector, non_negative, require, setters};
 use jostle2d_collision::Filter;
 use jostle2d_collision::internal::Traits;
-use jostle2d_geometry::Geometry;
+use jostle2d_geometry::{Form, Geometry};
 use jostle2d_math::{Pose, Real, Rotation, Vector};
 
 use super::ShapeRecord;
+use crate::breakage::Limits;
 use crate::material_table::Material;
 
 /// Wood on wood, roughly, and p2's default.
 const FRICTION: Real = 0.3;
+
+/// The others follow from a shape, and are not given.
+const USER_TRAITS: Traits = Traits::SENSING.union(Traits::DROPS).union(Traits::HOOKED).union(Traits::SEES_SENSORS);
 
 /// The description of a shape. Whatever is wrong with it is reported by the call that adds it to the world.
 ///
@@ -24,7 +28,9 @@ const FRICTION: Real = 0.3;
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Shape {
+    #[cfg_attr(feature = "serde", serde(with = "sound"))]
     geometry: Result<Geometry>,
     offset: Pose,
     density: Real,
@@ -34,6 +40,7 @@ pub struct Shape {
     filter: Filter,
     traits: Traits,
     one_way: Option<Vector>,
+    pub(super) limits: Limits,
     user_data: u64,
 }
 
@@ -53,6 +60,7 @@ impl Shape {
             material: None,
             traits: Traits::empty(),
             one_way: None,
+            limits: Limits::NONE,
             filter,
             user_data: 0,
         }
@@ -77,6 +85,11 @@ impl Shape {
     /// See [`Geometry::convex`].
     pub fn convex<V: Into<Vector>>(vertices: impl IntoIterator<Item = V>) -> Self {
         Self::of(Geometry::convex(vertices))
+    }
+
+    /// See [`Geometry::convex_hull`].
+    pub fn convex_hull<V: Into<Vector>>(points: impl IntoIterator<Item = V>) -> Self {
+        Self::of(Geometry::convex_hull(points))
     }
 
     /// See [`Geometry::rounded_convex`].
@@ -196,14 +209,26 @@ impl Shape {
         /// Makes the shape block only what arrives from this side, a direction in its own frame: `[0.0, 1.0]` for a
         /// ledge with y up. Faces that lean up to 60° from it count.
         fn one_way(side: impl Into<Vector>) => one_way = Some(side.into());
+        /// The most impulse that a contact with the shape takes in a step. What strikes harder loses just that much, and
+        /// goes on through it, with an [`Event::ContactBroken`](crate::Event::ContactBroken). Two shapes use the lesser
+        /// of theirs. By default there is no limit.
+        fn break_impulse(break_impulse: Real) => limits.break_impulse = break_impulse;
+        /// Makes an [`Event::ContactForce`](crate::Event::ContactForce) in each step in which another shape presses on
+        /// this one with more. Two shapes use the lesser of theirs. By default there is none.
+        fn force_threshold(force_threshold: Real) => limits.force_threshold = force_threshold;
         /// A number of your own, which events carry.
         fn user_data(user_data: u64) => user_data = user_data;
     }
 
     /// Whether the shape only reports what overlaps it, and pushes nothing. It sees the shapes of all other bodies,
-    /// static and sleeping ones too, but not other sensors. It has mass like any shape.
+    /// static and sleeping ones too, but other sensors only [if asked](Shape::sees_sensors). It has mass like any shape.
     pub fn sensor(self, is_sensor: bool) -> Self {
         self.with(Traits::SENSOR, is_sensor)
+    }
+
+    /// Whether a sensor sees other sensors too, as a hitbox sees a hurtbox. They do not see it unless they are asked to.
+    pub fn sees_sensors(self, sees_sensors: bool) -> Self {
+        self.with(Traits::SEES_SENSORS, sees_sensors)
     }
 
     /// Whether the shape pushes. One that does not still reports the begin and end of each contact that it would have.
@@ -228,10 +253,34 @@ impl Shape {
     }
 
     pub(crate) fn from_record(record: &ShapeRecord, material: Option<&str>) -> Self {
-        let ShapeRecord { offset, density, filter, user_data, traits, .. } = *record;
+        let ShapeRecord { offset, density, filter, user_data, traits, limits, .. } = *record;
         let (surface, one_way) = (Material { name: 0, ..record.material }, record.one_way());
         let (geometry, material) = (Ok(record.geometry.clone()), material.map(Arc::from));
-        Self { geometry, offset, density, surface, material, filter, traits, one_way, user_data }
+        Self { geometry, offset, density, surface, material, filter, traits, one_way, limits, user_data }
+    }
+
+    /// The shape that is seen in a mirror along its body's y axis.
+    pub(crate) fn mirrored(self) -> Result<Self> {
+        let flipped = |vector: Vector| Vector::new(-vector.x, vector.y);
+        let (geometry, rotation) = (self.geometry.clone()?, self.offset.rotation.inverse());
+        // These two start at their origin and run toward +x, so their far end becomes the origin.
+        let (geometry, width) = match geometry.form() {
+            Form::Grid(grid) => {
+                let is_solid = |column: u32, row: u32| grid.is_solid(grid.columns() - 1 - column, row);
+                (
+                    Geometry::grid(grid.columns(), grid.rows(), grid.cell_size(), is_solid)?,
+                    grid.columns() as Real * grid.cell_size().x,
+                )
+            }
+            &Form::Heightfield { ref heights, element_width, .. } => (
+                Geometry::heightfield(heights.iter().rev().copied(), element_width)?,
+                (heights.len() - 1) as Real * element_width,
+            ),
+            _ => (geometry.scaled([-1.0, 1.0])?, 0.0),
+        };
+        let offset = Pose { position: flipped(self.offset.position) - rotation * Vector::new(width, 0.0), rotation };
+        let surface = Material { surface_velocity: 0.0 - self.surface.surface_velocity, ..self.surface };
+        Ok(Self { geometry: Ok(geometry), offset, surface, one_way: self.one_way.map(flipped), ..self })
     }
 
     /// The shape as the world stores it, but for its body and the name of its material.
@@ -241,7 +290,13 @@ impl Shape {
         non_negative("static friction", self.surface.static_friction)?;
         non_negative("rolling resistance", self.surface.rolling_resistance)?;
         finite("surface velocity", self.surface.surface_velocity)?;
+        self.limits.check().and(require(
+            USER_TRAITS.contains(self.traits),
+            "a shape",
+            "must have only traits that can be set",
+        ))?;
         Ok(ShapeRecord {
+            limits: self.limits,
             body: NONE,
             material: self.surface,
             geometry: self.geometry.clone()?,
@@ -259,4 +314,24 @@ impl Shape {
 pub(super) fn checked_side(side: Vector) -> Result<Vector> {
     let side = finite_vector("the side of a one-way shape", side)?.cast::<f64>();
     require(side.norm() > 0.0, "the side of a one-way shape", "must not be zero").map(|()| side.normalize().cast())
+}
+
+/// A shape whose geometry is at fault cannot be written.
+#[cfg(feature = "serde")]
+mod sound {
+    use jostle2d_geometry::Geometry;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
+
+    pub(super) fn serialize<S: Serializer>(
+        geometry: &jostle2d_base::Result<Geometry>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        geometry.as_ref().map_err(ser::Error::custom)?.serialize(serializer)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<jostle2d_base::Result<Geometry>, D::Error> {
+        Geometry::deserialize(deserializer).map(Ok)
+    }
 }

@@ -9,7 +9,7 @@ use crate::World;
 
 impl World {
     pub(super) fn set_cell(&mut self, shape: u32, cell: [u32; 2], is_solid: bool) -> Result<()> {
-        let rules = self.shapes[shape].rules();
+        let rules = self.rules_of(shape);
         let ShapeRecord { geometry, offset, body, .. } = &mut self.shapes[shape];
         let (body, mut changes) = (*body, SmallVec::<[(Piece, bool); 9]>::new());
         // A body with a grid is not dynamic, so its centre of mass is its origin.

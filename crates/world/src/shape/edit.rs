@@ -8,6 +8,7 @@ use super::builder::checked_side;
 use super::reshape::{mirrored, with_heights};
 use super::{ShapeRecord, ShapeRef};
 use crate::World;
+use crate::breakage::Limits;
 use crate::material_table::Material;
 
 /// A shape in a world, to edit. The body's mass follows each change, and whatever it affects wakes.
@@ -46,20 +47,15 @@ impl<'w> ShapeMut<'w> {
         &mut self.world.shapes[self.slot]
     }
 
-    /// Replaces the outline. The shape's contacts end, and begin again where it still touches.
+    /// Replaces the outline. If that has as many convex parts as the old one, contacts and overlaps go on where the
+    /// shape still touches. Otherwise they end, and begin again.
     ///
     /// # Errors
     ///
     /// If the body would be dynamic with terrain on it, or with no mass or one out of range.
     pub fn set_geometry(&mut self, geometry: Geometry) -> Result<()> {
         let record = ShapeRecord { geometry, ..self.record().clone() };
-        let (body, mass) = (record.body, self.world.weigh_with(record.body, Some(self.slot), &record)?);
-        self.world.remove_pieces(self.slot);
-        *self.record() = record;
-        self.world.set_mass_properties(body, mass);
-        self.world.add_pieces(self.slot);
-        self.world.wake_overlapped(body);
-        Ok(())
+        self.reshape(record)
     }
 
     /// Fills or empties one cell of a [grid](Geometry::grid). Only what touches that cell or its neighbours wakes.
@@ -205,6 +201,39 @@ impl<'w> ShapeMut<'w> {
         self.change_rules(|record| record.traits.set(Traits::SENSOR, is_sensor));
     }
 
+    /// See [`Shape::sees_sensors`](crate::Shape::sees_sensors).
+    pub fn set_sees_sensors(&mut self, sees_sensors: bool) {
+        self.change_rules(|record| record.traits.set(Traits::SEES_SENSORS, sees_sensors));
+    }
+
+    /// See [`Shape::break_impulse`](crate::Shape::break_impulse).
+    ///
+    /// # Errors
+    ///
+    /// If it is negative, or not a number.
+    pub fn set_break_impulse(&mut self, break_impulse: Real) -> Result<()> {
+        self.set_limits(Limits { break_impulse, ..self.get().limits() })
+    }
+
+    /// See [`Shape::force_threshold`](crate::Shape::force_threshold).
+    ///
+    /// # Errors
+    ///
+    /// If it is negative, or not a number.
+    pub fn set_force_threshold(&mut self, force_threshold: Real) -> Result<()> {
+        self.set_limits(Limits { force_threshold, ..self.get().limits() })
+    }
+
+    fn set_limits(&mut self, limits: Limits) -> Result<()> {
+        limits.check()?;
+        if std::mem::replace(&mut self.record().limits, limits) != limits {
+            self.world.breakage.watch(self.slot, limits);
+            let body = self.record().body;
+            self.world.unsettle(body);
+        }
+        Ok(())
+    }
+
     /// See [`Shape::responds`](crate::Shape::responds).
     pub fn set_responds(&mut self, responds: bool) {
         self.change_rules(|record| record.traits.set(Traits::PHANTOM, !responds));
@@ -236,9 +265,9 @@ impl<'w> ShapeMut<'w> {
     }
 
     fn change_rules(&mut self, change: impl FnOnce(&mut ShapeRecord)) {
-        let (body, before) = (self.record().body, self.record().rules());
+        let (body, before) = (self.record().body, self.world.rules_of(self.slot));
         change(self.record());
-        if self.record().rules() != before {
+        if self.world.rules_of(self.slot) != before {
             self.world.unsettle(body);
             self.world.renew_rules(self.slot);
             self.world.wake_overlapped(body);

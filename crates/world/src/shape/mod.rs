@@ -18,7 +18,8 @@ pub use self::builder::Shape;
 pub use self::edit::ShapeMut;
 pub use self::view::ShapeRef;
 use crate::World;
-use crate::body::weigh;
+use crate::body::{Stated, weigh};
+use crate::breakage::Limits;
 use crate::material_table::Material;
 
 pub(crate) type Shapes = jostle2d_base::Arena<ShapeId, ShapeRecord>;
@@ -37,20 +38,26 @@ pub(crate) struct ShapeRecord {
     pub(crate) traits: Traits,
     /// A unit vector in the shape's frame, or zero.
     pub(crate) blocked_side: Vector,
+    pub(crate) limits: Limits,
 }
 
 impl ShapeRecord {
     pub(crate) fn one_way(&self) -> Option<Vector> {
         Some(self.blocked_side).filter(|side| *side != Vector::zeros())
     }
-
-    fn rules(&self) -> CollisionRules {
-        let traits = self.traits | if self.one_way().is_some() { Traits::ONE_WAY } else { Traits::empty() };
-        CollisionRules { filter: self.filter, traits, blocked_side: self.offset.rotation * self.blocked_side }
-    }
 }
 
 impl World {
+    fn rules_of(&self, shape: u32) -> CollisionRules {
+        let record @ &ShapeRecord { body, filter, mut traits, offset, blocked_side, .. } = &self.shapes[shape];
+        traits.set(Traits::ONE_WAY, record.one_way().is_some());
+        traits.set(Traits::SEES_SENSORS, traits.contains(Traits::SENSOR | Traits::SEES_SENSORS));
+        if self.controllers.of_body(body).is_some() || self.breakage.is_breaking_through(self.shapes.id(shape)) {
+            traits.insert(Traits::HOOKED);
+        }
+        CollisionRules { filter, traits, blocked_side: offset.rotation * blocked_side }
+    }
+
     /// A shape to read, unless the id is stale.
     pub fn shape(&self, id: ShapeId) -> Option<ShapeRef<'_>> {
         self.shapes.find(id).map(|slot| ShapeRef::new(self, slot))
@@ -67,13 +74,18 @@ impl World {
         let body = self.shapes[shape].body;
         self.remove_pieces(shape);
         self.bodies.records[body].shapes.retain(|other| *other != shape);
-        self.shapes.free(shape);
+        self.free_shape(shape);
         let (body_type, record) = (self.bodies.states[body as usize].body_type, &self.bodies.records[body]);
-        let (stated_mass, before) = (record.stated_mass, record.mass);
-        let mass =
-            self.weigh_as(body, body_type, stated_mass).or_else(|_| self.weigh_as(body, body_type, Some(before.mass)));
+        let (stated, before) = (record.stated, record.mass);
+        let as_before = Stated { mass: Some(before.mass), ..stated };
+        let mass = self.weigh_as(body, body_type, stated).or_else(|_| self.weigh_as(body, body_type, as_before));
         self.set_mass_properties(body, mass.unwrap_or(before));
         true
+    }
+
+    pub(crate) fn free_shape(&mut self, shape: u32) {
+        self.breakage.watched.remove(shape);
+        self.shapes.free(shape);
     }
 
     pub(crate) fn add_shape(&mut self, body: u32, shape: &Shape) -> Result<ShapeId> {
@@ -83,7 +95,7 @@ impl World {
         self.graph().wake(body);
         self.set_mass_properties(body, mass);
         self.add_pieces(id.slot());
-        self.wake_overlapped(body);
+        self.wake_near_shape(id.slot(), -self.space.tolerances().graze);
         Ok(id)
     }
 
@@ -94,7 +106,7 @@ impl World {
         weigh(
             self.bodies.states[body as usize].body_type,
             own.chain(replacing.is_none().then_some(shape)),
-            record.stated_mass,
+            record.stated,
         )
     }
 
@@ -102,12 +114,13 @@ impl World {
         record.body = body;
         record.material.name = shape.material.as_deref().map_or(0, |name| self.materials.intern(name));
         let id = self.shapes.insert(record);
+        self.breakage.watch(id.slot(), shape.limits);
         self.bodies.records[body].shapes.push(id.slot());
         id
     }
 
     pub(crate) fn add_pieces(&mut self, shape: u32) {
-        let (body, rules) = (self.shapes[shape].body, self.shapes[shape].rules());
+        let (body, rules) = (self.shapes[shape].body, self.rules_of(shape));
         if self.bodies.records[body].is_enabled {
             let mut pieces = SmallVec::<[Piece; 1]>::new();
             self.each_piece(shape, |piece| pieces.push(piece));
@@ -118,13 +131,46 @@ impl World {
     }
 
     pub(crate) fn renew_rules(&mut self, shape: u32) {
-        let (body, rules) = (self.shapes[shape].body, self.shapes[shape].rules());
+        let (body, rules) = (self.shapes[shape].body, self.rules_of(shape));
         self.graph().edit_space(|space, ended| space.set_rules(body, shape, &rules, ended));
+    }
+
+    /// The same, unless the shape is gone.
+    pub(crate) fn renew_rules_of(&mut self, shape: ShapeId) {
+        self.shapes.find(shape).into_iter().for_each(|shape| self.renew_rules(shape));
+    }
+
+    pub(crate) fn renew_rules_of_body(&mut self, body: u32) {
+        self.bodies.records[body].shapes.clone().into_iter().for_each(|shape| self.renew_rules(shape));
     }
 
     fn remove_pieces(&mut self, shape: u32) {
         let body = self.shapes[shape].body;
-        self.unsettle(body);
-        self.graph().edit_space(|space, ended| space.remove_pieces(body, |other| other == shape, ended));
+        self.graph().wake(body);
+        self.wake_near_shape(shape, self.space.tolerances().contact);
+        self.with_pieces(shape, |world, proxies| {
+            world.graph().edit_space(|space, ended| space.remove_listed_pieces(body, proxies, ended));
+        });
+    }
+
+    /// Wakes what lies within `gap` of a shape. The rest of its body is not looked at, since that may be a whole level.
+    fn wake_near_shape(&mut self, shape: u32, gap: Real) {
+        if self.bodies.records[self.shapes[shape].body].is_enabled {
+            self.particles.wake_in(&ShapeRef::new(self, shape).aabb().padded(self.space.tolerances().contact));
+        }
+        if self.bodies.sleepers > 0 {
+            self.with_pieces(shape, |world, proxies| {
+                world.wake_found(|space, found| {
+                    proxies.iter().for_each(|&proxy| space.neighbors_of_piece(proxy, gap, &mut *found));
+                });
+            });
+        }
+    }
+
+    fn with_pieces(&mut self, shape: u32, work: impl FnOnce(&mut Self, &[u32])) {
+        self.with_list(|world, proxies| {
+            world.space.list_pieces(world.shapes[shape].body, shape, || ShapeRef::new(world, shape).aabb(), proxies);
+            work(world, proxies);
+        });
     }
 }

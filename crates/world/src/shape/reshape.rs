@@ -7,7 +7,7 @@ use jostle2d_math::{Pose, Real, Vector};
 
 use super::ShapeRecord;
 use crate::World;
-use crate::body::weigh;
+use crate::body::{Stated, weigh};
 
 /// A sine or cosine below this is the rounding of a multiple of a right angle.
 const SQUARE: Real = 1e-6;
@@ -15,16 +15,19 @@ const SQUARE: Real = 1e-6;
 impl World {
     /// Gives some of a body's shapes, by slot, these records.
     pub(super) fn reshape(&mut self, body: u32, changed: Vec<(u32, ShapeRecord)>) -> Result<()> {
-        let record = &self.bodies.records[body];
-        let after = record.shapes.iter().map(|&slot| {
+        self.reshape_as(body, changed, self.bodies.records[body].stated)
+    }
+
+    fn reshape_as(&mut self, body: u32, changed: Vec<(u32, ShapeRecord)>, stated: Stated) -> Result<()> {
+        let after = self.bodies.records[body].shapes.iter().map(|&slot| {
             changed.iter().find(|(other, _)| *other == slot).map_or(&self.shapes[slot], |(_, shape)| shape)
         });
-        let mass = weigh(self.bodies.states[body as usize].body_type, after, record.stated_mass)?;
+        let mass = weigh(self.bodies.states[body as usize].body_type, after, stated)?;
+        self.bodies.records[body].stated = stated;
         self.unsettle(body);
         let mut recut = Vec::new();
         for (slot, shape) in changed {
-            // Rounding may take a sliver or a short link away, and then old and new pieces do not pair off.
-            if piece_count(&shape.geometry) != piece_count(&self.shapes[slot].geometry) {
+            if !pairs_off(&shape.geometry, &self.shapes[slot].geometry) {
                 self.remove_pieces(slot);
                 recut.push(slot);
             }
@@ -45,7 +48,10 @@ impl World {
             Ok((slot, shape.map_err(|error| error.in_shape(index, slots.len()))?))
         };
         let changed = slots.iter().enumerate().map(scaled).collect::<Result<_>>()?;
-        self.reshape(body, changed)
+        let mut stated = self.bodies.records[body].stated;
+        stated.center = stated.center.map(|center| center.component_mul(&factors));
+        stated.inertia = stated.inertia.map(|inertia| inertia * 0.5 * factors.norm_squared());
+        stated.check().and_then(|()| self.reshape_as(body, changed, stated))
     }
 }
 
@@ -83,6 +89,12 @@ pub(super) fn with_heights(field: &Geometry, first: usize, replacements: &[Real]
     let kept_after = first.checked_add(replacements.len()).and_then(|end| heights.get(end..));
     let kept_after = kept_after.ok_or(Error::invalid("heights", "must not reach past the end of the heightfield"))?;
     Geometry::heightfield(heights[..first].iter().chain(replacements).chain(kept_after).copied(), *element_width)
+}
+
+/// Whether each piece of one can take the place of one of the other. Even scaling may round a sliver or a short link away.
+fn pairs_off(a: &Geometry, b: &Geometry) -> bool {
+    let is_same_kind = std::mem::discriminant(a.form()) == std::mem::discriminant(b.form());
+    (is_same_kind || !(a.is_terrain() || b.is_terrain())) && piece_count(a) == piece_count(b)
 }
 
 fn piece_count(geometry: &Geometry) -> usize {

@@ -5,6 +5,7 @@ use jostle2d_geometry::Geometry;
 use jostle2d_math::{Aabb, Pose, Real, Vector, max};
 
 use super::ShapeRecord;
+use crate::breakage::Limits;
 use crate::{BodyRef, Shape, World};
 
 /// A shape in a world, to read.
@@ -102,6 +103,25 @@ impl<'w> ShapeRef<'w> {
     /// See [`Shape::sensor`].
     pub fn is_sensor(self) -> bool {
         self.record().traits.contains(Traits::SENSOR)
+    }
+
+    /// See [`Shape::sees_sensors`].
+    pub fn sees_sensors(self) -> bool {
+        self.record().traits.contains(Traits::SEES_SENSORS)
+    }
+
+    pub(crate) fn limits(self) -> Limits {
+        self.record().limits
+    }
+
+    /// See [`Shape::break_impulse`]. It is infinite unless set.
+    pub fn break_impulse(self) -> Real {
+        self.limits().break_impulse
+    }
+
+    /// See [`Shape::force_threshold`]. It is infinite unless set.
+    pub fn force_threshold(self) -> Real {
+        self.limits().force_threshold
     }
 
     /// See [`Shape::responds`].

@@ -17,6 +17,11 @@ pub(super) fn renew_equations(graph: &mut Graph<'_>) {
 pub(super) fn break_overloaded(graph: &mut Graph<'_>) {
     graph.with_list(|graph, slots| {
         graph.constraints.breakable.list_into(slots);
+        // A cable between static bodies is never active itself, but its spans may be.
+        let constraints = &*graph.constraints;
+        slots.extend(constraints.cables.iter().filter(|&slot| {
+            !constraints.active_list.is_active(slot) && constraints.active_list.is_active(constraints.bearer(slot))
+        }));
         for &slot in &*slots {
             let Graph { constraints, bodies, solver, settings, clock, events, .. } = graph;
             let (force, torque) = constraints.reaction(slot, bodies, *solver, settings.dt);

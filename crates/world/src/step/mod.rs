@@ -27,11 +27,12 @@ pub(crate) use self::solve::Context;
 use crate::graph::graph_of;
 use crate::hooks::HookedGraph;
 use crate::stats::Stopwatch;
-use crate::{Hooks, World};
+use crate::{Hooks, World, cable};
 
 /// `banked_share` is the share of the forces banked by `advance` that this step uses up.
 pub(crate) fn run(world: &mut World, banked_share: Real, hooks: &mut dyn Hooks) {
     let (mut stopwatch, dt) = (Stopwatch::start(), world.settings.dt);
+    cable::renew(&mut world.graph());
     friction::resist_rolling(&mut world.contacts, &mut world.bodies, &*world.solver, dt);
     forces::apply_forces(&mut world.graph(), banked_share);
     world.space.find_pairs();
@@ -75,9 +76,11 @@ pub(crate) fn run(world: &mut World, banked_share: Real, hooks: &mut dyn Hooks) 
     world.space.renew_boxes();
     world.timings.motion = stopwatch.lap();
 
+    cable::wrap(&mut world.graph());
     touching::report_touches(&mut world.graph());
     sense(&mut world.graph());
     world.particles.report_meetings(&mut graph_of!(world));
+    world.watch_contacts();
     joints::break_overloaded(&mut world.graph());
     sleep::put_resting_islands_to_sleep(&mut graph_of!(world), &mut world.particles);
     world.timings.upkeep = stopwatch.lap();

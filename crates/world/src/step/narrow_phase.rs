@@ -49,10 +49,12 @@ fn collect_changes(graph: &mut Graph<'_>, first: usize, made: &mut Vec<u32>, par
     });
 }
 
-/// The contact of a pair that touches within the step. If it has none it gets one, unless a hook disables that.
+/// The contact of a pair that touches within the step. If it has none it gets one, unless a hook disables that or it is broken.
 pub(super) fn contact_of(hooked: &mut HookedGraph<'_>, pair: u32, manifold: &Manifold) -> Option<u32> {
     let graph = &mut hooked.graph();
-    if graph.space.tag(pair).is_none() {
+    if graph.breakage.is_broken(graph.space.shapes_of(pair).map(|shape| graph.shapes.id(shape))) {
+        graph.set_vetoed(pair, true);
+    } else if graph.space.tag(pair).is_none() {
         let (owners, shapes @ [a, b]) = (graph.space.owners_of(pair), graph.space.shapes_of(pair));
         let mixture = graph.materials.mix(&graph.shapes[a].material, &graph.shapes[b].material);
         let slot = graph.contacts.add(owners, shapes, mixture);

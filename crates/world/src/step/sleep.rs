@@ -1,14 +1,11 @@
 //! Finds the islands that have come to rest.
 
-use jostle2d_dynamics::Islands;
 use jostle2d_math::Real;
 
 use super::dangling::calm_dangling_limbs;
 use crate::body::{Bodies, Trend};
 use crate::builder::Settings;
-use crate::constraint::Constraints;
-use crate::contacts::Contacts;
-use crate::graph::{Graph, dynamic_ends};
+use crate::graph::Graph;
 use crate::particles::Systems;
 
 /// Steps between two looks for islands at rest. Each look is a pass over all that is awake.
@@ -26,8 +23,8 @@ pub(super) fn put_resting_islands_to_sleep(graph: &mut Graph<'_>, particles: &mu
     let is_due = graph.settings.allows_sleep && step.is_multiple_of(SLEEP_INTERVAL);
     let may_sleep =
         is_due && graph.bodies.active_list.active().iter().any(|&body| graph.bodies.is_tired(body, graph.settings));
-    if graph.islands.may_have_split() && (may_sleep || step.is_multiple_of(SPLIT_INTERVAL)) {
-        split_islands(graph.islands, graph.bodies, graph.contacts, graph.constraints);
+    if may_sleep || step.is_multiple_of(SPLIT_INTERVAL) {
+        graph.split_islands();
     }
     if may_sleep {
         graph.with_list(|graph, restless| {
@@ -50,12 +47,6 @@ fn sample_slow_bodies(bodies: &mut Bodies, settings: &Settings) {
             bodies.trends[slot as u32].sample(now, sleep.still_time, settings);
         }
     }
-}
-
-fn split_islands(islands: &mut Islands, bodies: &Bodies, contacts: &Contacts, constraints: &Constraints) {
-    let touches = contacts.active_list.active().iter().map(|&slot| contacts.all[slot].bodies);
-    let joints = constraints.active_list.active().iter().map(|&slot| constraints.joints[slot as usize].bodies());
-    islands.split(bodies.active_list.active(), touches.chain(joints).map(|ends| dynamic_ends(bodies, ends)));
 }
 
 /// Bodies that are moving, and those that a kinematic body, a conveyor or a motor is about to move, however slowly.

@@ -3,6 +3,7 @@
 //! Each is solved with all that touches or holds its two bodies, and bends their paths for the rest of the step. Those
 //! are then swept again, so a body may meet many things in one step and loses no time. Every solver gets this.
 
+mod breaking;
 mod cluster;
 mod flights;
 mod gather;
@@ -228,10 +229,19 @@ impl Impacts {
         self.cluster.gather(hooked, &self.flights, &self.is_withheld, (pair, meeting), crowd);
         let graph = &mut hooked.graph();
         let bounces = self.cluster.strike(graph);
+        let broken =
+            if graph.breakage.watched.count() > 0 && self.cluster.is_sane() { self.cut_short(graph) } else { None };
         if self.cluster.is_sane() {
             self.note_blows(graph);
         }
-        self.redirect(graph, pair, meeting, bounces);
+        if let Some(shapes) = broken {
+            self.deflect(graph, time, true);
+            self.break_through(graph, shapes);
+            // Unless it was this pair that gave way, the rest of its impact is still to come.
+            self.queue.extend(graph.space.tag(pair).map(|_| Due { meeting, pair, version: self.version(bodies) }));
+        } else {
+            self.redirect(graph, pair, meeting, bounces);
+        }
 
         for &Member { body, .. } in &self.cluster.members {
             let frame = graph.space.frame(body);

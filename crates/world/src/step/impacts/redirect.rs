@@ -24,6 +24,14 @@ impl Impacts {
         Meeting { time, is_crush }: Meeting,
         bounces: bool,
     ) {
+        self.deflect(graph, time, bounces);
+        self.part_paths(graph, pair, time);
+        if is_crush {
+            self.lift(graph, pair, time);
+        }
+    }
+
+    pub(super) fn deflect(&mut self, graph: &mut Graph<'_>, time: Real, bounces: bool) {
         let (dt, lag) = (graph.settings.dt, 0.5 / substeps(graph));
         self.each_change(|impacts, member, (change, spin)| {
             let body = impacts.cluster.members[member].body;
@@ -35,10 +43,6 @@ impl Impacts {
             let ahead = if bounces { Vector::zeros() } else { *bend * (1.0 - time - lag) };
             impacts.steer(graph, member, time, (change * dt + ahead, spin * dt), bounces);
         });
-        self.part_paths(graph, pair, time);
-        if is_crush {
-            self.lift(graph, pair, time);
-        }
     }
 
     /// Where the solver has had a hand in a path, the body's velocity does not tell how fast it closes.

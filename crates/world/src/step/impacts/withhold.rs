@@ -109,6 +109,9 @@ impl Impacts {
                 }
             }
         });
+        if graph.breakage.watched.count() > 0 {
+            self.withhold_breakable(graph);
+        }
         self.list_landings(graph);
         let (landings, slowest) = (std::mem::take(&mut self.landings), LANDING_SPEED * graph.settings.units_per_meter);
         for of_body in landings.chunk_by(|first, second| first.lander == second.lander) {
@@ -164,7 +167,7 @@ impl Impacts {
     }
 
     /// Withholds the points that pass a test, which is given the speed at which they close.
-    fn withhold_points(
+    pub(super) fn withhold_points(
         &mut self,
         graph: &mut Graph<'_>,
         slot: u32,

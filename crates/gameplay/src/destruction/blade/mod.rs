@@ -1,16 +1,15 @@
 //! Slicing bodies along a line.
 
-mod fragments;
-mod joints;
+mod cut;
 mod pieces;
 
 use jostle2d_base::{BodyId, Result, finite_vector, require};
-use jostle2d_geometry::MassProperties;
 use jostle2d_math::{Aabb, Real, Vector, perp};
-use jostle2d_world::{BodyRef, Shape, ShapeRef, World};
+use jostle2d_world::{BodyRef, ShapeRef, World};
 
-use self::fragments::{Cut, Fragment};
-use crate::support::{bodies_in, direction, find_body, is_dynamic};
+use self::cut::Cut;
+use super::split::split;
+use crate::support::{bodies_in, direction, find_body, is_passive};
 
 /// A straight cut, which slices bodies into pieces that have the same mass, momentum and angular momentum in all.
 ///
@@ -72,19 +71,17 @@ impl Blade {
         if pieces.len() < 2 {
             return Ok(Vec::new());
         }
-        let bodies = replace(world, body, &pieces)?;
-        joints::hand_over(world, &bodies, &pieces)?;
-        Ok(bodies)
+        split(world, body, &pieces)
     }
 
-    /// Slices every dynamic body in the way, and gives the [list of pieces](Blade::slice) of each that came apart.
+    /// Slices every dynamic body in the way but characters, and gives the [list of pieces](Blade::slice) of each that came apart.
     ///
     /// # Errors
     ///
     /// If a number of the blade is out of range.
     pub fn slice_all(&self, world: &mut World) -> Result<Vec<Vec<BodyId>>> {
         self.check()?;
-        let is_soft = |shape: ShapeRef<'_>| is_dynamic(shape.body()) && shape.filter().group() & self.mask != 0;
+        let is_soft = |shape: ShapeRef<'_>| is_passive(shape.body()) && shape.filter().group() & self.mask != 0;
         let bodies = if self.is_endless {
             world.bodies().filter(|body| body.is_enabled() && body.shapes().any(is_soft)).map(BodyRef::id).collect()
         } else {
@@ -102,52 +99,4 @@ impl Blade {
         finite_vector("an end of a blade", self.ends[0]).and(finite_vector("an end of a blade", self.ends[1]))?;
         require(!self.is_endless || self.ends[0] != self.ends[1], "a line", "must be through two different points")
     }
-}
-
-/// Makes a body the first of these pieces, and adds the others.
-fn replace(world: &mut World, body: BodyId, pieces: &[Vec<Fragment>]) -> Result<Vec<BodyId>> {
-    let whole = find_body(world, body)?;
-    let total: Real = pieces.iter().map(|piece| weigh(piece).mass).sum();
-    let stated_mass = |piece: &[Fragment]| whole.stated_mass().map(|mass| mass * (weigh(piece).mass / total));
-    let velocity = |piece: &[Fragment]| {
-        let arm = if is_dynamic(whole) { weigh(piece).center - whole.local_center_of_mass() } else { Vector::zeros() };
-        whole.velocity() + perp(whole.direction_to_world(arm)) * whole.angular_velocity()
-    };
-    let describe = |piece: &Vec<Fragment>| {
-        let blank = whole.to_body().without_shapes().velocity(velocity(piece)).asleep(false);
-        let body = piece.iter().fold(blank, |body, fragment| body.shape(fragment.shape.clone()));
-        if let Some(mass) = stated_mass(piece) { body.mass(mass) } else { body }
-    };
-    let others: Vec<_> = pieces[1..].iter().map(describe).collect();
-    let kept =
-        |shape: &ShapeRef<'_>| pieces[0].iter().any(|fragment| fragment.is_whole && fragment.source == shape.id());
-    let lost: Vec<_> = whole.shapes().filter(|shape| !kept(shape)).map(ShapeRef::id).collect();
-    let gained: Vec<Shape> =
-        pieces[0].iter().filter(|fragment| !fragment.is_whole).map(|fragment| fragment.shape.clone()).collect();
-    let mass = stated_mass(&pieces[0]);
-
-    let mut bodies = vec![body];
-    for other in others {
-        match world.add_body(other) {
-            Ok(id) => bodies.push(id),
-            Err(error) => {
-                for &id in &bodies[1..] {
-                    world.remove_body(id);
-                }
-                return Err(error);
-            }
-        }
-    }
-    // The world has taken lighter pieces of the same stuff, so it takes this one.
-    for shape in gained {
-        world.body_mut(body)?.add_shape(shape)?;
-    }
-    for shape in lost {
-        world.remove_shape(shape);
-    }
-    world.body_mut(body)?.set_mass(mass).map(|()| bodies)
-}
-
-fn weigh(piece: &[Fragment]) -> MassProperties {
-    piece.iter().fold(MassProperties::default(), |sum, fragment| sum.combined(fragment.mass))
 }

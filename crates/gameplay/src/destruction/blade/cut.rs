@@ -1,28 +1,16 @@
 //! Cuts a body's shapes into fragments. Everything here is in the body's frame.
 
-use jostle2d_base::{Result, ShapeId};
-use jostle2d_geometry::{Geometry, MassProperties};
-use jostle2d_math::{Pose, Real, Vector, max, min, perp};
-use jostle2d_world::{BodyRef, Shape, ShapeRef};
+use jostle2d_base::Result;
+use jostle2d_geometry::Geometry;
+use jostle2d_math::{Real, Vector, max, min, perp};
+use jostle2d_world::{BodyRef, ShapeRef};
 
-use crate::outline::{clip, convex_parts, edges};
+use crate::destruction::fragment::{Fragment, densities};
+use crate::outline::{clip, edges};
 
 /// As a share of a body's reach from its origin. A corner this near the blade is on it, so that no sliver is cut whose
 /// outline would be mostly rounding.
 const THINNEST: Real = 2e-4;
-
-/// A whole shape, or a convex part of one.
-pub(super) struct Fragment {
-    pub(super) source: ShapeId,
-    pub(super) is_whole: bool,
-    pub(super) shape: Shape,
-    pub(super) geometry: Geometry,
-    pub(super) offset: Pose,
-    /// It is zero for what only goes along with its neighbour: a line, or a shape with no density.
-    pub(super) mass: MassProperties,
-    /// 1 or −1 if it lies wholly to the left or the right of the blade's line, and otherwise 0.
-    pub(super) side: i8,
-}
 
 /// Where a blade goes right through a body.
 pub(super) struct Cut {
@@ -105,23 +93,24 @@ impl Cut {
     }
 
     pub(super) fn fragments(&self, body: BodyRef<'_>) -> Result<Vec<Fragment>> {
-        // Where a dynamic body's shapes have no density, the world spreads its mass evenly.
-        let is_even = body.shapes().all(|shape| shape.density() == 0.0 || parts_of(shape).is_empty());
-        let mut fragments = Vec::new();
+        let (density_of, mut fragments) = (densities(body), Vec::new());
         for shape in body.shapes() {
-            let density = if is_even { 1.0 } else { shape.density() };
-            let parts = parts_of(shape);
+            let (density, parts) = (density_of(shape), parts_of(shape));
             // A concave shape may come apart along the edges between its parts, with none of them split.
             let comes_apart = parts.iter().any(|part| self.splits(part) || parts.len() > 1 && self.reaches(part));
             if density == 0.0 || !comes_apart {
-                fragments.push(Fragment::of(shape, None, self.side(parts.iter().flatten()), density)?);
+                fragments
+                    .push(Fragment { side: self.side(parts.iter().flatten()), ..Fragment::of(shape, None, density)? });
                 continue;
             }
             for part in parts {
                 let halves = |side: Real| clip(&part, |corner| self.height(corner) * side);
                 for outline in if self.splits(&part) { vec![halves(1.0), halves(-1.0)] } else { vec![part.clone()] } {
-                    let side = self.side(outline.iter());
-                    fragments.push(Fragment::of(shape, Some(outline), side, density)?);
+                    let part = Geometry::convex(outline.iter().map(|&corner| shape.offset().to_local(corner)))?;
+                    fragments.push(Fragment {
+                        side: self.side(outline.iter()),
+                        ..Fragment::of(shape, Some(part), density)?
+                    });
                 }
             }
         }
@@ -129,22 +118,6 @@ impl Cut {
     }
 }
 
-impl Fragment {
-    fn of(source: ShapeRef<'_>, part: Option<Vec<Vector>>, side: i8, density: Real) -> Result<Self> {
-        let (offset, is_whole) = (source.offset(), part.is_none());
-        // The shape keeps its own frame, in which its one-way side is given.
-        let geometry = match part {
-            Some(part) => Geometry::convex(part.into_iter().map(|corner| offset.to_local(corner)))?,
-            None => source.geometry().clone(),
-        };
-        let mass = geometry.mass_properties(density)?.placed(offset);
-        let shape = source.to_shape().geometry(geometry.clone());
-        Ok(Self { source: source.id(), is_whole, shape, geometry, offset, mass, side })
-    }
-}
-
 fn parts_of(shape: ShapeRef<'_>) -> Vec<Vec<Vector>> {
-    let mut parts = Vec::new();
-    convex_parts(shape.geometry(), shape.offset(), |part| parts.push(part));
-    parts
+    shape.geometry().convex_parts(shape.offset())
 }

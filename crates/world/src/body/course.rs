@@ -1,0 +1,67 @@
+//! Kinematic bodies that are told where to be, rather than how fast to go.
+
+use std::f64::consts::TAU;
+
+use jostle2d_base::{Result, finite, finite_vector, persist, require};
+use jostle2d_dynamics::BodyType;
+use jostle2d_math::{Position, Real, Vector};
+
+use super::{Bodies, BodyMut};
+use crate::World;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Course {
+    pub(crate) origin: Position,
+    pub(crate) angle: f64,
+    /// How many steps the way is to take. With none left, the body is there and has only to stop.
+    steps: u32,
+}
+
+persist!(Course { origin, angle, steps });
+
+impl BodyMut<'_> {
+    /// Has a kinematic body travel to a pose over the next [`step`](World::step) or [`advance`](World::advance), and
+    /// stop there. Unlike a teleport, that carries its riders and pushes what is in its way. It turns the shorter way.
+    ///
+    /// # Errors
+    ///
+    /// If the body is not kinematic, or the position or the angle is not finite.
+    pub fn move_to(&mut self, position: impl Into<Vector>, angle: Real) -> Result<()> {
+        let state = &self.world.bodies.states[self.slot as usize];
+        require(state.body_type == BodyType::Kinematic, "a body that is moved to a pose", "must be kinematic")?;
+        let (origin, turn) =
+            (finite_vector("position", position)?.into(), f64::from(finite("angle", angle)?) - state.angle());
+        let course = Course { origin, angle: state.angle() + (turn - TAU * (turn / TAU).round()), steps: 1 };
+        self.world.bodies.courses.insert(self.slot, course);
+        Ok(())
+    }
+}
+
+impl Bodies {
+    /// Shares each way out among the steps of a frame, so that riders are not jerked.
+    pub(crate) fn spread_courses(&mut self, steps: u32) {
+        self.courses.retain(|_, course| {
+            course.steps = course.steps.min(1) * steps.max(1);
+            true
+        });
+    }
+}
+
+impl World {
+    /// Before a step: gives each such body its velocity.
+    pub(crate) fn follow_courses(&mut self) {
+        let mut courses = std::mem::take(&mut self.bodies.courses);
+        courses.retain(|body, course| {
+            let (state, time) = (&self.bodies.states[body as usize], self.settings.dt * course.steps as Real);
+            let way = (course.origin - state.center, (course.angle - state.angle()) as Real);
+            let wanted = if course.steps == 0 { Default::default() } else { (way.0 / time, way.1 / time) };
+            let is_free = self.bodies.records[body].is_enabled && !self.bodies.records[body].is_frozen;
+            // A body that is told to stay where it is should be able to sleep.
+            if is_free && wanted != (state.velocity, state.angular_velocity) {
+                BodyMut::new(self, body).edit_velocities(|both| *both = wanted);
+            }
+            !is_free || course.steps.checked_sub(1).map(|left| course.steps = left).is_some()
+        });
+        self.bodies.courses = courses;
+    }
+}
