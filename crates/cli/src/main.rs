@@ -3,6 +3,7 @@
 mod demos;
 mod engine;
 mod failure;
+mod import;
 mod output_file;
 mod progress;
 mod render;
@@ -13,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Runs and draws scene files on the jostle2d physics engine.
+/// Runs, draws and imports scene files on the jostle2d physics engine.
 #[derive(Debug, Parser)]
 #[command(name = "jostle", version)]
 enum Command {
@@ -21,6 +22,8 @@ enum Command {
     Run(run::Options),
     /// Play a scene, and draw it as a PNG, an SVG or an animated GIF
     Render(render::Options),
+    /// Make a scene file of a Tiled map or an SVG drawing
+    Import(import::Options),
     /// List the bundled scenes, which `run` and `render` take by name
     Demos(demos::Options),
 }
@@ -29,6 +32,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(options) => run::run(&options),
         Command::Render(options) => render::render(&options),
+        Command::Import(options) => import::import(&options),
         Command::Demos(options) => demos::show(&options),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

@@ -3,6 +3,7 @@
 mod demos;
 mod failures;
 mod frames;
+mod levels;
 mod pictures;
 mod saving;
 mod scenes;
