@@ -19,6 +19,7 @@ pages! {
     Events "../docs/events.md"
     Queries "../docs/queries.md"
     Gameplay "../docs/gameplay.md"
+    Levels "../docs/levels.md"
     Particles "../docs/particles.md"
     Fluids "../docs/fluids.md"
     Solvers "../docs/solvers.md"
