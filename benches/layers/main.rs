@@ -3,6 +3,7 @@
 mod chain;
 mod collision;
 mod cores;
+mod craters;
 mod geometry;
 mod inputs;
 mod math;
@@ -30,6 +31,7 @@ fn main() {
     solver::bench(&mut criterion);
     world::bench(&mut criterion);
     chain::bench(&mut criterion);
+    craters::bench(&mut criterion);
     particles::bench(&mut criterion);
     rollback::bench(&mut criterion);
     scale::bench(&mut criterion);

@@ -3,37 +3,9 @@
 use std::fmt::Debug;
 
 use jostle2d::{BodyId, Real, Result, Vector, World};
+pub use jostle2d_games::Keys;
 
 use crate::Canvas;
-
-/// The arrow keys that are held.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Keys {
-    /// Left, or A.
-    pub left: bool,
-    /// Right, or D.
-    pub right: bool,
-    /// Up, or W.
-    pub up: bool,
-    /// Down, or S.
-    pub down: bool,
-}
-
-impl Keys {
-    /// -1, 0 or 1, positive to the right.
-    pub(crate) fn sideways(self) -> Real {
-        Real::from(i8::from(self.right) - i8::from(self.left))
-    }
-
-    pub(crate) fn or(self, other: Self) -> Self {
-        Self {
-            left: self.left || other.left,
-            right: self.right || other.right,
-            up: self.up || other.up,
-            down: self.down || other.down,
-        }
-    }
-}
 
 /// What the user is doing.
 #[derive(Clone, Copy, Debug, Default)]

@@ -93,7 +93,7 @@ impl World {
         self.bodies.bank_forces(taken as Real);
         self.clock.backlog += taken;
         let steps = ((self.clock.backlog / dt + ROUNDING) as u32).min(self.settings.max_steps);
-        self.bodies.spread_courses(steps);
+        self.bodies.time_courses((self.clock.backlog / dt) as Real);
         for _ in 0..steps {
             let share = min(dt / self.clock.backlog, 1.0);
             self.clock.backlog = max(self.clock.backlog - dt, 0.0);

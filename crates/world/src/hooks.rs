@@ -126,11 +126,11 @@ impl<'w> ContactEdit<'w> {
 
     /// The points, and the normal from the first shape toward the second.
     pub fn patch(&self) -> ContactPatch {
-        match &self.source {
-            &Source::Slot(slot) => {
+        match self.source {
+            Source::Slot(slot) => {
                 self.world.patch_of(slot, self.shapes != self.world.contacts.details[slot as usize].shapes)
             }
-            &Source::Preview { out_of, point, normal, gap } => {
+            Source::Preview { out_of, point, normal, gap } => {
                 patch_at(point, if self.shapes[0] == out_of { normal } else { -normal }, gap)
             }
         }

@@ -44,7 +44,7 @@ impl Digest {
             Event::EndContact(contact) => self.pair(1, contact),
             Event::BeginSensor(overlap) => self.pair(2, overlap),
             Event::EndSensor(overlap) => self.pair(3, overlap),
-            Event::Impact(impact) => {
+            Event::Impact(impact) | Event::ContactBroken(impact) => {
                 self.pair(4, &impact.contact);
                 self.reals([impact.point.x, impact.point.y, impact.normal.x, impact.normal.y, impact.impulse]);
             }

@@ -154,7 +154,7 @@ fn games(trial @ Trial { page, .. }: &Trial) -> Result<()> {
     trial.open("slingshot", 30.0)?;
     page.drag([-9.5, 3.1], [-11.9, 2.2])?;
     page.expect("a shot is fired", |state| state["status"].as_str().is_some_and(|text| text.starts_with("Shots: 1")))?;
-    for demo in ["car", "platformer"] {
+    for demo in ["car", "obstacle_course"] {
         page.click_on(demo)?;
         page.expect("the list opens the demo", |state| state["demo"] == demo)?;
         page.set_key('d', true)?;

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use jostle2d::{Event, EventKinds, ParticleEvent};
+use jostle2d::{ContactEvent, Event, EventKinds, ParticleEvent};
 use jostle2d_scene::Player;
 
 use self::csv::Table;
@@ -175,11 +175,14 @@ fn describe<'a>(event: &Event, player: &'a Player) -> Option<(&'static str, &'a 
     let body = |user_data| player.body_name(user_data);
     let particles =
         |kind, event: &ParticleEvent| Some((kind, player.particles_name(event.user_data)?, body(event.body_data)));
+    let shapes = |kind, event: &ContactEvent| Some((kind, body(event.body_data[0])?, body(event.body_data[1])));
     Some(match event {
-        Event::BeginContact(contact) => ("begin_contact", body(contact.body_data[0])?, body(contact.body_data[1])),
-        Event::EndContact(contact) => ("end_contact", body(contact.body_data[0])?, body(contact.body_data[1])),
-        Event::BeginSensor(overlap) => ("begin_sensor", body(overlap.body_data[0])?, body(overlap.body_data[1])),
-        Event::EndSensor(overlap) => ("end_sensor", body(overlap.body_data[0])?, body(overlap.body_data[1])),
+        Event::BeginContact(contact) => shapes("begin_contact", contact)?,
+        Event::EndContact(contact) => shapes("end_contact", contact)?,
+        Event::BeginSensor(overlap) => shapes("begin_sensor", overlap)?,
+        Event::EndSensor(overlap) => shapes("end_sensor", overlap)?,
+        Event::ContactBroken(blow) => shapes("contact_broken", &blow.contact)?,
+        Event::ContactForce(load) => shapes("contact_force", &load.contact)?,
         Event::Sleep(event) => ("sleep", body(event.user_data)?, None),
         Event::Wake(event) => ("wake", body(event.user_data)?, None),
         Event::ConstraintBroken(event) => ("constraint_broken", player.constraint_name(event.user_data)?, None),

@@ -2,10 +2,12 @@
 
 use jostle2d_base::Result;
 use jostle2d_math::{Vector, min};
+use jostle2d_world::ShapeRef;
 
 use super::Touch;
 use super::feeler::Stop;
 use super::stride::{MOST_TURNS, Stride, along_surface};
+use crate::support::is_passive;
 
 impl Stride<'_> {
     pub(super) fn fly(&mut self) -> Result<()> {
@@ -16,8 +18,12 @@ impl Stride<'_> {
 
         let velocity = self.right * self.gait.sideways() + self.up * mean_rise;
         let (mut way, mut landing) = (velocity * self.dt, None);
+        // A swing is the solver's, which also sees to the loose things in its way, such as the links of its chain.
+        let is_swinging = self.gait.is_swinging;
         for _ in 0..MOST_TURNS {
-            let Some(Stop { touch, .. }) = self.advance(&mut way, &|shape| Some(shape.body().id()) != landing)? else {
+            let is_heeded =
+                |shape: ShapeRef<'_>| Some(shape.body().id()) != landing && !(is_swinging && is_passive(shape.body()));
+            let Some(Stop { touch, .. }) = self.advance(&mut way, &is_heeded)? else {
                 break;
             };
             if let Some(body) = self.feeler.world.body(touch.body).filter(|_| self.is_loose_floor(&touch)) {
@@ -28,7 +34,7 @@ impl Stride<'_> {
             if self.gait.rise <= 0.0
                 && let Some(floor) = self.footing(self.shift, touch, false)?
             {
-                self.stand_on(floor);
+                self.land_on(floor, velocity);
                 return self.walk(way.dot(&self.right));
             }
             way = self.glance_off(touch, way, velocity);

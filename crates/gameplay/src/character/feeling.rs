@@ -80,7 +80,7 @@ impl Walker {
         let (figure, mut place) = (Figure::of(body)?, Position::from_f64(body.precise_position()));
         let (change, stray) = (body.velocity() - self.velocity, place - self.place);
         (self.place, self.velocity) = (place, body.velocity());
-        self.gait.is_swinging &= is_tethered(body);
+        self.gait.is_swinging &= is_tethered(world, body);
         if body.is_asleep() || change == Vector::zeros() && stray.norm() < NOISE * plan.skin {
             return Ok(());
         }
@@ -119,13 +119,14 @@ impl Stride<'_> {
 
     /// Lands on a body or leaves it, and gives the part of a change in velocity that is a blow.
     fn feel(&mut self, body: BodyRef<'_>, change: Vector, closing: Real) -> Result<Vector> {
-        let (fall, tether) = (self.gravity * self.dt, pull_on(body) * (self.dt / body.mass()));
+        let (world, fall) = (self.feeler.world, self.gravity * self.dt);
+        let tether = pull_on(world, body, change);
         if let Some(ground) = self.gait.ground {
             let (normal, bearer) = (ground.touch.normal, self.feeler.world.body(ground.touch.body));
             let weight = fall * normal.dot(&self.up);
             let is_lifted = tether.dot(&normal) > weight && tether != Vector::zeros();
-            let gives_way =
-                change.dot(&normal) < -(1.0 - BEARING) * weight && bearer.is_some_and(|bearer| is_flimsy(bearer, body));
+            let gives_way = change.dot(&normal) < -(1.0 - BEARING) * weight
+                && bearer.is_some_and(|bearer| is_flimsy(world, bearer, body));
             if is_lifted || gives_way {
                 self.leave_ground();
                 self.gait.rise = body.velocity().dot(&self.up) - 0.5 * fall;
@@ -192,19 +193,29 @@ impl Stride<'_> {
     }
 }
 
-fn is_tethered(body: BodyRef<'_>) -> bool {
-    body.constraints().any(|joint| joint.get::<GroundFriction>().is_none())
+fn is_tethered(world: &World, body: BodyRef<'_>) -> bool {
+    body.constraints().any(|joint| joint.get::<GroundFriction>().is_none()) || holds_particles(world, body)
 }
 
-/// The force of a body's constraints on it.
-fn pull_on(body: BodyRef<'_>) -> Vector {
-    body.constraints().map(|joint| joint.force_on(body.id())).sum()
+fn holds_particles(world: &World, body: BodyRef<'_>) -> bool {
+    world.particle_systems().any(|(_, system)| system.attachments().any(|attachment| attachment.body == body.id()))
+}
+
+/// The part of the last step's `change` in a body's velocity that came from what it is tied to.
+fn pull_on(world: &World, body: BodyRef<'_>, change: Vector) -> Vector {
+    if holds_particles(world, body) {
+        // They do not tell their force, so it is what the contacts leave unexplained.
+        return change
+            + body.contacts().iter().map(|contact| contact.patch.normal() * contact.impulse).sum::<Vector>()
+                / body.mass();
+    }
+    body.constraints().map(|joint| joint.force_on(body.id())).sum::<Vector>() * (world.dt() / body.mass())
 }
 
 /// Whether a body is too light to stand on, unless something holds it up.
-fn is_flimsy(body: BodyRef<'_>, character: BodyRef<'_>) -> bool {
+fn is_flimsy(world: &World, body: BodyRef<'_>, character: BodyRef<'_>) -> bool {
     let is_free = || {
-        !is_tethered(body)
+        !is_tethered(world, body)
             && !body.is_frozen()
             && body.contacts().iter().all(|contact| contact.other_body == character.id())
     };

@@ -13,6 +13,9 @@ use crate::support::is_passive;
 /// In skins. Nearer than this to a surface, the core is moved back to a whole skin. A load presses it to half of one.
 const TOO_NEAR: Real = 0.25;
 
+/// In skins: a little more than a corner of the hull stands out from the core.
+const GRAZING: Real = 0.75;
+
 /// In skins. A character that is still this deep in something after trying to get out is being crushed.
 const CRUSHED: Real = 2.0;
 
@@ -70,6 +73,19 @@ impl Stride<'_> {
             self.slide(deepest.normal * (skin - deepest.distance), &is_clear_of, |_, _| {})?;
             if deepest.distance < 0.0 && !self.is_floor(deepest.normal) {
                 self.note(touch(deepest));
+            }
+        }
+        Ok(())
+    }
+
+    /// A cast does not see what it only grazes. This keeps the hull out of that.
+    pub(super) fn keep_clear(&mut self) -> Result<()> {
+        let (skin, is_level) =
+            (self.figure.skin, |shape: ShapeRef<'_>| !is_passable(shape) && !is_passive(shape.body()));
+        if !self.is_slight(self.shift) {
+            for hit in self.feeler.near(self.shift, GRAZING * skin, &is_level)?.iter().filter(|hit| hit.distance > 0.0)
+            {
+                self.slide(hit.normal * (skin - hit.distance), &is_level, |_, _| {})?;
             }
         }
         Ok(())

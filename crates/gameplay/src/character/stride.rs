@@ -91,6 +91,7 @@ impl<'a> Stride<'a> {
         } else {
             self.move_under_gravity()?;
         }
+        self.keep_clear()?;
         self.ride()?;
         if self.is_slight(self.shift) {
             self.shift = Vector::zeros();
@@ -127,15 +128,28 @@ impl<'a> Stride<'a> {
 
     /// On slippery ground, the feet push with no more than Coulomb's friction, and a slope pulls the character down.
     fn steer_on(&mut self, normal: Vector) {
-        let (wanted, friction) = (self.steered(self.settings.ground_acceleration), self.friction());
-        if friction >= SURE_FOOTING || self.gravity == 0.0 {
-            self.gait.run = wanted;
-            return;
-        }
-        let share = friction * friction / (SURE_FOOTING * SURE_FOOTING);
-        let most = friction / (1.0 - share * share) * self.gravity * normal.dot(&self.up).abs() * self.dt;
+        let wanted = self.steered(self.settings.ground_acceleration);
+        let Some(grip) = self.grip() else { return self.gait.run = wanted };
+        let most = grip * self.gravity * normal.dot(&self.up).abs() * self.dt;
         let coasting = self.gait.run - self.gravity * self.along(normal).dot(&self.up) * self.dt;
         self.gait.run = max(min(wanted, coasting + most), coasting - most);
+    }
+
+    /// On slippery ground it keeps the part of its velocity that is along that, less what the landing rubs off.
+    pub(super) fn land_on(&mut self, floor: Touch, velocity: Vector) {
+        self.stand_on(floor);
+        if let Some(grip) = self.grip() {
+            let velocity = velocity - self.ground_velocity();
+            let slip = velocity.dot(&self.along(floor.normal)) - self.conveyor_speed() - self.gait.sideways();
+            self.gait.run += slip.signum() * max(slip.abs() - grip * velocity.dot(&floor.normal).abs(), 0.0);
+        }
+    }
+
+    /// The most that its feet push with, as a share of their load. There is no limit on ground that is not slippery.
+    fn grip(&self) -> Option<Real> {
+        let friction = self.friction();
+        let share = friction * friction / (SURE_FOOTING * SURE_FOOTING);
+        (friction < SURE_FOOTING && self.gravity > 0.0).then(|| friction / (1.0 - share * share))
     }
 
     /// On a rope, all its speed is the swing's, and walking leans into that.

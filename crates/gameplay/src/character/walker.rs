@@ -180,12 +180,14 @@ impl Controller for Walker {
     }
 
     fn review_contact(&self, contact: &mut ContactEdit<'_>) {
-        self.plan.map(|plan| self.make_way(contact, plan));
+        self.plan.into_iter().for_each(|plan| self.make_way(contact, plan));
     }
 
     fn react(&mut self, Control { world, hooks, body, .. }: Control<'_>) {
         body.zip(self.plan.take()).map(|(body, plan)| self.feel_step(world, hooks, body, plan));
-        self.mailbox.0.take().map(|mailbox| mailbox.set(self.clone()));
+        if let Some(mailbox) = self.mailbox.0.take() {
+            mailbox.get_or_init(|| self.clone());
+        }
     }
 
     fn check(&self) -> Result<()> {

@@ -61,7 +61,7 @@ struct Push {
 
 impl Scope {
     fn new(area: Option<Aabb>) -> Self {
-        Self { area, mask: u32::MAX, last: None, is_changed: true }
+        Self { area, mask: u32::MAX, last: None, is_changed: false }
     }
 
     /// Gives a setting a new value, and notes whether that is a change.

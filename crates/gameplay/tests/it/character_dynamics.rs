@@ -212,7 +212,8 @@ fn stays_on_the_floor_while_things_lean_on_it_and_slide_into_it() {
                     .velocity(stage.at(4.0, 0.0))
                     .shape(Shape::circle(0.1 * stage.scale)),
             );
-            let mut hero = stage.hero([0.0, 0.0]);
+            let mass = 70.0 * stage.scale * stage.scale;
+            let mut hero = stage.hero_with([0.0, 0.0], |hero| hero.mass(mass));
             for _ in 0..180 {
                 stage.walk(&mut hero, 0.0, 1);
                 assert_eq!(hero.ground().map(|ground| ground.body), Some(floor));

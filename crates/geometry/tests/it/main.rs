@@ -1,6 +1,9 @@
 //! Shapes, against closed forms, numeric integration and parry2d.
 
+#[cfg(feature = "clipping")]
+mod bitmaps;
 mod chains;
+mod hulls;
 mod mass;
 mod outlines;
 mod pairs;

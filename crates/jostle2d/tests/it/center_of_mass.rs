@@ -60,3 +60,32 @@ fn a_locked_axis_stays_still() {
     world.remove_shape(world.first_shape(body));
     assert_at(world.get(body).velocity(), [-1.0, 0.0], 1e-5);
 }
+
+#[test]
+fn a_given_centre_and_inertia_decide_how_a_blow_turns_a_body() {
+    for (mass, inertia) in [(2.0, 5.0), (0.01, 1e-4), (900.0, 4e4)] {
+        let mut world = crate::support::weightless();
+        let body = Body::dynamic().mass(mass).shape(Shape::rectangle(4.0, 1.0));
+        let [built, edited] =
+            [body.clone().center_of_mass([1.0, 0.0]).inertia(inertia), body].map(|body| world.add(body));
+        world.edit(edited).set_center_of_mass(Some(Vector::new(1.0, 0.0))).unwrap();
+        world.edit(edited).set_inertia(inertia).unwrap();
+        for body in [built, edited] {
+            world.edit(body).apply_impulse_at([0.0, inertia], [3.0, 0.0]).unwrap();
+            assert_eq!((world.get(body).center_of_mass(), world.get(body).position()), (Vector::x(), Vector::zeros()));
+            assert!((world.get(body).angular_velocity() - 2.0).abs() < 1e-5);
+        }
+        assert!(world.edit(built).set_inertia(0.0).is_err());
+        world.edit(built).set_inertia(None).and(world.edit(built).set_center_of_mass(None)).unwrap();
+        assert!((world.get(built).inertia() / mass - 17.0 / 12.0).abs() < 1e-5);
+    }
+}
+
+#[test]
+fn a_weighted_ball_rights_itself() {
+    let (mut world, _) = crate::support::grounded();
+    let toy = Body::dynamic().position([0.0, 0.5]).angle(2.0).center_of_mass([0.0, -0.3]).angular_damping(3.0);
+    let toy = world.add(toy.shape(Shape::circle(0.5).friction(1.0)));
+    world.run(900);
+    assert!(world.get(toy).angle().abs() < 0.02 && (world.get(toy).center_of_mass().y - 0.2).abs() < 0.005);
+}

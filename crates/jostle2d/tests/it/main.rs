@@ -5,6 +5,8 @@ mod advance;
 mod blows;
 mod bodies;
 mod bounces;
+mod breaking;
+mod cables;
 mod center_of_mass;
 mod clutter;
 mod determinism;
@@ -17,19 +19,26 @@ mod grid;
 mod harsh;
 mod hash;
 mod joins;
+#[cfg(feature = "gameplay")]
+mod late_joiner;
 mod long_island;
 mod materials;
 mod messages;
 #[cfg(feature = "particles")]
 mod particles;
+mod placing;
+mod prefabs;
 mod queries;
 mod random_calls;
 mod resting;
 mod saved;
 mod sensors;
+#[cfg(all(feature = "serde", feature = "gameplay"))]
+mod serializing;
 mod snapshots;
 mod support;
 mod surfaces;
+mod suspension;
 mod terrain;
 mod throws;
 mod tunnelling;

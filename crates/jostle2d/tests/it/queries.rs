@@ -238,3 +238,11 @@ fn the_awake_poses_are_those_of_the_awake_bodies() {
         }
     });
 }
+
+#[test]
+fn each_exclusion_adds_to_the_last() {
+    let mut world = crate::support::weightless();
+    let row = [1.0, 3.0, 5.0].map(|x| world.add(crate::support::ball(x, 0.0)));
+    let hit = world.query().excluding(row[0]).excluding(row[1]).cast_ray(Ray::new([0.0, 0.0], [1.0, 0.0])).unwrap();
+    assert_eq!(hit.map(|hit| hit.body), Some(row[2]));
+}

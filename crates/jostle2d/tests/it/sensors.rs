@@ -163,3 +163,18 @@ fn begins_less_ends_are_the_touching_pairs_after_any_edits() {
     }
     assert!(checked.iter().all(|&count| count > 500), "{checked:?}");
 }
+
+#[test]
+fn a_hitbox_sees_a_hurtbox_only_if_it_is_asked_to() {
+    for (sees, speed) in [(false, 3.0), (true, 3.0), (true, 600.0)] {
+        let mut world = crate::support::weightless();
+        let sword = Body::kinematic().velocity([speed, 0.0]).shape(Shape::circle(0.2).sensor(true).sees_sensors(sees));
+        let sword = world.add(sword);
+        let enemy = world.add(Body::fixed().position([2.0, 0.0]).shape(Shape::rectangle(0.5, 2.0).sensor(true)));
+        let seen = world.run(60).into_iter().filter_map(|event| match event {
+            Event::BeginSensor(overlap) | Event::EndSensor(overlap) => Some(overlap.bodies),
+            _ => None,
+        });
+        assert_eq!(seen.collect::<Vec<_>>(), vec![[sword, enemy]; 2 * usize::from(sees)]);
+    }
+}

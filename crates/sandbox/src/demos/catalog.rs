@@ -1,7 +1,7 @@
 //! The list of demos, each with a line on what to try.
 
 use super::Source::{Bundled, Code, Compared, Standard};
-use super::{Demo, Group, billiards, events, fields, platformer, rays, slingshot, soft, toys, vehicles};
+use super::{Demo, Group, billiards, events, fields, games, obstacles, rays, slingshot, soft, toys, vehicles};
 use crate::{SolverKind, Tool};
 
 /// The demos, under their headings.
@@ -23,7 +23,16 @@ const PLAY: &[Demo] = &[
     Demo::new("slingshot", "Slingshot", Code(slingshot::build))
         .try_this("Pull the red ball back and let go. Knock the green ones off the castle.")
         .seen([-14.0, -1.5, 12.0, 12.0]),
-    Demo::new("platformer", "Platformer", Code(platformer::build))
+    Demo::new("platformer", "Platformer", Code(games::platformer))
+        .try_this("Left and right to run, down to crouch, up to jump. Keep up held over the pit, to swing on the rope.")
+        .seen([-1.0, -1.0, 23.0, 12.0]),
+    Demo::new("artillery", "Artillery", Code(games::artillery))
+        .try_this("Click to fire: farther is harder. Left and right walk; hold up to throw the hook at the pointer.")
+        .seen([-1.0, -1.0, 41.0, 19.0]),
+    Demo::new("pinball", "Pinball", Code(games::pinball))
+        .try_this("Down launches the ball, and left and right work the flippers. The table has its true size.")
+        .seen([-0.3, -0.05, 0.34, 1.1]),
+    Demo::new("obstacle_course", "Obstacle course", Code(obstacles::build))
         .try_this("Left and right to run, up to jump, down to drop through a ledge. Collect the coins.")
         .seen([-8.0, -2.0, 14.0, 10.0]),
     Demo::new("car", "Car on hills", Code(vehicles::hills))

@@ -14,7 +14,7 @@ use crate::tools::shapes::{between, random_body, star};
 use crate::{Canvas, Color, Stage};
 
 #[derive(Clone, Debug)]
-struct Pool(Water);
+struct Pool;
 
 fn pool() -> Aabb {
     Aabb::new([-9.5, -4.5], [9.5, 0.0])
@@ -38,14 +38,11 @@ pub(super) fn buoyancy() -> Result<Stage> {
     world.add_body(loose(star(3, 0.9, 0.3).density(8.0), [-0.4, 4.0], Color::STEEL))?;
     let swimmer = Ragdoll::new([7.5, 2.5], 2.4).add_to(&mut world)?;
     paint(&mut world, &swimmer, Color::TEAL)?;
-    Ok(Stage::new(world, Pool(Water::new(pool(), 2.0)?)))
+    world.add_controller(Water::new(pool(), 2.0)?)?;
+    Ok(Stage::new(world, Pool))
 }
 
 impl Script for Pool {
-    fn step(&mut self, world: &mut World, _: &Controls) -> Result<()> {
-        self.0.apply(world).map(|()| world.step())
-    }
-
     fn draw_in_front(&self, _: Sight<'_>, canvas: &mut dyn Canvas) {
         let corners = pool().corners();
         canvas.fill(&corners, Color::hex(0x2f7fe0).faded(0.35));
@@ -57,7 +54,7 @@ impl Script for Pool {
 const UPDRAUGHT: Real = 14.0;
 
 #[derive(Clone, Debug)]
-struct Fan(Wind);
+struct Fan(ControllerId);
 
 fn column_of_air() -> Aabb {
     Aabb::new([-1.8, 0.0], [1.8, 7.5])
@@ -76,14 +73,15 @@ pub(super) fn wind() -> Result<Stage> {
     for x in [-5.0, 5.0] {
         world.add_body(loose(Shape::circle(0.45).density(10.0), [x, 10.5], Color::STEEL))?;
     }
-    Ok(Stage::new(world, Fan(Wind::new([0.0, UPDRAUGHT])?.area(column_of_air())?)))
+    let fan = world.add_controller(Wind::new([0.0, UPDRAUGHT])?.area(column_of_air())?)?;
+    Ok(Stage::new(world, Fan(fan)))
 }
 
 impl Script for Fan {
     fn step(&mut self, world: &mut World, _: &Controls) -> Result<()> {
         // It sways, so that things fall out of it and come round again.
-        self.0.set_velocity([4.0 * world.time().sin() as Real, UPDRAUGHT])?;
-        self.0.apply(world).map(|()| world.step())
+        let velocity = [4.0 * world.time().sin() as Real, UPDRAUGHT];
+        world.controller_mut::<Wind>(self.0)?.set_velocity(velocity).map(|()| world.step())
     }
 
     fn draw_behind(&self, sight: Sight<'_>, canvas: &mut dyn Canvas) {
@@ -102,7 +100,7 @@ impl Script for Fan {
 const PLANET: (Real, Real) = (3.0, 12.0);
 
 #[derive(Clone, Debug)]
-struct Planet(PointGravity);
+struct Planet;
 
 pub(super) fn planet() -> Result<Stage> {
     let mut world = jostle2d::world().gravity([0.0, 0.0]).build()?;
@@ -121,14 +119,11 @@ pub(super) fn planet() -> Result<Stage> {
             world.add_body(rock.velocity(turn * Vector::new(0.0, orbital_speed)).angular_velocity(rng.f32()))?;
         }
     }
-    Ok(Stage::new(world, Planet(PointGravity::new([0.0, 0.0], PLANET.0, PLANET.1)?)))
+    world.add_controller(PointGravity::new([0.0, 0.0], PLANET.0, PLANET.1)?)?;
+    Ok(Stage::new(world, Planet))
 }
 
 impl Script for Planet {
-    fn step(&mut self, world: &mut World, _: &Controls) -> Result<()> {
-        self.0.apply(world).map(|()| world.step())
-    }
-
     fn draw_behind(&self, _: Sight<'_>, canvas: &mut dyn Canvas) {
         for height in [0.4, 0.9, 1.6] {
             canvas.disc(Vector::zeros(), PLANET.0 + height, Color::BLUE.faded(0.05), Color::BLUE.faded(0.05));

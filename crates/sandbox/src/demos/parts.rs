@@ -4,7 +4,8 @@ use jostle2d::Result;
 use jostle2d::gameplay::Group;
 use jostle2d::prelude::*;
 
-use crate::Color;
+use crate::script::Sight;
+use crate::{Canvas, Color};
 
 /// A world with an endless floor at y = 0.
 pub(super) fn with_floor() -> Result<World> {
@@ -50,4 +51,19 @@ pub(super) fn put_back(world: &mut World, id: BodyId, position: impl Into<Vector
     body.set_position_and_angle(position, 0.0)?;
     body.set_velocity([0.0, 0.0])?;
     body.set_angular_velocity(0.0)
+}
+
+pub(super) fn draw_coins(sight: Sight<'_>, coins: impl Iterator<Item = BodyId>, canvas: &mut dyn Canvas) {
+    coins
+        .filter_map(|coin| sight.pose(coin))
+        .for_each(|coin| canvas.disc(coin.position, 0.17, Color::YELLOW, Color::YELLOW));
+}
+
+/// Those of a character that faces the way of -1 or 1, if it is still there.
+pub(super) fn draw_eyes(sight: Sight<'_>, hero: BodyId, facing: Real, canvas: &mut dyn Canvas) {
+    let Some((hero, pose)) = sight.world.body(hero).zip(sight.pose(hero)) else { return };
+    for eye in [-0.02, 0.2].map(|x| pose.to_world([x * facing, 0.5 * hero.aabb().size().y - 0.4])) {
+        canvas.disc(eye, 0.09, Color::CHALK, Color::CHALK);
+        canvas.disc(eye + Vector::new(0.03 * facing, 0.0), 0.045, Color::BACKGROUND, Color::BACKGROUND);
+    }
 }

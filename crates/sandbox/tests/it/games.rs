@@ -5,8 +5,6 @@ use jostle2d_sandbox::{Keys, Overlays, Session, Tool};
 
 use crate::support::{Play, at, open};
 
-const NONE: Keys = Keys { left: false, right: false, up: false, down: false };
-
 /// The numbers in the demo's status line.
 fn score(session: &Session) -> Vec<u32> {
     session.stage().status().unwrap().split_whitespace().filter_map(|word| word.parse().ok()).collect()
@@ -32,39 +30,63 @@ fn the_slingshot_hits_the_castle_and_reloads() {
 
 #[test]
 fn the_hero_jumps_through_ledges_and_drops_through_them() {
-    let mut session = open("platformer");
-    session.hold(Keys { left: true, ..NONE }, 0.55);
+    let mut session = open("obstacle_course");
+    session.hold(Keys { left: true, ..Keys::NONE }, 0.55);
     for _ in 0..3 {
-        session.hold(Keys { up: true, ..NONE }, 0.1);
+        session.hold(Keys { up: true, ..Keys::NONE }, 0.1);
         session.run(1.0);
     }
     assert!((session.hero().unwrap().y - 6.75).abs() < 0.05 && score(&session)[0] == 2);
-    session.hold(Keys { down: true, ..NONE }, 2.5);
+    session.hold(Keys { down: true, ..Keys::NONE }, 2.5);
     assert!(session.hero().unwrap().y < 0.8);
 }
 
 #[test]
 fn the_hero_runs_up_the_steps_and_over_the_bridge() {
-    let mut session = open("platformer");
-    session.hold(Keys { right: true, ..NONE }, 4.5);
+    let mut session = open("obstacle_course");
+    session.hold(Keys { right: true, ..Keys::NONE }, 4.5);
     assert!(session.hero().unwrap().x > 21.0 && session.hero().unwrap().y > 1.5 && score(&session)[0] >= 2);
+}
+
+#[test]
+fn the_platformers_hero_gets_through_the_tunnel_only_if_it_crouches() {
+    let mut session = open("platformer");
+    session.hold(Keys { right: true, ..Keys::NONE }, 3.0);
+    assert_eq!((session.hero().unwrap().x.round(), score(&session)[0]), (14.0, 4));
+    session.hold(Keys { right: true, down: true, ..Keys::NONE }, 0.7);
+    assert!(session.hero().unwrap().x > 17.0 && score(&session)[0] == 3);
+}
+
+#[test]
+fn a_click_fires_a_shell_through_the_glass_into_the_hill() {
+    let mut session = open("artillery");
+    session.click([24.0, 7.2]);
+    session.run(3.0);
+    assert_eq!(score(&session), [1, 0]);
+}
+
+#[test]
+fn the_pinball_is_launched_scores_and_drains() {
+    let mut session = open("pinball");
+    session.hold(Keys { down: true, ..Keys::NONE }, 30.0);
+    assert!(score(&session).iter().all(|&count| count > 0));
 }
 
 #[test]
 fn the_car_climbs_the_hills_and_brakes() {
     let mut session = open("car");
-    session.hold(Keys { right: true, ..NONE }, 15.0);
+    session.hold(Keys { right: true, ..Keys::NONE }, 15.0);
     assert!(session.hero().unwrap().x > 120.0);
-    session.hold(Keys { down: true, ..NONE }, 6.0);
+    session.hold(Keys { down: true, ..Keys::NONE }, 6.0);
     assert!(score(&session)[0] < 2);
 }
 
 #[test]
 fn the_top_down_car_speeds_up_and_turns_left() {
     let mut session = open("top_down");
-    session.hold(Keys { up: true, ..NONE }, 1.5);
+    session.hold(Keys { up: true, ..Keys::NONE }, 1.5);
     assert!(score(&session)[0] > 25);
-    session.hold(Keys { left: true, ..NONE }, 0.6);
+    session.hold(Keys { left: true, ..Keys::NONE }, 0.6);
     assert!(session.dynamic().last().unwrap().angle() > 0.3);
 }
 

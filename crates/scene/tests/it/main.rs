@@ -3,6 +3,7 @@
 mod actions;
 mod building;
 mod capture;
+mod gameplay;
 mod joints;
 mod limits;
 mod names;
@@ -19,6 +20,7 @@ use jostle2d_solver_soft::Soft;
 use jostle2d_world::World;
 
 const EVERY_KEY: &str = include_str!("fixtures/every_key.json");
+const GAMEPLAY: &str = include_str!("fixtures/gameplay.json");
 
 /// Checks that `text` is refused at `path`, for a cause that contains `cause`.
 #[track_caller]

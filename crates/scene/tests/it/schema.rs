@@ -5,7 +5,7 @@ use std::fs;
 use boon::{Compiler, Schemas};
 use serde_json::Value;
 
-use crate::EVERY_KEY;
+use crate::{EVERY_KEY, GAMEPLAY};
 
 const SCHEMA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/scene.schema.json");
 const BUNDLED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../demos/scenes");
@@ -31,7 +31,7 @@ fn it_is_up_to_date() {
 #[test]
 fn it_accepts_every_key_and_the_bundled_scenes() {
     let validate = validator();
-    assert_eq!(validate(EVERY_KEY).and(validate("{}")), Ok(()));
+    assert_eq!(validate(EVERY_KEY).and(validate(GAMEPLAY)).and(validate("{}")), Ok(()));
     let paths: Vec<_> = fs::read_dir(BUNDLED).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!paths.is_empty());
     for path in paths {

@@ -192,10 +192,19 @@ impl<'a> Builder<'a> {
         let mut demand = demand(&row, arms, bends(arms));
         let across = perp(row.linear[1]);
         let passing = (b.velocity_at(arms[1]) - a.velocity_at(arms[0])).dot(&across);
+        // How fast a straight line grows whose end passes sideways.
+        let swinging = |passing: Real, length: Real| {
+            let (aside, ahead) = (h * passing, max(length, 1e-9));
+            aside * passing / ((ahead * ahead + aside * aside).sqrt() + ahead)
+        };
         match equation.measure {
-            Measure::Distance { .. } => {
-                let (aside, ahead) = (h * passing, max(row.value, 1e-9));
-                demand.curving += aside * passing / ((ahead * ahead + aside * aside).sqrt() + ahead);
+            Measure::Distance { .. } => demand.curving += swinging(passing, row.value),
+            Measure::Pulley { ground, ratio, .. } => {
+                for (side, (body, count)) in [(a, 1.0), (b, ratio)].into_iter().enumerate() {
+                    let passing = body.velocity_at(arms[side]).dot(&perp(row.linear[side])) / count;
+                    demand.curving +=
+                        count * swinging(passing, length((body.center + arms[side]) - ground[side].into()));
+                }
             }
             Measure::Offset { .. } => {
                 demand.curving += h * a.angular_velocity * (passing - 0.5 * a.angular_velocity * row.value);

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use jostle2d_base::{Result, finite, finite_vector, persist, require};
 use jostle2d_dynamics::BodyType;
-use jostle2d_math::{Position, Real, Vector};
+use jostle2d_math::{Position, Real, Vector, max};
 
 use super::{Bodies, BodyMut};
 use crate::World;
@@ -13,8 +13,8 @@ use crate::World;
 pub(crate) struct Course {
     pub(crate) origin: Position,
     pub(crate) angle: f64,
-    /// How many steps the way is to take. With none left, the body is there and has only to stop.
-    steps: u32,
+    /// In how many steps it is to be there, once a frame's time has told. With none left, it has only to stop.
+    steps: Option<Real>,
 }
 
 persist!(Course { origin, angle, steps });
@@ -31,17 +31,18 @@ impl BodyMut<'_> {
         require(state.body_type == BodyType::Kinematic, "a body that is moved to a pose", "must be kinematic")?;
         let (origin, turn) =
             (finite_vector("position", position)?.into(), f64::from(finite("angle", angle)?) - state.angle());
-        let course = Course { origin, angle: state.angle() + (turn - TAU * (turn / TAU).round()), steps: 1 };
+        let course = Course { origin, angle: state.angle() + (turn - TAU * (turn / TAU).round()), steps: None };
         self.world.bodies.courses.insert(self.slot, course);
         Ok(())
     }
 }
 
 impl Bodies {
-    /// Shares each way out among the steps of a frame, so that riders are not jerked.
-    pub(crate) fn spread_courses(&mut self, steps: u32) {
+    /// Has each new course end with the frame, which is this many steps ahead. Were it to end with the frame's last whole
+    /// step, its speed would jump from frame to frame, and shake the riders off.
+    pub(crate) fn time_courses(&mut self, steps: Real) {
         self.courses.retain(|_, course| {
-            course.steps = course.steps.min(1) * steps.max(1);
+            course.steps = course.steps.or(Some(steps).filter(|&steps| steps > 0.0));
             true
         });
     }
@@ -52,15 +53,17 @@ impl World {
     pub(crate) fn follow_courses(&mut self) {
         let mut courses = std::mem::take(&mut self.bodies.courses);
         courses.retain(|body, course| {
-            let (state, time) = (&self.bodies.states[body as usize], self.settings.dt * course.steps as Real);
+            let (state, steps) = (&self.bodies.states[body as usize], course.steps.unwrap_or(1.0));
+            let time = self.settings.dt * max(steps, 1.0);
             let way = (course.origin - state.center, (course.angle - state.angle()) as Real);
-            let wanted = if course.steps == 0 { Default::default() } else { (way.0 / time, way.1 / time) };
+            let wanted = if steps > 0.0 { (way.0 / time, way.1 / time) } else { Default::default() };
             let is_free = self.bodies.records[body].is_enabled && !self.bodies.records[body].is_frozen;
             // A body that is told to stay where it is should be able to sleep.
             if is_free && wanted != (state.velocity, state.angular_velocity) {
                 BodyMut::new(self, body).edit_velocities(|both| *both = wanted);
             }
-            !is_free || course.steps.checked_sub(1).map(|left| course.steps = left).is_some()
+            course.steps = is_free.then_some(steps - 1.0);
+            !is_free || steps > 0.0
         });
         self.bodies.courses = courses;
     }

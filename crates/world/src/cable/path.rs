@@ -31,6 +31,13 @@ pub(super) struct Node {
     pub(super) is_loose: bool,
 }
 
+impl Node {
+    /// Whether a cable can run from one to the other, as it cannot between two wheels that overlap.
+    pub(super) fn has_tangent(&self, other: &Self) -> bool {
+        length(other.center - self.center) > (other.side * other.radius - self.side * self.radius).abs()
+    }
+}
+
 /// The straight way from one node to the next.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Segment {
@@ -65,7 +72,7 @@ impl Segment {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Path {
     /// Places are measured from here, so that they are exact far out in the world.
     pub(super) base: Position,

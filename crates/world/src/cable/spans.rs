@@ -24,16 +24,18 @@ pub(super) struct Stretch {
     pub(super) measure: Measure,
     /// How much of the cable's length is not theirs to use, at the end of the step.
     pub(super) taken: Real,
+    /// Its share of the cable's slack, as the step begins.
+    pub(super) slack: Real,
     /// How fast kinematic nodes give them more, and how fast the winch does.
     pub(super) speeds: [Real; 2],
     pub(super) dt: Real,
 }
 
-persist!(Stretch { measure, taken, speeds, dt });
+persist!(Stretch { measure, taken, slack, speeds, dt });
 
 impl Default for Stretch {
     fn default() -> Self {
-        Self { measure: Measure::Raw(Row::default()), taken: 0.0, speeds: [0.0; 2], dt: 0.0 }
+        Self { measure: Measure::Raw(Row::default()), taken: 0.0, slack: 0.0, speeds: [0.0; 2], dt: 0.0 }
     }
 }
 
@@ -108,19 +110,19 @@ pub(super) fn renew(graph: &mut Graph<'_>, slot: u32, cable: &mut Cable, path: &
         grips.windows(2).filter_map(|ends| stretch(graph, path, [ends[0], ends[1]])).collect();
     let slack = (length - cable.reeled - path.length()) / stretches.len() as Real;
     for (index, (_, used, stretch)) in stretches.iter_mut().enumerate() {
+        stretch.slack = slack;
         stretch.speeds[1] = if index == 0 { cable.reeled / dt } else { 0.0 };
         stretch.taken = length - (*used + slack + (stretch.speeds[0] + stretch.speeds[1]) * dt);
     }
     let touch = graph.space.tolerances().touch;
     let is_whole = grips.len() == 2;
     let before = std::mem::replace(&mut cable.own, stretches.first().filter(|_| is_whole).map(|first| first.2));
-    // A sleeping cable whose limit moves has been edited, or what it lay on has.
-    let has_moved =
-        |before: Option<Real>, now: &Stretch| before.is_none_or(|before| (length - now.taken - before).abs() > touch);
-    let before = before.map(|before| length - before.taken);
+    // A sleeping cable that has grown taut or slack has been edited, or what it lay on has.
+    let has_changed = |before: Option<Stretch>| {
+        before.is_none_or(|before| min(before.slack, slack) < touch && (before.slack - slack).abs() > touch)
+    };
     let mut is_stirred = stretches.iter().any(|(.., stretch)| slack < touch && stretch.speeds[0] != 0.0);
-    is_stirred |=
-        cable.own.is_some_and(|own| has_moved(before, &own) && !graph.constraints.active_list.is_active(slot));
+    is_stirred |= cable.own.is_some() && has_changed(before) && !graph.constraints.active_list.is_active(slot);
 
     let wanted = if is_whole { &[][..] } else { &stretches[..] };
     let (old, id) = (graph.constraints.spans_of(slot), graph.constraints.records.id(slot));
@@ -133,8 +135,8 @@ pub(super) fn renew(graph: &mut Graph<'_>, slot: u32, cable: &mut Cable, path: &
         match old.get(index).filter(|&&kept| graph.constraints.joints[kept as usize].bodies() == bodies) {
             Some(&kept) => {
                 let record = &mut graph.constraints.records[kept];
-                let before = record.get::<Span>().map(|before| before.length - before.stretch.taken);
-                is_stirred |= has_moved(before, &stretch) && !graph.constraints.active_list.is_active(kept);
+                let before = record.get::<Span>().map(|before| before.stretch);
+                is_stirred |= has_changed(before) && !graph.constraints.active_list.is_active(kept);
                 (record.options, record.tweaks) = (options, tweaks);
                 store(graph, kept, span);
                 cable.spans.push(graph.constraints.records.id(kept));
@@ -162,11 +164,12 @@ fn stretch(graph: &Graph<'_>, path: &Path, [from, to]: [usize; 2]) -> Option<([u
         node.local + graph.bodies.states[node.body as usize].rotation().inverse() * (rim - node.center)
     };
     let anchors = [anchor(&path.nodes[from], first.start), anchor(&path.nodes[to], last.end())];
-    let lengthening = |index: usize| {
+    let velocity = |index: usize| {
         let state = &graph.bodies.states[path.nodes[index].body as usize];
-        let velocity = state.velocity_at((path.base + path.nodes[index].center) - state.center);
-        velocity.dot(&(path.segment(index - 1).direction - path.segment(index).direction))
+        state.velocity_at((path.base + path.nodes[index].center) - state.center)
     };
+    let lengthening =
+        |index: usize| velocity(index).dot(&(path.segment(index - 1).direction - path.segment(index).direction));
     let speeds = [0.0 - (from + 1..to).map(lengthening).sum::<Real>(), 0.0];
     let measure = match to - from {
         1 if bodies[0] == bodies[1] => return None,
@@ -178,13 +181,25 @@ fn stretch(graph: &Graph<'_>, path: &Path, [from, to]: [usize; 2]) -> Option<([u
         },
     };
     let used = ends.value(measure);
+    // An anchor on a rim follows the span's swing exactly, and a row the wheel's spin. The one that errs less is taken.
+    let spins = |wheel: usize, start: usize| {
+        let (segment, spin) =
+            (path.segment(start), graph.bodies.states[path.nodes[wheel].body as usize].angular_velocity);
+        let swing = segment.direction.perp(&(velocity(start + 1) - velocity(start)));
+        let roll = spin * segment.length - swing;
+        path.nodes[wheel].radius * roll * roll > segment.length * swing * swing
+    };
+    let stretch = |measure| Stretch { measure, speeds, dt, ..Stretch::default() };
+    if bodies[0] != bodies[1] && !spins(from, from) && !spins(to, to - 1) {
+        return Some((bodies, used, stretch(measure)));
+    }
+    let row = ends.centered(measure).rows(ends.a.body, ends.b.body).next()?;
     if bodies[0] != bodies[1] {
-        return Some((bodies, used, Stretch { measure, taken: 0.0, speeds, dt }));
+        return Some((bodies, used, stretch(Measure::Raw(Row::new(row.linear, row.angular, used)))));
     }
     // Out from a body and back to it. A joint needs two, so the one gets both halves of the row.
-    let row = ends.centered(measure).rows(ends.a.body, ends.b.body).next()?;
     let row = Row::new([Vector::zeros(), row.linear[0] + row.linear[1]], [0.0, row.angular[0] + row.angular[1]], used);
-    Some(([GROUND, bodies[1]], used, Stretch { measure: Measure::Raw(row), taken: 0.0, speeds, dt }))
+    Some(([GROUND, bodies[1]], used, stretch(Measure::Raw(row))))
 }
 
 /// Spans in a row give as much as their cable, and it is the cable that breaks.

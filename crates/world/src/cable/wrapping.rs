@@ -4,7 +4,7 @@
 //! it. It then runs round their convex hull.
 
 use jostle2d_collision::Filter;
-use jostle2d_math::{Aabb, Real, Vector, length, max};
+use jostle2d_math::{Aabb, Real, Vector, length, max, min};
 use smallvec::SmallVec;
 
 use super::path::{Node, Path, Segment};
@@ -13,6 +13,9 @@ use crate::graph::Graph;
 
 /// As a share of the tolerance for touching: how far a corner must reach over a cable to catch it.
 const CATCH: Real = 0.1;
+
+/// Each catch shortens the cable, so only rounding could make them go on for longer.
+const CATCHES_PER_NODE: usize = 8;
 
 /// Corners, each on the side from which it has come.
 type Corners = SmallVec<[Node; 16]>;
@@ -64,26 +67,44 @@ impl Path {
         cable.length = cable.length.or(Some(self.length()));
     }
 
-    /// Each release shortens the cable, so only rounding could keep this from ending.
     fn release_all(&mut self, graph: &Graph<'_>, cable: &Cable) {
-        for _ in 0..4 * MOST_NODES {
+        let most_catches = CATCHES_PER_NODE * self.nodes.len();
+        for round in 0.. {
             let first = |is_due: fn(&Node) -> bool| self.nodes[1..self.nodes.len() - 1].iter().position(is_due);
             let Some(index) = first(|node| node.is_loose).or_else(|| first(|node| node.angle < 0.0)) else { break };
-            self.release(graph, cable, index + 1);
+            let (mut caught, gone) = (self.corners_under(graph, cable, index + 1), self.nodes[index + 1]);
+            let (slight, mut laid) = (self.slight(graph), self.clone());
+            self.nodes.remove(index + 1);
+            self.measure_angles();
+            // Among shapes that overlap there may be no way round, and the cable must not grow by looking for one.
+            let longest = laid.length() + 2.0 * gone.radius * gone.angle.abs() + slight;
+            laid.nodes.remove(index + 1);
+            laid.lay_round(index, &mut caught, slight);
+            laid.measure_angles();
+            if round < most_catches && laid.length() <= longest {
+                *self = laid;
+            }
         }
     }
 
-    fn release(&mut self, graph: &Graph<'_>, cable: &Cable, index: usize) {
+    /// Those that the cable sweeps over when a node lets go of it.
+    fn corners_under(&self, graph: &Graph<'_>, cable: &Cable, index: usize) -> Corners {
         let (sides, side) = ([self.segment(index - 1), self.segment(index)], self.bend(index).signum());
-        let (slight, mut caught, gone) = (self.slight(graph), Corners::new(), self.nodes.remove(index));
+        let (slight, mut caught, gone) = (self.slight(graph), Corners::new(), self.nodes[index]);
+        let depths = |corner: &Node| sides.map(|segment| side * segment.height(corner.center));
         self.each_piece(graph, cable, &[sides[0].start, sides[0].end(), sides[1].start, sides[1].end()], |corners| {
-            let is_within =
-                |corner: &&Node| sides.iter().all(|segment| side * segment.height(corner.center) >= -2.0 * slight);
-            let is_other = |corner: &&Node| gone.is_loose || length(corner.center - gone.center) > slight;
-            caught.extend(corners.iter().filter(is_within).filter(is_other).map(|corner| Node { side, ..*corner }));
+            let is_caught = |corner: &&Node| {
+                let [first, second] = depths(corner);
+                // The cable leaves a piece that it has only lain along.
+                let is_left_behind =
+                    corners.iter().map(depths).any(|other| other[0] < first - slight && other[1] < second - slight)
+                        || (!gone.is_loose && corner.body == gone.body && min(first, second) < 2.0 * slight);
+                let is_other = gone.is_loose || length(corner.center - gone.center) > slight;
+                min(first, second) >= -2.0 * slight && is_other && !is_left_behind
+            };
+            caught.extend(corners.iter().filter(is_caught).map(|corner| Node { side, ..*corner }));
         });
-        self.lay_round(index - 1, &mut caught, slight);
-        self.measure_angles();
+        caught
     }
 
     /// Lays the segment that leaves a node round those of the corners that reach over it, the deepest first.
@@ -93,7 +114,12 @@ impl Path {
             let segment = self.segment(index);
             let depth = |corner: &Node| {
                 let height = corner.side * segment.height(corner.center);
-                if height < 0.0 || segment.is_beside(corner.center, slight) { corner.radius - height } else { 0.0 }
+                let has_way = self.nodes[index..index + 2].iter().all(|node| node.has_tangent(corner));
+                if has_way && (height < 0.0 || segment.is_beside(corner.center, slight)) {
+                    corner.radius - height
+                } else {
+                    0.0
+                }
             };
             // The order in which the corners were found must have no say.
             let rank = |corner: &Node| (corner.body, [corner.local.x, corner.local.y].map(Real::to_bits));

@@ -101,7 +101,7 @@ impl Caller {
 
     fn edit_body(&mut self, world: &mut World) -> Result<()> {
         let mut body = world.body_mut(self.body(world))?;
-        match self.random.u8(..23) {
+        match self.random.u8(..30) {
             0..2 => body.set_position(self.place())?,
             2 => body.set_angle(self.number(-7.0, 7.0))?,
             3 => body.set_velocity(self.vector(4.0))?,
@@ -118,6 +118,12 @@ impl Caller {
             17 => body.set_linear_damping(self.number(0.0, 10.0))?,
             18..21 => body.set_enabled(self.random.u8(..3) > 0),
             21 => body.apply_torque(self.number(-50.0, 50.0))?,
+            22 => body.move_to(self.place(), self.number(-3.0, 3.0))?,
+            23 => body.teleport(self.place(), self.number(-3.0, 3.0))?,
+            24 => body.set_center_of_mass(self.random.bool().then(|| self.vector(0.5)))?,
+            25 => body.set_inertia(self.random.bool().then(|| self.number(0.1, 10.0)))?,
+            26..28 => body.set_frozen(self.random.u8(..3) == 0),
+            28 => _ = body.sleep(),
             _ => {
                 let shape = body.add_shape(self.new_shape())?;
                 self.shapes.push(shape);
@@ -133,7 +139,7 @@ impl Caller {
             return Ok(());
         }
         let mut shape = world.shape_mut(id)?;
-        match self.random.u8(..19) {
+        match self.random.u8(..22) {
             0 => shape.set_geometry(self.geometry()?)?,
             1 => shape.set_offset(Pose::new(self.vector(1.0), self.number(-3.0, 3.0)))?,
             2 => shape.set_density(self.number(0.0, 5.0))?,
@@ -151,6 +157,9 @@ impl Caller {
             14 => shape.set_rolling_resistance(self.number(0.0, 0.5))?,
             15 => shape.set_surface_velocity(self.number(-3.0, 3.0))?,
             16..18 => shape.set_hooked(self.random.u8(..4) > 0),
+            18 => shape.set_sees_sensors(self.random.bool()),
+            19 => shape.set_break_impulse(self.number(0.0, 3.0))?,
+            20 => shape.set_force_threshold(self.number(0.0, 30.0))?,
             _ => shape.set_filter(self.filter()),
         }
         Ok(())
@@ -187,7 +196,7 @@ impl Caller {
 
     fn edit_world(&mut self, world: &mut World) -> Result<()> {
         let material = ContactMaterial::new().friction(self.number(0.0, 1.0)).softness(self.softness());
-        match self.random.u8(..12) {
+        match self.random.u8(..14) {
             0 => world.set_gravity(self.vector(2.0) + Vector::new(0.0, -8.0))?,
             1 => world.set_dt(self.number(0.005, 0.03))?,
             2 => world.set_allow_sleep(self.random.u8(..5) > 0),
@@ -203,6 +212,16 @@ impl Caller {
             8 => world.set_gravity_enabled(self.random.u8(..4) > 0),
             9 if self.random.u8(..5) == 0 => world.clear(),
             9..11 => world.debug_draw(&mut FiniteLines, Aabb::new(self.place(), self.place()), DrawLayers::all()),
+            11 => world.shift_origin(self.vector(0.3))?,
+            12 => {
+                let originals = [self.body(world), self.body(world)];
+                let prefab = world.prefab(&originals, self.place())?.mirrored()?;
+                let copies = world.add_prefab(&prefab, self.place(), self.number(-3.0, 3.0))?;
+                if let (&[a, b], true) = (&copies.bodies[..], self.disabled_pairs.contains(&originals)) {
+                    self.disabled_pairs.extend([[a, b], [b, a]]);
+                }
+                self.bodies.extend(copies.bodies);
+            }
             _ => *world = world.clone(),
         }
         Ok(())

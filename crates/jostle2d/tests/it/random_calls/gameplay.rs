@@ -3,7 +3,7 @@
 use jostle2d::Result;
 use jostle2d::gameplay::assemblies::{Bridge, Car, Chain, Cradle, Mesh};
 use jostle2d::gameplay::{
-    Blade, Character, DragTool, Explosion, GroundFriction, Group, PointGravity, Vehicle, Water, Wind,
+    Blade, Character, DragTool, Explosion, GroundFriction, Group, PointGravity, Shatter, Stencil, Vehicle, Water, Wind,
 };
 use jostle2d::prelude::*;
 
@@ -12,8 +12,6 @@ use super::caller::Caller;
 /// What is kept from call to call. Its bodies may be edited or removed meanwhile.
 #[derive(Clone, Default)]
 pub(super) struct Toys {
-    /// The body of every hero there has been.
-    pub(super) characters: Vec<BodyId>,
     hero: Option<Character>,
     vehicle: Option<Vehicle>,
     hand: DragTool,
@@ -23,11 +21,8 @@ pub(super) struct Toys {
 impl Caller {
     pub(super) fn play(&mut self, world: &mut World) -> Result<()> {
         let (here, there, size, body) = (self.place(), self.place(), self.number(0.2, 2.0), self.body(world));
-        match self.random.u8(..24) {
-            0 => {
-                let hero = Character::capsule(0.5 * size, size).position(here).add_to(world)?;
-                self.toys.characters.push(self.toys.hero.insert(hero).body());
-            }
+        match self.random.u8(..28) {
+            0 => self.toys.hero = Some(Character::capsule(0.5 * size, size).position(here).add_to(world)?),
             1..8 => self.steer_hero(world)?,
             8 => self.toys.vehicle = Some(Vehicle::new(world, body, here)?),
             9 => self.toys.vehicle.as_ref().map_or(Ok(()), |vehicle| vehicle.set_engine_force(world, size))?,
@@ -44,6 +39,10 @@ impl Caller {
             20 => self.toys.group.translate(world, here - there)?,
             21 => self.toys.group.rotate(world, size, here)?,
             22 => self.toys.group.scale(world, size, here)?,
+            23 => drop(Stencil::new(self.geometry()?, Pose::new(here, size)).loosen_up_to(9.0).carve(world, body)?),
+            24 => Stencil::new(self.geometry()?, Pose::new(here, size)).fill(world, body)?,
+            25 => drop(Shatter::new(here, self.random.usize(..5)).apply(world, body)?),
+            26 => drop(world.add_controller(Water::new(Aabb::new(here, there), size)?)?),
             _ => self.toys.group.remove(world),
         }
         Ok(())
@@ -57,6 +56,7 @@ impl Caller {
             1 => hero.jump(speed),
             2 => hero.set_up(place),
             3 => hero.teleport(world, place),
+            4 => hero.crouch(speed),
             _ => hero.update(world),
         }
     }

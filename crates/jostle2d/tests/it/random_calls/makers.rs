@@ -99,7 +99,7 @@ impl Caller {
     pub(super) fn add_other_constraint(&mut self, world: &mut World) -> Result<ConstraintId> {
         let (a, b, axis, strength) = (self.place(), self.place(), self.vector(1.0), self.number(1.0, 300.0));
         let motor = Motor::position(self.number(-1.0, 1.0), 2.0, strength);
-        match self.random.u8(..9) {
+        match self.random.u8(..11) {
             0 => self.connect(world, Distance::at(a, b)),
             1 => self.connect(world, Gear::new(axis.x)),
             2 => self.connect(world, LinearSpring::at(a, b, strength)),
@@ -108,6 +108,8 @@ impl Caller {
             5 => self.connect(world, Pulley::new(a, b)),
             6 => self.connect(world, RotationalSpring::new(strength)),
             7 => self.connect(world, Target::at(a, strength)),
+            8 => self.connect(world, Cable::at(a, b).via([a + axis])),
+            9 => self.connect(world, Cable::at(a, b).winch(Motor::speed(axis.x, strength))),
             _ => self.connect(world, Wheel::at(a, axis)),
         }
     }

@@ -82,21 +82,22 @@ fn check_bodies(world: &World) {
 
 /// The pairs of convex shapes, one of them awake and dynamic, that may collide and clearly overlap.
 fn clear_overlaps(world: &World, caller: &Caller) -> Vec<[ShapeId; 2]> {
-    let (disabled_pairs, characters) = (&caller.disabled_pairs, &caller.toys.characters);
+    let disabled_pairs = &caller.disabled_pairs;
     let shapes: Vec<_> = world.bodies().filter(|body| body.is_enabled()).flat_map(|body| body.shapes()).collect();
     let may_collide = |a: ShapeRef<'_>, b: ShapeRef<'_>| {
         let (own, other) = (a.body(), b.body().id());
         let mut joints = own.constraints().filter(|joint| !joint.collide_connected());
         own.body_type() == BodyType::Dynamic
             && !own.is_asleep()
+            && !own.is_frozen()
             && own.id() != other
             && a.filter().collides_with(b.filter())
             && !disabled_pairs.contains(&[own.id(), other])
-            // A character switches off its collisions with what it stands on.
-            && (!characters.iter().any(|id| [own.id(), other].contains(id)) || world.collision_between(own.id(), other) == Ok(true))
+            // A character switches off the contacts that its plan sees to.
+            && !world.controllers().any(|(.., body)| body == Some(own.id()) || body == Some(other))
             && !joints.any(|joint| joint.body_a() == Some(other) || joint.body_b() == other)
             && !matches!(b.geometry().form(), Form::Chain { .. } | Form::Heightfield { .. } | Form::Grid(_))
-            && [a, b].iter().all(|shape| !shape.is_sensor() && shape.one_way().is_none())
+            && [a, b].iter().all(|shape| !shape.is_sensor() && shape.one_way().is_none() && shape.break_impulse().is_infinite())
     };
     let overlap = |a: ShapeRef<'_>, b: ShapeRef<'_>| {
         let patches = a.geometry().contacts(a.pose(), b.geometry(), b.pose(), 0.0).unwrap();

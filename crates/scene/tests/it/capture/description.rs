@@ -32,7 +32,11 @@ fn describe(world: &World) -> Vec<String> {
     let mut lines = vec![format!("{speeds:?} {times:?} {gravity:?} {rest:?}")];
     lines.extend(world.contact_materials().map(|([a, b], material)| format!("{} {} {material:?}", a.min(b), a.max(b))));
     lines.sort();
-    lines.extend(world.bodies().map(|body| format!("{:?} {:?}", body.to_body(), (body.mass(), body.inertia()))));
+    lines.extend(
+        world
+            .bodies()
+            .map(|body| format!("{:?} {:?}", body.to_body().position(body.position()), (body.mass(), body.inertia()))),
+    );
     lines.extend(world.pairs_without_collision().map(|pair| format!("{:?}", pair.map(index))));
     let ends = |joint: ConstraintRef<'_>| (joint.body_a().map(index), index(joint.body_b()));
     lines.extend(world.constraints().map(|joint| format!("{:?} {}", ends(joint), describe_joint(joint))));

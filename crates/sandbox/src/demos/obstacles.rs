@@ -5,7 +5,7 @@ use jostle2d::gameplay::assemblies::{Bridge, Stack};
 use jostle2d::prelude::*;
 use jostle2d::{ContactEvent, Result};
 
-use super::parts::{loose, paint, scenery, slab};
+use super::parts::{draw_coins, draw_eyes, loose, paint, scenery, slab};
 use crate::script::{Controls, Keys, Script, Sight};
 use crate::{Canvas, Color, Stage};
 
@@ -33,7 +33,7 @@ const COINS: [[Real; 2]; 10] = [
 ];
 
 #[derive(Clone, Debug)]
-struct Platformer {
+struct Obstacles {
     hero: Character,
     lift: BodyId,
     coins: Vec<BodyId>,
@@ -67,10 +67,10 @@ pub(super) fn build() -> Result<Stage> {
     let coins = COINS.into_iter().map(|at| world.add_body(coin(at))).collect::<Result<_>>()?;
     let hero = Character::capsule(0.7, 1.5).position(START).acceleration(60.0, 30.0).mass(30.0);
     let hero = hero.user_data(Color::RED.tint()).add_to(&mut world)?;
-    Ok(Stage::new(world, Platformer { hero, lift, coins, last_keys: Keys::default(), facing: 1.0 }))
+    Ok(Stage::new(world, Obstacles { hero, lift, coins, last_keys: Keys::default(), facing: 1.0 }))
 }
 
-impl Platformer {
+impl Obstacles {
     fn steer(&mut self, world: &mut World, keys: Keys) -> Result<()> {
         let Some(body) = world.body(self.hero.body()) else { return Ok(()) };
         if body.position().y < -10.0 {
@@ -91,7 +91,7 @@ impl Platformer {
     }
 }
 
-impl Script for Platformer {
+impl Script for Obstacles {
     fn step(&mut self, world: &mut World, controls: &Controls) -> Result<()> {
         let (phase, dt) = (0.8 * world.time(), world.dt());
         if let Ok(mut lift) = world.body_mut(self.lift) {
@@ -112,14 +112,8 @@ impl Script for Platformer {
     }
 
     fn draw_in_front(&self, sight: Sight<'_>, canvas: &mut dyn Canvas) {
-        for coin in self.coins.iter().filter_map(|&coin| sight.pose(coin)) {
-            canvas.disc(coin.position, 0.17, Color::YELLOW, Color::YELLOW);
-        }
-        let Some(hero) = sight.pose(self.hero.body()) else { return };
-        for eye in [-0.02, 0.2].map(|x| hero.to_world([x * self.facing, 0.35])) {
-            canvas.disc(eye, 0.09, Color::CHALK, Color::CHALK);
-            canvas.disc(eye + Vector::new(0.03 * self.facing, 0.0), 0.045, Color::BACKGROUND, Color::BACKGROUND);
-        }
+        draw_coins(sight, self.coins.iter().copied(), canvas);
+        draw_eyes(sight, self.hero.body(), self.facing, canvas);
     }
 
     fn status(&self, _: &World) -> Option<String> {
