@@ -3,7 +3,7 @@
 //! A blow is cut short by the [impacts](crate::step), at the moment that it reaches the limit. A load that the solver
 //! bears is looked at after the step.
 
-use jostle2d_base::{BitSet, FlatMap, Result, ShapeId, copied, persist, require};
+use jostle2d_base::{BitSet, Error, FlatMap, Result, ShapeId, copied, finite_vector, non_negative, persist, require};
 use jostle2d_math::{Real, Vector, min};
 
 use crate::graph::Graph;
@@ -63,7 +63,10 @@ impl Breakage {
 impl Graph<'_> {
     /// Those of a contact's two shapes together.
     pub(crate) fn limits_of(&self, contact: u32) -> Limits {
-        let shapes = self.contacts.details[contact as usize].shapes;
+        self.limits_between(self.contacts.details[contact as usize].shapes)
+    }
+
+    fn limits_between(&self, shapes: [u32; 2]) -> Limits {
         if !shapes.iter().any(|&shape| self.breakage.watched.contains(shape)) {
             return Limits::NONE;
         }
@@ -72,6 +75,21 @@ impl Graph<'_> {
             break_impulse: min(a.break_impulse, b.break_impulse),
             force_threshold: min(a.force_threshold, b.force_threshold),
         }
+    }
+
+    /// Reports a step's impulse between two shapes if it is past their threshold, and says whether it has broken through.
+    fn bear(&mut self, shapes: [u32; 2], [point, normal]: [Vector; 2], approach_speed: Real, impulse: Real) -> bool {
+        let (limits, force) = (self.limits_between(shapes), impulse / self.settings.dt);
+        if force > limits.force_threshold && self.events.kinds.contains(EventKinds::IMPACTS) {
+            let contact = self.reporter().contact_event(shapes);
+            self.events.list.push(Event::ContactForce(ContactForce { contact, point, normal, force }));
+        }
+        let breaks =
+            impulse > limits.break_impulse && !self.breakage.is_broken(shapes.map(|shape| self.shapes.id(shape)));
+        if breaks {
+            self.break_contact(shapes, [point, normal], approach_speed, limits.break_impulse);
+        }
+        breaks
     }
 
     /// Has two shapes pass through each other from now on. The normal leads out of the first.
@@ -94,6 +112,31 @@ impl Graph<'_> {
 }
 
 impl World {
+    /// Tells the world of the impulse with which one shape presses on another in this step, for things that move by
+    /// casts. The normal leads out of the second, as that of a query's hit does. It moves nothing.
+    ///
+    /// Their [force threshold](crate::Shape::force_threshold) and [break impulse](crate::Shape::break_impulse) apply. If
+    /// the contact gives way, this returns the impulse that it has taken.
+    ///
+    /// # Errors
+    ///
+    /// If an id is stale, the first shape's body is not dynamic, or a number is negative or not finite.
+    pub fn press(
+        &mut self,
+        shapes: [ShapeId; 2],
+        [point, normal]: [Vector; 2],
+        approach_speed: Real,
+        impulse: Real,
+    ) -> Result<Option<Real>> {
+        let [a, b] = shapes.map(|shape| self.shapes.find(shape).ok_or(Error::not_found("shape")));
+        let (shapes, place) = ([a?, b?], [finite_vector("point", point)?, -finite_vector("normal", normal)?]);
+        let is_dynamic = self.bodies.states[self.shapes[shapes[0]].body as usize].is_dynamic();
+        require(is_dynamic, "a body that presses", "must be dynamic")?;
+        let (speed, impulse) = (non_negative("speed", approach_speed)?, non_negative("impulse", impulse)?);
+        let mut graph = self.graph();
+        Ok(graph.bear(shapes, place, speed, impulse).then(|| graph.limits_between(shapes).break_impulse))
+    }
+
     /// At the end of a step.
     pub(crate) fn watch_contacts(&mut self) {
         if self.breakage.watched.count() > 0 {
@@ -128,8 +171,7 @@ impl World {
             let (shapes, limits) = (contacts[0].0, self.graph().limits_of(contacts[0].1));
             let impulse_of = |slot: u32| self.contacts.impulse(slot, &*self.solver);
             let impulse: Real = contacts.iter().map(|&(_, slot)| impulse_of(slot)).sum();
-            let (force, is_broken) = (impulse / self.settings.dt, impulse > limits.break_impulse);
-            if force <= limits.force_threshold && !is_broken {
+            if impulse <= min(limits.force_threshold * self.settings.dt, limits.break_impulse) {
                 continue;
             }
             let (mut point, mut normal) = (Vector::zeros(), Vector::zeros());
@@ -140,14 +182,7 @@ impl World {
                 normal += patch.normal() * share;
             }
             // A ball that is caught between two walls of one shape is pushed both ways.
-            let (normal, mut graph) = (normal.try_normalize(0.0).unwrap_or(Vector::x()), self.graph());
-            if force > limits.force_threshold && graph.events.kinds.contains(EventKinds::IMPACTS) {
-                let contact = graph.reporter().contact_event(shapes);
-                graph.events.list.push(Event::ContactForce(ContactForce { contact, point, normal, force }));
-            }
-            if is_broken && !graph.breakage.is_broken(shapes.map(|shape| graph.shapes.id(shape))) {
-                graph.break_contact(shapes, [point, normal], 0.0, impulse);
-            }
+            self.graph().bear(shapes, [point, normal.try_normalize(0.0).unwrap_or(Vector::x())], 0.0, impulse);
         }
         loaded.clear();
         self.breakage.loaded = loaded;

@@ -190,7 +190,7 @@ impl World {
     /// The contact that two shapes would have at a point, as the contact materials and these hooks would make it. The
     /// normal leads out of the second, as that of a query's hit does. It is for things that move by casts.
     ///
-    /// There is none if the hooks keep the two apart, or an id is stale.
+    /// There is none if the hooks keep the two apart, their contact has broken, or an id is stale.
     pub fn preview_contact(
         &self,
         [a, b]: [ShapeId; 2],
@@ -199,6 +199,9 @@ impl World {
         gap: Real,
         hooks: &mut dyn Hooks,
     ) -> Option<ContactEdit<'_>> {
+        if self.breakage.is_broken([a, b]) {
+            return None;
+        }
         let (a, b) = (self.shapes.find(a)?, self.shapes.find(b)?);
         let (shapes, source) = (hooked_first(self, [a, b]), Source::Preview { out_of: b, point, normal, gap });
         let mixture = self.materials.mix(&self.shapes[shapes[0]].material, &self.shapes[shapes[1]].material);

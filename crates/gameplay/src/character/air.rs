@@ -18,7 +18,7 @@ impl Stride<'_> {
 
         let velocity = self.right * self.gait.sideways() + self.up * mean_rise;
         let (mut way, mut landing) = (velocity * self.dt, None);
-        // A swing is the solver's, which also sees to the loose things in its way, such as the links of its chain.
+        // A swing is the solver's, which also sees to the loose things in its way.
         let is_swinging = self.gait.is_swinging;
         for _ in 0..MOST_TURNS {
             let is_heeded =

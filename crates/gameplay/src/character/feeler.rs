@@ -11,6 +11,7 @@ use jostle2d_world::{BodyRef, ShapeRef, World};
 use super::Touch;
 use super::bridges::cast_at_links;
 use super::figure::Figure;
+use super::tethers::own_links;
 
 /// In skins. A cast looks this much farther than it goes, to keep its distance from what it nears at a slant.
 const LOOK_AHEAD: Real = 4.0;
@@ -44,14 +45,14 @@ pub(super) struct Stop {
     pub(super) travel: Real,
 }
 
-#[derive(Clone, Copy)]
 pub(super) struct Feeler<'a> {
     pub(super) world: &'a World,
     figure: &'a Figure,
     body: BodyId,
+    own_links: Vec<BodyId>,
     pub(super) preview: &'a Preview<'a>,
-    /// Its own shape is, so the hooks have a say in all that it meets.
-    is_hooked: bool,
+    /// Its own shape may give way, and so may all that it meets.
+    is_doubtful: bool,
     filter: Filter,
     /// Where the step starts. Places are given as shifts from here, so that small ones add up far from the origin.
     pub(super) start: Vector,
@@ -69,15 +70,16 @@ impl<'a> Feeler<'a> {
         up: Vector,
         preview: &'a Preview<'a>,
     ) -> Self {
-        let (filter, is_hooked) =
-            body.shapes().next().map(|shape| (shape.filter(), shape.is_hooked())).unwrap_or_default();
+        let (filter, is_doubtful) =
+            body.shapes().next().map(|shape| (shape.filter(), may_give_way(shape))).unwrap_or_default();
         let upright = Rotation::new(angle_between(Vector::y() * up.y.signum(), up));
         Self {
             world,
             figure,
             body: body.id(),
+            own_links: own_links(world, body),
             preview,
-            is_hooked,
+            is_doubtful,
             filter,
             start: body.position(),
             up,
@@ -86,13 +88,12 @@ impl<'a> Feeler<'a> {
         }
     }
 
-    fn query<F: Fn(ShapeRef<'_>) -> bool>(
-        &self,
-        wanted: F,
-    ) -> Query<'a, World, impl Fn(ShapeRef<'a>) -> bool + use<'a, F>> {
-        let Self { world, body, .. } = *self;
-        world.query().filter(self.filter).excluding(body).only(move |shape: ShapeRef<'a>| {
-            world.collision_between(body, shape.body().id()) == Ok(true) && wanted(shape)
+    fn query<F: Fn(ShapeRef<'_>) -> bool>(&self, wanted: F) -> Query<'a, World, impl Fn(ShapeRef<'a>) -> bool> {
+        self.world.query().filter(self.filter).excluding(self.body).only(move |shape: ShapeRef<'a>| {
+            let other = shape.body().id();
+            self.world.collision_between(self.body, other) == Ok(true)
+                && self.own_links.binary_search(&other).is_err()
+                && wanted(shape)
         })
     }
 
@@ -129,7 +130,7 @@ impl<'a> Feeler<'a> {
         // What may let the character through needs a look at every hit, and not only at the first.
         let saw_doubtful = Cell::new(false);
         let is_solid = |shape: ShapeRef<'_>| {
-            let is_doubtful = shape.one_way().is_some() || self.is_hooked || shape.is_hooked();
+            let is_doubtful = shape.one_way().is_some() || self.is_doubtful || may_give_way(shape);
             saw_doubtful.set(saw_doubtful.get() || is_doubtful);
             !is_doubtful && wanted(shape)
         };
@@ -146,8 +147,8 @@ impl<'a> Feeler<'a> {
                 continue;
             }
             let is_kind = |shape: ShapeRef<'_>| {
-                let is_hooked = !is_floor && (self.is_hooked || shape.is_hooked());
-                blocking_side(shape).map_or(is_hooked, |side| (side.dot(&self.up) > FACING) == is_floor)
+                let is_doubtful = !is_floor && (self.is_doubtful || may_give_way(shape));
+                blocking_side(shape).map_or(is_doubtful, |side| (side.dot(&self.up) > FACING) == is_floor)
                     && wanted(shape)
             };
             let hits = self.query(is_kind).cast_shape_all(geometry, pose, reach)?;
@@ -165,7 +166,7 @@ impl<'a> Feeler<'a> {
     }
 
     fn is_allowed(&self, hit: &Hit) -> bool {
-        let is_asked = self.is_hooked || self.world.shape(hit.shape).is_some_and(ShapeRef::is_hooked);
+        let is_asked = self.is_doubtful || self.world.shape(hit.shape).is_some_and(may_give_way);
         !is_asked || (self.preview)(&touch(hit), min(hit.distance, 0.0)).is_some()
     }
 
@@ -206,6 +207,11 @@ pub(super) fn is_passable(shape: ShapeRef<'_>) -> bool {
 
 pub(super) fn touch(hit: &Hit) -> Touch {
     Touch { shape: hit.shape, body: hit.body, link: None, point: hit.point, normal: hit.normal }
+}
+
+/// Whether hooks or a broken contact may let the character through.
+fn may_give_way(shape: ShapeRef<'_>) -> bool {
+    shape.is_hooked() || shape.break_impulse().is_finite()
 }
 
 fn blocking_side(shape: ShapeRef<'_>) -> Option<Vector> {

@@ -8,8 +8,8 @@ use super::Touch;
 use super::feeler::{everything, is_passable};
 use super::figure::{Figure, SKIN};
 use super::stride::Stride;
+use super::tethers::{is_tethered, pull_on};
 use super::walker::{Plan, Walker, with_preview};
-use crate::GroundFriction;
 use crate::support::{direction, find_body, is_character, is_passive};
 
 /// In steps. A solver begins to brake for a contact before it closes.
@@ -85,14 +85,24 @@ impl Walker {
             return Ok(());
         }
         let (back, touches) = (-stray, std::mem::take(&mut self.touches));
-        let (shift, blow);
+        let (mut shift, blow);
         (shift, blow, self.gait, self.touches) = with_preview(world, body, hooks, |preview| {
             let mut stride = Stride::new(self, world, body, &figure, preview, touches);
             let shift = stride.way_back_into_level(back)?;
             let blow = stride.feel(body, change, plan.closing)?;
             Ok((shift, blow, stride.gait, stride.touches))
         })?;
-        self.take_blow(blow, self.gravity(world) * plan.dt);
+        let fall = self.gravity(world) * plan.dt;
+        self.take_blow(blow, fall);
+        if let Some(ground) = self.gait.ground {
+            // On the ground its plan has no gravity, against which a force that lifts it has had to work.
+            self.gait.rise = max(self.gait.rise - fall, 0.0);
+            // A load that comes early in each step would make braced feet creep.
+            let along = self.along(ground.touch.normal);
+            if self.gait.brace != 0.0 && stray.dot(&along).abs() > NOISE * NOISE * plan.skin {
+                shift -= along * stray.dot(&along);
+            }
+        }
         if shift != Vector::zeros() {
             place = place + shift;
             self.place = place;
@@ -163,7 +173,10 @@ impl Stride<'_> {
         if let Some(way) =
             direction(self.own_velocity()).filter(|_| tether != Vector::zeros() || self.gait.pushing.is_some())
         {
-            blow += way * min(max(-blow.dot(&way), 0.0), self.own_velocity().norm());
+            let (speed, gain) = (self.own_velocity().norm(), self.settings.push_force * self.dt / body.mass());
+            let loss = min(max(-blow.dot(&way), 0.0), speed);
+            self.gait.towing = (loss > 0.0 && tether != Vector::zeros()).then_some((way, speed - loss + gain));
+            blow += way * loss;
         }
         Ok(blow)
     }
@@ -188,28 +201,9 @@ impl Stride<'_> {
     }
 
     /// What steering gives.
-    fn own_velocity(&self) -> Vector {
+    pub(super) fn own_velocity(&self) -> Vector {
         self.right * self.gait.run + self.up * if self.settings.top_down { self.gait.rise } else { 0.0 }
     }
-}
-
-fn is_tethered(world: &World, body: BodyRef<'_>) -> bool {
-    body.constraints().any(|joint| joint.get::<GroundFriction>().is_none()) || holds_particles(world, body)
-}
-
-fn holds_particles(world: &World, body: BodyRef<'_>) -> bool {
-    world.particle_systems().any(|(_, system)| system.attachments().any(|attachment| attachment.body == body.id()))
-}
-
-/// The part of the last step's `change` in a body's velocity that came from what it is tied to.
-fn pull_on(world: &World, body: BodyRef<'_>, change: Vector) -> Vector {
-    if holds_particles(world, body) {
-        // They do not tell their force, so it is what the contacts leave unexplained.
-        return change
-            + body.contacts().iter().map(|contact| contact.patch.normal() * contact.impulse).sum::<Vector>()
-                / body.mass();
-    }
-    body.constraints().map(|joint| joint.force_on(body.id())).sum::<Vector>() * (world.dt() / body.mass())
 }
 
 /// Whether a body is too light to stand on, unless something holds it up.

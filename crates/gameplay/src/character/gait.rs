@@ -39,6 +39,8 @@ pub(super) struct Gait {
     /// For how many more seconds one-way platforms let the character through.
     pub(super) dropping_for: Real,
     pub(super) pushing: Option<Pushing>,
+    /// While a load holds it back: the way that it pulls, and the most speed that its strength allows in the next step.
+    pub(super) towing: Option<(Vector, Real)>,
     /// A constraint has pulled on it since it left the ground.
     pub(super) is_swinging: bool,
     pub(super) is_crushed: bool,
@@ -47,7 +49,8 @@ pub(super) struct Gait {
 }
 
 persist! { Gait {
-    run, rise, drift, swing, knock, brace, ground, falling_for, dropping_for, pushing, is_swinging, is_crushed, is_cramped
+    run, rise, drift, swing, knock, brace, ground, falling_for, dropping_for, pushing, towing,
+    is_swinging, is_crushed, is_cramped
 } }
 
 impl Gait {

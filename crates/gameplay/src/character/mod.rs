@@ -14,6 +14,7 @@ mod posture;
 mod push;
 mod settings;
 mod stride;
+mod tethers;
 mod walker;
 
 use std::sync::{Arc, OnceLock};

@@ -1,4 +1,4 @@
-//! What a character does to dynamic bodies. It never moves into one: it applies a force, and follows as that gives way.
+//! What a character does to what it meets. It never moves into a dynamic body: it applies a force, and follows as that gives way.
 
 use jostle2d_base::{BodyId, Result, persist};
 use jostle2d_math::{Real, Vector, max, min};
@@ -67,6 +67,35 @@ impl Walker {
         }
         self.gait.pushing = Some(Pushing { body: touch.body, effort, pause: 0 });
         world.body_mut(touch.body)?.apply_force_at(direction * force, point)
+    }
+
+    /// Tells the world how it presses on the level, at each of these touches and speeds, and says whether one gives way.
+    /// With dynamic bodies, the solver sees to that.
+    pub(super) fn breaks_through(
+        &mut self,
+        world: &mut World,
+        id: BodyId,
+        loads: [Option<(Touch, Real)>; 2],
+    ) -> Result<bool> {
+        let is_landing = loads[0].zip(loads[1]).is_some_and(|(struck, ground)| struck.0.shape == ground.0.shape);
+        for (touch, speed) in loads.into_iter().take(if is_landing { 1 } else { 2 }).flatten() {
+            let (body, fall) = (find_body(world, id)?, self.gravity(world) * world.dt());
+            let (Some(own), Some(other)) = (body.shapes().next(), world.shape(touch.shape)) else { continue };
+            if is_passive(other.body()) || (body.is_asleep() && speed == 0.0) {
+                continue;
+            }
+            // What it goes on leaning against takes only its push.
+            let (mass, closing) =
+                (body.mass(), (other.body().velocity_at(touch.point) - body.velocity()).dot(&touch.normal));
+            let speed = min(speed, max(closing, 0.0) + self.settings.push_force * world.dt() / mass);
+            let weight = if self.settings.top_down { 0.0 } else { fall * max(touch.normal.dot(&self.up), 0.0) };
+            let (shapes, impulse) = ([own.id(), other.id()], min(mass * (speed + weight), Real::MAX));
+            if let Ok(Some(taken)) = world.press(shapes, [touch.point, touch.normal], speed, impulse) {
+                self.take_blow(touch.normal * min(taken / mass, speed), fall);
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Has its feet hold it still, and its weight act on a dynamic body that it stands on.

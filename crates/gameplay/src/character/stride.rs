@@ -48,7 +48,19 @@ pub(super) struct Stride<'a> {
     pub(super) pushed: Option<Pushed>,
     /// How fast it falls toward a dynamic body.
     pub(super) closing: Real,
+    /// What it has run into or landed on, and at what speed.
+    pub(super) struck: Option<(Touch, Real)>,
     own_friction: Real,
+}
+
+/// What is left of a [`Stride`] that has been planned.
+pub(super) struct Outcome {
+    pub(super) shift: Vector,
+    pub(super) gait: Gait,
+    pub(super) intent: Intent,
+    pub(super) pushed: Option<Pushed>,
+    pub(super) closing: Real,
+    pub(super) struck: Option<(Touch, Real)>,
 }
 
 impl<'a> Stride<'a> {
@@ -65,6 +77,7 @@ impl<'a> Stride<'a> {
             feeler: Feeler::new(world, body, figure, *up, preview),
             own_friction: body.shapes().next().map_or(0.0, ShapeRef::friction),
             closing: 0.0,
+            struck: None,
             figure,
             settings,
             up: *up,
@@ -81,22 +94,22 @@ impl<'a> Stride<'a> {
     }
 
     /// The character first moves through the world as it stands, and is then moved along with what moves in it.
-    pub(super) fn plan(&mut self) -> Result<()> {
+    pub(super) fn plan(mut self) -> Result<(Outcome, Vec<Touch>)> {
         self.gait.is_crushed = false;
         self.catch_up_with_ground()?;
         self.get_clear()?;
         if self.settings.top_down {
             self.gait.run = self.steered(self.settings.ground_acceleration);
+            self.tow();
             self.sliding(Self::roam)?;
         } else {
             self.move_under_gravity()?;
         }
         self.keep_clear()?;
         self.ride()?;
-        if self.is_slight(self.shift) {
-            self.shift = Vector::zeros();
-        }
-        Ok(())
+        let shift = if self.is_slight(self.shift) { Vector::zeros() } else { self.shift };
+        let Self { gait, intent, pushed, closing, struck, touches, .. } = self;
+        Ok((Outcome { shift, gait, intent, pushed, closing, struck }, touches))
     }
 
     fn move_under_gravity(&mut self) -> Result<()> {
@@ -109,6 +122,7 @@ impl<'a> Stride<'a> {
             None if self.gait.is_swinging => self.pump(),
             None => self.gait.run = self.steered(self.settings.air_acceleration),
         }
+        self.tow();
         self.drop_if_asked()?;
         self.feeler.is_dropping = self.gait.dropping_for > 0.0;
         self.gait.dropping_for = max(self.gait.dropping_for - self.dt, 0.0);
@@ -126,6 +140,14 @@ impl<'a> Stride<'a> {
         self.intent.walk.map_or(self.gait.run, |speed| speed.clamp(self.gait.run - most, self.gait.run + most))
     }
 
+    /// Keeps to the speed at which it can pull its load.
+    fn tow(&mut self) {
+        let Some((way, most)) = self.gait.towing.take() else { return };
+        let excess = way * max(self.own_velocity().dot(&way) - most, 0.0);
+        self.gait.run -= excess.dot(&self.right);
+        self.gait.rise -= if self.settings.top_down { excess.dot(&self.up) } else { 0.0 };
+    }
+
     /// On slippery ground, the feet push with no more than Coulomb's friction, and a slope pulls the character down.
     fn steer_on(&mut self, normal: Vector) {
         let wanted = self.steered(self.settings.ground_acceleration);
@@ -137,6 +159,7 @@ impl<'a> Stride<'a> {
 
     /// On slippery ground it keeps the part of its velocity that is along that, less what the landing rubs off.
     pub(super) fn land_on(&mut self, floor: Touch, velocity: Vector) {
+        self.strike(floor, velocity);
         self.stand_on(floor);
         if let Some(grip) = self.grip() {
             let velocity = velocity - self.ground_velocity();
@@ -288,9 +311,15 @@ impl<'a> Stride<'a> {
         }
     }
 
+    fn strike(&mut self, touch: Touch, velocity: Vector) {
+        let own = self.feeler.world.body(touch.body).map(|body| body.velocity_at(touch.point)).unwrap_or_default();
+        self.struck = self.struck.or(Some((touch, max((own - velocity).dot(&touch.normal), 0.0))));
+    }
+
     /// Notes an obstacle, and pushes it if it can be pushed.
     pub(super) fn run_into(&mut self, touch: Touch, velocity: Vector) {
         self.note(touch);
+        self.strike(touch, velocity + self.ground_velocity());
         if self.pushed.is_none() && self.feeler.world.body(touch.body).is_some_and(is_passive) {
             let level = self.right * -touch.normal.dot(&self.right).signum();
             let direction = if self.gait.ground.is_some() { level } else { -touch.normal };

@@ -13,8 +13,9 @@ use jostle2d_math::{Position, Real, Rotation, Vector, angle_between};
 use jostle2d_world::{BodyRef, ContactEdit, Control, Controller, Hooks, World};
 
 use super::feeler::{Preview, Surface};
+use super::figure::Figure;
 use super::gait::{Gait, Intent};
-use super::stride::{LEAST_MOVE, Stride};
+use super::stride::{LEAST_MOVE, Outcome, Stride};
 use super::{CharacterSettings, Touch};
 use crate::support::{acting_gravity, direction, find_body, is_dynamic};
 
@@ -23,6 +24,9 @@ const FASTEST: Real = 1e18;
 
 /// In radians. Less is rounding, and would keep the body awake.
 const LEAST_TURN: Real = 1e-5;
+
+/// In a step. After each, the character plans anew.
+const MOST_BREAKS: u32 = 8;
 
 /// The cosine of the angle, some 170°, past which a change of gravity is a flip rather than a turn.
 const FLIPPED: Real = -0.985;
@@ -114,15 +118,9 @@ impl Walker {
         self.feel_edits(world, body);
         let (figure, dt, bridge) = (self.change_posture(world, hooks, id)?, world.dt(), self.bridge());
 
-        let (body, mut touches) = (find_body(world, id)?, std::mem::take(&mut self.touches));
+        let Outcome { shift, pushed, closing, .. } = self.find_move(world, hooks, id, &figure)?;
+        let body = find_body(world, id)?;
         let turn = angle_between(body.direction_to_world([0.0, self.handedness]), self.up);
-        touches.clear();
-        let (shift, pushed, closing);
-        (shift, pushed, closing, self.gait, self.intent, self.touches) = with_preview(world, body, hooks, |preview| {
-            let mut stride = Stride::new(self, world, body, &figure, preview, touches);
-            stride.plan()?;
-            Ok((stride.shift, stride.pushed, stride.closing, stride.gait, stride.intent, stride.touches))
-        })?;
         self.place = Position::from_f64(body.precise_position()) + shift;
         self.velocity = (shift / dt).map(|part| part.clamp(-FASTEST, FASTEST));
         self.plan = Some(Plan { shift, dt, skin: figure.skin, closing });
@@ -141,6 +139,25 @@ impl Walker {
         self.push(world, pushed)?;
         self.bear_down(world, id)?;
         self.weigh_down_link(world, bridge, mass)
+    }
+
+    /// Plans the move, and again each time that it breaks through something.
+    fn find_move(&mut self, world: &mut World, hooks: &mut dyn Hooks, id: BodyId, figure: &Figure) -> Result<Outcome> {
+        let mut breaks = 0;
+        loop {
+            let (body, mut touches) = (find_body(world, id)?, std::mem::take(&mut self.touches));
+            touches.clear();
+            let outcome;
+            (outcome, self.touches) = with_preview(world, body, hooks, |preview| {
+                Stride::new(self, world, body, figure, preview, touches).plan()
+            })?;
+            let loads = [outcome.struck, outcome.gait.ground.map(|ground| (ground.touch, 0.0))];
+            if breaks == MOST_BREAKS || !self.breaks_through(world, id, loads)? {
+                (self.gait, self.intent) = (outcome.gait, outcome.intent);
+                return Ok(outcome);
+            }
+            breaks += 1;
+        }
     }
 
     fn follow_gravity(&mut self, gravity: Vector) {
@@ -215,7 +232,7 @@ impl Controller for Walker {
         let ups = self.settings.up.iter_mut().chain([&mut self.up]).map(|up| &mut up.x);
         let speeds = [run, drift, swing, &mut knock.x, &mut self.velocity.x].into_iter().chain(&mut self.intent.walk);
         speeds.chain(ups).for_each(|number| *number = -*number);
-        (self.gait.ground, self.gait.pushing, self.gait.brace) = (None, None, 0.0);
+        (self.gait.ground, self.gait.pushing, self.gait.towing, self.gait.brace) = (None, None, None, 0.0);
         self.touches.clear();
     }
 

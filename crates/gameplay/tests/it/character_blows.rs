@@ -6,9 +6,9 @@ use jostle2d_constraints::{Distance, Motor};
 use jostle2d_dynamics::Locks;
 use jostle2d_gameplay::assemblies::Chain;
 use jostle2d_gameplay::{Character, Explosion};
-use jostle2d_math::Real;
+use jostle2d_math::{Real, Vector};
 use jostle2d_particles::{ParticleSettings, Particles, Rope};
-use jostle2d_world::{Body, Cable, Connect, Shape};
+use jostle2d_world::{Body, Cable, Connect, Event, Shape};
 
 use crate::support::{DT, GRAVITY, HEIGHT, Stage, assert_near, character_stages, run, world};
 
@@ -191,6 +191,112 @@ fn a_leash_stops_its_walk_and_a_winch_lifts_it() {
         stage.world.add_constraint(hoist.to_world(hero.body())).unwrap();
         stage.walk(&mut hero, 0.0, 120);
         assert_near(stage.feet(&hero).y, 2.0, 0.06);
+    }
+}
+
+#[test]
+fn it_tows_with_no_more_than_its_push_force() {
+    for (mass, rate, acceleration) in [(2000.0, 60, 0.0), (130.0, 240, (500.0 - FRICTION * 130.0 * GRAVITY) / 200.0)] {
+        for mut stage in character_stages() {
+            stage.world.set_dt(1.0 / rate as Real).unwrap();
+            stage.floor();
+            let force = 500.0 * stage.scale;
+            let mut hero = stage.hero_with([0.0, 0.0], |hero| hero.mass(70.0).push_force(force));
+            let load = stage.block_of(Body::dynamic().mass(mass), [-4.0, 0.0], [-2.0, 1.8], |shape| shape);
+            let rope = Cable::at(stage.at(-2.0, 0.9), stage.at(0.0, 0.9)).between(load, hero.body());
+            stage.world.add_constraint(rope).unwrap();
+            let [before, after] = [(); 2].map(|()| {
+                stage.walk(&mut hero, 4.0, rate);
+                stage.meters(stage.body(load).velocity()).x
+            });
+            assert_near(after - before, acceleration, 0.03);
+        }
+    }
+}
+
+#[test]
+fn its_own_chain_is_neither_a_wall_nor_a_floor() {
+    for mut stage in character_stages() {
+        stage.floor();
+        let mass = 70.0 * stage.scale * stage.scale;
+        let mut hero = stage.hero_with([0.0, 0.0], |hero| hero.mass(mass));
+        Chain::new(stage.at(0.0, 0.9), stage.at(4.0, 0.9), 10).tie_start(hero.body()).add_to(&mut stage.world).unwrap();
+        for (speed, end) in [(0.0, 0.0), (3.0, 6.0), (-3.0, 0.0)] {
+            stage.walk(&mut hero, speed, 120);
+            assert_near(stage.feet(&hero).x, end, 0.3);
+            assert_near(stage.feet(&hero).y, 0.0, 0.02);
+        }
+    }
+}
+
+#[test]
+fn it_holds_another_on_a_rope_and_does_not_creep() {
+    for mut stage in character_stages() {
+        stage.block_of(Body::fixed(), [-20.0, -10.0], [0.0, 0.0], |shape| shape.friction(1.0));
+        let [mut anchor, climber] = [([-4.0, 0.0], 70.0), ([0.3, -3.0], 10.0)]
+            .map(|(feet, mass)| stage.hero_with(feet, |hero| hero.mass(mass)));
+        let rope = Cable::at(stage.place(anchor.body()).component_mul(&stage.at(1.0, 1.0)), stage.at(0.3, -2.1))
+            .via([stage.at(1.0, 1.0)]);
+        stage.world.add_constraint(rope.between(anchor.body(), climber.body())).unwrap();
+        stage.walk(&mut anchor, 0.0, 600);
+        assert_near(stage.feet(&anchor).x, -4.0, 0.01);
+        assert_near(stage.feet(&climber).y, -3.0, 0.02);
+    }
+}
+
+#[test]
+fn a_steady_force_moves_it_once_that_beats_friction_or_gravity() {
+    for (push, way) in
+        [([2.0, 0.0], [0.0, 0.0]), ([5.0, 0.0], [5.0 - FRICTION * GRAVITY, 0.0]), ([0.0, 12.0], [0.0, 12.0 - GRAVITY])]
+    {
+        for mut stage in character_stages() {
+            stage.floor();
+            let mut hero = stage.hero_with([0.0, 0.0], |hero| hero.mass(70.0));
+            for _ in 0..120 {
+                let force = stage.at(push[0], push[1]) * 70.0;
+                stage.world.body_mut(hero.body()).unwrap().apply_force(force).unwrap();
+                stage.walk(&mut hero, 0.0, 1);
+            }
+            assert!((stage.feet(&hero) - 2.0 * Vector::from(way)).norm() < 0.13, "{:?}", stage.feet(&hero));
+        }
+    }
+}
+
+#[test]
+fn it_is_thrown_through_glass_and_loses_just_the_break_impulse() {
+    for (speed, left) in [(1.5, 0.0), (10.0, 8.0)] {
+        for mut stage in character_stages() {
+            stage.fixed(Shape::plane().angle(if stage.flip > 0.0 { 0.0 } else { 0.5 * TAU }).friction(0.0));
+            let limit = 140.0 * stage.scale;
+            stage.block_of(Body::fixed(), [1.0, 0.0], [1.05, 3.0], |shape| shape.break_impulse(limit));
+            let mut hero = stage.hero_with([0.0, 0.0], |hero| hero.mass(70.0));
+            strike(&mut stage, &hero, [speed, 0.0]);
+            stage.walk(&mut hero, 0.0, 60);
+            assert_near(stage.meters(hero.knock_back()).x, left, 0.01);
+            assert_eq!(stage.feet(&hero).x > 1.0, left > 0.0);
+        }
+    }
+}
+
+#[test]
+fn its_weight_trips_a_plate_and_breaks_thin_ice() {
+    for (limit, drop, holds) in [(20.0, 0.0, true), (10.0, 0.0, false), (200.0, 1.0, false), (400.0, 1.0, true)] {
+        for mut stage in character_stages() {
+            let limit = limit * stage.scale;
+            stage.block_of(Body::fixed(), [-2.0, -0.1], [2.0, 0.0], |shape| {
+                shape.break_impulse(limit).force_threshold(0.0)
+            });
+            let mut hero = stage.hero_with([0.0, drop], |hero| hero.mass(70.0));
+            stage.world.set_allow_sleep(false);
+            stage.walk(&mut hero, 0.0, 90);
+            assert_eq!(stage.feet(&hero).y > -2.0, holds);
+            let forces = stage
+                .world
+                .events()
+                .iter()
+                .filter_map(|event| if let Event::ContactForce(load) = event { Some(load.force) } else { None });
+            assert_near(forces.sum::<Real>() / stage.scale, if holds { 70.0 * GRAVITY } else { 0.0 }, 0.1);
+        }
     }
 }
 
