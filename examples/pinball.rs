@@ -13,6 +13,7 @@ fn main() -> jostle2d::Result<()> {
         // The walls are 26 cm from the table's middle line, and from its end.
         let from_middle = place - Vector::new(0.02, place.y.min(0.8));
         assert!(from_middle.norm() < 0.26 - 0.006, "the ball is in a wall at {place:?}");
+        assert!(!ball.is_asleep(), "the ball is stuck at {place:?}");
 
         if place.x.abs() < 0.06 && place.y + before.y * world.dt() < 0.125 && world.steps() > raised_until + 6 {
             raised_until = world.steps() + 8;

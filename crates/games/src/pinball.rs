@@ -48,7 +48,7 @@ impl Pinball {
         let gate = Shape::line(0.05).position([0.26, 0.715]).angle(0.64).one_way([0.0, 1.0]);
         let drain = Shape::rectangle(0.48, 0.02).position([0.0, -0.02]).sensor(true);
         let bumper = |place| Shape::circle(0.028).position(place).restitution(0.5).user_data(BUMPER);
-        let bumpers = [[-0.1, 0.72], [0.07, 0.78], [0.0, 0.6], [-0.21, 0.45]].map(bumper);
+        let bumpers = [[-0.1, 0.72], [0.07, 0.78], [0.0, 0.6], [-0.15, 0.47]].map(bumper);
         world.add_body([walls, gate, drain].into_iter().chain(bumpers).fold(Body::fixed(), Body::shape))?;
 
         // The right half of the bottom is the left one in a mirror.
