@@ -80,7 +80,7 @@ impl Graph<'_> {
     /// Reports a step's impulse between two shapes if it is past their threshold, and says whether it has broken through.
     fn bear(&mut self, shapes: [u32; 2], [point, normal]: [Vector; 2], approach_speed: Real, impulse: Real) -> bool {
         let (limits, force) = (self.limits_between(shapes), impulse / self.settings.dt);
-        if force > limits.force_threshold && self.events.kinds.contains(EventKinds::IMPACTS) {
+        if force > limits.force_threshold && self.events.kinds.contains(EventKinds::BREAKS) {
             let contact = self.reporter().contact_event(shapes);
             self.events.list.push(Event::ContactForce(ContactForce { contact, point, normal, force }));
         }

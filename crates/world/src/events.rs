@@ -78,11 +78,11 @@ bitflags! {
     pub struct EventKinds: u32 {
         /// [`Event::BeginContact`] and [`Event::EndContact`], and the same for particles.
         const CONTACTS = 1;
-        /// [`Event::Impact`] and [`Event::ContactForce`].
+        /// [`Event::Impact`].
         const IMPACTS = 2;
         /// [`Event::Sleep`] and [`Event::Wake`].
         const SLEEP = 4;
-        /// [`Event::ConstraintBroken`], [`Event::ContactBroken`] and [`Event::LinkTorn`].
+        /// [`Event::ConstraintBroken`], [`Event::ContactBroken`], [`Event::ContactForce`] and [`Event::LinkTorn`].
         const BREAKS = 8;
         /// [`Event::BeginSensor`] and [`Event::EndSensor`], and the same for particles.
         const SENSORS = 16;

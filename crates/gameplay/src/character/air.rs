@@ -2,12 +2,10 @@
 
 use jostle2d_base::Result;
 use jostle2d_math::{Vector, min};
-use jostle2d_world::ShapeRef;
 
 use super::Touch;
 use super::feeler::Stop;
 use super::stride::{MOST_TURNS, Stride, along_surface};
-use crate::support::is_passive;
 
 impl Stride<'_> {
     pub(super) fn fly(&mut self) -> Result<()> {
@@ -18,12 +16,8 @@ impl Stride<'_> {
 
         let velocity = self.right * self.gait.sideways() + self.up * mean_rise;
         let (mut way, mut landing) = (velocity * self.dt, None);
-        // A swing is the solver's, which also sees to the loose things in its way.
-        let is_swinging = self.gait.is_swinging;
         for _ in 0..MOST_TURNS {
-            let is_heeded =
-                |shape: ShapeRef<'_>| Some(shape.body().id()) != landing && !(is_swinging && is_passive(shape.body()));
-            let Some(Stop { touch, .. }) = self.advance(&mut way, &is_heeded)? else {
+            let Some(Stop { touch, .. }) = self.advance(&mut way, &|shape| Some(shape.body().id()) != landing)? else {
                 break;
             };
             if let Some(body) = self.feeler.world.body(touch.body).filter(|_| self.is_loose_floor(&touch)) {

@@ -11,7 +11,6 @@ use jostle2d_world::{BodyRef, ShapeRef, World};
 use super::Touch;
 use super::bridges::cast_at_links;
 use super::figure::Figure;
-use super::tethers::own_links;
 
 /// In skins. A cast looks this much farther than it goes, to keep its distance from what it nears at a slant.
 const LOOK_AHEAD: Real = 4.0;
@@ -49,7 +48,7 @@ pub(super) struct Feeler<'a> {
     pub(super) world: &'a World,
     figure: &'a Figure,
     body: BodyId,
-    own_links: Vec<BodyId>,
+    own_links: &'a [BodyId],
     pub(super) preview: &'a Preview<'a>,
     /// Its own shape may give way, and so may all that it meets.
     is_doubtful: bool,
@@ -68,6 +67,7 @@ impl<'a> Feeler<'a> {
         body: BodyRef<'_>,
         figure: &'a Figure,
         up: Vector,
+        own_links: &'a [BodyId],
         preview: &'a Preview<'a>,
     ) -> Self {
         let (filter, is_doubtful) =
@@ -77,7 +77,7 @@ impl<'a> Feeler<'a> {
             world,
             figure,
             body: body.id(),
-            own_links: own_links(world, body),
+            own_links,
             preview,
             is_doubtful,
             filter,

@@ -43,7 +43,8 @@ impl Walker {
             closing > max(point.gap, 0.0) / BRAKING + NOISE * plan.skin || point.gap < -BURIED * plan.skin
         });
         let is_passed = is_passable(other) && !(is_floor && (is_ground || plan.closing > 0.0));
-        if (is_obstacle && is_in_way) || is_passed || is_character(other.body()) {
+        let is_own = self.own_links.binary_search(&other.body().id()).is_ok();
+        if (is_obstacle && is_in_way) || is_passed || is_own || is_character(other.body()) {
             contact.disable();
         }
     }
@@ -81,6 +82,9 @@ impl Walker {
         let (change, stray) = (body.velocity() - self.velocity, place - self.place);
         (self.place, self.velocity) = (place, body.velocity());
         self.gait.is_swinging &= is_tethered(world, body);
+        if body.is_asleep() && self.gait.is_swinging {
+            (self.gait.swing, self.gait.rise) = (0.0, 0.0);
+        }
         if body.is_asleep() || change == Vector::zeros() && stray.norm() < NOISE * plan.skin {
             return Ok(());
         }
@@ -134,7 +138,8 @@ impl Stride<'_> {
         if let Some(ground) = self.gait.ground {
             let (normal, bearer) = (ground.touch.normal, self.feeler.world.body(ground.touch.body));
             let weight = fall * normal.dot(&self.up);
-            let is_lifted = tether.dot(&normal) > weight && tether != Vector::zeros();
+            let rise = (body.velocity() - self.ground_velocity()).dot(&normal);
+            let is_lifted = tether.dot(&normal) > weight && tether != Vector::zeros() && rise > NOISE * NOISE * weight;
             let gives_way = change.dot(&normal) < -(1.0 - BEARING) * weight
                 && bearer.is_some_and(|bearer| is_flimsy(world, bearer, body));
             if is_lifted || gives_way {
@@ -169,12 +174,12 @@ impl Stride<'_> {
             }
         }
         let mut blow = self.gain(body, change);
-        // What only stops its walk into a rope's end, or into what it pushes, must not throw it back when it lets up.
-        if let Some(way) =
-            direction(self.own_velocity()).filter(|_| tether != Vector::zeros() || self.gait.pushing.is_some())
-        {
+        // What only stops its walk, at a rope's end or at a body, must not throw it back when it lets up.
+        let Some(way) = direction(self.own_velocity()) else { return Ok(blow) };
+        let knock = max(self.in_world(self.gait.knock).dot(&way), 0.0);
+        if tether != Vector::zeros() || self.gait.pushing.is_some() || knock > 0.0 {
             let (speed, gain) = (self.own_velocity().norm(), self.settings.push_force * self.dt / body.mass());
-            let loss = min(max(-blow.dot(&way), 0.0), speed);
+            let loss = min(max(-blow.dot(&way) - knock, 0.0), speed);
             self.gait.towing = (loss > 0.0 && tether != Vector::zeros()).then_some((way, speed - loss + gain));
             blow += way * loss;
         }

@@ -120,9 +120,16 @@ impl Character {
     ///
     /// # Errors
     ///
-    /// If the body is gone, has a controller already, or has no mass or no shape with an area, or a setting is out of range.
+    /// If the body is gone, has a controller already, or has no mass or no shape with an area about its origin, or a setting is out of range.
     pub fn adopt(world: &mut World, body: BodyId, configure: impl FnOnce(&mut CharacterSettings)) -> Result<Self> {
         let figure = Figure::of(find_body(world, body)?)?;
+        let offset =
+            find_body(world, body)?.shapes().next().map(|shape| shape.geometry().aabb(shape.offset()).center());
+        require(
+            offset.is_some_and(|offset| offset.norm() <= figure.skin),
+            "a character's first shape",
+            "must be centred on its body's origin",
+        )?;
         let mut settings = CharacterSettings::new(figure.size().y);
         settings.push_force = CharacterSettings::usual_push_force(world, figure.size());
         configure(&mut settings);

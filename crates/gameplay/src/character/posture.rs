@@ -30,7 +30,8 @@ impl Walker {
         let lift = |other: &Figure| up * (other.half_size.y - figure.half_size.y);
         let mut has_room = |other: &Figure| {
             let look = |preview: &Preview<'_>| {
-                Feeler::new(world, body, other, up, preview).near(lift(other), 0.0, &|shape| !is_passable(shape))
+                Feeler::new(world, body, other, up, &self.own_links, preview)
+                    .near(lift(other), 0.0, &|shape| !is_passable(shape))
             };
             Ok::<_, Error>(
                 !is_lower(figure.size().y, other.size().y) || with_preview(world, body, hooks, look)?.is_empty(),

@@ -5,6 +5,7 @@ use jostle2d_math::{Real, Vector, max, min};
 use jostle2d_world::World;
 
 use super::Touch;
+use super::tethers::pull_on;
 use super::walker::Walker;
 use crate::GroundFriction;
 use crate::support::{find_body, is_passive, mobility};
@@ -112,6 +113,10 @@ impl Walker {
                 along * (mass * gravity.dot(&along) - self.gait.brace) * min(HEAVIEST_LOAD * bearer.mass() / mass, 1.0);
             let torque = (point - bearer.center_of_mass()).perp(&drag);
             world.body_mut(ground)?.apply_ambient_force(drag, torque)?;
+        } else {
+            // The level bears it with no contact, so it has just as much weight as a rope would lift.
+            let pull = pull_on(world, find_body(world, id)?, Vector::zeros()).dot(&normal) * mass / world.dt();
+            force -= normal * min(max(pull, 0.0), -mass * gravity.dot(&normal));
         }
         if force == Vector::zeros() { Ok(()) } else { world.body_mut(id)?.apply_ambient_force(force, 0.0) }
     }

@@ -74,7 +74,7 @@ impl<'a> Stride<'a> {
     ) -> Self {
         let Walker { settings, up, gait, intent, .. } = walker;
         Self {
-            feeler: Feeler::new(world, body, figure, *up, preview),
+            feeler: Feeler::new(world, body, figure, *up, &walker.own_links, preview),
             own_friction: body.shapes().next().map_or(0.0, ShapeRef::friction),
             closing: 0.0,
             struck: None,
@@ -245,11 +245,21 @@ impl<'a> Stride<'a> {
         if self.is_slight(*way) {
             return Ok(None);
         }
-        let stop = self.feeler.cast(self.shift, *way, wanted)?;
+        let mut stop = self.feeler.cast(self.shift, *way, wanted)?;
+        if stop.is_some_and(|stop| self.is_thrown_at(&stop.touch)) {
+            stop = self.feeler.cast(self.shift, *way, &|shape| wanted(shape) && !is_passive(shape.body()))?;
+        }
         let gone = stop.map_or(*way, |stop| way.normalize() * max(stop.travel, 0.0));
         self.shift += gone;
         *way -= gone;
         Ok(stop)
+    }
+
+    /// Whether a swing or a blow carries it into a dynamic body. The solver then shares out its momentum.
+    fn is_thrown_at(&self, touch: &Touch) -> bool {
+        let is_wall = self.settings.top_down || !self.is_floor(touch.normal);
+        let is_thrown = self.gait.is_swinging || (is_wall && self.in_world(self.gait.knock).dot(&touch.normal) < 0.0);
+        is_thrown && self.feeler.world.body(touch.body).is_some_and(is_passive)
     }
 
     /// Goes along `way`, and on along whatever it meets. `meet` is told of each surface.
@@ -288,7 +298,7 @@ impl<'a> Stride<'a> {
     }
 
     /// A vector that is given to the right and upward.
-    fn in_world(&self, vector: Vector) -> Vector {
+    pub(super) fn in_world(&self, vector: Vector) -> Vector {
         self.right * vector.x + self.up * vector.y
     }
 

@@ -16,6 +16,7 @@ use super::feeler::{Preview, Surface};
 use super::figure::Figure;
 use super::gait::{Gait, Intent};
 use super::stride::{LEAST_MOVE, Outcome, Stride};
+use super::tethers::own_links;
 use super::{CharacterSettings, Touch};
 use crate::support::{acting_gravity, direction, find_body, is_dynamic};
 
@@ -47,10 +48,12 @@ pub(crate) struct Walker {
     pub(super) place: Position,
     pub(super) velocity: Vector,
     pub(super) plan: Option<Plan>,
+    /// Found anew for each plan.
+    pub(super) own_links: Vec<BodyId>,
     pub(super) mailbox: Mailbox,
 }
 
-persist!(Walker { settings, up, handedness, size, intent, gait, touches, place, velocity, ..plan, mailbox });
+persist!(Walker { settings, up, handedness, size, intent, gait, touches, place, velocity, ..plan, own_links, mailbox });
 
 /// What the rest of a step needs to know of its plan.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,6 +96,7 @@ impl Walker {
             place: Position::from_f64(body.precise_position()),
             velocity: Vector::zeros(),
             plan: None,
+            own_links: Vec::new(),
             mailbox: Mailbox::default(),
         }
     }
@@ -116,25 +120,32 @@ impl Walker {
         }
         self.follow_gravity(world.gravity());
         self.feel_edits(world, body);
+        self.own_links = own_links(world, body);
         let (figure, dt, bridge) = (self.change_posture(world, hooks, id)?, world.dt(), self.bridge());
 
         let Outcome { shift, pushed, closing, .. } = self.find_move(world, hooks, id, &figure)?;
         let body = find_body(world, id)?;
         let turn = angle_between(body.direction_to_world([0.0, self.handedness]), self.up);
         self.place = Position::from_f64(body.precise_position()) + shift;
-        self.velocity = (shift / dt).map(|part| part.clamp(-FASTEST, FASTEST));
+        // On a rope it has its weight throughout the step, or a winch that is too weak could still gain on it.
+        let fall = self.up * if self.gait.is_swinging { -self.gravity(world) * dt } else { 0.0 };
+        let start = (shift / dt - 0.5 * fall).map(|part| part.clamp(-FASTEST, FASTEST));
+        self.velocity = start + fall;
         self.plan = Some(Plan { shift, dt, skin: figure.skin, closing });
 
-        let (lack, mass, angle) = (self.velocity - body.velocity(), body.mass(), body.angle());
+        let (lack, mass, angle) = (start - body.velocity(), body.mass(), body.angle());
         let mut body = world.body_mut(id)?;
         if turn.abs() > LEAST_TURN {
             body.set_angle(angle + turn)?;
         }
         // Setting a velocity would keep the body awake, with all that it touches.
         if lack.norm() * dt > LEAST_MOVE * figure.skin {
-            body.set_velocity(self.velocity)?;
+            body.set_velocity(start)?;
         } else if lack != Vector::zeros() {
             body.apply_ambient_force(lack * (mass / dt), 0.0)?;
+        }
+        if fall != Vector::zeros() {
+            body.apply_ambient_force(fall * (mass / dt), 0.0)?;
         }
         self.push(world, pushed)?;
         self.bear_down(world, id)?;

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use jostle2d_collision::Filter;
 use jostle2d_constraints::{Distance, Motor};
 use jostle2d_dynamics::Locks;
 use jostle2d_gameplay::assemblies::Chain;
@@ -97,6 +98,47 @@ fn what_runs_into_it_shares_its_momentum() {
 }
 
 #[test]
+fn knocked_into_a_loose_body_it_shares_its_momentum() {
+    for (mass, rate) in [(7.0, 60), (70.0, 30), (700.0, 240)] {
+        for mut stage in character_stages() {
+            stage.world.set_dt(1.0 / rate as Real).unwrap();
+            stage.fixed(Shape::plane().angle(if stage.flip > 0.0 { 0.0 } else { 0.5 * TAU }).friction(0.0));
+            let load =
+                stage
+                    .block_of(Body::dynamic().mass(mass).locks(Locks::ROTATION), [1.0, 0.0], [2.0, 1.5], |shape| shape);
+            let mut hero = stage.hero_with([0.0, 0.0], |hero| hero.mass(70.0));
+            strike(&mut stage, &hero, [5.0, 0.0]);
+            assert_eq!(stage.walk(&mut hero, 0.0, rate), 0);
+            for body in [load, hero.body()] {
+                assert_near(stage.meters(stage.body(body).velocity()).x, 350.0 / (70.0 + mass), 0.03);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_winch_lifts_it_only_if_that_is_strong_enough() {
+    for (force, start, rate, end) in
+        [(600.0, 0.0, 60, 0.0), (100.0, 0.0, 30, 0.0), (600.0, 1.0, 30, 1.0), (900.0, 0.0, 60, 4.83)]
+    {
+        for mut stage in character_stages() {
+            stage.world.set_dt(1.0 / rate as Real).unwrap();
+            stage.floor();
+            let mut hero = stage.hero_with([0.0, start], |hero| hero.mass(70.0));
+            let winch = Motor::speed(-stage.scale, force * stage.scale);
+            stage
+                .world
+                .add_constraint(
+                    Cable::at(stage.at(0.0, 20.0), stage.at(0.0, start + 0.9)).winch(winch).to_world(hero.body()),
+                )
+                .unwrap();
+            stage.walk(&mut hero, 0.0, 5 * rate);
+            assert_near(stage.feet(&hero).y, end, 0.01 + 0.01 * end);
+        }
+    }
+}
+
+#[test]
 fn a_truck_shoves_it_along_a_road() {
     for mut stage in character_stages() {
         stage.floor();
@@ -142,7 +184,8 @@ fn on_a_chain_or_a_rope_of_particles_it_swings_as_a_plain_body_does() {
                 false => world.add_body(dummy.position(start)).unwrap(),
             };
             if is_chain {
-                Chain::new([0.0, 0.0], start, 12).tie_end(body).add_to(&mut world).unwrap();
+                let filter = Filter::new(1, u32::from(is_hero));
+                Chain::new([0.0, 0.0], start, 12).filter(filter).tie_end(body).add_to(&mut world).unwrap();
             } else {
                 let mut rope = Particles::new(ParticleSettings::new()).unwrap();
                 rope.add_rope(Rope::new([0.0, 0.0], start, 12)).unwrap();
@@ -188,9 +231,16 @@ fn a_leash_stops_its_walk_and_a_winch_lifts_it() {
         let (place, scale) = (stage.place(hero.body()), stage.scale);
         let hoist =
             Cable::at(stage.at(place.x, 9.0), stage.at(place.x, place.y)).winch(Motor::speed(-scale, 2e3 * scale));
-        stage.world.add_constraint(hoist.to_world(hero.body())).unwrap();
+        let hoist = stage.world.add_constraint(hoist.to_world(hero.body())).unwrap();
         stage.walk(&mut hero, 0.0, 120);
         assert_near(stage.feet(&hero).y, 2.0, 0.06);
+
+        stage.world.constraint_mut(hoist).unwrap().edit(|cable: &mut Cable| cable.winch = None).unwrap();
+        stage.walk(&mut hero, 0.0, 120);
+        for _ in 0..60 {
+            stage.walk(&mut hero, 0.0, 1);
+            assert!(stage.body(hero.body()).is_asleep());
+        }
     }
 }
 
@@ -222,6 +272,7 @@ fn its_own_chain_is_neither_a_wall_nor_a_floor() {
         let mut hero = stage.hero_with([0.0, 0.0], |hero| hero.mass(mass));
         Chain::new(stage.at(0.0, 0.9), stage.at(4.0, 0.9), 10).tie_start(hero.body()).add_to(&mut stage.world).unwrap();
         for (speed, end) in [(0.0, 0.0), (3.0, 6.0), (-3.0, 0.0)] {
+            hero.jump(if speed == 0.0 { 5.0 * stage.scale } else { 0.0 }).unwrap();
             stage.walk(&mut hero, speed, 120);
             assert_near(stage.feet(&hero).x, end, 0.3);
             assert_near(stage.feet(&hero).y, 0.0, 0.02);

@@ -55,6 +55,18 @@ fn a_winch_pulls_with_no_more_than_its_force_and_holds_what_it_cannot_lift() {
 }
 
 #[test]
+fn an_overloaded_cable_gives_way_at_its_cap_whatever_its_winch() {
+    for force in [0.0, 20.0, 1000.0] {
+        let mut world = open_air();
+        let load = weight(&mut world, 10.0, [0.0, 0.0], 0.2);
+        let hoist = Cable::at([0.0, 20.0], [0.0, 0.0]).winch(Motor::speed(-1.0, force));
+        world.add_constraint(hoist.to_world(load).max_force(50.0)).unwrap();
+        world.run(60);
+        assert_near(world.get(load).velocity().y, -5.0, 0.05);
+    }
+}
+
+#[test]
 fn a_winch_that_pays_out_never_pushes_and_stops_at_its_target() {
     let (mut world, _) = grounded();
     let load = weight(&mut world, 1.0, [0.0, 2.2], 0.2);

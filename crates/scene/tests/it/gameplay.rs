@@ -45,6 +45,8 @@ fn they_are_written_back_and_go_on_alike() {
 
 #[test]
 fn mistakes_are_named() {
+    let feet = r#"{"bodies": [{"character": {}, "shapes": [{"type": "circle", "radius": 1, "position": [0, 1]}]}]}"#;
+    assert_refused(feet, "bodies[0].character", "centred");
     assert_refused(r#"{"bodies": [{"mass": 1, "character": {}}]}"#, "bodies[0].character", "must have a shape");
     assert_refused(r#"{"bodies": [{"character": {"up": [0, 0]}}]}"#, "bodies[0].character.up", "must not be zero");
     assert_refused(

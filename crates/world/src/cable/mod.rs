@@ -264,7 +264,8 @@ fn store<C: Constraint + PartialEq>(graph: &mut Graph<'_>, slot: u32, mut constr
 fn reel(graph: &Graph<'_>, slot: u32, cable: &mut Cable, path: Real) {
     let (dt, winched) = (graph.settings.dt, graph.constraints.spans_of(slot).first().copied().unwrap_or(slot));
     let pull = -graph.constraints.equation_force(winched, 0, graph.solver, dt).x;
-    let is_stalled = cable.winch.is_some_and(|winch| pull >= (1.0 - STALLED) * winch.max_force);
+    let cap = graph.constraints.records[slot].options.max_force;
+    let is_stalled = cable.winch.is_some_and(|winch| pull >= (1.0 - STALLED) * min(winch.max_force, cap));
     if let Some(length) = cable.length.as_mut().filter(|_| is_stalled && cable.reeled < 0.0) {
         // What the winch has failed to take in is still out.
         *length = max(*length, min(path, *length - cable.reeled));

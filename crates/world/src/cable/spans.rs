@@ -8,7 +8,7 @@ use std::sync::Arc;
 use jostle2d_base::{ConstraintId, Key, persist};
 use jostle2d_constraints::{Constraint, Ends};
 use jostle2d_dynamics::{Equation, Goal, Law, Measure, Row, Softness};
-use jostle2d_math::{Real, Vector, min};
+use jostle2d_math::{Real, Vector, max, min};
 use smallvec::SmallVec;
 
 use super::path::{Node, Path};
@@ -26,16 +26,25 @@ pub(super) struct Stretch {
     pub(super) taken: Real,
     /// Its share of the cable's slack, as the step begins.
     pub(super) slack: Real,
+    /// The cable's own most force, which its winch and its ratchet share.
+    pub(super) cap: Real,
     /// How fast kinematic nodes give them more, and how fast the winch does.
     pub(super) speeds: [Real; 2],
     pub(super) dt: Real,
 }
 
-persist!(Stretch { measure, taken, slack, speeds, dt });
+persist!(Stretch { measure, taken, slack, cap, speeds, dt });
 
 impl Default for Stretch {
     fn default() -> Self {
-        Self { measure: Measure::Raw(Row::default()), taken: 0.0, slack: 0.0, speeds: [0.0; 2], dt: 0.0 }
+        Self {
+            measure: Measure::Raw(Row::default()),
+            taken: 0.0,
+            slack: 0.0,
+            cap: Real::INFINITY,
+            speeds: [0.0; 2],
+            dt: 0.0,
+        }
     }
 }
 
@@ -50,7 +59,8 @@ impl Stretch {
         };
         // While the winch reels in, the cable's own limit stays where it was, as a ratchet does.
         let winch = limit("winch", reeling).max_force(max_force).enabled(reeling < 0.0);
-        [winch, limit("length", reeling - min(reeling, 0.0))]
+        let spare = if reeling < 0.0 && self.cap.is_finite() { max(self.cap - max_force, 0.0) } else { Real::INFINITY };
+        [winch, limit("length", reeling - min(reeling, 0.0)).max_force(spare)]
     }
 }
 
@@ -110,7 +120,7 @@ pub(super) fn renew(graph: &mut Graph<'_>, slot: u32, cable: &mut Cable, path: &
         grips.windows(2).filter_map(|ends| stretch(graph, path, [ends[0], ends[1]])).collect();
     let slack = (length - cable.reeled - path.length()) / stretches.len() as Real;
     for (index, (_, used, stretch)) in stretches.iter_mut().enumerate() {
-        stretch.slack = slack;
+        (stretch.slack, stretch.cap) = (slack, graph.constraints.records[slot].options.max_force);
         stretch.speeds[1] = if index == 0 { cable.reeled / dt } else { 0.0 };
         stretch.taken = length - (*used + slack + (stretch.speeds[0] + stretch.speeds[1]) * dt);
     }
