@@ -46,10 +46,11 @@ impl Pinball {
         let lane = [[0.24, 0.7], [0.24, 0.0], [0.28, 0.0]].map(Vector::from);
         let walls = Shape::chain(lane.into_iter().chain(arch).chain([Vector::new(-0.24, 0.0)])).friction(0.02);
         let gate = Shape::line(0.05).position([0.26, 0.715]).angle(0.64).one_way([0.0, 1.0]);
+        let deflector = Shape::convex([[-0.24, 0.66], [-0.24, 0.55], [-0.205, 0.57]]).friction(0.02);
         let drain = Shape::rectangle(0.48, 0.02).position([0.0, -0.02]).sensor(true);
         let bumper = |place| Shape::circle(0.028).position(place).restitution(0.5).user_data(BUMPER);
         let bumpers = [[-0.1, 0.72], [0.07, 0.78], [0.0, 0.6], [-0.15, 0.47]].map(bumper);
-        world.add_body([walls, gate, drain].into_iter().chain(bumpers).fold(Body::fixed(), Body::shape))?;
+        world.add_body([walls, gate, deflector, drain].into_iter().chain(bumpers).fold(Body::fixed(), Body::shape))?;
 
         // The right half of the bottom is the left one in a mirror.
         let guide = Shape::convex([[-0.24, 0.22], [-0.24, 0.1], [-0.097, 0.1], [-0.09, 0.121]]).friction(0.02);
