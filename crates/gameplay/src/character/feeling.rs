@@ -21,6 +21,9 @@ const NOISE: Real = 0.1;
 /// In skins. A hull that is deeper in the level is taken out by the plan, and not by the solver.
 const BURIED: Real = 2.0;
 
+/// As a share of half its width: far deeper than any blow presses a body into the hull.
+const FORCED_IN: Real = 0.25;
+
 /// A body bears the character while it stops at least this share of its fall.
 const BEARING: Real = 0.5;
 
@@ -133,6 +136,11 @@ impl Stride<'_> {
 
     /// Lands on a body or leaves it, and gives the part of a change in velocity that is a blow.
     fn feel(&mut self, body: BodyRef<'_>, change: Vector, closing: Real) -> Result<Vector> {
+        if self.is_squeezed(body) {
+            // What the solver makes of that is no blow, and would shoot it off.
+            self.gait.is_crushed = true;
+            return Ok(Vector::zeros());
+        }
         let (world, fall) = (self.feeler.world, self.gravity * self.dt);
         let tether = pull_on(world, body, change);
         if let Some(ground) = self.gait.ground {
@@ -184,6 +192,16 @@ impl Stride<'_> {
             blow += way * loss;
         }
         Ok(blow)
+    }
+
+    /// Whether a dynamic body has been forced into the character, which the level holds from the other side.
+    fn is_squeezed(&self, body: BodyRef<'_>) -> bool {
+        let is_loose = |id: BodyId| self.feeler.world.body(id).is_some_and(is_passive);
+        let (contacts, depth) = (body.contacts(), FORCED_IN * self.figure.half_size.min());
+        let pressed = contacts.iter().filter(|contact| contact.impulse > 0.0).map(|contact| contact.other_body);
+        let is_held = pressed.chain(self.touches.iter().map(|touch| touch.body)).any(|id| !is_loose(id));
+        let mut intruders = contacts.iter().filter(|contact| is_loose(contact.other_body));
+        is_held && intruders.any(|contact| contact.patch.points().iter().any(|point| point.gap < -depth))
     }
 
     /// The part of a change that has made the body faster than the gait would have it. The rest has only stopped the

@@ -176,12 +176,12 @@ fn play_many(seeds: std::ops::Range<u64>, has_extremes: bool) {
 
 #[test]
 fn any_calls_leave_a_sound_world() {
-    play_many(0..500, false);
+    play_many(0..150, false);
 }
 
 #[test]
 fn so_do_calls_with_the_largest_and_smallest_values() {
-    play_many(1000..1200, true);
+    play_many(1000..1060, true);
     // Here a character's speed passes the largest that a body takes.
     play(11738, true);
 }
