@@ -7,6 +7,7 @@ use jostle2d_world::{BodyRef, ContactEdit, Hooks, ShapeRef, World};
 use super::Touch;
 use super::feeler::{everything, is_passable};
 use super::figure::{Figure, SKIN};
+use super::push::Pushing;
 use super::stride::Stride;
 use super::tethers::{is_tethered, pull_on};
 use super::walker::{Plan, Walker, with_preview};
@@ -106,7 +107,8 @@ impl Walker {
             self.gait.rise = max(self.gait.rise - fall, 0.0);
             // A load that comes early in each step would make braced feet creep.
             let along = self.along(ground.touch.normal);
-            if self.gait.brace != 0.0 && stray.dot(&along).abs() > NOISE * NOISE * plan.skin {
+            let recoil = self.gait.sideways() == 0.0 && self.gait.pushing.is_some_and(Pushing::has_let_up);
+            if (self.gait.brace != 0.0 || recoil) && stray.dot(&along).abs() > NOISE * NOISE * plan.skin {
                 shift -= along * stray.dot(&along);
             }
         }
@@ -155,6 +157,10 @@ impl Stride<'_> {
                 self.gait.rise = body.velocity().dot(&self.up) - 0.5 * fall;
                 self.gait.drift = body.velocity().dot(&self.right) - self.gait.run - self.gait.knock.x;
                 self.gait.is_swinging = is_lifted;
+                return Ok(Vector::zeros());
+            }
+            if self.gait.sideways() == 0.0 && self.gait.pushing.is_some_and(|pushing| pushing.recoils_on(body)) {
+                // That is its own push coming back, which its arms take up.
                 return Ok(Vector::zeros());
             }
             // Feet that stand still hold against a steady force, and do not creep.

@@ -2,7 +2,7 @@
 
 use jostle2d_base::{BodyId, Result, persist};
 use jostle2d_math::{Real, Vector, max, min};
-use jostle2d_world::World;
+use jostle2d_world::{BodyRef, World};
 
 use super::Touch;
 use super::tethers::pull_on;
@@ -43,6 +43,17 @@ pub(super) struct Pushing {
 }
 
 persist!(Pushing { body, effort, pause });
+
+impl Pushing {
+    pub(super) fn has_let_up(self) -> bool {
+        self.pause > 0
+    }
+
+    /// Whether the body springs back at a character that has just stopped pushing it.
+    pub(super) fn recoils_on(self, character: BodyRef<'_>) -> bool {
+        self.has_let_up() && character.contacts().iter().any(|contact| contact.other_body == self.body)
+    }
+}
 
 impl Walker {
     pub(super) fn push(&mut self, world: &mut World, pushed: Option<Pushed>) -> Result<()> {

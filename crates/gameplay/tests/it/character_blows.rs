@@ -139,6 +139,21 @@ fn a_winch_lifts_it_only_if_that_is_strong_enough() {
 }
 
 #[test]
+fn crates_that_it_has_pressed_to_a_wall_do_not_throw_it_back() {
+    for mut stage in character_stages() {
+        stage.floor();
+        stage.block([4.0, 0.0], [5.0, 3.0]);
+        for x in [1.0, 2.0] {
+            stage.block_of(Body::dynamic(), [x, 0.0], [x + 1.0, 1.0], |shape| shape);
+        }
+        let mut hero = stage.hero([0.0, 0.0]);
+        stage.walk(&mut hero, 4.0, 120);
+        stage.walk(&mut hero, 0.0, 60);
+        assert_near(stage.feet(&hero).x, 1.7, 0.05);
+    }
+}
+
+#[test]
 fn a_truck_shoves_it_along_a_road() {
     for mut stage in character_stages() {
         stage.floor();
