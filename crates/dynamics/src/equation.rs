@@ -122,9 +122,10 @@ impl Equation {
 pub struct Joint {
     bodies: [u32; 2],
     equations: SmallVec<[Equation; 3]>,
+    is_breakable: bool,
 }
 
-copied!(Joint { bodies, equations });
+copied!(Joint { bodies, equations, is_breakable });
 
 impl Joint {
     /// A joint between the bodies in these slots, A then B.
@@ -132,7 +133,19 @@ impl Joint {
         require(bodies[0] != bodies[1], "a constraint", "must join two different bodies")?;
         let equations: SmallVec<_> = equations.into_iter().collect();
         equations.iter().try_for_each(Equation::check)?;
-        Ok(Self { bodies, equations })
+        Ok(Self { bodies, equations, is_breakable: false })
+    }
+
+    /// This joint, marked as one that its owner removes if its force is too great, or not.
+    #[must_use]
+    pub fn breakable(self, is_breakable: bool) -> Self {
+        Self { is_breakable, ..self }
+    }
+
+    /// Whether a force that overshoots for one step could break it for good. A solver should then keep it from ringing.
+    #[inline]
+    pub fn is_breakable(&self) -> bool {
+        self.is_breakable
     }
 
     /// The slots of bodies A and B.

@@ -36,6 +36,7 @@ mod sensors;
 #[cfg(all(feature = "serde", feature = "gameplay"))]
 mod serializing;
 mod snapshots;
+mod strength;
 mod support;
 mod surfaces;
 mod suspension;

@@ -51,19 +51,24 @@ pub(crate) struct Crowding {
     linkages: Tracked<Linkage>,
     /// One body of each figure.
     figures: Vec<u32>,
-    /// Those three have been found. They follow from the joints, so no file holds them.
+    /// The joints that may break, and the bodies of their linkages.
+    breakable: BitSet,
+    brittle: BitSet,
+    /// All those have been found. They follow from the joints, so no file holds them.
     is_known: bool,
     /// By island, if there are any figures: how many it holds.
     heaps: Vec<Real>,
+    /// By name: the islands that hold a joint which may break.
+    brittle_islands: BitSet,
     bodies: Vec<u32>,
     sets: Islands,
-    /// By set: the count of joints, and whether one is to the ground.
-    tallies: Vec<(u32, bool)>,
+    /// By set.
+    tallies: Vec<Tally>,
 }
 
-copied!(Crowding { jointed, linkages, figures, is_known, ..heaps, bodies, sets, tallies });
+copied!(Crowding { jointed, linkages, figures, breakable, brittle, is_known, ..heaps, brittle_islands, bodies, sets, tallies });
 
-persist!(Crowding { ..jointed, linkages, figures, is_known, heaps, bodies, sets, tallies });
+persist!(Crowding { ..jointed, linkages, figures, breakable, brittle, is_known, heaps, brittle_islands, bodies, sets, tallies });
 
 /// The bodies that hang together by joints alone.
 #[derive(Clone, Copy, Debug, Default)]
@@ -74,16 +79,28 @@ struct Linkage {
     looseness: Real,
 }
 
+/// Of a linkage's joints: their count, and whether one is to the ground, or may break.
+#[derive(Clone, Copy, Debug, Default)]
+struct Tally {
+    count: u32,
+    is_anchored: bool,
+    is_brittle: bool,
+}
+
 impl Crowding {
     pub(crate) fn update(&mut self, problem: &Problem<'_>) {
-        let was_known = std::mem::replace(&mut self.is_known, true);
-        if problem.is_fresh || !(was_known && problem.joints.added.is_empty() && problem.joints.removed.is_empty()) {
+        let (was_known, joints) = (std::mem::replace(&mut self.is_known, true), problem.joints);
+        let is_as_noted = |&slot: &u32| joints[slot].is_breakable() == self.breakable.contains(slot);
+        let are_same = joints.added.is_empty() && joints.removed.is_empty() && joints.changed.iter().all(is_as_noted);
+        if problem.is_fresh || !(was_known && are_same) {
             self.find_linkages(problem);
         }
         refill(&mut self.heaps, if self.figures.is_empty() { 0 } else { problem.island_bound() }, 0.0);
         for &body in &self.figures {
             self.heaps[problem.island(body) as usize] += 1.0;
         }
+        self.brittle_islands.clear();
+        self.breakable.iter().for_each(|slot| self.brittle_islands.set(Link::Joint(slot).island(problem), true));
     }
 
     fn find_linkages(&mut self, problem: &Problem<'_>) {
@@ -92,16 +109,23 @@ impl Crowding {
         joints().flatten().for_each(|body| self.jointed.set(body, true));
         self.jointed.list_into(&mut self.bodies);
         self.sets.split(&self.bodies, joints());
-        refill(&mut self.tallies, self.sets.bound(), (0, false));
-        for [a, b] in joints() {
-            let (count, is_anchored) = &mut self.tallies[self.sets.of(a) as usize];
-            (*count, *is_anchored) = (*count + 1, *is_anchored || a == b);
+        refill(&mut self.tallies, self.sets.bound(), Tally::default());
+        self.breakable.clear();
+        for (&slot, [a, b]) in problem.joints.active.iter().zip(joints()) {
+            let (tally, is_breakable) =
+                (&mut self.tallies[self.sets.of(a) as usize], problem.joints[slot].is_breakable());
+            tally.count += 1;
+            tally.is_anchored |= a == b;
+            tally.is_brittle |= is_breakable;
+            self.breakable.set(slot, is_breakable);
         }
+        self.brittle.clear();
         self.figures.clear();
         self.linkages.grow_with(self.bodies.last().map_or(0, |&last| last as usize + 1), Linkage::default);
         for (node, &body) in (0..).zip(&self.bodies) {
             let set = self.sets.of(body);
-            let ((count, is_anchored), bodies) = (self.tallies[set as usize], self.sets.size(set));
+            let (Tally { count, is_anchored, is_brittle }, bodies) = (self.tallies[set as usize], self.sets.size(set));
+            self.brittle.set(body, is_brittle);
             let is_closed = count >= bodies;
             let looseness = if is_anchored {
                 0.0
@@ -145,6 +169,19 @@ impl Crowding {
     /// Whether a link is a joint of a single chain between two anchors.
     pub(crate) fn is_span(&self, link: Link, problem: &Problem<'_>) -> bool {
         matches!(link, Link::Joint(_)) && self.linkage(link.dynamic_ends(problem)[0]).crowding < 2.0 * SPAN_CROWDING
+    }
+
+    pub(crate) fn has_brittle(&self) -> bool {
+        self.brittle.count() > 0
+    }
+
+    /// Whether a link is part of a linkage with a joint that may break, or presses on one.
+    pub(crate) fn is_brittle(&self, link: Link, problem: &Problem<'_>) -> bool {
+        link.bodies(problem).iter().any(|&body| self.brittle.contains(body))
+    }
+
+    pub(crate) fn is_on_brittle_island(&self, link: Link, problem: &Problem<'_>) -> bool {
+        self.brittle_islands.contains(link.island(problem))
     }
 
     /// How far a link is part of what tumbles about: one for a contact or a figure's joint, and zero for a machine's.

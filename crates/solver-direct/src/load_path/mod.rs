@@ -96,15 +96,21 @@ impl LoadPath {
             links(joints.removed, contacts.removed).for_each(|link| self.taken.set(link, false));
             self.records.retain(|record| self.taken.contains(record.link));
         }
-        // Links that wake bring their forces with them.
-        let is_loaded =
-            |link: &Link| !matches!(*link, Link::Contact(slot) if gauge.problem.start_forces(slot).impulse == 0.0);
-        for link in new_links(gauge.problem).filter(is_loaded) {
+        for link in new_links(gauge.problem) {
+            // Links that wake bring their forces with them.
+            let is_loaded = !matches!(link, Link::Contact(slot) if gauge.problem.start_forces(slot).impulse == 0.0);
+            let shown = if is_loaded { need_of(&gauge.strains(link, gauge.problem)) } else { 0.0 };
             // A new bridge would fall some way before its need showed, and then ring.
-            let least = if gauge.crowding.is_span(link, gauge.problem) { PRESUMED_NEED } else { 0.0 };
-            let need = max(need_of(&gauge.strains(link, gauge.problem)), least);
+            let is_presumed = gauge.crowding.is_span(link, gauge.problem) || could_break_a_joint(link, gauge);
+            let need = max(shown, if is_presumed { PRESUMED_NEED } else { 0.0 });
             if need >= 1.0 {
                 self.take(link, gauge, gauge.problem, need);
+            }
+        }
+        // A joint may have become breakable, or been added to a linkage.
+        for link in links(joints.active, contacts.active).take_while(|_| gauge.crowding.has_brittle()) {
+            if gauge.crowding.is_brittle(link, gauge.problem) && !self.taken.contains(link) {
+                self.take(link, gauge, solved, PRESUMED_NEED);
             }
         }
 
@@ -206,6 +212,17 @@ fn new_links<'a>(problem: &Problem<'a>) -> impl Iterator<Item = Link> + use<'a> 
     if is_fresh { links(joints.active, contacts.active) } else { links(joints.added, contacts.added) }
 }
 
+/// A link that gives lets its load gather speed, and must then stop it with up to twice the force. By the time that shows, a
+/// joint may have broken. So it goes for a linkage that may break, what presses on it, and what has been laid on that.
+fn could_break_a_joint(link: Link, Gauge { problem, crowding, .. }: Gauge<'_>) -> bool {
+    let is_at_rest = || {
+        let [a, b] = link.bodies(problem).map(|body| problem.bodies[body].velocity);
+        length(b - a) < TUMBLING_SPEED * problem.units_per_meter
+    };
+    crowding.has_brittle()
+        && (crowding.is_brittle(link, problem) || (crowding.is_on_brittle_island(link, problem) && is_at_rest()))
+}
+
 /// From zero, for the memory of a joint, to one, for that of a contact.
 fn forgetfulness(link: Link, Gauge { problem, crowding, .. }: Gauge<'_>) -> Real {
     if let Link::Contact(_) = link {
@@ -223,7 +240,8 @@ fn renew_need(record: &mut Record, gauge: Gauge<'_>, strains: &[Strain]) {
     // The iterative solver would fight a misfit with all its stiffness.
     let misfit = |strain: &Strain| record.rows_of(strain.equation).map(|row| record.rows[row].misfit).fold(0.0, max);
     let need = strains.iter().map(|strain| max(strain.sag, misfit(strain)) / strain.tolerance).fold(0.0, max);
-    record.need = max(record.need, min(need, record.last_need));
+    let least = if could_break_a_joint(record.link, gauge) { PRESUMED_NEED } else { 0.0 };
+    record.need = max(max(record.need, least), min(need, record.last_need));
     record.last_need = min(need, GREATEST_NEED);
     let most = if gauge.crowding.has_figure(record.link.bodies(gauge.problem)) { 1.0 } else { MOST_SLOP };
     for &Strain { equation, tolerance, heaped, crowd, .. } in strains {

@@ -219,5 +219,7 @@ fn span_options(of_cable: Options, count: Real) -> Options {
         (Law::Relaxation, [stiffness, relaxation]) => Softness::from_relaxation(stiffness * count, relaxation),
         _ => of_cable.softness,
     };
-    Options { softness, max_force: of_cable.max_force, ..Options::new(true) }
+    // No force exceeds this, but the solver learns that the force matters.
+    let break_force = if of_cable.is_breakable() { Real::MAX } else { Real::INFINITY };
+    Options { softness, break_force, max_force: of_cable.max_force, ..Options::new(true) }
 }

@@ -61,6 +61,10 @@ impl Options {
         Self { collide_connected, softness: Softness::RIGID, max_force, break_force, break_torque, user_data: 0 }
     }
 
+    pub(crate) fn is_breakable(&self) -> bool {
+        self.break_force < Real::INFINITY || self.break_torque < Real::INFINITY
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         let limits =
             [("max force", self.max_force), ("break force", self.break_force), ("break torque", self.break_torque)];

@@ -92,7 +92,7 @@ impl ConstraintRecord {
             }
             equation
         });
-        Joint::new(bodies, adjusted)
+        Ok(Joint::new(bodies, adjusted)?.breakable(self.options.is_breakable()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use jostle2d_base::{ConstraintId, Key, Result, is_finite};
 use jostle2d_dynamics::{Goal, Joint};
-use jostle2d_math::{Real, Vector, min};
+use jostle2d_math::Vector;
 use smallvec::SmallVec;
 
 use super::Graph;
@@ -74,8 +74,7 @@ impl Graph<'_> {
         }
         let constraints = &mut self.constraints;
         let record = &constraints.records[slot];
-        let is_breakable = min(record.options.break_force, record.options.break_torque) < Real::INFINITY;
-        constraints.breakable.set(slot, is_active && is_breakable);
+        constraints.breakable.set(slot, is_active && constraints.joints[slot as usize].is_breakable());
         constraints.renewed.set(slot, is_active && record.constraint.is_renewed());
         constraints.driven.set(slot, is_active && constraints.is_driven(slot));
         constraints.active_list.set_active(slot, is_active);
