@@ -12,8 +12,9 @@ use super::kernel::BREADTH;
 /// viscosity that spared the waves could not.
 pub(super) const EXCUSED: Real = 0.3;
 
-/// More strain than this makes no more pressure. Crushed points have more neighbours, and would be too stiff for the sub-step.
-const YIELD: Real = 0.08;
+/// More strain than this is excused at once, so a blow is plastic. Crushed points have more neighbours, and would be too stiff
+/// for the sub-step.
+const YIELD: Real = 0.06;
 
 /// A point, as its neighbours see it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,6 +47,8 @@ pub(super) struct Tuning {
     pub(super) modulus: Real,
     /// The share of its way that the excused compression goes in a sub-step.
     pub(super) relaxing: Real,
+    /// The most that it falls in a sub-step while the point is still pressed.
+    pub(super) recovery: Real,
     pub(super) has_tension: bool,
 }
 
@@ -98,12 +101,13 @@ pub(super) fn find_pressures<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>
         let sum = if MIXED { sum } else { sum * (inverse * inverse * area) };
         let compression = sum * (4.0 * tuning.norm) + cluster.walls.load(simd) - one;
 
-        let mut excused = cluster.excused.load(simd);
+        let excused = cluster.excused.load(simd).max(compression - YIELD);
         let strain = if list.len() < LONGEST_LIST { (compression - excused).max(zero) } else { zero };
-        excused += (compression.max(zero) * EXCUSED - excused) * tuning.relaxing;
+        let relaxed = excused + (compression.max(zero) * EXCUSED - excused) * tuning.relaxing;
+        let excused = relaxed.max((excused - tuning.recovery).min(compression));
         (cluster.compression, cluster.strain, cluster.excused) = (compression.store(), strain.store(), excused.store());
         let suction = (one - company * (3.0 / PI)).max(zero) * cluster.tension.load(simd);
-        let (own, suction) = ((strain.min(zero.constant(YIELD)) * tuning.modulus).store(), suction.store());
+        let (own, suction) = ((strain * tuning.modulus).store(), suction.store());
         *pressure = std::array::from_fn(|lane| [own[lane], suction[lane]]);
     }
 }

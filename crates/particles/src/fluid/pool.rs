@@ -24,15 +24,18 @@ const LEAST_VISCOSITY: Real = 0.006;
 /// The suction of a lone point, times the spacing, over the surface tension. It was fitted to Rayleigh's period of a drop.
 const SUCTION: Real = 14.5;
 
-/// Past this many sub-steps, a fluid gives way more instead, and is less viscous than it was asked to be.
+/// Past this many sub-steps, a fluid gives way more instead.
 const MOST_SUBSTEPS: Real = 512.0;
+
+/// Enough for the most viscous fluid in a step of 0.1 s.
+const MOST_VISCOUS_SUBSTEPS: Real = 0.1 * Fluid::MOST_VISCOSITY / VISCOUS_LIMIT;
 
 /// A modulus that changed in every step would keep a pool ringing. So it rises this much further than it must, and stays
 /// until its strain is under a share of the usual one. Then it loses a share in each time of relaxation, but at least the
 /// last share is left after a step.
 const STIFFENING: Real = 1.2;
 const SLACK: Real = 0.5;
-const PATIENCE: Real = 0.1;
+const PATIENCE: Real = 0.2;
 const SOFTENING: Real = 0.95;
 
 /// No stiffness frees a point that is trapped, so a few of those must not raise the modulus for ever. In finding the typical
@@ -43,7 +46,7 @@ const SLIGHT: Real = 0.001;
 
 /// Sound is at least this many times as fast as the points' mean speed, so that a stream is stiff before it lands. No point
 /// counts for more than so many spacings in a step: one that has fallen off the world must not slow the rest.
-const OUTRUN: Real = 3.0;
+const OUTRUN: Real = 5.0;
 const FASTEST: Real = 8.0;
 
 /// The most viscosity · h / spacing² that is stable, with room to spare.
@@ -54,6 +57,11 @@ const TENSION_MARGIN: Real = 100.0;
 
 /// In the times that sound takes to cross the fluid: how long the excused compression takes to follow.
 const RELAXATION: Real = 2.0;
+
+/// A fluid that has been crushed swells again at this share of sqrt(gravity · size), which lifts it by a four-hundredth of its
+/// size. Any faster, and water that lands flat would rebound. Without gravity it regains the second share in each second.
+const RECOVERY: Real = 0.07;
+const SLOWEST_RECOVERY: Real = 0.1;
 
 /// The most that a fluid's depth is taken to be, over the root of its area.
 const SLENDEREST: Real = 8.0;
@@ -72,8 +80,8 @@ const ROUNDING: Real = 1e-3;
 /// How often in a step points may shrink. Each time their neighbours get more room too.
 const MOST_SHRINKINGS: usize = 4;
 
-/// The share by which a shrunken point grows in a step.
-const GROWTH: Real = 0.015;
+/// The share by which a shrunken point grows in a step. With less, an emitter under water would shrink points faster.
+const GROWTH: Real = 0.05;
 
 /// In spacings: how far beyond the support neighbours are listed, and how far the fastest point may go before they are
 /// listed anew. The kernel is next to nothing for some way within its support. They serve for at least so many sub-steps.
@@ -81,7 +89,8 @@ const SKIN: Real = 0.1;
 const STALE: Real = 0.5;
 const SHORTEST_SERVICE: u32 = 4;
 
-/// In spacings, over the root of its shrinkage: how far a shrunken point is moved off its place in a step, since those on one spot feel no force.
+/// In spacings, over the root of its shrinkage: how far a shrunken point is moved off its place in a step, since those on one spot, or in
+/// one line, would never part.
 const SHAKE: Real = 0.01;
 
 /// What the points of one system have in common.
@@ -102,11 +111,14 @@ pub(crate) struct Pool {
     coarsest: Real,
     /// The modulus that a number of sub-steps bears, over the square of that number.
     unit: Real,
-    pub(crate) is_stiffest: bool,
+    /// How many times as much it may be pressed as the stiffest fluid, before an emitter stalls.
+    pub(crate) softness: Real,
     /// The dynamic one, in this step.
     pub(crate) least_viscosity: Real,
     tuning: Tuning,
     has_begun: bool,
+    /// The greatest share by which a point has grown for this step.
+    growth: Real,
     /// The ids of the points.
     ids: Vec<u32>,
     /// By id.
@@ -146,12 +158,12 @@ impl Pool {
             let modulus = max(system.flow.next_modulus, TENSION_MARGIN * fluid.surface_tension / fluid.spacing());
             substeps = max(substeps, max((modulus / self.unit).sqrt(), system.settings.substeps as Real));
         }
-        self.is_stiffest = substeps >= MOST_SUBSTEPS;
         let substeps = min(substeps, MOST_SUBSTEPS);
+        self.softness = MOST_SUBSTEPS / substeps;
         self.tuning.modulus = self.unit * substeps * substeps;
         let viscous =
             fluids().map(|(_, fluid)| fluid.viscosity * dt / (VISCOUS_LIMIT * fluid.spacing() * fluid.spacing()));
-        min(viscous.fold(substeps, max), MOST_SUBSTEPS).ceil() as u32
+        min(viscous.fold(substeps, max), MOST_VISCOUS_SUBSTEPS).ceil() as u32
     }
 
     /// Once the points have been loaded.
@@ -161,6 +173,7 @@ impl Pool {
         }
         let (modulus, mut area) = (self.tuning.modulus, 0.0);
         let sound = (modulus / self.lightest).sqrt();
+        self.growth = 0.0;
         self.least_viscosity = LEAST_VISCOSITY * self.lightest * sound * self.finest;
         refill(&mut self.strains, points.state.len(), Strain::default());
         self.places.resize(points.state.len(), 0);
@@ -178,15 +191,17 @@ impl Pool {
                 self.strains[member.range()][1..].iter_mut().zip(&flow.strains)
             {
                 let grown = max((1.0 + shrinkage) / (1.0 + GROWTH) - 1.0, 0.0);
-                let excused = excused + pressing * (1.0 - kept) + (shrinkage - grown) / (1.0 + grown);
+                let excused = excused + pressing * (1.0 - kept);
                 *own = Strain { pressing: pressing * kept, excused, shrinkage: grown };
                 self.is_mixed |= grown > 0.0;
+                self.growth = max(self.growth, (shrinkage - grown) / (1.0 + grown));
             }
         }
         let depth = COMPRESSION * sound * sound / length(gravity);
         let size = max(min(depth, SLENDEREST * area.sqrt()), area.sqrt());
         let relaxing = min(points.h * sound / (RELAXATION * size), 0.5);
         (self.tuning.norm, self.tuning.relaxing, self.has_begun) = (norm(), relaxing, false);
+        self.tuning.recovery = points.h * max(RECOVERY * (length(gravity) / size).sqrt(), SLOWEST_RECOVERY);
         self.service = 0;
     }
 
@@ -276,7 +291,7 @@ impl Pool {
     fn excuse_edits(&mut self, points: &SolverPoints, may_shrink: bool) -> bool {
         let rise = |pool: &Self, id: u32| {
             let ((cluster, lane), strain) = (pool.place(id), pool.strains[id as usize]);
-            pool.clusters[cluster].compression[lane] - strain.excused - strain.pressing - LARGEST_RISE
+            pool.clusters[cluster].compression[lane] - strain.excused - strain.pressing - LARGEST_RISE - pool.growth
         };
         if !self.ids.iter().any(|&id| rise(self, id) > ROUNDING) {
             return false;
@@ -288,7 +303,7 @@ impl Pool {
             if !shrinks {
                 strain.excused += rise;
             } else if rise > CROWDED {
-                strain.shrinkage = min((1.0 + strain.shrinkage) * (1.0 + rise) - 1.0, Fluid::MOST_POINTS as Real);
+                strain.shrinkage = min(strain.shrinkage + rise, Fluid::MOST_POINTS as Real);
             }
             self.load_point(id, points);
         }
@@ -339,7 +354,7 @@ impl Pool {
     fn shake_crowds(&self, points: &mut SolverPoints) {
         for &id in &self.ids {
             let shrinkage = self.strains[id as usize].shrinkage;
-            if shrinkage > 1.0 && points.inverse_masses[id as usize] > 0.0 {
+            if shrinkage > 0.0 && points.inverse_masses[id as usize] > 0.0 {
                 points.nudges[id as usize] += own_direction(id) * (SHAKE * self.finest * shrinkage.sqrt());
                 points.is_nudged = true;
             }

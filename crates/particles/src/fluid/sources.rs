@@ -9,8 +9,8 @@ use crate::system::Particles;
 /// Steps of a new point's way toward a shape. Each goes as far as is surely free.
 const TRACING_STEPS: usize = 8;
 
-/// Once a fluid can get no stiffer: the mean compression round an emitter at which its flow begins to fall, and at which it
-/// stops. Only a vessel that is closed and full gets there.
+/// The mean compression round an emitter at which its flow begins to fall, and at which it stops, in a fluid that can get no
+/// stiffer. A softer one may be pressed further. Only a vessel that is closed and full gets there.
 const STALLING: [Real; 2] = [0.03, 0.06];
 
 /// In spacings: how far round its slot an emitter feels that.
@@ -18,7 +18,7 @@ const FELT: Real = 4.0;
 
 impl Particles {
     /// `found` is spare memory.
-    pub(crate) fn emit(&mut self, conditions: &Conditions<'_>, is_stiffest: bool, found: &mut Vec<(u32, Aabb)>) {
+    pub(crate) fn emit(&mut self, conditions: &Conditions<'_>, softness: Real, found: &mut Vec<(u32, Aabb)>) {
         let Some(fluid) = self.settings.fluid else { return };
         for slot in 0..self.flow.spouts.slots().len() as u32 {
             let Spout { emitter, progress } = self.flow.spouts[slot];
@@ -31,7 +31,7 @@ impl Particles {
             let count = max((emitter.width / fluid.spacing()).round(), 1.0);
             // The rows are so far apart that the flow is exact, whatever the width.
             let pitch = count * fluid.spacing() * fluid.spacing() / emitter.width;
-            let openness = if is_stiffest { self.openness(&emitter, &fluid) } else { 1.0 };
+            let openness = self.openness(&emitter, &fluid, softness);
             let rows = min(progress + openness * speed * conditions.dt / pitch, Fluid::MOST_POINTS as Real);
             self.flow.spouts[slot].progress = rows.fract();
             let room = (Fluid::MOST_POINTS - self.point_count()) / count as usize;
@@ -45,14 +45,14 @@ impl Particles {
         }
     }
 
-    fn openness(&self, emitter: &Emitter, fluid: &Fluid) -> Real {
+    fn openness(&self, emitter: &Emitter, fluid: &Fluid, softness: Real) -> Real {
         let reach = 0.5 * emitter.width + FELT * fluid.spacing();
         let near = self.points.slots().iter().zip(&self.flow.strains).filter(|(point, _)| {
             point.mass > 0.0 && (point.position.rounded() - emitter.position).norm_squared() < reach * reach
         });
         let (sum, count) =
             near.fold((0.0, 1.0), |(sum, count), (_, own)| (sum + own.pressing + own.excused, count + 1.0));
-        ((STALLING[1] - sum / count) / (STALLING[1] - STALLING[0])).clamp(0.0, 1.0)
+        ((STALLING[1] - sum / (count * softness)) / (STALLING[1] - STALLING[0])).clamp(0.0, 1.0)
     }
 
     /// As much of a way as a new point can go without meeting a shape that it did not start in.

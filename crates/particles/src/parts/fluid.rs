@@ -40,6 +40,9 @@ impl Fluid {
     /// The most points that one system of a fluid holds.
     pub const MOST_POINTS: usize = 1_000_000;
 
+    /// Per second, over the square of the spacing. The sub-steps grow with it, to 1,667 at 60 Hz.
+    pub(crate) const MOST_VISCOSITY: Real = 10_000.0;
+
     /// A thin liquid with points of this radius.
     pub fn new(radius: Real, density: Real) -> Self {
         Self { radius, density, viscosity: 0.0, surface_tension: 0.0 }
@@ -66,7 +69,13 @@ impl Fluid {
         require((1e-6..=1e6).contains(&self.radius), "the radius of a fluid", "must be from 1e-6 to 1e6")?;
         positive("density", self.density)?;
         require(MASSES.contains(&self.mass()), "density", "must give each point a mass from 1e-12 to 1e12")?;
-        non_negative("viscosity", self.viscosity).and(non_negative("surface tension", self.surface_tension)).map(drop)
+        let most = Self::MOST_VISCOSITY * self.spacing() * self.spacing();
+        require(
+            non_negative("viscosity", self.viscosity)? <= most,
+            "viscosity",
+            "must be at most 40,000 times the radius squared",
+        )?;
+        non_negative("surface tension", self.surface_tension).map(drop)
     }
 
     pub(crate) fn check_count(count: usize) -> Result<()> {

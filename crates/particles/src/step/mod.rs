@@ -98,7 +98,7 @@ impl Stage {
             system.tear_links();
             system.shed_added_masses();
             system.drain();
-            system.emit(conditions, self.pool.is_stiffest, &mut self.pieces);
+            system.emit(conditions, self.pool.softness, &mut self.pieces);
         }
     }
 
