@@ -48,10 +48,10 @@ fn a_tap_under_water_raises_the_level_by_its_flow() {
         world.particles_mut(pool).unwrap().add_emitter(tap).unwrap();
         world.run(300);
         let level = (10.0 + 3.0 * speed * 5.0 / (20.0 * spacing)) * spacing;
-        // Nine tenths of the way up, which is under the waves.
+        // Nine tenths of the way up, which is under the waves. Half a layer of points is 4% of the lowest level.
         let mut heights: Vec<_> = places(&world, pool).iter().map(|place| place.y).collect();
         heights.sort_by(Real::total_cmp);
-        assert_near(heights[heights.len() * 9 / 10] / (0.9 * level), 1.0, 0.04);
+        assert_near(heights[heights.len() * 9 / 10] / (0.9 * level), 1.0, 0.05);
     }
 }
 
