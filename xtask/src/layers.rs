@@ -28,6 +28,7 @@ const LAYERS: &[Layer] = &[
     ("scene", &["gameplay", "solver-direct", "solver-soft", "solver-spook"]),
     ("testkit", &["scene"]),
     ("jostle2d", &["gameplay", "solver-direct", "solver-soft", "solver-spook"]),
+    ("js", &["jostle2d", "scene"]),
     ("demos", &[]),
     ("games", &["import", "jostle2d"]),
     ("output", &[]),
@@ -39,6 +40,7 @@ const LAYERS: &[Layer] = &[
     ("prober", &["jostle2d", "scene"]),
     ("race", &["testkit"]),
     ("determinism", &["jostle2d"]),
+    ("bindgen", &[]),
     ("xtask", &[]),
 ];
 

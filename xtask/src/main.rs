@@ -6,8 +6,10 @@ mod cross;
 mod determinism;
 mod install;
 mod layers;
+mod npm;
 mod playground;
 mod semver;
+mod wasm;
 mod workspace;
 
 use std::process::ExitCode;
@@ -24,7 +26,10 @@ Usage: cargo xtask COMMAND
   play [DEMO or FILE] Open the playground in a window; --list names the demos
   web [--port N]      Build the playground as a static site in target/site, and serve it on localhost
   web --build-only    Only build it
-  web-test [CHECK]    Build it, and try it in headless Chromium with real clicks and drags
+  web-test [CHECK]    Try it, and the npm package's example pages, in headless Chromium with real clicks and drags
+  npm [--out DIR]     Build the npm package, and leave its tarball in target/npm or in DIR
+  npm --test          Build it, lint it, check its types and test it in Node
+  npm --bench         Race it against Matter.js, p2-es, Box2D and Rapier, and watch its memory
   snapshot            Run the tests of every crate that has snapshots
   snapshot --accept   Run them, and overwrite the snapshots that differ
   determinism [BUILD] Check the pinned hashes on every executor, in the builds debug, release, wasm, wasm-simd and
@@ -71,6 +76,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
             Ok(())
         }
         ["determinism", rest @ ..] => determinism::check(rest),
+        ["npm", rest @ ..] => npm::dispatch(rest),
         ["install-check"] => install::check(false),
         ["install-check", "--debug"] => install::check(true),
         ["semver", revision, names @ ..] => semver::check(revision, names),

@@ -101,6 +101,11 @@ impl DragTool {
     pub fn held(&self, world: &World) -> Option<BodyId> {
         self.hold.and_then(|hold| world.constraint(hold)).map(|hold| hold.body_b())
     }
+
+    /// The [`Target`] by which it holds that body.
+    pub fn constraint(&self) -> Option<ConstraintId> {
+        self.hold
+    }
 }
 
 /// A ragdoll is lifted by its hand, so the force must go by more than the hand.

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use fearless_simd::{Fallback, Level};
+use fearless_simd::Level;
 
 use crate::simd::Halves;
 
@@ -8,7 +8,7 @@ use crate::simd::Halves;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SimdLevel {
-    /// Plain code, which runs anywhere.
+    /// Plain code. A WebAssembly module with vectors leaves it out, since it would only add to the download.
     Scalar,
     /// Four lanes at a time, on any x86-64 processor.
     Sse2,
@@ -50,8 +50,9 @@ impl fmt::Display for SimdLevel {
 /// A [`SimdLevel`], with the proof that the processor has it. Only [`dispatch!`](crate::dispatch) looks inside.
 #[derive(Clone, Copy, Debug)]
 pub enum Backend {
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
     #[doc(hidden)]
-    Scalar(Halves<Fallback>),
+    Scalar(Halves<fearless_simd::Fallback>),
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     #[doc(hidden)]
     Sse2(Halves<fearless_simd::Sse2>),
@@ -85,15 +86,16 @@ impl MoreRegisters {
 
 impl Backend {
     pub(crate) fn best() -> (SimdLevel, Self) {
-        [SimdLevel::Avx512, SimdLevel::Avx2, SimdLevel::Sse2, SimdLevel::Neon, SimdLevel::Wasm]
+        [SimdLevel::Avx512, SimdLevel::Avx2, SimdLevel::Sse2, SimdLevel::Neon, SimdLevel::Wasm, SimdLevel::Scalar]
             .into_iter()
             .find_map(|level| Some((level, Self::of(level)?)))
-            .unwrap_or((SimdLevel::Scalar, Self::Scalar(Halves(Fallback::new()))))
+            .expect("a build has plain code, or vectors that it needs in order to load")
     }
 
     pub(crate) fn of(level: SimdLevel) -> Option<Self> {
         match (level, Level::new()) {
-            (SimdLevel::Scalar, _) => Some(Self::Scalar(Halves(Fallback::new()))),
+            #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+            (SimdLevel::Scalar, _) => Some(Self::Scalar(Halves(fearless_simd::Fallback::new()))),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             (SimdLevel::Sse2, found) => found.as_sse2().map(Halves).map(Self::Sse2),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -117,6 +119,7 @@ impl Backend {
 macro_rules! dispatch {
     ($backend:expr, $simd:ident => $body:expr) => {
         match $backend {
+            #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
             $crate::lanes::Backend::Scalar($simd) => $crate::dispatch!(@with $simd, $body),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             $crate::lanes::Backend::Sse2($simd) => $crate::dispatch!(@with $simd, $body),

@@ -75,12 +75,21 @@ impl Player {
     /// When an action that was sound at the start has become impossible, such as an impulse whose moment overflows
     /// because its body has flown so far. The step is not taken, and another call fails in the same way.
     pub fn step(&mut self) -> Result<(), Error> {
-        self.act().map_err(|fault| fault.locate(&self.script.scene.text))?;
+        self.act()?;
         self.stage.world.step();
         Ok(())
     }
 
-    fn act(&mut self) -> fault::Result<()> {
+    /// The first half of [`Player::step`], for a caller that steps the world itself. Call it once before each step.
+    ///
+    /// # Errors
+    ///
+    /// As [`Player::step`].
+    pub fn act(&mut self) -> Result<(), Error> {
+        self.perform_cues().map_err(|fault| fault.locate(&self.script.scene.text))
+    }
+
+    fn perform_cues(&mut self) -> fault::Result<()> {
         let steps = self.stage.world.steps();
         while let Some(cue) = self.script.cues.get(self.next_cue).filter(|cue| cue.step <= steps) {
             self.stage.perform(&self.script.scene.document, cue)?;

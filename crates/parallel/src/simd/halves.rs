@@ -35,8 +35,8 @@ impl<S: fearless_simd::Simd + Debug> Simd for Halves<S> {
         fn sub(a: Numbers, b: Numbers) -> Numbers { a - b }
         fn mul(a: Numbers, b: Numbers) -> Numbers { a * b }
         fn div(a: Numbers, b: Numbers) -> Numbers { a / b }
-        fn min(a: Numbers, b: Numbers) -> Numbers { a.simd_lt(b).select(a, b) }
-        fn max(a: Numbers, b: Numbers) -> Numbers { b.simd_lt(a).select(a, b) }
+        fn min(a: Numbers, b: Numbers) -> Numbers { extremes::min(a, b) }
+        fn max(a: Numbers, b: Numbers) -> Numbers { extremes::max(a, b) }
         fn neg(a: Numbers) -> Numbers { -a }
         fn sqrt(a: Numbers) -> Numbers { a.sqrt() }
         fn lt(a: Numbers, b: Numbers) -> Truths { a.simd_lt(b) }
@@ -88,4 +88,38 @@ impl<S: fearless_simd::Simd + Debug> Simd for Halves<S> {
 fn transpose<S: fearless_simd::Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
     let (ac, bd) = (a.interleave(c), b.interleave(d));
     [ac.0.zip_low(bd.0), ac.0.zip_high(bd.0), ac.1.zip_low(bd.1), ac.1.zip_high(bd.1)]
+}
+
+/// The first number if it is the lesser or the greater, and otherwise the second, NaN or not.
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+mod extremes {
+    use fearless_simd::{Select, Simd, SimdBase, f32x4};
+
+    #[inline]
+    pub(super) fn min<S: Simd>(a: f32x4<S>, b: f32x4<S>) -> f32x4<S> {
+        a.simd_lt(b).select(a, b)
+    }
+
+    #[inline]
+    pub(super) fn max<S: Simd>(a: f32x4<S>, b: f32x4<S>) -> f32x4<S> {
+        b.simd_lt(a).select(a, b)
+    }
+}
+
+/// WebAssembly has one instruction for each, which the compiler does not find by itself.
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod extremes {
+    use std::arch::wasm32::{f32x4_pmax, f32x4_pmin};
+
+    use fearless_simd::{Simd, SimdFrom, f32x4};
+
+    #[inline]
+    pub(super) fn min<S: Simd>(a: f32x4<S>, b: f32x4<S>) -> f32x4<S> {
+        f32x4::simd_from(a.simd, f32x4_pmin(b.into(), a.into()))
+    }
+
+    #[inline]
+    pub(super) fn max<S: Simd>(a: f32x4<S>, b: f32x4<S>) -> f32x4<S> {
+        f32x4::simd_from(a.simd, f32x4_pmax(b.into(), a.into()))
+    }
 }

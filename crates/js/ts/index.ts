@@ -1,0 +1,14 @@
+export * from "./body.js";
+export * from "./constraint.js";
+export type * from "./drawing.js";
+export type * from "./events.js";
+export * from "./gameplay.js";
+export type * from "./geometry.js";
+export type * from "./groups.js";
+export type { Handle, Label, UserData } from "./handle.js";
+export * from "./particles.js";
+export type * from "./queries.js";
+export * from "./shape.js";
+export type { Snapshot } from "./snapshot.js";
+export * from "./vec2.js";
+export * from "./world.js";
