@@ -35,9 +35,13 @@ await build({
   plugins: [generated],
 });
 
-execFileSync(process.execPath, [here("node_modules/typescript/bin/tsc"), "--project", here(), "--outDir", path.join(folder, "types")], {
-  stdio: "inherit",
-});
+execFileSync(
+  process.execPath,
+  [here("node_modules/typescript/bin/tsc"), "--project", here(), "--outDir", path.join(folder, "types")],
+  {
+    stdio: "inherit",
+  },
+);
 
 const entry = (name) => ({ types: `./types/${name}.d.ts`, default: `./${name}.js` });
 const manifest = {

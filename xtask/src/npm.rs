@@ -16,7 +16,7 @@ pub(crate) fn dispatch(arguments: &[&str]) -> Result<()> {
     match arguments {
         [] => pack(&Folders::find()?.target.join("npm")).map(drop),
         ["--out", folder] => pack(&std::path::absolute(folder)?).map(drop),
-        ["--test"] => test(&mut cargo("build --package jostle2d-cli")),
+        ["--test"] => run(&mut cargo("build --package jostle2d-cli")).and_then(|()| install("")).and_then(|()| test()),
         ["--bench"] => install("bench").and_then(|()| run(&mut npm("bench", "run --silent bench"))),
         _ => bail!("`npm` does not take `{}`; see `cargo xtask help`", arguments.join(" ")),
     }
@@ -58,10 +58,8 @@ pub(crate) fn install(folder: &str) -> Result<()> {
     run(npm(folder, "install --no-save --ignore-scripts --no-audit --no-fund").arg(tarball))
 }
 
-/// The tests hold its hashes against those of the `jostle` command, which `build_command` must build unoptimised.
-pub(crate) fn test(build_command: &mut Command) -> Result<()> {
-    run(build_command)?;
-    install("")?;
+/// Once it has been installed. The tests hold its hashes against those of the `jostle` command, which must have been built.
+pub(crate) fn test() -> Result<()> {
     run(&mut npm("", "run check"))?;
     let command = Folders::find()?.target.join("debug/jostle");
     run(npm("", "test").env("JOSTLE", command))

@@ -18,5 +18,6 @@ pub(crate) fn build(package: &str, profile: &str, artifact: &str, stem: &Path) -
 
     let module = folder.join(WASM.triple).join(profile).join(format!("{artifact}.wasm"));
     let (out, name) = stem.parent().zip(stem.file_name()).context("the module needs a folder and a name")?;
-    run(cargo("run --quiet --locked --package jostle2d-bindgen --").args([&module, out]).arg(name))
+    let mut bindgen = cargo("run --quiet --locked --package jostle2d-bindgen --target-dir");
+    run(bindgen.arg(folder.join("bindgen")).arg("--").args([&module, out]).arg(name))
 }

@@ -22,7 +22,8 @@ export const ENGINES = {
   async jostle2d(places) {
     const { World } = await import("jostle2d");
     const world = new World({ gravity: [0, -GRAVITY], allowSleep: false });
-    for (const position of places) world.addBody({ position, shape: { type: "box", width: 1, height: 1, friction: FRICTION } });
+    for (const position of places)
+      world.addBody({ position, shape: { type: "box", width: 1, height: 1, friction: FRICTION } });
     world.addBody({ type: "static", position: [0, -1], shape: { type: "box", ...GROUND, friction: FRICTION } });
     return () => {
       world.step();
@@ -46,14 +47,18 @@ export const ENGINES = {
     };
     add([0, -1], b2.b2BodyType.b2_staticBody, GROUND);
     const bodies = places.map((place) => add(place, b2.b2BodyType.b2_dynamicBody, { width: 1, height: 1 }));
-    return frame(bodies, () => b2.b2World_Step(world, DT, 4), (body, poses, at) => {
-      const [position, rotation] = [b2.b2Body_GetPosition(body), b2.b2Body_GetRotation(body)];
-      poses[at] = position.x;
-      poses[at + 1] = position.y;
-      poses[at + 2] = b2.b2Rot_GetAngle(rotation);
-      position.delete();
-      rotation.delete();
-    });
+    return frame(
+      bodies,
+      () => b2.b2World_Step(world, DT, 4),
+      (body, poses, at) => {
+        const [position, rotation] = [b2.b2Body_GetPosition(body), b2.b2Body_GetRotation(body)];
+        poses[at] = position.x;
+        poses[at + 1] = position.y;
+        poses[at + 2] = b2.b2Rot_GetAngle(rotation);
+        position.delete();
+        rotation.delete();
+      },
+    );
   },
 
   async "@dimforge/rapier2d-simd-compat"(places) {
@@ -62,14 +67,20 @@ export const ENGINES = {
     const world = new rapier.World({ x: 0, y: -GRAVITY });
     const box = (width, height) => rapier.ColliderDesc.cuboid(width / 2, height / 2).setFriction(FRICTION);
     world.createCollider(box(GROUND.width, GROUND.height).setTranslation(0, -1));
-    const bodies = places.map(([x, y]) => world.createRigidBody(rapier.RigidBodyDesc.dynamic().setTranslation(x, y).setCanSleep(false)));
+    const bodies = places.map(([x, y]) =>
+      world.createRigidBody(rapier.RigidBodyDesc.dynamic().setTranslation(x, y).setCanSleep(false)),
+    );
     bodies.forEach((body) => world.createCollider(box(1, 1), body));
-    return frame(bodies, () => world.step(), (body, poses, at) => {
-      const { x, y } = body.translation();
-      poses[at] = x;
-      poses[at + 1] = y;
-      poses[at + 2] = body.rotation();
-    });
+    return frame(
+      bodies,
+      () => world.step(),
+      (body, poses, at) => {
+        const { x, y } = body.translation();
+        poses[at] = x;
+        poses[at + 1] = y;
+        poses[at + 2] = body.rotation();
+      },
+    );
   },
 
   async "matter-js"(places) {
@@ -78,12 +89,19 @@ export const ENGINES = {
     const scale = 40;
     const engine = Engine.create({ gravity: { x: 0, y: 1, scale: (GRAVITY * scale) / 1e6 } });
     const bodies = places.map(([x, y]) => Bodies.rectangle(scale * x, -scale * y, scale, scale));
-    Composite.add(engine.world, [...bodies, Bodies.rectangle(0, scale, scale * GROUND.width, scale * GROUND.height, { isStatic: true })]);
-    return frame(bodies, () => Engine.update(engine, 1000 * DT), (body, poses, at) => {
-      poses[at] = body.position.x / scale;
-      poses[at + 1] = -body.position.y / scale;
-      poses[at + 2] = -body.angle;
-    });
+    Composite.add(engine.world, [
+      ...bodies,
+      Bodies.rectangle(0, scale, scale * GROUND.width, scale * GROUND.height, { isStatic: true }),
+    ]);
+    return frame(
+      bodies,
+      () => Engine.update(engine, 1000 * DT),
+      (body, poses, at) => {
+        poses[at] = body.position.x / scale;
+        poses[at + 1] = -body.position.y / scale;
+        poses[at + 2] = -body.angle;
+      },
+    );
   },
 
   async "p2-es"(places) {
@@ -98,10 +116,14 @@ export const ENGINES = {
     };
     add([0, -1], 0, GROUND);
     const bodies = places.map((place) => add(place, 1, { width: 1, height: 1 }));
-    return frame(bodies, () => world.step(DT), (body, poses, at) => {
-      poses[at] = body.position[0];
-      poses[at + 1] = body.position[1];
-      poses[at + 2] = body.angle;
-    });
+    return frame(
+      bodies,
+      () => world.step(DT),
+      (body, poses, at) => {
+        poses[at] = body.position[0];
+        poses[at + 1] = body.position[1];
+        poses[at + 2] = body.angle;
+      },
+    );
   },
 };

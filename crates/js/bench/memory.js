@@ -8,7 +8,8 @@ const BODIES = 1_000_000;
 const BATCH = 100;
 
 function fill(world) {
-  const add = (_, index) => world.addBody({ position: [index, 0], shape: { type: "circle", radius: 0.6 }, data: { index } });
+  const add = (_, index) =>
+    world.addBody({ position: [index, 0], shape: { type: "circle", radius: 0.6 }, data: { index } });
   const bodies = Array.from({ length: BATCH }, add);
   world.step();
   return bodies;
@@ -37,6 +38,9 @@ if (way) {
   }
   console.log(`| ${way} | ${megabytes.join(" | ")} |`);
 } else {
-  console.log("| MB after so many bodies | 200,000 | 400,000 | 600,000 | 800,000 | 1,000,000 |\n| --- | --- | --- | --- | --- | --- |");
-  for (const name of Object.keys(WAYS)) execFileSync(process.execPath, ["--expose-gc", import.meta.filename, name], { stdio: "inherit" });
+  console.log(
+    "| MB after so many bodies | 200,000 | 400,000 | 600,000 | 800,000 | 1,000,000 |\n| --- | --- | --- | --- | --- | --- |",
+  );
+  for (const name of Object.keys(WAYS))
+    execFileSync(process.execPath, ["--expose-gc", import.meta.filename, name], { stdio: "inherit" });
 }

@@ -39,7 +39,11 @@ const rows = Object.keys(ENGINES).map((name) => {
 });
 console.log("| | ms a step, with all poses read | Times ours | The top box has sunk by |\n| --- | --- | --- | --- |");
 for (const { name, milliseconds, sunk } of rows) {
-  console.log(`| ${name} | ${milliseconds.toFixed(2)} | ${(milliseconds / rows[0].milliseconds).toFixed(1)} | ${sunk.toFixed(2)} m |`);
+  console.log(
+    `| ${name} | ${milliseconds.toFixed(2)} | ${(milliseconds / rows[0].milliseconds).toFixed(1)} | ${sunk.toFixed(2)} m |`,
+  );
 }
 const size = (name) => gzipSync(fs.readFileSync(new URL(import.meta.resolve(name)))).length;
-console.log(`\nA first sketch downloads ${Math.round((size("jostle2d") + size("jostle2d/canvas")) / 1000)} KB, gzipped.`);
+console.log(
+  `\nA first sketch downloads ${Math.round((size("jostle2d") + size("jostle2d/canvas")) / 1000)} KB, gzipped.`,
+);

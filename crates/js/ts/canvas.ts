@@ -115,7 +115,8 @@ export class View {
   /** The point of the world under an event of the mouse or the pointer on the canvas. */
   toWorld(event: { offsetX: number; offsetY: number }): { x: number; y: number } {
     const { width, height } = this.canvas;
-    const [shownWidth, shownHeight] = "style" in this.canvas ? [this.canvas.clientWidth, this.canvas.clientHeight] : [width, height];
+    const [shownWidth, shownHeight] =
+      "style" in this.canvas ? [this.canvas.clientWidth, this.canvas.clientHeight] : [width, height];
     const { x, y, zoom, sign } = this.#camera();
     return {
       x: x + ((event.offsetX / shownWidth - 0.5) * width) / zoom,
@@ -168,7 +169,8 @@ export class View {
     const { width, height } = this.canvas;
     const [isInPixels, sign] = [this.world.pixelsPerMeter !== 1, this.yDown ? 1 : -1];
     const zoom = this.zoom ?? (isInPixels ? 1 : width / WIDTH);
-    const center = this.center ?? (isInPixels ? [width / 2 / zoom, height / 2 / zoom] : [0, sign * (MARGIN - height / 2 / zoom)]);
+    const center =
+      this.center ?? (isInPixels ? [width / 2 / zoom, height / 2 / zoom] : [0, sign * (MARGIN - height / 2 / zoom)]);
     const [x, y] = "x" in center ? [center.x, center.y] : center;
     return { x: x!, y: y!, zoom, sign };
   }

@@ -74,32 +74,91 @@ interface Driven {
 /** A new joint or spring. */
 export type ConstraintOptions = Joining &
   (
-    /** A hinge. */
-    | ({ type: "revolute" } & Pivot & Driven)
-    /** A slider. With `lockRotation: false`, B may turn. */
-    | ({ type: "prismatic"; lockRotation?: boolean } & Sliding & Driven)
-    /** B spins on a sprung strut. The limits bound the strut, and the motor drives the spin. */
-    | ({ type: "wheel"; suspension?: Softness } & Sliding & Driven)
-    /** A weld. */
-    | ({ type: "lock" } & Pivot)
-    /** B turns `ratio` times as far as A. */
-    | ({ type: "gear"; ratio?: number } & Turning)
-    /** A rod, by default of the present length. With the limits `[0, length]` it is a rope, and with a motor a winch. */
-    | ({ type: "distance"; length?: number } & Ends & Driven)
-    /** A cord over two fixed wheels. B's side counts `ratio` times in its length. */
-    | ({ type: "pulley"; groundAnchorA: Vec2Like; groundAnchorB: Vec2Like; ratio?: number; length?: number } & Ends)
-    /** A rope that wraps round the shapes in the groups of `mask`. It is laid through the points `via`. */
-    | ({ type: "cable"; via?: Iterable<Vec2Like>; length?: number; motor?: Motor; mask?: number } & Ends)
-    /** Pulls a point of B softly toward a `target`. */
-    | { type: "target"; maxForce: number; anchor?: Vec2Like; localAnchorB?: Vec2Like; target?: Vec2Like }
-    /** In N/m and N·s/m. The rest length is the present one by default. */
-    | ({ type: "spring"; stiffness: number; damping?: number; restLength?: number } & Ends)
-    /** In N·m/rad and N·m·s/rad. */
-    | ({ type: "rotationalSpring"; stiffness: number; damping?: number; restAngle?: number } & Turning)
-    /** A wheel of B, seen from above. It skids past a side force of `grip`. */
-    | { type: "tire"; grip: number; position?: Vec2Like; steering?: number; engineForce?: number; brakeForce?: number; topSpeed?: number }
-    /** Slows B as it slides on a floor, seen from above. */
-    | { type: "groundFriction"; deceleration: number }
+    | ({
+        /** A hinge. */
+        type: "revolute";
+      } & Pivot &
+        Driven)
+    | ({
+        /** A slider. With `lockRotation: false`, B may turn. */
+        type: "prismatic";
+        lockRotation?: boolean;
+      } & Sliding &
+        Driven)
+    | ({
+        /** B spins on a sprung strut. The limits bound the strut, and the motor drives the spin. */
+        type: "wheel";
+        suspension?: Softness;
+      } & Sliding &
+        Driven)
+    | ({
+        /** A weld. */
+        type: "lock";
+      } & Pivot)
+    | ({
+        /** B turns `ratio` times as far as A. */
+        type: "gear";
+        ratio?: number;
+      } & Turning)
+    | ({
+        /** A rod, by default of the present length. With the limits `[0, length]` it is a rope, and with a motor a winch. */
+        type: "distance";
+        length?: number;
+      } & Ends &
+        Driven)
+    | ({
+        /** A cord over two fixed wheels. B's side counts `ratio` times in its length. */
+        type: "pulley";
+        groundAnchorA: Vec2Like;
+        groundAnchorB: Vec2Like;
+        ratio?: number;
+        length?: number;
+      } & Ends)
+    | ({
+        /** A rope that wraps round the shapes in the groups of `mask`. It is laid through the points `via`. */
+        type: "cable";
+        via?: Iterable<Vec2Like>;
+        length?: number;
+        motor?: Motor;
+        mask?: number;
+      } & Ends)
+    | {
+        /** Pulls a point of B softly toward a `target`. */
+        type: "target";
+        maxForce: number;
+        anchor?: Vec2Like;
+        localAnchorB?: Vec2Like;
+        target?: Vec2Like;
+      }
+    | ({
+        /** In N/m and N·s/m. The rest length is the present one by default. */
+        type: "spring";
+        stiffness: number;
+        damping?: number;
+        restLength?: number;
+      } & Ends)
+    | ({
+        /** In N·m/rad and N·m·s/rad. */
+        type: "rotationalSpring";
+        stiffness: number;
+        damping?: number;
+        restAngle?: number;
+      } & Turning)
+    | {
+        /** A wheel of B, seen from above. It skids past a side force of `grip`. */
+        type: "tire";
+        grip: number;
+        position?: Vec2Like;
+        steering?: number;
+        engineForce?: number;
+        brakeForce?: number;
+        topSpeed?: number;
+      }
+    | {
+        /** Slows B as it slides on a floor, seen from above. */
+        type: "groundFriction";
+        deceleration: number;
+      }
   );
 
 /** A joint or a spring. A property that only other types have reads as `undefined`, and cannot be assigned. */

@@ -21,7 +21,8 @@ export function enableDragging(
   const holds = new Map<number, Hold>();
   const press = (event: PointerEvent): void => {
     const [point, pixel] = locate(event);
-    const hold = event.button === 0 && (holdBody(world, point, REACH * pixel) ?? holdPoint(world, point, REACH * pixel));
+    const hold =
+      event.button === 0 && (holdBody(world, point, REACH * pixel) ?? holdPoint(world, point, REACH * pixel));
     if (!hold) return;
     holds.get(event.pointerId)?.release();
     holds.set(event.pointerId, hold);
@@ -52,7 +53,9 @@ function holdBody(world: World, point: Vec2Like, reach: number): Hold | undefine
 }
 
 function holdPoint(world: World, place: Vec2Like, reach: number): Hold | undefined {
-  const hit = world.queryParticles({ type: "circle", radius: reach, position: place }).find((hit) => !hit.particles.fluid);
+  const hit = world
+    .queryParticles({ type: "circle", radius: reach, position: place })
+    .find(({ particles }) => !particles.fluid);
   const point = hit?.particles.nearestPoint(place);
   if (!point) return undefined;
   const wasPinned = point.pinned;

@@ -5,12 +5,36 @@ export const FORMS: readonly Figure["form"][] = ["fill", "line", "loop", "circle
 
 /** @internal In the order of `SUBJECTS` there. */
 export const SUBJECTS: readonly Subject[] = [
-  "static", "kinematic", "dynamic", "asleep", "sensor", "constraint", "contact", "bounds", "center", "particle", "link", "area", "fluid",
+  "static",
+  "kinematic",
+  "dynamic",
+  "asleep",
+  "sensor",
+  "constraint",
+  "contact",
+  "bounds",
+  "center",
+  "particle",
+  "link",
+  "area",
+  "fluid",
 ];
 
 /** What a figure shows. The first five are shapes, by the state of their bodies. */
 export type Subject =
-  | "static" | "kinematic" | "dynamic" | "asleep" | "sensor" | "constraint" | "contact" | "bounds" | "center" | "particle" | "link" | "area" | "fluid";
+  | "static"
+  | "kinematic"
+  | "dynamic"
+  | "asleep"
+  | "sensor"
+  | "constraint"
+  | "contact"
+  | "bounds"
+  | "center"
+  | "particle"
+  | "link"
+  | "area"
+  | "fluid";
 
 /** What to draw. `islands` colours each group of bodies that are solved together. */
 export type Layer = "shapes" | "constraints" | "particles" | "contacts" | "bounds" | "centers" | "islands";

@@ -82,7 +82,12 @@ export interface Events {
     readonly torque: number;
   };
   /** A link has torn, and has been removed. */
-  linkTorn: { readonly particles: Particles; readonly link: Link; readonly points: [Point, Point]; readonly position: Vec2 };
+  linkTorn: {
+    readonly particles: Particles;
+    readonly link: Link;
+    readonly points: [Point, Point];
+    readonly position: Vec2;
+  };
   /** A part of a system that has `events` begins to touch a shape. */
   beginParticleContact: ParticleEvent;
   /** They part. */
@@ -106,8 +111,24 @@ export interface Events {
 
 /** @internal */
 export const EVENTS: Record<keyof Events, true> = {
-  beforeStep: true, afterStep: true, beginContact: true, endContact: true, beginSensor: true, endSensor: true, impact: true,
-  contactBroken: true, contactForce: true, sleep: true, wake: true, setAside: true, constraintBroken: true, linkTorn: true,
-  beginParticleContact: true, endParticleContact: true, beginParticleSensor: true, endParticleSensor: true, filterPair: true,
+  beforeStep: true,
+  afterStep: true,
+  beginContact: true,
+  endContact: true,
+  beginSensor: true,
+  endSensor: true,
+  impact: true,
+  contactBroken: true,
+  contactForce: true,
+  sleep: true,
+  wake: true,
+  setAside: true,
+  constraintBroken: true,
+  linkTorn: true,
+  beginParticleContact: true,
+  endParticleContact: true,
+  beginParticleSensor: true,
+  endParticleSensor: true,
+  filterPair: true,
   preSolve: true,
 };

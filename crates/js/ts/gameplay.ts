@@ -129,12 +129,30 @@ export interface Vehicle {
 
 /** A new field. It acts on the shapes and the particles in the groups of its `mask`. */
 export type FieldOptions = Label & { mask?: number } & (
-    /** Floats things. For water that splashes, use particles with a `fluid`. */
-    | { type: "water"; area: BoxLike; density: number; drag?: number; flow?: Vec2Like }
-    /** Pushes with ½ · density · speed² · width, everywhere by default. */
-    | { type: "wind"; velocity: Vec2Like; density?: number; area?: BoxLike }
-    /** Pulls with `acceleration` at `radius`, and by the inverse square beyond, unless it is `uniform`. */
-    | { type: "pointGravity"; center: Vec2Like; radius: number; acceleration: number; range?: number; uniform?: boolean }
+    | {
+        /** Floats things. For water that splashes, use particles with a `fluid`. */
+        type: "water";
+        area: BoxLike;
+        density: number;
+        drag?: number;
+        flow?: Vec2Like;
+      }
+    | {
+        /** Pushes with ½ · density · speed² · width, everywhere by default. */
+        type: "wind";
+        velocity: Vec2Like;
+        density?: number;
+        area?: BoxLike;
+      }
+    | {
+        /** Pulls with `acceleration` at `radius`, and by the inverse square beyond, unless it is `uniform`. */
+        type: "pointGravity";
+        center: Vec2Like;
+        radius: number;
+        acceleration: number;
+        range?: number;
+        uniform?: boolean;
+      }
   );
 
 /** A lasting force in a place. A property that only other types have reads as `null`, and cannot be assigned. */

@@ -101,8 +101,7 @@ export interface ClothOptions extends Models {
 
 /** A skin that keeps its area, times `pressure`: an `outline` with points every `spacing`, or a ball of so many `points`. */
 export type SoftBodyOptions = Models & { spacing?: number; pressure?: number; bend?: LinkOptions } & (
-    | { outline: Iterable<Vec2Like> }
-    | { center: Vec2Like; radius: number; points: number }
+    { outline: Iterable<Vec2Like> } | { center: Vec2Like; radius: number; points: number }
   );
 
 /** Point masses with links between them: springs, ropes, cloth, soft bodies, grains or a liquid. */

@@ -14,6 +14,13 @@ export type Listener = (details: unknown) => unknown;
 /** The world that the engine is working for. */
 export let current: State;
 
+/** Returns the one that it was working for, since a listener may use another world. */
+function enter(state: State): State {
+  const outer = current;
+  current = state;
+  return outer;
+}
+
 /** The handles among the arguments of the call that is under way. */
 export const mentioned: Handle[] = [];
 
@@ -50,8 +57,7 @@ export class State {
 
   /** Uses a member of the world, or of a handle. */
   invoke(index: number, name: string, handle: Handle | undefined, a?: unknown, b?: unknown, c?: unknown): unknown {
-    const [outer, place] = [current, handle && Handle.placeOf(handle)];
-    current = this;
+    const [outer, place] = [enter(this), handle && Handle.placeOf(handle)];
     try {
       return this.engine.invoke(index, place?.id ?? 0, place?.owner ?? 0, a, b, c);
     } catch (thrown) {
@@ -65,8 +71,7 @@ export class State {
 
   /** For a scene that has just been opened. */
   nameAll(): this {
-    const outer = current;
-    current = this;
+    const outer = enter(this);
     this.engine.nameAll();
     current = outer;
     return this;
@@ -80,8 +85,7 @@ export class State {
 
   advance(name: string, seconds?: number): number {
     if (this.#slot.isBusy) throw new Error(`world.${name}: a listener cannot step the world that called it`);
-    const outer = current;
-    current = this;
+    const outer = enter(this);
     this.#slot.isBusy = true;
     try {
       const steps = this.engine.advance(seconds);

@@ -109,7 +109,8 @@ export class World {
   /** Takes exactly one step, of `dt` seconds. */
   step(): void;
   step(...surplus: unknown[]): void {
-    if (surplus.length > 0) throw new Error("world.step: it takes no time; use world.advance(seconds), or set world.dt");
+    if (surplus.length > 0)
+      throw new Error("world.step: it takes no time; use world.advance(seconds), or set world.dt");
     this.#state.advance("step");
   }
 
@@ -139,7 +140,8 @@ export class World {
   }
 
   #check(call: string, event: string, listener: unknown): State {
-    if (!Object.hasOwn(EVENTS, event)) throw errorOf(Fault.expected(`one of ${Object.keys(EVENTS).join(", ")}`, event), call);
+    if (!Object.hasOwn(EVENTS, event))
+      throw errorOf(Fault.expected(`one of ${Object.keys(EVENTS).join(", ")}`, event), call);
     if (typeof listener !== "function") throw errorOf(Fault.expected("a function", listener), call);
     return this.#state;
   }
@@ -199,7 +201,10 @@ export interface World extends Queries, Groups {
   /** How many steps have been taken. */
   readonly steps: number;
   /** Counts of what it holds, and of what the solver did. */
-  readonly stats: Record<"bodies" | "awakeBodies" | "shapes" | "constraints" | "contacts" | "substeps" | "iterations", number>;
+  readonly stats: Record<
+    "bodies" | "awakeBodies" | "shapes" | "constraints" | "contacts" | "substeps" | "iterations",
+    number
+  >;
   /** In the order of `poses`. A new body may take the place of one that was removed. */
   readonly bodies: readonly Body[];
   /** Joints and springs. */

@@ -7,6 +7,8 @@ mod page;
 mod server;
 mod site;
 #[cfg(feature = "browser")]
+mod sketch_test;
+#[cfg(feature = "browser")]
 mod web_test;
 
 use anyhow::{Context, Result, bail};

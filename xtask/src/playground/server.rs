@@ -1,12 +1,18 @@
-//! Serving the site to this machine only.
+//! Serving a folder to this machine only.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::site::FILES;
+/// The endings of the files that are served, and their media types.
+const KINDS: [(&str, &str); 4] = [
+    (".html", "text/html; charset=utf-8"),
+    (".js", "text/javascript"),
+    (".mjs", "text/javascript"),
+    (".wasm", "application/wasm"),
+];
 
 /// More than any browser's request takes, in bytes.
 const MAX_REQUEST: u64 = 64 << 10;
@@ -49,11 +55,12 @@ fn answer(mut stream: &TcpStream, site: &Path) -> io::Result<()> {
     stream.write_all(&body)
 }
 
-/// The name and media type of the site's file that a request line asks for.
-fn requested_file(line: &str) -> Option<(&'static str, &'static str)> {
+/// The name and media type of the file that a request line asks for, if it lies within the folder.
+fn requested_file(line: &str) -> Option<(&str, &'static str)> {
     let path = line.strip_prefix("GET /")?.split([' ', '?']).next()?;
     let path = if path.is_empty() { "index.html" } else { path };
-    FILES.into_iter().find(|&(name, _)| name == path)
+    let (_, kind) = KINDS.into_iter().find(|(ending, _)| path.ends_with(ending))?;
+    Path::new(path).components().all(|part| matches!(part, Component::Normal(_))).then_some((path, kind))
 }
 
 #[cfg(test)]
@@ -64,7 +71,9 @@ mod tests {
     fn only_the_files_of_the_site_are_served() {
         assert_eq!(requested_file("GET /?x=1 HTTP/1.1").unwrap().0, "index.html");
         assert_eq!(requested_file("GET /playground_bg.wasm HTTP/1.1").unwrap().1, "application/wasm");
-        assert_eq!(requested_file("GET /../Cargo.toml HTTP/1.1"), None);
+        for path in ["Cargo.toml", "../index.html", "a/../../index.html", "/index.html"] {
+            assert_eq!(requested_file(&format!("GET /{path} HTTP/1.1")), None);
+        }
         assert_eq!(requested_file("PUT /index.html HTTP/1.1"), None);
     }
 }

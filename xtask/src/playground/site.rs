@@ -7,13 +7,6 @@ use anyhow::{Context, Result};
 use crate::wasm;
 use crate::workspace::Folders;
 
-/// The files of the site, with their media types.
-pub(super) const FILES: [(&str, &str); 3] = [
-    ("index.html", "text/html; charset=utf-8"),
-    ("playground.js", "text/javascript"),
-    ("playground_bg.wasm", "application/wasm"),
-];
-
 /// Returns the folder of the site.
 pub(super) fn build() -> Result<PathBuf> {
     let Folders { root, target } = Folders::find()?;

@@ -9,7 +9,8 @@ use serde_json::Value;
 use super::browser::Browser;
 use super::page::{Page, number};
 use super::server::Server;
-use super::site;
+use super::{site, sketch_test};
+use crate::workspace::Folders;
 
 struct Trial {
     page: Page,
@@ -36,13 +37,19 @@ const CHECKS: &[(&str, Check)] = &[
 /// Runs the checks whose names contain `filter`.
 pub(super) fn run(filter: &str) -> Result<()> {
     let checks: Vec<_> = CHECKS.iter().filter(|(name, _)| name.contains(filter)).collect();
-    ensure!(!checks.is_empty(), "no check is named {filter}");
-    let site = site::build()?;
-    let folder = site.with_file_name("web-test");
+    let has_sketches = "sketches".contains(filter);
+    ensure!(has_sketches || !checks.is_empty(), "no check is named {filter}");
+    let folder = Folders::find()?.target.join("web-test");
     fs::create_dir_all(&folder)?;
     let server = Server::listen(0)?;
     let trial = Trial { page: Page(Browser::start(&folder)?), address: server.address()?, folder };
-    std::thread::spawn(move || server.serve(site));
+    if has_sketches {
+        sketch_test::run_all(&trial.page, &trial.folder)?;
+    }
+    if !checks.is_empty() {
+        let site = site::build()?;
+        std::thread::spawn(move || server.serve(site));
+    }
     for (name, check) in checks {
         let outcome = check(&trial);
         trial.page.0.screenshot(&trial.folder.join(format!("{name}.png")))?;

@@ -92,7 +92,8 @@ impl System {
     /// damper that has that force at its present slip. And a gap that is wrongly taken to close would pull its bodies
     /// together, so it is kept as it is. Whatever the states, no line can then add energy.
     fn make_passive(&mut self) {
-        self.lines.iter_mut().for_each(|line| line.target -= f64::from(line.closing));
+        // It may be done twice in a sub-step, which must not turn the closing of a gap into a kick.
+        self.lines.iter_mut().for_each(|line| line.target -= f64::from(std::mem::take(&mut line.closing)));
         for line in self.lines.iter_mut().filter(|line| line.state != State::Free) {
             let (force, slip) = (line.assumed(&self.velocities), line.rate(&self.velocities) - line.target);
             if force != 0.0 {
@@ -177,5 +178,21 @@ impl System {
         let matters =
             (bound - before).abs() > max(SETTLED * max(bound, before), f64::from(TOLERANCE * self.meter * line.mass));
         (line.state != State::Free || before == 0.0) && matters
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Line;
+    use super::*;
+
+    #[test]
+    fn a_gap_stays_as_it_is_however_often_its_line_is_made_passive() {
+        let mut system =
+            System { lines: vec![Line { target: -30.0, closing: -30.0, ..Line::default() }], ..System::default() };
+        for _ in 0..2 {
+            system.make_passive();
+            assert_eq!(system.lines[0].target, 0.0);
+        }
     }
 }
