@@ -108,9 +108,10 @@ impl Hooks for Listeners<'_> {
 /// A listener answers with nothing, `false`, or the values to change.
 fn obey(contact: &mut ContactEdit<'_>, answer: &JsValue) -> Result<()> {
     if let Some(is_kept) = answer.as_bool() {
-        return Ok(if !is_kept {
-            contact.disable()
-        });
+        if !is_kept {
+            contact.disable();
+        }
+        return Ok(());
     }
     let [friction, restitution, surface_velocity] = Options::parse(answer, |options| {
         Ok([options.take("friction")?, options.take("restitution")?, options.take("surfaceVelocity")?])

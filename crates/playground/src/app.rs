@@ -2,54 +2,66 @@
 
 use std::time::Duration;
 
-use eframe::egui::{CentralPanel, Context, Frame, ScrollArea, SidePanel, TopBottomPanel};
-use jostle2d_sandbox::{Color, Demo, Overlays, Problem, Session, demos};
+use eframe::egui::{CentralPanel, Context, Event, Frame, ScrollArea, SidePanel, TopBottomPanel, Ui};
+use jostle2d_sandbox::{Color, Demo, Outcome, Session, Subject, Workshop, link};
 
 use crate::command::{self, Command};
-use crate::panels::{self, Notice, Pace};
+use crate::panels::{self, Form, Notice, Pace, Plot};
 use crate::platform::{Arrival, Platform};
 use crate::theme;
 use crate::viewport::Viewport;
 
-/// In points. A narrower window starts without its side panels.
+/// In points. A narrower window shows one panel at a time, and none at first.
 const ROOM_FOR_PANELS: f32 = 900.0;
+
+/// In such a window: the share of its height that the inspector takes, below the picture.
+const SHEET_SHARE: f32 = 0.4;
 
 /// How often a paused playground wakes to look at its file.
 const IDLE_FRAME: Duration = Duration::from_millis(250);
 
 pub(crate) struct App {
-    session: Session,
+    workshop: Workshop,
     viewport: Viewport,
-    overlays: Overlays,
     platform: Platform,
     notice: Option<Notice>,
+    form: Form,
+    plot: Plot,
     pace: Pace,
     search: String,
     /// Whether the list must scroll to the demo that runs.
     reveals_demo: bool,
-    shows_panels: Option<bool>,
+    /// As of the last frame, if there has been one.
+    is_narrow: Option<bool>,
+    shows_demos: bool,
+    shows_inspector: bool,
     shows_help: bool,
 }
 
 impl App {
-    pub(crate) fn new(context: &Context, demo: &'static Demo, platform: Platform) -> Result<Self, Problem> {
+    pub(crate) fn new(context: &Context, demo: &'static Demo, platform: Platform) -> Outcome<Self> {
         theme::install(context);
         Ok(Self {
-            session: Session::of_demo(demo)?,
+            workshop: Workshop::new(Session::of_demo(demo)?),
             viewport: Viewport::default(),
-            overlays: demo.overlays(),
             platform,
             notice: None,
+            form: Form::default(),
+            plot: Plot::default(),
             pace: Pace::default(),
             search: String::new(),
             reveals_demo: true,
-            shows_panels: None,
+            is_narrow: None,
+            shows_demos: false,
+            shows_inspector: false,
             shows_help: false,
         })
     }
 
-    fn obey(&mut self, command: Command) -> Result<(), Problem> {
-        let session = &mut self.session;
+    fn obey(&mut self, context: &Context, command: Command) -> Outcome {
+        // What has been typed belongs to the world as it is now.
+        self.form.submit(&mut self.workshop.session);
+        let (session, is_narrow) = (&mut self.workshop.session, self.is_narrow == Some(true));
         match command {
             Command::Pause => session.set_paused(!session.is_paused()),
             Command::Step => {
@@ -60,10 +72,14 @@ impl App {
             Command::Reset => session.reset(),
             Command::Frame => self.viewport.frame(),
             Command::Show(demo) => self.show(demo)?,
-            Command::NextDemo => self.show_neighbour(1)?,
-            Command::PreviousDemo => self.show_neighbour(-1)?,
+            Command::NextDemo => self.show(self.workshop.neighbour(1))?,
+            Command::PreviousDemo => self.show(self.workshop.neighbour(-1))?,
             Command::Take(tool) => session.set_tool(tool),
-            Command::Toggle(overlay) => *overlay(&mut self.overlays) ^= true,
+            Command::Toggle(overlay) => *overlay(&mut session.overlays) ^= true,
+            Command::Undo => self.travel(Workshop::undo),
+            Command::Redo => self.travel(Workshop::redo),
+            Command::GoBack => self.travel(Workshop::go_back),
+            Command::Copy => session.copy_picked(),
             Command::Remove => session.remove_picked(),
             Command::FinishPolygon => session.finish_polygon(),
             Command::Cancel => {
@@ -71,114 +87,191 @@ impl App {
                 (self.notice, self.shows_help) = (None, false);
             }
             Command::Open => self.platform.open()?,
-            Command::Save => self.platform.save(session.demo().map_or("scene", Demo::name), session.to_json()?)?,
-            Command::Panels => self.shows_panels = self.shows_panels.map(|shows| !shows),
+            Command::Save => self.platform.save(session.file_name(), session.to_json(self.viewport.view(session))?)?,
+            Command::Share => {
+                context.copy_text(self.platform.share(&link::write(&session.to_json(self.viewport.view(session))?)?)?);
+                session.note_saved();
+                self.notice = Some(Notice::Done(Platform::SHARED.to_owned()));
+            }
+            Command::Panels => {
+                self.shows_inspector = !(self.shows_demos || self.shows_inspector);
+                self.shows_demos = self.shows_inspector && !is_narrow;
+            }
+            Command::Demos => {
+                (self.shows_demos, self.shows_inspector) = (!self.shows_demos, self.shows_inspector && !is_narrow)
+            }
+            Command::Inspector => {
+                (self.shows_inspector, self.shows_demos) = (!self.shows_inspector, self.shows_demos && !is_narrow)
+            }
             Command::Help => self.shows_help ^= true,
         }
         Ok(())
     }
 
-    fn show(&mut self, demo: &'static Demo) -> Result<(), Problem> {
-        self.session = Session::of_demo(demo)?;
-        (self.overlays, self.notice, self.reveals_demo) = (demo.overlays(), None, true);
-        self.viewport.frame();
-        self.platform.demo_shown(demo);
+    fn show(&mut self, demo: &'static Demo) -> Outcome {
+        let is_work_aside = self.workshop.open(Session::of_demo(demo)?);
+        self.platform.session_changed(Some(demo));
+        self.greet(is_work_aside);
         Ok(())
     }
 
-    fn show_neighbour(&mut self, offset: isize) -> Result<(), Problem> {
-        let all: Vec<_> = demos::all().collect();
-        let place = all.iter().position(|demo| Some(demo.name()) == self.session.demo().map(Demo::name));
-        self.show(all[place.map_or(0, |place| (place as isize + offset).rem_euclid(all.len() as isize) as usize)])
+    /// Undoes or redoes, which may lead to another session.
+    fn travel(&mut self, way: fn(&mut Workshop) -> bool) {
+        self.notice = None;
+        if way(&mut self.workshop) {
+            self.platform.session_changed(self.workshop.session.demo());
+            self.greet(false);
+        }
+    }
+
+    /// Once the session is another one.
+    fn greet(&mut self, is_work_aside: bool) {
+        (self.notice, self.reveals_demo) = (is_work_aside.then_some(Notice::WorkAside), true);
+        self.shows_demos &= self.is_narrow != Some(true);
+        self.viewport.frame();
     }
 
     /// A file with a mistake leaves the world as it was.
-    fn receive(&mut self, arrival: Arrival) -> Result<(), Problem> {
+    fn receive(&mut self, arrival: Arrival) -> Outcome {
+        self.form.submit(&mut self.workshop.session);
         match arrival {
-            Arrival::File { name, bytes } => {
-                let mut session = Session::of_file(&name, &bytes)?;
-                if self.session.demo().is_none() && self.session.caption().0 == name {
-                    session.carry_on_from(&self.session);
-                } else {
-                    self.viewport.frame();
-                }
-                (self.session, self.notice) = (session, None);
+            Arrival::File { name, bytes, is_reload: true } => {
+                self.notice = self.workshop.reload(Session::of_file(&name, &bytes)?).then_some(Notice::WorkAside);
             }
-            Arrival::Demo(demo) => self.show(demo)?,
-            Arrival::Saved(name) => self.notice = Some(Notice::Done(format!("Saved {name}"))),
+            Arrival::File { name, bytes, .. } => {
+                let is_work_aside = self.workshop.open_file(&name, &bytes)?;
+                self.greet(is_work_aside);
+            }
+            Arrival::Demo(demo) => {
+                let is_work_aside = self.workshop.open(Session::of_demo(demo)?);
+                self.greet(is_work_aside);
+            }
+            Arrival::Saved(name) => {
+                self.workshop.session.note_saved();
+                self.notice = Some(Notice::Done(format!("Saved {name}")));
+            }
         }
         Ok(())
     }
 
-    fn tell(&mut self, outcome: Result<(), Problem>) {
+    fn tell(&mut self, outcome: Outcome) {
         if let Err(problem) = outcome {
             self.notice = Some(Notice::Problem(problem.to_string()));
         }
     }
 
-    fn side_panels(&mut self, context: &Context, commands: &mut Vec<Command>) {
-        SidePanel::left("demos").frame(theme::panel()).resizable(false).exact_width(210.0).show(context, |ui| {
-            let reveals = std::mem::take(&mut self.reveals_demo);
-            panels::demo_list(ui, self.session.demo(), &mut self.search, reveals, commands);
+    /// A link that is pasted on the picture opens its world.
+    fn pasted_link(context: &Context) -> Option<Outcome<Arrival>> {
+        let of_event = |event: &Event| if let Event::Paste(text) = event { Arrival::of_link(text) } else { None };
+        context.input(|input| input.events.iter().find_map(of_event))
+    }
+
+    fn inspector(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        let session = &mut self.workshop.session;
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            if let Some(subject) = session.subject() {
+                panels::subject_heading(ui, session, subject, commands);
+                self.form.show(ui, session, subject);
+                self.plot.show(ui, session, subject);
+            }
+            theme::section(ui, "World");
+            self.form.show(ui, session, Subject::World);
+            panels::overlays(ui, &mut session.overlays);
+            panels::timings(ui, session, &self.pace);
+            panels::counts(ui, session.world());
         });
-        SidePanel::right("settings").frame(theme::panel()).resizable(false).exact_width(264.0).show(context, |ui| {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                panels::settings(ui, &mut self.session);
-                panels::overlays(ui, &mut self.overlays);
-                panels::timings(ui, &self.session, &self.pace);
-                if self.session.picked().is_some() {
-                    panels::inspector(ui, &mut self.session);
-                } else {
-                    panels::counts(ui, self.session.world());
-                }
+    }
+
+    fn panels(&mut self, context: &Context, commands: &mut Vec<Command>) {
+        let window = context.content_rect();
+        let is_narrow = window.width() < ROOM_FOR_PANELS;
+        if self.is_narrow.replace(is_narrow) != Some(is_narrow) {
+            (self.shows_demos, self.shows_inspector) = (!is_narrow, !is_narrow);
+        }
+        // It comes first, so that no panel covers the buttons that hide them.
+        TopBottomPanel::top("bar").frame(theme::panel()).show(context, |ui| {
+            panels::top_bar(ui, &self.workshop, [self.shows_demos, self.shows_inspector], is_narrow, commands);
+        });
+        if self.shows_demos {
+            let width = if is_narrow { window.width() } else { 210.0 };
+            SidePanel::left("demos").frame(theme::panel()).resizable(false).exact_width(width).show(context, |ui| {
+                let reveals = std::mem::take(&mut self.reveals_demo);
+                panels::demo_list(ui, self.workshop.session.demo(), &mut self.search, reveals, commands);
             });
-        });
+            if is_narrow {
+                return;
+            }
+        }
+        if self.shows_inspector && is_narrow {
+            let sheet =
+                TopBottomPanel::bottom("sheet").frame(theme::panel()).exact_height(SHEET_SHARE * window.height());
+            sheet.show(context, |ui| self.inspector(ui, commands));
+        } else if self.shows_inspector {
+            let side = SidePanel::right("inspector").frame(theme::panel()).resizable(false).exact_width(280.0);
+            side.show(context, |ui| self.inspector(ui, commands));
+        }
+        let session = &mut self.workshop.session;
+        TopBottomPanel::bottom("transport")
+            .frame(theme::panel())
+            .show(context, |ui| panels::transport(ui, session, commands));
+        let frame = theme::panel().inner_margin(4);
+        if is_narrow {
+            TopBottomPanel::bottom("tool row")
+                .frame(frame)
+                .show(context, |ui| panels::tool_row(ui, session.tool(), commands));
+        } else {
+            SidePanel::left("tools")
+                .frame(frame)
+                .resizable(false)
+                .exact_width(54.0)
+                .show(context, |ui| panels::tool_column(ui, session.tool(), commands));
+        }
+        TopBottomPanel::top("hint")
+            .frame(theme::panel())
+            .show(context, |ui| panels::hint(ui, session, &mut self.viewport.draws_static));
     }
 }
 
 impl eframe::App for App {
     fn update(&mut self, context: &Context, frame: &mut eframe::Frame) {
-        self.pace.note(context.input(|input| input.unstable_dt), frame.info().cpu_usage, self.session.is_paused());
+        self.pace.note(
+            context.input(|input| input.unstable_dt),
+            frame.info().cpu_usage,
+            self.workshop.session.is_paused(),
+        );
         let (mut commands, keys) = command::read_keys(context);
-        self.session.set_keys(keys);
-        if let Some(arrival) = self.platform.poll(context) {
+        if let Some(arrival) =
+            self.platform.poll(context, self.workshop.has_unsaved_work()).or_else(|| Self::pasted_link(context))
+        {
             let outcome = arrival.and_then(|arrival| self.receive(arrival));
             self.tell(outcome);
         }
-
-        if *self.shows_panels.get_or_insert(context.content_rect().width() >= ROOM_FOR_PANELS) {
-            self.side_panels(context, &mut commands);
-        }
-        TopBottomPanel::top("caption").frame(theme::panel()).show(context, |ui| {
-            panels::caption(ui, &self.session, &mut commands);
-        });
-        TopBottomPanel::bottom("transport").frame(theme::panel()).show(context, |ui| {
-            panels::transport(ui, &mut self.session, &mut commands);
-        });
-        let tools = SidePanel::left("tools").frame(theme::panel().inner_margin(4)).resizable(false).exact_width(54.0);
-        tools.show(context, |ui| panels::toolbar(ui, self.session.tool(), &mut commands));
-        let area = context.available_rect();
-        panels::notice(context, area, &mut self.notice);
+        self.panels(context, &mut commands);
+        panels::notice(context, &mut self.notice, &mut commands);
         panels::help(context, &mut self.shows_help);
 
         // The panels above show what these change only on the next frame.
         let needs_frame = !commands.is_empty();
         for command in commands {
-            let outcome = self.obey(command);
+            let outcome = self.obey(context, command);
             self.tell(outcome);
         }
-        CentralPanel::default().frame(Frame::new().fill(theme::color32(Color::BACKGROUND))).show(context, |ui| {
-            self.viewport.show(ui, &mut self.session, self.overlays);
-        });
-        let problem = self.session.take_problem();
+        // Before the picture takes the click that has ended the typing.
+        if let Some(outcome) = self.form.finish_frame(context, &mut self.workshop.session) {
+            self.notice.take_if(|notice| matches!(notice, Notice::Problem(_)));
+            self.tell(outcome);
+        }
+        let session = &mut self.workshop.session;
+        if !(self.shows_demos && self.is_narrow == Some(true)) {
+            CentralPanel::default().frame(Frame::new().fill(theme::color32(Color::BACKGROUND))).show(context, |ui| {
+                self.viewport.show(ui, session, keys, self.is_narrow == Some(true));
+            });
+        }
+        let (problem, is_idle) = (session.take_problem(), session.is_paused() && !needs_frame);
         self.tell(problem.map_or(Ok(()), Err));
 
         #[cfg(target_arch = "wasm32")]
-        crate::platform::publish(context, &self.session, &self.viewport, self.notice.as_ref(), &self.pace);
-        context.request_repaint_after(if self.session.is_paused() && !needs_frame {
-            IDLE_FRAME
-        } else {
-            Duration::ZERO
-        });
+        crate::platform::publish(context, &self.workshop.session, &self.viewport, self.notice.as_ref(), &self.pace);
+        context.request_repaint_after(if is_idle { IDLE_FRAME } else { Duration::ZERO });
     }
 }

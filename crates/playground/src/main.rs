@@ -5,6 +5,7 @@
 mod app;
 mod command;
 mod mesh_canvas;
+mod pad;
 mod panels;
 mod platform;
 mod theme;

@@ -56,7 +56,11 @@ pub(crate) fn card() -> Frame {
 
 pub(crate) fn section(ui: &mut Ui, title: &str) {
     ui.add_space(8.0);
-    ui.label(RichText::new(title.to_uppercase()).small().color(ACCENT).extra_letter_spacing(0.8));
+    ui.label(heading(title));
+}
+
+pub(crate) fn heading(title: &str) -> RichText {
+    RichText::new(title.to_uppercase()).small().color(ACCENT).extra_letter_spacing(0.8)
 }
 
 pub(crate) fn muted(text: impl Into<String>) -> RichText {

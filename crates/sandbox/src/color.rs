@@ -6,7 +6,7 @@ use jostle2d::Real;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Color(pub [u8; 4]);
 
-/// Marks user data that holds a colour. A scene file's bodies have small numbers there.
+/// Marks user data that holds a colour.
 const TINTED: u64 = 1 << 63;
 
 impl Color {
@@ -33,6 +33,9 @@ impl Color {
         let [_, red, green, blue] = rgb.to_be_bytes();
         Self([red, green, blue, u8::MAX])
     }
+
+    /// How many hues there are.
+    pub const HUES: usize = Self::WHEEL.len();
 
     /// One of eight hues that go well together. They repeat.
     pub fn nth(index: usize) -> Self {
@@ -64,6 +67,6 @@ impl Color {
     }
 
     pub(crate) fn of_tint(user_data: u64) -> Option<Self> {
-        (user_data & TINTED != 0).then(|| Self((user_data as u32).to_be_bytes()))
+        (user_data >> 32 == TINTED >> 32).then(|| Self((user_data as u32).to_be_bytes()))
     }
 }

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use jostle2d_scene::Scene;
 
-use crate::Problem;
+use crate::{Outcome, Problem};
 
 /// A file that is read again whenever it changes.
 #[derive(Debug)]
@@ -30,11 +30,56 @@ impl Watched {
 
     /// Its bytes, or why there are none: at the first call, and then once after each change.
     pub fn poll(&mut self) -> Option<Result<Vec<u8>, Problem>> {
-        let stamp = fs::metadata(&self.path).and_then(|file| Ok((file.modified()?, file.len()))).ok();
-        if self.seen.replace(stamp) == Some(stamp) {
+        if !self.has_changed() {
             return None;
         }
         Some(read(&self.path).map_err(|error| format!("cannot read {}: {error}", self.path.display()).into()))
+    }
+
+    /// Since the last call.
+    fn has_changed(&mut self) -> bool {
+        let stamp = fs::metadata(&self.path).and_then(|file| Ok((file.modified()?, file.len()))).ok();
+        self.seen.replace(stamp) != Some(stamp)
+    }
+}
+
+/// A world that is being saved. It is kept as it was until that has worked, or is given up.
+#[derive(Debug)]
+pub struct Saving {
+    /// Where to, as the user types it. Without an ending it gets `.json`.
+    pub path: String,
+    text: String,
+    /// The file that is there already, and that the user has been asked about.
+    asked: Option<PathBuf>,
+}
+
+impl Saving {
+    /// Proposes a path for the text of a scene file.
+    pub fn new(path: &Path, text: String) -> Self {
+        Self { path: path.display().to_string(), text, asked: None }
+    }
+
+    fn target(&self) -> PathBuf {
+        let path = PathBuf::from(self.path.trim());
+        if path.extension().is_some() { path } else { path.with_extension("json") }
+    }
+
+    /// Whether the next [`Saving::submit`] replaces a file, which the user should be told.
+    pub fn would_replace(&self) -> bool {
+        self.asked == Some(self.target())
+    }
+
+    /// Writes the file, and returns it to be watched from there on. For one that exists, the first call only asks.
+    pub fn submit(&mut self) -> Outcome<Option<Watched>> {
+        let path = self.target();
+        if path.exists() && !self.would_replace() {
+            self.asked = Some(path);
+            return Ok(None);
+        }
+        save(&path, &self.text)?;
+        let mut file = Watched::new(path);
+        file.has_changed();
+        Ok(Some(file))
     }
 }
 

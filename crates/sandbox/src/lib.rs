@@ -23,24 +23,36 @@ mod color;
 pub mod demos;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod files;
+mod fingers;
+mod inspector;
+mod joints;
+pub mod link;
 mod picture;
 mod profile;
 mod script;
 mod session;
 mod stage;
 mod tools;
+mod workshop;
 
 pub use camera::Camera;
 pub use canvas::Canvas;
 pub use color::Color;
 pub use demos::Demo;
+pub use fingers::{Fingers, Motion, Touch};
+pub use inspector::{Field, Subject, Value};
+pub use joints::JointKind;
 pub use jostle2d_scene::{SolverChoice, SolverKind};
 pub use picture::Overlays;
 pub use profile::Profile;
 pub use script::Keys;
-pub use session::Session;
+pub use session::{Quantity, Session};
 pub use stage::Stage;
 pub use tools::{Pointer, Tool};
+pub use workshop::Workshop;
 
 /// Something to tell the user. None is fatal.
 pub type Problem = Box<dyn std::error::Error + Send + Sync>;
+
+/// What an edit comes to.
+pub type Outcome<T = ()> = Result<T, Problem>;

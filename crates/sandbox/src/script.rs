@@ -61,6 +61,16 @@ pub(crate) trait Script: Debug + CloneScript {
         None
     }
 
+    /// Whether its goal has been reached.
+    fn is_finished(&self, _: &World) -> bool {
+        false
+    }
+
+    /// Whether the arrow keys do anything.
+    fn takes_keys(&self) -> bool {
+        self.hero().is_some()
+    }
+
     /// The body that the camera follows.
     fn hero(&self) -> Option<BodyId> {
         None

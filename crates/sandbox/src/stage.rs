@@ -19,6 +19,9 @@ pub struct Stage {
     solver: SolverChoice,
     /// How far the hue turns from one body to the next.
     pub(crate) hue_step: Real,
+    /// A number that is new after each edit in which something was built.
+    pub(crate) revision: u64,
+    finished_at: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,13 +37,22 @@ impl Stage {
     }
 
     pub(crate) fn of_scene(scene: &Scene) -> Result<Self, Problem> {
-        let mut stage = Self::hosted(Host::Scene(Box::new(Player::new(scene, jostle2d::world())?)), Box::new(()));
+        let mut stage =
+            Self::hosted(Host::Scene(Box::new(Player::with_user_data(scene, jostle2d::world())?)), Box::new(()));
         stage.set_solver(SolverChoice::of_scene(scene, None)?)?;
         Ok(stage)
     }
 
     fn hosted(host: Host, script: Box<dyn Script>) -> Self {
-        let mut stage = Self { host, script, hand: Hand::default(), solver: SolverChoice::default(), hue_step: 1.0 };
+        let mut stage = Self {
+            host,
+            script,
+            hand: Hand::default(),
+            solver: SolverChoice::default(),
+            hue_step: 1.0,
+            revision: 0,
+            finished_at: None,
+        };
         let count = stage.world().body_count();
         if count > FEW_BODIES {
             stage.hue_step = 7.0 / count as Real;
@@ -72,10 +84,19 @@ impl Stage {
         let controls = Controls { held: self.hand.body(self.world()), ..controls };
         let (world, _, hand) = self.parts();
         hand.before_step(world)?;
+        crate::joints::drive::obey(world, controls.keys)?;
         match &mut self.host {
-            Host::Scene(player) => Ok(player.step()?),
-            Host::Code(world) => Ok(self.script.step(world, &controls)?),
+            Host::Scene(player) => player.step()?,
+            Host::Code(world) => self.script.step(world, &controls)?,
         }
+        self.finished_at =
+            self.finished_at.or_else(|| self.script.is_finished(self.world()).then(|| self.world().time()));
+        Ok(())
+    }
+
+    /// When the demo's goal was reached, if it has been.
+    pub fn finished_at(&self) -> Option<f64> {
+        self.finished_at
     }
 
     pub(crate) fn let_go(&mut self) {
@@ -100,6 +121,7 @@ impl Stage {
     pub(crate) fn to_scene(&self) -> Result<Scene, Problem> {
         let mut copy = self.clone();
         copy.let_go();
+        crate::picture::fix_colors(copy.world_mut(), self.hue_step)?;
         let scene = match &copy.host {
             Host::Scene(player) => player.to_scene()?,
             Host::Code(world) => Scene::from_world(world)?,

@@ -55,9 +55,9 @@ mod spelling;
 mod staging;
 
 pub use error::Error;
-pub use format::SolverSettings;
 #[cfg(feature = "schema")]
 pub use format::json_schema;
+pub use format::{Presentation, SolverSettings};
 pub use player::Player;
 pub use scene::Scene;
 #[cfg(feature = "solvers")]

@@ -30,6 +30,7 @@ struct Script {
     cues: Vec<Cue>,
     joint_names: Vec<String>,
     systems: Vec<ParticlesId>,
+    user_data: UserData,
 }
 
 impl Player {
@@ -40,19 +41,29 @@ impl Player {
     ///
     /// For what only the engine can judge, such as a dent in a convex outline. Actions are judged now too.
     pub fn new(scene: &Scene, builder: WorldBuilder) -> Result<Self, Error> {
-        Self::build(scene, builder).map_err(|fault| fault.locate(&scene.text))
+        Self::build(scene, builder, UserData::Numbers).map_err(|fault| fault.locate(&scene.text))
     }
 
-    fn build(scene: &Scene, builder: WorldBuilder) -> fault::Result<Self> {
+    /// As [`Player::new`], but things get the file's user data, and [`Player::to_scene`] writes what they have by then.
+    /// Such a player cannot tell a name from user data, or resume.
+    ///
+    /// # Errors
+    ///
+    /// As [`Player::new`].
+    pub fn with_user_data(scene: &Scene, builder: WorldBuilder) -> Result<Self, Error> {
+        Self::build(scene, builder, UserData::Given).map_err(|fault| fault.locate(&scene.text))
+    }
+
+    fn build(scene: &Scene, builder: WorldBuilder, user_data: UserData) -> fault::Result<Self> {
         let Scene { document, references, .. } = scene;
-        let (stage, systems) = staging::set_up(scene, builder, UserData::Numbers)?;
+        let (stage, systems) = staging::set_up(scene, builder, user_data)?;
         let joints = document.constraints.iter().enumerate().chain(document.springs.iter().enumerate());
         let joint_names =
             joints.map(|(index, joint)| joint.name.clone().unwrap_or_else(|| index.to_string())).collect();
-        let cues = references.schedule.iter().map(|&entry| Cue::new(document, entry));
+        let cues = references.schedule.iter().map(|&entry| Cue::new(document, entry, user_data));
         let cues = cues.collect::<fault::Result<Vec<_>>>()?;
         rehearse(&stage, document, &cues)?;
-        let script = Script { scene: scene.clone(), cues, joint_names, systems };
+        let script = Script { scene: scene.clone(), cues, joint_names, systems, user_data };
         Ok(Self { stage, script: Arc::new(script), next_cue: 0 })
     }
 
@@ -90,7 +101,7 @@ impl Player {
     }
 
     fn perform_cues(&mut self) -> fault::Result<()> {
-        let steps = self.stage.world.steps();
+        let steps = self.stage.now();
         while let Some(cue) = self.script.cues.get(self.next_cue).filter(|cue| cue.step <= steps) {
             self.stage.perform(&self.script.scene.document, cue)?;
             self.next_cue += 1;
@@ -103,7 +114,8 @@ impl Player {
         &self.stage.world
     }
 
-    /// The world, to edit between steps. An action on something that you have removed does nothing.
+    /// The world, to edit between steps. An action on something that you have removed does nothing. With
+    /// another length of step, actions keep their times.
     pub fn world_mut(&mut self) -> &mut World {
         &mut self.stage.world
     }
@@ -115,8 +127,8 @@ impl Player {
     ///
     /// As [`Scene::from_world`].
     pub fn to_scene(&self) -> Result<Scene, Error> {
-        let Script { scene, systems, .. } = &*self.script;
-        Scene::from_document(&capture::rest_of_play(scene, &self.stage, systems, self.next_cue)?)
+        let Script { scene, systems, user_data, .. } = &*self.script;
+        Scene::from_document(&capture::rest_of_play(scene, &self.stage, systems, self.next_cue, *user_data)?)
     }
 
     /// The scene's bodies that exist now, oldest first, with their names.

@@ -19,6 +19,7 @@ impl Stage {
         let ids: HashMap<_, _> = world.bodies().map(|body| (body.user_data(), body.id())).collect();
         // Performed without stepping, the cues show which bodies there should be, and which forces are held.
         past.iter().try_for_each(|cue| self.perform(document, cue)).ok()?;
+        self.held.iter_mut().for_each(|held| held.left -= (world.steps() - document.actions[held.action].step) as f64);
         for (number, id) in (0..).zip(&mut self.bodies) {
             let saved = ids.get(&number).copied();
             let is_same = match (self.world.body(*id), saved.and_then(|id| world.body(id))) {

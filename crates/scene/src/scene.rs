@@ -124,6 +124,20 @@ impl Scene {
         Self::from_document(&document)
     }
 
+    /// How a viewer should show it, if the file says.
+    pub fn presentation(&self) -> Option<&crate::Presentation> {
+        self.document.presentation.as_ref()
+    }
+
+    /// This scene with another [presentation](Scene::presentation).
+    ///
+    /// # Errors
+    ///
+    /// If a corner of the view is not finite.
+    pub fn with_presentation(&self, presentation: crate::Presentation) -> Result<Self, Error> {
+        Self::from_document(&Document { presentation: Some(presentation), ..Document::clone(&self.document) })
+    }
+
     /// The scene as JSON text, a body to a line. It reads back as an equal scene.
     pub fn to_json(&self) -> String {
         json::write(&*self.document)

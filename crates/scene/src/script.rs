@@ -3,12 +3,13 @@
 use jostle2d_base::{BodyId, ConstraintId, copied};
 use jostle2d_constraints::Target;
 use jostle2d_dynamics::BodyType;
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::{Real, Vector, min};
 use jostle2d_world::{Body, BodyMut, ConstraintMut, World};
 
 use crate::fault::{At, Result};
 use crate::format::{self, Command, Document, Xy};
 use crate::references::Scheduled;
+use crate::staging::UserData;
 use crate::{build, controllers, joining, joint_kinds};
 
 /// What an engine call gives.
@@ -27,9 +28,15 @@ pub(crate) struct Cue {
 }
 
 impl Cue {
-    pub(crate) fn new(document: &Document, Scheduled { action, target }: Scheduled) -> Result<Self> {
+    pub(crate) fn new(
+        document: &Document,
+        Scheduled { action, target }: Scheduled,
+        user_data: UserData,
+    ) -> Result<Self> {
         let newcomer = match &document.actions[action].command {
-            Command::AddBody { body } => Some(build::body(body, target as u64).at("body").at(action).at("actions")?),
+            Command::AddBody { body } => {
+                Some(build::body(body, user_data.of(target, body.user_data)).at("body").at(action).at("actions")?)
+            }
             _ => None,
         };
         Ok(Self { step: document.actions[action].step, action, target, newcomer: newcomer.map(Box::new) })
@@ -44,23 +51,44 @@ pub(crate) struct Stage {
     pub(crate) bodies: Vec<BodyId>,
     pub(crate) joints: Vec<ConstraintId>,
     pub(crate) held: Vec<HeldForce>,
+    /// The scene's own step, in seconds. Its actions count in these, whatever the world's has been set to.
+    pub(crate) dt: Real,
 }
 
-copied!(Stage { world, bodies, joints, held });
+copied!(Stage { world, bodies, joints, held, dt });
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct HeldForce {
     pub(crate) body: usize,
     force: Xy,
     torque: Real,
-    /// The number of the first step that it no longer acts in, counted from 0.
-    pub(crate) until: u64,
+    /// How many of the scene's steps it has still to act for. A world's step of another length takes a fraction.
+    pub(crate) left: f64,
     pub(crate) action: usize,
 }
 
 impl Stage {
     pub(crate) fn new(world: World) -> Self {
-        Self { world, bodies: Vec::new(), joints: Vec::new(), held: Vec::new() }
+        Self { dt: world.dt(), world, bodies: Vec::new(), joints: Vec::new(), held: Vec::new() }
+    }
+
+    /// How many of the scene's steps one of the world's takes.
+    pub(crate) fn pace(&self) -> f64 {
+        f64::from(self.world.dt()) / f64::from(self.dt)
+    }
+
+    /// How many of the scene's steps have passed.
+    pub(crate) fn now(&self) -> u64 {
+        // Half a step allows for rounding in the sum of the steps.
+        ((self.world.time() + 0.5 * f64::from(min(self.dt, self.world.dt()))) / f64::from(self.dt)) as u64
+    }
+
+    /// How many of the world's steps there are until one of the scene's.
+    pub(crate) fn steps_until(&self, step: u64) -> u64 {
+        if self.dt == self.world.dt() {
+            return step.saturating_sub(self.now());
+        }
+        ((step as f64 * f64::from(self.dt) - self.world.time()) / f64::from(self.world.dt())).round() as u64
     }
 
     /// Adds the scene's next body, which has been `built` from what is `given`.
@@ -100,8 +128,7 @@ impl Stage {
             }
             Command::ApplyForce { force, torque, steps, .. } => {
                 let (force, torque) = (force.unwrap_or_default(), torque.unwrap_or_default());
-                let until = cue.step.saturating_add(steps.unwrap_or(1));
-                self.held.push(HeldForce { body: target, force, torque, until, action });
+                self.held.push(HeldForce { body: target, force, torque, left: steps.unwrap_or(1) as f64, action });
                 wake(world, self.bodies[target]);
                 Ok(())
             }
@@ -144,11 +171,18 @@ impl Stage {
 
     /// Applies the held forces for one step.
     pub(crate) fn push(&mut self) -> Result<()> {
-        self.held.retain(|held| held.until > self.world.steps() && self.world.body(self.bodies[held.body]).is_some());
+        let pace = self.pace();
+        self.held.retain(|held| held.left > 0.0 && self.world.body(self.bodies[held.body]).is_some());
         for held in &self.held {
+            // The last step may outlast the force.
+            let share = min((held.left / pace) as Real, 1.0);
             let mut body = self.world.body_mut(self.bodies[held.body])?;
-            body.apply_force(held.force).and(body.apply_torque(held.torque)).at(held.action).at("actions")?;
+            body.apply_force(Vector::from(held.force) * share)
+                .and(body.apply_torque(held.torque * share))
+                .at(held.action)
+                .at("actions")?;
         }
+        self.held.iter_mut().for_each(|held| held.left -= pace);
         Ok(())
     }
 }

@@ -9,7 +9,7 @@ use crate::script::Stage;
 use crate::{Scene, build, controllers, particles};
 
 /// What becomes the user data of bodies, constraints and particle systems.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum UserData {
     /// Their numbers in the scene.
     Numbers,
@@ -18,7 +18,7 @@ pub(crate) enum UserData {
 }
 
 impl UserData {
-    fn of(self, number: usize, given: Option<u64>) -> u64 {
+    pub(crate) fn of(self, number: usize, given: Option<u64>) -> u64 {
         match self {
             Self::Numbers => number as u64,
             Self::Given => given.unwrap_or_default(),

@@ -63,21 +63,28 @@ impl Browser {
 
     /// What the page has logged as errors since the last call.
     pub(super) fn errors(&self) -> Result<Value> {
-        self.ask(async |client| client.issue_cmd(ReadLog).await)
+        self.ask(async |client| client.issue_cmd(Extension("se/log", json!({"type": "browser"}))).await)
+    }
+
+    /// Gives the page a size in pixels, which may be less than a window can have.
+    pub(super) fn resize(&self, [width, height]: [u16; 2]) -> Result<()> {
+        let size = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        let body = json!({"cmd": "Emulation.setDeviceMetricsOverride", "params": size});
+        self.ask(async |client| client.issue_cmd(Extension("goog/cdp/execute", body)).await).map(drop)
     }
 }
 
-/// A command of chromedriver's that the standard lacks.
+/// A command of chromedriver's that the standard lacks: its path, and its body.
 #[derive(Debug)]
-struct ReadLog;
+struct Extension(&'static str, Value);
 
-impl WebDriverCompatibleCommand for ReadLog {
+impl WebDriverCompatibleCommand for Extension {
     fn endpoint(&self, base: &Url, session: Option<&str>) -> Result<Url, ParseError> {
-        base.join(&format!("session/{}/se/log", session.unwrap_or_default()))
+        base.join(&format!("session/{}/{}", session.unwrap_or_default(), self.0))
     }
 
     fn method_and_body(&self, _: &Url) -> (http::Method, Option<String>) {
-        (http::Method::POST, Some(json!({"type": "browser"}).to_string()))
+        (http::Method::POST, Some(self.1.to_string()))
     }
 }
 

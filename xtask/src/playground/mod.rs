@@ -10,6 +10,8 @@ mod site;
 mod sketch_test;
 #[cfg(feature = "browser")]
 mod web_test;
+#[cfg(feature = "browser")]
+mod workshop_test;
 
 use anyhow::{Context, Result, bail};
 

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use fantoccini::Locator;
 use fantoccini::actions::{
-    Actions, InputSource, KeyAction, KeyActions, MOUSE_BUTTON_LEFT, MouseActions, PointerAction, WheelAction,
-    WheelActions,
+    Actions, InputSource, KeyAction, KeyActions, MOUSE_BUTTON_LEFT, MouseActions, PointerAction, TouchActions,
+    WheelAction, WheelActions,
 };
 use serde_json::{Value, json};
 
@@ -105,8 +105,12 @@ impl Page {
     /// Presses and moves. The button stays down.
     pub(super) fn pull(&self, from: Point, to: Point) -> Result<()> {
         self.point([Self::move_to(from), PRESS])?;
-        let between = |share: f64| Self::move_to([0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis])));
-        self.point((1..=DRAG_MOVES).map(|step| between(f64::from(step) / f64::from(DRAG_MOVES))))
+        self.point(Self::path(from, to))
+    }
+
+    fn path(from: Point, to: Point) -> impl Iterator<Item = PointerAction> {
+        let shares = (1..=DRAG_MOVES).map(|step| f64::from(step) / f64::from(DRAG_MOVES));
+        shares.map(move |share| Self::move_to([0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis]))))
     }
 
     pub(super) fn let_go(&self) -> Result<()> {
@@ -131,6 +135,34 @@ impl Page {
 
     pub(super) fn tap(&self, value: char) -> Result<()> {
         self.press_keys([KeyAction::Down { value }, KeyAction::Up { value }])
+    }
+
+    /// Opens a field, and types over what it holds.
+    pub(super) fn type_into(&self, field: &str, text: &str) -> Result<()> {
+        self.click_on(field)?;
+        text.chars().try_for_each(|key| self.tap(key))
+    }
+
+    /// Each finger comes down at its first pixel, moves to its second, rests there, and is lifted.
+    pub(super) fn touch(&self, strokes: &[[Point; 2]], rest: Duration) -> Result<()> {
+        let finger = |(index, &[from, to]): (usize, &[Point; 2])| {
+            let path = [Self::move_to(from), PRESS].into_iter().chain(Self::path(from, to));
+            let actions = path.chain([PointerAction::Pause { duration: rest }, RELEASE]);
+            actions.fold(TouchActions::new(format!("finger {index}")), TouchActions::then)
+        };
+        self.act(strokes.iter().enumerate().map(finger).fold(Actions::default(), Actions::and))
+    }
+
+    pub(super) fn touch_on(&self, name: &str) -> Result<()> {
+        self.touch(&[[self.widget(name, 0.5)?; 2]], Duration::ZERO)
+    }
+
+    /// The driver cannot drag from outside the browser, so this raises the event that such a drag ends in.
+    pub(super) fn drop_file(&self, name: &str, text: &str) -> Result<()> {
+        let script = "const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([arguments[1]], arguments[0]));
+            document.getElementById('playground').dispatchEvent(new DragEvent('drop', {dataTransfer}));";
+        self.0.ask(async |client| client.execute(script, vec![name.into(), text.into()]).await).map(drop)
     }
 
     /// Clicks on Open, and answers for the browser's own dialog, which a headless browser does not show.

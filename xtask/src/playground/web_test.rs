@@ -4,19 +4,23 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use fantoccini::key::Key;
 use serde_json::Value;
 
 use super::browser::Browser;
 use super::page::{Page, number};
 use super::server::Server;
-use super::{site, sketch_test};
+use super::{site, sketch_test, workshop_test};
 use crate::workspace::Folders;
 
-struct Trial {
-    page: Page,
-    address: String,
+/// In pixels: the page, unless a check gives it another size.
+const DESKTOP: [u16; 2] = [1400, 900];
+
+pub(super) struct Trial {
+    pub page: Page,
+    pub address: String,
     /// For screenshots and files.
-    folder: PathBuf,
+    pub folder: PathBuf,
 }
 
 type Check = fn(&Trial) -> Result<()>;
@@ -31,6 +35,12 @@ const CHECKS: &[(&str, Check)] = &[
     ("timings", timings),
     ("games", games),
     ("files", files),
+    ("workshop_building", workshop_test::building),
+    ("workshop_typing", workshop_test::typing),
+    ("workshop_keeping", workshop_test::keeping),
+    ("workshop_history", workshop_test::history),
+    ("workshop_drops", workshop_test::drops),
+    ("workshop_phone", workshop_test::phone),
     ("every_demo", every_demo),
 ];
 
@@ -50,19 +60,24 @@ pub(super) fn run(filter: &str) -> Result<()> {
         let site = site::build()?;
         std::thread::spawn(move || server.serve(site));
     }
+    let mut failures = 0;
     for (name, check) in checks {
+        trial.page.visit("about:blank")?;
+        trial.page.0.resize(DESKTOP)?;
         let outcome = check(&trial);
         trial.page.0.screenshot(&trial.folder.join(format!("{name}.png")))?;
-        trial.page.check_console().and(outcome).with_context(|| format!("the check `{name}` failed"))?;
-        eprintln!("{name}: passed");
+        let outcome = trial.page.check_console().and(outcome);
+        failures += usize::from(outcome.is_err());
+        eprintln!("{name}: {}", outcome.map_or_else(|error| format!("FAILED: {error:#}"), |()| "passed".to_owned()));
     }
     eprintln!("The screenshots are in {}.", trial.folder.display());
+    ensure!(failures == 0, "{failures} checks failed");
     Ok(())
 }
 
 impl Trial {
     /// Goes to a demo by its address, and waits for it to have run some steps.
-    fn open(&self, demo: &str, steps: f64) -> Result<Value> {
+    pub(super) fn open(&self, demo: &str, steps: f64) -> Result<Value> {
         self.page.visit(&format!("{}?probe#{demo}", self.address))?;
         self.page.expect("the demo runs", |state| state["demo"] == demo && number(state, "/steps") >= steps)
     }
@@ -142,8 +157,9 @@ fn time(trial @ Trial { page, .. }: &Trial) -> Result<()> {
 fn settings(trial @ Trial { page, .. }: &Trial) -> Result<()> {
     trial.open("bridge", 1.0)?;
     page.click_on("spook")?;
-    page.click(page.widget("Step rate", 0.4)?)?;
-    let [x, y] = page.widget("gravity", 0.5)?;
+    page.type_into("Step rate, Hz", "120")?;
+    page.tap(Key::Enter.into())?;
+    let [x, y] = page.widget("Gravity y", 0.5)?;
     page.pull([x, y], [x + 40.0, y])?;
     page.let_go()?;
     ["Contacts", "Bounding boxes", "Islands"].into_iter().try_for_each(|overlay| page.click_on(overlay))?;
@@ -162,10 +178,10 @@ fn games(trial @ Trial { page, .. }: &Trial) -> Result<()> {
     page.drag([-9.5, 3.1], [-11.9, 2.2])?;
     page.expect("a shot is fired", |state| state["status"].as_str().is_some_and(|text| text.starts_with("Shots: 1")))?;
     for demo in ["car", "obstacle_course"] {
-        page.click_on(demo)?;
-        page.expect("the list opens the demo", |state| state["demo"] == demo)?;
+        trial.open(demo, 1.0)?;
+        page.tap(Key::Tab.into())?;
         page.set_key('d', true)?;
-        page.expect("the hero moves right", |state| number(state, "/hero/0") > 12.0)?;
+        page.expect("the hero moves right, also after Tab", |state| number(state, "/hero/0") > 12.0)?;
         page.set_key('d', false)?;
     }
     Ok(())
@@ -179,14 +195,14 @@ fn files(trial @ Trial { page, folder, .. }: &Trial) -> Result<()> {
     page.click_on("Save")?;
     page.expect("the scene is downloaded", |_| saved.exists())?;
     page.open_file(&saved)?;
-    page.expect("it opens again", |state| state["title"] == "pulleys.json" && state["bodies"] == bodies)?;
+    page.expect("it opens again", |state| state["demo"].is_null() && state["bodies"] == bodies)?;
     page.open_file(&broken)?;
     let is_told = |state: &Value| state["notice"].as_str().is_some_and(|text| text.starts_with("broken.json: line 1"));
     page.expect("a mistake is shown, and the world stays", |state| is_told(state) && state["bodies"] == bodies)
         .map(drop)
 }
 
-fn remove_if_there(file: &Path) -> Result<()> {
+pub(super) fn remove_if_there(file: &Path) -> Result<()> {
     if file.exists() { Ok(fs::remove_file(file)?) } else { Ok(()) }
 }
 

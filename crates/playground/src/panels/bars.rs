@@ -1,7 +1,7 @@
 //! The bars above and below the picture.
 
 use eframe::egui::{Align, Button, ComboBox, Label, Layout, RichText, Slider, SliderClamping, Ui, vec2};
-use jostle2d_sandbox::Session;
+use jostle2d_sandbox::{JointKind, Session, Tool, Workshop};
 
 use super::Landmark;
 use crate::command::Command;
@@ -9,25 +9,74 @@ use crate::theme;
 
 const SPEEDS: [f32; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 
-pub(crate) fn caption(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
-    let (title, hint) = session.caption();
+const FILE_BUTTONS: [(&str, &str, Command); 4] = [
+    ("Open", "Open a scene file (Ctrl+O), or drop one here", Command::Open),
+    ("Save", "Save the world as a scene file (Ctrl+S)", Command::Save),
+    ("Share", "Copy a link that holds the world", Command::Share),
+    ("Keys", "List the keys (K)", Command::Help),
+];
+
+/// `shown` says whether the demos are, and the inspector.
+pub(crate) fn top_bar(
+    ui: &mut Ui,
+    workshop: &Workshop,
+    shown: [bool; 2],
+    is_narrow: bool,
+    commands: &mut Vec<Command>,
+) {
+    let mut button =
+        |ui: &mut Ui, (label, tip, command): (&'static str, &str, Command), is_enabled: bool, is_on: bool| {
+            let button = ui.add_enabled(is_enabled, Button::new(label).selected(is_on)).landmark(label);
+            commands.extend(button.on_hover_text(tip).clicked().then_some(command));
+        };
+    let ([can_undo, can_redo], title) = (workshop.ways(), RichText::new(workshop.session.caption().0).strong());
     ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = if is_narrow { 4.0 } else { 8.0 };
+        button(ui, ("Demos", "Show the demos, or hide them", Command::Demos), true, shown[0]);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            for (label, tip, command) in [
-                ("Panels", "Hide the side panels, or show them (H)", Command::Panels),
-                ("Keys", "List the keys (K)", Command::Help),
-                ("Save", "Save the world as a scene file (Ctrl+S)", Command::Save),
-                ("Open", "Open a scene file (Ctrl+O), or drop one here", Command::Open),
-            ] {
-                commands.extend(ui.button(label).landmark(label).on_hover_text(tip).clicked().then_some(command));
+            button(
+                ui,
+                ("Inspect", "Show the inspector and the settings, or hide them", Command::Inspector),
+                true,
+                shown[1],
+            );
+            if is_narrow {
+                ui.menu_button("File", |ui| FILE_BUTTONS.map(|own| button(ui, own, true, false)))
+                    .response
+                    .landmark("File");
+            } else {
+                FILE_BUTTONS.into_iter().rev().for_each(|own| button(ui, own, true, false));
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(Label::new(RichText::new(title).heading().strong()).truncate());
-            });
+            button(ui, ("Redo", "Ctrl+Y", Command::Redo), can_redo, false);
+            button(ui, ("Undo", "Ctrl+Z", Command::Undo), can_undo, false);
+            let title = if is_narrow { title } else { title.heading() };
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(title).truncate()));
         });
     });
+}
+
+/// What to try, or for a tool that builds, its options and how to use it.
+pub(crate) fn hint(ui: &mut Ui, session: &mut Session, draws_static: &mut bool) {
+    let (tool, mut help) = (session.tool(), session.tool().help());
     // A file's description may be of any length.
-    ui.add(Label::new(theme::muted(hint.chars().take(300).collect::<String>().replace('\n', " "))).wrap());
+    let hint = session.caption().1.chars().take(300).collect::<String>().replace('\n', " ");
+    let is_building = tool.draws() || matches!(tool, Tool::Joint | Tool::Rope | Tool::Water);
+    if !is_building || session.demo().is_some_and(|demo| demo.tool() == tool) {
+        ui.add(Label::new(theme::muted(if hint.is_empty() { help } else { &hint })).wrap());
+    }
+    if is_building {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+            if tool.draws() {
+                ui.toggle_value(draws_static, "Static").landmark("Static").on_hover_text("Or hold Shift");
+            }
+            for (kind, name, own_help) in JointKind::ALL.into_iter().filter(|_| tool == Tool::Joint) {
+                ui.selectable_value(session.joint_kind(), kind, name).landmark(name);
+                help = if *session.joint_kind() == kind { own_help } else { help };
+            }
+            ui.label(theme::muted(help));
+        });
+    }
 }
 
 pub(crate) fn transport(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Command>) {

@@ -1,8 +1,7 @@
 //! The list of demos.
 
-use eframe::egui::{Align, Layout, RichText, ScrollArea, TextEdit, Ui};
-use jostle2d_sandbox::Demo;
-use jostle2d_sandbox::demos::GROUPS;
+use eframe::egui::{Align, Key, Layout, RichText, ScrollArea, TextEdit, Ui};
+use jostle2d_sandbox::{Demo, demos};
 
 use super::Landmark;
 use crate::command::Command;
@@ -20,18 +19,21 @@ pub(crate) fn demo_list(
         ui.label(RichText::new("jostle2d").heading().color(theme::ACCENT));
         ui.label(theme::muted("playground"));
     });
-    ui.add(TextEdit::singleline(search).hint_text("Find a demo").margin(5.0).desired_width(f32::INFINITY));
-    let wanted = search.trim().to_lowercase();
-    let matches = |demo: &&Demo| {
-        [demo.name(), demo.title(), demo.hint()].iter().any(|text| text.to_lowercase().contains(&wanted))
-    };
+    let field = ui.add(TextEdit::singleline(search).hint_text("Find a demo").margin(5.0).desired_width(f32::INFINITY));
+    let found = demos::search(search);
+    if field.landmark("search").lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+        commands.extend(found.first().map(|(_, demos)| Command::Show(demos[0])));
+    }
+    if found.is_empty() {
+        ui.label(theme::muted("No match.")).landmark("no match");
+    }
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
-            for group in GROUPS.iter().filter(|group| group.demos.iter().any(|demo| matches(&demo))) {
-                theme::section(ui, group.title);
+            for (heading, demos) in found {
+                theme::section(ui, heading);
                 ui.add_space(3.0);
-                for demo in group.demos.iter().filter(matches) {
+                for demo in demos {
                     let is_shown = shown.map(Demo::name) == Some(demo.name());
                     let row = ui.selectable_label(is_shown, demo.title()).landmark(demo.name());
                     if is_shown && reveals {

@@ -1,95 +1,72 @@
-//! The picked body.
+//! What the inspector has besides fields: the buttons for what is picked, its plot, and the overlays.
 
-use eframe::egui::{DragValue, Grid, TextStyle, Ui, vec2};
-use jostle2d::{BodyMut, BodyType, Real, Vector};
-use jostle2d_sandbox::Session;
+use eframe::egui::{Align, Align2, FontId, Grid, Layout, Sense, Shape, Ui, pos2, remap, vec2};
+use jostle2d_sandbox::{Overlays, Quantity, Session, Subject};
 
 use super::Landmark;
+use crate::command::{Command, OVERLAYS};
 use crate::theme;
 
-const TYPES: [(BodyType, &str); 3] =
-    [(BodyType::Dynamic, "dynamic"), (BodyType::Kinematic, "kinematic"), (BodyType::Static, "static")];
+const QUANTITIES: [(Quantity, &str); 3] =
+    [(Quantity::Speed, "Speed"), (Quantity::Energy, "Energy"), (Quantity::Force, "Force")];
 
-pub(crate) fn inspector(ui: &mut Ui, session: &mut Session) {
-    let Some(body) = session.picked() else { return };
-    let number = || format!("Body {}", body.id().to_bits() as u32);
-    let name = session.stage().body_name(body.id()).map_or_else(number, |name| name.chars().take(24).collect());
-    theme::section(ui, &name);
-    ui.style_mut().override_text_style = Some(TextStyle::Small);
-    (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) = (vec2(4.0, 2.0), vec2(7.0, 1.0));
+/// In points: the height of the plot, and of the line at its top that gives the scale.
+const HEIGHTS: (f32, f32) = (72.0, 18.0);
+
+pub(crate) fn subject_heading(ui: &mut Ui, session: &Session, subject: Subject, commands: &mut Vec<Command>) {
     ui.horizontal(|ui| {
-        body_type(ui, session);
-        if ui.button("Remove").landmark("Remove").clicked() {
-            session.remove_picked();
-        }
-    });
-    Grid::new("body").min_col_width(114.0).min_row_height(14.0).show(ui, |ui| {
-        readings(ui, session);
-        properties(ui, session);
-    });
-}
-
-fn body_type(ui: &mut Ui, session: &mut Session) {
-    let current = session.picked().map(|body| body.body_type());
-    ui.horizontal(|ui| {
-        for (body_type, name) in TYPES {
-            if ui.selectable_label(current == Some(body_type), name).clicked() {
-                session.edit_picked(|body| body.set_body_type(body_type));
+        ui.label(theme::heading(&session.name_of(subject)));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            commands.extend(ui.small_button("Remove").landmark("Remove").clicked().then_some(Command::Remove));
+            if let Subject::Body(_) = subject {
+                commands.extend(ui.small_button("Copy").landmark("Copy").clicked().then_some(Command::Copy));
             }
-        }
+        });
     });
 }
 
-fn readings(ui: &mut Ui, session: &Session) {
-    let Some(body) = session.picked() else { return };
-    let pair = |vector: Vector| format!("{:.2}, {:.2}", vector.x, vector.y);
-    let counts = [body.shapes().count(), body.contacts().len(), body.constraints().count()];
-    for (label, value) in [
-        ("State", if body.is_asleep() { "asleep" } else { "awake" }.to_owned()),
-        ("Position", pair(body.position())),
-        ("Velocity", pair(body.velocity())),
-        ("Angle, spin", pair(Vector::new(body.angle(), body.angular_velocity()))),
-        ("Inertia", format!("{:.3}", body.inertia())),
-        ("Shapes", counts[0].to_string()),
-        ("Contacts, joints", format!("{}, {}", counts[1], counts[2])),
-    ] {
-        ui.label(theme::muted(label));
-        ui.label(value);
-        ui.end_row();
-    }
-}
+#[derive(Default)]
+pub(crate) struct Plot(Quantity);
 
-/// The new value, if the user has changed it. What the engine refuses is shown as a problem.
-fn field(ui: &mut Ui, label: &str, mut value: Real, least: Real) -> Option<Real> {
-    ui.label(theme::muted(label));
-    let speed = 0.01 * value.abs().max(0.5);
-    let field = DragValue::new(&mut value).speed(speed).max_decimals(3).range(least..=Real::MAX);
-    let is_changed = ui.add(field.clamp_existing_to_range(false).update_while_editing(false)).changed();
-    ui.end_row();
-    is_changed.then_some(value)
-}
-
-fn properties(ui: &mut Ui, session: &mut Session) {
-    type Setter = fn(&mut BodyMut<'_>, Real) -> jostle2d::Result<()>;
-    let Some(body) = session.picked() else { return };
-    let surface = body.shapes().next().map(|shape| (shape.friction(), shape.restitution()));
-    if body.body_type() == BodyType::Dynamic {
-        let fields: [(&str, Real, Real, Setter); 3] = [
-            ("Mass", body.mass(), 1e-3, |body, mass| body.set_mass(mass)),
-            ("Damping", body.linear_damping(), 0.0, |body, damping| body.set_linear_damping(damping)),
-            ("Gravity scale", body.gravity_scale(), Real::MIN, |body, scale| body.set_gravity_scale(scale)),
-        ];
-        for (label, value, least, set) in fields {
-            if let Some(value) = field(ui, label, value, least) {
-                session.edit_picked(|body| set(body, value));
-            }
+impl Plot {
+    pub(crate) fn show(&mut self, ui: &mut Ui, session: &Session, subject: Subject) {
+        if let Subject::Particles(_) = subject {
+            return;
         }
+        ui.horizontal(|ui| {
+            QUANTITIES.map(|(quantity, name)| ui.selectable_value(&mut self.0, quantity, name).landmark(name))
+        });
+        let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHTS.0), Sense::hover());
+        response.landmark("plot");
+        let (painter, samples) = (ui.painter_at(area), session.plot(self.0));
+        painter.rect_filled(area, 4, theme::WELL);
+        let caption = match samples.clone().next().zip(samples.clone().last()) {
+            None => "It is plotted while time runs.".to_owned(),
+            Some(((start, _), (end, now))) => {
+                // Zero is always in view, so that a steady value does not show as noise.
+                let (least, most) = samples
+                    .clone()
+                    .fold((0.0f32, 0.0f32), |(least, most), (_, value)| (least.min(value), most.max(value)));
+                let place = |(time, value): (f64, f32)| {
+                    let x = remap((time - start) as f32, 0.0..=((end - start) as f32).max(1.0), area.x_range());
+                    pos2(x, remap(value, least..=most.max(least + 1e-9), area.bottom() - 3.0..=area.top() + HEIGHTS.1))
+                };
+                painter.add(Shape::line(samples.map(place).collect(), (1.5, theme::ACCENT)));
+                format!("{now:.2} now; from {least:.2} to {most:.2}")
+            }
+        };
+        painter.text(area.min + vec2(5.0, 3.0), Align2::LEFT_TOP, caption, FontId::proportional(11.0), theme::TEXT);
     }
-    let Some((friction, restitution)) = surface else { return };
-    if let Some(friction) = field(ui, "Friction", friction, 0.0) {
-        session.edit_picked_shapes(|shape| shape.set_friction(friction));
-    }
-    if let Some(restitution) = field(ui, "Restitution", restitution, 0.0) {
-        session.edit_picked_shapes(|shape| shape.set_restitution(restitution));
-    }
+}
+
+pub(crate) fn overlays(ui: &mut Ui, overlays: &mut Overlays) {
+    theme::section(ui, "Overlays");
+    Grid::new("overlays").show(ui, |ui| {
+        for row in OVERLAYS.chunks(2) {
+            for &(name, key, overlay) in row {
+                ui.checkbox(overlay(overlays), name).landmark(name).on_hover_text(format!("Key: {}", key.name()));
+            }
+            ui.end_row();
+        }
+    });
 }

@@ -113,6 +113,10 @@ impl Script for Billiards {
         }
     }
 
+    fn is_finished(&self, _: &World) -> bool {
+        self.potted >= 15
+    }
+
     fn status(&self, _: &World) -> Option<String> {
         Some(format!("Potted: {}", self.potted))
     }

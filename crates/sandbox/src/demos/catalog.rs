@@ -20,6 +20,10 @@ const PLAY: &[Demo] = &[
         .try_this("Click to drop a random shape, or hold to pour. Grab any of them and throw it.")
         .seen([-10.0, -1.5, 10.0, 13.0])
         .with(Tool::Drop),
+    Demo::new("workbench", "Workbench", Code(toys::workbench))
+        .try_this("Pause, and draw a chassis and wheels. Join them with the Joint tool, and bind their motors to keys.")
+        .seen([-10.0, -1.5, 10.0, 11.0])
+        .with(Tool::Box),
     Demo::new("slingshot", "Slingshot", Code(slingshot::build))
         .try_this("Pull the red ball back and let go. Knock the green ones off the castle.")
         .seen([-14.0, -1.5, 12.0, 12.0]),
@@ -33,10 +37,12 @@ const PLAY: &[Demo] = &[
         .try_this("Down launches the ball, and left and right work the flippers. The table has its true size.")
         .seen([-0.3, -0.05, 0.34, 1.1]),
     Demo::new("obstacle_course", "Obstacle course", Code(obstacles::build))
-        .try_this("Left and right to run, up to jump, down to drop through a ledge. Collect the coins.")
+        .try_this(
+            "Left and right to run, up to jump, down to drop through a ledge. Collect the coins, and reach the flag.",
+        )
         .seen([-8.0, -2.0, 14.0, 10.0]),
     Demo::new("car", "Car on hills", Code(vehicles::hills))
-        .try_this("Right and left to drive over the heightfield, down to brake, up to get back on the wheels.")
+        .try_this("Right and left to drive to the flag, down to brake, up to get back on the wheels.")
         .seen([-12.0, -5.0, 14.0, 9.0]),
     Demo::new("top_down", "Top-down car", Code(vehicles::top_down))
         .try_this("Up to speed up, down to brake, left and right to steer. Corner hard to skid.")
@@ -122,10 +128,11 @@ const JOINTS: &[Demo] = &[
         .seen([-3.0, -1.0, 12.0, 10.0]),
     Demo::new("paddle_wheel", "Motors and limits", Bundled)
         .try_this("Pour shapes into the bowl until the motor stalls. The flap stops at its limit.")
+        .seen([-5.0, -1.0, 8.0, 11.0])
         .with(Tool::Drop),
     Demo::new("cart_and_hoist", "Cart and hoist", Bundled)
         .try_this("Press the cart onto its suspension, and lift the counterweight.")
-        .seen([-10.0, -1.5, 13.0, 8.0]),
+        .seen([-10.0, -1.5, 14.0, 8.0]),
 ];
 
 const SURFACES: &[Demo] = &[
@@ -153,7 +160,7 @@ const SURFACES: &[Demo] = &[
         .seen([-9.0, -1.0, 9.0, 12.0]),
     Demo::new("ice_and_rubber", "Contact materials", Bundled)
         .try_this("Each pair of materials has its own friction. Throw the pucks along their floors.")
-        .seen([-3.0, -2.0, 13.0, 6.0]),
+        .seen([-3.0, -2.0, 14.0, 6.0]),
     Demo::new("filters", "Collision filters", Bundled)
         .try_this("Each shelf stops only one kind of shape. Lift any to the top, and it finds its shelf again.")
         .seen([-8.0, -1.0, 8.0, 13.0]),

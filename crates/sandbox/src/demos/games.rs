@@ -4,13 +4,16 @@ use jostle2d::Result;
 use jostle2d::prelude::*;
 use jostle2d_games::{Artillery, Pinball, Platformer};
 
-use super::parts::{draw_coins, draw_eyes};
+use super::parts::{draw_coins, draw_eyes, draw_flag, has_passed};
 use crate::script::{Controls, Script, Sight};
 use crate::{Canvas, Color, Stage};
 
 /// In m/s for each metre from the gunner to the pointer, and at most.
 const POWER: Real = 2.0;
 const TOP_SPEED: Real = 35.0;
+
+/// On the platformer's last floor.
+const FLAG: [Real; 2] = [41.5, 2.0];
 
 fn staged(
     mut world: World,
@@ -35,6 +38,14 @@ pub(super) fn platformer() -> Result<Stage> {
 impl Script for Platformer {
     fn step(&mut self, world: &mut World, controls: &Controls) -> Result<()> {
         Platformer::step(self, world, controls.keys)
+    }
+
+    fn is_finished(&self, world: &World) -> bool {
+        has_passed(world, self.hero.body(), FLAG)
+    }
+
+    fn draw_behind(&self, _: Sight<'_>, canvas: &mut dyn Canvas) {
+        draw_flag(FLAG, canvas);
     }
 
     fn draw_in_front(&self, sight: Sight<'_>, canvas: &mut dyn Canvas) {
@@ -62,6 +73,10 @@ pub(super) fn artillery() -> Result<Stage> {
 impl Script for Artillery {
     fn step(&mut self, world: &mut World, controls: &Controls) -> Result<()> {
         Artillery::step(self, world, controls.keys, controls.pointer.unwrap_or(Vector::new(7.0, 11.0)))
+    }
+
+    fn takes_keys(&self) -> bool {
+        true
     }
 
     fn press(&mut self, world: &World, point: Vector) -> bool {
@@ -95,6 +110,10 @@ pub(super) fn pinball() -> Result<Stage> {
 impl Script for Pinball {
     fn step(&mut self, world: &mut World, controls: &Controls) -> Result<()> {
         Pinball::step(self, world, controls.keys)
+    }
+
+    fn takes_keys(&self) -> bool {
+        true
     }
 
     fn status(&self, _: &World) -> Option<String> {

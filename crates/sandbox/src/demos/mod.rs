@@ -39,6 +39,19 @@ pub fn find(name: &str) -> Option<&'static Demo> {
     all().find(|demo| demo.name == name)
 }
 
+/// The headings and the demos under each in which every word of a search is found.
+pub fn search(words: &str) -> Vec<(&'static str, Vec<&'static Demo>)> {
+    let words = words.to_lowercase();
+    let matches = |group: &Group, demo: &Demo| {
+        let text = [group.title, demo.name, demo.title, demo.hint].join(" ").to_lowercase();
+        words.split_whitespace().all(|word| text.contains(word))
+    };
+    let found = GROUPS
+        .iter()
+        .map(|group| (group.title, group.demos.iter().filter(|demo| matches(group, demo)).collect::<Vec<_>>()));
+    found.filter(|(_, demos)| !demos.is_empty()).collect()
+}
+
 /// The demo to begin with.
 pub fn first() -> &'static Demo {
     &GROUPS[0].demos[0]
@@ -105,7 +118,7 @@ impl Demo {
     }
 
     /// The overlays to start it with.
-    pub fn overlays(&self) -> Overlays {
+    pub(crate) fn overlays(&self) -> Overlays {
         Overlays { sleep: self.shows_sleep, ..Overlays::default() }
     }
 
@@ -113,7 +126,8 @@ impl Demo {
         self.view.map(|[left, bottom, right, top]| Aabb::new([left, bottom], [right, top]))
     }
 
-    pub(crate) fn tool(&self) -> Tool {
+    /// The tool to start it with.
+    pub fn tool(&self) -> Tool {
         self.tool
     }
 

@@ -5,11 +5,12 @@ use jostle2d::gameplay::assemblies::{Bridge, Stack};
 use jostle2d::prelude::*;
 use jostle2d::{ContactEvent, Result};
 
-use super::parts::{draw_coins, draw_eyes, loose, paint, scenery, slab};
+use super::parts::{draw_coins, draw_eyes, draw_flag, has_passed, loose, paint, scenery, slab};
 use crate::script::{Controls, Keys, Script, Sight};
 use crate::{Canvas, Color, Stage};
 
 const START: [Real; 2] = [0.0, 0.8];
+const FLAG: [Real; 2] = [50.0, 7.0];
 
 /// In m/s², and m/s. Twice the real gravity makes a jump feel crisp. This one rises 2.5 m.
 const GRAVITY: Real = 20.0;
@@ -109,6 +110,14 @@ impl Script for Obstacles {
             }
         }
         Ok(())
+    }
+
+    fn is_finished(&self, world: &World) -> bool {
+        has_passed(world, self.hero.body(), FLAG)
+    }
+
+    fn draw_behind(&self, _: Sight<'_>, canvas: &mut dyn Canvas) {
+        draw_flag(FLAG, canvas);
     }
 
     fn draw_in_front(&self, sight: Sight<'_>, canvas: &mut dyn Canvas) {

@@ -67,3 +67,19 @@ pub(super) fn draw_eyes(sight: Sight<'_>, hero: BodyId, facing: Real, canvas: &m
         canvas.disc(eye + Vector::new(0.03 * facing, 0.0), 0.045, Color::BACKGROUND, Color::BACKGROUND);
     }
 }
+
+/// The flag at the end of a course, with its pole on a point.
+pub(super) fn draw_flag(foot: impl Into<Vector>, canvas: &mut dyn Canvas) {
+    let foot = foot.into();
+    canvas.line(foot, foot + Vector::new(0.0, 3.0), 0.08 / canvas.pixel(), Color::STEEL);
+    for (column, row) in (0..4u8).flat_map(|column| (0..3u8).map(move |row| (column, row))) {
+        let corner = foot + Vector::new(0.3 * Real::from(column), 2.1 + 0.3 * Real::from(row));
+        let color = if (column + row).is_multiple_of(2) { Color::CHALK } else { Color::GROUND };
+        canvas.fill(&Aabb::new(corner, corner.add_scalar(0.3)).corners(), color);
+    }
+}
+
+/// Whether a body has passed a flag, and not under it.
+pub(super) fn has_passed(world: &World, body: BodyId, [x, y]: [Real; 2]) -> bool {
+    world.body(body).is_some_and(|body| body.position().x > x && body.position().y > y - 1.0)
+}

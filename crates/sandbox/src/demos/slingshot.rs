@@ -56,6 +56,11 @@ fn tips() -> [Vector; 2] {
 }
 
 impl Slingshot {
+    fn standing(&self, world: &World) -> usize {
+        // The castle's base is a metre high.
+        self.targets.iter().filter_map(|&id| world.body(id)).filter(|body| body.position().y > 1.0).count()
+    }
+
     fn load(&mut self, world: &mut World) -> Result<()> {
         let shape = Shape::circle(0.42).restitution(0.3).rolling_resistance(0.1);
         let ball = world.add_body(loose(shape, FORK, Color::RED).mass(2.0).bullet(true))?;
@@ -93,8 +98,10 @@ impl Script for Slingshot {
     }
 
     fn status(&self, world: &World) -> Option<String> {
-        // The castle's base is a metre high.
-        let standing = self.targets.iter().filter_map(|&id| world.body(id)).filter(|body| body.position().y > 1.0);
-        Some(format!("Shots: {}    Left on the castle: {}", self.shots, standing.count()))
+        Some(format!("Shots: {}    Left on the castle: {}", self.shots, self.standing(world)))
+    }
+
+    fn is_finished(&self, world: &World) -> bool {
+        self.standing(world) == 0
     }
 }

@@ -8,6 +8,7 @@ use jostle2d::gameplay::assemblies::{Ragdoll, Stack};
 use jostle2d::prelude::*;
 
 use super::parts::{bar, loose, paint, scenery, slab, walls, with_floor};
+use crate::joints::drive::Binding;
 use crate::script::{Controls, Script};
 use crate::tools::shapes::{between, random_body, star};
 use crate::{Color, Stage};
@@ -25,6 +26,19 @@ pub(super) fn drop_shapes() -> Result<Stage> {
         let (column, row) = ((index % 11) as Real, (index / 11) as Real);
         let position = [1.5 * column - 7.5 + between(&mut rng, -0.1, 0.1), 10.0 + 1.6 * row];
         world.add_body(random_body(&mut rng, 0.6, 1.0).position(position))?;
+    }
+    Ok(Stage::new(world, ()))
+}
+
+/// A cart to start from, whose wheels are bound to the keys.
+pub(super) fn workbench() -> Result<Stage> {
+    let mut world = with_floor()?;
+    walls(&mut world, 9.4, 4.0)?;
+    let chassis = world.add_body(loose(Shape::rectangle(2.6, 0.5), [-6.0, 0.8], Color::RED))?;
+    for hub in [[-7.0, 0.5], [-5.0, 0.5]] {
+        let wheel = world.add_body(loose(Shape::circle(0.5).friction(0.9), hub, Color::STEEL))?;
+        let strut = Wheel::at(hub, [0.0, 1.0]).motor(Motor::speed(0.0, 4.0)).between(chassis, wheel);
+        world.add_constraint(strut.user_data(Binding { pair: 1, speed: -8.0 }.to_user_data()))?;
     }
     Ok(Stage::new(world, ()))
 }
@@ -139,9 +153,10 @@ impl Script for Digging {
         Ok(())
     }
 
-    fn press(&mut self, _: &World, point: Vector) -> bool {
-        let map = Aabb::new(CORNER, cell_center(CELLS[0], CELLS[1]));
-        self.spade = map.overlaps(&Aabb::new(point, point)).then_some(point);
+    /// A dig may start in the air. Only a press on a ball is left to the hand.
+    fn press(&mut self, world: &World, point: Vector) -> bool {
+        let balls = world.query().only(|shape| shape.body().body_type() == BodyType::Dynamic);
+        self.spade = balls.at_point(point, 0.0).is_ok_and(|hits| hits.is_empty()).then_some(point);
         self.spade.is_some()
     }
 

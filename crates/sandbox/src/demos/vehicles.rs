@@ -5,10 +5,10 @@ use std::f32::consts::TAU;
 
 use jostle2d::Result;
 use jostle2d::gameplay::assemblies::{Car, Stack};
-use jostle2d::gameplay::{GroundFriction, Vehicle};
+use jostle2d::gameplay::{GroundFriction, Shatter, Vehicle};
 use jostle2d::prelude::*;
 
-use super::parts::{loose, paint, scenery, slab};
+use super::parts::{draw_flag, has_passed, loose, paint, scenery, slab};
 use crate::script::{Controls, Script, Sight};
 use crate::{Canvas, Color, Stage};
 
@@ -27,6 +27,33 @@ const WINDOW: [[Real; 2]; 4] = [[-1.1, 0.8], [0.72, 0.8], [0.37, 1.2], [-0.8, 1.
 #[derive(Clone, Debug)]
 struct Hills(Car);
 
+/// The groups of the car and of whole crates. Splinters pass through the car, or it would plough them into a heap and stick.
+const CAR: u32 = 2;
+const CRATES: u32 = 4;
+
+fn flag() -> [Real; 2] {
+    [HILLS.1 - 20.0, height_at(HILLS.1 - 20.0)]
+}
+
+/// Breaks the crates that the car has run into.
+fn smash(world: &mut World) -> Result<()> {
+    for event in world.take_events() {
+        let Event::BeginContact(contact) = event else { continue };
+        let in_group = |group| {
+            contact.shapes.iter().filter_map(|&id| world.shape(id)).find(|shape| shape.filter().group() == group)
+        };
+        let Some((_, crate_)) = in_group(CAR).zip(in_group(CRATES)) else { continue };
+        for splinter in Shatter::new(crate_.pose().position, 5).apply(world, crate_.body().id())? {
+            let shapes: Vec<_> =
+                world.body(splinter).into_iter().flat_map(|body| body.shapes()).map(|shape| shape.id()).collect();
+            shapes
+                .into_iter()
+                .try_for_each(|id| world.shape_mut(id).map(|mut shape| shape.set_filter(Filter::new(1, !CAR))))?;
+        }
+    }
+    Ok(())
+}
+
 /// Flat at the start, and wilder further on.
 fn height_at(x: Real) -> Real {
     let wave = |length: Real| Rotation::new(TAU * x / length).sin();
@@ -40,18 +67,23 @@ pub(super) fn hills() -> Result<Stage> {
     let ground = Shape::heightfield(heights, ELEMENT).position([HILLS.0, 0.0]).friction(0.9);
     world.add_body(Body::fixed().shape(ground).user_data(Color::hex(0x27443c).tint()))?;
     scenery(&mut world, [HILLS.0, HILLS.1 - 1.0].map(|x| slab([x, -10.0], [x + 1.0, 20.0])))?;
-    let crate_ = loose(Shape::rectangle(1.0, 1.0).density(0.6).friction(0.1), [0.0, 0.0], Color::WOOD);
+    let crate_ = loose(
+        Shape::rectangle(1.0, 1.0).density(0.6).friction(0.9).filter(Filter::new(CRATES, !0)),
+        [0.0, 0.0],
+        Color::WOOD,
+    );
     for x in [7.0, 66.0, 150.0, 260.0, 400.0] {
         Stack::pyramid(crate_.clone(), 3).at([x, height_at(x) + 0.3]).add_to(&mut world)?;
     }
 
-    let car = Car::at([0.0, 0.0], 3.6).wheel_radius(0.55).density(30.0).add_to(&mut world)?;
+    let car =
+        Car::at([0.0, 0.0], 3.6).wheel_radius(0.55).density(30.0).filter(Filter::new(CAR, !0)).add_to(&mut world)?;
     paint(&mut world, car.group(), Color::STEEL)?;
     let mut chassis = world.body_mut(car.chassis())?;
     chassis.set_user_data(Color::RED.tint());
     // Or else the wheels, spinning up in a jump, would turn it over.
     chassis.set_angular_damping(4.0)?;
-    chassis.add_shape(Shape::polygon(COACHWORK, &[WINDOW.to_vec()]).density(2.0))?;
+    chassis.add_shape(Shape::polygon(COACHWORK, &[WINDOW.to_vec()]).density(2.0).filter(Filter::new(CAR, !CAR)))?;
     Ok(Stage::new(world, Hills(car)))
 }
 
@@ -75,7 +107,15 @@ impl Script for Hills {
             }
         }
         world.step();
-        Ok(())
+        smash(world)
+    }
+
+    fn is_finished(&self, world: &World) -> bool {
+        has_passed(world, self.0.chassis(), flag())
+    }
+
+    fn draw_behind(&self, _: Sight<'_>, canvas: &mut dyn Canvas) {
+        draw_flag(flag(), canvas);
     }
 
     fn status(&self, world: &World) -> Option<String> {
@@ -96,9 +136,9 @@ const BRAKES: Real = 12_000.0;
 const LOCK: Real = 0.5;
 const STEERING_RATE: Real = 3.0;
 
-/// In m/s: a rear axle that slips sideways faster than this leaves marks.
+/// In m/s: a wheel that slips sideways faster than this leaves marks.
 const SKID_SPEED: Real = 1.0;
-const MOST_MARKS: usize = 400;
+const MOST_MARKS: usize = 800;
 
 #[derive(Clone, Debug)]
 struct TopDown {
@@ -127,6 +167,13 @@ pub(super) fn top_down() -> Result<Stage> {
     Ok(Stage::new(world, TopDown { car, steering: 0.0, marks: VecDeque::new() }))
 }
 
+impl TopDown {
+    fn wheels(&self, chassis: Pose) -> impl Iterator<Item = Pose> + use<> {
+        let axles = [(-1.3, 0.0), (1.3, self.steering)].into_iter();
+        axles.flat_map(move |(x, angle)| [-1.0, 1.0].map(|y| chassis * Pose::new([x, y], angle)))
+    }
+}
+
 impl Script for TopDown {
     fn step(&mut self, world: &mut World, Controls { keys, .. }: &Controls) -> Result<()> {
         if is_whole(world, &self.car.tires()) {
@@ -140,9 +187,9 @@ impl Script for TopDown {
         }
         world.step();
         let Some(chassis) = world.body(self.car.chassis()) else { return Ok(()) };
-        for wheel in [-0.9, 0.9].map(|side| chassis.to_world([-1.3, side])) {
+        for Pose { position: wheel, rotation } in self.wheels(chassis.pose()) {
             let velocity = chassis.velocity_at(wheel);
-            if chassis.direction_to_local(velocity).y.abs() > SKID_SPEED {
+            if (rotation.inverse() * velocity).y.abs() > SKID_SPEED {
                 self.marks.push_back([wheel - velocity * world.dt(), wheel]);
             }
         }
@@ -152,13 +199,17 @@ impl Script for TopDown {
 
     fn draw_behind(&self, sight: Sight<'_>, canvas: &mut dyn Canvas) {
         let width = 0.35 / canvas.pixel();
-        self.marks.iter().for_each(|&[from, to]| canvas.line(from, to, width, Color::GROUND));
+        self.marks
+            .iter()
+            .for_each(|&[from, to]| canvas.line(from, to, width, Color::STEEL.mix(Color::BACKGROUND, 0.6)));
         let Some(chassis) = sight.pose(self.car.chassis()) else { return };
-        for (x, angle) in [(-1.3, 0.0), (1.3, self.steering)] {
-            for wheel in [-1.0, 1.0].map(|y| chassis * Pose::new([x, y], angle)) {
-                canvas.line(wheel.to_world([-0.45, 0.0]), wheel.to_world([0.45, 0.0]), width, Color::STEEL);
-            }
+        for wheel in self.wheels(chassis) {
+            canvas.line(wheel.to_world([-0.45, 0.0]), wheel.to_world([0.45, 0.0]), width, Color::STEEL);
         }
+    }
+
+    fn takes_keys(&self) -> bool {
+        true
     }
 
     fn draw_in_front(&self, sight: Sight<'_>, canvas: &mut dyn Canvas) {

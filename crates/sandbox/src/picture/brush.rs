@@ -1,9 +1,10 @@
 //! Colours what the engine's debug drawing hands over.
 
-use jostle2d::{BodyId, DebugDraw, DrawStyle, DrawSubject, Particles, Real, Target, Vector, World};
+use jostle2d::{ConstraintId, DebugDraw, DrawStyle, DrawSubject, Particles, Real, Vector, World};
 
-use super::Overlays;
-use crate::{Canvas, Color};
+use super::{Overlays, color_of_body, color_of_particles};
+use crate::joints::drive;
+use crate::{Canvas, Color, Subject};
 
 /// In pixels: a smaller circle has no room for the spoke that shows it turn.
 const SPOKE_RADIUS: Real = 6.0;
@@ -11,14 +12,18 @@ const SPOKE_RADIUS: Real = 6.0;
 /// In metres: the radius of the pin that marks an anchor.
 const PIN_RADIUS: Real = 0.055;
 
-/// In pixels. Smaller pins would only blur a crowd, and larger ones hide what they join.
+/// In pixels. Smaller pins could not be seen, and larger ones hide what they join.
 const PIN_PIXELS: (Real, Real) = (1.5, 4.5);
+
+/// In pixels. The links between large beads would hide them.
+const MOST_LINK_WIDTH: Real = 6.0;
 
 /// In percent. A link that is stretched by this much is drawn fully red.
 const ALARMING_STRAIN: Real = 50.0;
 
-/// Water first, and then oil.
-const FLUIDS: [Color; 4] = [Color::BLUE, Color::YELLOW, Color::GREEN, Color::PINK];
+/// In pixels: how far beyond its pin the ring of a motor lies, and half the width of the cross on a centre of mass.
+const MOTOR_RING: Real = 4.0;
+const CROSS: Real = 4.0;
 
 #[derive(Clone, Copy)]
 struct Look {
@@ -33,7 +38,9 @@ pub(super) struct Brush<'a> {
     pub(super) world: &'a World,
     pub(super) overlays: Overlays,
     pub(super) hue_step: Real,
-    pub(super) picked: Option<BodyId>,
+    pub(super) picked: Option<Subject>,
+    /// The joint by which the pointer holds a body.
+    pub(super) pull: Option<ConstraintId>,
     pub(super) skips_spoke: bool,
 }
 
@@ -41,21 +48,25 @@ impl Brush<'_> {
     /// `None` for what is not shown.
     fn look(&self, style: DrawStyle) -> Option<Look> {
         let strained = |color: Color| color.mix(Color::RED, (Real::from(style.strain) / ALARMING_STRAIN).min(1.0));
-        if let Some(joint) = style.constraint.and_then(|id| self.world.constraint(id)) {
-            // The pull of the pointer is drawn even if no other constraint is.
-            let is_pull = joint.get::<Target>().is_some();
-            let rim = if is_pull { Color::CHALK } else { strained(Color::STEEL) };
-            return (is_pull || self.overlays.constraints).then_some(Look { fill: Color::GROUND, rim, rim_width: 1.5 });
+        if let Some(joint) = style.constraint {
+            // These two are drawn even if no other constraint is.
+            let (is_pull, is_picked) = (self.pull == Some(joint), self.picked == Some(Subject::Joint(joint)));
+            let rim = if is_picked {
+                Color::TEAL
+            } else if is_pull {
+                Color::CHALK
+            } else {
+                strained(Color::STEEL)
+            };
+            let look = Look { fill: Color::GROUND, rim, rim_width: if is_picked { 2.5 } else { 1.5 } };
+            return (is_pull || is_picked || self.overlays.constraints).then_some(look);
         }
         let Some((id, system)) = style.system.and_then(|id| Some((id, self.world.particles(id)?))) else {
             return Some(self.look_of_body(style));
         };
-        let slot = id.to_bits() as u32 as usize;
-        let own =
-            if style.subject == DrawSubject::Fluid { FLUIDS[slot % FLUIDS.len()] } else { Color::nth(2 + 3 * slot) };
         let color = match self.overlays.sleep && system.is_asleep() {
             true => Color::GROUND.mix(Color::STEEL, 0.4),
-            false => Color::of_tint(system.settings().user_data).unwrap_or(own),
+            false => color_of_particles(id, system),
         };
         let plain = |color: Color| Look { fill: color, rim: color, rim_width: 1.5 };
         match (style.subject, style.point) {
@@ -66,7 +77,7 @@ impl Brush<'_> {
             _ if system.areas().next().is_some() => None,
             // A speckle makes the flow of a heap visible.
             (_, Some(point)) => Some(plain(color.mix(Color::BACKGROUND, 0.06 * (point.to_bits() % 5) as Real))),
-            _ => Some(plain(strained(color))),
+            _ => Some(Look { rim_width: self.skin_width(system).min(MOST_LINK_WIDTH), ..plain(strained(color)) }),
         }
     }
 
@@ -77,25 +88,25 @@ impl Brush<'_> {
     fn look_of_body(&self, style: DrawStyle) -> Look {
         let body = style.body.and_then(|id| self.world.body(id));
         let tint = body.and_then(|body| Color::of_tint(body.user_data()));
-        // The low half of an id is its slot, which counts up as bodies are added.
-        let hue = || Color::on_wheel(style.body.map_or(0, |id| id.to_bits() as u32) as Real * self.hue_step);
+        let own = body.map_or(Color::CHALK, |body| color_of_body(body, self.hue_step));
         let solid = |color: Color| (color, color.rim(), 1.2);
         let (fill, rim, rim_width) = match (style.subject, style.island) {
             (_, Some(island)) => solid(Color::nth(island as usize)),
             (DrawSubject::Asleep, _) if self.overlays.sleep || self.overlays.islands => {
                 solid(Color::GROUND.mix(Color::STEEL, 0.4))
             }
-            (DrawSubject::Dynamic | DrawSubject::Asleep, _) => solid(tint.unwrap_or_else(hue)),
-            (DrawSubject::Kinematic, _) => solid(tint.unwrap_or(Color::STEEL)),
-            (DrawSubject::Static, _) => {
-                let fill = tint.unwrap_or(Color::GROUND);
-                (fill, fill.mix(Color::STEEL, 0.55), 1.8)
-            }
+            (DrawSubject::Dynamic | DrawSubject::Asleep | DrawSubject::Kinematic, _) => solid(own),
+            (DrawSubject::Static, _) => (own, own.mix(Color::STEEL, 0.55), 1.8),
             (DrawSubject::Sensor, _) => (tint.unwrap_or(Color::GREEN).faded(0.25), tint.unwrap_or(Color::GREEN), 1.2),
             (DrawSubject::Bounds, _) => (Color::VIOLET, Color::VIOLET.faded(0.7), 1.0),
-            _ => (Color::CHALK, Color::CHALK, 1.0),
+            (DrawSubject::Contact, _) => {
+                return Look { fill: Color::hex(0xff3b5c), rim: Color::hex(0xff3b5c), rim_width: 1.0 };
+            }
+            _ => return Look { fill: Color::BACKGROUND, rim: Color::BACKGROUND, rim_width: 1.5 },
         };
-        let is_picked = style.body.is_some() && style.body == self.picked && style.subject != DrawSubject::Bounds;
+        let is_picked = self.picked.is_some()
+            && style.body.map(Subject::Body) == self.picked
+            && style.subject != DrawSubject::Bounds;
         if is_picked { Look { fill, rim: Color::CHALK, rim_width: 2.0 } } else { Look { fill, rim, rim_width } }
     }
 
@@ -139,9 +150,22 @@ impl DebugDraw for Brush<'_> {
         let (Some(look), pixel) = (self.look(style), self.canvas.pixel()) else { return };
         let pin = PIN_RADIUS * self.world.units_per_meter() / pixel;
         match style.subject {
-            DrawSubject::Constraint if pin < PIN_PIXELS.0 => {}
             DrawSubject::Constraint => {
-                self.canvas.disc(point, pin.min(PIN_PIXELS.1) * pixel, Color::CHALK, Color::BACKGROUND)
+                let (radius, joint) =
+                    (pin.clamp(PIN_PIXELS.0, PIN_PIXELS.1), style.constraint.and_then(|id| self.world.constraint(id)));
+                if joint.and_then(drive::motor).flatten().is_some() {
+                    self.canvas.disc(point, (radius + MOTOR_RING) * pixel, Color::hex(0xff8a00), Color::BACKGROUND);
+                }
+                let is_picked = style.constraint.map(Subject::Joint) == self.picked;
+                let (radius, color) =
+                    if is_picked { (PIN_PIXELS.1 + 1.0, Color::TEAL) } else { (radius, Color::CHALK) };
+                self.canvas.disc(point, radius * pixel, color, Color::BACKGROUND);
+            }
+            DrawSubject::Center => {
+                for arm in [Vector::x(), Vector::y()].map(|axis| axis * CROSS * pixel) {
+                    self.canvas.line(point - arm, point + arm, 3.5, Color::CHALK);
+                    self.canvas.line(point - arm, point + arm, look.rim_width, look.rim);
+                }
             }
             _ if style.point.is_some() => self.draw_particle(point, 0.0, style, look.fill),
             _ => self.canvas.dot(point, 5.0, look.fill),

@@ -1,12 +1,14 @@
 //! How a world looks.
 
 mod brush;
+mod colors;
 
-use jostle2d::{BodyId, DrawLayers, Form, Real, Vector};
+use jostle2d::{DrawLayers, Form, Real, Vector};
 
 use self::brush::Brush;
+pub(crate) use self::colors::{color_of_body, color_of_particles, fix_colors};
 use crate::script::Sight;
-use crate::{Canvas, Color, Stage};
+use crate::{Canvas, Color, Stage, Subject};
 
 /// In pixels: the least distance between two lines of the grid.
 const GRID_GAP: Real = 24.0;
@@ -34,11 +36,39 @@ impl Default for Overlays {
     }
 }
 
+impl Overlays {
+    fn switches(&mut self) -> [(&'static str, &mut bool); 6] {
+        let Self { constraints, contacts, bounds, islands, sleep, centers } = self;
+        [
+            ("constraints", constraints),
+            ("contacts", contacts),
+            ("bounds", bounds),
+            ("islands", islands),
+            ("sleep", sleep),
+            ("centers", centers),
+        ]
+    }
+
+    /// Those that a scene file names.
+    pub(crate) fn named(names: &str) -> Self {
+        let mut overlays = Self::default();
+        overlays
+            .switches()
+            .into_iter()
+            .for_each(|(name, is_on)| *is_on = names.split_whitespace().any(|word| word == name));
+        overlays
+    }
+
+    pub(crate) fn names(mut self) -> String {
+        self.switches().into_iter().filter(|(_, is_on)| **is_on).map(|(name, _)| name).collect::<Vec<_>>().join(" ")
+    }
+}
+
 pub(crate) fn draw(
     stage: &Stage,
     sight: Sight<'_>,
     overlays: Overlays,
-    picked: Option<BodyId>,
+    picked: Option<Subject>,
     canvas: &mut dyn Canvas,
 ) {
     draw_grid(canvas);
@@ -51,8 +81,17 @@ pub(crate) fn draw(
     layers.set(DrawLayers::CENTERS, overlays.centers);
     // A mark of some pixels may reach into the view from outside.
     let (view, Sight { world, alpha, .. }) = (canvas.view().padded(8.0 * canvas.pixel()), sight);
-    let mut brush = Brush { canvas, world, overlays, hue_step: stage.hue_step, picked, skips_spoke: false };
+    let mut brush = Brush {
+        canvas,
+        world,
+        overlays,
+        hue_step: stage.hue_step,
+        picked,
+        pull: stage.hand.pull(),
+        skips_spoke: false,
+    };
     world.debug_draw_at(alpha, &mut brush, view, layers);
+    crate::joints::marks::draw_unanchored(world, alpha, &mut brush);
     draw_conveyors(sight, canvas);
     stage.script.draw_in_front(sight, canvas);
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use jostle2d::Real;
 use web_time::Instant;
 
-use super::timeline::Timeline;
+use super::history::revision;
 use super::{Keys, Session};
 use crate::script::Controls;
 
@@ -22,6 +22,8 @@ impl Session {
         if self.is_paused {
             return;
         }
+        // The frame in which time goes on again began while it stood still.
+        let seconds = if std::mem::take(&mut self.is_resuming) { 0.0 } else { seconds };
         // Unlike `clamp`, this takes a NaN for zero.
         self.backlog += if seconds > 0.0 { seconds.min(LONGEST_FRAME) * self.speed } else { 0.0 };
         let (start, dt) = (Instant::now(), self.world().dt());
@@ -36,9 +38,10 @@ impl Session {
 
     /// Takes one step, paused or not.
     pub fn step(&mut self) {
-        self.is_looking_back = false;
-        let poured = self.tools.before_step(&mut self.stages[self.focus]);
-        self.note(poured);
+        self.leave_the_future();
+        self.use_tools(crate::tools::Toolbox::before_step);
+        let subject = self.subject();
+        self.plot.before_step(self.stages[self.focus].world(), subject);
         let keys = std::mem::replace(&mut self.tapped, self.keys);
         let pointer = self.tools.pointer.map(|pointer| pointer.at);
         let controls = Controls { keys, pointer, is_pressed: self.tools.is_pressed(), held: None };
@@ -51,6 +54,7 @@ impl Session {
             self.is_paused |= outcome.is_err();
             self.note(outcome);
         }
+        self.plot.after_step(self.stages[self.focus].world());
         self.timeline.record(&self.stages);
     }
 
@@ -65,6 +69,12 @@ impl Session {
         self.keys = keys;
     }
 
+    /// Whether the arrow keys do anything.
+    pub fn takes_keys(&self) -> bool {
+        self.stage().script.takes_keys()
+            || self.world().constraints().any(|joint| crate::joints::drive::Binding::of(joint).is_some())
+    }
+
     /// Whether time stands still.
     pub fn is_paused(&self) -> bool {
         self.is_paused
@@ -74,7 +84,7 @@ impl Session {
     pub fn set_paused(&mut self, is_paused: bool) {
         if self.is_paused && !is_paused {
             // The picture showed the last step, and must not jump back.
-            self.backlog = self.world().dt();
+            (self.backlog, self.is_resuming) = (self.world().dt(), true);
         }
         self.is_paused = is_paused;
     }
@@ -91,13 +101,13 @@ impl Session {
         }
     }
 
-    /// Starts again, with the settings that the user has chosen.
+    /// Starts again, with the settings that the user has chosen. If something has been built, this can be undone.
     pub fn reset(&mut self) {
-        self.stages.clone_from(&self.start);
         self.tools.forget();
-        self.timeline = Timeline::default();
-        self.timeline.keep(&self.stages);
-        self.apply_overrides();
+        let left = self.go_to(self.start.clone());
+        if revision(&left) > 0 {
+            self.history.push(left);
+        }
     }
 
     /// The times that can be gone to.
@@ -115,7 +125,8 @@ impl Session {
         if let Some(moment) = self.timeline.nearest(time) {
             self.stages = moment.to_vec();
             self.stages.iter_mut().for_each(crate::Stage::let_go);
-            self.tools.cancel();
+            self.tools.abandon();
+            self.begin_edit();
             self.apply_overrides();
             self.is_looking_back = true;
         }

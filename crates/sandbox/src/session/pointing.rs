@@ -1,10 +1,8 @@
 //! The pointer, and edits made with it.
 
-use jostle2d::{BodyMut, Result, ShapeMut};
-
-use super::Session;
-use crate::tools::Toolbox;
-use crate::{Pointer, Stage, Tool};
+use super::{Edit, Session};
+use crate::tools::{Toolbox, arranging};
+use crate::{JointKind, Outcome, Pointer, Subject, Tool};
 
 impl Session {
     /// What a press does.
@@ -18,6 +16,11 @@ impl Session {
         self.tools.tool = tool;
     }
 
+    /// What the joint tool makes.
+    pub fn joint_kind(&mut self) -> &mut JointKind {
+        &mut self.tools.joint_kind
+    }
+
     /// Says whether drawn shapes are to be static.
     pub fn set_draws_static(&mut self, draws_static: bool) {
         self.tools.draws_static = draws_static;
@@ -29,34 +32,31 @@ impl Session {
             self.cancel();
             self.focus = pane;
         }
+        self.begin_edit();
         self.tools.pointer = Some(pointer);
-        let was_looking_back = self.is_looking_back;
-        let is_taken = self.use_tools(|tools, stage| tools.press(stage, pointer)).unwrap_or(true);
-        // Panning the view, or inspecting a body, changes nothing, and so must not cost the future.
-        self.is_looking_back = was_looking_back && (!is_taken || self.tool() == Tool::Drag);
-        is_taken
+        let is_paused = self.is_paused;
+        self.use_tools(|tools, edit| tools.press(edit, pointer, is_paused)).unwrap_or(true)
     }
 
     /// The pointer is here now, with the button up or down.
     pub fn point_at(&mut self, pointer: Pointer) {
         if self.tools.pointer.replace(pointer) != Some(pointer) && self.tools.is_pressed() {
             let is_paused = self.is_paused;
-            self.use_tools(|tools, stage| tools.drag(stage, pointer, is_paused));
+            self.use_tools(|tools, edit| tools.drag(edit, pointer, is_paused));
         }
     }
 
     /// The button goes up.
     pub fn release(&mut self) {
         if self.tools.is_pressed() {
-            let was_looking_back = self.is_looking_back;
             self.use_tools(Toolbox::release);
-            self.is_looking_back = was_looking_back && self.tool() == Tool::Drag;
         }
     }
 
     /// Closes the polygon that is being drawn.
     pub fn finish_polygon(&mut self) {
-        self.use_tools(Toolbox::finish_polygon);
+        self.begin_edit();
+        self.use_tools(|tools, edit| tools.finish_polygon(edit, false));
     }
 
     /// Lets go, and forgets what was being drawn or picked.
@@ -65,31 +65,50 @@ impl Session {
         self.tools.forget();
     }
 
-    /// Whether a body or a particle is being dragged.
+    /// Whether the tool is in the middle of a gesture.
     pub fn is_holding(&self) -> bool {
-        self.stage().hand.is_holding(self.world())
+        self.tools.is_pressed()
     }
 
-    /// Changes the picked body.
-    pub fn edit_picked(&mut self, edit: impl FnOnce(&mut BodyMut<'_>) -> Result<()>) {
-        let Some(id) = self.picked().map(|body| body.id()) else { return };
-        self.use_tools(|_, stage| edit(&mut stage.world_mut().body_mut(id)?));
+    /// What was last clicked or made, if it is still there.
+    pub fn subject(&self) -> Option<Subject> {
+        self.tools.picked.filter(|subject| subject.is_in(self.world()))
     }
 
-    /// Changes each shape of the picked body.
-    pub fn edit_picked_shapes(&mut self, edit: impl Fn(&mut ShapeMut<'_>) -> Result<()>) {
-        let shapes: Vec<_> = self.picked().iter().flat_map(|body| body.shapes()).map(|shape| shape.id()).collect();
-        self.use_tools(|_, stage| shapes.into_iter().try_for_each(|id| edit(&mut stage.world_mut().shape_mut(id)?)));
+    /// Picks something, as a click does.
+    pub fn pick(&mut self, subject: Subject) {
+        self.tools.picked = Some(subject);
     }
 
-    /// Removes the picked body.
+    /// Removes what is picked.
     pub fn remove_picked(&mut self) {
-        let Some(id) = self.tools.picked.take() else { return };
-        self.use_tools(|_, stage| Ok(stage.world_mut().remove_body(id)));
+        let Some(subject) = self.subject() else { return };
+        self.begin_edit();
+        let outcome = self.build(|world| {
+            Ok(match subject {
+                Subject::Body(id) => world.remove_body(id),
+                Subject::Joint(id) => world.remove_constraint(id),
+                Subject::Particles(id) => world.remove_particles(id).is_some(),
+                Subject::World => false,
+            })
+        });
+        self.note(outcome.map(drop));
     }
 
-    fn use_tools<T>(&mut self, action: impl FnOnce(&mut Toolbox, &mut Stage) -> Result<T>) -> Option<T> {
-        self.is_looking_back = false;
-        action(&mut self.tools, &mut self.stages[self.focus]).map_err(|error| self.problem = Some(error.into())).ok()
+    /// Copies the picked body, with all that is joined to it, and picks the copy.
+    pub fn copy_picked(&mut self) {
+        let Some(Subject::Body(id)) = self.subject() else { return };
+        self.begin_edit();
+        let hue_step = self.stage().hue_step;
+        let outcome = self.build(|world| {
+            crate::picture::fix_colors(world, hue_step)?;
+            arranging::copy(world, id)
+        });
+        let outcome = outcome.map(|copy| self.pick(Subject::Body(copy)));
+        self.note(outcome);
+    }
+
+    pub(super) fn use_tools<T>(&mut self, action: impl FnOnce(&mut Toolbox, &mut Edit<'_>) -> Outcome<T>) -> Option<T> {
+        self.edit(action).map_err(|problem| self.problem = Some(problem)).ok()
     }
 }

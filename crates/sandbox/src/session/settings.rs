@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jostle2d::{Real, Result, Vector};
 
 use super::Session;
-use crate::{SolverChoice, Stage};
+use crate::{Outcome, SolverChoice, Stage};
 
 /// The user's choices. They outlast a reset and a journey in time, so that one run can be compared with another.
 #[derive(Clone, Debug, Default)]
@@ -36,44 +36,50 @@ impl Overrides {
 
 impl Session {
     /// Changes the solver of [`Session::stage`].
-    pub fn set_solver(&mut self, solver: SolverChoice) {
+    pub fn set_solver(&mut self, solver: SolverChoice) -> Outcome {
         let mut overrides = self.overrides.clone();
         overrides.solvers.insert(self.focus, solver);
-        self.adopt(overrides);
+        self.adopt(overrides)
     }
 
     /// Changes gravity in every pane.
-    pub fn set_gravity(&mut self, gravity: Vector) {
-        self.adopt(Overrides { gravity: Some(gravity), ..self.overrides.clone() });
+    pub fn set_gravity(&mut self, gravity: Vector) -> Outcome {
+        self.adopt(Overrides { gravity: Some(gravity), ..self.overrides.clone() })
     }
 
     /// Changes how many steps make a second.
-    pub fn set_step_rate(&mut self, hertz: Real) {
-        self.adopt(Overrides { dt: Some(hertz.recip()), ..self.overrides.clone() });
+    pub fn set_step_rate(&mut self, hertz: Real) -> Outcome {
+        self.adopt(Overrides { dt: Some(hertz.recip()), ..self.overrides.clone() })
     }
 
     /// Lets bodies at rest fall asleep, or keeps all awake.
-    pub fn set_allow_sleep(&mut self, allows_sleep: bool) {
-        self.adopt(Overrides { allows_sleep: Some(allows_sleep), ..self.overrides.clone() });
+    pub fn set_allow_sleep(&mut self, allows_sleep: bool) -> Outcome {
+        self.adopt(Overrides { allows_sleep: Some(allows_sleep), ..self.overrides.clone() })
     }
 
-    /// Takes over from the session of an earlier version of the same file: its settings, tool and pace.
-    pub fn carry_on_from(&mut self, earlier: &Self) {
-        (self.is_paused, self.speed) = (earlier.is_paused, earlier.speed);
+    /// Takes over from the session of an earlier version of the same file: its tool and pace, and those of its settings that
+    /// the file has not changed.
+    pub(crate) fn carry_on_from(&mut self, earlier: &Self) {
+        (self.is_paused, self.speed, self.overlays) = (earlier.is_paused, earlier.speed, earlier.overlays);
         self.set_tool(earlier.tool());
-        self.adopt(earlier.overrides.clone());
+        let ([old, new], mut kept) = ([&earlier.start[0], &self.start[0]], earlier.overrides.clone());
+        kept.solvers.retain(|_, _| old.solver() == new.solver());
+        kept.gravity.take_if(|_| old.world().gravity() != new.world().gravity());
+        kept.dt.take_if(|_| old.world().dt() != new.world().dt());
+        kept.allows_sleep.take_if(|_| old.world().allows_sleep() != new.world().allows_sleep());
+        self.overrides = kept;
+        self.apply_overrides();
     }
 
     pub(super) fn apply_overrides(&mut self) {
-        self.adopt(self.overrides.clone());
+        let outcome = self.adopt(self.overrides.clone());
+        self.note(outcome);
     }
 
     /// A choice that the engine refuses is not kept.
-    fn adopt(&mut self, overrides: Overrides) {
-        let outcome = self.stages.iter_mut().enumerate().try_for_each(|(pane, stage)| overrides.apply(pane, stage));
-        if outcome.is_ok() {
-            self.overrides = overrides;
-        }
-        self.note(outcome);
+    fn adopt(&mut self, overrides: Overrides) -> Outcome {
+        self.stages.iter_mut().enumerate().try_for_each(|(pane, stage)| overrides.apply(pane, stage))?;
+        self.overrides = overrides;
+        Ok(())
     }
 }

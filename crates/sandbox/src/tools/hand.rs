@@ -4,10 +4,7 @@ use jostle2d::gameplay::DragTool;
 use jostle2d::particles::PointId;
 use jostle2d::{BodyId, BodyType, ParticlesId, Ray, Real, Result, Vector, World};
 
-use super::Pointer;
-
-/// In pixels: by how much a grab may miss.
-pub(super) const REACH: Real = 8.0;
+use super::{Pointer, REACH};
 
 /// Per second: how fast a held particle closes on the pointer. A mouse moves in jerks, which would tear any cloth.
 const PURSUIT: Real = 25.0;
@@ -41,13 +38,9 @@ impl Hand {
         Ok(pinch.is_some() || self.tool.grab(world, pointer.at)?.is_some())
     }
 
-    /// While time stands still nothing can be pulled, so it is carried.
+    /// While time stands still a particle cannot be pulled, so it is carried.
     pub(super) fn move_to(&mut self, world: &mut World, point: Vector, is_paused: bool) -> Result<()> {
-        let shift = point - std::mem::replace(&mut self.at, point);
-        if let Some(id) = self.body(world).filter(|_| is_paused) {
-            let mut body = world.body_mut(id)?;
-            body.set_position(body.get().position() + shift)?;
-        }
+        self.at = point;
         if let Some(pinch) = self.pinch.filter(|_| is_paused) {
             world.particles_mut(pinch.system)?.set_position(pinch.point, point)?;
         }
@@ -84,8 +77,14 @@ impl Hand {
         self.tool.held(world)
     }
 
-    pub(crate) fn is_holding(&self, world: &World) -> bool {
-        self.pinch.is_some() || self.body(world).is_some()
+    /// The system of the particle that it holds.
+    pub(super) fn system(&self) -> Option<ParticlesId> {
+        self.pinch.map(|pinch| pinch.system)
+    }
+
+    /// The joint by which it holds a body.
+    pub(crate) fn pull(&self) -> Option<jostle2d::ConstraintId> {
+        self.tool.constraint()
     }
 }
 

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
-use jostle2d_sandbox::files::{Watched, save};
-use jostle2d_sandbox::{Session, SolverChoice, SolverKind, Tool, demos};
+use jostle2d_sandbox::files::{Saving, Watched, save};
+use jostle2d_sandbox::{Color, Session, SolverChoice, SolverKind, Subject, Tool, Value, Workshop, demos, link};
 
 use crate::support::{Play, one_box, open};
 
@@ -49,13 +49,76 @@ fn a_watched_file_is_read_once_for_each_change() {
 }
 
 #[test]
-fn a_reload_keeps_the_settings_and_the_tool() {
-    let (mut earlier, mut later) = (one_box(), one_box());
-    earlier.set_step_rate(128.0);
-    earlier.set_tool(Tool::Cut);
-    earlier.set_paused(true);
-    later.carry_on_from(&earlier);
-    assert_eq!((later.world().dt(), later.tool(), later.is_paused()), (1.0 / 128.0, Tool::Cut, true));
+fn a_reload_keeps_the_tool_and_the_settings_that_the_file_has_not_changed() {
+    let file = |world: &str| Session::of_file("a.json", format!(r#"{{"world": {{{world}}}}}"#).as_bytes()).unwrap();
+    let mut workshop = Workshop::new(file(""));
+    workshop.session.set_step_rate(128.0).and(workshop.session.set_gravity([1.0, 1.0].into())).unwrap();
+    workshop.session.set_tool(Tool::Cut);
+    workshop.session.set_paused(true);
+    workshop.reload(file(r#""gravity": [0, -2]"#));
+    let (later, world) = (&workshop.session, workshop.session.world());
+    assert_eq!((world.dt(), world.gravity().y, later.tool(), later.is_paused()), (1.0 / 128.0, -2.0, Tool::Cut, true));
+
+    // Opening it anew is no reload.
+    workshop.open(file(""));
+    assert_eq!(workshop.session.world().dt(), 1.0 / 60.0);
+}
+
+#[test]
+fn saving_asks_before_it_replaces_a_file_and_does_not_reload_it() {
+    let folder = empty_folder("replace");
+    let [old, other] = ["old.json", "other.json"].map(|name| folder.join(name));
+    [&old, &other].into_iter().for_each(|path| fs::write(path, "mine").unwrap());
+    let mut saving = Saving::new(&folder.join("old"), "{}".to_owned());
+    assert!(saving.submit().unwrap().is_none() && saving.would_replace());
+    // The answer was for that file alone.
+    saving.path = other.display().to_string();
+    assert!(!saving.would_replace() && saving.submit().unwrap().is_none());
+    let mut watched = saving.submit().unwrap().unwrap();
+    assert_eq!([&old, &other].map(|path| fs::read_to_string(path).unwrap()), ["mine", "{}"]);
+    assert!(watched.poll().is_none());
+    fs::write(&other, "{ }").unwrap();
+    assert_eq!(watched.poll().unwrap().unwrap(), b"{ }");
+
+    saving.path = folder.join("no/such/folder.json").display().to_string();
+    assert!(saving.submit().is_err());
+    saving.path = folder.join("new").display().to_string();
+    assert_eq!(saving.submit().unwrap().unwrap().path(), folder.join("new.json"));
+}
+
+#[test]
+fn a_world_opens_from_a_file_or_a_link_with_its_picture_view_settings_and_name() {
+    for name in ["ramps", "ropes", "workbench", "pyramid"] {
+        let mut session = open(name);
+        session.set_paused(true);
+        session.stroke(Tool::Circle, [0.0, -900.0], [1.0, -900.0]);
+        session.pick(Subject::Body(session.dynamic()[0].id()));
+        session.remove_picked();
+        session.type_into(Subject::World, "Name", " My: world ").and(session.set_step_rate(100.0)).unwrap();
+        session.overlays.bounds = true;
+        let link = link::write(&session.to_json(session.home()).unwrap()).unwrap();
+        let wrapped = format!("https://example.org/{}\n{}", &link[..50], &link[50..]);
+        let mut copy = Session::of_file("link", &link::read(&wrapped).unwrap().unwrap()).unwrap();
+        copy.set_paused(true);
+        assert_eq!((copy.caption().0, copy.file_name().as_str()), ("My: world", "my_world.json"));
+        assert_eq!((copy.home(), copy.overlays, copy.world().dt()), (session.home(), session.overlays, 0.01));
+        let colors = |session: &Session| {
+            let mut colors: Vec<_> = session.picture(session.overlays).marks.into_iter().map(|mark| mark.1.0).collect();
+            colors.sort_unstable();
+            colors
+        };
+        assert!(colors(&copy) == colors(&session), "{name}");
+        assert!(link::read(&link[..link.len() / 2]).unwrap().is_err() && link::read("#cloth").is_none());
+    }
+}
+
+#[test]
+fn a_files_own_user_data_is_kept() {
+    let json = br#"{"bodies": [{"mass": 1, "user_data": 77, "shapes": [{"type": "circle", "radius": 1}]}]}"#;
+    let mut session = Session::of_file("a.json", json).unwrap();
+    session.click([0.0, 0.0]);
+    assert!(session.set_field(session.subject().unwrap(), "Colour", Value::Color(Color::nth(3))).is_err());
+    assert_eq!(session.saved_and_opened().dynamic()[0].user_data(), 77);
 }
 
 #[test]
@@ -66,19 +129,14 @@ fn a_save_that_fails_leaves_nothing_behind() {
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
-fn saved_and_opened(session: &Session) -> Session {
-    let json = session.to_json().unwrap_or_else(|problem| panic!("{}: {problem}", session.caption().0));
-    Session::of_file(session.caption().0, json.as_bytes()).unwrap()
-}
-
 #[test]
 fn a_saved_scene_has_the_drawing_the_names_and_the_solver_but_not_the_hand() {
     let mut session = one_box();
-    session.set_solver(SolverChoice { kind: SolverKind::Soft, substeps: 9, ..SolverChoice::default() });
+    session.set_solver(SolverChoice { kind: SolverKind::Soft, substeps: 9, ..SolverChoice::default() }).unwrap();
     session.stroke(Tool::Circle, [3.0, 3.0], [4.0, 3.0]);
     session.set_tool(Tool::Drag);
     session.pull([0.0, 0.5], [0.0, 4.0]);
-    let copy = saved_and_opened(&session);
+    let copy = session.saved_and_opened();
     assert_eq!((copy.world().body_count(), copy.world().constraints().count()), (3, 0));
     assert_eq!((copy.place_of("box"), copy.stage().solver()), (session.place_of("box"), session.stage().solver()));
     assert!(session.is_holding());
@@ -93,6 +151,6 @@ fn every_small_demo_can_be_saved_and_opened() {
     };
     for mut session in demos::all().map(|demo| open(demo.name())).filter(|session| session.world().body_count() < 300) {
         session.run(0.1);
-        assert_eq!(contents(&saved_and_opened(&session)), contents(&session), "{}", session.caption().0);
+        assert_eq!(contents(&session.saved_and_opened()), contents(&session), "{}", session.caption().0);
     }
 }

@@ -81,6 +81,64 @@ fn the_car_climbs_the_hills_and_brakes() {
     assert!(score(&session)[0] < 2);
 }
 
+/// Plays with keys that go by where the hero is, and by the time, until the goal is reached.
+fn play_through(name: &str, seconds: f64, keys: impl Fn(Vector, f64) -> Keys) -> Session {
+    let mut session = open(name);
+    while session.stage().finished_at().is_none() {
+        let (place, time) = (session.hero().unwrap(), session.world().time());
+        assert!(time < seconds, "the hero is stuck at {place:?}");
+        session.set_keys(keys(place, time));
+        session.step();
+    }
+    session
+}
+
+const RIGHT: Keys = Keys { right: true, ..Keys::NONE };
+
+#[test]
+fn the_car_reaches_its_flag() {
+    play_through("car", 120.0, |_, _| Keys { up: true, ..RIGHT });
+}
+
+#[test]
+fn the_obstacle_course_can_be_finished() {
+    // It hops along, and then waits on the lift until that is up.
+    play_through("obstacle_course", 90.0, |place, time| match place.x {
+        ..42.0 => Keys { up: place.x > 22.0 && time % 0.2 < 0.1, ..RIGHT },
+        44.0.. if place.y < 7.2 => Keys::NONE,
+        _ => Keys { up: place.y > 7.2 && time % 0.2 < 0.1, ..RIGHT },
+    });
+}
+
+#[test]
+fn the_platformer_can_be_finished() {
+    play_through("platformer", 30.0, |place, _| Keys {
+        down: (13.0..15.0).contains(&place.x),
+        up: (23.0..29.3).contains(&place.x),
+        ..RIGHT
+    });
+}
+
+#[test]
+fn the_workbenchs_cart_drives_both_ways() {
+    let mut session = open("workbench");
+    for (keys, x) in [(RIGHT, 7.9), (Keys { left: true, ..Keys::NONE }, -7.9)] {
+        session.hold(keys, 6.0);
+        assert!((session.dynamic()[0].position().x - x).abs() < 1.5);
+    }
+}
+
+#[test]
+fn hard_cornering_leaves_skid_marks() {
+    let marks = |corners: bool| {
+        let mut session = open("top_down");
+        session.hold(Keys { up: true, ..Keys::NONE }, 2.5);
+        session.hold(Keys { up: true, right: corners, ..Keys::NONE }, 0.5);
+        session.picture(Overlays::default()).marks.len()
+    };
+    assert!(marks(true) > marks(false) + 20);
+}
+
 #[test]
 fn the_top_down_car_speeds_up_and_turns_left() {
     let mut session = open("top_down");
@@ -131,7 +189,7 @@ fn a_dug_shaft_lets_the_balls_out() {
     let mut session = open("digging");
     session.run(1.0);
     assert!(session.dynamic().iter().all(|ball| ball.position().y > 7.0));
-    session.pull([-5.0, 8.0], [-5.0, 1.5]);
+    session.pull([-5.0, 1.0], [-5.0, 8.0]);
     session.release();
     session.run(4.0);
     assert!(session.dynamic().iter().filter(|ball| ball.position().y < 2.0).count() > 30);

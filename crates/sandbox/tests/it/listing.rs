@@ -62,13 +62,14 @@ fn each_runs_stays_finite_and_has_something_in_view() {
 fn each_gets_along_without_the_bodies_that_the_user_removes() {
     for mut session in demos::all().map(|demo| open(demo.name())).filter(|session| session.world().body_count() < 300) {
         session.set_tool(Tool::Drag);
-        let before = session.world().body_count();
+        let before: Vec<_> = session.world().bodies().map(|body| body.id()).collect();
         let places: Vec<_> = session.world().bodies().map(|body| body.position()).collect();
-        for place in places {
+        // A joint's pin takes the first click.
+        for place in places.into_iter().flat_map(|place| [place; 2]) {
             session.click(place);
             session.remove_picked();
         }
-        assert!(session.world().body_count() < before, "{}", session.caption().0);
+        assert!(before.iter().any(|&id| session.world().body(id).is_none()), "{}", session.caption().0);
         session.hold(Keys { right: true, up: true, ..Keys::default() }, 0.1);
         assert!(!session.picture(EVERYTHING).marks.is_empty());
     }
@@ -90,4 +91,27 @@ fn each_overlay_changes_the_picture() {
     ] {
         assert!(session.picture(overlays) != session.picture(none), "{overlays:?}");
     }
+}
+
+#[test]
+fn sleepers_show_their_contacts_and_no_two_marks_look_alike() {
+    let mut session = crate::support::one_box();
+    session.run(2.0);
+    let plain = session.picture(Overlays::default()).marks;
+    let added =
+        |overlays| session.picture(overlays).marks.into_iter().filter(|mark| !plain.contains(mark)).collect::<Vec<_>>();
+    let contacts = added(Overlays { contacts: true, ..Overlays::default() });
+    let centers = added(Overlays { centers: true, ..Overlays::default() });
+    assert!(
+        session.dynamic()[0].is_asleep() && contacts.len() == 4 && centers.iter().all(|(points, _)| points.len() == 2)
+    );
+    assert!(contacts.iter().all(|mark| mark.1 != jostle2d_sandbox::Color::CHALK));
+}
+
+#[test]
+fn a_search_finds_headings_and_words_in_any_order() {
+    let joints = demos::search(" JOINTS ");
+    assert!(joints.iter().any(|(heading, demos)| *heading == "Joints" && demos.len() == 9));
+    assert_eq!(demos::search("cradle newton")[0].1[0].name(), "newtons_cradle");
+    assert!(demos::search("xyzzy").is_empty());
 }

@@ -3,7 +3,7 @@
 use jostle2d::{Real, Vector};
 use jostle2d_sandbox::{Session, Stage};
 
-use crate::support::{Play, open};
+use crate::support::{Play, at, open};
 
 fn after(name: &str, seconds: Real) -> Session {
     let mut session = open(name);
@@ -156,4 +156,44 @@ fn the_lamps_hang_on_their_ropes_and_the_hammock_holds_its_load() {
     let (least, _) = range(&mut open("ropes"), 5.0, |session| session.place_of("lamp_1").y);
     assert!((least - (8.0 - 5.5 - 0.4)).abs() < 0.1);
     assert!(after("hammock", 5.0).named("thing").iter().all(|thing| thing.position().y > 3.0));
+}
+
+#[test]
+fn the_cart_and_the_pucks_stay_in_the_picture() {
+    for name in ["cart_and_hoist", "ice_and_rubber"] {
+        let mut session = open(name);
+        for _ in 0..40 {
+            session.run(1.0);
+            assert!(session.dynamic().iter().all(|body| session.home().contains(&body.aabb())), "{name}");
+        }
+    }
+}
+
+#[test]
+fn shapes_that_are_poured_from_above_land_in_the_bowl() {
+    let mut session = open("paddle_wheel");
+    session.press(0, at([0.0, 10.0]));
+    session.run(2.0);
+    session.release();
+    session.run(2.0);
+    assert!(
+        session.dynamic().iter().filter(|body| body.position().x.abs() < 4.0 && body.position().y < 7.0).count() > 20
+    );
+}
+
+#[test]
+fn things_end_up_on_the_water_and_under_the_oil() {
+    let heights = |session: &Session| {
+        let mean = |places: &[Vector]| places.iter().map(|place| place.y).sum::<Real>() / places.len() as Real;
+        session
+            .world()
+            .particle_systems()
+            .map(|(_, system)| (system.settings().fluid.unwrap().density, mean(system.positions())))
+            .collect::<Vec<_>>()
+    };
+    let [first, second] = heights(&after("oil_and_water", 15.0))[..] else { panic!() };
+    assert!((first.0 < second.0) == (first.1 > second.1) && (first.1 - second.1).abs() > 0.8);
+    let boat = after("boat", 5.0);
+    assert!(boat.place_of("boat").y > 1.5 * heights(&boat)[0].1);
+    assert!(after("water_wheel", 6.0).named("wheel")[0].angle().abs() > 2.0);
 }

@@ -1,7 +1,7 @@
 //! A user's hands, and a canvas that only takes notes.
 
 use jostle2d::{Aabb, BodyRef, BodyType, Real, Vector};
-use jostle2d_sandbox::{Canvas, Color, Keys, Overlays, Pointer, Session, Tool, demos};
+use jostle2d_sandbox::{Canvas, Color, Keys, Overlays, Pointer, Session, Tool, Value, demos};
 
 /// In metres: about what the demos have in a window.
 pub(crate) const PIXEL: Real = 0.02;
@@ -37,6 +37,10 @@ pub(crate) trait Play {
     fn place_of(&self, name: &str) -> Vector;
     fn dynamic(&self) -> Vec<BodyRef<'_>>;
     fn picture(&self, overlays: Overlays) -> Notes;
+    fn picture_of(&self, view: Aabb, overlays: Overlays) -> Notes;
+    fn saved_and_opened(&self) -> Session;
+    /// Changes a field of what is picked.
+    fn set(&mut self, label: &str, value: Value);
 }
 
 impl Play for Session {
@@ -86,8 +90,22 @@ impl Play for Session {
         self.world().bodies().filter(|body| body.body_type() == BodyType::Dynamic).collect()
     }
 
+    fn saved_and_opened(&self) -> Session {
+        let json = self.to_json(self.home()).unwrap_or_else(|problem| panic!("{}: {problem}", self.caption().0));
+        Session::of_file("saved.json", json.as_bytes()).unwrap()
+    }
+
+    fn set(&mut self, label: &str, value: Value) {
+        self.begin_edit();
+        self.set_field(self.subject().unwrap(), label, value).unwrap();
+    }
+
     fn picture(&self, overlays: Overlays) -> Notes {
-        let mut notes = Notes { view: self.home(), marks: Vec::new() };
+        self.picture_of(self.home(), overlays)
+    }
+
+    fn picture_of(&self, view: Aabb, overlays: Overlays) -> Notes {
+        let mut notes = Notes { view, marks: Vec::new() };
         self.draw(0, overlays, &mut notes);
         notes
     }

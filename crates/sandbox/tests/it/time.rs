@@ -1,9 +1,9 @@
 //! The clock, the timeline, and settings that change on the way.
 
 use jostle2d::{Real, Vector};
-use jostle2d_sandbox::{Overlays, SolverChoice, SolverKind, Tool};
+use jostle2d_sandbox::{Overlays, Session, SolverChoice, SolverKind, Subject, Tool};
 
-use crate::support::{Play, one_box, open};
+use crate::support::{Play, at, one_box, open};
 
 #[test]
 fn the_world_keeps_pace_with_the_clock_at_any_frame_rate() {
@@ -82,9 +82,9 @@ fn a_moment_of_dragging_comes_back_without_the_hand() {
 fn settings_act_at_once_and_outlast_a_reset() {
     let mut session = one_box();
     session.stroke(Tool::Circle, [3.0, 3.0], [4.0, 3.0]);
-    session.set_solver(SolverChoice { kind: SolverKind::Soft, substeps: 9, ..SolverChoice::default() });
-    session.set_gravity(Vector::new(0.0, 2.0));
-    session.set_step_rate(120.0);
+    session.set_solver(SolverChoice { kind: SolverKind::Soft, substeps: 9, ..SolverChoice::default() }).unwrap();
+    session.set_gravity(Vector::new(0.0, 2.0)).unwrap();
+    session.set_step_rate(120.0).unwrap();
     for bodies in [3, 2] {
         session.run(1.0);
         let world = session.world();
@@ -100,7 +100,7 @@ fn every_solver_can_take_over_a_running_world() {
     let height = session.place_of("keystone").y;
     for kind in SolverKind::ALL.into_iter().rev() {
         let before = session.stage().solver();
-        session.set_solver(SolverChoice { kind, iterations: 100, ..before });
+        session.set_solver(SolverChoice { kind, iterations: 100, ..before }).unwrap();
         session.run(0.2);
         assert_eq!(session.world().solver_name() == "spook", kind == SolverKind::Spook);
         assert!((session.place_of("keystone").y - height).abs() < 0.1);
@@ -110,8 +110,7 @@ fn every_solver_can_take_over_a_running_world() {
 #[test]
 fn a_setting_that_is_refused_is_told_and_not_kept() {
     let mut session = one_box();
-    session.set_step_rate(0.0);
-    assert!(session.take_problem().is_some());
+    assert!(session.set_step_rate(0.0).is_err());
     session.reset();
     session.run(1.0);
     assert_eq!(session.world().steps(), 60);
@@ -129,4 +128,50 @@ fn the_profile_has_the_stages_of_the_latest_steps() {
 fn the_profile_lists_its_stages_before_the_first_step() {
     let means: Vec<_> = one_box().profile().means().map(|(name, mean)| format!("{name} {mean}")).collect();
     assert!(means.iter().any(|line| line == "solve 0"), "{means:?}");
+}
+
+#[test]
+fn a_slip_of_the_pointer_or_a_stray_key_keeps_the_future() {
+    let mut session = open("falling_ball");
+    session.run(2.0);
+    let end = session.world().state_hash();
+    session.scrub_to(0.5);
+    let ball = session.place_of("ball");
+    session.press(0, at(ball));
+    session.point_at(at(ball + Vector::new(0.03, 0.0)));
+    session.release();
+    session.finish_polygon();
+    session.stroke(Tool::Cut, [8.0, 8.0], [9.0, 9.0]);
+    session.stroke(Tool::Box, [8.0, 8.0], [8.0, 8.0]);
+    assert!(session.type_into(Subject::World, "Gravity x", "abc").is_err());
+    session.scrub_to(99.0);
+    assert_eq!(session.world().state_hash(), end);
+}
+
+#[test]
+fn time_does_not_jump_after_a_pause() {
+    let mut session = one_box();
+    session.set_paused(true);
+    session.set_paused(false);
+    session.advance(1.0);
+    assert_eq!(session.world().steps(), 1);
+}
+
+#[test]
+fn actions_keep_their_times_and_their_impulses_at_any_rate_and_through_a_save() {
+    let json = br#"{"world": {"gravity": [0, 0]}, "bodies": [{"name": "puck", "mass": 1}], "actions": [
+        {"step": 61, "do": "apply_force", "body": "puck", "force": [60, 0]},
+        {"step": 120, "do": "apply_force", "body": "puck", "force": [1, 0], "steps": 60}]}"#;
+    for rate in [30.0, 60.0, 100.0, 480.0] {
+        let mut session = Session::of_file("puck.json", json).unwrap();
+        session.set_step_rate(rate).unwrap();
+        for (seconds, speed) in [(0.9, 0.0), (0.6, 1.0), (1.0, 1.5), (1.0, 2.0)] {
+            session.run(seconds);
+            let error = session.named("puck")[0].velocity().x - speed;
+            assert!(error.abs() < 0.02, "{error} at {rate} Hz");
+            if speed > 0.0 {
+                session = session.saved_and_opened();
+            }
+        }
+    }
 }

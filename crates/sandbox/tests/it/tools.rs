@@ -1,7 +1,7 @@
 //! The tools, and the camera.
 
 use jostle2d::{Aabb, BodyType, Real, Vector};
-use jostle2d_sandbox::{Camera, Tool};
+use jostle2d_sandbox::{Camera, Fingers, Motion, Tool, Touch, Value};
 
 use crate::support::{Play, at, one_box, open};
 
@@ -70,6 +70,26 @@ fn a_concave_polygon_is_clicked_and_a_crossed_one_refused() {
     session.finish_polygon();
     assert!(session.take_problem().unwrap().to_string().contains("cross"));
     assert_eq!(session.world().body_count(), 3);
+    // The outline is still there, to be mended.
+    session.undo();
+    session.finish_polygon();
+    assert_eq!(session.world().body_count(), 4);
+}
+
+#[test]
+fn an_outline_that_runs_past_its_start_closes() {
+    for (past, spiral) in [(0.3, 0.0), (0.3, 0.3), (0.3, -0.3), (1.5, 0.1)] {
+        let mut session = one_box();
+        session.set_tool(Tool::Polygon);
+        session.press(0, at([6.0, 4.0]));
+        for share in (0..=100u8).map(|step| Real::from(step) / 100.0) {
+            let (angle, radius) = ((std::f32::consts::TAU + past) * share, 2.0 + spiral * share);
+            session.point_at(at([4.0 + radius * angle.cos(), 4.0 + radius * angle.sin()]));
+        }
+        session.release();
+        let area = std::f32::consts::PI * (2.0 + 0.5 * spiral).powi(2);
+        assert!((session.picked().unwrap().mass() / (2.0 * area) - 1.0).abs() < 0.05, "{past} {spiral}");
+    }
 }
 
 #[test]
@@ -117,9 +137,8 @@ fn a_cut_rope_drops_its_lamp() {
 fn an_edit_that_the_engine_refuses_is_told_and_changes_nothing() {
     let mut session = one_box();
     session.click([0.0, 0.5]);
-    session.edit_picked_shapes(|shape| shape.set_restitution(0.5));
-    session.edit_picked(|body| body.set_mass(-1.0));
-    assert!(session.take_problem().unwrap().to_string().contains("mass"));
+    session.set("Restitution", Value::Number(0.5));
+    assert!(session.type_into(session.subject().unwrap(), "Mass", "-1").unwrap_err().to_string().contains("mass"));
     let body = session.picked().unwrap();
     assert_eq!((body.mass(), body.shapes().next().unwrap().restitution()), (2.0, 0.5));
 }
@@ -135,4 +154,61 @@ fn zooming_keeps_the_point_under_the_pointer_and_panning_takes_it_along() {
     assert!((camera.to_screen(point) - pointer - Vector::new(30.0, 40.0)).norm() < 0.01);
     camera.zoom(Real::INFINITY, pointer);
     assert!(camera.pixel() > 0.0);
+}
+
+#[test]
+fn a_cut_severs_a_rope_that_is_a_joint_and_leaves_no_seams() {
+    let mut session = open("slicing");
+    session.stroke(Tool::Cut, [5.0, 9.0], [7.0, 9.0]);
+    assert_eq!(session.world().constraints().count(), 0);
+    let mass = |session: &jostle2d_sandbox::Session| session.dynamic().iter().map(|body| body.mass()).sum::<Real>();
+    let before = mass(&session);
+    session.stroke(Tool::Cut, [-9.0, 1.4], [-4.5, 1.6]);
+    assert!(session.dynamic().len() == 6 && session.dynamic().iter().all(|body| body.shapes().count() == 1));
+    assert!((mass(&session) - before).abs() < 1e-3);
+}
+
+#[test]
+fn a_cut_jelly_is_left_as_its_skin() {
+    let mut session = open("soft_bodies");
+    session.stroke(Tool::Cut, [-5.6, 1.3], [-4.9, 1.3]);
+    let (_, jelly) = session.world().particle_systems().last().unwrap();
+    assert_eq!((jelly.areas().count(), jelly.link_count()), (0, jelly.point_count() - 1));
+}
+
+#[test]
+fn a_blast_moves_a_cloth() {
+    let mut session = open("cloth");
+    session.stroke(Tool::Blast, [0.0, 6.0], [0.0, 6.0]);
+    let (_, cloth) = session.world().particle_systems().next().unwrap();
+    assert!(cloth.velocities().iter().any(|velocity| velocity.norm() > 8.0));
+}
+
+#[test]
+fn a_pinch_takes_back_what_its_first_finger_did_and_the_pad_is_no_part_of_it() {
+    let (mut fingers, place) = (Fingers::default(), |x| Vector::new(x, 0.0));
+    let touches = [
+        (9, Touch::StartOnPad(place(5.0)), None),
+        (1, Touch::Start(place(100.0)), Some(Motion::Press(place(100.0)))),
+        (2, Touch::Start(place(200.0)), Some(Motion::Abandon)),
+        (2, Touch::Move(place(300.0)), Some(Motion::Pinch { factor: 2.0, about: place(200.0), shift: place(50.0) })),
+        (2, Touch::End, None),
+        (1, Touch::Move(place(0.0)), None),
+        (1, Touch::End, None),
+        (3, Touch::Start(place(1.0)), Some(Motion::Press(place(1.0)))),
+        (3, Touch::End, Some(Motion::Release)),
+    ];
+    touches.into_iter().for_each(|(id, touch, motion)| assert_eq!(fingers.follow(id, touch), motion));
+    assert_eq!(fingers.on_pad().collect::<Vec<_>>(), [place(5.0)]);
+
+    for tool in Tool::ALL {
+        let mut session = one_box();
+        let before = session.world().state_hash();
+        session.set_tool(tool);
+        session.press(0, at([-1.0, 1.0]));
+        session.point_at(at([1.0, 0.2]));
+        session.abandon_gesture();
+        session.release();
+        assert_eq!((session.world().state_hash(), session.ways()), (before, [false; 2]), "{tool:?}");
+    }
 }

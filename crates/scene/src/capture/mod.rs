@@ -42,6 +42,19 @@ impl<'a> Labels<'a> {
         Self { taken: bodies.values().filter_map(|label| label.name).collect(), bodies, ..Self::default() }
     }
 
+    /// For a player that has left the user data to the program.
+    fn take_user_data_from(&mut self, world: &World) {
+        self.bodies
+            .iter_mut()
+            .for_each(|(&id, label)| label.user_data = world.body(id).map_or(0, |body| body.user_data()));
+        for (&id, label) in &mut self.joints {
+            label.user_data = world.constraint(id).map_or(0, |joint| joint.user_data());
+        }
+        for (&id, label) in &mut self.systems {
+            label.user_data = world.particles(id).map_or(0, |system| system.settings().user_data);
+        }
+    }
+
     /// The name of the `index`th body or system. Without a label it is the index, marked until no other has it.
     fn name(&self, label: Label<'_>, index: usize) -> String {
         let mut name = label.name.map_or_else(|| index.to_string(), str::to_owned);
@@ -95,6 +108,7 @@ pub(crate) fn document(world: &World, labels: &Labels<'_>) -> Result<Document, E
         schema: None,
         version: Some(VERSION),
         description: None,
+        presentation: None,
         world: settings::describe(world),
         contact_materials: settings::contact_materials(world),
         bodies,

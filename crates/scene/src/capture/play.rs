@@ -3,10 +3,12 @@
 use std::iter::zip;
 
 use jostle2d_base::ParticlesId;
+use jostle2d_math::Real;
 
 use super::{Label, Labels};
 use crate::format::{Action, Command, Document};
 use crate::script::Stage;
+use crate::staging::UserData;
 use crate::{Error, Scene};
 
 /// `next_cue` is the first of the scene's actions, in the order of their steps, that has not been applied.
@@ -15,15 +17,21 @@ pub(crate) fn rest_of_play(
     stage: &Stage,
     systems: &[ParticlesId],
     next_cue: usize,
+    user_data: UserData,
 ) -> Result<Document, Error> {
-    let mut document = super::document(&stage.world, &labels(scene, stage, systems))?;
+    let mut labels = labels(scene, stage, systems);
+    if user_data == UserData::Given {
+        labels.take_user_data_from(&stage.world);
+    }
+    let mut document = super::document(&stage.world, &labels)?;
     let (settings, first) = (&mut document.world, &scene.document.world);
     // A play that is over would make a scene of no steps.
-    settings.steps = first.steps().checked_sub(stage.world.steps()).filter(|&left| left > 0).or(first.steps);
+    settings.steps = Some(stage.steps_until(first.steps())).filter(|&left| left > 0).or(first.steps);
     let name = settings.solver.name.take();
     settings.solver = first.solver.clone();
     settings.solver.name = name;
     document.description.clone_from(&scene.document.description);
+    document.presentation.clone_from(&scene.document.presentation);
     document.actions = held_forces(scene, stage).chain(coming_actions(scene, stage, next_cue)).collect();
     Ok(document)
 }
@@ -54,14 +62,11 @@ fn labels<'a>(scene: &'a Scene, stage: &Stage, systems: &[ParticlesId]) -> Label
 }
 
 fn held_forces(scene: &Scene, stage: &Stage) -> impl Iterator<Item = Action> {
-    let now = stage.world.steps();
     let acting =
-        stage.held.iter().filter(move |held| held.until > now && stage.world.body(stage.bodies[held.body]).is_some());
+        stage.held.iter().filter(|held| held.left > 0.0 && stage.world.body(stage.bodies[held.body]).is_some());
     acting.map(move |held| {
         let mut command = scene.document.actions[held.action].command.clone();
-        if let Command::ApplyForce { steps, .. } = &mut command {
-            *steps = Some(held.until - now);
-        }
+        fit_force(&mut command, Some(held.left), stage.pace());
         Action { step: 0, command }
     })
 }
@@ -77,6 +82,18 @@ fn coming_actions(scene: &Scene, stage: &Stage, next_cue: usize) -> impl Iterato
             }
             _ => stage.bodies.get(entry.target).is_none_or(|&body| stage.world.body(body).is_some()),
         };
-        has_target.then(|| Action { step: step.saturating_sub(stage.world.steps()), command: command.clone() })
+        let (first, mut command) = (stage.steps_until(*step), command.clone());
+        fit_force(&mut command, None, stage.pace());
+        has_target.then_some(Action { step: first, command })
     })
+}
+
+/// Makes a force last whole steps of the world, with the impulse of the scene's steps that are `left` of it, or of all of them.
+fn fit_force(command: &mut Command, left: Option<f64>, pace: f64) {
+    let Command::ApplyForce { force, torque, steps, .. } = command else { return };
+    let length = left.unwrap_or(steps.unwrap_or(1) as f64) / pace;
+    let whole = (length.round() as u64).max(1);
+    let share = (length / whole as f64) as Real;
+    (*force, *torque) = (force.map(|force| force.map(|part| part * share)), torque.map(|torque| torque * share));
+    *steps = Some(whole).filter(|&whole| whole > 1 || steps.is_some() || left.is_some());
 }

@@ -8,7 +8,7 @@ use serde_with::skip_serializing_none;
 
 use super::action::Action;
 use super::particles::Particles;
-use super::{Body, Field, Joint, SolverSettings, Surface, Xy, count, xy};
+use super::{Body, Field, Joint, Presentation, SolverSettings, Surface, Xy, count, xy};
 use crate::fault::{At, Fault, Result, each, ensure};
 use crate::joint_kinds::{CONSTRAINTS, SPRINGS};
 use crate::json::{Object, Value, boolean, non_negative, object, pair, positive, precise, string, whole};
@@ -31,6 +31,7 @@ pub(crate) struct Document {
     pub(crate) schema: Option<String>,
     pub(crate) version: Option<u64>,
     pub(crate) description: Option<String>,
+    pub(crate) presentation: Option<Presentation>,
     #[serde(skip_serializing_if = "Settings::is_empty")]
     pub(crate) world: Settings,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -59,6 +60,7 @@ impl Document {
                 version: keys.optional("version", version)?.or(Some(VERSION)),
                 schema: keys.optional("$schema", string)?,
                 description: keys.optional("description", string)?,
+                presentation: keys.optional("presentation", |value| object(value, Presentation::read))?,
                 world: keys.optional("world", |value| object(value, Settings::read))?.unwrap_or_default(),
                 contact_materials: keys.list("contact_materials", ContactMaterial::read)?,
                 bodies: keys.list("bodies", Body::read)?,

@@ -13,6 +13,7 @@ mod fluid;
 mod geometry;
 mod joint;
 mod particles;
+mod presentation;
 #[cfg(feature = "schema")]
 mod schema;
 mod shape;
@@ -32,6 +33,7 @@ pub(crate) use fluid::{Emitter, Fluid};
 pub(crate) use geometry::{FillRule, Geometry};
 pub(crate) use joint::{EquationEdit, Joint};
 pub(crate) use particles::{Area, Attachment, Integrator, LinkLaw, Particles};
+pub use presentation::Presentation;
 #[cfg(feature = "schema")]
 pub use schema::json_schema;
 pub(crate) use shape::{Bits, Shape};

@@ -176,7 +176,7 @@ bitflags! {
         const SHAPES = 1;
         /// Constraints and springs.
         const CONSTRAINTS = 2;
-        /// The points and normals of awake contacts.
+        /// The points and normals of contacts, awake or asleep.
         const CONTACTS = 4;
         /// The box around each shape.
         const BOUNDS = 8;

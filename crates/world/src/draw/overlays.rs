@@ -51,7 +51,7 @@ impl World {
 
     pub(super) fn draw_contacts(&self, pen: &mut Pen<'_>) {
         let (style, graze) = (DrawStyle::from(DrawSubject::Contact), self.space.tolerances().graze);
-        for patch in self.contacts.active_list.active().iter().map(|&slot| self.patch_of(slot, false)) {
+        for patch in self.contacts.all.live().iter().map(|slot| self.patch_of(slot, false)) {
             for point in patch.points().iter().filter(|point| point.gap <= graze).map(|point| point.position) {
                 pen.point(point, style);
                 pen.line(point, point + patch.normal() * (MARK * self.settings.units_per_meter), style);

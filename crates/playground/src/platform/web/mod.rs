@@ -11,7 +11,7 @@ use jostle2d_sandbox::{Demo, Problem, demos};
 use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::js_sys::{Array, Uint8Array};
+use web_sys::js_sys::{Array, Reflect, Uint8Array};
 use web_sys::{Blob, Document, File, HtmlAnchorElement, HtmlInputElement, Url};
 
 pub(crate) use self::probe::publish;
@@ -51,13 +51,15 @@ type Inbox = Rc<RefCell<Option<Result<Arrival, Problem>>>>;
 #[derive(Default)]
 pub(crate) struct Platform {
     inbox: Inbox,
-    /// What follows the `#` of the address, as last seen.
+    /// The end of the address from its `#` on, as last seen.
     fragment: String,
     /// The last download. Its address must outlive the click.
     download: Option<String>,
 }
 
 impl Platform {
+    pub(crate) const SHARED: &str = "The address now holds this world, and is on the clipboard.";
+
     pub(crate) fn open(&mut self) -> Result<(), Problem> {
         self.ask_for_file().map_err(problem)
     }
@@ -78,8 +80,7 @@ impl Platform {
         Ok(())
     }
 
-    pub(crate) fn save(&mut self, name: &str, text: String) -> Result<(), Problem> {
-        let name = format!("{name}.json");
+    pub(crate) fn save(&mut self, name: String, text: String) -> Result<(), Problem> {
         self.offer_download(&name, &text).map_err(problem)?;
         self.inbox.replace(Some(Ok(Arrival::Saved(name))));
         Ok(())
@@ -94,30 +95,48 @@ impl Platform {
         self.download.replace(address).map_or(Ok(()), |last| Url::revoke_object_url(&last))
     }
 
-    /// The address names the demo, so that it can be linked to.
-    pub(crate) fn demo_shown(&mut self, demo: &Demo) {
-        if web_sys::window().is_some_and(|window| window.location().set_hash(demo.name()).is_ok()) {
-            self.fragment = demo.name().to_owned();
+    /// The address names the demo, so that it can be linked to, and Back leads to the last one.
+    pub(crate) fn session_changed(&mut self, demo: Option<&Demo>) {
+        if let Some(demo) = demo {
+            // A page that may not change its address goes on all the same.
+            self.go_to(&format!("#{}", demo.name())).ok();
         }
     }
 
-    pub(crate) fn poll(&mut self, context: &Context) -> Option<Result<Arrival, Problem>> {
+    /// Returns the whole address.
+    pub(crate) fn share(&mut self, link: &str) -> Result<String, Problem> {
+        self.go_to(link).map_err(problem)
+    }
+
+    fn go_to(&mut self, fragment: &str) -> Result<String, JsValue> {
+        let location = web_sys::window().ok_or("there is no page")?.location();
+        location.set_hash(fragment)?;
+        self.fragment = location.hash()?;
+        location.href()
+    }
+
+    pub(crate) fn poll(&mut self, context: &Context, has_unsaved_work: bool) -> Option<Result<Arrival, Problem>> {
+        // The page's own script then asks before it is left.
+        Reflect::set(&web_sys::window()?.into(), &"hasUnsavedWork".into(), &has_unsaved_work.into()).ok();
         let dropped = context.input(|input| input.raw.dropped_files.first().cloned());
-        let dropped = dropped.and_then(|file| Some(Arrival::File { bytes: file.bytes?.to_vec(), name: file.name }));
+        let dropped = dropped
+            .and_then(|file| Some(Arrival::File { bytes: file.bytes?.to_vec(), name: file.name, is_reload: false }));
         dropped.map(Ok).or_else(|| self.inbox.take()).or_else(|| self.follow_address())
     }
 
     fn follow_address(&mut self) -> Option<Result<Arrival, Problem>> {
-        let fragment = web_sys::window()?.location().hash().ok()?.trim_start_matches('#').to_owned();
+        let fragment = web_sys::window()?.location().hash().ok()?;
         if std::mem::replace(&mut self.fragment, fragment) == self.fragment {
             return None;
         }
-        let demo = if self.fragment.is_empty() { Some(demos::first()) } else { demos::find(&self.fragment) };
-        Some(demo.map(Arrival::Demo).ok_or_else(|| format!("there is no demo named {}", self.fragment).into()))
+        let name = self.fragment.trim_start_matches('#');
+        let demo = if name.is_empty() { Some(demos::first()) } else { demos::find(name) };
+        Arrival::of_link(&self.fragment)
+            .or_else(|| Some(demo.map(Arrival::Demo).ok_or_else(|| format!("there is no demo named {name}").into())))
     }
 }
 
 async fn read(file: &File) -> Result<Arrival, JsValue> {
     let bytes = Uint8Array::new(&JsFuture::from(file.array_buffer()).await?).to_vec();
-    Ok(Arrival::File { name: file.name(), bytes })
+    Ok(Arrival::File { name: file.name(), bytes, is_reload: false })
 }

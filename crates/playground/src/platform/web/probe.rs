@@ -16,7 +16,7 @@ pub(crate) fn publish(context: &Context, session: &Session, viewport: &Viewport,
     };
     let (Some(camera), Some(pane)) = (viewport.camera(), viewport.panes.first()) else { return };
     let sides = |rect: Rect| json!([rect.left(), rect.top(), rect.right(), rect.bottom()]);
-    let landmarks = context.data(|data| data.get_temp::<Landmarks>(Id::NULL)).unwrap_or_default();
+    let landmarks = context.data_mut(|data| data.remove_temp::<Landmarks>(Id::NULL)).unwrap_or_default();
     let landmarks: Map<_, _> = landmarks.into_iter().map(|(name, rect)| (name.to_owned(), sides(rect))).collect();
     let (world, origin) = (session.world(), camera.to_screen([0.0, 0.0].into()));
     let state = json!({
@@ -29,6 +29,12 @@ pub(crate) fn publish(context: &Context, session: &Session, viewport: &Viewport,
         "paused": session.is_paused(),
         "steps": world.steps(),
         "bodies": world.body_count(),
+        "joints": world.constraints().count(),
+        "points": world.particle_systems().map(|(_, system)| system.point_count()).sum::<usize>(),
+        "masses": world.bodies().map(|body| body.mass()).collect::<Vec<_>>(),
+        "static": world.bodies().filter(|body| body.body_type() == jostle2d::BodyType::Static).count(),
+        "tool": session.tool().name(),
+        "plotted": session.plot(Default::default()).count(),
         "links": world.particle_systems().map(|(_, system)| system.link_count()).sum::<usize>(),
         "solver": session.stage().solver().kind.name(),
         "gravity": world.gravity().y,
