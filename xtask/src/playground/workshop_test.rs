@@ -82,7 +82,7 @@ pub(super) fn typing(trial @ Trial { page, .. }: &Trial) -> Result<()> {
 }
 
 pub(super) fn keeping(trial @ Trial { page, folder, .. }: &Trial) -> Result<()> {
-    let (built, saved) = (with_a_box(trial)?, folder.join("falling_ball.json"));
+    let (built, saved) = (with_a_box(trial)?, folder.join("one_ball.json"));
     let is_as_built = |state: &Value| {
         let is_close = |key: &str| (number(state, key) / number(&built, key) - 1.0).abs() < 0.01;
         state["bodies"] == 3 && state["title"] == built["title"] && is_close("/gravity") && is_close("/pixel")
