@@ -10,6 +10,9 @@ use crate::theme;
 const SIDE: f32 = 60.0;
 const GAP: f32 = 8.0;
 
+/// In points: how much of the foot of the picture it takes.
+pub(crate) const HEIGHT: f32 = SIDE + 2.0 * GAP;
+
 const ARROWS: [(&str, Vec2); 4] =
     [("left", Vec2::LEFT), ("right", Vec2::RIGHT), ("down", Vec2::DOWN), ("up", Vec2::UP)];
 

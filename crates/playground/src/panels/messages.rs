@@ -5,7 +5,7 @@ use jostle2d_sandbox::Tool;
 
 use super::Landmark;
 use crate::command::{Command, OVERLAYS, SHORTCUTS};
-use crate::theme;
+use crate::{pad, theme};
 
 /// In points: the widest that either is, and the room that is left round the list of keys.
 const WIDEST: f32 = 640.0;
@@ -32,7 +32,7 @@ pub(crate) fn notice(context: &Context, notice: &mut Option<Notice>, commands: &
     let Some(shown) = notice.as_ref() else { return };
     let color = if matches!(shown, Notice::Problem(_)) { theme::ALARM } else { theme::ACCENT };
     let (text, has_way_back) = (RichText::new(shown.text()).color(color), matches!(shown, Notice::WorkAside));
-    let place = context.available_rect().center_bottom() - vec2(0.0, 14.0);
+    let place = context.available_rect().center_bottom() - vec2(0.0, pad::HEIGHT);
     Area::new(Id::new("notice")).pivot(Align2::CENTER_BOTTOM).fixed_pos(place).show(context, |ui| {
         ui.set_max_width((context.content_rect().width() - MARGIN[0]).min(WIDEST));
         theme::card().stroke((1.0, color)).inner_margin(10).show(ui, |ui| {
