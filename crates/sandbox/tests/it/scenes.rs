@@ -1,7 +1,7 @@
 //! The bundled scenes do what their descriptions say. The tests of the `jostle` command cover five more.
 
 use jostle2d::{Real, Vector};
-use jostle2d_sandbox::{Session, Stage};
+use jostle2d_sandbox::{Overlays, Session, Stage};
 
 use crate::support::{Play, at, open};
 
@@ -196,4 +196,17 @@ fn things_end_up_on_the_water_and_under_the_oil() {
     let boat = after("boat", 5.0);
     assert!(boat.place_of("boat").y > 1.5 * heights(&boat)[0].1);
     assert!(after("water_wheel", 6.0).named("wheel")[0].angle().abs() > 2.0);
+}
+
+#[test]
+fn the_flood_sweeps_the_crates_to_the_far_wall() {
+    assert!(after("dam_break", 2.0).named("crate").iter().all(|body| body.position().x > 9.0));
+}
+
+#[test]
+fn a_sleeping_pyramid_shows_its_contacts() {
+    let session = after("pyramid", 2.0);
+    let marks = |contacts| session.picture(Overlays { contacts, ..Overlays::default() }).marks.len();
+    assert!(session.dynamic().iter().all(|body| body.is_asleep()));
+    assert!(marks(true) > marks(false) + 30);
 }
