@@ -5,9 +5,11 @@
 //! is handed the sum of the points' impulses, and its own solver does the rest.
 
 mod burdens;
+mod crevices;
 mod grips;
 mod nearby;
 mod proxies;
+mod seepage;
 mod snags;
 mod touch;
 mod welds;
@@ -24,6 +26,7 @@ use self::grips::Grip;
 pub(crate) use self::nearby::Outlook;
 use self::nearby::Run;
 use self::proxies::Proxies;
+use self::seepage::Seepage;
 use self::snags::Snag;
 use self::touch::{SolverPoint, Touch, Tuning};
 use self::welds::Weld;
@@ -73,6 +76,7 @@ pub(crate) struct Coupling {
     snags: Vec<Snag>,
     groups: Vec<Group>,
     wettings: Vec<Wetting>,
+    seepage: Seepage,
     burdens: Vec<Burden>,
     runs: Vec<Run>,
     /// By id, in the runs that are near pieces: the box that the point's touches were found for, how far
@@ -97,6 +101,7 @@ impl Coupling {
         self.touches.clear();
         self.snags.clear();
         self.groups.clear();
+        self.seepage.clear();
         self.grips.clear();
         self.mobilities.clear();
         let Some(surroundings) = conditions.surroundings else { return };
@@ -143,6 +148,7 @@ impl Coupling {
         self.follow_strays(outlook, points);
         let rounds = ROUNDS + (LADEN_ROUNDS * self.proxies.most_added()) as usize;
         for round in 0..if self.proxies.has_ties() { rounds } else { 1 } {
+            self.seepage.solve(&mut self.proxies, points.h, round == 0);
             self.proxies.solve_ties();
             self.welds.iter().for_each(|weld| weld.solve(points, &mut self.proxies, &self.tuning));
             for group in &self.groups {

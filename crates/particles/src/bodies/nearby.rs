@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use jostle2d_base::{NONE, refill};
+use jostle2d_collision::Filter;
 use jostle2d_math::{Aabb, Real, Vector, length, max};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::lanes::Backend;
@@ -96,17 +97,28 @@ impl<'a> Lookout<'a> {
         ends.map(|ends| self.link_extent(ends)).fold(max(self.fluid_extent(), LONGEST_STRETCH * plan.longest), max)
     }
 
-    /// Fills `found` with the pieces near this box of the points' frame, in that frame and in a fixed order.
     fn pieces_in(&self, bounds: &Aabb, most: usize, found: &mut Vec<(u32, Aabb)>) -> bool {
-        let origin = self.points.origin.rounded();
-        let rounding = 4.0 * Real::EPSILON * origin.amax();
-        let moved = |bounds: &Aabb, by: Vector| Aabb { min: bounds.min + by, max: bounds.max + by }.padded(rounding);
-        found.clear();
-        let is_all = self.surroundings.pieces_in(self.system.settings.filter, &moved(bounds, origin), most, found);
-        found.sort_unstable_by_key(|(piece, _)| *piece);
-        found.iter_mut().for_each(|(_, bounds)| *bounds = moved(bounds, -origin));
-        is_all
+        pieces_in(self.surroundings, self.system.settings.filter, self.points, bounds, most, found)
     }
+}
+
+/// Fills `found` with the pieces near this box of the points' frame, in that frame and in a fixed order.
+pub(super) fn pieces_in(
+    surroundings: &dyn Surroundings,
+    filter: Filter,
+    points: &SolverPoints,
+    bounds: &Aabb,
+    most: usize,
+    found: &mut Vec<(u32, Aabb)>,
+) -> bool {
+    let origin = points.origin.rounded();
+    let rounding = 4.0 * Real::EPSILON * origin.amax();
+    let moved = |bounds: &Aabb, by: Vector| Aabb { min: bounds.min + by, max: bounds.max + by }.padded(rounding);
+    found.clear();
+    let is_all = surroundings.pieces_in(filter, &moved(bounds, origin), most, found);
+    found.sort_unstable_by_key(|(piece, _)| *piece);
+    found.iter_mut().for_each(|(_, bounds)| *bounds = moved(bounds, -origin));
+    is_all
 }
 
 #[inline]

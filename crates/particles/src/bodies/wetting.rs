@@ -27,10 +27,12 @@ const CLINGING: Real = 1e-3;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Wetting {
-    id: u32,
-    touch: u32,
+    pub(super) id: u32,
+    pub(super) touch: u32,
+    /// The piece is not just one more tile of a nearer one.
+    pub(super) is_outermost: bool,
     /// How fast the piece's share of the neighbourhood falls with the distance, in spacings.
-    slope: Real,
+    pub(super) slope: Real,
 }
 
 /// How far a piece is a wall of its own, and not one more tile of a nearer one: by how far its nearest place stands out of
@@ -55,6 +57,7 @@ impl Coupling {
                 let (fill, slope) = wall(0.5 + 0.5 * touch.gap / radius);
                 if fill > 0.0 && points.inverse_masses[id] > 0.0 && touch.blocks(proxy) {
                     let (mut share, mass) = (novelty(touches, index, radius), 1.0 / points.inverse_masses[id]);
+                    let is_outermost = share > 0.5;
                     if proxy.body.is_dynamic() {
                         let piece = surroundings.piece(touch.piece).0;
                         let row = (0.5 * (piece.reach() + piece.corners().1) / radius + 1.0) * mass;
@@ -65,6 +68,7 @@ impl Coupling {
                     self.wettings.push(Wetting {
                         id: group.id,
                         touch: group.start + index as u32,
+                        is_outermost,
                         slope: slope * share,
                     });
                 }
@@ -74,7 +78,7 @@ impl Coupling {
 
     /// Lets the fluid and the shapes push each other, and drag each other by its viscosity.
     pub(crate) fn press(&mut self, systems: &[Particles], points: &mut SolverPoints, pool: &Pool) {
-        for &Wetting { id, touch, slope } in &self.wettings {
+        for &Wetting { id, touch, slope, .. } in &self.wettings {
             let (touch, member) = (&self.touches[touch as usize], points.members[points.member_index(id)]);
             let Some(fluid) = systems[member.system as usize].settings.fluid else { continue };
             let (proxy, quad) = (&mut self.proxies[touch.proxy], &mut points.state[id as usize]);

@@ -115,6 +115,7 @@ pub(crate) struct Pool {
     pub(crate) softness: Real,
     /// The dynamic one, in this step.
     pub(crate) least_viscosity: Real,
+    pub(crate) gravity: Vector,
     tuning: Tuning,
     has_begun: bool,
     /// The greatest share by which a point has grown for this step.
@@ -173,7 +174,7 @@ impl Pool {
         }
         let (modulus, mut area) = (self.tuning.modulus, 0.0);
         let sound = (modulus / self.lightest).sqrt();
-        self.growth = 0.0;
+        (self.growth, self.gravity) = (0.0, gravity);
         self.least_viscosity = LEAST_VISCOSITY * self.lightest * sound * self.finest;
         refill(&mut self.strains, points.state.len(), Strain::default());
         self.places.resize(points.state.len(), 0);

@@ -126,6 +126,9 @@ impl Stage {
                 self.coupling.wet(points, &mut self.pool, surroundings);
             }
             self.pool.solve(points, conditions.executor);
+            if let Some(surroundings) = conditions.surroundings.filter(|_| substep == 0) {
+                self.coupling.find_films(systems, points, &self.pool, surroundings);
+            }
             self.coupling.press(systems, points, &self.pool);
         }
         self.coupling.warm_start(points);

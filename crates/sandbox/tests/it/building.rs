@@ -123,10 +123,9 @@ fn a_falling_body_and_a_spring_keep_their_energy_in_the_plot() {
 fn a_rope_bears_a_box_and_water_floats_one() {
     let mut session = one_box();
     let hung = draw_box(&mut session, 6.0);
-    let float = draw_box(&mut session, -1.0);
     session.set_tool(Tool::Drag);
     session.click([0.0, 0.5]);
-    session.remove_picked();
+    let float = session.picked().unwrap().id();
     session.stroke(Tool::Rope, [6.0, 9.0], [6.0, 5.4]);
     session.set_draws_static(true);
     session.stroke(Tool::Box, [-2.5, 0.0], [-2.0, 5.0]);

@@ -1,5 +1,6 @@
 //! Fluids, against hydrostatics and wave theory.
 
+mod crevices;
 mod laws;
 mod sources;
 mod vessels;
