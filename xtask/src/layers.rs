@@ -28,6 +28,7 @@ const LAYERS: &[Layer] = &[
     ("scene", &["gameplay", "solver-direct", "solver-soft", "solver-spook"]),
     ("testkit", &["scene"]),
     ("jostle2d", &["gameplay", "solver-direct", "solver-soft", "solver-spook"]),
+    ("bevy", &["jostle2d"]),
     ("js", &["jostle2d", "scene"]),
     ("demos", &[]),
     ("games", &["import", "jostle2d"]),

@@ -1,11 +1,13 @@
-use jostle2d_base::{Result, non_negative, positive, require, setters};
+use jostle2d_base::{BodyId, Error, Result, non_negative, positive, require, setters};
 use jostle2d_collision::Filter;
-use jostle2d_math::{Real, Vector, angle_between, max};
+use jostle2d_math::{Position, Real, Vector, angle_between, max, min};
 use jostle2d_world::{Body, Shape, World};
 
 use super::figure::Figure;
+use super::orders::Order;
 use super::walker::Walker;
-use super::{Character, CharacterSettings};
+use super::{Character, CharacterSettings, find_walker};
+use crate::support::find_body;
 
 /// The material of a character's shape, for contact materials.
 const MATERIAL: &str = "character";
@@ -87,20 +89,61 @@ impl CharacterBuilder {
     ///
     /// If a size or a setting is out of range.
     pub fn add_to(self, world: &mut World) -> Result<Character> {
+        let (settings, shape, mass) = self.checked(world)?;
+        let up = Walker::up_in(world, &settings);
+        // Where y points down, the body is still upright at an angle of zero.
+        let angle = angle_between(Vector::y() * if up.y < 0.0 { -1.0 } else { 1.0 }, up);
+        let body = Body::dynamic().mass(mass).position(self.position).angle(angle);
+        let body = world.add_body(body.shape(shape).user_data(self.user_data))?;
+        Character::adopt(world, body, |own| *own = settings).inspect_err(|_| _ = world.remove_body(body))
+    }
+
+    /// Gives the character that has this body all of the description but its position. It keeps its feet where they are, and
+    /// goes on as it was moving.
+    ///
+    /// # Errors
+    ///
+    /// If a size or a setting is out of range, or the body is no character's.
+    pub fn apply_to(self, world: &mut World, body: BodyId) -> Result<Character> {
+        let ((settings, shape, mass), (id, walker)) = (self.checked(world)?, find_walker(world, body)?);
+        let (own, mut walker) = (find_body(world, body)?, walker.clone());
+        let (hull, figure) = (own.shapes().next().ok_or(Error::not_found("shape"))?.id(), Figure::of(own)?);
+        // One that crouches stays down.
+        let height = if walker.is_crouching() { min(figure.size().y, self.size.y) } else { self.size.y };
+        let wanted = Figure::new(Vector::new(self.size.x, height), self.is_round)?;
+        let lift = walker.up * (wanted.half_size.y - figure.half_size.y);
+        let place = Position::from_f64(own.precise_position()) + lift;
+        world.body_mut(body)?.set_mass(mass)?;
+        world.shape_mut(hull)?.replace(&shape.geometry(wanted.hull()?))?;
+        world
+            .body_mut(body)
+            .and_then(|mut own| own.set_precise_position(place.to_f64()).map(|()| own.set_user_data(self.user_data)))?;
+        (walker.size, walker.place) = (wanted.size(), walker.place + lift);
+        walker.obey(Order::Settings(settings));
+        *world.controller_mut(id)? = walker;
+        Character::of(world, body)
+    }
+
+    /// Multiplies its width and its height, and with them its steps and its mass.
+    pub fn scaled(mut self, factors: impl Into<Vector>) -> Self {
+        let factors = factors.into();
+        (self.size, self.mass) = (self.size.component_mul(&factors), self.mass * factors.product());
+        let heights = [&mut self.settings.height, &mut self.settings.step_height];
+        heights.into_iter().chain(&mut self.snap_distance).for_each(|height| *height *= factors.y);
+        self
+    }
+
+    /// Its settings, its shape and its mass.
+    fn checked(&self, world: &World) -> Result<(CharacterSettings, Shape, Real)> {
         let (width, height) = (positive("width", self.size.x)?, positive("height", self.size.y)?);
         require(!self.is_round || height >= width, "height", "of a capsule must be at least its width")?;
         let mut settings = self.settings;
         settings.snap_distance = self.snap_distance.unwrap_or(settings.step_height);
         settings.push_force = self.push_force.unwrap_or(CharacterSettings::usual_push_force(world, self.size));
         settings.check()?;
-
-        let (up, figure) = (Walker::up_in(world, &settings), Figure::new(self.size, self.is_round)?);
+        let figure = Figure::new(self.size, self.is_round)?;
         let shape = Shape::new(figure.hull()?).angle(figure.core_angle).material(MATERIAL).filter(self.filter);
-        let body = Body::dynamic().mass(max(non_negative("mass", self.mass)?, LEAST_DENSITY * width * height));
-        // Where y points down, the body is still upright at an angle of zero.
-        let body =
-            body.position(self.position).angle(angle_between(Vector::y() * if up.y < 0.0 { -1.0 } else { 1.0 }, up));
-        let body = world.add_body(body.shape(shape.user_data(self.user_data)).user_data(self.user_data))?;
-        Character::adopt(world, body, |own| *own = settings).inspect_err(|_| _ = world.remove_body(body))
+        let mass = max(non_negative("mass", self.mass)?, LEAST_DENSITY * width * height);
+        Ok((settings, shape.user_data(self.user_data), mass))
     }
 }

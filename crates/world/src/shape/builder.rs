@@ -7,6 +7,7 @@ use jostle2d_geometry::{Form, Geometry};
 use jostle2d_math::{Pose, Real, Rotation, Vector};
 
 use super::ShapeRecord;
+use super::reshape::{checked_scale, scaled_with_body};
 use crate::breakage::Limits;
 use crate::material_table::Material;
 
@@ -245,6 +246,30 @@ impl Shape {
     /// [`Hooks::edit_contact`](crate::Hooks::edit_contact).
     pub fn hooked(self, is_hooked: bool) -> Self {
         self.with(Traits::HOOKED, is_hooked)
+    }
+
+    /// Its geometry.
+    ///
+    /// # Errors
+    ///
+    /// If the constructor was given a bad value.
+    pub fn outline(&self) -> Result<&Geometry> {
+        self.geometry.as_ref().map_err(Clone::clone)
+    }
+
+    /// The shape after the frame that it is in has been stretched, as by [`BodyMut::scale`](crate::BodyMut::scale), and then put
+    /// at a pose in the body.
+    ///
+    /// # Errors
+    ///
+    /// If a value of the shape is out of range, or it cannot be scaled so.
+    pub fn placed(&self, factors: impl Into<Vector>, pose: Pose) -> Result<Self> {
+        let (factors, mut record) = (checked_scale(factors.into())?, self.to_record()?);
+        if factors != Vector::repeat(1.0) {
+            record = scaled_with_body(&record, factors)?;
+        }
+        record.offset = (pose * record.offset).checked()?;
+        Ok(Self::from_record(&record, self.material.as_deref()))
     }
 
     fn with(mut self, traits: Traits, is_on: bool) -> Self {

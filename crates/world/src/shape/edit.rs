@@ -6,7 +6,7 @@ use jostle2d_math::{Pose, Real, Vector};
 
 use super::builder::checked_side;
 use super::reshape::{mirrored, with_heights};
-use super::{ShapeRecord, ShapeRef};
+use super::{Shape, ShapeRecord, ShapeRef};
 use crate::World;
 use crate::breakage::Limits;
 use crate::material_table::Material;
@@ -56,6 +56,27 @@ impl<'w> ShapeMut<'w> {
     pub fn set_geometry(&mut self, geometry: Geometry) -> Result<()> {
         let record = ShapeRecord { geometry, ..self.record().clone() };
         self.reshape(record)
+    }
+
+    /// Replaces all that describes the shape, and keeps its id. Contacts go on as they would for each change by itself.
+    ///
+    /// # Errors
+    ///
+    /// As for [adding](crate::BodyMut::add_shape) that shape in its place.
+    pub fn replace(&mut self, shape: &Shape) -> Result<()> {
+        let (new, old) = (shape.to_record()?, self.record().clone());
+        let ShapeRecord { offset, density, filter, traits, blocked_side, .. } = new;
+        if (&new.geometry, offset, density) != (&old.geometry, old.offset, old.density) {
+            self.reshape(ShapeRecord { geometry: new.geometry, offset, density, ..old })?;
+        }
+        let name = shape.material.as_deref().map_or(0, |name| self.world.materials.intern(name));
+        self.resurface(|material| *material = Material { name, ..new.material });
+        self.set_hooked(traits.contains(Traits::HOOKED));
+        self.change_rules(|record| {
+            (record.filter, record.traits, record.blocked_side) = (filter, traits, blocked_side)
+        });
+        self.set_user_data(new.user_data);
+        self.set_limits(new.limits)
     }
 
     /// Fills or empties one cell of a [grid](Geometry::grid). Only what touches that cell or its neighbours wakes.

@@ -41,7 +41,7 @@ impl World {
     }
 
     pub(crate) fn scale_body(&mut self, body: u32, factors: Vector) -> Result<()> {
-        require(finite_vector("scale", factors)?.iter().all(|&factor| factor != 0.0), "scale", "must not be zero")?;
+        checked_scale(factors)?;
         let slots = &self.bodies.records[body].shapes;
         let scaled = |(index, &slot): (usize, &u32)| {
             let shape = scaled_with_body(&self.shapes[slot], factors);
@@ -55,8 +55,13 @@ impl World {
     }
 }
 
+pub(super) fn checked_scale(factors: Vector) -> Result<Vector> {
+    require(finite_vector("scale", factors)?.iter().all(|&factor| factor != 0.0), "scale", "must not be zero")?;
+    Ok(factors)
+}
+
 /// The shape after its body's frame has been stretched.
-fn scaled_with_body(shape: &ShapeRecord, factors: Vector) -> Result<ShapeRecord> {
+pub(super) fn scaled_with_body(shape: &ShapeRecord, factors: Vector) -> Result<ShapeRecord> {
     let rotation = shape.offset.rotation;
     let (own_factors, rotation) = if factors.x == factors.y || rotation.sin().abs() < SQUARE {
         (factors, rotation)
