@@ -128,6 +128,10 @@ where
     }
 }
 
+pub(crate) fn are_due(physics: Res<PhysicsWorld>) -> bool {
+    !physics.events().is_empty()
+}
+
 pub(crate) fn report(world: &mut World, mut events: Local<Vec<jostle2d::Event>>) {
     use jostle2d::Event;
     events.extend_from_slice(world.get_resource::<PhysicsWorld>().map_or(&[], |physics| physics.events()));

@@ -2,7 +2,7 @@
 //!
 //! Angles go through the engine's own functions, which give the same bits on every platform.
 
-use bevy_math::{Affine2, Quat, Vec2};
+use bevy_math::{Affine2, BVec2, Quat, Vec2, Vec2Swizzles};
 use bevy_transform::components::Transform;
 use jostle2d::constraints::Similarity;
 use jostle2d::math::angle_between;
@@ -30,15 +30,12 @@ pub(crate) fn turn_of(rotation: Quat) -> f32 {
     angle_of(axes(rotation)[0])
 }
 
-/// By the formulas for half an angle. Of the two halves, the larger is the one that has no cancellation.
-pub(crate) fn quat_of(rotation: Rotation) -> Quat {
+/// The cosine and the sine of half the angle, or both their opposites. The larger of the two has no cancellation.
+#[inline]
+pub(crate) fn half_turn(rotation: Rotation) -> Vec2 {
     let larger = (0.5 + 0.5 * rotation.cos().abs()).sqrt();
-    let smaller = 0.5 * rotation.sin() / larger;
-    if rotation.cos() >= 0.0 {
-        Quat::from_xyzw(0.0, 0.0, smaller, larger)
-    } else {
-        Quat::from_xyzw(0.0, 0.0, larger, smaller)
-    }
+    let halves = Vec2::new(larger, 0.5 * rotation.sin() / larger);
+    Vec2::select(BVec2::splat(rotation.cos() >= 0.0), halves, halves.yx())
 }
 
 /// As seen along z, so half a turn about y is a mirror.
@@ -63,9 +60,6 @@ pub(crate) fn similarity(frame: &Affine2, subject: &'static str) -> jostle2d::Re
 
 /// A pose of the world, in a parent's frame.
 pub(crate) fn to_local(frame: &Similarity, pose: Pose) -> Pose {
-    if *frame == Similarity::IDENTITY {
-        return pose;
-    }
     let local = Pose::new(frame.offset, frame.angle).inverse() * pose;
     Pose { position: local.position / frame.factor, ..local }
 }

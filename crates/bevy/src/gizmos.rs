@@ -5,10 +5,9 @@ use bevy_color::Color;
 use bevy_ecs::prelude::*;
 use bevy_gizmos::prelude::*;
 use bevy_math::{Rect, Vec2};
-use bevy_time::{Fixed, Time};
 use jostle2d::{Aabb, DebugDraw, DrawLayers, DrawStyle, Vector};
 
-use crate::mirror::Moved;
+use crate::show::Shown;
 use crate::{PhysicsSystems, PhysicsWorld};
 
 /// In metres: half the width of the cross that marks a point.
@@ -54,16 +53,9 @@ impl DebugDraw for Pen<'_, '_, '_> {
     }
 }
 
-fn draw(
-    physics: Res<PhysicsWorld>,
-    settings: Res<PhysicsGizmos>,
-    moved: Res<Moved>,
-    time: Res<Time<Fixed>>,
-    mut gizmos: Gizmos,
-) {
+fn draw(physics: Res<PhysicsWorld>, settings: Res<PhysicsGizmos>, shown: Res<Shown>, mut gizmos: Gizmos) {
     let meter = physics.units_per_meter();
     let view = settings.view.unwrap_or(Rect::from_center_half_size(Vec2::ZERO, Vec2::splat(HORIZON * meter)));
-    let alpha = if moved.are_interpolated { time.overstep_fraction() } else { 1.0 };
     let mut pen = Pen { gizmos: &mut gizmos, mark: MARK * meter };
-    physics.debug_draw_at(alpha, &mut pen, Aabb::new(view.min, view.max), settings.layers);
+    physics.debug_draw_at(1.0 - shown.lag, &mut pen, Aabb::new(view.min, view.max), settings.layers);
 }

@@ -27,6 +27,7 @@ mod mirror;
 mod plugin;
 mod query;
 mod rollback;
+mod show;
 mod step;
 mod sync;
 mod threads;

@@ -1,137 +1,140 @@
-//! Shows bodies in their `Transform` and `Velocity`, and tells the plugin's own writes from the game's.
+//! What the plugin keeps on an entity, to show its body and to tell its own writes from the game's.
 
-use bevy_ecs::entity::EntityIndexSet;
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec2};
-use bevy_time::{Fixed, Time};
 use bevy_transform::components::Transform;
 use jostle2d::constraints::Similarity;
 use jostle2d::{BodyId, BodyRef, Pose};
 
-use crate::frames::{quat_of, to_local};
-use crate::threads::pool;
-use crate::{PhysicsWorld, Velocity};
+use crate::Velocity;
+use crate::frames::{half_turn, to_local};
 
-/// Bodies to a task: some tens of microseconds of work.
-const BATCH: usize = 1024;
-
-/// An entity's `Transform` and `Velocity` as the plugin last left them. Whatever differs is an edit.
-#[derive(Component, Debug)]
+/// An entity's `Transform` as the plugin last left it or saw it, once its [`Course`] has [caught up](Course::catch_up). Whatever
+/// differs is an edit.
+#[derive(Component, Debug, Default)]
+#[require(Course, Follows)]
 pub(crate) struct Mirror {
-    /// The body that they follow.
-    pub(crate) body: Option<BodyId>,
-    /// That of its parent.
-    pub(crate) frame: Similarity,
     pub(crate) transform: Transform,
-    pub(crate) velocity: Velocity,
     /// Once the entity has been seen: whether it was spawned with its physics, and so goes if that is rolled back.
     pub(crate) is_disposable: Option<bool>,
 }
 
-impl Default for Mirror {
-    fn default() -> Self {
-        let (transform, velocity) = Default::default();
-        Self { body: None, frame: Similarity::IDENTITY, transform, velocity, is_disposable: None }
+/// The body that an entity's `Transform` and `Velocity` follow. It is apart from the rest, since it is all that a step reads of
+/// an entity that has not moved.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub(crate) struct Follows {
+    pub(crate) body: Option<BodyId>,
+    /// The last [step](crate::show::Shown::step) in which it moved.
+    pub(crate) moved: Option<Tick>,
+}
+
+/// That body's last step.
+#[derive(Component, Debug, Default)]
+pub(crate) struct Course {
+    /// That of the entity's parent, if it has one. The pose and the shift are in it.
+    frame: Option<Box<Similarity>>,
+    /// Where it ended, with the cosine and the sine of half the angle.
+    position: [f32; 2],
+    rotation: [f32; 2],
+    shift: [f32; 2],
+    turn: f32,
+    /// The [`Velocity`] as the plugin last left it or saw it.
+    pub(crate) velocity: Velocity,
+    /// The moment that was last shown, if the [`Mirror`] has not been told.
+    lag: Option<f32>,
+}
+
+impl Course {
+    pub(crate) fn set_frame(&mut self, frame: Similarity) {
+        self.frame = (frame != Similarity::IDENTITY).then(|| Box::new(frame));
     }
-}
 
-/// Which of x, y and the rotation differ. Bits are compared, so that what is not a number can be overwritten.
-pub(crate) fn edits(own: &Transform, shown: &Transform) -> [bool; 3] {
-    let bits = |rotation: Quat| rotation.to_array().map(f32::to_bits);
-    let [x, y] = [0, 1].map(|axis| own.translation[axis].to_bits() != shown.translation[axis].to_bits());
-    [x, y, bits(own.rotation) != bits(shown.rotation)]
-}
+    #[inline(always)]
+    pub(crate) fn follow(&mut self, body: BodyRef<'_>) {
+        let (mut end, (mut shift, turn)) = (body.pose(), body.travel());
+        if let Some(frame) = &self.frame {
+            let start = to_local(frame, Pose { position: end.position - shift, ..end });
+            end = to_local(frame, end);
+            shift = end.position - start.position;
+        }
+        (self.position, self.rotation) = (end.position.into(), half_turn(end.rotation).into());
+        (self.shift, self.turn) = (shift.into(), turn);
+    }
 
-impl Mirror {
-    /// Leaves alone what the game has written, until the next sync has taken it.
-    pub(crate) fn show(&mut self, pose: Pose, mut transform: Mut<'_, Transform>) {
-        let (pose, mut new) = (to_local(&self.frame, pose), *transform);
-        let (is_edited, shown) = (edits(&new, &self.transform), &mut self.transform);
-        for axis in (0..2).filter(|&axis| !is_edited[axis]) {
-            (new.translation[axis], shown.translation[axis]) = (pose.position[axis], pose.position[axis]);
+    /// A body that was only turned is still drawn on its way.
+    pub(crate) fn follow_edit(&mut self, body: BodyRef<'_>) {
+        let (position, shift) = (self.position, self.shift);
+        self.follow(body);
+        if self.position == position {
+            self.shift = shift;
         }
-        if !is_edited[2] {
-            [new.rotation, shown.rotation] = [quat_of(pose.rotation); 2];
+    }
+
+    /// Puts a transform where the body was, this share of the step before its end.
+    #[inline(always)]
+    pub(crate) fn place(&self, lag: f32, transform: &mut Transform) {
+        let (mut position, mut rotation) = (Vec2::from(self.position), Vec2::from(self.rotation));
+        if lag != 0.0 {
+            // The tangent of a quarter of the angle gives the cosine and the sine of half of it. Its series is good to two
+            // thousandths for a turn of two radians.
+            let quarter = -0.25 * lag * self.turn;
+            let tangent = quarter * (1.0 + quarter * quarter * (1.0 / 3.0 + 2.0 / 15.0 * quarter * quarter));
+            let back = Vec2::new(1.0 - tangent * tangent, 2.0 * tangent) * (1.0 + tangent * tangent).recip();
+            (position, rotation) = (position - Vec2::from(self.shift) * lag, back.rotate(rotation));
         }
-        if edits(&new, &transform).contains(&true) {
-            *transform = new;
+        (transform.translation.x, transform.translation.y) = position.into();
+        transform.rotation = Quat::from_xyzw(0.0, 0.0, rotation.y, rotation.x);
+    }
+
+    /// For a transform that the game has not written since the plugin did.
+    #[inline(always)]
+    pub(crate) fn show(&mut self, lag: f32, transform: &mut Transform) {
+        self.place(lag, transform);
+        self.lag = Some(lag);
+    }
+
+    /// It must come before the course changes, if the game may have written the transform.
+    pub(crate) fn catch_up(&mut self, mirror: &mut Mirror) {
+        if let Some(lag) = self.lag.take() {
+            self.place(lag, &mut mirror.transform);
         }
     }
 
     /// Which of the linear and the angular velocity differ.
+    #[inline]
     pub(crate) fn velocity_edits(&self, own: &Velocity) -> [bool; 2] {
         let bits = |linear: Vec2| linear.to_array().map(f32::to_bits);
         [bits(own.linear) != bits(self.velocity.linear), own.angular.to_bits() != self.velocity.angular.to_bits()]
     }
-
-    pub(crate) fn show_velocity(&mut self, body: BodyRef<'_>, mut velocity: Mut<'_, Velocity>) {
-        if self.velocity_edits(&velocity) == [false; 2] {
-            self.velocity = Velocity { linear: body.velocity().into(), angular: body.angular_velocity() };
-            velocity.set_if_neq(self.velocity);
-        }
-    }
 }
 
-/// The entities whose bodies moved in the last step.
-#[derive(Resource, Debug, Default)]
-pub(crate) struct Moved {
-    entities: EntityIndexSet,
-    /// Their transforms show a moment within that step.
-    pub(crate) are_interpolated: bool,
-}
-
-impl Moved {
-    pub(crate) fn list(&mut self, physics: &PhysicsWorld) {
-        let entities = || physics.moved_bodies().filter_map(|body| Entity::try_from_bits(body.user_data()));
-        if !entities().eq(self.entities.iter().copied()) {
-            self.entities.clear();
-            self.entities.extend(entities());
-        }
-        self.are_interpolated = false;
+impl Mirror {
+    /// Which of x, y and the rotation differ. Bits are compared, so that what is not a number can be overwritten.
+    pub(crate) fn edits(&self, own: &Transform) -> [bool; 3] {
+        let (shown, bits) = (&self.transform, |rotation: Quat| rotation.to_array().map(f32::to_bits));
+        let [x, y] = [0, 1].map(|axis| own.translation[axis].to_bits() != shown.translation[axis].to_bits());
+        [x, y, bits(own.rotation) != bits(shown.rotation)]
     }
 
-    fn each(
-        &self,
-        physics: &PhysicsWorld,
-        shown: &mut Shown<'_, '_>,
-        show: impl Fn(BodyRef<'_>, &mut Mirror, Mut<'_, Transform>, Option<Mut<'_, Velocity>>) + Send + Sync,
-    ) {
-        pool();
-        let batches = bevy_ecs::batching::BatchingStrategy::new().min_batch_size(BATCH);
-        let all = shown.par_iter_many_unique_mut(&self.entities).batching_strategy(batches);
-        all.for_each(|item| {
-            let Ok((mut mirror, transform, velocity)) = item else { return };
-            if let Some(body) = mirror.body.and_then(|id| physics.body(id)) {
-                show(body, mirror.bypass_change_detection(), transform, velocity);
+    pub(crate) fn is_edited(&self, own: &Transform) -> bool {
+        self.edits(own) != [false; 3] || own.scale != self.transform.scale
+    }
+
+    /// As [`Course::show`], but leaves alone what the game has written, until the next sync has taken it.
+    pub(crate) fn show_around_edits(&mut self, course: &Course, lag: f32, transform: &mut Transform) {
+        let is_edited = self.edits(transform);
+        let before = self.transform;
+        course.place(lag, &mut self.transform);
+        for axis in 0..2 {
+            match is_edited[axis] {
+                true => self.transform.translation[axis] = before.translation[axis],
+                false => transform.translation[axis] = self.transform.translation[axis],
             }
-        });
-    }
-}
-
-type Shown<'w, 's> = Query<'w, 's, (&'static mut Mirror, &'static mut Transform, Option<&'static mut Velocity>)>;
-
-pub(crate) fn show_step(physics: Res<PhysicsWorld>, mut moved: ResMut<Moved>, mut shown: Shown<'_, '_>) {
-    moved.list(&physics);
-    moved.each(&physics, &mut shown, |body, mirror, transform, velocity| {
-        mirror.show(body.pose(), transform);
-        velocity.into_iter().for_each(|velocity| mirror.show_velocity(body, velocity));
-    });
-}
-
-pub(crate) fn interpolate(
-    physics: Res<PhysicsWorld>,
-    time: Res<Time<Fixed>>,
-    mut moved: ResMut<Moved>,
-    mut shown: Shown<'_, '_>,
-) {
-    let alpha = time.overstep_fraction();
-    moved.each(&physics, &mut shown, |body, mirror, transform, _| mirror.show(body.pose_at(alpha), transform));
-    moved.are_interpolated = true;
-}
-
-/// What a game does in the fixed schedule must not depend on the frame rate.
-pub(crate) fn end_interpolation(physics: Res<PhysicsWorld>, mut moved: ResMut<Moved>, mut shown: Shown<'_, '_>) {
-    if std::mem::take(&mut moved.are_interpolated) {
-        moved.each(&physics, &mut shown, |body, mirror, transform, _| mirror.show(body.pose(), transform));
+        }
+        match is_edited[2] {
+            true => self.transform.rotation = before.rotation,
+            false => transform.rotation = self.transform.rotation,
+        }
     }
 }

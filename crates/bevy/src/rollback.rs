@@ -4,12 +4,10 @@ use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use jostle2d::Pose;
-use jostle2d::constraints::Similarity;
 
-use crate::frames::{quat_of, to_local};
 use crate::links::{Node, Parts, Source};
-use crate::mirror::{Mirror, Moved};
+use crate::mirror::{Course, Follows, Mirror};
+use crate::show::Shown;
 use crate::step::show_characters;
 use crate::{Character, Collider, Field, Joint, PhysicsWorld, RigidBody, Velocity};
 
@@ -69,7 +67,7 @@ pub(crate) fn reconcile(world: &mut World) {
     let stamp = world.resource::<Timeline>().stamp + 1;
     *world.resource_mut() = Timeline { stamp, successors };
     world.resource_mut::<PhysicsWorld>().stamp = Some(stamp);
-    world.resource_scope(|world, mut moved: Mut<'_, Moved>| moved.list(world.resource()));
+    *world.resource_mut() = Shown::default();
     _ = world.run_system_cached(show_characters);
     for (former, entity) in respawned {
         world.write_message(Respawned { entity, former });
@@ -107,7 +105,7 @@ fn clear_abandoned(world: &mut World) {
     for (entity, is_disposable) in abandoned {
         match world.get_entity_mut(entity) {
             Ok(own) if is_disposable => own.despawn(),
-            Ok(mut own) => _ = own.remove::<(RigidBody, Character, Collider, Joint, Field, Mirror)>(),
+            Ok(mut own) => _ = own.remove::<(RigidBody, Character, Collider, Joint, Field, Mirror, Course, Follows)>(),
             Err(_) => {}
         }
     }
@@ -134,13 +132,16 @@ fn put_back(world: &mut World, entity: Entity, node: &Node) {
         }
     }
     let link = node.body_link.as_ref().filter(|link| link.source != Source::Lone);
-    let frame = link.map_or(Similarity::IDENTITY, |link| link.frame);
     let physics = world.resource::<PhysicsWorld>();
     let body = link.and_then(|link| physics.body(link.id));
     let velocity = body.map(|body| Velocity { linear: body.velocity().into(), angular: body.angular_velocity() });
-    if let Some(Pose { position, rotation }) = body.map(|body| to_local(&frame, body.pose())) {
-        let z = world.get::<Transform>(entity).unwrap_or(&transform).translation.z;
-        (transform.translation, transform.rotation) = ([position.x, position.y, z].into(), quat_of(rotation));
+    let mut course = Course::default();
+    if let (Some(link), Some(body), Some(velocity)) = (link, body, velocity) {
+        course.set_frame(link.frame);
+        course.follow(body);
+        course.place(0.0, &mut transform);
+        course.velocity = velocity;
+        transform.translation.z = world.get::<Transform>(entity).unwrap_or(&transform).translation.z;
     }
     let mut joint = node.joint.clone();
     if let (Some(joint), Some(link)) = (&mut joint, &node.joint_link) {
@@ -161,13 +162,18 @@ fn put_back(world: &mut World, entity: Entity, node: &Node) {
         _ = if node.parts.is_disabled { own.insert(Disabled) } else { own.remove::<Disabled>() };
     }
     set(&mut own, Some(transform));
+    if velocity.is_some() && !own.contains::<Velocity>() {
+        own.insert(Velocity::default());
+    }
     set(&mut own, velocity);
     if let (Some(mut present), Some(joint)) = (own.get_mut::<Joint>(), joint) {
         *present.bypass_change_detection() = joint;
     }
-    if let Some(mut mirror) = own.get_mut::<Mirror>() {
-        let (velocity, is_disposable) = (velocity.unwrap_or_default(), mirror.is_disposable.or(Some(true)));
-        *mirror.bypass_change_detection() = Mirror { body, frame, transform, velocity, is_disposable };
+    if let Ok((mut mirror, mut own_course, mut follows)) =
+        own.get_components_mut::<(&mut Mirror, &mut Course, &mut Follows)>()
+    {
+        *mirror = Mirror { transform, is_disposable: mirror.is_disposable.or(Some(true)) };
+        (*own_course, *follows) = (course, Follows { body, moved: None });
     }
 }
 

@@ -6,13 +6,13 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use bevy_transform::components::Transform;
 use jostle2d::constraints::Similarity;
-use jostle2d::{Body, BodyId, BodyType, Error, Vector, gameplay};
+use jostle2d::{Body, BodyType, Error, gameplay};
 
 use super::shapes::{Candidate, ShapeSync};
+use crate::PhysicsWorld;
 use crate::frames::{similarity, to_local, turn_of};
 use crate::links::{BodyLink, Parts, Source};
-use crate::mirror::edits;
-use crate::{PhysicsWorld, Velocity};
+use crate::mirror::{Course, Follows};
 
 impl ShapeSync<'_, '_> {
     /// What an entity should be in the engine's world.
@@ -36,7 +36,9 @@ impl ShapeSync<'_, '_> {
             let id = link.id;
             self.physics.remove_body(id);
             self.physics.links.edit(own.entity, |node| node.body_link = None);
-            _ = self.mirrors.p0().get_mut(own.entity).map(|mut mirror| mirror.body = None);
+            if let Ok((_, mut course, mut follows)) = self.mirrors.get_mut(own.entity) {
+                (*course, *follows) = Default::default();
+            }
         }
     }
 
@@ -65,8 +67,9 @@ impl ShapeSync<'_, '_> {
             None => self.add_body(entity, &source, frame, &local),
         };
         let Some(link) = link else { return };
-        if let Ok(mut mirror) = self.mirrors.p0().get_mut(entity) {
-            mirror.bypass_change_detection().frame = link.frame;
+        if let (Ok((_, mut course, _)), Some(body)) = (self.mirrors.get_mut(entity), self.physics.body(link.id)) {
+            course.set_frame(link.frame);
+            course.follow_edit(body);
         }
         self.physics.links.edit(entity, |node| node.body_link = Some(link));
         // Terrain may be about to join it.
@@ -107,8 +110,10 @@ impl ShapeSync<'_, '_> {
         };
         let id = self.faults.note(entity, component, id)?;
         self.pending.has_new_bodies = true;
-        if let Ok(mut mirror) = self.mirrors.p0().get_mut(entity) {
-            (mirror.body, mirror.velocity) = ((*source != Source::Lone).then_some(id), Velocity::default());
+        self.pending.velocities.push(entity);
+        if let Ok((_, mut course, mut follows)) = self.mirrors.get_mut(entity) {
+            (*course, *follows) =
+                (Course::default(), Follows { body: (*source != Source::Lone).then_some(id), moved: None });
         }
         let source = if let Source::Body(_) = source { Source::Body(None) } else { source.clone() };
         Some(BodyLink { id, source, frame, is_enabled: true })
@@ -122,9 +127,8 @@ impl ShapeSync<'_, '_> {
         frame: &Similarity,
         local: &Transform,
     ) -> jostle2d::Result<()> {
-        let shown =
-            self.mirrors.p0().get(entity).ok().filter(|mirror| mirror.body.is_some()).map(|mirror| mirror.transform);
-        let [x, y, turn] = shown.map_or([false; 3], |shown| edits(local, &shown));
+        let mirror = self.mirrors.get(entity).ok().filter(|(.., follows)| follows.body.is_some());
+        let [x, y, turn] = mirror.map_or([false; 3], |(mirror, ..)| mirror.edits(local));
         let is_carried = *frame != link.frame;
         let Some(body) = self.physics.body(link.id).filter(|_| x || y || turn || is_carried) else { return Ok(()) };
         let (own, written) = (to_local(&link.frame, body.pose()), local.translation);
@@ -142,7 +146,14 @@ impl ShapeSync<'_, '_> {
             Source::Character(..) => {
                 gameplay::Character::of(&self.physics, link.id)?.teleport(&mut self.physics, position)
             }
-            _ => place(&mut self.physics, link.id, position, angle),
+            _ => {
+                let mut body = self.physics.body_mut(link.id)?;
+                match angle {
+                    Some(angle) if x || y || is_carried => body.set_position_and_angle(position, angle),
+                    Some(angle) => body.set_angle(angle),
+                    None => body.set_position(position),
+                }
+            }
         }
     }
 
@@ -161,13 +172,5 @@ impl ShapeSync<'_, '_> {
         if self.faults.note(entity, component, result).is_some() {
             links.edit(entity, |node| node.body_link.iter_mut().for_each(|link| link.source = source.clone()));
         }
-    }
-}
-
-fn place(world: &mut jostle2d::World, id: BodyId, position: Vector, angle: Option<f32>) -> jostle2d::Result<()> {
-    let mut body = world.body_mut(id)?;
-    match angle {
-        Some(angle) => body.set_position_and_angle(position, angle),
-        None => body.set_position(position),
     }
 }

@@ -4,6 +4,7 @@
 //! have in the engine, and new ones by where they are. Only new ones on the same spot go in the order of their spawning.
 
 mod bodies;
+mod changes;
 mod fields;
 mod joints;
 mod shapes;
@@ -28,6 +29,7 @@ use crate::{Character, Collider, Field, Joint, RigidBody};
 #[derive(Resource, Debug, Default)]
 pub(crate) struct Pending {
     shapes: Vec<Entity>,
+    velocities: Vec<Entity>,
     joints: Vec<Entity>,
     fields: Vec<Entity>,
     /// The joints should look for their bodies again.
@@ -54,7 +56,7 @@ pub(crate) fn watch(app: &mut App) {
 
 pub(crate) fn systems() -> ScheduleConfigs<ScheduleSystem> {
     let shapes = |mut sync: ShapeSync| sync.run();
-    (reconcile.run_if(is_replaced), shapes, velocities::sync, joints::sync, fields::sync).chain()
+    (reconcile.run_if(is_replaced), shapes.pipe(velocities::sync).pipe(joints::sync).pipe(fields::sync)).chain()
 }
 
 /// Any order will do that all machines agree on.

@@ -8,16 +8,16 @@ use bevy_ecs::system::SystemParam;
 use bevy_math::{Affine2, Quat, Vec2};
 use bevy_transform::components::Transform;
 
+use super::changes::{Changes, each_changed};
 use super::tree::Tree;
 use super::{Pending, spot};
 use crate::faults::Faults;
 use crate::frames::is_near;
 use crate::links::{Parts, ShapeLink};
-use crate::mirror::{Mirror, edits};
+use crate::mirror::{Course, Follows, Mirror};
 use crate::rollback::Timeline;
+use crate::show::Shown;
 use crate::{Character, Collider, Field, Joint, PhysicsWorld, RigidBody};
-
-type Changes = Or<(Changed<RigidBody>, Changed<Character>, Changed<Collider>)>;
 
 #[derive(SystemParam)]
 pub(crate) struct ShapeSync<'w, 's> {
@@ -26,21 +26,11 @@ pub(crate) struct ShapeSync<'w, 's> {
     pub(super) pending: ResMut<'w, Pending>,
     pub(super) faults: Faults<'w, 's>,
     pub(super) tree: Tree<'w, 's>,
-    pub(super) mirrors: ParamSet<
-        'w,
-        's,
-        (
-            Query<'static, 'static, &'static mut Mirror, Allow<Disabled>>,
-            Query<
-                'static,
-                'static,
-                (Entity, &'static Transform, &'static Mirror),
-                (Changed<Transform>, Allow<Disabled>),
-            >,
-        ),
-    >,
-    changed: Query<'w, 's, Entity, (Changes, Allow<Disabled>)>,
-    moved_ancestors: Query<'w, 's, Entity, (Changed<Transform>, With<Children>, Without<Mirror>, Allow<Disabled>)>,
+    pub(super) mirrors:
+        Query<'w, 's, (&'static mut Mirror, &'static mut Course, &'static mut Follows), Allow<Disabled>>,
+    shown: Res<'w, Shown>,
+    transforms: Changes<'w, 's, Transform, Or<(With<Mirror>, With<Children>)>>,
+    descriptions: (Changes<'w, 's, RigidBody>, Changes<'w, 's, Character>, Changes<'w, 's, Collider>),
     spawns: Query<'w, 's, SpawnDetails, Allow<Disabled>>,
     parts: Query<
         'w,
@@ -97,12 +87,17 @@ impl ShapeSync<'_, '_> {
 
     fn candidates(&mut self) -> Vec<Candidate> {
         let mut entities: EntityIndexSet = self.pending.shapes.drain(..).collect();
-        entities.extend(self.changed.iter().chain(&self.moved_ancestors));
-        let is_edited =
-            |own: &Transform, shown: &Transform| edits(own, shown).contains(&true) || own.scale != shown.scale;
-        entities.extend(
-            self.mirrors.p1().iter().filter(|(_, own, mirror)| is_edited(own, &mirror.transform)).map(|own| own.0),
-        );
+        let mut add = |entity: Entity| _ = entities.insert(entity);
+        each_changed(&self.descriptions.0, None, &mut add);
+        each_changed(&self.descriptions.1, None, &mut add);
+        each_changed(&self.descriptions.2, None, &mut add);
+        each_changed(&self.transforms, self.shown.last, |entity| {
+            let is_edited = self.mirrors.get_mut(entity).ok().is_none_or(|(mut mirror, mut course, _)| {
+                course.catch_up(&mut mirror);
+                mirror.is_edited(&self.tree.transform(entity))
+            });
+            is_edited.then(|| add(entity));
+        });
         self.tree.add_descendants(&mut entities);
         // A body that was refused may do with its colliders as they are now.
         let owners = entities.iter().filter_map(|&entity| self.tree.body_over(Some(entity)));
@@ -119,6 +114,9 @@ impl ShapeSync<'_, '_> {
         if !(body.is_some() || character.is_some() || collider.is_some() || has_joint || has_field) {
             self.faults.forget(entity);
             return node.map(|_| Candidate { entity, parts: Parts::default(), owner: None });
+        }
+        if let Ok((mut mirror, mut course, _)) = self.mirrors.get_mut(entity) {
+            course.catch_up(&mut mirror);
         }
         let (ancestors, transform) = (self.tree.ancestors(entity), self.tree.transform(entity));
         let (body, character, collider) = (body.copied(), character.cloned(), collider.cloned());
@@ -170,12 +168,11 @@ impl ShapeSync<'_, '_> {
     }
 
     fn remember(&mut self, Candidate { entity, mut parts, .. }: Candidate) {
-        if let (Ok(mut mirror), Ok(spawn)) = (self.mirrors.p0().get_mut(entity), self.spawns.get(entity)) {
+        if let (Ok((mut mirror, _, follows)), Ok(spawn)) = (self.mirrors.get_mut(entity), self.spawns.get(entity)) {
             let is_disposable =
                 parts.has_physics && mirror.is_disposable.unwrap_or(mirror.added() == spawn.spawn_tick());
-            let mirror = mirror.bypass_change_detection();
             (mirror.transform, mirror.is_disposable) = (parts.transform, Some(is_disposable));
-            if mirror.body.is_some() {
+            if follows.body.is_some() {
                 (parts.transform.translation.x, parts.transform.translation.y) = (0.0, 0.0);
                 parts.transform.rotation = Quat::IDENTITY;
             }

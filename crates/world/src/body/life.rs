@@ -149,6 +149,7 @@ impl World {
     }
 
     /// A body to read, unless the id is stale.
+    #[inline]
     pub fn body(&self, id: BodyId) -> Option<BodyRef<'_>> {
         self.bodies.find(id).ok().map(|slot| BodyRef::new(self, slot))
     }
@@ -175,6 +176,13 @@ impl World {
         let Bodies { awake, settled, settled_before, .. } = &self.bodies;
         let still = settled_before.iter().filter(|&slot| !settled.contains(slot)).chain(settled.iter());
         awake.iter().chain(still.filter(|&slot| !awake.contains(slot))).map(|slot| BodyRef::new(self, slot))
+    }
+
+    /// Whether a body is among the [`moved_bodies`](World::moved_bodies).
+    #[inline]
+    pub fn has_moved(&self, id: BodyId) -> bool {
+        let Bodies { awake, settled, settled_before, records, .. } = &self.bodies;
+        [awake, settled, settled_before].iter().any(|set| set.contains(id.slot())) && records.find(id).is_some()
     }
 
     /// The pairs of bodies that have been [stopped from colliding](World::set_collision_between), each once.

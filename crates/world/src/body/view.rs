@@ -32,19 +32,23 @@ impl<'w> BodyRef<'w> {
         Self { world, slot }
     }
 
+    #[inline]
     fn state(self) -> &'w RigidBody {
         &self.world.bodies.states[self.slot as usize]
     }
 
+    #[inline]
     fn record(self) -> &'w BodyRecord {
         &self.world.bodies.records[self.slot]
     }
 
+    #[inline]
     pub(crate) fn origin(self) -> Position {
         self.state().center + self.state().rotation() * -self.local_center_of_mass()
     }
 
     /// The body's id.
+    #[inline]
     pub fn id(self) -> BodyId {
         self.world.bodies.records.id(self.slot)
     }
@@ -55,6 +59,7 @@ impl<'w> BodyRef<'w> {
     }
 
     /// Where the body's origin is.
+    #[inline]
     pub fn position(self) -> Vector {
         self.origin().rounded()
     }
@@ -70,6 +75,7 @@ impl<'w> BodyRef<'w> {
     }
 
     /// The body's frame, as the last step left it.
+    #[inline]
     pub fn pose(self) -> Pose {
         Pose { position: self.position(), rotation: self.state().rotation() }
     }
@@ -85,6 +91,17 @@ impl<'w> BodyRef<'w> {
         let rotation = Rotation::from_f64(state.angle() + f64::from(motion.turn * (alpha - 1.0)));
         let origin = state.center + (motion.shift * (alpha - 1.0) - rotation * self.local_center_of_mass());
         Pose { position: origin.rounded(), rotation }
+    }
+
+    /// How far its origin moved in the last step, and how far it turned. A teleport does not count.
+    #[inline]
+    pub fn travel(self) -> (Vector, Real) {
+        let (motion, center) = (&self.world.bodies.motions[self.slot as usize], self.local_center_of_mass());
+        if center == Vector::zeros() {
+            return (motion.shift, motion.turn);
+        }
+        let arm = self.state().rotation() * center;
+        (motion.shift - arm + Rotation::new(-motion.turn) * arm, motion.turn)
     }
 
     /// A point of the body, in the world.
@@ -108,11 +125,13 @@ impl<'w> BodyRef<'w> {
     }
 
     /// The velocity of the centre of mass.
+    #[inline]
     pub fn velocity(self) -> Vector {
         self.state().velocity
     }
 
     /// In rad/s, counter-clockwise.
+    #[inline]
     pub fn angular_velocity(self) -> Real {
         self.state().angular_velocity
     }
@@ -153,6 +172,7 @@ impl<'w> BodyRef<'w> {
     }
 
     /// The centre of mass, in the body's frame.
+    #[inline]
     pub fn local_center_of_mass(self) -> Vector {
         self.record().mass.center
     }
@@ -221,6 +241,7 @@ impl<'w> BodyRef<'w> {
     }
 
     /// See [`Body::user_data`].
+    #[inline]
     pub fn user_data(self) -> u64 {
         self.record().user_data
     }
