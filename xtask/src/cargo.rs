@@ -3,8 +3,12 @@
 use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+
+/// A command that takes longer has its time shown.
+const SLOW: Duration = Duration::from_secs(10);
 
 /// Cargo at the root of the workspace, with arguments that are separated by spaces.
 pub(crate) fn cargo(arguments: &str) -> Command {
@@ -24,7 +28,11 @@ pub(crate) fn program(name: impl AsRef<OsStr>, arguments: &str) -> Command {
 pub(crate) fn run(command: &mut Command) -> Result<()> {
     let line = describe(command);
     eprintln!("$ {line}");
+    let start = Instant::now();
     let status = command.status().with_context(|| format!("cannot start `{line}`"))?;
+    if start.elapsed() > SLOW {
+        eprintln!("`{line}` took {} s", start.elapsed().as_secs());
+    }
     ensure!(status.success(), "`{line}` failed with {status}");
     Ok(())
 }

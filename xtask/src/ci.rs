@@ -1,25 +1,21 @@
 //! Everything that must hold before a change lands.
 
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
+use serde_json::Value;
 
-use crate::cargo::{cargo, run};
+use crate::cargo::{cargo, program, read, run};
 use crate::workspace::Folders;
-use crate::{layers, npm};
+use crate::{BEVY_RACE, layers, npm};
 
 /// Workspaces of their own, which `--all` and `--workspace` do not reach.
-const OUTSIDERS: [&str; 3] = ["benches/peers/Cargo.toml", "examples/macroquad/Cargo.toml", "fuzz/Cargo.toml"];
+const OUTSIDERS: [&str; 4] =
+    [BEVY_RACE, "benches/peers/Cargo.toml", "examples/macroquad/Cargo.toml", "fuzz/Cargo.toml"];
 
-/// The physics suite: the whole world on the default solver, its tools and queries, and the other solvers.
-const PHYSICS: [&str; 6] = [
-    "jostle2d",
-    "jostle2d-collision",
-    "jostle2d-gameplay",
-    "jostle2d-solver-soft",
-    "jostle2d-solver-spook",
-    "jostle2d-testkit",
-];
+/// The folders of the physics suite: the whole world on the default solver, its tools and queries, and the other solvers.
+const PHYSICS: [&str; 6] = ["collision", "gameplay", "jostle2d", "solver-soft", "solver-spook", "testkit"];
 
 /// The long tests of bookkeeping and of threads, which are the same on either of geometry's routes.
 const NOT_PHYSICS: [&str; 2] = ["random_calls::", "determinism::"];
@@ -52,22 +48,36 @@ pub(crate) fn run_all() -> Result<()> {
 }
 
 fn test_crates() -> Result<()> {
+    let tests = || {
+        let mut command = cargo("test --locked --workspace --all-features --no-fail-fast");
+        command.args(UNTESTED.iter().flat_map(|package| ["--exclude", package])).env("INSTA_UPDATE", "no");
+        command
+    };
     // This includes the doc tests and the examples.
-    let mut tests = cargo("test --locked --workspace --all-features --no-fail-fast");
-    tests.args(UNTESTED.iter().flat_map(|package| ["--exclude", package]));
-    run(tests.env("INSTA_UPDATE", "no"))?;
-    // The physics again, with every pair and query on parry2d's general route. It comes last, since it rebuilds.
-    let mut general = cargo("test --locked --all-features --no-fail-fast --test it --test general");
-    general.args(PHYSICS.iter().flat_map(|package| ["--package", package]));
-    general.arg("--").args(NOT_PHYSICS.iter().flat_map(|module| ["--skip", module]));
-    run(general.env("JOSTLE2D_NO_FAST_PATHS", "1"))
+    run(&mut tests())?;
+    // The physics again, with every pair and query on parry2d's general route. Naming the packages to Cargo would turn other
+    // features on, and build them anew.
+    for line in read(tests().args(["--no-run", "--message-format", "json"]))?.lines() {
+        let built: Value = serde_json::from_str(line)?;
+        let (Some(executable), Some(manifest)) = (built["executable"].as_str(), built["manifest_path"].as_str()) else {
+            continue;
+        };
+        let folder = Path::new(manifest).with_file_name("");
+        let is_suite = ["it", "general"].iter().any(|&name| built["target"]["name"] == name);
+        if is_suite && PHYSICS.iter().any(|name| folder.ends_with(name)) {
+            let mut suite = program(executable, "--quiet");
+            suite.args(NOT_PHYSICS.iter().flat_map(|module| ["--skip", module])).current_dir(folder);
+            run(suite.env("JOSTLE2D_NO_FAST_PATHS", "1").env("INSTA_UPDATE", "no"))?;
+        }
+    }
+    Ok(())
 }
 
 fn lint_outsiders() -> Result<()> {
     // They share the target folder, so that the engine and its dependencies need not be checked again.
     let target = Folders::find()?.target;
     for manifest in OUTSIDERS {
-        let mut lint = cargo("clippy --locked --all-targets --all-features --manifest-path");
+        let mut lint = cargo("clippy --locked --all-targets --all-features --ignore-rust-version --manifest-path");
         // A lint links nothing, and naming a library keeps libFuzzer from being compiled.
         lint.env("CUSTOM_LIBFUZZER_PATH", "unused/libfuzzer.a");
         run(lint.arg(manifest).arg("--target-dir").arg(&target).args(["--", "-D", "warnings"]))?;

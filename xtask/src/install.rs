@@ -45,8 +45,12 @@ pub(crate) fn check(is_quick: bool) -> Result<()> {
     let scratch = Scratch(folder);
 
     let patches = scratch.unpack_crates()?;
-    let packaged = scratch.play("packaged", &format!("jostle2d = \"{}\"\n\n{patches}", env!("CARGO_PKG_VERSION")))?;
-    let cloned = scratch.play("cloned", &format!("jostle2d = {{ git = {url:?}, rev = {commit:?} }}\n"))?;
+    let libraries = workspace::packages()?.into_iter().filter(|package| package.is_published && package.has_library);
+    let names: Vec<_> = libraries.map(|package| package.name).collect();
+    // The game depends on every published library, so that each must build from where it came.
+    let needs = |source: &str| names.iter().map(|name| format!("{name} = {source}\n")).collect::<String>();
+    let packaged = scratch.play("packaged", &(needs(concat!('"', env!("CARGO_PKG_VERSION"), '"')) + &patches))?;
+    let cloned = scratch.play("cloned", &needs(&format!("{{ git = {url:?}, rev = {commit:?} }}")))?;
     ensure!(packaged == cloned, "the game ends on {packaged} with the packaged crates, and on {cloned} from git");
 
     let mut install = scratch.cargo("install jostle2d-cli --root installed");

@@ -43,9 +43,12 @@ Usage: cargo xtask COMMAND
   bench --peers       Race jostle against Box2D and Rapier on the standard scenes
                       --threads N, --only NAMES, --runs N, --bodies N; --help explains them
                       --only dam_break races a fluid against Salva instead
+  bench --bevy [N]    Race the Bevy plugin against Avian in whole frames, on at least N threads
   bench --solver NAME Compare a solver with the default one on the standard scenes, for time and accuracy
                       Several names, as in soft,spook, are compared with the first; the other flags are as above
   bench --against REV Compare the work tree with a commit, and fail if it has become slower or less accurate";
+
+const BEVY_RACE: &str = "benches/bevy/Cargo.toml";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned()).collect();
@@ -64,6 +67,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["layers"] => layers::check(),
         ["snapshot"] => snapshot("no"),
         ["snapshot", "--accept"] => snapshot("always"),
+        ["bench", "--bevy", threads @ ..] => race_in_bevy(threads),
         ["bench", rest @ ..]
             if rest
                 .iter()
@@ -89,6 +93,16 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
 /// The race is a package of its own, because it needs the standard scenes and the other chores should not wait for them.
 fn race(arguments: &[&str]) -> Result<()> {
     run(cargo("run --quiet --package jostle2d-race --").args(arguments))
+}
+
+/// Bevy's umbrella crate asks for a newer Rust than the parts that the race uses need.
+fn race_in_bevy(arguments: &[&str]) -> Result<()> {
+    let target = workspace::Folders::find()?.target.join("bevy-race");
+    ["jostle", "avian"].into_iter().try_for_each(|engine| {
+        let mut race =
+            cargo(&format!("run --release --locked --ignore-rust-version --features {engine} --bin {engine}"));
+        run(race.args(["--manifest-path", BEVY_RACE, "--target-dir"]).arg(&target).arg("--").args(arguments))
+    })
 }
 
 /// `update` is a value of `INSTA_UPDATE`. Snapshots must be files: rewriting inline ones would take cargo-insta.

@@ -1,6 +1,5 @@
-//! Scenes of 5,000 bodies in a headless Bevy app, with one step to a frame, interpolation, no sleep, and a thread to
-//! compute on for each core. All else is at each
-//! plugin's defaults.
+//! Scenes of 5,000 bodies in a headless Bevy app, with one step to a frame, interpolation, and no sleep. All else is at each
+//! plugin's defaults. An argument gives the least number of threads to compute on.
 
 use std::time::{Duration, Instant};
 
@@ -9,7 +8,7 @@ use bevy::time::TimeUpdateStrategy;
 
 const BODIES: usize = 5000;
 const FRAMES: u32 = 600;
-const RUNS: usize = 3;
+const RUNS: usize = 5;
 
 /// A physics plugin.
 pub trait Engine {
@@ -55,7 +54,8 @@ fn pyramid(index: usize) -> (Vec2, bool) {
 fn play<E: Engine>(layout: Layout) -> [f64; 3] {
     let (mut app, frame) = (App::new(), Duration::from_secs(1) / 60);
     let mut task_pool_options = TaskPoolOptions::default();
-    task_pool_options.compute.min_threads = std::thread::available_parallelism().map_or(1, usize::from);
+    task_pool_options.compute.min_threads =
+        std::env::args().nth(1).map_or(1, |count| count.parse().expect("a number of threads"));
     app.add_plugins((MinimalPlugins.set(TaskPoolPlugin { task_pool_options }), TransformPlugin))
         .init_resource::<Stopwatch>();
     app.insert_resource(Time::<Fixed>::from_duration(frame)).insert_resource(TimeUpdateStrategy::ManualDuration(frame));

@@ -22,7 +22,7 @@ use crate::{Party, PhysicsWorld};
 ///     }
 ///     Ok(())
 /// }
-/// # bevy_ecs::system::assert_is_system(shoot);
+/// # bevy_app::App::new().add_systems(bevy_app::Update, shoot);
 /// ```
 #[derive(SystemParam)]
 pub struct SpatialQuery<'w, 's>(

@@ -5,6 +5,7 @@ use std::slice::from_mut;
 use bevy_ecs::batching::BatchingStrategy;
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::ContiguousQueryData;
 use bevy_ecs::system::{SystemChangeTick, SystemParam};
 use bevy_time::{Fixed, Time};
 use bevy_transform::components::Transform;
@@ -13,8 +14,8 @@ use crate::mirror::{Course, Follows, Mirror};
 use crate::threads::pool;
 use crate::{PhysicsWorld, Velocity};
 
-/// Entities to a task: some tens of microseconds of work.
-const BATCH: usize = 4096;
+/// Entities to a task: a tenth of a millisecond of work, which is a few times what it takes to wake a thread.
+const BATCH: usize = 16_384;
 
 /// When the plugin last wrote. What has been changed at such a tick holds no edit, and needs no comparing.
 #[derive(Resource, Clone, Copy, Debug, Default)]
@@ -40,39 +41,42 @@ struct Rows<'a> {
     velocities: Option<(&'a mut [Velocity], &'a mut [Tick])>,
 }
 
+type Columns = (
+    &'static mut Follows,
+    &'static mut Course,
+    &'static mut Mirror,
+    &'static mut Transform,
+    Option<&'static mut Velocity>,
+);
+type Table<'a> = <Columns as ContiguousQueryData>::Contiguous<'a, 'a>;
+
 #[derive(SystemParam)]
 pub(crate) struct Bodies<'w, 's> {
     shown: ResMut<'w, Shown>,
     now: SystemChangeTick,
-    query: Query<
-        'w,
-        's,
-        (
-            &'static mut Follows,
-            &'static mut Course,
-            &'static mut Mirror,
-            &'static mut Transform,
-            Option<&'static mut Velocity>,
-        ),
-    >,
+    query: Query<'w, 's, Columns>,
 }
 
 impl Bodies<'_, '_> {
     fn each(&mut self, work: impl Fn(Rows<'_>) + Send + Sync) {
-        pool();
-        if let Ok(tables) = self.query.contiguous_par_iter_mut() {
-            let tables = tables.batching_strategy(BatchingStrategy::new().min_batch_size(BATCH));
-            return tables.for_each(|(mut follows, mut courses, mut mirrors, transforms, velocities)| {
-                let (transforms, mut transform_ticks) = ContiguousMut::bypass_change_detection_split(transforms);
-                let mut velocities = velocities.map(ContiguousMut::bypass_change_detection_split);
-                work(Rows {
-                    follows: follows.bypass_change_detection(),
-                    courses: courses.bypass_change_detection(),
-                    mirrors: mirrors.bypass_change_detection(),
-                    transforms: (transforms, transform_ticks.changed_mut()),
-                    velocities: velocities.as_mut().map(|(own, ticks)| (&mut **own, ticks.changed_mut())),
-                });
+        let each_table = |(mut follows, mut courses, mut mirrors, transforms, velocities): Table<'_>| {
+            let (transforms, mut ticks) = ContiguousMut::bypass_change_detection_split(transforms);
+            let mut velocities = velocities.map(ContiguousMut::bypass_change_detection_split);
+            work(Rows {
+                follows: follows.bypass_change_detection(),
+                courses: courses.bypass_change_detection(),
+                mirrors: mirrors.bypass_change_detection(),
+                transforms: (transforms, ticks.changed_mut()),
+                velocities: velocities.as_mut().map(|(own, ticks)| (&mut **own, ticks.changed_mut())),
             });
+        };
+        if pool().thread_num() > 1
+            && self.query.count() > BATCH
+            && let Ok(tables) = self.query.contiguous_par_iter_mut()
+        {
+            return tables.batching_strategy(BatchingStrategy::new().min_batch_size(BATCH)).for_each(each_table);
+        } else if let Ok(tables) = self.query.contiguous_iter_mut() {
+            return tables.for_each(each_table);
         }
         // Only a game's own sparse components for disabling entities can split the tables up.
         for (mut follows, mut course, mut mirror, mut transform, mut velocity) in &mut self.query {

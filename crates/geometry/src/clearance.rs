@@ -2,7 +2,7 @@
 
 use jostle2d_math::{Real, Vector};
 
-use crate::general::{self, FAST_PATHS};
+use crate::general::{self, is_forced};
 use crate::hull::length_and_direction;
 use crate::parry::{Frame, Vec2, from_parry, to_parry};
 use crate::piece::{Core, Piece};
@@ -16,7 +16,7 @@ impl Piece {
         let (point, hull) = (to_parry(point), self.hull());
         match self.core {
             Core::Plane { normal } => return (normal.dot(point - hull.corners[0]), from_parry(normal)),
-            _ if !FAST_PATHS => {
+            _ if is_forced() => {
                 let spot = general::separation(hull, Self::disc(from_parry(point), 0.0).hull(), &Frame::IDENTITY);
                 return (spot.distance, spot.normal);
             }

@@ -5,6 +5,8 @@
 //! faces add to an answer is the same on both routes.
 
 use jostle2d_math::{Real, max, min};
+use std::sync::LazyLock;
+
 use parry2d::query::ContactManifold;
 use parry2d::query::sat::support_map_support_map_compute_separation;
 use parry2d::shape::{PolygonalFeature, PolygonalFeatureMap, SupportMap};
@@ -15,8 +17,13 @@ use crate::manifold::{Manifold, Margins, Proximity};
 use crate::parry::{Frame, Vec2, nearest_on_cores, to_parry};
 use crate::spot::Spot;
 
-/// Building with `JOSTLE2D_NO_FAST_PATHS` set sends every pair and query by the general route.
-pub(crate) const FAST_PATHS: bool = option_env!("JOSTLE2D_NO_FAST_PATHS").is_none();
+/// Whether every pair and query goes by the general route. With the feature `general-route`, the variable
+/// `JOSTLE2D_NO_FAST_PATHS` says so at run time, so that one build of the tests tries both.
+#[inline(always)]
+pub(crate) fn is_forced() -> bool {
+    static IS_SET: LazyLock<bool> = LazyLock::new(|| std::env::var_os("JOSTLE2D_NO_FAST_PATHS").is_some());
+    cfg!(feature = "general-route") && *IS_SET
+}
 
 /// The cosine of a quarter of a degree. parry2d's normals are good to about that, so one this near to a face's is that face's.
 pub(crate) const ALIKE: Real = 0.999_99;

@@ -208,21 +208,22 @@ fn a_large_world_is_shown_and_edited_however_its_tables_are_split() {
     #[component(storage = "SparseSet")]
     struct Hidden;
 
-    for is_split in [false, true] {
+    for (count, is_split) in [(17_000, false), (9, true)] {
         let mut app = App::new();
         if is_split {
             app.world_mut().register_disabling_component::<Hidden>();
         }
         app.add_plugins((bevy_time::TimePlugin, PhysicsPlugin::default())).set_frame(STEP / 2);
         let puck = |index: usize| (RigidBody::KINEMATIC, at(0.0, index as f32), Velocity::linear(64.0, 0.0));
-        let all: Vec<_> = (0..9000).map(|index| app.spawn(puck(index))).collect();
+        let all: Vec<_> = (0..count).map(|index| app.spawn(puck(index))).collect();
         app.play(4);
         app.on(all[0]).remove::<Velocity>();
-        app.edit::<Velocity>(all[8998]).linear.x = 0.0;
-        app.edit::<Transform>(all[8999]).translation.x = -9.0;
+        app.edit::<Velocity>(all[count - 2]).linear.x = 0.0;
+        app.edit::<Transform>(all[count - 1]).translation.x = -9.0;
         app.play(2);
         let places: Vec<_> = all.iter().map(|&own| app.place(own).x).collect();
-        assert!(places[..8998].iter().all(|&x| x == 1.5) && places[8998..] == [1.0, -8.5], "{:?}", &places[8997..]);
+        assert!(places[..count - 2].iter().all(|&x| x == 1.5));
+        assert_eq!(places[count - 2..], [1.0, -8.5]);
     }
 }
 

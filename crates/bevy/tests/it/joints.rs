@@ -11,7 +11,8 @@ fn an_edit_keeps_the_anchors_and_the_zero_of_a_hinge() {
     let hinge = Revolute::at([0.0, 0.0]).limits(-1.0, 2.0).motor(Motor::speed(1.0, 5.0));
     let hinge = app.spawn(Joint::to_world(door, hinge));
     app.play(64);
-    assert_at(app.place(door), [1.0f32.cos(), 1.0f32.sin()], 0.02);
+    // It lags by inertia · speed² / (2 · torque) from getting up to speed.
+    assert_near(app.body(door).angle(), 1.0 - (0.2 * 4.0 / 3.0) / 10.0, 0.01);
     app.edit::<Joint>(hinge).get_mut::<Revolute>().unwrap().motor = Some(Motor::speed(-2.0, 5.0));
     app.play(128);
     assert_at(app.place(door), [1.0f32.cos(), -1.0f32.sin()], 0.01);

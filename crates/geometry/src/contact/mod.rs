@@ -9,7 +9,7 @@ mod sided;
 use jostle2d_math::{Pose, Real};
 
 pub(crate) use self::polygon::{Clip, PREFERENCE, best_face};
-use crate::general::{self, FAST_PATHS};
+use crate::general::{self, is_forced};
 use crate::hull::Hull;
 use crate::manifold::{Margins, Proximity};
 use crate::parry::{Frame, Vec2, frame};
@@ -21,7 +21,7 @@ pub fn collide(first: &Piece, second: &Piece, second_pose: &Pose, margins: &Marg
     // The commonest pairs go straight to their kernels, with the pose still in registers.
     let pose = frame(second_pose);
     match (&first.core, &second.core) {
-        _ if !FAST_PATHS && rank(first).max(rank(second)) <= 1 => {
+        _ if is_forced() && rank(first).max(rank(second)) <= 1 => {
             general::manifold(first.hull(), second.hull(), &pose, margins)
         }
         (Core::Point, Core::Point) => {
@@ -43,7 +43,7 @@ pub fn collide(first: &Piece, second: &Piece, second_pose: &Pose, margins: &Marg
 #[inline(always)]
 fn collide_hulls(a: Hull<'_>, b: Hull<'_>, pose: &Frame, margins: &Margins) -> Proximity {
     match b.corners.len() {
-        _ if !FAST_PATHS => general::manifold(a, b, pose, margins),
+        _ if is_forced() => general::manifold(a, b, pose, margins),
         1 => disc::against_polygon(a, b, pose, margins),
         _ => polygon::against_polygon(a, b, pose, margins),
     }

@@ -10,7 +10,7 @@ use jostle2d_math::{Pose, Real, Vector, max, min};
 
 use self::difference::Difference;
 use self::place::Place;
-use crate::general::{self, FAST_PATHS};
+use crate::general::{self, is_forced};
 use crate::hull::{Hull, farthest};
 use crate::parry::{Frame, Vec2, frame, from_parry, to_parry};
 use crate::piece::{Behind, Core, FRONT, Piece};
@@ -48,7 +48,7 @@ impl Piece {
             None => (true, self.inner_radius() > 0.0),
         };
         let counts = [may_enter, may_leave && ray.has_back_faces];
-        if !FAST_PATHS {
+        if is_forced() {
             let (point, pose) = (Piece::disc(Vector::zeros(), 0.0), Frame::from_translation(origin));
             for (sign, _) in [1.0, -1.0].into_iter().zip(counts).filter(|(_, counts)| *counts) {
                 if let Some(Spot { normal, distance, .. }) = general::cast(hull, point.hull(), &pose, direction * sign)
@@ -89,7 +89,7 @@ impl Piece {
             let height = normal.dot(lowest - hull.corners[0]);
             return Spot::new(lowest - normal * height, normal, height - theirs.radius);
         }
-        if !FAST_PATHS {
+        if is_forced() {
             return general::separation(hull, other.hull(), &frame);
         }
         let difference = Difference::new(hull, other.hull(), &frame);
@@ -107,7 +107,7 @@ impl Piece {
             Spot { point: now.point + slide, distance: max(distance, 0.0), ..now }
         } else if self.has_behind_it(|| pose.to_world(other.center())) {
             return None;
-        } else if !FAST_PATHS {
+        } else if is_forced() {
             let now = general::separation(self.hull(), other.hull(), &frame(pose));
             let first =
                 general::cast(self.hull(), other.hull(), &frame(pose), direction).filter(|first| first.distance > 0.0);

@@ -94,7 +94,7 @@ impl<'w> BodyRef<'w> {
     }
 
     /// How far its origin moved in the last step, and how far it turned. A teleport does not count.
-    #[inline]
+    #[inline(always)]
     pub fn travel(self) -> (Vector, Real) {
         let (motion, center) = (&self.world.bodies.motions[self.slot as usize], self.local_center_of_mass());
         if center == Vector::zeros() {
