@@ -27,6 +27,11 @@ const UNTESTED: [&str; 3] = ["jostle2d-bindgen", "jostle2d-js", "jostle2d-playgr
 /// The quick checks come first, so that a slip shows at once.
 pub(crate) fn run_all() -> Result<()> {
     let start = Instant::now();
+    for (command, component) in [("fmt --version", "rustfmt"), ("clippy --version", "clippy")] {
+        if !cargo(command).output().is_ok_and(|output| output.status.success()) {
+            run(program("rustup", "component add").arg(component))?;
+        }
+    }
     run(&mut cargo("fmt --all --check"))?;
     for manifest in OUTSIDERS {
         run(cargo("fmt --check --manifest-path").arg(manifest))?;

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
-use crate::cargo::cargo;
+use crate::cargo::{cargo, program, run};
 
 /// A target, and the variable that names the `cargo` of another toolchain, for machines whose own has no standard library for it.
 #[derive(Clone, Copy, Debug)]
@@ -19,24 +19,26 @@ pub(crate) const WASM: Target = Target { triple: "wasm32-unknown-unknown", other
 pub(crate) const ARM: Target = Target { triple: "aarch64-unknown-linux-gnu", other_cargo: "JOSTLE_ARM_CARGO" };
 
 impl Target {
-    /// Like [`cargo`], with `--target` at the end.
+    /// Like [`cargo`], with `--target` at the end. It installs the target if need be.
     pub(crate) fn cargo(self, arguments: &str) -> Result<Command> {
         let mut command = cargo(arguments);
         if !self.is_known_to(&std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into())) {
-            command = self.on_other_toolchain(&command)?;
+            match std::env::var_os(self.other_cargo) {
+                Some(other) => command = self.on_other_toolchain(&command, other)?,
+                None => run(program("rustup", "target add").arg(self.triple)).with_context(|| {
+                    format!(
+                        "to build for {}, set {} to the cargo of a toolchain that can",
+                        self.triple, self.other_cargo
+                    )
+                })?,
+            }
         }
         command.args(["--target", self.triple]);
         Ok(command)
     }
 
-    fn on_other_toolchain(self, own: &Command) -> Result<Command> {
+    fn on_other_toolchain(self, own: &Command, other: OsString) -> Result<Command> {
         let Self { triple, other_cargo } = self;
-        let Some(other) = std::env::var_os(other_cargo) else {
-            bail!(
-                "this Rust cannot build for {triple}: run `rustup target add {triple}`, \
-                 or set {other_cargo} to the path of the cargo of a toolchain that can"
-            );
-        };
         let other = std::path::absolute(other).with_context(|| format!("{other_cargo} is not a path"))?;
         let rustc = other.with_file_name("rustc").into_os_string();
         if !self.is_known_to(&rustc) {

@@ -16,7 +16,8 @@ use crate::{Character, Collider, Field, Joint, RigidBody};
 pub(crate) struct Links(Arc<EntityHashMap<Arc<Node>>>);
 
 /// An entity's components as they were last seen, which a rollback puts back, and what the engine has made of them. Those that
-/// were refused differ from what it has.
+/// were refused differ from what it has. What the game has removed from the engine's world itself, as by carving, keeps its link, and
+/// comes back only with a new component.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Node {
     pub(crate) parts: Parts,
@@ -65,7 +66,8 @@ pub(crate) enum Source {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ShapeLink {
     pub(crate) id: ShapeId,
-    /// The entity of its body.
+    /// Its body, and the entity of that.
+    pub(crate) body: BodyId,
     pub(crate) owner: Entity,
     pub(crate) collider: Collider,
     pub(crate) placement: Affine2,
@@ -74,6 +76,7 @@ pub(crate) struct ShapeLink {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct JointLink {
     pub(crate) id: ConstraintId,
+    pub(crate) ends: (Option<BodyId>, BodyId),
     pub(crate) joint: Joint,
 }
 

@@ -123,18 +123,14 @@ impl Mirror {
 
     /// As [`Course::show`], but leaves alone what the game has written, until the next sync has taken it.
     pub(crate) fn show_around_edits(&mut self, course: &Course, lag: f32, transform: &mut Transform) {
-        let is_edited = self.edits(transform);
-        let before = self.transform;
-        course.place(lag, &mut self.transform);
-        for axis in 0..2 {
-            match is_edited[axis] {
-                true => self.transform.translation[axis] = before.translation[axis],
-                false => transform.translation[axis] = self.transform.translation[axis],
-            }
+        let ([x, y, turn], shown) = (self.edits(transform), &mut self.transform);
+        let mut new = Transform::IDENTITY;
+        course.place(lag, &mut new);
+        for (axis, _) in [(0, x), (1, y)].into_iter().filter(|(_, is_edited)| !is_edited) {
+            (transform.translation[axis], shown.translation[axis]) = (new.translation[axis], new.translation[axis]);
         }
-        match is_edited[2] {
-            true => self.transform.rotation = before.rotation,
-            false => transform.rotation = self.transform.rotation,
+        if !turn {
+            (transform.rotation, shown.rotation) = (new.rotation, new.rotation);
         }
     }
 }

@@ -11,7 +11,7 @@ use jostle2d::{Body, BodyType, Error, gameplay};
 use super::shapes::{Candidate, ShapeSync};
 use crate::PhysicsWorld;
 use crate::frames::{similarity, to_local, turn_of};
-use crate::links::{BodyLink, Parts, Source};
+use crate::links::{BodyLink, Node, Parts, Source};
 use crate::mirror::{Course, Follows};
 
 impl ShapeSync<'_, '_> {
@@ -32,7 +32,12 @@ impl ShapeSync<'_, '_> {
     pub(super) fn remove_unwanted_body(&mut self, own: &Candidate) {
         let Some(link) = self.physics.links.body(own.entity) else { return };
         let wanted = self.source(own).ok().flatten().map(|source| std::mem::discriminant(&source));
-        if wanted != Some(std::mem::discriminant(&link.source)) || self.physics.body(link.id).is_none() {
+        let is_renewed = self.physics.body(link.id).is_none()
+            && self.physics.links.get(own.entity).is_some_and(|Node { parts, .. }| {
+                (parts.body, &parts.character, &parts.collider)
+                    != (own.parts.body, &own.parts.character, &own.parts.collider)
+            });
+        if wanted != Some(std::mem::discriminant(&link.source)) || is_renewed {
             let id = link.id;
             self.physics.remove_body(id);
             self.physics.links.edit(own.entity, |node| node.body_link = None);

@@ -41,28 +41,30 @@ fn ends(physics: &PhysicsWorld, joint: &Joint) -> jostle2d::Result<(Option<BodyI
 
 fn link(physics: &mut PhysicsWorld, entity: Entity, wanted: Option<&Joint>, faults: &mut Faults) -> Option<JointLink> {
     let old = physics.links.joint(entity).cloned();
-    // It went with one of its bodies, which is no fault.
-    if wanted.is_some_and(|joint| old.as_ref().is_some_and(|old| old.joint == *joint) && ends(physics, joint).is_err())
-    {
-        return old;
-    }
-    let old = old.filter(|old| physics.constraint(old.id).is_some());
     let Some(joint) = wanted else {
         old.map(|old| physics.remove_constraint(old.id));
         return None;
     };
-    let id = match &old {
-        Some(old) if old.joint == *joint => Ok(old.id),
-        Some(old) if old.joint.is_like(joint) => {
-            physics.constraint_mut(old.id).and_then(|mut own| joint.apply(&old.joint, &mut own)).map(|()| old.id)
-        }
-        _ => ends(physics, joint).and_then(|(a, b)| {
-            let id = joint.add(physics, a, b)?;
-            old.as_ref().map(|old| physics.remove_constraint(old.id));
-            physics.constraint_mut(id).map(|mut own| own.set_user_data(entity.to_bits())).map(|()| id)
-        }),
-    };
-    faults.note(entity, "Joint", id).map(|id| JointLink { id, joint: joint.clone() }).or(old)
+    let ends = ends(physics, joint);
+    // If it went with one of its bodies, that is no fault.
+    if old.as_ref().is_some_and(|old| old.joint == *joint && ends.as_ref().ok().is_none_or(|&ends| ends == old.ends)) {
+        return old;
+    }
+    let new = ends.and_then(|ends| {
+        let id = match old.as_ref().filter(|old| physics.constraint(old.id).is_some()) {
+            Some(old) if old.joint.is_like(joint) => {
+                joint.apply(&old.joint, &mut physics.constraint_mut(old.id)?).map(|()| old.id)?
+            }
+            _ => {
+                let id = joint.add(physics, ends.0, ends.1)?;
+                old.as_ref().map(|old| physics.remove_constraint(old.id));
+                physics.constraint_mut(id)?.set_user_data(entity.to_bits());
+                id
+            }
+        };
+        Ok(JointLink { id, ends, joint: joint.clone() })
+    });
+    faults.note(entity, "Joint", new).or(old)
 }
 
 /// After a step. Until then no body has moved, so an edit settles the anchors where they were.

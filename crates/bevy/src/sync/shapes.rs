@@ -137,12 +137,19 @@ impl ShapeSync<'_, '_> {
         Affine2::from_scale(self.tree.scale(owner)) * self.tree.placement(Some(collider), Some(owner))
     }
 
-    fn remove_unwanted_shape(&mut self, &Candidate { entity, owner, .. }: &Candidate) {
+    fn remove_unwanted_shape(&mut self, &Candidate { entity, ref parts, owner }: &Candidate) {
+        let body = owner.and_then(|owner| self.physics.body_of(owner));
         let PhysicsWorld { engine, links, .. } = &mut *self.physics;
-        if let Some(link) =
-            links.shape(entity).filter(|link| Some(link.owner) != owner || engine.shape(link.id).is_none())
-        {
-            engine.remove_shape(link.id);
+        let is_renewed =
+            |link: &ShapeLink| engine.shape(link.id).is_none() && parts.collider.as_ref() != Some(&link.collider);
+        if let Some(link) = links.shape(entity).filter(|link| Some(link.body) != body || is_renewed(link)) {
+            if !engine.remove_shape(link.id) {
+                // Carving may have made several of it.
+                let shapes = engine.body(link.body).into_iter().flat_map(|body| body.shapes());
+                let own: Vec<_> =
+                    shapes.filter(|shape| shape.user_data() == entity.to_bits()).map(|shape| shape.id()).collect();
+                own.into_iter().for_each(|id| _ = engine.remove_shape(id));
+            }
             links.edit(entity, |node| node.shape_link = None);
         }
     }
@@ -152,7 +159,8 @@ impl ShapeSync<'_, '_> {
         let (Some(body), placement) = (self.physics.body_of(owner), self.placement(entity, owner)) else { return };
         let PhysicsWorld { engine, links, .. } = &mut *self.physics;
         let link = links.shape(entity);
-        if link.is_some_and(|link| link.collider == *collider && is_near(&link.placement, &placement)) {
+        let is_same = |link: &ShapeLink| link.collider == *collider && is_near(&link.placement, &placement);
+        if link.is_some_and(|link| is_same(link) || engine.shape(link.id).is_none()) {
             return;
         }
         let shape = collider.placed(placement).map(|shape| shape.user_data(entity.to_bits()));
@@ -162,7 +170,7 @@ impl ShapeSync<'_, '_> {
         });
         if let Some(id) = self.faults.note(entity, "Collider", id) {
             links.edit(entity, |node| {
-                node.shape_link = Some(ShapeLink { id, owner, collider: collider.clone(), placement })
+                node.shape_link = Some(ShapeLink { id, body, owner, collider: collider.clone(), placement })
             });
         }
     }

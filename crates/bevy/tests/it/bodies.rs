@@ -244,3 +244,37 @@ fn a_spinning_hammer_is_drawn_where_the_engine_has_it() {
         );
     }
 }
+
+#[test]
+fn what_is_carved_or_removed_in_the_engine_stays_so_until_it_is_inserted_anew() {
+    let mut app = space();
+    let (ground, lost, held) = (
+        app.spawn((RigidBody::STATIC, Collider::rectangle(9.0, 9.0))),
+        app.spawn(ball(20.0, 0.0)),
+        app.spawn(ball(30.0, 0.0)),
+    );
+    let joint = app.spawn(Joint::to_world(held, Lock::new()));
+    app.update();
+    let mut physics = app.world_mut().resource_mut::<PhysicsWorld>();
+    let ([carved, removed], joint) =
+        ([ground, lost].map(|own| physics.body_of(own).unwrap()), physics.constraint_of(joint));
+    jostle2d::gameplay::Stencil::new(Geometry::circle(1.0).unwrap(), Pose::IDENTITY)
+        .carve(&mut physics, carved)
+        .unwrap();
+    assert!(physics.remove_body(removed) && physics.remove_constraint(joint.unwrap()));
+    let look = |app: &mut App| {
+        app.spawn(RigidBody::STATIC);
+        app.edit::<Transform>(ground).translation.x += 0.1;
+        app.update();
+        let search = |mut spatial: SpatialQuery| {
+            [0.0, 3.0, 20.0]
+                .map(|x| spatial.search().at_point(Vec2::X * x, 0.0).unwrap().first().map(|hit| hit.collider))
+        };
+        (app.world_mut().run_system_once(search).unwrap(), app.physics().constraints().count())
+    };
+    assert_eq!(look(&mut app), ([None, Some(ground), None], 0));
+    app.on(lost).insert(Collider::circle(0.5));
+    assert_eq!(look(&mut app), ([None, Some(ground), Some(lost)], 0));
+    app.on(ground).remove::<Collider>();
+    assert_eq!(look(&mut app).0[1], None);
+}
