@@ -133,9 +133,9 @@ fn a_rope_bears_a_box_and_water_floats_one() {
     session.stroke(Tool::Water, [-2.0, 0.0], [2.0, 2.2]);
     session.run(6.0);
     assert!((session.world().body(hung).unwrap().position().y - 5.0).abs() < 0.05);
-    // Half of the box raises the water by an eighth of a metre.
+    // The water was poured round the whole box, and only half of it stays under.
     let height = session.world().body(float).unwrap().position().y;
-    assert!((height - 2.325).abs() < 0.25, "{height}");
+    assert!((height - 2.075).abs() < 0.1, "{height}");
 
     session.stroke(Tool::Water, [-99.0, 0.0], [99.0, 99.0]);
     assert!(session.take_problem().unwrap().to_string().contains("too much"));
