@@ -1,6 +1,7 @@
 //! Everything that must hold before a change lands.
 
 use std::path::Path;
+use std::process::Command;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -41,27 +42,33 @@ pub(crate) fn run_all() -> Result<()> {
     // Together, the members turn on each other's features. Only alone does the facade show the build without them.
     run(&mut cargo("clippy --locked --package jostle2d --no-default-features -- -D warnings"))?;
     run(cargo("doc --locked --workspace --all-features --no-deps").env("RUSTDOCFLAGS", "-D warnings -D missing_docs"))?;
-    // The last link of the npm package takes one core, and so do the last of the tests, so they run side by side.
-    std::thread::scope(|scope| {
-        let package = scope.spawn(|| npm::install(""));
-        test_crates().and(package.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    })?;
-    npm::test()?;
-    lint_outsiders()?;
+    // Much of each of these takes only one core, so they run in pairs.
+    side_by_side(|| run(tests().arg("--no-run")), || npm::install(""))?;
+    // The first includes the doc tests and the examples.
+    side_by_side(
+        || run(&mut tests()).and_then(|()| test_general_route()),
+        || npm::test().and_then(|()| lint_outsiders()),
+    )?;
     eprintln!("All checks passed in {} s.", start.elapsed().as_secs());
     Ok(())
 }
 
-fn test_crates() -> Result<()> {
-    let tests = || {
-        let mut command = cargo("test --locked --workspace --all-features --no-fail-fast");
-        command.args(UNTESTED.iter().flat_map(|package| ["--exclude", package])).env("INSTA_UPDATE", "no");
-        command
-    };
-    // This includes the doc tests and the examples.
-    run(&mut tests())?;
-    // The physics again, with every pair and query on parry2d's general route. Naming the packages to Cargo would turn other
-    // features on, and build them anew.
+fn side_by_side(first: impl FnOnce() -> Result<()>, second: impl FnOnce() -> Result<()> + Send) -> Result<()> {
+    std::thread::scope(|scope| {
+        let second = scope.spawn(second);
+        first().and(second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
+
+fn tests() -> Command {
+    let mut command = cargo("test --locked --workspace --all-features --no-fail-fast");
+    command.args(UNTESTED.iter().flat_map(|package| ["--exclude", package])).env("INSTA_UPDATE", "no");
+    command
+}
+
+/// The physics again, with every pair and query on parry2d's general route. Naming the packages to Cargo would turn other features
+/// on, and build them anew.
+fn test_general_route() -> Result<()> {
     for line in read(tests().args(["--no-run", "--message-format", "json"]))?.lines() {
         let built: Value = serde_json::from_str(line)?;
         let (Some(executable), Some(manifest)) = (built["executable"].as_str(), built["manifest_path"].as_str()) else {
