@@ -1,7 +1,9 @@
 //! The objects that the TypeScript layer holds: a world, and a snapshot of one.
 
+use std::alloc::System;
 use std::cell::{RefCell, RefMut};
 
+use cap::Cap;
 use jostle2d::prelude::*;
 use wasm_bindgen::prelude::*;
 
@@ -9,6 +11,9 @@ use crate::api;
 use crate::bridge::{self, Fault, Result};
 use crate::member::Call;
 use crate::value::{Write, list, object};
+
+#[global_allocator]
+static HEAP: Cap<System> = Cap::new(System, usize::MAX);
 
 /// A world, and the script of its scene if it has one.
 #[derive(Debug)]
@@ -68,6 +73,11 @@ pub(crate) type Thrown<T> = std::result::Result<T, JsValue>;
 
 #[wasm_bindgen]
 impl Engine {
+    /// The bytes that all worlds and snapshots hold.
+    pub fn allocated() -> usize {
+        HEAP.allocated()
+    }
+
     /// For each member: its class, its role and its name. Its place in the list is its index for `invoke`.
     pub fn members() -> JsValue {
         list(api::MEMBERS.iter().map(|&(class, member)| {

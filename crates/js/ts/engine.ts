@@ -5,7 +5,7 @@ import { initSync, packed } from "#wasm";
 
 export { Engine } from "#wasm";
 
-export const { memory } = initSync({ module: unpack(atob(packed)) });
+initSync({ module: unpack(atob(packed)) });
 
 function unpack(text: string): Uint8Array {
   const bytes = new Uint8Array(text.length);

@@ -3,6 +3,7 @@
 declare module "#wasm" {
   /** A world on the Rust side. `src/engine.rs` and `src/scenes.rs` describe the methods. */
   export class Engine {
+    static allocated(): number;
     static members(): { owner: number; role: number; name: string }[];
     static create(options: unknown): Engine;
     static load(bytes: Uint8Array): Engine;
@@ -16,7 +17,7 @@ declare module "#wasm" {
     free(): void;
   }
 
-  export function initSync(options: { module: Uint8Array }): { memory: WebAssembly.Memory };
+  export function initSync(options: { module: Uint8Array }): void;
 
   /** The module, deflated and then in base 64, which a server's gzip all but undoes. */
   export const packed: string;

@@ -1,21 +1,20 @@
 // Gives back the memory of worlds and snapshots that have been dropped.
 //
 // Finalizers do that, but run only between tasks. A loop that makes worlds and never yields, as a genetic algorithm does, would
-// run out of memory. So when that grows, the older worlds are put away as saved bytes, which the garbage collector can free at
-// any time. One that is used after all is loaded again, and goes on bit for bit.
+// run out of memory. So as the heap grows, idle worlds are put away as saved bytes, which the garbage collector can free at any
+// time. One that is used after all is loaded again, and goes on bit for bit.
 
-import { Engine, memory } from "./engine.js";
+import { Engine } from "./engine.js";
 
-/** In bytes. While the memory is smaller, what has been dropped may wait for its finalizer. */
-const ROOMY = 128 * 2 ** 20;
+/** In bytes: how far the heap may grow between two sweeps. */
+const ROOM = 16 * 2 ** 20;
 
-/** So many of the newest are never put away. */
-const KEPT = 16;
-
-/** Those that are in the module's memory, oldest first. */
+/** Those that are in the module's memory. */
 const residents = new Set<Slot>();
 const finalizers = new FinalizationRegistry<Slot>((slot) => slot.evict());
-let sizeAtSweep = ROOMY;
+
+/** In bytes: the least that the heap has held since the last sweep. */
+let lowest = 0;
 
 /** A world in the module's memory, or put away. It must not refer to its owner, whose end it waits for. */
 export class Slot {
@@ -23,21 +22,26 @@ export class Slot {
   readonly isScene: boolean;
   /** It is being stepped. */
   isBusy = false;
+  /** It has not been used since the last sweep. */
+  #isIdle = false;
   #content: Engine | Uint8Array;
 
   constructor(engine: Engine, owner: object, isScene: boolean) {
     this.isScene = isScene;
     this.#content = engine;
-    if (memory.buffer.byteLength > sizeAtSweep) {
-      for (const slot of [...residents].slice(0, -KEPT)) {
-        if (!slot.isScene && !slot.isBusy) slot.evict((slot.#content as Engine).save());
+    lowest = Math.min(lowest, Engine.allocated());
+    if (Engine.allocated() > lowest + ROOM) {
+      for (const slot of residents) {
+        if (slot.#isIdle && !slot.isScene && !slot.isBusy) slot.evict((slot.#content as Engine).save());
+        slot.#isIdle = true;
       }
-      sizeAtSweep = memory.buffer.byteLength;
+      lowest = Engine.allocated();
     }
     this.#admit(owner);
   }
 
   open(owner: object): Engine {
+    this.#isIdle = false;
     if (this.#content instanceof Engine) return this.#content;
     this.#content = Engine.load(this.#content);
     this.#admit(owner);
