@@ -8,6 +8,7 @@ use jostle2d_dynamics::gauss_seidel::relax;
 use jostle2d_dynamics::{BodyType, Motion, RigidBody};
 use jostle2d_math::{Position, Real, Rotation, Vector, cross, exp, length, max, min};
 
+use super::burdens::Bearing;
 use crate::solver::{ENTRAINED, Reaction, Surroundings, Tie};
 
 /// The most bodies that take part only because they hold up others. Those beyond them keep their course.
@@ -32,18 +33,17 @@ pub(super) struct Proxy {
     support: Vector,
     /// How many grips share its mass in this sub-step.
     pub(super) grips: Real,
-    /// Along x and y, and in turning: its own inverse masses, and the masses of the points that lie against it in this sub-step.
+    /// Its own inverse masses.
     own: Triple,
-    burden: Triple,
-    /// The sum of their last impulses.
-    load: Real,
+    /// In this sub-step.
+    pub(super) bearing: Bearing,
     /// Its added masses in this sub-step, and its velocities before it.
     added: Triple,
     before: Triple,
 }
 
-/// One number for each way in which a body moves.
-type Triple = [Real; 3];
+/// One number for each way in which a body moves: along x and y, and turning.
+pub(super) type Triple = [Real; 3];
 
 impl Proxy {
     /// From the centre of mass to a place.
@@ -82,30 +82,18 @@ impl Proxy {
         max(self.own[0], self.own[1])
     }
 
-    /// Notes a mass that lies against it in this sub-step.
-    pub(super) fn bear(&mut self, place: Vector, normal: Vector, mass: Real, load: Real) {
-        self.load += load;
-        let row = [normal.x, normal.y, cross(self.arm(place), normal)];
-        self.burden.iter_mut().zip(row).for_each(|(burden, part)| *burden += mass * part * part);
-    }
-
     fn take_on_mass(&mut self, squeezed: Real) {
-        let need = if self.is_welded { 1.0 } else { min(self.load * self.own_inverse_mass() / squeezed, 1.0) };
-        let Self { own, burden, .. } = *self;
-        self.added = std::array::from_fn(|i| max(need * ENTRAINED * burden[i] - 1.0 / own[i], 0.0));
+        let Self { own, bearing: Bearing { masses, load, .. }, .. } = *self;
+        let need = if self.is_welded { 1.0 } else { min(load * self.own_inverse_mass() / squeezed, 1.0) };
+        self.added = std::array::from_fn(|i| max(need * ENTRAINED * masses[i] - 1.0 / own[i], 0.0));
         let [x, y, turning] = std::array::from_fn(|i| own[i] / (1.0 + own[i] * self.added[i]));
         (self.body.inverse_mass, self.body.inverse_inertia) = (Vector::new(x, y), turning);
         self.before = self.velocities();
     }
 
     /// The momentum that its added masses have gained in this sub-step.
-    fn surplus(&self) -> Triple {
+    pub(super) fn surplus(&self) -> Triple {
         std::array::from_fn(|i| self.added[i] * (self.velocities()[i] - self.before[i]))
-    }
-
-    /// The linear part of that, for each unit of mass that lies against it.
-    pub(super) fn refund(&self) -> Vector {
-        Vector::from_fn(|i, _| self.surplus()[i] / max(self.burden[i], Real::MIN_POSITIVE))
     }
 
     /// Its body, or [`NONE`] if that is static.
@@ -219,7 +207,7 @@ impl Proxies {
         for proxy in &mut self.list {
             let [x, y, turning] = proxy.surplus();
             proxy.received = (proxy.received.0 - Vector::new(x, y), proxy.received.1 - turning);
-            (proxy.added, proxy.burden, proxy.load) = Default::default();
+            (proxy.added, proxy.bearing) = Default::default();
         }
     }
 

@@ -23,7 +23,7 @@ const LEAST_FILL: Real = 0.5;
 const HELD: Real = 50.0;
 
 /// The share of the viscosity that a fluid has of its own, which also acts on walls. Without any, a light ball would spin for ever.
-const CLINGING: Real = 1e-3;
+const CLINGING: Real = 3e-3;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Wetting {
@@ -76,22 +76,33 @@ impl Coupling {
         }
     }
 
-    /// Lets the fluid and the shapes push each other, and drag each other by its viscosity.
-    pub(crate) fn press(&mut self, systems: &[Particles], points: &mut SolverPoints, pool: &Pool) {
+    /// Lets the fluid and the shapes drag each other by its viscosity. This comes before any other impulse of the sub-step, which
+    /// would pass for a flow.
+    pub(crate) fn cling(&mut self, systems: &[Particles], points: &mut SolverPoints, pool: &Pool) {
         for &Wetting { id, touch, slope, .. } in &self.wettings {
             let (touch, member) = (&self.touches[touch as usize], points.members[points.member_index(id)]);
             let Some(fluid) = systems[member.system as usize].settings.fluid else { continue };
             let (proxy, quad) = (&mut self.proxies[touch.proxy], &mut points.state[id as usize]);
             let arm = proxy.arm(position(quad));
-            let mut impulse = touch.normal * (points.h * pool.pressure(id) * fluid.spacing() * slope);
             // The shear stress across half a spacing, over a whole one.
             let viscosity = max(fluid.density * fluid.viscosity, CLINGING * pool.least_viscosity);
             let drag = 2.0 * points.h * viscosity * slope / wall(0.5).1;
             let (tangent, own) = (perp(touch.normal), points.inverse_masses[id as usize]);
             let slip = tangent.dot(&(velocity(quad) - touch.surface_velocity(proxy, arm)));
-            impulse -= tangent * (slip * min(drag, 1.0 / (own + proxy.response(arm, tangent))));
+            let impulse = tangent * (slip * min(drag, 1.0 / (own + proxy.response(arm, tangent))));
+            push(quad, -impulse * own);
+            proxy.receive(arm, impulse);
+        }
+    }
+
+    /// Lets the fluid and the shapes push each other.
+    pub(crate) fn press(&mut self, points: &mut SolverPoints, pool: &Pool) {
+        for &Wetting { id, touch, slope, .. } in &self.wettings {
+            let (touch, spacing) = (&self.touches[touch as usize], 2.0 * points.radii[id as usize]);
+            let (proxy, quad) = (&mut self.proxies[touch.proxy], &mut points.state[id as usize]);
+            let impulse = touch.normal * (points.h * pool.pressure(id) * spacing * slope);
             push(quad, impulse * points.inverse_masses[id as usize]);
-            proxy.receive(arm, -impulse);
+            proxy.receive(proxy.arm(position(quad)), -impulse);
         }
     }
 }

@@ -6,7 +6,7 @@ use jostle2d_math::{Real, Vector};
 use jostle2d_parallel::lanes::{IN_ORDER, LANES, Lanes, Mask, Quad, Simd, VectorLanes, Wide, WideVector, gather};
 
 use super::clusters::{LONGEST_LIST, Lists};
-use super::kernel::BREADTH;
+use super::kernel::{BREADTH, DRAG, SUPPORT, steepness, weight};
 
 /// The share of a lasting compression that comes to be excused. It follows with a lag, which damps sound at any depth, as a
 /// viscosity that spared the waves could not.
@@ -15,6 +15,11 @@ pub(super) const EXCUSED: Real = 0.3;
 /// More strain than this is excused at once, so a blow is plastic. Crushed points have more neighbours, and would be too stiff
 /// for the sub-step.
 const YIELD: Real = 0.06;
+
+/// Suction would crowd the points of a surface into a skin, which the kernel does not resist. So within this many spacings it
+/// repels, and at no distance it is the second number times as strong as the pull.
+const CORE: Real = 1.3;
+const REPULSION: Real = 12.0;
 
 /// A point, as its neighbours see it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -89,8 +94,7 @@ pub(super) fn find_pressures<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>
                 inverse = one / (half + nature[1]);
             }
             let offset = WideVector { x: x - quad[0], y: y - quad[1] };
-            let rest = (one - offset.dot(offset).sqrt() * inverse).max(zero);
-            let weight = (rest * rest) * (rest * rest) * (one.constant(1.25) - rest);
+            let weight = weight((one - offset.dot(offset) * (inverse * inverse)).max(zero));
             sum += if MIXED { weight * (inverse * inverse * nature[0]) } else { weight };
             if MIXED && tuning.has_tension {
                 let squared = inverse * inverse * (1.0 / (BREADTH * BREADTH));
@@ -99,7 +103,7 @@ pub(super) fn find_pressures<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>
             }
         }
         let sum = if MIXED { sum } else { sum * (inverse * inverse * area) };
-        let compression = sum * (4.0 * tuning.norm) + cluster.walls.load(simd) - one;
+        let compression = sum * tuning.norm + cluster.walls.load(simd) - one;
 
         let excused = cluster.excused.load(simd).max(compression - YIELD);
         let strain = if list.len() < LONGEST_LIST { (compression - excused).max(zero) } else { zero };
@@ -116,39 +120,40 @@ pub(super) fn find_pressures<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>
 /// area is the sum of
 ///
 /// ```text
-/// V · (pᵢ + pⱼ − 144 μ / (5 R²) · v · r) · −∇W  +  V · (sᵢ + sⱼ) · ∇G
+/// V · (pᵢ + pⱼ − DRAG · μ / R² · v · r) · −∇W  +  V · (sᵢ + sⱼ) · ∇G
 /// ```
 ///
-/// The factor of the viscosity follows from the kernel's second moment. The suction s is surface tension. It grows with
-/// how far a point lacks company of its own fluid, as the broad kernel G = 3 / π · (1 − r²)², at [`BREADTH`] times the
-/// support, measures that. So it is zero within a fluid, where a pull between pairs would freeze the points into a crystal.
+/// The suction s is surface tension. It grows with how far a point lacks company of its own fluid, as the broad kernel
+/// G = 3 / π · (1 − r²)², at [`BREADTH`] times the support, measures that. So it is zero within a fluid, where a pull between
+/// pairs would freeze the points into a crystal.
 #[inline(always)]
 pub(super) fn find_forces<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>, pressures: &[[Real; 2]]) {
     let (Task { sites, first, lists, clusters, tuning }, zero, one) =
         (task, Wide::splat(simd, 0.0), Wide::splat(simd, 1.0));
-    let (pressures, slope) = (&pressures[..sites.len()], 20.0 * tuning.norm);
+    let (pressures, slope) = (&pressures[..sites.len()], 2.0 * tuning.norm);
     for ((first, list), cluster) in (first..).step_by(LANES).zip(lists.iter()).zip(clusters) {
         let [[x, y, speed_x, speed_y], [area, half, viscosity, kind]] = load(simd, sites, first);
         let own = Lanes(std::array::from_fn(|lane| pressures[first + lane][0])).load(simd);
         let suction = Lanes(std::array::from_fn(|lane| pressures[first + lane][1])).load(simd);
         let (mut sum, mut inverse) = (WideVector { x: zero, y: zero }, one / (half + half));
-        let mut drag = viscosity * inverse * inverse * 28.8;
+        let mut drag = viscosity * inverse * inverse * DRAG;
         for &other in list {
             let (Site { quad, nature }, pressure) = (&sites[other as usize], &pressures[other as usize]);
             if MIXED {
                 inverse = one / (half + nature[1]);
-                drag = viscosity.min(zero.constant(nature[2])) * inverse * inverse * 28.8;
+                drag = viscosity.min(zero.constant(nature[2])) * inverse * inverse * DRAG;
             }
             let offset = WideVector { x: x - quad[0], y: y - quad[1] };
-            let rest = (one - offset.dot(offset).sqrt() * inverse).max(zero);
+            let apart = offset.dot(offset) * (inverse * inverse);
             let parting = offset.dot(WideVector { x: speed_x - quad[2], y: speed_y - quad[3] });
-            let mut push = (own + pressure[0] - drag * parting) * (rest * rest * rest);
+            let mut push = (own + pressure[0] - drag * parting) * steepness((one - apart).max(zero));
             if MIXED {
                 push = push * ((inverse * inverse * nature[0]) * (inverse * inverse));
             }
             if MIXED && tuning.has_tension {
                 let squared = inverse * inverse * (1.0 / (BREADTH * BREADTH));
-                let broad = (one - offset.dot(offset) * squared).max(zero) * (squared * nature[0]) * squared;
+                let core = (one - apart * (SUPPORT * SUPPORT / (CORE * CORE))).max(zero) * REPULSION;
+                let broad = ((one - offset.dot(offset) * squared).max(zero) - core) * (squared * nature[0]) * squared;
                 push -= is_kin(kind, nature).keep((suction + pressure[1]) * broad * (12.0 / PI / slope));
             }
             sum = sum + offset * push;

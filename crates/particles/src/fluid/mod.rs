@@ -8,7 +8,7 @@
 //! | --- | --- |
 //! | σ | How full the neighbourhood is. It counts areas and not masses, so unlike fluids meet cleanly (Hu and Adams, 2006) |
 //! | V, ρ | A point's area at rest, and its fluid's density |
-//! | W | Wendland's kernel |
+//! | W | The [kernel] |
 //! | B | The bulk modulus. It follows the pressure, so that the strain is about 1% at any depth |
 //!
 //! Every force is between two points and along their line, so momentum and angular momentum are kept.

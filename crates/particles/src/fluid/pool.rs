@@ -19,10 +19,10 @@ const COMPRESSION: Real = 0.015;
 const COURANT: Real = 1.5;
 
 /// Over the speed of sound and the spacing: the viscosity that keeps the points from jostling.
-const LEAST_VISCOSITY: Real = 0.006;
+const LEAST_VISCOSITY: Real = 0.004;
 
 /// The suction of a lone point, times the spacing, over the surface tension. It was fitted to Rayleigh's period of a drop.
-const SUCTION: Real = 14.5;
+const SUCTION: Real = 12.0;
 
 /// Past this many sub-steps, a fluid gives way more instead.
 const MOST_SUBSTEPS: Real = 512.0;

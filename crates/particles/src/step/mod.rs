@@ -124,12 +124,13 @@ impl Stage {
             self.pool.begin(points, conditions.executor);
             if let Some(surroundings) = conditions.surroundings {
                 self.coupling.wet(points, &mut self.pool, surroundings);
+                self.coupling.cling(systems, points, &self.pool);
             }
             self.pool.solve(points, conditions.executor);
             if let Some(surroundings) = conditions.surroundings.filter(|_| substep == 0) {
                 self.coupling.find_films(systems, points, &self.pool, surroundings);
             }
-            self.coupling.press(systems, points, &self.pool);
+            self.coupling.press(points, &self.pool);
         }
         self.coupling.warm_start(points);
         for (member, strain) in points.members.iter().zip(&mut self.strains) {

@@ -27,8 +27,6 @@ const HEAVIEST_HOOK: Real = 1e7;
 pub(super) struct Loan {
     pub(super) reaction: Reaction,
     own_acceleration: (Vector, Real),
-    /// The share of its mass that has been added to a hook.
-    steadiness: Real,
 }
 
 impl Systems {
@@ -113,11 +111,9 @@ impl Systems {
         let mass =
             max(jointed, max(length(impulse), length(stale) * dt) / CONTACT_PLAY) / graph.settings.units_per_meter;
         let mass = min(mass, HEAVIEST_HOOK / own.inverse_mass.max());
-        let is_hook = reaction.is_tied && mass * own.inverse_mass.max() > 1.0;
-        let steadiness = if is_hook { 1.0 - 1.0 / (mass * own.inverse_mass.max()) } else { 0.0 };
-        if is_hook {
+        if reaction.is_tied && mass * own.inverse_mass.max() > 1.0 {
             let extent = graph.bodies.sleep_states[body as usize].extent;
-            let added = Vector::new(mass, mass * extent * extent) * steadiness;
+            let added = Vector::new(mass, mass * extent * extent) * (1.0 - 1.0 / (mass * own.inverse_mass.max()));
             graph.bodies.add_mass(body, added);
             impulse += (motion.velocity - own.velocity) * added.x;
             angular_impulse += (motion.angular_velocity - own.angular_velocity) * added.y;
@@ -125,7 +121,7 @@ impl Systems {
         let state = &mut graph.bodies.states[body as usize];
         state.acceleration += state.inverse_mass.component_mul(&impulse) / dt;
         state.angular_acceleration += state.inverse_inertia * angular_impulse / dt;
-        Loan { reaction, own_acceleration: (own.acceleration, own.angular_acceleration), steadiness }
+        Loan { reaction, own_acceleration: (own.acceleration, own.angular_acceleration) }
     }
 
     fn note_step_of(&mut self, graph: &mut Graph<'_>, slot: u32, system: &Particles) {
@@ -145,18 +141,19 @@ impl Systems {
     }
 
     /// After the solver. It spread the impulses evenly over its `substeps`, but the particles know when each was given. So
-    /// a body that nothing else holds goes the way that it went among them, and a hook makes up the difference.
+    /// a body that nothing else holds goes the way that it went among them, and any other makes up the difference. Otherwise
+    /// it would be out of step with the sound in a fluid, and keep that ringing.
     pub(crate) fn carry_bodies(&mut self, bodies: &mut Bodies, dt: Real, substeps: u32) {
         let late = 0.5 + 0.5 / substeps.max(1) as Real;
-        for Loan { reaction, own_acceleration, steadiness } in self.scratch.loans.iter().rev().copied() {
+        for Loan { reaction, own_acceleration } in self.scratch.loans.iter().rev().copied() {
             let (body, own) = (reaction.body as usize, reaction.motion);
             let (motion, state) = (&mut bodies.motions[body], &mut bodies.states[body]);
             if !reaction.is_tied {
                 (motion.shift, motion.turn) = (own.shift, own.turn);
-            } else if steadiness > 0.0 {
+            } else {
                 let spin = state.angular_velocity + (own.angular_velocity - state.angular_velocity) * late;
-                motion.shift += (own.shift - state.velocity.lerp(&own.velocity, late) * dt) * steadiness;
-                motion.turn += (own.turn - spin * dt) * steadiness;
+                motion.shift += own.shift - state.velocity.lerp(&own.velocity, late) * dt;
+                motion.turn += own.turn - spin * dt;
             }
             (state.acceleration, state.angular_acceleration) = own_acceleration;
         }

@@ -7,7 +7,7 @@ use jostle2d::prelude::*;
 
 use super::{WATER, middle, places, pour, tank, water};
 use crate::particles::on_each_solver;
-use crate::support::{GRAVITY, Shorthands, assert_at, assert_near, open_air};
+use crate::support::{GRAVITY, Shorthands, assert_at, assert_near, open_air, weightless};
 
 #[test]
 fn a_raft_floats_at_its_draught_and_a_stone_sinks_on_every_solver() {
@@ -123,15 +123,15 @@ fn a_light_bucket_and_a_light_sling_hold_heavy_grains() {
 
 #[test]
 fn a_tethered_buoy_of_any_density_comes_to_rest() {
-    for density in [1.0, 10.0, 100.0] {
+    for (density, x) in [1.0, 10.0, 100.0, 600.0].into_iter().flat_map(|density| [(density, 1.5), (density, 1.47)]) {
         let mut world = open_air();
         world.add(Body::fixed().shape(tank(3.0, 4.0)));
-        let buoy = world.add(Body::dynamic().position([1.5, 0.8]).shape(Shape::circle(0.25).density(density)));
-        world.add_constraint(Distance::at([1.5, 0.0], [1.5, 0.8]).to_world(buoy)).unwrap();
+        let buoy = world.add(Body::dynamic().position([x, 0.8]).shape(Shape::circle(0.25).density(density)));
+        world.add_constraint(Distance::at([x, 0.0], [x, 0.8]).to_world(buoy)).unwrap();
         pour(&mut world, water(0.1), [0.0; 2], [3.0, 2.0]);
         world.run(900);
-        assert!(world.get(buoy).is_asleep(), "{density}");
-        assert_at(world.get(buoy).position(), [1.5, 0.8], 0.03);
+        assert!(world.get(buoy).is_asleep(), "{density} {x}");
+        assert_at(world.get(buoy).position(), [x, 0.8], 0.03);
     }
 }
 
@@ -179,5 +179,48 @@ fn a_sling_of_any_mass_holds_water() {
         }
         // A few drops may splash over.
         assert!(places(&world, drink).iter().filter(|place| place.y > 0.8).count() >= 68, "{mass}");
+    }
+}
+
+#[test]
+fn a_spinning_flask_of_any_mass_keeps_its_angular_momentum() {
+    for mass in [0.1, 1.0, 10.0, 100.0, 1000.0] {
+        let mut world = weightless();
+        let walls = [0.0, 0.5, 1.0, 1.5].map(|turns| Rotation::new(turns * PI) * Vector::new(0.55, 0.0));
+        let walls = walls.map(|at| Shape::rectangle(0.1, 1.2).position(at).angle(at.y.atan2(at.x)));
+        let flask = world.add(walls.into_iter().fold(Body::dynamic().mass(mass).angular_velocity(2.0), Body::shape));
+        let drink = pour(&mut world, water(0.1), [-0.5; 2], [0.5; 2]);
+        let system = world.particles_mut(drink).unwrap();
+        for (id, point) in system.points().collect::<Vec<_>>() {
+            system.set_velocity(id, [-2.0 * point.position.y, 2.0 * point.position.x]).unwrap();
+        }
+        let momentum = |world: &World| {
+            let (flask, points) = (world.get(flask), world.particles(drink).unwrap().points());
+            let own = flask.inertia() * flask.angular_velocity() + mass * flask.position().perp(&flask.velocity());
+            own + points.map(|(_, point)| point.mass * point.position.perp(&point.velocity)).sum::<Real>()
+        };
+        let before = momentum(&world);
+        world.run(300);
+        assert_near(momentum(&world) / before, 1.0, 0.025);
+    }
+}
+
+/// The lattice of points under pressure must not hold it. Heights are in spacings.
+#[test]
+fn a_small_body_goes_on_rising_or_sinking_deep_under_water() {
+    for (spacing, is_ball, density) in [(0.01, true, 0.5), (0.1, false, 0.5), (1.0, true, 2.0), (0.1, false, 2.0)] {
+        let mut world = open_air();
+        world.add(Body::fixed().shape(tank(30.0 * spacing, 90.0 * spacing)));
+        let shape =
+            if is_ball { Shape::circle(2.5 * spacing) } else { Shape::rectangle(10.0 * spacing, 2.0 * spacing) };
+        let body =
+            world.add(Body::dynamic().position([15.0 * spacing, 28.0 * spacing]).shape(shape.density(density * WATER)));
+        pour(&mut world, water(spacing), [0.0; 2], [30.0 * spacing, 60.0 * spacing]);
+        for _ in 0..2 {
+            let start = world.get(body).position().y;
+            world.run((600.0 * spacing.sqrt()) as usize);
+            let rise = (world.get(body).position().y - start) / spacing;
+            assert!(rise * Real::signum(1.0 - density) > 2.0, "{spacing} {density}: {rise}");
+        }
     }
 }
