@@ -124,6 +124,19 @@ fn a_drop_wobbles_as_its_surface_tension_says() {
     }
 }
 
+/// A wide puddle on a floor that it does not wet is two capillary lengths deep: 2 · √(tension / (density · g)).
+#[test]
+fn a_puddle_is_as_deep_as_its_surface_tension_says() {
+    for (spacing, layers) in [(0.05, 6.0), (0.02, 4.0), (0.2, 12.0)] {
+        let (mut world, depth) = (open_air(), layers * spacing);
+        world.add(Body::fixed().shape(Shape::plane()));
+        let fluid = water(spacing).surface_tension(0.25 * WATER * GRAVITY * depth * depth).viscosity(0.4 * spacing);
+        let puddle = pour(&mut world, fluid, [0.0; 2], [100.0 * spacing, 1.5 * depth]);
+        world.run(1200);
+        assert_near(2.0 * middle(&world, puddle).y, depth, spacing);
+    }
+}
+
 #[test]
 fn a_block_of_water_gains_no_energy_by_landing_at_any_speed() {
     for (spacing, speed) in [(0.1, 10.0), (0.1, 40.0), (0.05, 20.0), (0.025, 8.0), (0.025, 50.0)] {
