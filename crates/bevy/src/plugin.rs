@@ -94,6 +94,8 @@ impl Plugin for PhysicsPlugin {
             events::report.run_if(events::are_due),
         )
             .chain();
+        // Each of these takes a `NonSendMarker`, to stay on the main thread with the interpolation. Waking other threads, and moving
+        // the tables between their caches, would cost as much as the syncing itself.
         app.configure_sets(middle, (Prepare, Sync, Step, Writeback, Finish).chain())
             .add_systems(
                 first,

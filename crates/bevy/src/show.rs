@@ -6,7 +6,7 @@ use bevy_ecs::batching::BatchingStrategy;
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::ContiguousQueryData;
-use bevy_ecs::system::{SystemChangeTick, SystemParam};
+use bevy_ecs::system::{NonSendMarker, SystemChangeTick, SystemParam};
 use bevy_time::{Fixed, Time};
 use bevy_transform::components::Transform;
 
@@ -55,6 +55,7 @@ pub(crate) struct Bodies<'w, 's> {
     shown: ResMut<'w, Shown>,
     now: SystemChangeTick,
     query: Query<'w, 's, Columns>,
+    _main_thread: NonSendMarker,
 }
 
 impl Bodies<'_, '_> {

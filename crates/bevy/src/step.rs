@@ -1,6 +1,7 @@
 //! One step, and what is given to it alone.
 
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::NonSendMarker;
 use bevy_time::{Fixed, Time};
 use jostle2d::gameplay;
 
@@ -13,6 +14,7 @@ pub(crate) fn step(
     mut forces: Query<(Entity, &mut Forces), Changed<Forces>>,
     mut orders: Query<(Entity, &mut Orders)>,
     mut faults: Faults,
+    _: NonSendMarker,
 ) {
     let dt = time.timestep().as_secs_f32();
     if dt != physics.dt()

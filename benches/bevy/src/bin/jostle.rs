@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use bevy::ecs::system::NonSendMarker;
 use bevy::prelude::*;
 use jostle2d_bevy::jostle2d;
 use jostle2d_bevy::prelude::*;
@@ -16,8 +17,9 @@ impl Engine for Jostle {
     const NAME: &'static str = "jostle2d";
 
     fn install(app: &mut App) {
-        let start = |mut start: ResMut<Start>| start.0 = Instant::now();
-        let stop = |start: Res<Start>, mut watch: ResMut<Stopwatch>| watch.0 += start.0.elapsed();
+        // On the step's own thread, so that waking another is not taken for part of it.
+        let start = |mut start: ResMut<Start>, _: NonSendMarker| start.0 = Instant::now();
+        let stop = |start: Res<Start>, mut watch: ResMut<Stopwatch>, _: NonSendMarker| watch.0 += start.0.elapsed();
         app.add_plugins(PhysicsPlugin::new(jostle2d::world().allow_sleep(false)))
             .insert_resource(Start(Instant::now()));
         app.add_systems(FixedPostUpdate, start.after(PhysicsSystems::Sync).before(PhysicsSystems::Step));

@@ -15,7 +15,7 @@ use bevy_app::App;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleConfigs;
-use bevy_ecs::system::ScheduleSystem;
+use bevy_ecs::system::{NonSendMarker, ScheduleSystem};
 use bevy_math::Affine2;
 
 pub(crate) use self::joints::follow_joints;
@@ -55,7 +55,7 @@ pub(crate) fn watch(app: &mut App) {
 }
 
 pub(crate) fn systems() -> ScheduleConfigs<ScheduleSystem> {
-    let shapes = |mut sync: ShapeSync| sync.run();
+    let shapes = |mut sync: ShapeSync, _: NonSendMarker| sync.run();
     (reconcile.run_if(is_replaced), shapes.pipe(velocities::sync).pipe(joints::sync).pipe(fields::sync)).chain()
 }
 
