@@ -43,6 +43,17 @@ struct Contact {
     side: Real,
 }
 
+/// A point beside one end of a link.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Approach {
+    pub(crate) point: u32,
+    pub(crate) end: u32,
+    /// Across the link.
+    pub(crate) normal: Vector,
+    /// From one if it comes to touch the link at that end, to zero if it stays a diameter away, or is at the other end.
+    pub(crate) nearness: Real,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct LinkContacts {
     segments: Vec<Segment>,
@@ -122,15 +133,17 @@ impl LinkContacts {
         Some(drift)
     }
 
-    /// Each point with each end of a link that it may meet, and how near they are: from one if it touches the link at that
-    /// end, to zero if it is a diameter away from the link, or at its other end.
-    pub(crate) fn nearnesses(&self, points: &SolverPoints) -> impl Iterator<Item = (u32, u32, Real)> {
-        self.contacts.iter().flat_map(|&Contact { id, segment, thickness, .. }| {
+    /// Each point with each end of a link that it may meet within `time`.
+    pub(crate) fn approaches(&self, points: &SolverPoints, time: Real) -> impl Iterator<Item = Approach> {
+        self.contacts.iter().flat_map(move |&Contact { id, segment, thickness, side, .. }| {
             let (height, share, span) = segment.locate(points, id);
-            let gap = height.abs() * length(span) - thickness;
+            let normal = perp(span) * (side / max(length(span), Real::MIN_POSITIVE));
+            let parting = normal.dot(&(velocity(&points.state[id as usize]) - segment.velocity_at(points, share)));
+            let gap = height.abs() * length(span) - thickness + min(parting, 0.0) * time;
             let is_beside = (0.0..1.0).contains(&share);
             let nearness = if is_beside { (1.0 - 0.5 * gap / points.radii[id as usize]).clamp(0.0, 1.0) } else { 0.0 };
-            [(id, segment.ends[0], nearness * (1.0 - share)), (id, segment.ends[1], nearness * share)]
+            let ends = segment.ends.into_iter().zip([1.0 - share, share]);
+            ends.map(move |(end, weight)| Approach { point: id, end, normal, nearness: nearness * weight })
         })
     }
 

@@ -11,6 +11,10 @@ use crate::solver::{ENTRAINED, SolverPoints, position, push};
 /// sub-step would give it this speed.
 const SQUEEZED: Real = 10.0;
 
+/// The share of the added mass that counts along the surface. With none, a body that is slightly tilted would shoot out from under
+/// the points like a wedge.
+const SIDEWAYS: Real = 0.02;
+
 /// A point that lies against such a body.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Burden {
@@ -36,11 +40,14 @@ pub(super) struct Bearing {
 }
 
 impl Bearing {
-    fn add(&mut self, arm: Vector, normal: Vector, mass: Real, load: Real) {
-        let row = [normal.x, normal.y, cross(arm, normal)];
-        self.masses.iter_mut().zip(row).for_each(|(sum, part)| *sum += mass * part * part);
-        self.moments.iter_mut().zip(row).for_each(|(sum, part)| *sum += arm * (mass * part * part));
+    /// Returns the shares of the mass that count along x and y.
+    fn add(&mut self, arm: Vector, normal: Vector, mass: Real, load: Real) -> Vector {
+        let rows = [normal, perp(normal)].map(|way| [way.x, way.y, cross(arm, way)].map(|part| part * part));
+        let shares: Triple = std::array::from_fn(|i| (1.0 - SIDEWAYS) * rows[0][i] + SIDEWAYS * rows[1][i]);
+        self.masses.iter_mut().zip(shares).for_each(|(sum, share)| *sum += mass * share);
+        self.moments.iter_mut().zip(shares).for_each(|(sum, share)| *sum += arm * (mass * share));
         (self.spread, self.load) = (self.spread + mass * arm.norm_squared(), self.load + load);
+        Vector::new(shares[0], shares[1])
     }
 
     /// A point's part of the momentum that the added masses have gained, as a change of its velocity. The linear momentum goes
@@ -70,8 +77,8 @@ impl Coupling {
                 if proxy.body.is_dynamic() && nearness > 0.0 {
                     let share: Real = novelty(touches, index, radius) * nearness.clamp(0.0, 1.0);
                     let arm = proxy.arm(position(&points.state[id]));
-                    proxy.bearing.add(arm, touch.normal, share / points.inverse_masses[id], touch.load);
-                    let share = touch.normal.component_mul(&touch.normal) * share;
+                    let share =
+                        proxy.bearing.add(arm, touch.normal, share / points.inverse_masses[id], touch.load) * share;
                     self.burdens.push(Burden { id: group.id, proxy: touch.proxy, arm, share });
                 }
             }

@@ -31,6 +31,8 @@ pub(super) struct Proxy {
     pub(super) is_struck: bool,
     /// The sum of the forces that its ties start from.
     support: Vector,
+    /// The impulse that its ties may be expected to give in this sub-step.
+    tie_load: Real,
     /// How many grips share its mass in this sub-step.
     pub(super) grips: Real,
     /// Its own inverse masses.
@@ -83,8 +85,8 @@ impl Proxy {
     }
 
     fn take_on_mass(&mut self, squeezed: Real) {
-        let Self { own, bearing: Bearing { masses, load, .. }, .. } = *self;
-        let need = if self.is_welded { 1.0 } else { min(load * self.own_inverse_mass() / squeezed, 1.0) };
+        let Self { own, bearing: Bearing { masses, load, .. }, tie_load, .. } = *self;
+        let need = if self.is_welded { 1.0 } else { min((load + tie_load) * self.own_inverse_mass() / squeezed, 1.0) };
         self.added = std::array::from_fn(|i| max(need * ENTRAINED * masses[i] - 1.0 / own[i], 0.0));
         let [x, y, turning] = std::array::from_fn(|i| own[i] / (1.0 + own[i] * self.added[i]));
         (self.body.inverse_mass, self.body.inverse_inertia) = (Vector::new(x, y), turning);
@@ -192,6 +194,11 @@ impl Proxies {
     }
 
     pub(super) fn take_on_masses(&mut self, squeezed: Real) {
+        // The points' contacts may let go while its ties still push, and so does a fluid, by the `hold`. Either would fling the bare body.
+        self.list.iter_mut().for_each(|proxy| proxy.tie_load = length(proxy.support) * self.h);
+        for tie in &self.ties {
+            tie.bodies.into_iter().for_each(|end| self.list[end as usize].tie_load += tie.impulse.abs());
+        }
         self.list.iter_mut().filter(|proxy| proxy.is_open).for_each(|proxy| proxy.take_on_mass(squeezed));
     }
 

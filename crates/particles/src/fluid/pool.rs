@@ -1,7 +1,7 @@
 //! All the fluids of an island, through one step.
 
 use jostle2d_base::refill;
-use jostle2d_math::{Real, Vector, length, max, min};
+use jostle2d_math::{Real, Vector, exp, length, max, min};
 use jostle2d_parallel::lanes::{LANES, Quad};
 use jostle2d_parallel::{Executor, dispatch};
 
@@ -37,6 +37,9 @@ const STIFFENING: Real = 1.2;
 const SLACK: Real = 0.5;
 const PATIENCE: Real = 0.2;
 const SOFTENING: Real = 0.95;
+
+/// In 1/s. A modulus that kept up with a blow would make it elastic, and water would bounce out of a dropped bucket.
+const FASTEST_STIFFENING: Real = 24.0;
 
 /// No stiffness frees a point that is trapped, so a few of those must not raise the modulus for ever. In finding the typical
 /// strain, none counts for more than the first number, and each point, and so many more, weigh against it with the last.
@@ -381,7 +384,8 @@ impl Pool {
         let (strain, sound) = (sums.y / (sums.x + doubt), OUTRUN * speed / self.ids.len() as Real);
         let load = strain / (COMPRESSION * (1.0 - EXCUSED));
         let share = if load > 1.0 {
-            STIFFENING * load
+            // Shrunken points that swell are no blow, but a load that lasts.
+            min(STIFFENING * load, if self.growth > 0.0 { Real::INFINITY } else { exp(FASTEST_STIFFENING * dt) })
         } else if load < SLACK {
             max(1.0 - PATIENCE * self.tuning.relaxing * dt / points.h, SOFTENING)
         } else {

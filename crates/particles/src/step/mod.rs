@@ -107,8 +107,8 @@ impl Stage {
         let mut members = island.iter().map(|&index| &systems[index as usize]);
         let has_links = members.any(|system| system.link_count() > 0 && system.settings.meets_particles());
         if has_links && (0..self.points.state.len() as u32).any(|id| self.points.is_loose(id)) {
-            self.link_contacts.find(systems, &self.points, conditions, 0.0);
-            self.laden_links.take_on_masses(systems, &mut self.points, &self.link_contacts);
+            self.link_contacts.find(systems, &self.points, conditions, conditions.dt);
+            self.laden_links.take_on_masses(systems, &mut self.points, &self.link_contacts, conditions.dt);
             island.iter().for_each(|&index| self.planner.renew(&mut systems[index as usize], self.points.h));
         }
     }

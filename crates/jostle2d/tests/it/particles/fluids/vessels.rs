@@ -103,6 +103,28 @@ fn a_bucket_that_lands_lets_nothing_through_its_bottom() {
 }
 
 #[test]
+fn a_dropped_bucket_of_any_mass_stays_put_and_its_water_stays_down() {
+    for mass in [0.001, 0.01, 0.4, 50.0, 300.0] {
+        let rebounds = (0..16).map(|index| {
+            let (mut world, fall) = (open_air(), 0.5 * Real::powi(1.2, index));
+            world.add(Body::fixed().shape(Shape::plane()));
+            let (bucket, drink) = full_bucket(&mut world, mass, 0.1 + fall);
+            world.run((60.0 * (2.0 * fall / GRAVITY).sqrt()) as usize + 2);
+            // Of the centre of mass, so this includes the spray.
+            let rise = |_| {
+                world.step();
+                middle(&world, drink).y - 0.5
+            };
+            let rebound = (0..70).map(rise).fold(0.0, Real::max) / fall;
+            assert!(rebound < 0.33, "{mass} kg from {fall} m: {rebound}");
+            assert_at(world.get(bucket).position(), [0.0, 0.1], 0.1 * fall);
+            rebound
+        });
+        assert!(rebounds.sum::<Real>() / 16.0 < 0.15, "{mass} kg");
+    }
+}
+
+#[test]
 fn a_light_bucket_and_a_light_sling_hold_heavy_grains() {
     for mass in [1.0, 10.0] {
         let mut world = open_air();
@@ -165,9 +187,9 @@ fn sling(world: &mut World, mass: Real, center: [Real; 2]) {
 
 #[test]
 fn a_sling_of_any_mass_holds_water() {
-    for mass in [0.01, 0.1, 1.0, 10.0] {
+    for (mass, x) in [0.001, 0.01, 0.1, 1.0, 10.0].into_iter().flat_map(|mass| [0.0, 0.01, 0.03].map(|x| (mass, x))) {
         let mut world = open_air();
-        sling(&mut world, mass, [0.0, 2.0]);
+        sling(&mut world, mass, [x, 2.0]);
         let drink = pour(&mut world, water(0.1), [-0.6, 1.3], [0.6, 1.9]);
         for _ in 0..300 {
             world.step();
