@@ -1,19 +1,21 @@
-//! The [added mass](ENTRAINED) of light bodies among heavy points, for one sub-step.
+//! The [added mass](ENTRAINED) of light bodies among heavy points, for one sub-step. A fluid that presses on a body
+//! also adds the [mass of each wetting](super::wetting::Wetting::mass), which makes that pressure stable however light the body is.
 
-use jostle2d_math::{Real, Vector, cross, max, perp};
+use jostle2d_math::{Real, Vector, cross, max, min, perp};
 
 use super::Coupling;
 use super::proxies::Triple;
 use super::wetting::novelty;
+use crate::fluid::pool::Pool;
 use crate::solver::{ENTRAINED, SolverPoints, position, push};
 
-/// In m/s. A body that no point is fixed to needs added mass only if it is squeezed. It gets all of it once the impulses on it in a
-/// sub-step would give it this speed.
+/// In m/s. A body that no point is fixed to needs added mass for its contacts only if it is squeezed. It gets all of it once the
+/// impulses on it in a sub-step would give it this speed.
 const SQUEEZED: Real = 10.0;
 
-/// The share of the added mass that counts along the surface. With none, a body that is slightly tilted would shoot out from under
+/// The share of the added mass that counts along the surface. With less, a body that is slightly tilted would shoot out from under
 /// the points like a wedge.
-const SIDEWAYS: Real = 0.02;
+const SIDEWAYS: Real = 0.25;
 
 /// A point that lies against such a body.
 #[derive(Clone, Copy, Debug)]
@@ -31,8 +33,9 @@ pub(super) struct Burden {
 pub(super) struct Bearing {
     /// The masses along x and y, and the moment of inertia.
     pub(super) masses: Triple,
-    /// Of the points' last impulses, and not weighted.
+    /// Of the points' last impulses and of their whole masses, and not weighted.
     pub(super) load: Real,
+    pub(super) weight: Real,
     /// Of the arms, for the masses along x and along y.
     moments: [Vector; 2],
     /// Of their squares.
@@ -41,12 +44,12 @@ pub(super) struct Bearing {
 
 impl Bearing {
     /// Returns the shares of the mass that count along x and y.
-    fn add(&mut self, arm: Vector, normal: Vector, mass: Real, load: Real) -> Vector {
+    fn add(&mut self, arm: Vector, normal: Vector, mass: Real) -> Vector {
         let rows = [normal, perp(normal)].map(|way| [way.x, way.y, cross(arm, way)].map(|part| part * part));
         let shares: Triple = std::array::from_fn(|i| (1.0 - SIDEWAYS) * rows[0][i] + SIDEWAYS * rows[1][i]);
         self.masses.iter_mut().zip(shares).for_each(|(sum, share)| *sum += mass * share);
         self.moments.iter_mut().zip(shares).for_each(|(sum, share)| *sum += arm * (mass * share));
-        (self.spread, self.load) = (self.spread + mass * arm.norm_squared(), self.load + load);
+        self.spread += mass * arm.norm_squared();
         Vector::new(shares[0], shares[1])
     }
 
@@ -65,30 +68,51 @@ impl Bearing {
 }
 
 impl Coupling {
-    pub(crate) fn take_on_masses(&mut self, points: &SolverPoints) {
+    /// Once the fluid's pressures are known.
+    pub(crate) fn take_on_masses(&mut self, points: &SolverPoints, pool: &Pool) {
         if !self.proxies.has_dynamic() {
             return;
         }
-        for group in self.groups.iter().filter(|group| points.is_loose(group.id)) {
+        self.find_needs(points);
+        let mut wettings = self.wettings.iter().peekable();
+        for group in &self.groups {
             let (id, touches) = (group.id as usize, &self.touches[group.range()]);
             let radius = max(points.radii[id], self.tuning.tolerance);
             for (index, touch) in touches.iter().enumerate() {
-                let (proxy, nearness) = (&mut self.proxies[touch.proxy], 1.0 - touch.gap / radius);
-                if proxy.body.is_dynamic() && nearness > 0.0 {
-                    let share: Real = novelty(touches, index, radius) * nearness.clamp(0.0, 1.0);
+                let (proxy, nearness) = (&mut self.proxies[touch.proxy], min(1.0 - touch.gap / radius, 1.0));
+                let wetting = wettings.next_if(|wetting| wetting.touch == group.start + index as u32);
+                if !proxy.body.is_dynamic() {
+                    continue;
+                }
+                let mut share = wetting.map_or(0.0, |wetting| wetting.mass(pool, points.h) * points.inverse_masses[id]);
+                if nearness > 0.0 && points.is_loose(group.id) {
+                    share = max(share, ENTRAINED * proxy.need * nearness * novelty(touches, index, radius));
+                }
+                if share > 0.0 {
                     let arm = proxy.arm(position(&points.state[id]));
-                    let share =
-                        proxy.bearing.add(arm, touch.normal, share / points.inverse_masses[id], touch.load) * share;
+                    let share = proxy.bearing.add(arm, touch.normal, share / points.inverse_masses[id]) * share;
                     self.burdens.push(Burden { id: group.id, proxy: touch.proxy, arm, share });
                 }
             }
         }
-        self.proxies.take_on_masses(SQUEEZED * self.tuning.units_per_meter);
+        self.proxies.take_on_masses();
+    }
+
+    fn find_needs(&mut self, points: &SolverPoints) {
+        for group in self.groups.iter().filter(|group| points.is_loose(group.id)) {
+            let radius = max(points.radii[group.id as usize], self.tuning.tolerance);
+            for touch in self.touches[group.range()].iter().filter(|touch| touch.gap < radius) {
+                let bearing = &mut self.proxies[touch.proxy].bearing;
+                bearing.load += touch.load;
+                bearing.weight += 1.0 / points.inverse_masses[group.id as usize];
+            }
+        }
+        self.proxies.find_needs(SQUEEZED * self.tuning.units_per_meter);
     }
 
     /// The points get back the momentum of the added masses.
     pub(crate) fn shed_masses(&mut self, points: &mut SolverPoints) {
-        if !self.burdens.is_empty() {
+        if self.proxies.has_dynamic() {
             for burden in self.burdens.drain(..) {
                 let proxy = &self.proxies[burden.proxy];
                 push(&mut points.state[burden.id as usize], proxy.bearing.refund(proxy.surplus(), burden));

@@ -29,6 +29,10 @@ const MOST_STRIDES: usize = 4096;
 /// In radii: over what distance the pressures round a mouth are averaged. That of one point is far from steady.
 const SMOOTHING: Real = 20.0;
 
+/// The most that the pressure at a mouth is, over the greatest of the points round the body. A few that are huddled, or that
+/// have just struck it, give a great force on next to no width.
+const CREDIBLE: Real = 2.0;
+
 /// Where a point wets a dynamic body.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Foot {
@@ -40,6 +44,8 @@ pub(super) struct Foot {
     /// Its force on the body, and how much of the outline it stands for.
     pub(super) load: Real,
     pub(super) width: Real,
+    /// The point's own.
+    pub(super) pressure: Real,
     /// It is not in a crevice.
     pub(super) is_open: bool,
 }
@@ -158,7 +164,9 @@ impl Shore<'_> {
                 / (range * range + offset.norm_squared())
         });
         let sums: Vector = sums.sum();
-        sums.x / max(sums.y, Real::MIN_POSITIVE)
+        let greatest = feet.iter().filter(|foot| foot.is_open).map(|foot| foot.pressure).fold(0.0, max);
+        let head = self.fluid.density * length(self.gravity) * self.fluid.spacing();
+        min(sums.x / max(sums.y, Real::MIN_POSITIVE), CREDIBLE * greatest + head)
     }
 
     /// Lists the covered strides from one open foot to the next. Says whether there is a next one.

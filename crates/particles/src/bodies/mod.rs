@@ -101,6 +101,7 @@ impl Coupling {
         self.touches.clear();
         self.snags.clear();
         self.groups.clear();
+        self.wettings.clear();
         self.seepage.clear();
         self.grips.clear();
         self.mobilities.clear();

@@ -4,12 +4,12 @@ use std::borrow::{Borrow, BorrowMut};
 use std::ops::{Index, IndexMut};
 
 use jostle2d_base::NONE;
-use jostle2d_dynamics::gauss_seidel::relax;
+use jostle2d_dynamics::gauss_seidel::{Bounds, relax};
 use jostle2d_dynamics::{BodyType, Motion, RigidBody};
 use jostle2d_math::{Position, Real, Rotation, Vector, cross, exp, length, max, min};
 
 use super::burdens::Bearing;
-use crate::solver::{ENTRAINED, Reaction, Surroundings, Tie};
+use crate::solver::{Reaction, Surroundings, Tie};
 
 /// The most bodies that take part only because they hold up others. Those beyond them keep their course.
 const MOST_NEIGHBORS: usize = 64;
@@ -19,6 +19,8 @@ pub(super) struct Proxy {
     slot: u32,
     /// In the points' frame. Until its ties are known it has no inverse mass, and is not `open`.
     pub(super) body: RigidBody,
+    /// How far its shapes reach from its centre of mass.
+    pub(super) extent: Real,
     is_open: bool,
     pub(super) is_tied: bool,
     pub(super) is_welded: bool,
@@ -31,8 +33,8 @@ pub(super) struct Proxy {
     pub(super) is_struck: bool,
     /// The sum of the forces that its ties start from.
     support: Vector,
-    /// The impulse that its ties may be expected to give in this sub-step.
-    tie_load: Real,
+    /// From zero to one: how much added mass its contacts need in this sub-step.
+    pub(super) need: Real,
     /// How many grips share its mass in this sub-step.
     pub(super) grips: Real,
     /// Its own inverse masses.
@@ -75,19 +77,18 @@ impl Proxy {
         [self.body.velocity.x, self.body.velocity.y, self.body.angular_velocity]
     }
 
-    /// From zero to one: how firmly it is held, as a share of this force.
-    pub(super) fn hold(&self, force: Real) -> Real {
-        if self.is_welded { 1.0 } else { min(length(self.support) / force, 1.0) }
-    }
-
     pub(super) fn own_inverse_mass(&self) -> Real {
         max(self.own[0], self.own[1])
     }
 
-    fn take_on_mass(&mut self, squeezed: Real) {
-        let Self { own, bearing: Bearing { masses, load, .. }, tie_load, .. } = *self;
-        let need = if self.is_welded { 1.0 } else { min((load + tie_load) * self.own_inverse_mass() / squeezed, 1.0) };
-        self.added = std::array::from_fn(|i| max(need * ENTRAINED * masses[i] - 1.0 / own[i], 0.0));
+    /// The share of its mass that is added.
+    fn added_share(&self) -> Real {
+        max(self.added[0] * self.body.inverse_mass.x, self.added[1] * self.body.inverse_mass.y)
+    }
+
+    fn take_on_mass(&mut self) {
+        let Self { own, bearing: Bearing { masses, .. }, .. } = *self;
+        self.added = std::array::from_fn(|i| max(masses[i] - 1.0 / own[i], 0.0));
         let [x, y, turning] = std::array::from_fn(|i| own[i] / (1.0 + own[i] * self.added[i]));
         (self.body.inverse_mass, self.body.inverse_inertia) = (Vector::new(x, y), turning);
         self.before = self.velocities();
@@ -147,7 +148,7 @@ impl Proxies {
                 ((body.center - self.origin).into(), Vector::zeros(), 0.0);
             self.index_of.resize(self.index_of.len().max(slot as usize + 1), NONE);
             self.index_of[slot as usize] = self.list.len() as u32;
-            self.list.push(Proxy { slot, body, ..Proxy::default() });
+            self.list.push(Proxy { slot, body, extent: surroundings.extent(slot), ..Proxy::default() });
             self.index_of[slot as usize]
         })
     }
@@ -193,20 +194,32 @@ impl Proxies {
         !self.ties.is_empty()
     }
 
-    pub(super) fn take_on_masses(&mut self, squeezed: Real) {
-        // The points' contacts may let go while its ties still push, and so does a fluid, by the `hold`. Either would fling the bare body.
-        self.list.iter_mut().for_each(|proxy| proxy.tie_load = length(proxy.support) * self.h);
+    /// Once the bearings have their loads. A body needs all of its added mass if those and its ties' would give it this speed.
+    pub(super) fn find_needs(&mut self, squeezed: Real) {
+        // The points' contacts may let go while its ties still push, which would fling the bare body.
+        self.list.iter_mut().for_each(|proxy| proxy.bearing.load += length(proxy.support) * self.h);
         for tie in &self.ties {
-            tie.bodies.into_iter().for_each(|end| self.list[end as usize].tie_load += tie.impulse.abs());
+            // A gap that closes in this sub-step is about to stop the points as well.
+            let is_gap = matches!(tie.bounds, Bounds::Between(0.0, _));
+            let closing = if is_gap { max(target(tie) - tie.rate(&self.list), 0.0) } else { 0.0 };
+            for end in tie.bodies {
+                let bearing = &mut self.list[end as usize].bearing;
+                bearing.load += tie.impulse.abs() + closing * bearing.weight;
+            }
         }
-        self.list.iter_mut().filter(|proxy| proxy.is_open).for_each(|proxy| proxy.take_on_mass(squeezed));
+        for proxy in &mut self.list {
+            proxy.need =
+                if proxy.is_welded { 1.0 } else { min(proxy.bearing.load * proxy.own_inverse_mass() / squeezed, 1.0) };
+        }
+    }
+
+    pub(super) fn take_on_masses(&mut self) {
+        self.list.iter_mut().filter(|proxy| proxy.is_open).for_each(Proxy::take_on_mass);
     }
 
     /// The greatest share of a body's mass that is added.
     pub(super) fn most_added(&self) -> Real {
-        let share =
-            |proxy: &Proxy| max(proxy.added[0] * proxy.body.inverse_mass.x, proxy.added[1] * proxy.body.inverse_mass.y);
-        self.list.iter().map(share).fold(0.0, max)
+        self.list.iter().map(Proxy::added_share).fold(0.0, max)
     }
 
     /// Once the points have had their refund: the bodies themselves never received that momentum.
@@ -242,7 +255,7 @@ impl Proxies {
             let tie = &mut self.ties[index];
             let [a, b] = tie.bodies.map(|proxy| &self.list[proxy as usize].body);
             tie.inverse_mass = tie.row.inverse_mass(a, b);
-            let target = tie.note.speed - tie.note.bias * max(tie.row.value, tie.note.least);
+            let target = target(tie);
             relax(&mut self.ties, index, &mut self.list, target);
         }
     }
@@ -274,6 +287,11 @@ impl Proxies {
             motion: proxy.motion,
         })
     }
+}
+
+/// The rate that a tie asks for.
+fn target(tie: &Tie) -> Real {
+    tie.note.speed - tie.note.bias * max(tie.row.value, tie.note.least)
 }
 
 impl Index<u32> for Proxies {

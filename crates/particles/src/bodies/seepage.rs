@@ -65,6 +65,7 @@ impl Coupling {
                 normal: touch.normal,
                 width: 0.0,
                 load: touch.load / points.h + pool.pressure(id) * 2.0 * points.radii[id as usize] * wetting.slope,
+                pressure: pool.pressure(id),
                 is_open: true,
             })
         }));

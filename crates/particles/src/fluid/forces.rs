@@ -2,23 +2,16 @@
 
 use std::f32::consts::PI;
 
-use jostle2d_math::{Real, Vector};
+use jostle2d_math::Real;
 use jostle2d_parallel::lanes::{IN_ORDER, LANES, Lanes, Mask, Quad, Simd, VectorLanes, Wide, WideVector, gather};
 
 use super::clusters::{LONGEST_LIST, Lists};
 use super::kernel::{BREADTH, DRAG, SUPPORT, steepness, weight};
-
-/// The share of a lasting compression that comes to be excused. It follows with a lag, which damps sound at any depth, as a
-/// viscosity that spared the waves could not.
-pub(super) const EXCUSED: Real = 0.3;
-
-/// More strain than this is excused at once, so a blow is plastic. Crushed points have more neighbours, and would be too stiff
-/// for the sub-step.
-const YIELD: Real = 0.06;
+use super::strain::{Law, Strains};
 
 /// Suction would crowd the points of a surface into a skin, which the kernel does not resist. So within this many spacings it
 /// repels, and at no distance it is the second number times as strong as the pull.
-const CORE: Real = 1.3;
+const CORE: Real = 1.0;
 const REPULSION: Real = 12.0;
 
 /// A point, as its neighbours see it.
@@ -33,9 +26,7 @@ pub(super) struct Site {
 /// What only a cluster itself needs.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Cluster {
-    pub(super) compression: Lanes,
-    pub(super) strain: Lanes,
-    pub(super) excused: Lanes,
+    pub(super) strains: Strains,
     /// How much of the neighbourhood walls fill.
     pub(super) walls: Lanes,
     /// The change of velocity for a unit of force on a unit of area. It is zero for a pinned point.
@@ -49,11 +40,7 @@ pub(super) struct Cluster {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tuning {
     pub(super) norm: Real,
-    pub(super) modulus: Real,
-    /// The share of its way that the excused compression goes in a sub-step.
-    pub(super) relaxing: Real,
-    /// The most that it falls in a sub-step while the point is still pressed.
-    pub(super) recovery: Real,
+    pub(super) law: Law,
     pub(super) has_tension: bool,
 }
 
@@ -99,19 +86,14 @@ pub(super) fn find_pressures<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>
             if MIXED && tuning.has_tension {
                 let squared = inverse * inverse * (1.0 / (BREADTH * BREADTH));
                 let broad = (one - offset.dot(offset) * squared).max(zero);
-                company += is_kin(kind, nature).keep(broad * broad * (squared * nature[0]));
+                company += is_kin(kind, nature).keep(broad * broad * broad * (squared * nature[0]));
             }
         }
         let sum = if MIXED { sum } else { sum * (inverse * inverse * area) };
-        let compression = sum * tuning.norm + cluster.walls.load(simd) - one;
-
-        let excused = cluster.excused.load(simd).max(compression - YIELD);
-        let strain = if list.len() < LONGEST_LIST { (compression - excused).max(zero) } else { zero };
-        let relaxed = excused + (compression.max(zero) * EXCUSED - excused) * tuning.relaxing;
-        let excused = relaxed.max((excused - tuning.recovery).min(compression));
-        (cluster.compression, cluster.strain, cluster.excused) = (compression.store(), strain.store(), excused.store());
-        let suction = (one - company * (3.0 / PI)).max(zero) * cluster.tension.load(simd);
-        let (own, suction) = ((strain * tuning.modulus).store(), suction.store());
+        let fullness = if list.len() < LONGEST_LIST { sum * tuning.norm + cluster.walls.load(simd) } else { zero };
+        let own = cluster.strains.respond(simd, fullness - one, zero.lt(cluster.mobility.load(simd)), &tuning.law);
+        let suction = (one - company * (4.0 / PI)).max(zero) * cluster.tension.load(simd);
+        let (own, suction) = (own.store(), suction.store());
         *pressure = std::array::from_fn(|lane| [own[lane], suction[lane]]);
     }
 }
@@ -124,7 +106,7 @@ pub(super) fn find_pressures<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>
 /// ```
 ///
 /// The suction s is surface tension. It grows with how far a point lacks company of its own fluid, as the broad kernel
-/// G = 3 / π · (1 − r²)², at [`BREADTH`] times the support, measures that. So it is zero within a fluid, where a pull between
+/// G = 4 / π · (1 − r²)³, at [`BREADTH`] times the support, measures that. So it is zero within a fluid, where a pull between
 /// pairs would freeze the points into a crystal.
 #[inline(always)]
 pub(super) fn find_forces<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>, pressures: &[[Real; 2]]) {
@@ -153,8 +135,9 @@ pub(super) fn find_forces<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>, p
             if MIXED && tuning.has_tension {
                 let squared = inverse * inverse * (1.0 / (BREADTH * BREADTH));
                 let core = (one - apart * (SUPPORT * SUPPORT / (CORE * CORE))).max(zero) * REPULSION;
-                let broad = ((one - offset.dot(offset) * squared).max(zero) - core) * (squared * nature[0]) * squared;
-                push -= is_kin(kind, nature).keep((suction + pressure[1]) * broad * (12.0 / PI / slope));
+                let broad = (one - offset.dot(offset) * squared).max(zero);
+                let broad = (broad * broad - core) * (squared * nature[0]) * squared;
+                push -= is_kin(kind, nature).keep((suction + pressure[1]) * broad * (24.0 / PI / slope));
             }
             sum = sum + offset * push;
         }
@@ -162,11 +145,4 @@ pub(super) fn find_forces<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>, p
         let slope = if list.len() < LONGEST_LIST { slope } else { 0.0 };
         cluster.change = (sum * (cluster.mobility.load(simd) * slope)).store();
     }
-}
-
-/// A way for a point to go, the same on every machine, that differs from those of the points before it.
-pub(super) fn own_direction(id: u32) -> Vector {
-    // The fractions of the plastic number's powers spread evenly over a square.
-    let fraction = |step: u32| id.wrapping_mul(step) as Real / u32::MAX as Real - 0.5;
-    Vector::new(fraction(0xc13f_a9a9), fraction(0x91e1_0da5))
 }

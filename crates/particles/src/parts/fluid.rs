@@ -125,11 +125,13 @@ pub(crate) struct Strain {
     /// The part of its compression that makes its pressure, and the part that does not.
     pub(crate) pressing: Real,
     pub(crate) excused: Real,
+    /// The first of those, as it has been of late.
+    pub(crate) lasting: Real,
     /// Its area is its due one over one plus this. A point that was put among others starts small, and grows.
     pub(crate) shrinkage: Real,
 }
 
-persist!(Strain { pressing, excused, shrinkage });
+persist!(Strain { pressing, excused, lasting, shrinkage });
 
 /// What a system has for being a fluid.
 #[derive(Debug, Default)]

@@ -25,6 +25,9 @@ pub trait Surroundings: std::fmt::Debug {
     /// A body, with the acceleration that it has in this step.
     fn body(&self, body: u32) -> &RigidBody;
 
+    /// How far a body's shapes reach from its centre of mass. It is infinite for one that cannot move.
+    fn extent(&self, body: u32) -> Real;
+
     /// The slot of an enabled body, and its centre of mass in its own frame.
     fn find(&self, body: BodyId) -> Option<(u32, Vector)>;
 

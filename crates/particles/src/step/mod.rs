@@ -72,7 +72,7 @@ impl Stage {
             self.planner.renew(&mut systems[index as usize], h);
         }
         self.points.load(systems, island, conditions, h);
-        self.pool.prepare(systems, &self.points, conditions.gravity);
+        self.pool.prepare(systems, &self.points, conditions);
         self.weigh_down_links(systems, island, conditions);
         self.coupling.prepare(systems, &self.points, conditions);
         refill(&mut self.strains, island.len(), 0.0);
@@ -118,14 +118,15 @@ impl Stage {
         let (points, backend) = (&mut self.points, conditions.executor.backend());
         if let Some(surroundings) = conditions.surroundings {
             self.coupling.measure(points, surroundings);
-            self.coupling.take_on_masses(points);
         }
         if !self.pool.is_empty() {
             self.pool.begin(points, conditions.executor);
-            if let Some(surroundings) = conditions.surroundings {
-                self.coupling.wet(points, &mut self.pool, surroundings);
-                self.coupling.cling(systems, points, &self.pool);
-            }
+            self.coupling.wet(points, &mut self.pool);
+            self.pool.squeeze(points, conditions.executor);
+        }
+        self.coupling.take_on_masses(points, &self.pool);
+        if !self.pool.is_empty() {
+            self.coupling.cling(systems, points, &self.pool);
             self.pool.solve(points, conditions.executor);
             if let Some(surroundings) = conditions.surroundings.filter(|_| substep == 0) {
                 self.coupling.find_films(systems, points, &self.pool, surroundings);

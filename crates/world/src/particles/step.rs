@@ -152,8 +152,12 @@ impl Systems {
                 (motion.shift, motion.turn) = (own.shift, own.turn);
             } else {
                 let spin = state.angular_velocity + (own.angular_velocity - state.angular_velocity) * late;
-                motion.shift += own.shift - state.velocity.lerp(&own.velocity, late) * dt;
-                motion.turn += own.turn - spin * dt;
+                let lags = (own.shift - state.velocity.lerp(&own.velocity, late) * dt, own.turn - spin * dt);
+                // A landing is in the solver's answer as well as in the lag, so it goes no farther than the particles saw it.
+                let (way, turn) = (own.shift - motion.shift, own.turn - motion.turn);
+                let share = |along: Real, whole: Real| if along > 0.0 { min(along / whole, 1.0) } else { 0.0 };
+                motion.shift += way * share(lags.0.dot(&way), way.norm_squared());
+                motion.turn += turn * share(lags.1 * turn, turn * turn);
             }
             (state.acceleration, state.angular_acceleration) = own_acceleration;
         }

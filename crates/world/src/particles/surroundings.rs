@@ -57,6 +57,11 @@ impl Surroundings for View<'_> {
         &self.graph.bodies.states[body as usize]
     }
 
+    fn extent(&self, body: u32) -> Real {
+        let state = &self.graph.bodies.sleep_states[body as usize];
+        if state.can_move { state.extent } else { Real::INFINITY }
+    }
+
     fn find(&self, body: BodyId) -> Option<(u32, Vector)> {
         let slot = self.graph.bodies.find(body).ok()?;
         let record = &self.graph.bodies.records[slot];

@@ -1,6 +1,7 @@
 //! Fluids, against hydrostatics and wave theory.
 
 mod crevices;
+mod floating;
 mod laws;
 mod sources;
 mod vessels;

@@ -56,6 +56,20 @@ fn a_tap_under_water_raises_the_level_by_its_flow() {
 }
 
 #[test]
+fn points_on_one_spot_spread_without_gravity() {
+    for spacing in [0.01, 0.1, 1.0] {
+        let mut world = weightless();
+        let drop = empty(&mut world, water(spacing));
+        (0..100).for_each(|_| _ = world.particles_mut(drop).unwrap().add_point(Point::at([0.0; 2])).unwrap());
+        world.run((600.0 * Real::sqrt(spacing)) as usize);
+        // Over that of a disc with their area. Nothing stops them once they are on their way.
+        let spread =
+            places(&world, drop).iter().map(Vector::norm_squared).sum::<Real>() / (5000.0 / PI * spacing * spacing);
+        assert!((0.9..25.0).contains(&spread), "{spacing}: {spread}");
+    }
+}
+
+#[test]
 fn a_stream_turns_a_wheel_and_runs_into_a_drain() {
     let mut world = open_air();
     let paddles = (0..4).map(|paddle| Shape::capsule(2.0, 0.03).angle(0.25 * PI * paddle as Real).density(200.0));

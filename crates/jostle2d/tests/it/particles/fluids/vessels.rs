@@ -1,46 +1,13 @@
-//! What floats on a fluid, and what holds it.
+//! What holds a fluid.
 
 use std::f32::consts::PI;
 
-use jostle2d::particles::{Link, Point, SoftBody};
+use jostle2d::particles::{Link, Point};
 use jostle2d::prelude::*;
 
 use super::{WATER, middle, places, pour, tank, water};
 use crate::particles::on_each_solver;
 use crate::support::{GRAVITY, Shorthands, assert_at, assert_near, open_air, weightless};
-
-#[test]
-fn a_raft_floats_at_its_draught_and_a_stone_sinks_on_every_solver() {
-    for (mut world, density) in on_each_solver().into_iter().zip([1.0, 300.0, 800.0]) {
-        world.add(Body::fixed().shape(tank(5.0, 9.0)));
-        let raft = Body::dynamic().position([2.0, 1.9]).linear_damping(1.0).locks(Locks::X);
-        let raft = world.add(raft.shape(Shape::rectangle(2.0, 0.6).density(density)));
-        let stone = world.add(Body::dynamic().position([4.2, 2.0]).shape(Shape::circle(0.3).density(2.5 * WATER)));
-        pour(&mut world, water(0.1), [0.0; 2], [5.0, 1.5]);
-        world.run(600);
-        let draught = 0.6 * density / WATER;
-        let level = 1.5 + (2.0 * draught + PI * 0.09) / 5.0;
-        // A raft that weighs next to nothing lies on the highest points.
-        assert_near(world.get(raft).position().y, level - draught + 0.3, if density > 1.0 { 0.04 } else { 0.075 });
-        assert_near(world.get(raft).angle(), 0.0, 0.05);
-        assert_near(world.get(stone).position().y, 0.3, 0.1);
-    }
-}
-
-#[test]
-fn a_soft_ball_floats_and_takes_in_no_water() {
-    let mut world = open_air();
-    world.add(Body::fixed().shape(tank(3.0, 9.0)));
-    let pool = pour(&mut world, water(0.1), [0.0; 2], [3.0, 1.2]);
-    let mut ball = Particles::new(ParticleSettings::new().self_collision(true)).unwrap();
-    // Half as dense as the water.
-    ball.add_soft_body(SoftBody::ball([1.5, 2.0], 0.5, 20).point(Point::default().mass(500.0 * PI * 0.25 / 20.0)))
-        .unwrap();
-    let ball = world.add_particles(ball);
-    world.run(600);
-    assert_near(middle(&world, ball).y, 1.2 + 0.5 * PI * 0.25 / 3.0, 0.12);
-    assert!(places(&world, pool).iter().all(|place| (place - middle(&world, ball)).norm() > 0.4));
-}
 
 #[test]
 fn a_moving_cup_carries_its_water() {
@@ -54,12 +21,16 @@ fn a_moving_cup_carries_its_water() {
     assert_at(middle(&world, drink) - world.get(cup).position(), [0.5, 0.5], 0.04);
 }
 
-/// It is 1 m wide inside, with its origin in the middle of its floor, and holds 800 kg.
-fn full_bucket(world: &mut World, mass: Real, height: Real) -> (BodyId, ParticlesId) {
+/// It is `width` wide inside, with its origin in the middle of its floor, and holds 800 kg at a width of 1 m.
+fn bucket_of_width(world: &mut World, width: Real, mass: Real, height: Real) -> (BodyId, ParticlesId) {
     let sides = [([0.0, -0.05], 1.2, 0.1), ([-0.55, 0.6], 0.1, 1.2), ([0.55, 0.6], 0.1, 1.2)];
-    let sides = sides.map(|(at, width, height)| Shape::rectangle(width, height).position(at));
+    let sides = sides.map(|(at, x, y)| Shape::rectangle(x * width, y * width).position(Vector::from(at) * width));
     let bucket = world.add(sides.into_iter().fold(Body::dynamic().mass(mass).position([0.0, height]), Body::shape));
-    (bucket, pour(world, water(0.1), [-0.5, height], [0.5, height + 0.8]))
+    (bucket, pour(world, water(0.1 * width), [-0.5 * width, height], [0.5 * width, height + 0.8 * width]))
+}
+
+fn full_bucket(world: &mut World, mass: Real, height: Real) -> (BodyId, ParticlesId) {
+    bucket_of_width(world, 1.0, mass, height)
 }
 
 #[test]
@@ -75,8 +46,8 @@ fn a_bucket_of_any_mass_hangs_or_stands_still() {
             }
             world.run(300);
             assert_at(world.get(bucket).position(), [0.0, 0.1], 0.02);
-            // Within a quarter of the spacing.
-            assert_at(middle(&world, drink), [0.0, 0.5], 0.025);
+            // Within a tenth of the spacing.
+            assert_at(middle(&world, drink), [0.0, 0.5], 0.01);
         }
     }
 }
@@ -125,6 +96,53 @@ fn a_dropped_bucket_of_any_mass_stays_put_and_its_water_stays_down() {
 }
 
 #[test]
+fn water_stays_down_in_a_dropped_bucket_of_any_size() {
+    for (width, mass) in [0.1, 1.0, 10.0].into_iter().flat_map(|width| [(width, 0.4), (width, 300.0)]) {
+        let rebounds = (0..8).map(|index| {
+            let (mut world, fall) = (open_air(), 0.5 * width * Real::powi(1.45, index));
+            world.add(Body::fixed().shape(Shape::plane()));
+            let (_, drink) = bucket_of_width(&mut world, width, mass * width * width, 0.1 * width + fall);
+            world.run((60.0 * (2.0 * fall / GRAVITY).sqrt()) as usize + 2);
+            let rise = |_| {
+                world.step();
+                middle(&world, drink).y - 0.5 * width
+            };
+            (0..(70.0 * width.sqrt()) as usize).map(rise).fold(0.0, Real::max) / fall
+        });
+        let mean = rebounds.sum::<Real>() / 8.0;
+        assert!(mean < 0.08, "{width} m, {mass} kg/m²: {mean}");
+    }
+}
+
+#[test]
+fn a_bucket_that_has_just_been_filled_falls_freely() {
+    for width in [0.1, 1.0, 10.0] {
+        let mut world = open_air();
+        let (bucket, _) = bucket_of_width(&mut world, width, 300.0 * width * width, 0.0);
+        let steps = (20.0 * width.sqrt()) as usize;
+        world.run(steps);
+        let kick = world.get(bucket).velocity().y + GRAVITY * steps as Real / 60.0;
+        assert_near(kick / (GRAVITY * width).sqrt(), 0.0, 0.1);
+    }
+}
+
+#[test]
+fn water_bears_a_piston_of_many_times_its_weight() {
+    for (size, weights) in [(1.0, 10.0), (1.0, 100.0), (10.0, 100.0)] {
+        let mut world = open_air();
+        world.add(Body::fixed().shape(tank(size, 9.0 * size)));
+        let piston = Body::dynamic().position([0.5 * size, 1.25 * size]).mass(weights * WATER * size * size);
+        let piston = world.add(piston.locks(Locks::ROTATION).shape(Shape::rectangle(0.99 * size, 0.5 * size)));
+        pour(&mut world, water(0.1 * size), [0.0; 2], [size; 2]);
+        for _ in 0..(240.0 * size.sqrt()) as usize {
+            world.step();
+            assert_near(world.get(piston).position().y / size, 1.25, 0.12);
+        }
+        assert_near(world.get(piston).position().y / size, 1.25, 0.02);
+    }
+}
+
+#[test]
 fn a_light_bucket_and_a_light_sling_hold_heavy_grains() {
     for mass in [1.0, 10.0] {
         let mut world = open_air();
@@ -140,36 +158,6 @@ fn a_light_bucket_and_a_light_sling_hold_heavy_grains() {
         world.run(300);
         assert!(places(&world, grains).iter().all(|place| (-0.1..1.0).contains(&place.y)), "{mass}");
         assert_at(world.get(bucket).position(), [0.0; 2], 0.01);
-    }
-}
-
-#[test]
-fn a_tethered_buoy_of_any_density_comes_to_rest() {
-    for (density, x) in [1.0, 10.0, 100.0, 600.0].into_iter().flat_map(|density| [(density, 1.5), (density, 1.47)]) {
-        let mut world = open_air();
-        world.add(Body::fixed().shape(tank(3.0, 4.0)));
-        let buoy = world.add(Body::dynamic().position([x, 0.8]).shape(Shape::circle(0.25).density(density)));
-        world.add_constraint(Distance::at([x, 0.0], [x, 0.8]).to_world(buoy)).unwrap();
-        pour(&mut world, water(0.1), [0.0; 2], [3.0, 2.0]);
-        world.run(900);
-        assert!(world.get(buoy).is_asleep(), "{density} {x}");
-        assert_at(world.get(buoy).position(), [x, 0.8], 0.03);
-    }
-}
-
-#[test]
-fn a_crowd_of_light_boxes_comes_to_rest_on_water() {
-    let mut world = open_air();
-    world.add(Body::fixed().shape(tank(3.0, 9.0)));
-    pour(&mut world, water(0.1), [0.0; 2], [3.0, 1.0]);
-    let place = |index: usize| [0.2 + 0.28 * (index % 10) as Real, 1.5 + 0.3 * (index / 10) as Real];
-    let boxes: Vec<_> = (0..30)
-        .map(|index| world.add(Body::dynamic().position(place(index)).shape(Shape::rectangle(0.12, 0.12))))
-        .collect();
-    world.run(600);
-    for _ in 0..60 {
-        world.step();
-        assert!(boxes.iter().all(|&id| world.get(id).velocity().norm() < 0.5));
     }
 }
 
@@ -224,25 +212,5 @@ fn a_spinning_flask_of_any_mass_keeps_its_angular_momentum() {
         let before = momentum(&world);
         world.run(300);
         assert_near(momentum(&world) / before, 1.0, 0.025);
-    }
-}
-
-/// The lattice of points under pressure must not hold it. Heights are in spacings.
-#[test]
-fn a_small_body_goes_on_rising_or_sinking_deep_under_water() {
-    for (spacing, is_ball, density) in [(0.01, true, 0.5), (0.1, false, 0.5), (1.0, true, 2.0), (0.1, false, 2.0)] {
-        let mut world = open_air();
-        world.add(Body::fixed().shape(tank(30.0 * spacing, 90.0 * spacing)));
-        let shape =
-            if is_ball { Shape::circle(2.5 * spacing) } else { Shape::rectangle(10.0 * spacing, 2.0 * spacing) };
-        let body =
-            world.add(Body::dynamic().position([15.0 * spacing, 28.0 * spacing]).shape(shape.density(density * WATER)));
-        pour(&mut world, water(spacing), [0.0; 2], [30.0 * spacing, 60.0 * spacing]);
-        for _ in 0..2 {
-            let start = world.get(body).position().y;
-            world.run((600.0 * spacing.sqrt()) as usize);
-            let rise = (world.get(body).position().y - start) / spacing;
-            assert!(rise * Real::signum(1.0 - density) > 2.0, "{spacing} {density}: {rise}");
-        }
     }
 }

@@ -1,0 +1,117 @@
+//! What floats or sinks in a fluid.
+
+use std::f32::consts::PI;
+
+use jostle2d::particles::{Point, SoftBody};
+use jostle2d::prelude::*;
+
+use super::{WATER, middle, places, pour, tank, water};
+use crate::particles::on_each_solver;
+use crate::support::{GRAVITY, Shorthands, assert_at, assert_near, open_air};
+
+#[test]
+fn a_raft_floats_at_its_draught_and_a_stone_sinks_on_every_solver() {
+    for (mut world, density) in on_each_solver().into_iter().zip([1.0, 300.0, 800.0]) {
+        world.add(Body::fixed().shape(tank(5.0, 9.0)));
+        let raft = Body::dynamic().position([2.0, 1.9]).linear_damping(1.0).locks(Locks::X);
+        let raft = world.add(raft.shape(Shape::rectangle(2.0, 0.6).density(density)));
+        let stone = world.add(Body::dynamic().position([4.2, 2.0]).shape(Shape::circle(0.3).density(2.5 * WATER)));
+        pour(&mut world, water(0.1), [0.0; 2], [5.0, 1.5]);
+        world.run(600);
+        let draught = 0.6 * density / WATER;
+        let level = 1.5 + (2.0 * draught + PI * 0.09) / 5.0;
+        // A raft that weighs next to nothing lies on the highest points.
+        assert_near(world.get(raft).position().y, level - draught + 0.3, if density > 1.0 { 0.04 } else { 0.075 });
+        assert_near(world.get(raft).angle(), 0.0, 0.05);
+        assert_near(world.get(stone).position().y, 0.3, 0.1);
+    }
+}
+
+#[test]
+fn a_soft_ball_floats_and_takes_in_no_water() {
+    let mut world = open_air();
+    world.add(Body::fixed().shape(tank(3.0, 9.0)));
+    let pool = pour(&mut world, water(0.1), [0.0; 2], [3.0, 1.2]);
+    let mut ball = Particles::new(ParticleSettings::new().self_collision(true)).unwrap();
+    // Half as dense as the water.
+    ball.add_soft_body(SoftBody::ball([1.5, 2.0], 0.5, 20).point(Point::default().mass(500.0 * PI * 0.25 / 20.0)))
+        .unwrap();
+    let ball = world.add_particles(ball);
+    world.run(600);
+    assert_near(middle(&world, ball).y, 1.2 + 0.5 * PI * 0.25 / 3.0, 0.12);
+    assert!(places(&world, pool).iter().all(|place| (place - middle(&world, ball)).norm() > 0.4));
+}
+
+#[test]
+fn a_tethered_buoy_of_any_density_comes_to_rest() {
+    for (density, x) in [1.0, 10.0, 100.0, 600.0].into_iter().flat_map(|density| [(density, 1.5), (density, 1.47)]) {
+        let mut world = open_air();
+        world.add(Body::fixed().shape(tank(3.0, 4.0)));
+        let buoy = world.add(Body::dynamic().position([x, 0.8]).shape(Shape::circle(0.25).density(density)));
+        world.add_constraint(Distance::at([x, 0.0], [x, 0.8]).to_world(buoy)).unwrap();
+        pour(&mut world, water(0.1), [0.0; 2], [3.0, 2.0]);
+        world.run(900);
+        assert!(world.get(buoy).is_asleep(), "{density} {x}");
+        assert_at(world.get(buoy).position(), [x, 0.8], 0.03);
+    }
+}
+
+#[test]
+fn a_crowd_of_light_boxes_comes_to_rest_on_water() {
+    let mut world = open_air();
+    world.add(Body::fixed().shape(tank(3.0, 9.0)));
+    pour(&mut world, water(0.1), [0.0; 2], [3.0, 1.0]);
+    let place = |index: usize| [0.2 + 0.28 * (index % 10) as Real, 1.5 + 0.3 * (index / 10) as Real];
+    let boxes: Vec<_> = (0..30)
+        .map(|index| world.add(Body::dynamic().position(place(index)).shape(Shape::rectangle(0.12, 0.12))))
+        .collect();
+    world.run(600);
+    for _ in 0..60 {
+        world.step();
+        assert!(boxes.iter().all(|&id| world.get(id).velocity().norm() < 0.5));
+    }
+}
+
+#[test]
+fn light_litter_is_not_flung_by_the_water_that_it_falls_on() {
+    for (size, shift) in [0.12, 0.25, 0.5].into_iter().flat_map(|size| [0.0, 0.007, 0.016].map(|shift| (size, shift))) {
+        let mut world = open_air();
+        world.add(Body::fixed().shape(tank(3.0, 9.0)));
+        pour(&mut world, water(0.1), [0.0; 2], [3.0, 1.0]);
+        let (pitch, columns) = (size + 0.15, (2.7 / (size + 0.15)) as usize);
+        let place = |index: usize| {
+            let [column, row] = [index % columns, index / columns].map(|count| count as Real);
+            [0.2 + 0.5 * size + pitch * column + shift * row, 1.5 + pitch * row]
+        };
+        let boxes: Vec<_> = (0..3 * columns)
+            .map(|index| world.add(Body::dynamic().position(place(index)).shape(Shape::rectangle(size, size))))
+            .collect();
+        // Half as fast again as the top row would land.
+        let fastest = 1.5 * (2.0 * GRAVITY * (0.5 + 2.0 * pitch)).sqrt();
+        for _ in 0..300 {
+            world.step();
+            assert!(boxes.iter().all(|&id| world.get(id).velocity().norm() < fastest), "{size} {shift}");
+        }
+    }
+}
+
+/// The lattice of points under pressure must not hold it. Heights are in spacings.
+#[test]
+fn a_small_body_goes_on_rising_or_sinking_deep_under_water() {
+    let far_off = [(0.01, true, 0.5), (0.1, false, 0.5), (1.0, true, 2.0), (0.1, false, 2.0)];
+    for (spacing, is_ball, density) in far_off.into_iter().chain([(0.1, true, 0.9), (0.1, true, 1.1)]) {
+        let mut world = open_air();
+        world.add(Body::fixed().shape(tank(30.0 * spacing, 90.0 * spacing)));
+        let shape =
+            if is_ball { Shape::circle(2.5 * spacing) } else { Shape::rectangle(10.0 * spacing, 2.0 * spacing) };
+        let body =
+            world.add(Body::dynamic().position([15.0 * spacing, 28.0 * spacing]).shape(shape.density(density * WATER)));
+        pour(&mut world, water(spacing), [0.0; 2], [30.0 * spacing, 60.0 * spacing]);
+        for _ in 0..2 {
+            let start = world.get(body).position().y;
+            world.run((150.0 * spacing.sqrt() / Real::abs(1.0 - density)) as usize);
+            let rise = (world.get(body).position().y - start) / spacing;
+            assert!(rise * Real::signum(1.0 - density) > 2.0, "{spacing} {density}: {rise}");
+        }
+    }
+}

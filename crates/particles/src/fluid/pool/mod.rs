@@ -1,0 +1,254 @@
+//! All the fluids of an island, through one step.
+
+mod stiffness;
+mod swelling;
+
+use jostle2d_base::refill;
+use jostle2d_math::{Real, Vector, length, max, min};
+use jostle2d_parallel::lanes::{LANES, Quad};
+use jostle2d_parallel::{Executor, dispatch};
+
+use self::stiffness::{COMPRESSION, SOFTENING, VISCOUS_LIMIT};
+use super::clusters::{CHUNK, Clusters};
+use super::forces::{Cluster, Site, Task, Tuning, find_forces, find_pressures};
+use super::kernel::{BREADTH, SUPPORT, norm};
+use super::strain::is_rebounding;
+use crate::parts::{Fluid, Strain, Traits};
+use crate::solver::{Conditions, SolverPoints, push, velocity};
+use crate::system::Particles;
+
+/// Over the speed of sound and the spacing: the viscosity that keeps the points from jostling.
+const LEAST_VISCOSITY: Real = 0.003;
+
+/// The suction of a lone point, times the spacing, over the surface tension. It was fitted to Rayleigh's period of a drop.
+const SUCTION: Real = 12.3;
+
+/// In the times that sound takes to cross the fluid: how long the excused compression takes to follow.
+const RELAXATION: Real = 2.0;
+
+/// The most that a fluid's depth is taken to be, over the root of its area.
+const SLENDEREST: Real = 8.0;
+
+/// In the roots of its area: the change of depth that a point may go through without that being a blow.
+const HEADS: Real = 2.0;
+
+/// In m/s². A fluid in less gravity takes blows and swells as if it had this much.
+const LEAST_PULL: Real = 1.0;
+
+/// The most that walls fill. A point on its own is then under no pressure, however it is hemmed in.
+const MOST_WALLS: Real = 0.6;
+
+/// In spacings: how far the fastest point may go before its neighbours are listed anew. The kernel is next to nothing for that
+/// far within its support. They serve for at least so many sub-steps.
+const STALE: Real = 0.5;
+const SHORTEST_SERVICE: u32 = 4;
+
+/// What the points of one system have in common.
+#[derive(Clone, Copy, Debug)]
+struct Kind {
+    fluid: Fluid,
+    nature: Quad,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Pool {
+    /// By member of the island.
+    kinds: Vec<Option<Kind>>,
+    is_mixed: bool,
+    /// The least density, and the least and the greatest spacing.
+    lightest: Real,
+    finest: Real,
+    coarsest: Real,
+    /// The modulus that a number of sub-steps bears, over the square of that number.
+    unit: Real,
+    /// How many times as much it may be pressed as the stiffest fluid, before an emitter stalls.
+    pub(crate) softness: Real,
+    /// The dynamic one, in this step.
+    pub(crate) least_viscosity: Real,
+    pub(crate) gravity: Vector,
+    tuning: Tuning,
+    has_begun: bool,
+    /// The most that a strain can have grown since the last sub-step, but for edits.
+    largest_rise: Real,
+    /// The ids of the points.
+    ids: Vec<u32>,
+    /// By id.
+    strains: Vec<Strain>,
+    places: Vec<u32>,
+    neighbors: Clusters,
+    /// For how many more sub-steps they serve.
+    service: u32,
+    sites: Vec<Site>,
+    clusters: Vec<Cluster>,
+    pressures: Vec<[Real; 2]>,
+}
+
+impl Pool {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.ids.is_empty()
+    }
+
+    /// Once the points have been loaded.
+    pub(crate) fn prepare(&mut self, systems: &[Particles], points: &SolverPoints, conditions: &Conditions<'_>) {
+        if points.members.iter().all(|member| systems[member.system as usize].settings.fluid.is_none()) {
+            return;
+        }
+        let (modulus, mut area) = (self.tuning.law.modulus, 0.0);
+        let sound = (modulus / self.lightest).sqrt();
+        self.gravity = conditions.gravity;
+        self.least_viscosity = LEAST_VISCOSITY * self.lightest * sound * self.finest;
+        refill(&mut self.strains, points.state.len(), Strain::default());
+        self.places.resize(points.state.len(), 0);
+        for member in &points.members {
+            let Particles { settings, flow, points: records, .. } = &systems[member.system as usize];
+            let kind = settings.fluid.map(|fluid| self.kind_of(fluid, points.h));
+            self.kinds.push(kind);
+            let Some(kind) = kind else { continue };
+            area += kind.nature[0] * records.count() as Real;
+            self.ids
+                .extend((member.start..member.end).filter(|&id| !points.traits[id as usize].contains(Traits::GHOST)));
+            // With another modulus it starts from the pressures that it had, or it would gain energy.
+            let kept = min(flow.modulus / modulus, 1.0 / SOFTENING);
+            for (own, &Strain { pressing, excused, lasting, shrinkage }) in
+                self.strains[member.range()][1..].iter_mut().zip(&flow.strains)
+            {
+                let excused = excused + pressing * (1.0 - kept);
+                *own = Strain { pressing: pressing * kept, excused, lasting: lasting * kept, shrinkage };
+            }
+        }
+        let depth = COMPRESSION * sound * sound / length(self.gravity);
+        let size = max(min(depth, SLENDEREST * area.sqrt()), area.sqrt());
+        let pull = max(length(self.gravity), LEAST_PULL * conditions.units_per_meter);
+        self.tuning.law.relaxing = min(points.h * sound / (RELAXATION * size), 0.5);
+        self.tuning.law.head = HEADS * pull * area.sqrt() / (sound * sound);
+        (self.tuning.norm, self.has_begun, self.service) = (norm(), false, 0);
+        self.swell(points, area, pull, conditions.dt);
+    }
+
+    fn kind_of(&self, fluid: Fluid, h: Real) -> Kind {
+        let (spacing, same) = (fluid.spacing(), |kind: &Option<Kind>| kind.is_some_and(|kind| kind.fluid == fluid));
+        let fluid_viscosity = min(fluid.viscosity, VISCOUS_LIMIT * spacing * spacing / h);
+        let viscosity = max(fluid.density * fluid_viscosity, self.least_viscosity);
+        let number = self.kinds.iter().position(same).unwrap_or(self.kinds.len());
+        Kind { fluid, nature: [spacing * spacing, 0.5 * SUPPORT * spacing, viscosity, number as Real] }
+    }
+
+    /// Starts a sub-step.
+    pub(crate) fn begin(&mut self, points: &SolverPoints, executor: &Executor) {
+        if self.service == 0 {
+            self.find_neighbors(points, executor);
+        }
+        self.service -= 1;
+        self.sites.iter_mut().zip(&self.neighbors.ids).for_each(|(site, &id)| site.quad = points.state[id as usize]);
+    }
+
+    /// The cluster and the lane of a point.
+    fn place(&self, id: u32) -> (usize, usize) {
+        (self.places[id as usize] as usize / LANES, self.places[id as usize] as usize % LANES)
+    }
+
+    /// Adds to how much walls fill a point's neighbourhood in this sub-step.
+    pub(crate) fn add_wall(&mut self, id: u32, fill: Real) {
+        let (cluster, lane) = self.place(id);
+        let walls = &mut self.clusters[cluster].walls[lane];
+        *walls = min(*walls + fill, MOST_WALLS);
+    }
+
+    /// Once the points have been [squeezed](Self::squeeze).
+    pub(crate) fn pressure(&self, id: u32) -> Real {
+        self.pressures[self.places[id as usize] as usize][0]
+    }
+
+    pub(crate) fn modulus(&self) -> Real {
+        self.tuning.law.modulus
+    }
+
+    fn find_neighbors(&mut self, points: &SolverPoints, executor: &Executor) {
+        if self.has_begun {
+            self.put_strains_back();
+        }
+        self.neighbors.find(
+            &self.ids,
+            &points.state,
+            SUPPORT * if self.tuning.has_tension { BREADTH } else { 1.0 } * self.coarsest,
+            executor,
+        );
+        let count = self.neighbors.ids.len();
+        self.sites.resize(count, Site::default());
+        self.pressures.resize(count, [0.0; 2]);
+        refill(&mut self.clusters, count / LANES, Cluster::default());
+        let mut fastest: Real = 0.0;
+        for place in 0..count {
+            let (id, is_real) = (self.neighbors.ids[place], self.neighbors.is_real[place]);
+            if is_real {
+                self.places[id as usize] = place as u32;
+                self.load_point(id, points);
+                fastest = max(fastest, velocity(&points.state[id as usize]).norm_squared());
+            } else {
+                self.sites[place] = self.sites[place - 1];
+            }
+        }
+        self.service = ((STALE * self.finest / (fastest.sqrt() * points.h)) as u32).max(SHORTEST_SERVICE);
+    }
+
+    fn load_point(&mut self, id: u32, points: &SolverPoints) {
+        let Some(Kind { fluid, mut nature }) = self.kinds[points.member_index(id)] else { return };
+        let ((cluster, lane), strain) = (self.place(id), self.strains[id as usize]);
+        let cluster = &mut self.clusters[cluster];
+        // A shrunken point is as dense as the others, or a crowd would sink like a stone.
+        cluster.mobility[lane] = points.h * nature[0] * points.inverse_masses[id as usize];
+        nature[0] /= 1.0 + strain.shrinkage;
+        self.sites[self.places[id as usize] as usize].nature = nature;
+        cluster.strains.load(lane, &strain);
+        cluster.tension[lane] = SUCTION * fluid.surface_tension / fluid.spacing();
+    }
+
+    fn put_strains_back(&mut self) {
+        for &id in &self.ids {
+            let (cluster, lane) = self.place(id);
+            self.clusters[cluster].strains.store(lane, &mut self.strains[id as usize]);
+        }
+    }
+
+    fn find_pressures(&mut self, executor: &Executor) {
+        let (sites, tuning, is_mixed, backend) = (&self.sites[..], self.tuning, self.is_mixed, executor.backend());
+        let (lists, size) = (&self.neighbors.lists, CHUNK * LANES);
+        let tasks = self.clusters.chunks_mut(CHUNK).zip(self.pressures.chunks_mut(size)).enumerate();
+        executor.for_each(tasks, |(index, (clusters, pressures))| {
+            let task = Task { sites, first: index * size, lists: &lists[index], clusters, tuning };
+            match is_mixed {
+                true => dispatch!(backend, simd => find_pressures::<_, true>(simd, task, pressures)),
+                false => dispatch!(backend, simd => find_pressures::<_, false>(simd, task, pressures)),
+            }
+        });
+    }
+
+    /// Finds the pressures, once the walls have been added.
+    pub(crate) fn squeeze(&mut self, points: &mut SolverPoints, executor: &Executor) {
+        self.find_pressures(executor);
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.make_room(points, executor);
+        }
+        if is_rebounding(self.clusters.iter().map(|cluster| &cluster.strains)) {
+            let pressures = self.pressures.as_chunks_mut::<LANES>().0;
+            self.clusters.iter_mut().zip(pressures).for_each(|(cluster, own)| cluster.strains.relieve(own));
+        }
+    }
+
+    /// Gives the points the impulses of pressure, viscosity and surface tension.
+    pub(crate) fn solve(&mut self, points: &mut SolverPoints, executor: &Executor) {
+        let (sites, tuning, is_mixed, backend) = (&self.sites[..], self.tuning, self.is_mixed, executor.backend());
+        let (lists, size, pressures) = (&self.neighbors.lists, CHUNK * LANES, &self.pressures[..]);
+        executor.for_each(self.clusters.chunks_mut(CHUNK).enumerate(), |(index, clusters)| {
+            let task = Task { sites, first: index * size, lists: &lists[index], clusters, tuning };
+            match is_mixed {
+                true => dispatch!(backend, simd => find_forces::<_, true>(simd, task, pressures)),
+                false => dispatch!(backend, simd => find_forces::<_, false>(simd, task, pressures)),
+            }
+        });
+        for (cluster, ids) in self.clusters.iter_mut().zip(self.neighbors.ids.as_chunks::<LANES>().0) {
+            (0..LANES).for_each(|lane| push(&mut points.state[ids[lane] as usize], cluster.change.get(lane)));
+            cluster.walls = Default::default();
+        }
+    }
+}
