@@ -25,6 +25,9 @@ const BLOW: Real = 1.5;
 /// sub-steps too late, and sound crosses a bucket in five.
 const SPENT: Real = 0.5;
 
+/// Taken from the lasting strain in each sub-step, so that it comes to zero and not to a slow, subnormal number.
+const FADING: Real = 1e-12;
+
 /// The same for all points, through one step.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Law {
@@ -73,7 +76,7 @@ impl Strains {
         let excess = free.keep((pressing - lasting * BLOW - law.head).max(zero));
         (self.compression, self.pressing) = (compression.store(), pressing.store());
         (self.excess, self.work) = (excess.store(), (excess * rise).store());
-        self.lasting = (lasting + (pressing - lasting) * law.relaxing).store();
+        self.lasting = (lasting + (pressing - lasting) * law.relaxing - FADING).max(zero).store();
 
         let relaxed = excused + (compression.max(zero) * EXCUSED - excused) * law.relaxing;
         let swollen = excused - (excused * (one + excused) * law.swelling).max(zero.constant(law.least_swelling));

@@ -14,7 +14,7 @@ use super::{Pool, SLENDEREST};
 use crate::parts::{Fluid, Strain};
 use crate::solver::{SolverPoints, position, velocity};
 
-/// From 2.8 on, the surface would take off. With much over this, a heavy piston on it does.
+/// From 1.4 on, the surface would take off. With much over this, a heavy piston on it does.
 const SWELLING: Real = 0.8;
 
 /// In spacings: the least that depth · loss is taken to be.
@@ -88,7 +88,9 @@ impl Pool {
     fn excuse_edits(&mut self, points: &SolverPoints, may_shrink: bool) -> bool {
         let rise = |pool: &Self, id: u32| {
             let ((cluster, lane), strain) = (pool.place(id), pool.strains[id as usize]);
-            pool.clusters[cluster].strains.compression[lane] - strain.excused - strain.pressing - pool.largest_rise
+            // A point that has not been pressed may be new, however fast the others are.
+            let allowed = if strain.lasting > 0.0 { pool.largest_rise } else { 0.0 };
+            pool.clusters[cluster].strains.compression[lane] - strain.excused - strain.pressing - allowed
         };
         if !self.ids.iter().any(|&id| rise(self, id) > ROUNDING) {
             return false;

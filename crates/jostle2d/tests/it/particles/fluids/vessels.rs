@@ -116,9 +116,11 @@ fn water_stays_down_in_a_dropped_bucket_of_any_size() {
 
 #[test]
 fn a_bucket_that_has_just_been_filled_falls_freely() {
-    for width in [0.1, 1.0, 10.0] {
+    for (width, speed) in [0.1, 1.0, 10.0].into_iter().flat_map(|width| [(width, 0.0), (width, 30.0)]) {
         let mut world = open_air();
-        let (bucket, _) = bucket_of_width(&mut world, width, 300.0 * width * width, 0.0);
+        let (bucket, drink) = bucket_of_width(&mut world, width, 300.0 * width * width, 0.0);
+        // A fast drop somewhere else makes no difference.
+        world.particles_mut(drink).unwrap().add_point(Point::at([3.0 * width, 0.0]).velocity([speed, 0.0])).unwrap();
         let steps = (20.0 * width.sqrt()) as usize;
         world.run(steps);
         let kick = world.get(bucket).velocity().y + GRAVITY * steps as Real / 60.0;
