@@ -73,22 +73,29 @@ fn a_bucket_that_lands_lets_nothing_through_its_bottom() {
     }
 }
 
+/// Drops a full bucket on a floor. Returns how far its water then rises, as a share of the fall, and where the bucket ends.
+fn drop_bucket(width: Real, mass: Real, fall: Real) -> (Real, Vector) {
+    let mut world = open_air();
+    world.add(Body::fixed().shape(Shape::plane()));
+    let (bucket, drink) = bucket_of_width(&mut world, width, mass, 0.1 * width + fall);
+    world.run((60.0 * (2.0 * fall / GRAVITY).sqrt()) as usize + 2);
+    // Of the centre of mass, so this includes the spray.
+    let rise = |_| {
+        world.step();
+        middle(&world, drink).y - 0.5 * width
+    };
+    let rebound = (0..(70.0 * width.sqrt()) as usize).map(rise).fold(0.0, Real::max) / fall;
+    (rebound, world.get(bucket).position())
+}
+
 #[test]
 fn a_dropped_bucket_of_any_mass_stays_put_and_its_water_stays_down() {
     for mass in [0.001, 0.01, 0.4, 50.0, 300.0] {
         let rebounds = (0..16).map(|index| {
-            let (mut world, fall) = (open_air(), 0.5 * Real::powi(1.2, index));
-            world.add(Body::fixed().shape(Shape::plane()));
-            let (bucket, drink) = full_bucket(&mut world, mass, 0.1 + fall);
-            world.run((60.0 * (2.0 * fall / GRAVITY).sqrt()) as usize + 2);
-            // Of the centre of mass, so this includes the spray.
-            let rise = |_| {
-                world.step();
-                middle(&world, drink).y - 0.5
-            };
-            let rebound = (0..70).map(rise).fold(0.0, Real::max) / fall;
+            let fall = 0.5 * Real::powi(1.2, index);
+            let (rebound, place) = drop_bucket(1.0, mass, fall);
             assert!(rebound < 0.33, "{mass} kg from {fall} m: {rebound}");
-            assert_at(world.get(bucket).position(), [0.0, 0.1], 0.1 * fall);
+            assert_at(place, [0.0, 0.1], 0.1 * fall);
             rebound
         });
         assert!(rebounds.sum::<Real>() / 16.0 < 0.15, "{mass} kg");
@@ -98,18 +105,8 @@ fn a_dropped_bucket_of_any_mass_stays_put_and_its_water_stays_down() {
 #[test]
 fn water_stays_down_in_a_dropped_bucket_of_any_size() {
     for (width, mass) in [0.1, 1.0, 10.0].into_iter().flat_map(|width| [(width, 0.4), (width, 300.0)]) {
-        let rebounds = (0..8).map(|index| {
-            let (mut world, fall) = (open_air(), 0.5 * width * Real::powi(1.45, index));
-            world.add(Body::fixed().shape(Shape::plane()));
-            let (_, drink) = bucket_of_width(&mut world, width, mass * width * width, 0.1 * width + fall);
-            world.run((60.0 * (2.0 * fall / GRAVITY).sqrt()) as usize + 2);
-            let rise = |_| {
-                world.step();
-                middle(&world, drink).y - 0.5 * width
-            };
-            (0..(70.0 * width.sqrt()) as usize).map(rise).fold(0.0, Real::max) / fall
-        });
-        let mean = rebounds.sum::<Real>() / 8.0;
+        let falls = (0..8).map(|index| 0.5 * width * Real::powi(1.45, index));
+        let mean = falls.map(|fall| drop_bucket(width, mass * width * width, fall).0).sum::<Real>() / 8.0;
         assert!(mean < 0.08, "{width} m, {mass} kg/m²: {mean}");
     }
 }
