@@ -20,6 +20,9 @@ pub(super) const LARGEST_RIGIDITY: Real = 1e11;
 /// nothing and would never go, dies away.
 const LEAK: f64 = 0.01;
 
+/// In m/s: the fastest that a rigid row springs back when its load is gone. Without that load the system may weigh next to nothing.
+const RECOIL: Real = 0.1;
+
 /// In m/s². A row that gives is as stiff as if its load also had to accelerate the system at this rate.
 const LEAST_ACCELERATION: Real = 1.0;
 
@@ -50,17 +53,20 @@ impl Rigidity {
         let Self { times, inverse_bulk, h, meter } = self;
         let mass = f64::from(line.mass);
         let weight = |times: Real| mass * f64::from(min(times / (line.mass * inverse_bulk), LARGEST_RIGIDITY));
-        let (full, give) = (weight(times), max(state.misfit, state.slop * slackness));
+        // Once the load is off, a damper may be holding the spring back. That still counts, or a limp row would throw its bodies.
+        let lasting = line.impulse - f64::from(state.viscous_force * h);
+        let load = max(line.impulse.abs(), lasting.abs());
+        let full = max(weight(times), min(load / f64::from(RECOIL * meter), mass * f64::from(LARGEST_RIGIDITY)));
+        let give = max(state.misfit, state.slop * slackness);
         line.mending_weight = if state.misfit > 0.0 { weight(MISFIT_RIGIDITY) } else { full };
         if give == 0.0 {
             return (line.weight, line.base) = (full, (1.0 - LEAK) * line.impulse);
         }
         let impulse_for = |acceleration: Real| f64::from(h * acceleration * meter / inverse_bulk);
         let most = if state.misfit > 0.0 { impulse_for(YIELD_ACCELERATION) } else { f64::INFINITY };
-        let elastic = (line.impulse.abs() + impulse_for(LEAST_ACCELERATION)) * f64::from(h / give);
+        let elastic = (load + impulse_for(LEAST_ACCELERATION)) * f64::from(h / give);
         let in_series = |weight: f64| 1.0 / (1.0 / full + 1.0 / max(weight, mass));
         let (elastic, whole) = (in_series(elastic), in_series(elastic * f64::from(1.0 + DAMPING_TIME / h)));
-        let lasting = line.impulse - f64::from(state.viscous_force * h);
         line.base =
             min(max(lasting, max(-most, line.bounds[0])), min(most, line.bounds[1])) * (1.0 - LEAK * whole / full);
         (line.weight, line.viscous_share) = (whole, (1.0 - elastic / whole) as Real);
