@@ -89,9 +89,9 @@ fn sizes_from_a_millimetre_to_a_kilometre_rest_together() {
     rests.into_iter().for_each(|(body, rest)| assert_at(world.get(body).position(), rest, 0.02));
 }
 
-#[test]
-fn slivers_settle_above_the_ground() {
-    let (mut world, mut random) = (grounded().0, Rng::with_seed(1));
+/// Forty of them, which fall from up to 22 m.
+fn slivers(seed: u64) -> World {
+    let (mut world, mut random) = (grounded().0, Rng::with_seed(seed));
     for index in 0..40 {
         let shape = if index % 2 == 0 {
             Shape::rectangle(3.0, 0.001)
@@ -102,7 +102,44 @@ fn slivers_settle_above_the_ground() {
             Body::dynamic().position([random.f32(), 2.0 + 0.5 * index as Real]).angle(3.0 * random.f32()).shape(shape),
         );
     }
+    world
+}
+
+#[test]
+fn slivers_settle_above_the_ground() {
+    let mut world = slivers(1);
     assert!(run(&mut world, 900) < 0.1 && lowest(&world) > -0.01);
+}
+
+#[test]
+fn a_pile_of_slivers_shoots_none_out() {
+    for seed in 0..30 {
+        let mut world = slivers(seed);
+        let fastest = (0..200).map(|_| run(&mut world, 1)).fold(0.0, Real::max);
+        assert!(fastest < 1.5 * (2.0 * GRAVITY * 22.0).sqrt(), "{seed}: {fastest} m/s");
+    }
+}
+
+#[test]
+fn a_light_heap_is_not_thrown_when_its_heavy_load_is_removed() {
+    for (density, seed) in [30.0, 100.0].into_iter().flat_map(|density| (0..3).map(move |seed| (density, seed))) {
+        let (mut world, mut random) = (open_air(), Rng::with_seed(seed));
+        world.add(Body::fixed().shape(Shape::chain([[0.0, 9.0], [0.0, 0.0], [2.0, 0.0], [2.0, 9.0]])));
+        let mut ball = |index: usize| {
+            let (row, column) = ((index / 9) as Real, (index % 9) as Real);
+            let place = [0.15 + 0.21 * column + 0.05 * random.f32() * (row % 2.0), 0.11 + 0.22 * row];
+            Body::dynamic().position(place).shape(Shape::circle(between(&mut random, 0.08, 0.1)))
+        };
+        let balls: Vec<_> = (0..54).map(|index| world.add(ball(index))).collect();
+        let load = world.add(Body::dynamic().position([1.0, 1.7]).shape(Shape::rectangle(1.9, 0.5).density(density)));
+        world.run(300);
+        assert!(world.remove_body(load));
+        for _ in 0..10 {
+            world.step();
+            // A ball that the load held in place may fall, but in so few steps no faster than this.
+            assert!(balls.iter().all(|&id| world.get(id).velocity().norm() < 1.7), "{density} {seed}");
+        }
+    }
 }
 
 #[test]

@@ -166,7 +166,11 @@ impl Cluster {
         let bears = |point: ContactPoint| {
             point.normal.dot(&state.acceleration) * [-1.0, 1.0][side] > LEVEL * length(state.acceleration)
         };
-        let is_footing = length(state.velocity) <= SETTLING * length(state.acceleration) * graph.settings.dt
+        // One that an earlier impact has set moving would be a ram of infinite mass.
+        let (kick, spin) = flights.get(body).map(|flight| flight.kick).unwrap_or_default();
+        let kicked = length(state.velocity + kick) + spin.abs() * graph.bodies.sleep_states[body as usize].extent;
+        let is_footing = max(length(state.velocity), kicked)
+            <= SETTLING * length(state.acceleration) * graph.settings.dt
             && found.is_none_or(|index| !self.members[index].state.is_dynamic())
             && graph.bodies.joints[body].is_empty()
             && !graph.bodies.forced.contains(body)
