@@ -1,13 +1,17 @@
 //! The [added mass](ENTRAINED) of light bodies among heavy points, for one sub-step. A fluid that presses on a body
 //! also adds the [mass of each wetting](super::wetting::Wetting::mass), which makes that pressure stable however light the body is.
+//!
+//! *Debris* reaches less than a spacing from its centre. It fits between a fluid's points, so they cannot give it its drag, and
+//! would shoot it out as fingers do a pip. So it has added mass wherever it is wet, and that mass moves with the points.
 
 use jostle2d_math::{Real, Vector, cross, max, min, perp};
 
 use super::Coupling;
-use super::proxies::Triple;
-use super::wetting::novelty;
+use super::proxies::{Proxy, Triple};
+use super::touch::Touch;
+use super::wetting::{Wetting, novelty};
 use crate::fluid::pool::Pool;
-use crate::solver::{ENTRAINED, SolverPoints, position, push};
+use crate::solver::{ENTRAINED, SolverPoints, position, push, velocity};
 
 /// In m/s. A body that no point is fixed to needs added mass for its contacts only if it is squeezed. It gets all of it once the
 /// impulses on it in a sub-step would give it this speed.
@@ -26,6 +30,8 @@ pub(super) struct Burden {
     arm: Vector,
     /// The share of its mass that counts, along x and y.
     share: Vector,
+    /// The added mass gains whatever the point comes to move faster than this.
+    reference: Vector,
 }
 
 /// Sums over the points that lie against one body. Each is weighted by the mass that counts.
@@ -33,6 +39,8 @@ pub(super) struct Burden {
 pub(super) struct Bearing {
     /// The masses along x and y, and the moment of inertia.
     pub(super) masses: Triple,
+    /// The momentum that the first two gain from the points' own motion.
+    pub(super) gain: Vector,
     /// Of the points' last impulses and of their whole masses, and not weighted.
     pub(super) load: Real,
     pub(super) weight: Real,
@@ -43,9 +51,10 @@ pub(super) struct Bearing {
 }
 
 impl Bearing {
-    /// Returns the shares of the mass that count along x and y.
-    fn add(&mut self, arm: Vector, normal: Vector, mass: Real) -> Vector {
-        let rows = [normal, perp(normal)].map(|way| [way.x, way.y, cross(arm, way)].map(|part| part * part));
+    /// For a point at this `arm`, and so far out along the normal. Returns the shares of the mass that count along x and y.
+    fn add(&mut self, arm: Vector, (normal, distance): (Vector, Real), mass: Real) -> Vector {
+        let lever = arm - normal * distance;
+        let rows = [normal, perp(normal)].map(|way| [way.x, way.y, cross(lever, way)].map(|part| part * part));
         let shares: Triple = std::array::from_fn(|i| (1.0 - SIDEWAYS) * rows[0][i] + SIDEWAYS * rows[1][i]);
         self.masses.iter_mut().zip(shares).for_each(|(sum, share)| *sum += mass * share);
         self.moments.iter_mut().zip(shares).for_each(|(sum, share)| *sum += arm * (mass * share));
@@ -67,6 +76,18 @@ impl Bearing {
     }
 }
 
+/// The share of a fluid's point that a body takes on, and how far the body is debris, from zero to one.
+fn entrain(wetting: &Wetting, nearness: Real, proxy: &mut Proxy, points: &SolverPoints, pool: &Pool) -> (Real, Real) {
+    let (id, stable) = (wetting.id as usize, wetting.mass(pool, points.h));
+    let size = min(0.5 * proxy.extent / points.radii[id], 1.0);
+    let (debris, nearness) = (1.0 - size, max(nearness, 0.0));
+    proxy.debris = max(proxy.debris, debris);
+    proxy.wet_mass = max(proxy.wet_mass, debris * nearness * size * size / points.inverse_masses[id]);
+    // With this much, a pressure speeds the body up no faster than it would the fluid.
+    let least = wetting.slope * if stable > 0.0 { 1.0 } else { debris * nearness };
+    (max(stable * points.inverse_masses[id], least), debris)
+}
+
 impl Coupling {
     /// Once the fluid's pressures are known.
     pub(crate) fn take_on_masses(&mut self, points: &SolverPoints, pool: &Pool) {
@@ -84,14 +105,18 @@ impl Coupling {
                 if !proxy.body.is_dynamic() {
                     continue;
                 }
-                let mut share = wetting.map_or(0.0, |wetting| wetting.mass(pool, points.h) * points.inverse_masses[id]);
+                let (mut share, debris) =
+                    wetting.map(|wetting| entrain(wetting, nearness, proxy, points, pool)).unwrap_or_default();
                 if nearness > 0.0 && points.is_loose(group.id) {
-                    share = max(share, ENTRAINED * proxy.need * nearness * novelty(touches, index, radius));
+                    let is_same_body = |nearer: &Touch| Real::from(nearer.proxy == touch.proxy);
+                    share =
+                        max(share, ENTRAINED * proxy.need * nearness * novelty(touches, index, radius, is_same_body));
                 }
                 if share > 0.0 {
-                    let arm = proxy.arm(position(&points.state[id]));
-                    let share = proxy.bearing.add(arm, touch.normal, share / points.inverse_masses[id]) * share;
-                    self.burdens.push(Burden { id: group.id, proxy: touch.proxy, arm, share });
+                    let (arm, mass) = (proxy.arm(position(&points.state[id])), share / points.inverse_masses[id]);
+                    let share = proxy.bearing.add(arm, (touch.normal, touch.gap + radius), mass) * share;
+                    let reference = velocity(&points.state[id]).lerp(&proxy.body.velocity, debris);
+                    self.burdens.push(Burden { id: group.id, proxy: touch.proxy, arm, share, reference });
                 }
             }
         }
@@ -108,6 +133,18 @@ impl Coupling {
             }
         }
         self.proxies.find_needs(SQUEEZED * self.tuning.units_per_meter);
+    }
+
+    /// Once the forces have acted. Added mass resists only a body's acceleration against the points (Morison, 1950), so it speeds up
+    /// as they do. Otherwise a falling bucket would hang on its water, and stir it.
+    pub(crate) fn carry_masses(&mut self, points: &SolverPoints) {
+        for &Burden { id, proxy, share, reference, .. } in &self.burdens {
+            let change = velocity(&points.state[id as usize]) - reference;
+            self.proxies[proxy].bearing.gain += change.component_mul(&share) / points.inverse_masses[id as usize];
+        }
+        if !self.burdens.is_empty() {
+            self.proxies.carry_masses();
+        }
     }
 
     /// The points get back the momentum of the added masses.

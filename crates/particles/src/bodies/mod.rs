@@ -14,6 +14,7 @@ mod snags;
 mod touch;
 mod welds;
 mod wetting;
+mod window;
 
 use std::ops::Range;
 
@@ -31,8 +32,9 @@ use self::snags::Snag;
 use self::touch::{SolverPoint, Touch, Tuning};
 use self::welds::Weld;
 use self::wetting::Wetting;
+use self::window::Patch;
 use crate::parts::{Memory, Traits};
-use crate::solver::{Conditions, Reaction, SolverPoints, Surroundings, position, solver_id};
+use crate::solver::{Conditions, Reaction, SolverPoints, Surroundings, position, solver_id, velocity};
 use crate::system::Particles;
 
 /// In metres. Points and shapes may overlap by this much, and a point is never thinner than twice this.
@@ -76,6 +78,7 @@ pub(crate) struct Coupling {
     snags: Vec<Snag>,
     groups: Vec<Group>,
     wettings: Vec<Wetting>,
+    patches: Vec<Patch>,
     seepage: Seepage,
     burdens: Vec<Burden>,
     runs: Vec<Run>,
@@ -207,6 +210,18 @@ impl Coupling {
             system.memories.sort_unstable_by_key(|memory| memory.key);
             system.presence.partners.sort_unstable();
             system.presence.partners.dedup();
+        }
+    }
+
+    /// After the step.
+    pub(crate) fn note_company(&mut self, points: &SolverPoints) {
+        for group in self.groups.iter().filter(|group| points.is_loose(group.id)) {
+            let (mass, own) =
+                (1.0 / points.inverse_masses[group.id as usize], velocity(&points.state[group.id as usize]));
+            for touch in self.touches[group.range()].iter().filter(|touch| touch.has_touched) {
+                let company = &mut self.proxies[touch.proxy].company;
+                *company = (company.0 + mass, company.1 + own * mass);
+            }
         }
     }
 

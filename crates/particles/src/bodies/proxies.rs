@@ -35,13 +35,19 @@ pub(super) struct Proxy {
     support: Vector,
     /// From zero to one: how much added mass its contacts need in this sub-step.
     pub(super) need: Real,
+    /// From zero to one: how far it is [debris](super::burdens) in this sub-step.
+    pub(super) debris: Real,
+    /// After the step: the mass of the points that touch it, and their momentum.
+    pub(super) company: (Real, Vector),
+    /// See [`Reaction::wet_mass`].
+    pub(super) wet_mass: Real,
     /// How many grips share its mass in this sub-step.
     pub(super) grips: Real,
     /// Its own inverse masses.
     own: Triple,
     /// In this sub-step.
     pub(super) bearing: Bearing,
-    /// Its added masses in this sub-step, and its velocities before it.
+    /// Its added masses in this sub-step, and their velocities before it.
     added: Triple,
     before: Triple,
 }
@@ -92,6 +98,16 @@ impl Proxy {
         let [x, y, turning] = std::array::from_fn(|i| own[i] / (1.0 + own[i] * self.added[i]));
         (self.body.inverse_mass, self.body.inverse_inertia) = (Vector::new(x, y), turning);
         self.before = self.velocities();
+        self.is_struck |= self.added != [0.0; 3];
+    }
+
+    fn carry_mass(&mut self) {
+        let Bearing { masses, gain, .. } = self.bearing;
+        let [x, y] = [0, 1].map(|i| gain[i] / max(masses[i], Real::MIN_POSITIVE));
+        let changes = [x, y, -self.debris * self.before[2]];
+        self.before = std::array::from_fn(|i| self.before[i] + changes[i]);
+        let [x, y, turning] = std::array::from_fn(|i| self.added[i] * changes[i]);
+        self.body.apply_impulse(Vector::new(x, y), turning);
     }
 
     /// The momentum that its added masses have gained in this sub-step.
@@ -186,6 +202,10 @@ impl Proxies {
         }
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.list.len()
+    }
+
     pub(super) fn has_dynamic(&self) -> bool {
         self.list.iter().any(|proxy| proxy.is_open)
     }
@@ -217,6 +237,10 @@ impl Proxies {
         self.list.iter_mut().filter(|proxy| proxy.is_open).for_each(Proxy::take_on_mass);
     }
 
+    pub(super) fn carry_masses(&mut self) {
+        self.list.iter_mut().filter(|proxy| proxy.is_open).for_each(Proxy::carry_mass);
+    }
+
     /// The greatest share of a body's mass that is added.
     pub(super) fn most_added(&self) -> Real {
         self.list.iter().map(Proxy::added_share).fold(0.0, max)
@@ -227,7 +251,7 @@ impl Proxies {
         for proxy in &mut self.list {
             let [x, y, turning] = proxy.surplus();
             proxy.received = (proxy.received.0 - Vector::new(x, y), proxy.received.1 - turning);
-            (proxy.added, proxy.bearing) = Default::default();
+            (proxy.added, proxy.bearing, proxy.debris) = Default::default();
         }
     }
 
@@ -284,6 +308,8 @@ impl Proxies {
             angular_impulse: proxy.received.1,
             is_tied: proxy.is_tied,
             support: proxy.support,
+            wet_mass: proxy.wet_mass,
+            company: proxy.company,
             motion: proxy.motion,
         })
     }

@@ -20,6 +20,9 @@ pub(super) const PASSING_DEPTH: Real = 4.0;
 /// In tolerances. A point stops this far short, so that rounding does not make it come and go.
 const STANDOFF: Real = 0.25;
 
+/// In radii: the most tolerance for a fluid's point. More would take room from a fine fluid, and raise its level.
+const FLUID_TOLERANCE: Real = 0.1;
+
 /// In m/s. A point leaves an overlap no faster than this.
 const PUSH_SPEED: Real = 3.0;
 
@@ -58,7 +61,11 @@ impl SolverPoint {
         let (id, quad) = (id as usize, &points.state[id as usize]);
         let (position, velocity, nudge, gain) = (position(quad), velocity(quad), points.nudges[id], points.gains[id]);
         let (inverse_mass, is_held) = (points.inverse_masses[id], points.traits[id].contains(Traits::HELD));
-        Self { position, velocity, nudge, gain, inverse_mass, radius: points.radii[id], is_held, tuning: *tuning }
+        let (radius, mut tuning) = (points.radii[id], *tuning);
+        if points.traits[id].contains(Traits::FLUID) {
+            tuning.tolerance = min(tuning.tolerance, FLUID_TOLERANCE * radius);
+        }
+        Self { position, velocity, nudge, gain, inverse_mass, radius, is_held, tuning }
     }
 
     #[inline]

@@ -43,14 +43,15 @@ impl Wetting {
 }
 
 /// How far a piece is a wall of its own, and not one more tile of a nearer one: by how far its nearest place stands out of
-/// that one's plane.
-pub(super) fn novelty(touches: &[Touch], index: usize, radius: Real) -> Real {
+/// that one's plane. A nearer one hides it by no more than its `opacity`, from zero to one.
+pub(super) fn novelty(touches: &[Touch], index: usize, radius: Real, opacity: impl Fn(&Touch) -> Real) -> Real {
     let own = &touches[index];
     let nearer = (0..).zip(touches).filter(|(other, touch)| (touch.gap, *other) < (own.gap, index));
-    let height = |(_, touch): (usize, &Touch)| {
-        (touch.gap + radius - (own.gap + radius) * own.normal.dot(&touch.normal)) / max(touch.gap + radius, radius)
+    let hidden = |(_, touch): (usize, &Touch)| {
+        let height = touch.gap + radius - (own.gap + radius) * own.normal.dot(&touch.normal);
+        opacity(touch) * (1.0 - max(height / max(touch.gap + radius, radius), 0.0))
     };
-    max(nearer.map(height).fold(1.0, min), 0.0)
+    1.0 - nearer.map(hidden).fold(0.0, max)
 }
 
 /// A dashpot between a point and a shape: impulse = mass · the speed that is left between them along this `way`.
@@ -75,8 +76,10 @@ impl Coupling {
                 let (proxy, radius) = (&self.proxies[touch.proxy], points.radii[id]);
                 let [fill, slope, curvature] = wall(0.5 + 0.5 * touch.gap / radius);
                 if fill > 0.0 && points.inverse_masses[id] > 0.0 && touch.blocks(proxy) {
-                    let novelty = novelty(touches, index, radius);
-                    let share = novelty * flatness(0.5 * proxy.extent / radius);
+                    let flatness = |touch: &Touch| flatness(0.5 * self.proxies[touch.proxy].extent / radius);
+                    let own = flatness(touch);
+                    let novelty = novelty(touches, index, radius, |nearer| min(flatness(nearer) / own, 1.0));
+                    let share = novelty * own;
                     pool.add_wall(group.id, fill * share);
                     self.wettings.push(Wetting {
                         id: group.id,

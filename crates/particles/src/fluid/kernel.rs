@@ -62,7 +62,10 @@ pub(super) fn norm() -> Real {
 pub(crate) fn wall(distance: Real) -> [Real; 3] {
     let span = WALL_RANGE - 0.5;
     let nearness = max(WALL_RANGE - max(distance, 0.5), 0.0) / span;
-    [nearness * nearness, 3.0 * nearness / span, 6.0 / (span * span)].map(|part| WALL_FILL * nearness * part)
+    let [fill, slope, curvature] =
+        [nearness * nearness, 3.0 * nearness / span, 6.0 / (span * span)].map(|part| WALL_FILL * nearness * part);
+    // The slope is the force. If the fill did not go on rising, a point that leaves an overlap would gain energy.
+    [fill + slope * (0.5 - distance.clamp(0.0, 0.5)), slope, curvature]
 }
 
 /// How much of a flat wall's fill a body gives that reaches so many spacings from its centre.

@@ -50,8 +50,7 @@ impl Particles {
         let near = self.points.slots().iter().zip(&self.flow.strains).filter(|(point, _)| {
             point.mass > 0.0 && (point.position.rounded() - emitter.position).norm_squared() < reach * reach
         });
-        let (sum, count) =
-            near.fold((0.0, 1.0), |(sum, count), (_, own)| (sum + own.pressing + own.excused, count + 1.0));
+        let (sum, count) = near.fold((0.0, 1.0), |(sum, count), (_, own)| (sum + own.compression(), count + 1.0));
         ((STALLING[1] - sum / (count * softness)) / (STALLING[1] - STALLING[0])).clamp(0.0, 1.0)
     }
 

@@ -79,7 +79,9 @@ impl Strains {
         self.lasting = (lasting + (pressing - lasting) * law.relaxing - FADING).max(zero).store();
 
         let relaxed = excused + (compression.max(zero) * EXCUSED - excused) * law.relaxing;
-        let swollen = excused - (excused * (one + excused) * law.swelling).max(zero.constant(law.least_swelling));
+        // Swelling against the pressure of a blow would do work, and throw the fluid.
+        let swelling = (excused * (one + excused) * law.swelling).max(zero.constant(law.least_swelling));
+        let swollen = excused - excess.le(zero).keep(swelling);
         self.excused = relaxed.max(swollen.min(compression)).store();
         pressing * law.modulus / squared_fullness(excused)
     }

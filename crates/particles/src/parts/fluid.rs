@@ -129,9 +129,17 @@ pub(crate) struct Strain {
     pub(crate) lasting: Real,
     /// Its area is its due one over one plus this. A point that was put among others starts small, and grows.
     pub(crate) shrinkage: Real,
+    /// Its compression when the fluid was last made stiffer.
+    pub(crate) mark: Real,
 }
 
-persist!(Strain { pressing, excused, lasting, shrinkage });
+persist!(Strain { pressing, excused, lasting, shrinkage, mark });
+
+impl Strain {
+    pub(crate) fn compression(&self) -> Real {
+        self.pressing + self.excused
+    }
+}
 
 /// What a system has for being a fluid.
 #[derive(Debug, Default)]
@@ -141,15 +149,17 @@ pub(crate) struct Flow {
     /// The bulk modulus of the last step, and that which the next needs.
     pub(crate) modulus: Real,
     pub(crate) next_modulus: Real,
+    /// It is in a closed vessel, and has no room to swell.
+    pub(crate) is_confined: bool,
     /// By slot, as far as a step has seen them.
     pub(crate) strains: Vec<Strain>,
 }
 
-state!(Flow { spouts, drains, modulus, next_modulus, strains });
+state!(Flow { spouts, drains, modulus, next_modulus, is_confined, strains });
 
 impl Flow {
     pub(crate) fn forget(&mut self) {
-        (self.modulus, self.next_modulus) = (0.0, 0.0);
+        (self.modulus, self.next_modulus, self.is_confined) = (0.0, 0.0, false);
         self.strains.clear();
     }
 

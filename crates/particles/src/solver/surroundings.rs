@@ -79,4 +79,8 @@ pub struct Reaction {
     pub is_tied: bool,
     /// The sum of their forces on it in the last step.
     pub support: Vector,
+    /// If it is too small for a fluid's points to resolve: the mass of fluid that moves with it.
+    pub wet_mass: Real,
+    /// The mass of the points that touch it, and their momentum.
+    pub company: (Real, Vector),
 }

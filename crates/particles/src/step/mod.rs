@@ -5,7 +5,7 @@ mod load;
 mod looks;
 mod store;
 
-use jostle2d_base::{Result, positive, refill, require};
+use jostle2d_base::{Result, lengthen, positive, refill, require};
 use jostle2d_math::{Aabb, Real, max, min};
 
 use self::laden_links::LadenLinks;
@@ -44,6 +44,8 @@ pub struct Stage {
     pieces: Vec<(u32, Aabb)>,
     /// By member: the worst strain of the step.
     strains: Vec<Real>,
+    /// By member: the systems as they were before it.
+    backups: Vec<Particles>,
 }
 
 fn firmness(system: &Particles) -> Real {
@@ -60,6 +62,25 @@ fn firmness(system: &Particles) -> Real {
 impl Stage {
     /// Steps the `island` of systems with these indices. The first keeps the pairs of all, so it should be the largest.
     pub fn step(&mut self, systems: &mut [Particles], island: &[u32], conditions: &Conditions<'_>) {
+        // Only a fluid rejects a step.
+        if island.iter().any(|&index| systems[index as usize].settings.fluid.is_some()) {
+            lengthen(&mut self.backups, island.len());
+            self.backups
+                .iter_mut()
+                .zip(island)
+                .for_each(|(backup, &index)| backup.clone_from(&systems[index as usize]));
+        }
+        while !self.attempt(systems, island, conditions) {
+            for (backup, &index) in self.backups.iter_mut().zip(island) {
+                backup.flow.next_modulus = self.pool.next_modulus;
+                systems[index as usize].clone_from(backup);
+            }
+        }
+        self.accept(systems, island, conditions);
+    }
+
+    /// Takes the sub-steps, and says whether they stand.
+    fn attempt(&mut self, systems: &mut [Particles], island: &[u32], conditions: &Conditions<'_>) -> bool {
         let members = island.iter().map(|&index| &systems[index as usize]);
         let looks = looks::looks(members.clone(), conditions.dt).max(1);
         let wishes =
@@ -85,11 +106,17 @@ impl Stage {
             self.link_contacts.remember(systems, &self.points);
         }
         self.laden_links.refund(&mut self.points);
-        self.pool.review(systems, &self.points, conditions.dt);
+        let window = self.coupling.window(&self.points, &self.pool);
+        self.pool.review(&self.points, &window, conditions.dt)
+    }
+
+    fn accept(&mut self, systems: &mut [Particles], island: &[u32], conditions: &Conditions<'_>) {
+        self.pool.store(systems, &self.points);
         self.points.store(systems, conditions);
         let is_stirred = self.coupling.is_stirring(&self.points, conditions.sleep_speed);
         let Particles { pairs, settings, .. } = &mut systems[island[0] as usize];
         self.grains.review(pairs, settings.friction, is_stirred);
+        self.coupling.note_company(&self.points);
         self.coupling.remember(systems, &self.points);
         for (&index, &strain) in island.iter().zip(&self.strains) {
             let system = &mut systems[index as usize];
@@ -141,6 +168,7 @@ impl Stage {
             system.plan.pull_springs(backend, state);
             *strain = max(*strain, system.areas.solve(state, &points.inverse_masses[member.range()], points.h));
         }
+        self.coupling.carry_masses(points);
         if let Some(surroundings) = conditions.surroundings {
             self.coupling.take_grip(points, surroundings);
         }

@@ -1,13 +1,15 @@
 //! Points were solved against the way that each body went among them. An impact may since have sent it another way, and a
-//! bucket that lands must not leave its water to go on through its bottom.
+//! bucket that lands must not leave its water to go on through its bottom. They also foretell a light body's next move.
 
 use jostle2d_collision::Filter;
 use jostle2d_dynamics::{BodyType, Motion};
 use jostle2d_math::{Aabb, Pose, Real, Vector, length, max, min};
-use jostle2d_particles::internal::shift_points;
+use jostle2d_particles::internal::{Reaction, shift_points};
 
 use super::Systems;
+use crate::builder::Settings;
 use crate::graph::Graph;
+use crate::step::SLIGHT_PUSH;
 
 /// The share of its radius that a point is kept from the body by. Its contact mends the rest.
 const CLEARANCE: Real = 0.5;
@@ -27,7 +29,7 @@ struct Stray {
 impl Systems {
     /// Once the bodies' motions are final: moves the points that a body would otherwise have passed.
     pub(crate) fn follow_bodies(&mut self, graph: &Graph<'_>) {
-        for loan in self.scratch.loans.drain(..) {
+        for loan in &self.scratch.loans {
             let (body, planned) = (loan.reaction.body, loan.reaction.motion);
             let (actual, extent) =
                 (graph.bodies.motions[body as usize], graph.bodies.sleep_states[body as usize].extent);
@@ -49,6 +51,22 @@ impl Systems {
                     let is_near = length(place - stray.poses[0].position) <= extent + distance + radius;
                     if is_near { stray.shift(graph, filter, place, radius) } else { Vector::zeros() }
                 });
+            }
+        }
+    }
+
+    /// Once the bodies have moved. Heavy points drive a light body along however slow it is now, so it needs its speculative
+    /// contacts that far ahead.
+    pub(crate) fn expect_pushes(&mut self, graph: &mut Graph<'_>) {
+        for Reaction { body, company: (mass, momentum), .. } in self.scratch.loans.drain(..).map(|loan| loan.reaction) {
+            let (state, Settings { dt, units_per_meter, .. }) = (&graph.bodies.states[body as usize], *graph.settings);
+            let inverse_mass = state.inverse_mass.max();
+            let shared = (state.velocity + momentum * inverse_mass) / (1.0 + mass * inverse_mass);
+            if (length(shared) - length(state.velocity)) * dt > SLIGHT_PUSH * units_per_meter
+                && graph.bodies.awake.contains(body)
+            {
+                let (shift, turn) = graph.settings.capped_motion(shared * dt, state.angular_velocity * dt);
+                graph.space.expect(body, shift, turn);
             }
         }
     }

@@ -110,7 +110,7 @@ impl Systems {
         let jointed = if graph.bodies.joints[body].is_empty() { 0.0 } else { length(impulse) * dt / HOOK_PLAY };
         let mass =
             max(jointed, max(length(impulse), length(stale) * dt) / CONTACT_PLAY) / graph.settings.units_per_meter;
-        let mass = min(mass, HEAVIEST_HOOK / own.inverse_mass.max());
+        let mass = min(max(mass, reaction.wet_mass), HEAVIEST_HOOK / own.inverse_mass.max());
         if reaction.is_tied && mass * own.inverse_mass.max() > 1.0 {
             let extent = graph.bodies.sleep_states[body as usize].extent;
             let added = Vector::new(mass, mass * extent * extent) * (1.0 - 1.0 / (mass * own.inverse_mass.max()));
@@ -142,15 +142,22 @@ impl Systems {
 
     /// After the solver. It spread the impulses evenly over its `substeps`, but the particles know when each was given. So
     /// a body that nothing else holds goes the way that it went among them, and any other makes up the difference. Otherwise
-    /// it would be out of step with the sound in a fluid, and keep that ringing.
-    pub(crate) fn carry_bodies(&mut self, bodies: &mut Bodies, dt: Real, substeps: u32) {
+    /// it would be out of step with the sound in a fluid, and keep that ringing. One that `is_landing` is not held back: the
+    /// solver has not seen that contact, and its impact is still to come.
+    pub(crate) fn carry_bodies(
+        &mut self,
+        bodies: &mut Bodies,
+        dt: Real,
+        substeps: u32,
+        is_landing: impl Fn(u32) -> bool,
+    ) {
         let late = 0.5 + 0.5 / substeps.max(1) as Real;
         for Loan { reaction, own_acceleration } in self.scratch.loans.iter().rev().copied() {
             let (body, own) = (reaction.body as usize, reaction.motion);
             let (motion, state) = (&mut bodies.motions[body], &mut bodies.states[body]);
             if !reaction.is_tied {
                 (motion.shift, motion.turn) = (own.shift, own.turn);
-            } else {
+            } else if !is_landing(reaction.body) || (own.shift - motion.shift).dot(&motion.shift) > 0.0 {
                 let spin = state.angular_velocity + (own.angular_velocity - state.angular_velocity) * late;
                 let lags = (own.shift - state.velocity.lerp(&own.velocity, late) * dt, own.turn - spin * dt);
                 // A landing is in the solver's answer as well as in the lag, so it goes no farther than the particles saw it.

@@ -19,7 +19,7 @@ use jostle2d_math::Real;
 
 pub(crate) use self::dangling::Repose;
 pub(crate) use self::impacts::Impacts;
-pub(crate) use self::motion::expect_motion;
+pub(crate) use self::motion::{SLIGHT_PUSH, expect_motion};
 pub(crate) use self::narrow_phase::update_contacts;
 pub(crate) use self::sensors::sense;
 pub(crate) use self::sleep::list_restless;
@@ -59,7 +59,8 @@ pub(crate) fn run(world: &mut World, banked_share: Real, hooks: &mut dyn Hooks) 
     solve::solve(&mut **solver, std::mem::take(&mut world.is_solver_fresh), bodies, contacts, constraints, context);
     world.timings.solve += stopwatch.lap();
 
-    world.particles.carry_bodies(&mut world.bodies, dt, world.solver.figures().substeps);
+    let is_landing = |body| world.space.tags(body).any(|slot| impacts.is_withheld(slot));
+    world.particles.carry_bodies(&mut world.bodies, dt, world.solver.figures().substeps, is_landing);
     impacts.give_back(&mut world.contacts);
     world.with_list(|world, broken| {
         motion::list_risks(&mut world.graph(), &mut impacts.suspects, broken);
@@ -74,6 +75,7 @@ pub(crate) fn run(world: &mut World, banked_share: Real, hooks: &mut dyn Hooks) 
     motion::move_bodies(&mut world.bodies, &mut world.space, &world.settings);
     world.bodies.follow_poses(world.space.executor());
     world.space.renew_boxes();
+    world.particles.expect_pushes(&mut graph_of!(world));
     world.timings.motion = stopwatch.lap();
 
     cable::wrap(&mut world.graph());

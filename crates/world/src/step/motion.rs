@@ -21,7 +21,7 @@ const FEWEST_TO_SHARE: usize = 1000;
 pub(super) const SANE: Real = 1e18;
 
 /// In metres: the contact margin. An acceleration that moves a body less than this in a step needs no sweep.
-const SLIGHT_PUSH: Real = 0.02;
+pub(crate) const SLIGHT_PUSH: Real = 0.02;
 
 /// In steps of rest: what a step at just over the sleep speed takes back. A heap in which some body or other twitches now
 /// and then can sleep, and one step at ten times that speed starts the wait anew.
@@ -94,7 +94,7 @@ pub(crate) fn expect_motion(bodies: &mut Bodies, space: &mut Space, settings: &S
 
 impl Settings {
     /// A step's shift and turn, within the caps on speed.
-    pub(super) fn capped_motion(&self, shift: Vector, turn: Real) -> (Vector, Real) {
+    pub(crate) fn capped_motion(&self, shift: Vector, turn: Real) -> (Vector, Real) {
         let (farthest, widest) = (self.max_speed * self.dt, self.max_angular_speed * self.dt);
         (shift * (farthest / max(length(shift), farthest)), turn.clamp(-widest, widest))
     }

@@ -1,5 +1,6 @@
 //! All the fluids of an island, through one step.
 
+mod review;
 mod stiffness;
 mod swelling;
 
@@ -8,7 +9,8 @@ use jostle2d_math::{Real, Vector, length, max, min};
 use jostle2d_parallel::lanes::{LANES, Quad};
 use jostle2d_parallel::{Executor, dispatch};
 
-use self::stiffness::{COMPRESSION, SOFTENING, VISCOUS_LIMIT};
+use self::review::{COMPRESSION, SOFTENING};
+use self::stiffness::VISCOUS_LIMIT;
 use super::clusters::{CHUNK, Clusters};
 use super::forces::{Cluster, Site, Task, Tuning, find_forces, find_pressures};
 use super::kernel::{BREADTH, SUPPORT, norm};
@@ -67,11 +69,16 @@ pub(crate) struct Pool {
     pub(crate) least_viscosity: Real,
     pub(crate) gravity: Vector,
     tuning: Tuning,
+    /// For the next step, or for this one if it is taken again.
+    pub(crate) next_modulus: Real,
+    is_confined: bool,
     has_begun: bool,
     /// The most that a strain can have grown since the last sub-step, but for edits.
     largest_rise: Real,
     /// The ids of the points.
     ids: Vec<u32>,
+    /// In their order: the compressions and velocities that they began the step with.
+    outsets: Vec<(Real, Vector)>,
     /// By id.
     strains: Vec<Strain>,
     places: Vec<u32>,
@@ -109,11 +116,10 @@ impl Pool {
                 .extend((member.start..member.end).filter(|&id| !points.traits[id as usize].contains(Traits::GHOST)));
             // With another modulus it starts from the pressures that it had, or it would gain energy.
             let kept = min(flow.modulus / modulus, 1.0 / SOFTENING);
-            for (own, &Strain { pressing, excused, lasting, shrinkage }) in
-                self.strains[member.range()][1..].iter_mut().zip(&flow.strains)
-            {
+            for (own, &strain) in self.strains[member.range()][1..].iter_mut().zip(&flow.strains) {
+                let Strain { pressing, excused, lasting, .. } = strain;
                 let excused = excused + pressing * (1.0 - kept);
-                *own = Strain { pressing: pressing * kept, excused, lasting: lasting * kept, shrinkage };
+                *own = Strain { pressing: pressing * kept, excused, lasting: lasting * kept, ..strain };
             }
         }
         let depth = COMPRESSION * sound * sound / length(self.gravity);
@@ -157,6 +163,12 @@ impl Pool {
     /// Once the points have been [squeezed](Self::squeeze).
     pub(crate) fn pressure(&self, id: u32) -> Real {
         self.pressures[self.places[id as usize] as usize][0]
+    }
+
+    /// Once the points have been [squeezed](Self::squeeze).
+    pub(crate) fn compression(&self, id: u32) -> Real {
+        let (cluster, lane) = self.place(id);
+        max(self.clusters[cluster].strains.compression[lane], 0.0)
     }
 
     pub(crate) fn modulus(&self) -> Real {
@@ -228,6 +240,7 @@ impl Pool {
         self.find_pressures(executor);
         if !std::mem::replace(&mut self.has_begun, true) {
             self.make_room(points, executor);
+            self.note_outsets(points);
         }
         if is_rebounding(self.clusters.iter().map(|cluster| &cluster.strains)) {
             let pressures = self.pressures.as_chunks_mut::<LANES>().0;

@@ -59,7 +59,8 @@ impl Pool {
         let depth = min(depth, SLENDEREST * area.sqrt());
         let rate_for = |sag: Real| SWELLING * (pull / sag).sqrt();
         let rate = rate_for(max(depth * (loss / count) as Real, LEAST_SAG * self.finest));
-        (self.tuning.law.swelling, self.tuning.law.least_swelling) = (points.h * rate, points.h * rate * LEAST_LOSS);
+        let swelling = if self.is_confined { 0.0 } else { points.h * rate };
+        (self.tuning.law.swelling, self.tuning.law.least_swelling) = (swelling, swelling * LEAST_LOSS);
 
         // A crowd that grew any faster would make a fountain.
         let fastest = rate_for(self.finest);

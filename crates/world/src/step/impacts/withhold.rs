@@ -200,6 +200,10 @@ impl Impacts {
         }
     }
 
+    pub(crate) fn is_withheld(&self, contact: u32) -> bool {
+        self.is_withheld.contains(contact)
+    }
+
     /// After the solver: makes the contacts whole again.
     pub(crate) fn give_back(&self, contacts: &mut Contacts) {
         for &(slot, contact) in &self.withheld {

@@ -74,7 +74,9 @@ fn a_crowd_of_light_boxes_comes_to_rest_on_water() {
 
 #[test]
 fn light_litter_is_not_flung_by_the_water_that_it_falls_on() {
-    for (size, shift) in [0.12, 0.25, 0.5].into_iter().flat_map(|size| [0.0, 0.007, 0.016].map(|shift| (size, shift))) {
+    for (size, shift) in
+        [0.005, 0.02, 0.06, 0.12, 0.25, 0.5].into_iter().flat_map(|size| [0.0, 0.007, 0.016].map(|shift| (size, shift)))
+    {
         let mut world = open_air();
         world.add(Body::fixed().shape(tank(3.0, 9.0)));
         pour(&mut world, water(0.1), [0.0; 2], [3.0, 1.0]);

@@ -3,6 +3,7 @@
 mod crevices;
 mod floating;
 mod laws;
+mod presses;
 mod sources;
 mod vessels;
 mod world;

@@ -2,10 +2,11 @@
 
 use std::f32::consts::PI;
 
+use fastrand::Rng;
 use jostle2d::particles::{Link, Point};
 use jostle2d::prelude::*;
 
-use super::{WATER, middle, places, pour, tank, water};
+use super::{middle, places, pour, tank, water};
 use crate::particles::on_each_solver;
 use crate::support::{GRAVITY, Shorthands, assert_at, assert_near, open_air, weightless};
 
@@ -94,11 +95,11 @@ fn a_dropped_bucket_of_any_mass_stays_put_and_its_water_stays_down() {
         let rebounds = (0..16).map(|index| {
             let fall = 0.5 * Real::powi(1.2, index);
             let (rebound, place) = drop_bucket(1.0, mass, fall);
-            assert!(rebound < 0.33, "{mass} kg from {fall} m: {rebound}");
+            assert!(rebound < 0.2, "{mass} kg from {fall} m: {rebound}");
             assert_at(place, [0.0, 0.1], 0.1 * fall);
             rebound
         });
-        assert!(rebounds.sum::<Real>() / 16.0 < 0.15, "{mass} kg");
+        assert!(rebounds.sum::<Real>() / 16.0 < 0.06, "{mass} kg");
     }
 }
 
@@ -126,18 +127,48 @@ fn a_bucket_that_has_just_been_filled_falls_freely() {
 }
 
 #[test]
-fn water_bears_a_piston_of_many_times_its_weight() {
-    for (size, weights) in [(1.0, 10.0), (1.0, 100.0), (10.0, 100.0)] {
-        let mut world = open_air();
-        world.add(Body::fixed().shape(tank(size, 9.0 * size)));
-        let piston = Body::dynamic().position([0.5 * size, 1.25 * size]).mass(weights * WATER * size * size);
-        let piston = world.add(piston.locks(Locks::ROTATION).shape(Shape::rectangle(0.99 * size, 0.5 * size)));
-        pour(&mut world, water(0.1 * size), [0.0; 2], [size; 2]);
-        for _ in 0..(240.0 * size.sqrt()) as usize {
-            world.step();
-            assert_near(world.get(piston).position().y / size, 1.25, 0.12);
+fn a_light_bucket_does_not_stir_the_water_that_it_falls_with() {
+    for (mass, seed) in [0.001, 0.01, 0.05].into_iter().flat_map(|mass| [(mass, 1), (mass, 2)]) {
+        let (mut world, mut random) = (open_air(), Rng::with_seed(seed));
+        let (bucket, drink) = full_bucket(&mut world, mass, 0.0);
+        let system = world.particles_mut(drink).unwrap();
+        for (id, point) in system.points().collect::<Vec<_>>() {
+            let jitter = Vector::new(random.f32() - 0.5, 0.5 * random.f32()) * 0.01;
+            system.set_position(id, point.position + jitter).unwrap();
         }
-        assert_near(world.get(piston).position().y / size, 1.25, 0.02);
+        let unrest = |world: &World| {
+            let velocities = world.particles(drink).unwrap().velocities();
+            let mean = velocities.iter().sum::<Vector>() / velocities.len() as Real;
+            velocities.iter().map(|velocity| (velocity - mean).norm_squared()).sum::<Real>()
+        };
+        world.run(10);
+        let before = unrest(&world);
+        world.run(50);
+        assert!(unrest(&world) < before, "{mass} kg");
+        assert_near(world.get(bucket).angle() as Real, 0.0, 0.1);
+    }
+}
+
+#[test]
+fn light_litter_is_not_flung_by_the_heavy_grains_that_bury_it() {
+    for size in [0.02, 0.06, 0.15] {
+        let (mut world, mut random) = (open_air(), Rng::with_seed(1));
+        world.add(Body::fixed().shape(tank(3.0, 9.0)));
+        let mut grains = Particles::new(ParticleSettings::new().self_collision(true)).unwrap();
+        for (column, row) in (0..29).flat_map(|column| (0..8).chain(22..26).map(move |row| (column, row))) {
+            let place = Vector::new(column as Real + 1.0 + 0.05 * random.f32(), row as Real + 0.5) * 0.1;
+            grains.add_point(Point::at(place).mass(10.0).radius(0.047)).unwrap();
+        }
+        world.add_particles(grains);
+        let place = |index: usize| [0.2 + 0.17 * (index % 15) as Real, 1.3 + 0.2 * (index / 15) as Real];
+        let litter = (0..45).map(|index| Body::dynamic().position(place(index)).shape(Shape::rectangle(size, size)));
+        let litter: Vec<_> = litter.map(|body| world.add(body)).collect();
+        // Half as fast again as the top grains land.
+        let fastest = 1.5 * (2.0 * GRAVITY * 1.4).sqrt();
+        for _ in 0..150 {
+            world.step();
+            assert!(litter.iter().all(|&id| world.get(id).velocity().norm() < fastest), "{size}");
+        }
     }
 }
 
