@@ -23,8 +23,9 @@ impl Systems {
     pub(crate) fn sample_slow_systems(&mut self, _: &Settings) {}
     pub(crate) fn name_materials(&mut self, _: &mut MaterialTable) {}
     pub(crate) fn step(&mut self, _: &mut Graph<'_>, _: Real) {}
-    pub(crate) fn carry_bodies(&mut self, _: &mut Bodies, _: Real, _: u32) {}
+    pub(crate) fn carry_bodies(&mut self, _: &mut Bodies, _: Real, _: u32, _: impl Fn(u32) -> bool) {}
     pub(crate) fn follow_bodies(&mut self, _: &Graph<'_>) {}
+    pub(crate) fn expect_pushes(&mut self, _: &mut Graph<'_>) {}
     pub(crate) fn report_meetings(&mut self, _: &mut Graph<'_>) {}
     pub(crate) fn tie_islands(&self, _: &mut Graph<'_>, _: &mut Vec<u32>) {}
     pub(crate) fn put_to_sleep(&mut self, _: &mut Graph<'_>) {}

@@ -19,7 +19,9 @@ use jostle2d_math::Real;
 
 pub(crate) use self::dangling::Repose;
 pub(crate) use self::impacts::Impacts;
-pub(crate) use self::motion::{SLIGHT_PUSH, expect_motion};
+#[cfg(feature = "particles")]
+pub(crate) use self::motion::SLIGHT_PUSH;
+pub(crate) use self::motion::expect_motion;
 pub(crate) use self::narrow_phase::update_contacts;
 pub(crate) use self::sensors::sense;
 pub(crate) use self::sleep::list_restless;
