@@ -215,6 +215,9 @@ impl Coupling {
 
     /// After the step.
     pub(crate) fn note_company(&mut self, points: &SolverPoints) {
+        if !self.proxies.has_dynamic() {
+            return;
+        }
         for group in self.groups.iter().filter(|group| points.is_loose(group.id)) {
             let (mass, own) =
                 (1.0 / points.inverse_masses[group.id as usize], velocity(&points.state[group.id as usize]));

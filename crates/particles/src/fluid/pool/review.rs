@@ -7,7 +7,6 @@ use jostle2d_math::{Aabb, Real, length, max, min};
 
 use super::Pool;
 use crate::fluid::strain::EXCUSED;
-use crate::parts::Traits;
 use crate::solver::{SolverPoints, position, velocity};
 use crate::system::Particles;
 
@@ -95,13 +94,12 @@ impl Pool {
     fn tally(&self, points: &SolverPoints, window: &Aabb) -> [Tally; 2] {
         let (mut tallies, slowness) = ([Tally::default(); 2], (self.lightest / self.modulus()).sqrt());
         for (&id, &(compression, start)) in self.ids.iter().zip(&self.outsets) {
-            let (id, is_free) = (id as usize, !points.traits[id as usize].contains(Traits::HELD));
-            let (own, quad) = (self.strains[id], &points.state[id]);
-            let rise = self.compression(id as u32) - compression;
+            let (own, quad) = (self.strains[id as usize], &points.state[id as usize]);
+            let rise = self.compression(id) - compression;
             let rise = max(rise - MACH_ALLOWANCE * slowness * length(velocity(quad) - start), min(rise, 0.0));
             for tally in &mut tallies[..1 + usize::from(window.contains_point(position(quad)))] {
                 tally.count += 1.0;
-                if is_free && points.inverse_masses[id] > 0.0 {
+                if points.is_loose(id) {
                     let strain = min(own.pressing, TRAPPED);
                     (tally.strains, tally.squares) = (tally.strains + strain, tally.squares + strain * strain);
                     tally.compressions += min(own.compression(), CRUSHED);
@@ -143,8 +141,10 @@ impl Pool {
 
     /// Hands the systems what they keep from a step that stands.
     pub(crate) fn store(&self, systems: &mut [Particles], points: &SolverPoints) {
-        for (member, _) in points.members.iter().zip(&self.kinds).filter(|(_, kind)| kind.is_some() && !self.is_empty())
-        {
+        if self.is_empty() {
+            return;
+        }
+        for (member, _) in points.members.iter().zip(&self.kinds).filter(|(_, kind)| kind.is_some()) {
             let flow = &mut systems[member.system as usize].flow;
             (flow.modulus, flow.next_modulus) = (min(self.modulus(), Real::MAX), self.next_modulus);
             flow.is_confined = self.is_confined;
