@@ -61,7 +61,7 @@ pub mod internal {
     pub use crate::parts::Presence;
     pub use crate::saved::{load_additions, load_description, save_additions, save_description};
     pub use crate::search::{Finding, search_along, search_around, touches};
-    pub use crate::solver::{Aim, Conditions, Obstacle, Reaction, Surroundings, Tie};
+    pub use crate::solver::{Aim, Bulk, Conditions, Obstacle, Reaction, Surroundings, Tie};
     pub use crate::step::Stage;
     pub use crate::system::{fall_asleep, presence, presence_mut};
 }

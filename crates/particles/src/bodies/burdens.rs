@@ -1,13 +1,10 @@
 //! The [added mass](ENTRAINED) of light bodies among heavy points, for one sub-step. A fluid that presses on a body
 //! also adds the [mass of each wetting](super::wetting::Wetting::mass), which makes that pressure stable however light the body is.
-//!
-//! *Debris* reaches less than a spacing from its centre. It fits between a fluid's points, so they cannot give it its drag, and
-//! would shoot it out as fingers do a pip. So it has added mass wherever it is wet, and that mass moves with the points.
 
 use jostle2d_math::{Real, Vector, cross, max, min, perp};
 
 use super::Coupling;
-use super::proxies::{Proxy, Triple};
+use super::proxies::Triple;
 use super::touch::Touch;
 use super::wetting::{Wetting, novelty};
 use crate::fluid::pool::Pool;
@@ -30,7 +27,7 @@ pub(super) struct Burden {
     arm: Vector,
     /// The share of its mass that counts, along x and y.
     share: Vector,
-    /// The added mass gains whatever the point comes to move faster than this.
+    /// Its velocity at the start of the sub-step. The added mass gains whatever it does.
     reference: Vector,
 }
 
@@ -76,16 +73,13 @@ impl Bearing {
     }
 }
 
-/// The share of a fluid's point that a body takes on, and how far the body is debris, from zero to one.
-fn entrain(wetting: &Wetting, nearness: Real, proxy: &mut Proxy, points: &SolverPoints, pool: &Pool) -> (Real, Real) {
-    let (id, stable) = (wetting.id as usize, wetting.mass(pool, points.h));
-    let size = min(0.5 * proxy.extent / points.radii[id], 1.0);
-    let (debris, nearness) = (1.0 - size, max(nearness, 0.0));
-    proxy.debris = max(proxy.debris, debris);
-    proxy.wet_mass = max(proxy.wet_mass, debris * nearness * size * size / points.inverse_masses[id]);
-    // With this much, a pressure speeds the body up no faster than it would the fluid.
-    let least = wetting.slope * if stable > 0.0 { 1.0 } else { debris * nearness };
-    (max(stable * points.inverse_masses[id], least), debris)
+/// The share of a fluid's point that a body takes on.
+fn entrain(wetting: &Wetting, points: &SolverPoints, pool: &Pool) -> Real {
+    let stable = wetting.mass(pool, points.h) * points.inverse_masses[wetting.id as usize];
+    // With the slope, a pressure speeds the body up no faster than it would the fluid. Half of a share counts along each axis.
+    let share = if stable > 0.0 { max(stable, wetting.slope) } else { 0.0 } + 2.0 * wetting.displaced;
+    // The point recoils when it is refunded, so the two masses act in series.
+    share / (1.0 + share)
 }
 
 impl Coupling {
@@ -105,8 +99,10 @@ impl Coupling {
                 if !proxy.body.is_dynamic() {
                     continue;
                 }
-                let (mut share, debris) =
-                    wetting.map(|wetting| entrain(wetting, nearness, proxy, points, pool)).unwrap_or_default();
+                let mut share = wetting.map_or(0.0, |wetting| entrain(wetting, points, pool));
+                if wetting.is_some() {
+                    proxy.debris = max(proxy.debris, 1.0 - proxy.resolution(radius));
+                }
                 if nearness > 0.0 && points.is_loose(group.id) {
                     let is_same_body = |nearer: &Touch| Real::from(nearer.proxy == touch.proxy);
                     share =
@@ -114,8 +110,8 @@ impl Coupling {
                 }
                 if share > 0.0 {
                     let (arm, mass) = (proxy.arm(position(&points.state[id])), share / points.inverse_masses[id]);
-                    let share = proxy.bearing.add(arm, (touch.normal, touch.gap + radius), mass) * share;
-                    let reference = velocity(&points.state[id]).lerp(&proxy.body.velocity, debris);
+                    let share = proxy.bearing.add(arm, (touch.normal, touch.clearance() + radius), mass) * share;
+                    let reference = velocity(&points.state[id]);
                     self.burdens.push(Burden { id: group.id, proxy: touch.proxy, arm, share, reference });
                 }
             }

@@ -29,9 +29,8 @@ const MOST_STRIDES: usize = 4096;
 /// In radii: over what distance the pressures round a mouth are averaged. That of one point is far from steady.
 const SMOOTHING: Real = 20.0;
 
-/// The most that the pressure at a mouth is, over the greatest of the points round the body. A few that are huddled, or that
-/// have just struck it, give a great force on next to no width.
-const CREDIBLE: Real = 2.0;
+/// The points' contacts with a wall add this share to their pressure on it.
+const CONTACTS: Real = 0.035;
 
 /// Where a point wets a dynamic body.
 #[derive(Clone, Copy, Debug)]
@@ -41,11 +40,11 @@ pub(super) struct Foot {
     /// Where the point's centre would be if it touched.
     pub(super) place: Vector,
     pub(super) normal: Vector,
-    /// Its force on the body, and how much of the outline it stands for.
+    /// Its force on the body, and its own pressure.
     pub(super) load: Real,
-    pub(super) width: Real,
-    /// The point's own.
     pub(super) pressure: Real,
+    /// What the pressure holds the point against: gravity, less its acceleration.
+    pub(super) gravity: Vector,
     /// It is not in a crevice.
     pub(super) is_open: bool,
 }
@@ -78,6 +77,7 @@ pub(super) struct Survey {
 pub(super) struct Shore<'a> {
     pub(super) body: u32,
     pub(super) fluid: Fluid,
+    /// As the open fluid feels it.
     pub(super) gravity: Vector,
     pub(super) filter: Filter,
     pub(super) points: &'a SolverPoints,
@@ -85,14 +85,21 @@ pub(super) struct Shore<'a> {
 }
 
 impl Shore<'_> {
-    /// Hands over each crevice from each of its mouths, and whether its far end is wet. The feet run from left to right.
-    pub(super) fn each_crevice(&self, feet: &mut [Foot], survey: &mut Survey, mut found: impl FnMut(&[Stride], bool)) {
-        for index in 0..feet.len() {
-            let foot = feet[index];
+    /// Finds the feet that are open, and the gravity that they feel.
+    pub(super) fn find_open(&mut self, feet: &mut [Foot], survey: &mut Survey) {
+        let (mut sum, mut count) = (Vector::zeros(), 0.0);
+        for foot in feet {
             self.look_round(foot.place, &mut survey.pieces);
-            feet[index].is_open = self.cover(&survey.pieces, foot.place, foot.normal).is_none();
-            feet[index].width = 0.5 * (self.to_next(feet, &foot, 1.0) + self.to_next(feet, &foot, -1.0));
+            foot.is_open = self.cover(&survey.pieces, foot.place, foot.normal).is_none();
+            if foot.is_open {
+                (sum, count) = (sum + foot.gravity, count + 1.0);
+            }
         }
+        self.gravity = sum / max(count, 1.0);
+    }
+
+    /// Hands over each crevice from each of its mouths, and whether its far end is wet. The feet run from left to right.
+    pub(super) fn each_crevice(&self, feet: &[Foot], survey: &mut Survey, mut found: impl FnMut(&[Stride], bool)) {
         for (mouth, sense) in feet.iter().filter(|foot| foot.is_open).flat_map(|foot| [(foot, 1.0), (foot, -1.0)]) {
             survey.strides.clear();
             let is_wet = self.walk(feet, mouth, sense, survey);
@@ -147,26 +154,16 @@ impl Shore<'_> {
         })
     }
 
-    /// How far it is along the surface to the next foot, or to where one would be.
-    fn to_next(&self, feet: &[Foot], foot: &Foot, sense: Real) -> Real {
-        let next = self.feet_ahead(feet, foot.place, perp(foot.normal) * sense, sense);
-        let ways = next.map(|next| length(next.place - foot.place - (next.normal - foot.normal) * self.fluid.radius));
-        ways.reduce(min).unwrap_or(self.fluid.spacing())
-    }
-
-    /// The pressure that the open fluid would have at a place, if it stood still. It is taken from the forces on the body, so
-    /// that those on its two sides cancel at any depth.
-    fn pressure_at(&self, feet: &[Foot], place: Vector) -> Real {
+    /// The pressure that the open fluid would have at a place, if it stood still.
+    pub(super) fn pressure_at(&self, feet: &[Foot], place: Vector) -> Real {
         let range = SMOOTHING * self.fluid.radius;
         let sums = feet.iter().filter(|foot| foot.is_open).map(|foot| {
             let offset = place - foot.place;
-            Vector::new(foot.load + foot.width * self.fluid.density * self.gravity.dot(&offset), foot.width)
+            Vector::new(foot.pressure + self.fluid.density * self.gravity.dot(&offset), 1.0)
                 / (range * range + offset.norm_squared())
         });
         let sums: Vector = sums.sum();
-        let greatest = feet.iter().filter(|foot| foot.is_open).map(|foot| foot.pressure).fold(0.0, max);
-        let head = self.fluid.density * length(self.gravity) * self.fluid.spacing();
-        min(sums.x / max(sums.y, Real::MIN_POSITIVE), CREDIBLE * greatest + head)
+        (1.0 + CONTACTS) * sums.x / max(sums.y, Real::MIN_POSITIVE)
     }
 
     /// Lists the covered strides from one open foot to the next. Says whether there is a next one.

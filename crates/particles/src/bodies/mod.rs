@@ -5,9 +5,13 @@
 //! is handed the sum of the points' impulses, and its own solver does the rest.
 
 mod burdens;
+mod closure;
 mod crevices;
+mod debris;
 mod grips;
+mod images;
 mod nearby;
+mod pinches;
 mod proxies;
 mod seepage;
 mod snags;
@@ -23,7 +27,9 @@ use jostle2d_math::{Aabb, Real, length};
 use jostle2d_parallel::lanes::Quad;
 
 use self::burdens::Burden;
+use self::debris::Immersion;
 use self::grips::Grip;
+use self::images::Images;
 pub(crate) use self::nearby::Outlook;
 use self::nearby::Run;
 use self::proxies::Proxies;
@@ -78,6 +84,8 @@ pub(crate) struct Coupling {
     snags: Vec<Snag>,
     groups: Vec<Group>,
     wettings: Vec<Wetting>,
+    images: Images,
+    immersions: Vec<Immersion>,
     patches: Vec<Patch>,
     seepage: Seepage,
     burdens: Vec<Burden>,
@@ -99,12 +107,14 @@ impl Coupling {
         let (Conditions { dt, units_per_meter, .. }, bounce_speed) = (*conditions, conditions.bounce_speed());
         self.tuning = Tuning { dt, h: points.h, units_per_meter, tolerance: TOLERANCE * units_per_meter, bounce_speed };
         let has_strands = points.members.iter().any(|member| systems[member.system as usize].plan.has_strands());
-        self.proxies.reset(points.origin, points.h, has_strands);
+        let has_fluid = points.members.iter().any(|member| systems[member.system as usize].settings.fluid.is_some());
+        self.proxies.reset(points.origin, points.h, has_strands, has_fluid);
         self.welds.clear();
         self.touches.clear();
         self.snags.clear();
         self.groups.clear();
         self.wettings.clear();
+        self.immersions.clear();
         self.seepage.clear();
         self.grips.clear();
         self.mobilities.clear();
@@ -132,6 +142,9 @@ impl Coupling {
     fn measure_group(&mut self, group: Group, points: &SolverPoints, surroundings: &dyn Surroundings) {
         let point = SolverPoint::at(points, group.id, &self.tuning);
         self.touches[group.range()].iter_mut().for_each(|touch| touch.measure(&point, &self.proxies, surroundings));
+        if point.is_fluid && group.range().len() > 1 {
+            pinches::give_way(&mut self.touches[group.range()], &point, &self.proxies, surroundings);
+        }
         for snag in &mut self.snags[group.snags()] {
             snag.measure(points, &self.proxies[snag.touch.proxy], surroundings.piece(snag.touch.piece).0, &self.tuning);
         }

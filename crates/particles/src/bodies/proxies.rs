@@ -9,7 +9,7 @@ use jostle2d_dynamics::{BodyType, Motion, RigidBody};
 use jostle2d_math::{Position, Real, Rotation, Vector, cross, exp, length, max, min};
 
 use super::burdens::Bearing;
-use crate::solver::{Reaction, Surroundings, Tie};
+use crate::solver::{Bulk, Reaction, Surroundings, Tie};
 
 /// The most bodies that take part only because they hold up others. Those beyond them keep their course.
 const MOST_NEIGHBORS: usize = 64;
@@ -19,8 +19,8 @@ pub(super) struct Proxy {
     slot: u32,
     /// In the points' frame. Until its ties are known it has no inverse mass, and is not `open`.
     pub(super) body: RigidBody,
-    /// How far its shapes reach from its centre of mass.
-    pub(super) extent: Real,
+    /// It is known only where there is a fluid.
+    pub(super) bulk: Bulk,
     is_open: bool,
     pub(super) is_tied: bool,
     pub(super) is_welded: bool,
@@ -77,6 +77,19 @@ impl Proxy {
             self.received = (self.received.0 + impulse, self.received.1 + cross(arm, impulse));
             self.is_struck |= impulse != Vector::zeros();
         }
+    }
+
+    /// From zero to one: how far a fluid's points of this radius resolve it. Under one, it is [debris](super::debris).
+    #[inline]
+    pub(super) fn resolution(&self, radius: Real) -> Real {
+        if self.body.is_dynamic() { min(0.5 * self.bulk.extent / radius, 1.0) } else { 1.0 }
+    }
+
+    /// How far they feel it as a wall. That falls faster than its area, or the least unevenness of a deep pressure would trap it.
+    #[inline]
+    pub(super) fn solidity(&self, radius: Real) -> Real {
+        let resolution = self.resolution(radius);
+        resolution * resolution * resolution
     }
 
     fn velocities(&self) -> Triple {
@@ -144,13 +157,14 @@ pub(super) struct Proxies {
     origin: Position,
     h: Real,
     has_strands: bool,
+    has_fluid: bool,
 }
 
 impl Proxies {
-    pub(super) fn reset(&mut self, origin: Position, h: Real, has_strands: bool) {
+    pub(super) fn reset(&mut self, origin: Position, h: Real, has_strands: bool, has_fluid: bool) {
         self.list.drain(..).for_each(|proxy| self.index_of[proxy.slot as usize] = NONE);
         self.ties.clear();
-        (self.origin, self.h, self.has_strands) = (origin, h, has_strands);
+        (self.origin, self.h, self.has_strands, self.has_fluid) = (origin, h, has_strands, has_fluid);
     }
 
     fn find(&self, slot: u32) -> Option<u32> {
@@ -164,7 +178,8 @@ impl Proxies {
                 ((body.center - self.origin).into(), Vector::zeros(), 0.0);
             self.index_of.resize(self.index_of.len().max(slot as usize + 1), NONE);
             self.index_of[slot as usize] = self.list.len() as u32;
-            self.list.push(Proxy { slot, body, extent: surroundings.extent(slot), ..Proxy::default() });
+            let bulk = if self.has_fluid { surroundings.bulk(slot) } else { Bulk::default() };
+            self.list.push(Proxy { slot, body, bulk, ..Proxy::default() });
             self.index_of[slot as usize]
         })
     }

@@ -6,23 +6,35 @@
 //! ```
 //!
 //! The head falls evenly along a crevice, as for the uplift under a dam. So each wet *mouth* gives a share that falls to nothing
-//! at the other end. A plug is still held in its hole, since no crevice runs under the middle of it.
+//! at the other end. A plug is still held in its hole, since no crevice runs under the middle of it. Round a body that is wet all
+//! over, a [closure](super::closure) corrects the force, which may then pull.
 
 use jostle2d_math::{Real, Vector, length, max, min};
 
 use super::Coupling;
+use super::closure::{Closure, Closures, Thrust};
 use super::crevices::{Foot, Shore, Stride, Survey};
 use super::proxies::Proxies;
 use crate::fluid::pool::Pool;
-use crate::solver::{SolverPoints, Surroundings, position};
+use crate::solver::{SolverPoints, Surroundings, position, velocity};
 use crate::system::Particles;
 
 /// A crevice opens only as fast as it fills, at this share of Torricelli's speed through its two mouths. So a passing wave of
 /// pressure lifts nothing, and a body that weighs next to nothing is not flung.
 const INFLOW: Real = 0.5;
 
+/// A body that is wet all round is lifted by the head across it, and not by the whole depth. So the pressure for that speed is the head
+/// over this many times its extent, but at least the second share of the whole. With more, a light stone would hop on a deep floor.
+const LIFTING_HEAD: [Real; 2] = [6.0, 0.002];
+
 /// In radii of a point: the gap between faces that touch, which are never quite smooth.
 const ROUGHNESS: Real = 0.2;
+
+/// A closure may change a film's length by so many radii of a point, but by no more than the second number times that length.
+const DOUBT: [Real; 2] = [4.0, 3.0];
+
+/// The share of its pressure that a long film may pull with, against points that have jammed in it.
+const SUCTION: Real = 0.2;
 
 /// The cosine of the sharpest bend within one film.
 const STRAIGHT: Real = 0.9;
@@ -30,13 +42,16 @@ const STRAIGHT: Real = 0.9;
 /// One mouth's share of a straight part of a crevice.
 #[derive(Clone, Copy, Debug)]
 struct Film {
-    proxies: [u32; 2],
-    /// The centre of pressure, and the direction from the first body to the second.
-    place: Vector,
-    normal: Vector,
-    force: Real,
+    /// At the centre of pressure.
+    thrust: Thrust,
     speed: Real,
     impulse: Real,
+}
+
+impl AsMut<Thrust> for Film {
+    fn as_mut(&mut self) -> &mut Thrust {
+        &mut self.thrust
+    }
 }
 
 #[derive(Debug, Default)]
@@ -44,10 +59,11 @@ pub(super) struct Seepage {
     feet: Vec<Foot>,
     survey: Survey,
     films: Vec<Film>,
+    closures: Closures,
 }
 
 impl Coupling {
-    /// In the first sub-step, once the pressures are known.
+    /// In the first sub-step, once the points have had all but gravity.
     pub(crate) fn find_films(
         &mut self,
         systems: &[Particles],
@@ -55,31 +71,52 @@ impl Coupling {
         pool: &Pool,
         surroundings: &dyn Surroundings,
     ) {
-        let Seepage { feet, survey, films } = &mut self.seepage;
-        feet.clear();
-        feet.extend(self.wettings.iter().filter_map(|wetting| {
-            let (touch, id) = (&self.touches[wetting.touch as usize], wetting.id);
-            (self.proxies[touch.proxy].body.is_dynamic() && wetting.is_outermost).then(|| Foot {
-                owners: [touch.proxy, points.member_index(id) as u32],
-                place: position(&points.state[id as usize]) - touch.normal * touch.gap,
-                normal: touch.normal,
-                width: 0.0,
-                load: touch.load / points.h + pool.pressure(id) * 2.0 * points.radii[id as usize] * wetting.slope,
-                pressure: pool.pressure(id),
-                is_open: true,
-            })
-        }));
-        feet.sort_unstable_by(|a, b| a.owners.cmp(&b.owners).then(a.place.x.total_cmp(&b.place.x)));
+        self.list_feet(points, pool);
+        let Seepage { feet, survey, films, closures } = &mut self.seepage;
+        closures.clear();
         for feet in feet.chunk_by_mut(|a, b| a.owners == b.owners) {
             let [proxy, member] = feet[0].owners;
             let settings = &systems[points.members[member as usize].system as usize].settings;
             let Some(fluid) = settings.fluid else { continue };
             let (body, filter) = (self.proxies[proxy].moving_body(), settings.filter);
-            let shore = Shore { body, fluid, gravity: pool.gravity, filter, points, surroundings };
+            let mut shore = Shore { body, fluid, gravity: Vector::zeros(), filter, points, surroundings };
+            shore.find_open(feet, survey);
+            let (mut is_closed, first) = (true, films.len());
             shore.each_crevice(feet, survey, |strides, is_wet| {
                 lay_films(&shore, strides, is_wet, proxy, &mut self.proxies, films);
+                is_closed &= is_wet;
             });
+            if is_closed && films.len() > first {
+                let (body, gradient) = (&self.proxies[proxy], shore.gravity * fluid.density);
+                let pressure = shore.pressure_at(feet, body.body.center.rounded());
+                let share = LIFTING_HEAD[0] * length(gradient) * body.bulk.extent / pressure;
+                films[first..].iter_mut().for_each(|film| film.speed *= min(max(share, LIFTING_HEAD[1]), 1.0).sqrt());
+                closures.set(proxy, Closure::new(pressure, gradient, fluid.spacing()));
+            }
         }
+        for ((wetting, image), effect) in self.wettings.iter().zip(&self.images.list).zip(&self.images.effects) {
+            let (touch, place) = (&self.touches[wetting.touch as usize], image.place - image.normal * image.distance);
+            closures.count(&self.proxies, touch.proxy, place, touch.normal * -(touch.load / points.h + effect.load));
+        }
+        closures.settle(&self.proxies, films);
+    }
+
+    fn list_feet(&mut self, points: &SolverPoints, pool: &Pool) {
+        let feet = &mut self.seepage.feet;
+        feet.clear();
+        feet.extend(self.wettings.iter().zip(&self.images.effects).filter_map(|(wetting, effect)| {
+            let (touch, quad) = (&self.touches[wetting.touch as usize], &points.state[wetting.id as usize]);
+            (self.proxies[touch.proxy].body.is_dynamic() && wetting.is_outermost).then(|| Foot {
+                owners: [touch.proxy, points.member_index(wetting.id) as u32],
+                place: position(quad) - touch.normal * touch.clearance(),
+                normal: touch.normal,
+                load: touch.load / points.h + effect.load,
+                pressure: pool.pressure(wetting.id),
+                gravity: (wetting.start - velocity(quad)) / points.h,
+                is_open: true,
+            })
+        }));
+        feet.sort_unstable_by(|a, b| a.owners.cmp(&b.owners).then(a.place.x.total_cmp(&b.place.x)));
     }
 }
 
@@ -92,7 +129,7 @@ fn lay_films(
     films: &mut Vec<Film>,
 ) {
     let Some(last) = strides.last().filter(|last| last.distance > 0.0) else { return };
-    let mut rest = strides;
+    let (mut rest, radius) = (strides, shore.fluid.radius);
     while let Some(first) = rest.first() {
         let is_alike = |stride: &&Stride| stride.cover == first.cover && stride.across.dot(&first.across) > STRAIGHT;
         let straight;
@@ -105,18 +142,20 @@ fn lay_films(
             (force, moment, sum) = (force + stride.across * own, moment + stride.place * own, sum + own);
             (load, gap) = (load + stride.load * if is_wet { 1.0 - way } else { 1.0 }, gap + stride.gap * own);
         }
-        if length(force) > max(load, 0.0) {
-            let cover = proxies.open(first.cover, shore.surroundings);
+        let whole = length(force);
+        if whole > 0.0 {
+            let ends = [proxy, proxies.open(first.cover, shore.surroundings)];
             // A dynamic cover finds the same crevice from its own side.
-            let share = if proxies[cover].body.is_dynamic() { 0.5 } else { 1.0 };
-            let (gap, radius) = (max(gap / sum, 0.0), shore.fluid.radius);
+            let share = if proxies[ends[1]].body.is_dynamic() { 0.5 } else { 1.0 };
+            let lack = whole * min(proxies[ends[0]].solidity(radius), proxies[ends[1]].solidity(radius)) - load;
+            let area: Real = straight.iter().map(|stride| stride.area).sum();
+            let doubt = whole * min(DOUBT[0] * radius / area, DOUBT[1]);
+            let doubt = [max(lack - doubt, -max(SUCTION * whole, doubt)), max(lack, 0.0) + doubt];
+            let (force, normal, doubt) = (max(lack, 0.0) * share, force / whole, doubt.map(|force| force * share));
             let torricelli = (2.0 * first.pressure / shore.fluid.density).sqrt();
             films.push(Film {
-                proxies: [proxy, cover],
-                place: moment / sum,
-                normal: force / length(force),
-                force: (length(force) - load) * share,
-                speed: INFLOW * torricelli * min((gap + ROUGHNESS * radius) / last.distance, 0.5),
+                thrust: Thrust { proxies: ends, place: moment / sum, normal, force, doubt },
+                speed: INFLOW * torricelli * min((max(gap / sum, 0.0) + ROUGHNESS * radius) / last.distance, 0.5),
                 impulse: 0.0,
             });
         }
@@ -130,16 +169,18 @@ impl Seepage {
 
     /// It `is_first` in its sub-step, or goes on from the last round.
     pub(super) fn solve(&mut self, proxies: &mut Proxies, h: Real, is_first: bool) {
-        for film in &mut self.films {
-            let ([a, b], Film { place, normal, .. }) = (film.proxies.map(|proxy| &proxies[proxy]), *film);
+        for film in self.films.iter_mut().filter(|film| film.thrust.force != 0.0) {
+            let Thrust { proxies: ends, place, normal, force, .. } = film.thrust;
+            let [a, b] = ends.map(|proxy| &proxies[proxy]);
             let arms = [a.arm(place), b.arm(place)];
             let response = a.response(arms[0], normal) + b.response(arms[1], normal);
             let opening = normal.dot(&(b.body.velocity_at(arms[1]) - a.body.velocity_at(arms[0])));
             let given = if is_first { 0.0 } else { film.impulse };
             if response > 0.0 {
-                film.impulse = min(max(given + (film.speed - opening) / response, 0.0), film.force * h);
-                proxies[film.proxies[0]].receive(arms[0], normal * (given - film.impulse));
-                proxies[film.proxies[1]].receive(arms[1], normal * (film.impulse - given));
+                let wanted = given + (film.speed.copysign(force) - opening) / response;
+                film.impulse = min(max(wanted, min(force * h, 0.0)), max(force * h, 0.0));
+                proxies[ends[0]].receive(arms[0], normal * (given - film.impulse));
+                proxies[ends[1]].receive(arms[1], normal * (film.impulse - given));
             }
         }
     }

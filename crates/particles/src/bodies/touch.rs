@@ -50,8 +50,9 @@ pub(super) struct SolverPoint {
     nudge: Vector,
     gain: Vector,
     inverse_mass: Real,
-    radius: Real,
+    pub(super) radius: Real,
     is_held: bool,
+    pub(super) is_fluid: bool,
     tuning: Tuning,
 }
 
@@ -62,10 +63,11 @@ impl SolverPoint {
         let (position, velocity, nudge, gain) = (position(quad), velocity(quad), points.nudges[id], points.gains[id]);
         let (inverse_mass, is_held) = (points.inverse_masses[id], points.traits[id].contains(Traits::HELD));
         let (radius, mut tuning) = (points.radii[id], *tuning);
-        if points.traits[id].contains(Traits::FLUID) {
+        let is_fluid = points.traits[id].contains(Traits::FLUID);
+        if is_fluid {
             tuning.tolerance = min(tuning.tolerance, FLUID_TOLERANCE * radius);
         }
-        Self { position, velocity, nudge, gain, inverse_mass, radius, is_held, tuning }
+        Self { position, velocity, nudge, gain, inverse_mass, radius, is_held, is_fluid, tuning }
     }
 
     #[inline]
@@ -120,6 +122,10 @@ pub(super) struct Touch {
     /// A plane that has the piece behind it, and the point's gap to that. It is infinite if the piece lets it pass.
     pub(super) normal: Vector,
     pub(super) gap: Real,
+    /// How much thinner than its radius the point is, as a fluid's is for [debris](super::debris) or in a pinch.
+    thinning: Real,
+    /// From zero to one: how far a fluid's point is [pinched](super::pinches).
+    pub(super) pinch: Real,
     /// The tolerance, or more if the piece is so large that rounding needs it.
     pub(super) tolerance: Real,
     pub(super) is_engaged: bool,
@@ -178,7 +184,19 @@ impl Touch {
 
     #[inline]
     pub(super) fn thickness(&self, point: &SolverPoint) -> Real {
-        max(point.radius, 2.0 * self.tolerance)
+        max(point.radius, 2.0 * self.tolerance) - self.thinning
+    }
+
+    /// It gets no thicker.
+    pub(super) fn thin_to(&mut self, point: &SolverPoint, thickness: Real) {
+        let more = max(self.thickness(point) - thickness, 0.0);
+        (self.thinning, self.gap) = (self.thinning + more, self.gap + more);
+    }
+
+    /// The gap that the point has at its full radius.
+    #[inline]
+    pub(super) fn clearance(&self) -> Real {
+        self.gap - self.thinning
     }
 
     /// Starts on a sub-step.
@@ -205,6 +223,10 @@ impl Touch {
     pub(super) fn measure(&mut self, point: &SolverPoint, proxies: &Proxies, surroundings: &dyn Surroundings) {
         let (proxy, piece) = (&proxies[self.proxy], surroundings.piece(self.piece).0);
         self.begin(point, proxy);
+        (self.thinning, self.pinch) = (0.0, 0.0);
+        if point.is_fluid {
+            self.thin_to(point, max(point.radius * proxy.resolution(point.radius), 2.0 * self.tolerance));
+        }
         let clearance = piece.sided_clearance(proxy.body.rotation().inverse() * proxy.arm(point.position));
         let plane = clearance.and_then(|(distance, normal)| {
             let gap = distance - self.thickness(point);

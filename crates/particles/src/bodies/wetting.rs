@@ -1,24 +1,28 @@
-//! A fluid against shapes. A shape fills part of the neighbourhood of a point beside it, as more fluid would, and so it
-//! takes part of that point's pressure. The rest goes through their contact.
+//! A fluid against shapes. A shape takes the pressure on the [images](super::images) in it, which is nearly all of it. The rest
+//! goes through its contacts with the points.
 
 use jostle2d_math::{Real, Vector, max, min, perp};
 
 use super::Coupling;
+use super::images::Image;
 use super::proxies::Proxy;
 use super::touch::Touch;
-use crate::fluid::kernel::{flatness, wall};
+use crate::fluid::kernel::{SUPPORT, WALL_RANGE, flatness};
 use crate::fluid::pool::Pool;
 use crate::parts::Traits;
 use crate::solver::{SolverPoints, position, push, velocity};
-use crate::system::Particles;
 
 /// The share of the viscosity that a fluid has of its own, which also acts on walls. Without any, a light ball would spin for ever.
 const CLINGING: Real = 3e-3;
 
-/// The damping ratio between a light body and a point that presses on it. Water stops a ping-pong ball dead, but the wall's fill
-/// alone is a spring.
+/// The damping ratio between a light body and a point that presses on it. Water stops a ping-pong ball dead, but the images
+/// alone are a spring.
 const DAMPING_RATIO: Real = 2.0;
 
+/// The slope of a point that touches a flat wall, in a square grid.
+const FULL_SLOPE: Real = 0.89;
+
+/// A point that feels a piece. Its image has the same index.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Wetting {
     pub(super) id: u32,
@@ -27,18 +31,16 @@ pub(super) struct Wetting {
     pub(super) is_outermost: bool,
     /// How fast the piece's share of the neighbourhood falls with the distance, in spacings.
     pub(super) slope: Real,
-    curvature: Real,
+    /// The share of the point that the body displaces, if it is [debris](super::debris).
+    pub(super) displaced: Real,
+    /// The point's velocity at the start of the sub-step.
+    pub(super) start: Vector,
 }
 
 impl Wetting {
     /// h² times the stiffness between the point and the piece. A lighter body would be flung off in a sub-step.
     pub(super) fn mass(&self, pool: &Pool, h: Real) -> Real {
-        let pressure = pool.pressure(self.id);
-        if pressure > 0.0 {
-            h * h * (pool.modulus() * self.slope * self.slope + pressure * self.curvature)
-        } else {
-            0.0
-        }
+        if pool.pressure(self.id) > 0.0 { h * h * pool.modulus() * self.slope * self.slope } else { 0.0 }
     }
 }
 
@@ -46,10 +48,10 @@ impl Wetting {
 /// that one's plane. A nearer one hides it by no more than its `opacity`, from zero to one.
 pub(super) fn novelty(touches: &[Touch], index: usize, radius: Real, opacity: impl Fn(&Touch) -> Real) -> Real {
     let own = &touches[index];
-    let nearer = (0..).zip(touches).filter(|(other, touch)| (touch.gap, *other) < (own.gap, index));
+    let nearer = (0..).zip(touches).filter(|(other, touch)| (touch.clearance(), *other) < (own.clearance(), index));
     let hidden = |(_, touch): (usize, &Touch)| {
-        let height = touch.gap + radius - (own.gap + radius) * own.normal.dot(&touch.normal);
-        opacity(touch) * (1.0 - max(height / max(touch.gap + radius, radius), 0.0))
+        let height = touch.clearance() + radius - (own.clearance() + radius) * own.normal.dot(&touch.normal);
+        opacity(touch) * (1.0 - max(height / max(touch.clearance() + radius, radius), 0.0))
     };
     1.0 - nearer.map(hidden).fold(0.0, max)
 }
@@ -70,39 +72,51 @@ impl Coupling {
     /// Tells the fluid of its walls.
     pub(crate) fn wet(&mut self, points: &SolverPoints, pool: &mut Pool) {
         self.wettings.clear();
+        self.images.list.clear();
         for group in self.groups.iter().filter(|group| points.traits[group.id as usize].contains(Traits::FLUID)) {
             let (id, touches) = (group.id as usize, &self.touches[group.range()]);
             for (index, touch) in touches.iter().enumerate() {
                 let (proxy, radius) = (&self.proxies[touch.proxy], points.radii[id]);
-                let [fill, slope, curvature] = wall(0.5 + 0.5 * touch.gap / radius);
-                if fill > 0.0 && points.inverse_masses[id] > 0.0 && touch.blocks(proxy) {
-                    let flatness = |touch: &Touch| flatness(0.5 * self.proxies[touch.proxy].extent / radius);
-                    let own = flatness(touch);
-                    let novelty = novelty(touches, index, radius, |nearer| min(flatness(nearer) / own, 1.0));
-                    let share = novelty * own;
-                    pool.add_wall(group.id, fill * share);
+                let distance = max(touch.clearance() + radius, 0.0);
+                if distance < 2.0 * radius * WALL_RANGE && points.inverse_masses[id] > 0.0 && touch.blocks(proxy) {
+                    let flatness_of = |touch: &Touch| {
+                        let proxy = &self.proxies[touch.proxy];
+                        flatness(0.5 * proxy.bulk.extent / radius) * proxy.solidity(radius)
+                    };
+                    let flatness = flatness_of(touch);
+                    let novelty = novelty(touches, index, radius, |nearer| min(flatness_of(nearer) / flatness, 1.0));
+                    let (place, normal, [area, half]) =
+                        (position(&points.state[id]), touch.normal, pool.size(group.id));
+                    self.images.list.push(Image { place, area, half, normal, distance, novelty, flatness });
+                    let (id, touch) = (group.id, group.start + index as u32);
                     self.wettings.push(Wetting {
-                        id: group.id,
-                        touch: group.start + index as u32,
+                        id,
+                        touch,
                         is_outermost: novelty > 0.5,
-                        slope: slope * share,
-                        curvature: curvature * share,
+                        slope: 0.0,
+                        displaced: 0.0,
+                        start: velocity(&points.state[id as usize]),
                     });
                 }
             }
         }
+        self.images.fill(pool.norm(), SUPPORT * pool.coarsest);
+        for (wetting, effect) in self.wettings.iter_mut().zip(&self.images.effects) {
+            pool.add_wall(wetting.id, effect.fill);
+            wetting.slope = effect.slope * 2.0 * points.radii[wetting.id as usize];
+        }
+        self.immerse(points, pool);
     }
 
     /// Lets the fluid and the shapes drag each other by its viscosity, and damps light bodies. This comes before any other impulse
     /// of the sub-step, which would pass for a flow.
-    pub(crate) fn cling(&mut self, systems: &[Particles], points: &mut SolverPoints, pool: &Pool) {
+    pub(crate) fn cling(&mut self, points: &mut SolverPoints, pool: &Pool) {
         for wetting @ &Wetting { id, touch, slope, .. } in &self.wettings {
-            let (touch, member) = (&self.touches[touch as usize], points.members[points.member_index(id)]);
-            let Some(fluid) = systems[member.system as usize].settings.fluid else { continue };
+            let touch = &self.touches[touch as usize];
             let proxy = &mut self.proxies[touch.proxy];
-            // The shear stress across half a spacing, over a whole one.
-            let viscosity = max(fluid.density * fluid.viscosity, CLINGING * pool.least_viscosity);
-            let drag = 2.0 * points.h * viscosity * slope / wall(0.5)[1];
+            // The shear stress across half a spacing, over a whole one. A pinched point would rattle in its seam.
+            let viscosity = pool.viscosity(id, points, CLINGING + touch.pinch);
+            let drag = 2.0 * points.h * viscosity * max(slope / FULL_SLOPE, touch.pinch);
             resist(points, id, touch, proxy, perp(touch.normal), drag);
             let (own, bare) = (points.inverse_masses[id as usize], proxy.own_inverse_mass());
             if bare > 0.0 {
@@ -115,11 +129,12 @@ impl Coupling {
 
     /// Lets the fluid and the shapes push each other.
     pub(crate) fn press(&mut self, points: &mut SolverPoints, pool: &Pool) {
-        for &Wetting { id, touch, slope, .. } in &self.wettings {
-            let (touch, spacing) = (&mut self.touches[touch as usize], 2.0 * points.radii[id as usize]);
+        self.images.press(|index| pool.pressure(self.wettings[index].id));
+        for (&Wetting { id, touch, .. }, effect) in self.wettings.iter().zip(&self.images.effects) {
+            let touch = &mut self.touches[touch as usize];
             let (proxy, quad) = (&mut self.proxies[touch.proxy], &mut points.state[id as usize]);
-            let impulse = touch.normal * (points.h * pool.pressure(id) * spacing * slope);
-            push(quad, impulse * points.inverse_masses[id as usize]);
+            let impulse = touch.normal * (points.h * effect.load);
+            push(quad, (impulse + effect.push * points.h) * points.inverse_masses[id as usize]);
             proxy.receive(proxy.arm(position(quad)), -impulse);
             // A light body may float on this alone, and must sleep and wake with the fluid.
             touch.has_touched |= impulse != Vector::zeros();

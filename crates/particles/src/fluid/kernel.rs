@@ -1,4 +1,4 @@
-//! The kernel, and what stands in for it at a wall.
+//! The kernel.
 //!
 //! ```text
 //! W = k / R² · (c₀ u³ + c₁ u⁵ + c₂ u⁷ + c₃ u⁹ + c₄ u¹¹)        u = 1 − r² / R²
@@ -20,52 +20,36 @@ const TERMS: [Real; 5] = [0.0216, 0.2107, 0.4414, 0.2249, 0.1015];
 pub(super) const DRAG: Real = 33.9;
 
 /// R, in spacings. Some twenty-eight neighbours are within it.
-pub(super) const SUPPORT: Real = 3.0;
+pub(crate) const SUPPORT: Real = 3.0;
 
 /// How many times as far surface tension reaches. With less, the surface would catch on its own points.
 pub(super) const BREADTH: Real = 1.7;
 
-/// In spacings: how far from a wall a point feels it. With less, the nearest two layers would stick to it.
-pub(crate) const WALL_RANGE: Real = 1.6;
+/// In spacings: how far from a wall a point feels it. The images that it would meet from farther off weigh under 1e-4.
+pub(crate) const WALL_RANGE: Real = 2.2;
 
-/// How much a wall fills the neighbourhood of a point that touches it. It was fitted so that a pool has the same level in a
-/// tank of any width. More fluid would fill 0.22, but would push back as well.
-const WALL_FILL: Real = 0.275;
-
-/// In spacings, and in spacings squared: a body of radius r fills 1 / (1 + a / r + b / r²) as much as a flat wall. That is close to the
-/// kernel's integral over a disc.
-const ROUNDNESS: [Real; 2] = [0.4, 0.4];
+/// In spacings, and in spacings squared: a body of radius r fills 1 / (1 + a / r + b / r²) as much as a flat wall. They were fitted so that
+/// a ball displaces its own area.
+const ROUNDNESS: [Real; 2] = [0.25, 0.15];
 
 /// W R² / k, for a number or for lanes.
 #[inline(always)]
-pub(super) fn weight<T: Copy + Mul<Output = T> + Mul<Real, Output = T> + Add<Real, Output = T>>(u: T) -> T {
+pub(crate) fn weight<T: Copy + Mul<Output = T> + Mul<Real, Output = T> + Add<Real, Output = T>>(u: T) -> T {
     let ([a, b, c, d, e], square) = (TERMS, u * u);
     ((((square * e + d) * square + c) * square + b) * square + a) * (square * u)
 }
 
 /// Its derivative by u.
 #[inline(always)]
-pub(super) fn steepness<T: Copy + Mul<Output = T> + Mul<Real, Output = T> + Add<Real, Output = T>>(u: T) -> T {
+pub(crate) fn steepness<T: Copy + Mul<Output = T> + Mul<Real, Output = T> + Add<Real, Output = T>>(u: T) -> T {
     let ([a, b, c, d, e], square) = (TERMS, u * u);
     ((((square * (11.0 * e) + 9.0 * d) * square + 7.0 * c) * square + 5.0 * b) * square + 3.0 * a) * square
 }
 
 /// k, such that a square grid at rest is exactly full.
-pub(super) fn norm() -> Real {
+pub(crate) fn norm() -> Real {
     let at = |x: i32, y: i32| weight(max(1.0 - (x * x + y * y) as Real / (SUPPORT * SUPPORT), 0.0));
     SUPPORT * SUPPORT / (-2..=2).flat_map(|x| (-2..=2).map(move |y| at(x, y))).sum::<Real>()
-}
-
-/// How much a wall fills the neighbourhood of a point that is so many spacings from it, how fast that falls with the distance,
-/// and how fast that in turn does.
-#[inline]
-pub(crate) fn wall(distance: Real) -> [Real; 3] {
-    let span = WALL_RANGE - 0.5;
-    let nearness = max(WALL_RANGE - max(distance, 0.5), 0.0) / span;
-    let [fill, slope, curvature] =
-        [nearness * nearness, 3.0 * nearness / span, 6.0 / (span * span)].map(|part| WALL_FILL * nearness * part);
-    // The slope is the force. If the fill did not go on rising, a point that leaves an overlap would gain energy.
-    [fill + slope * (0.5 - distance.clamp(0.0, 0.5)), slope, curvature]
 }
 
 /// How much of a flat wall's fill a body gives that reaches so many spacings from its centre.

@@ -8,7 +8,7 @@ mod surroundings;
 pub use self::conditions::Conditions;
 pub(crate) use self::points::{Member, SolverPoints};
 pub(crate) use self::quads::{WidePoints, largest, position, push, scattered_directions, solver_id, spread, velocity};
-pub use self::surroundings::{Aim, Obstacle, Reaction, Surroundings, Tie};
+pub use self::surroundings::{Aim, Bulk, Obstacle, Reaction, Surroundings, Tie};
 
 /// No more sub-steps than this are taken to keep links and areas firm.
 pub(crate) const MOST_SUBSTEPS: jostle2d_math::Real = 64.0;

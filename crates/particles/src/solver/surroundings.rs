@@ -25,14 +25,23 @@ pub trait Surroundings: std::fmt::Debug {
     /// A body, with the acceleration that it has in this step.
     fn body(&self, body: u32) -> &RigidBody;
 
-    /// How far a body's shapes reach from its centre of mass. It is infinite for one that cannot move.
-    fn extent(&self, body: u32) -> Real;
+    /// The size of a body.
+    fn bulk(&self, body: u32) -> Bulk;
 
     /// The slot of an enabled body, and its centre of mass in its own frame.
     fn find(&self, body: BodyId) -> Option<(u32, Vector)>;
 
     /// Appends the rows of a body's contacts and joints with the other bodies that are `wanted`, for sub-steps of `h`.
     fn ties(&self, body: u32, h: Real, wanted: &dyn Fn(u32) -> bool, ties: &mut Vec<Tie>);
+}
+
+/// The size of a body's solid shapes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bulk {
+    /// How far they reach from its centre of mass. It is infinite for a body that cannot move.
+    pub extent: Real,
+    /// It is zero unless the body is dynamic.
+    pub area: Real,
 }
 
 /// How a piece treats points.

@@ -153,14 +153,15 @@ impl Stage {
         }
         self.coupling.take_on_masses(points, &self.pool);
         if !self.pool.is_empty() {
-            self.coupling.cling(systems, points, &self.pool);
+            self.coupling.cling(points, &self.pool);
             self.pool.solve(points, conditions.executor);
-            if let Some(surroundings) = conditions.surroundings.filter(|_| substep == 0) {
-                self.coupling.find_films(systems, points, &self.pool, surroundings);
-            }
             self.coupling.press(points, &self.pool);
         }
         self.coupling.warm_start(points);
+        self.coupling.carry_debris(points, &self.pool);
+        if let Some(surroundings) = conditions.surroundings.filter(|_| substep == 0) {
+            self.coupling.find_films(systems, points, &self.pool, surroundings);
+        }
         for (member, strain) in points.members.iter().zip(&mut self.strains) {
             let (system, state) = (&systems[member.system as usize], &mut points.state[member.range()]);
             system.plan.damp_springs(backend, state);

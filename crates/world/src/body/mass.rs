@@ -107,11 +107,7 @@ impl World {
             |amount: Real, lock: Locks| if amount > 1e-30 && !locks.contains(lock) { 1.0 / amount } else { 0.0 };
         state.inverse_mass = Vector::new(inverse(record.mass.mass, Locks::X), inverse(record.mass.mass, Locks::Y));
         state.inverse_inertia = inverse(record.mass.inertia, Locks::ROTATION);
-        let reach = |&shape: &u32| {
-            let ShapeRecord { geometry, offset, .. } = &self.shapes[shape];
-            let bounds = geometry.aabb(Pose { position: offset.position - record.mass.center, ..*offset });
-            bounds.min.abs().sup(&bounds.max.abs()).max()
-        };
+        let reach = |&shape: &u32| self.shapes[shape].reach_from(record.mass.center);
         let sleep = &mut self.bodies.sleep_states[body as usize];
         sleep.is_dynamic = state.is_dynamic();
         sleep.can_move = record.is_enabled && state.body_type != BodyType::Static;

@@ -2,11 +2,12 @@
 
 use jostle2d_base::BodyId;
 use jostle2d_collision::Filter;
+use jostle2d_collision::internal::Traits;
 use jostle2d_dynamics::gauss_seidel::Bounds;
 use jostle2d_dynamics::{Equation, Goal, RigidBody, Row};
 use jostle2d_geometry::internal::Piece;
 use jostle2d_math::{Aabb, Real, Vector, max, min};
-use jostle2d_particles::internal::{Aim, Obstacle, Surroundings, Tie};
+use jostle2d_particles::internal::{Aim, Bulk, Obstacle, Surroundings, Tie};
 
 use crate::graph::Graph;
 use crate::material_table::{Material, Mixture};
@@ -57,9 +58,16 @@ impl Surroundings for View<'_> {
         &self.graph.bodies.states[body as usize]
     }
 
-    fn extent(&self, body: u32) -> Real {
-        let state = &self.graph.bodies.sleep_states[body as usize];
-        if state.can_move { state.extent } else { Real::INFINITY }
+    fn bulk(&self, body: u32) -> Bulk {
+        let (state, record) = (&self.graph.bodies.sleep_states[body as usize], &self.graph.bodies.records[body]);
+        if !state.is_dynamic {
+            return Bulk { extent: if state.can_move { state.extent } else { Real::INFINITY }, area: 0.0 };
+        }
+        let shapes = record.shapes.iter().map(|&shape| &self.graph.shapes[shape]);
+        shapes.filter(|shape| !shape.traits.contains(Traits::SENSOR)).fold(Bulk::default(), |bulk, shape| Bulk {
+            extent: max(bulk.extent, shape.reach_from(record.mass.center)),
+            area: bulk.area + shape.geometry.mass_properties(1.0).map_or(0.0, |own| own.mass),
+        })
     }
 
     fn find(&self, body: BodyId) -> Option<(u32, Vector)> {

@@ -42,6 +42,12 @@ pub(crate) struct ShapeRecord {
 }
 
 impl ShapeRecord {
+    /// How far it reaches from a place in its body's frame, along either axis.
+    pub(crate) fn reach_from(&self, place: Vector) -> Real {
+        let bounds = self.geometry.aabb(Pose { position: self.offset.position - place, ..self.offset });
+        bounds.min.abs().sup(&bounds.max.abs()).max()
+    }
+
     pub(crate) fn one_way(&self) -> Option<Vector> {
         Some(self.blocked_side).filter(|side| *side != Vector::zeros())
     }

@@ -38,7 +38,7 @@ const HEADS: Real = 2.0;
 const LEAST_PULL: Real = 1.0;
 
 /// The most that walls fill. A point on its own is then under no pressure, however it is hemmed in.
-const MOST_WALLS: Real = 0.6;
+const MOST_WALLS: Real = 0.7;
 
 /// In spacings: how far the fastest point may go before its neighbours are listed anew. The kernel is next to nothing for that
 /// far within its support. They serve for at least so many sub-steps.
@@ -60,14 +60,14 @@ pub(crate) struct Pool {
     /// The least density, and the least and the greatest spacing.
     lightest: Real,
     finest: Real,
-    coarsest: Real,
+    pub(crate) coarsest: Real,
     /// The modulus that a number of sub-steps bears, over the square of that number.
     unit: Real,
     /// How many times as much it may be pressed as the stiffest fluid, before an emitter stalls.
     pub(crate) softness: Real,
     /// The dynamic one, in this step.
-    pub(crate) least_viscosity: Real,
-    pub(crate) gravity: Vector,
+    least_viscosity: Real,
+    gravity: Vector,
     tuning: Tuning,
     /// For the next step, or for this one if it is taken again.
     pub(crate) next_modulus: Real,
@@ -169,6 +169,22 @@ impl Pool {
     pub(crate) fn compression(&self, id: u32) -> Real {
         let (cluster, lane) = self.place(id);
         max(self.clusters[cluster].strains.compression[lane], 0.0)
+    }
+
+    /// A point's area, and half of its support.
+    pub(crate) fn size(&self, id: u32) -> [Real; 2] {
+        let [area, half, ..] = self.sites[self.places[id as usize] as usize].nature;
+        [area, half]
+    }
+
+    /// The dynamic one that a point's fluid has, or this share of the least if that is more.
+    pub(crate) fn viscosity(&self, id: u32, points: &SolverPoints, share: Real) -> Real {
+        let own = self.kinds[points.member_index(id)].map_or(0.0, |Kind { fluid, .. }| fluid.density * fluid.viscosity);
+        max(own, share * self.least_viscosity)
+    }
+
+    pub(crate) fn norm(&self) -> Real {
+        self.tuning.norm
     }
 
     pub(crate) fn modulus(&self) -> Real {

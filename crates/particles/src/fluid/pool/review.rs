@@ -13,9 +13,6 @@ use crate::system::Particles;
 /// The compression that the modulus aims at, two thirds of the way down a pool.
 pub(super) const COMPRESSION: Real = 0.015;
 
-/// How many times as much there may be in the window. A stone on the floor of a pool lies in more, and needs no stiffer fluid.
-const WINDOW_ALLOWANCE: Real = 1.5;
-
 /// A modulus that changed in every step would keep a pool ringing. So it rises this much further than it must, and stays
 /// until its strain is under a share of the usual one. Then it loses a share in each time of relaxation, but at least the
 /// last share is left after a step.
@@ -123,7 +120,7 @@ impl Pool {
             self.next_modulus = RETRY * self.modulus();
             return false;
         }
-        let load = max(all.load(), near.load() * near.count / (near.count + BYSTANDERS) / WINDOW_ALLOWANCE);
+        let load = max(all.load(), near.load() * near.count / (near.count + BYSTANDERS));
         self.is_confined = load > 1.0 && !(all.has_drifted() || near.has_drifted());
         let share = if load > 1.0 && !self.is_confined {
             self.strains.iter_mut().for_each(|strain| strain.mark = strain.compression());

@@ -1,0 +1,110 @@
+//! *Debris* is a dynamic body that reaches less than a spacing from its centre. A fluid's points are too coarse to flow round it, and
+//! would hold it fast. So the smaller it is, the less it meets them, and the more it is moved by their mean flow (Anderson and
+//! Jackson, 1967; Morison, 1950).
+//!
+//! ```text
+//! force = ρ A · (the flow's acceleration − gravity) + ρ A · the relative acceleration + (ρ r |v| + 2π μ) · v
+//! ```
+//!
+//! The first term is buoyancy, the second is a [burden](super::burdens), and the last is the drag at the relative velocity v.
+
+use std::f32::consts::TAU;
+
+use jostle2d_math::{Real, Vector, length, max};
+
+use super::Coupling;
+use super::images::Image;
+use crate::fluid::kernel::weight;
+use crate::fluid::pool::Pool;
+use crate::solver::{SolverPoints, push, velocity};
+
+/// The fullness of the fluid at a body's centre from which it begins to be wet, and at which it is wholly. It is a half at the surface.
+const SHORE: [Real; 2] = [0.35, 0.65];
+
+/// One point round one such body.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Immersion {
+    proxy: u32,
+    wetting: u32,
+    /// What the point adds to the fullness at the body's centre: by itself, and with its images.
+    direct: Real,
+    fullness: Real,
+}
+
+impl Coupling {
+    /// Once the points have their images. Tells the fluid of the area that debris takes.
+    pub(super) fn immerse(&mut self, points: &SolverPoints, pool: &mut Pool) {
+        self.list_immersions(points, pool);
+        for immersions in self.immersions.chunk_by(|a, b| a.proxy == b.proxy) {
+            let body = &self.proxies[immersions[0].proxy];
+            let sums: Vector = immersions.iter().map(|own| Vector::new(own.direct, own.fullness)).sum();
+            let wetness = ((sums.y - SHORE[0]) / (SHORE[1] - SHORE[0])).clamp(0.0, 1.0);
+            for &Immersion { wetting, direct, .. } in immersions.iter().filter(|_| wetness * sums.x > 0.0) {
+                let (area, wetting) = (self.images.list[wetting as usize].area, &mut self.wettings[wetting as usize]);
+                // The points give way to the rest by themselves.
+                let resolution = body.resolution(points.radii[wetting.id as usize]);
+                wetting.displaced =
+                    (1.0 - resolution * resolution) * wetness * body.bulk.area * direct / (sums.x * area);
+                pool.add_wall(wetting.id, wetting.displaced);
+            }
+        }
+    }
+
+    fn list_immersions(&mut self, points: &SolverPoints, pool: &Pool) {
+        self.immersions.clear();
+        let mut first = 0;
+        for wettings in self.wettings.chunk_by(|a, b| a.id == b.id).filter(|_| self.proxies.has_dynamic()) {
+            let proxies = || wettings.iter().map(|wetting| self.touches[wetting.touch as usize].proxy);
+            let images = || proxies().zip(&self.images.list[first..]);
+            for (index, (proxy, image)) in images().enumerate() {
+                let body = &self.proxies[proxy];
+                let is_first = || proxies().take(index).all(|other| other != proxy);
+                if body.resolution(points.radii[wettings[0].id as usize]) < 1.0 && is_first() {
+                    let (offset, inverse) = (-body.arm(image.place), 0.25 / (image.half * image.half));
+                    let fill = |more: Real| {
+                        let nearness = max(1.0 - (offset.norm_squared() + more) * inverse, 0.0);
+                        pool.norm() * inverse * image.area * weight(nearness)
+                    };
+                    let mirrored = |wall: &Image| {
+                        let distance = max(wall.distance + wall.normal.dot(&offset), 0.0);
+                        wall.novelty * wall.flatness * fill(4.0 * wall.distance * distance)
+                    };
+                    let walls: Real = images().filter(|wall| wall.0 != proxy).map(|wall| mirrored(wall.1)).sum();
+                    let (wetting, direct) = ((first + index) as u32, fill(0.0));
+                    self.immersions.push(Immersion { proxy, wetting, direct, fullness: direct + walls });
+                }
+            }
+            first += wettings.len();
+        }
+        self.immersions.sort_unstable_by_key(|immersion| (immersion.proxy, immersion.wetting));
+    }
+
+    /// Once the points have had all but gravity.
+    pub(crate) fn carry_debris(&mut self, points: &mut SolverPoints, pool: &Pool) {
+        for immersions in self.immersions.chunk_by(|a, b| a.proxy == b.proxy) {
+            let body = &mut self.proxies[immersions[0].proxy];
+            let wettings = || immersions.iter().map(|immersion| &self.wettings[immersion.wetting as usize]);
+            let (mut mass, mut squares, mut viscosity) = (0.0, 0.0, 0.0);
+            let (mut momentum, mut gain) = (Vector::zeros(), Vector::zeros());
+            for wetting in wettings() {
+                let (own, [area, _]) =
+                    (wetting.displaced / points.inverse_masses[wetting.id as usize], pool.size(wetting.id));
+                (mass, squares) = (mass + own, squares + own * wetting.displaced);
+                momentum += wetting.start * own;
+                gain += (velocity(&points.state[wetting.id as usize]) - wetting.start) * own;
+                // Some of the points' own viscosity brings a floating chip to rest.
+                viscosity += wetting.displaced * area * pool.viscosity(wetting.id, points, body.bulk.area / area);
+            }
+            if mass > 0.0 {
+                // The mean flow gives way by this much for a unit of impulse.
+                let (recoil, slip) = (squares / mass / mass, momentum / mass - body.body.velocity);
+                let drag = points.h * (mass * body.bulk.extent * length(slip) + TAU * viscosity) / body.bulk.area;
+                let drag = drag / (1.0 + drag * (recoil + body.body.inverse_mass.max()));
+                let impulse = gain / (1.0 + mass * recoil) + slip * drag;
+                body.receive(Vector::zeros(), impulse);
+                body.wet_mass = max(body.wet_mass, mass);
+                wettings().for_each(|own| push(&mut points.state[own.id as usize], impulse * (-own.displaced / mass)));
+            }
+        }
+    }
+}

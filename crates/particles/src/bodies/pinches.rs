@@ -1,0 +1,40 @@
+//! A fluid's point that is *pinched* between two faces gives way. The last layer would otherwise carry a stone as ball bearings do.
+//!
+//! The [images](super::images) then drive much of that layer out. The rest stays in the seam, and bears nothing. No point gets into a
+//! crack this way unless its mouth tapers.
+
+use jostle2d_base::NONE;
+use jostle2d_math::{Real, max, min};
+
+use super::proxies::Proxies;
+use super::touch::{SolverPoint, Touch};
+use crate::solver::Surroundings;
+
+/// The cosines of the widest wedge that pinches at all, and of the widest that does so wholly. A wider one drives its points out by
+/// itself.
+const WEDGE: [Real; 2] = [0.85, 0.98];
+
+/// In tolerances: how much deeper than otherwise a point may go into a piece that moves, so that the two faces can meet. That is never
+/// more than half of the way to the piece's middle.
+const DENT: Real = 8.0;
+
+/// Once the touches of a fluid's point have been measured.
+pub(super) fn give_way(touches: &mut [Touch], point: &SolverPoint, proxies: &Proxies, surroundings: &dyn Surroundings) {
+    let moves = |touch: &Touch| proxies[touch.proxy].moving_body() != NONE;
+    for index in 0..touches.len() {
+        let own = &touches[index];
+        let pinch = |other: &Touch| {
+            let tightness = 1.0 - (own.clearance() + other.clearance()) / point.radius;
+            let straightness = (-own.normal.dot(&other.normal) - WEDGE[0]) / (WEDGE[1] - WEDGE[0]);
+            tightness.clamp(0.0, 1.0) * straightness.clamp(0.0, 1.0)
+        };
+        let others = touches.iter().filter(|other| other.proxy != own.proxy && (moves(own) || moves(other)));
+        let pinch = others.map(pinch).fold(0.0, max);
+        if pinch > 0.0 {
+            let room = if moves(own) { 0.5 * surroundings.piece(own.piece).0.inner_radius() } else { 0.0 };
+            let thinnest = 2.0 * own.tolerance - min(room, DENT * own.tolerance);
+            touches[index].pinch = pinch;
+            touches[index].thin_to(point, point.radius + pinch * (thinnest - point.radius));
+        }
+    }
+}
