@@ -104,7 +104,7 @@ impl Coupling {
                     proxy.debris = max(proxy.debris, 1.0 - proxy.resolution(radius));
                 }
                 if nearness > 0.0 && points.is_loose(group.id) {
-                    let is_same_body = |nearer: &Touch| Real::from(nearer.proxy == touch.proxy);
+                    let is_same_body = |nearer: &Touch| nearer.proxy == touch.proxy;
                     share =
                         max(share, ENTRAINED * proxy.need * nearness * novelty(touches, index, radius, is_same_body));
                 }

@@ -39,13 +39,13 @@ impl Coupling {
             let body = &self.proxies[immersions[0].proxy];
             let sums: Vector = immersions.iter().map(|own| Vector::new(own.direct, own.fullness)).sum();
             let wetness = ((sums.y - SHORE[0]) / (SHORE[1] - SHORE[0])).clamp(0.0, 1.0);
-            for &Immersion { wetting, direct, .. } in immersions.iter().filter(|_| wetness * sums.x > 0.0) {
+            for &Immersion { wetting, direct, .. } in immersions.iter().filter(|_| sums.x > 0.0) {
                 let (area, wetting) = (self.images.list[wetting as usize].area, &mut self.wettings[wetting as usize]);
                 // The points give way to the rest by themselves.
                 let resolution = body.resolution(points.radii[wetting.id as usize]);
-                wetting.displaced =
-                    (1.0 - resolution * resolution) * wetness * body.bulk.area * direct / (sums.x * area);
-                pool.add_wall(wetting.id, wetting.displaced);
+                let fill = (1.0 - resolution * resolution) * body.bulk.area * direct / area;
+                pool.add_wall(wetting.id, fill);
+                wetting.displaced = fill * wetness / sums.x;
             }
         }
     }

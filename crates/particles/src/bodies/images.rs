@@ -29,6 +29,8 @@ pub(super) struct Image {
     /// See [`novelty`](super::wetting::novelty) and [`flatness`](crate::fluid::kernel::flatness).
     pub(super) novelty: Real,
     pub(super) flatness: Real,
+    /// Each body that moves is a mirror of its own, or its motion would change the images in another at no cost. All others are one.
+    pub(super) mirror: u32,
 }
 
 impl Image {
@@ -36,7 +38,7 @@ impl Image {
         self.place - self.normal * (self.distance - SKIN * self.half)
     }
 
-    /// How far the two are in one mirror, and how far the wall hides their points from each other.
+    /// For two in one mirror: how far they are in one face of it, and how far it hides their points from each other.
     fn kinship(&self, other: &Self) -> [Real; 2] {
         let cosine = self.normal.dot(&other.normal);
         if cosine < 0.5 && (self.skin() - other.skin()).dot(&(self.normal - other.normal)) > 0.0 {
@@ -72,8 +74,8 @@ pub(super) struct Images {
     /// In the same order.
     pub(super) effects: Vec<Effect>,
     pairs: Vec<Pair>,
-    /// Rows, places along them, and indices.
-    order: Vec<(i32, Real, u32)>,
+    /// Rows, of which each mirror has its own; places along them; and indices.
+    order: Vec<(i64, Real, u32)>,
 }
 
 impl Images {
@@ -82,7 +84,8 @@ impl Images {
         let mut order = std::mem::take(&mut self.order);
         order.clear();
         let listed = self.list.iter().zip(0..).filter(|(own, _)| own.novelty > 0.0);
-        order.extend(listed.map(|(own, index)| ((own.place.y / reach).floor() as i32, own.place.x, index)));
+        let row = |own: &Image| (i64::from(own.mirror as i32) << 32) + i64::from((own.place.y / reach).floor() as i32);
+        order.extend(listed.map(|(own, index)| (row(own), own.place.x, index)));
         order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
         refill(&mut self.effects, self.list.len(), Effect::default());
         self.pairs.clear();

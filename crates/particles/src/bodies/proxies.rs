@@ -16,7 +16,7 @@ const MOST_NEIGHBORS: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Proxy {
-    slot: u32,
+    pub(super) slot: u32,
     /// In the points' frame. Until its ties are known it has no inverse mass, and is not `open`.
     pub(super) body: RigidBody,
     /// It is known only where there is a fluid.

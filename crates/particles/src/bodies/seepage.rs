@@ -27,6 +27,9 @@ const INFLOW: Real = 0.5;
 /// over this many times its extent, but at least the second share of the whole. With more, a light stone would hop on a deep floor.
 const LIFTING_HEAD: [Real; 2] = [6.0, 0.002];
 
+/// In √(gravity · spacing): how much faster in a step a film may part two [peers](independence). With more, a heap would simmer.
+const CREEP: Real = 0.01;
+
 /// In radii of a point: the gap between faces that touch, which are never quite smooth.
 const ROUGHNESS: Real = 0.2;
 
@@ -90,8 +93,13 @@ impl Coupling {
                 let (body, gradient) = (&self.proxies[proxy], shore.gravity * fluid.density);
                 let pressure = shore.pressure_at(feet, body.body.center.rounded());
                 let share = LIFTING_HEAD[0] * length(gradient) * body.bulk.extent / pressure;
-                films[first..].iter_mut().for_each(|film| film.speed *= min(max(share, LIFTING_HEAD[1]), 1.0).sqrt());
-                closures.set(proxy, Closure::new(pressure, gradient, fluid.spacing()));
+                let trust =
+                    films[first..].iter().map(|film| independence(&self.proxies, film.thrust.proxies)).fold(1.0, min);
+                for Film { thrust, speed, .. } in &mut films[first..] {
+                    *speed *= min(max(share, LIFTING_HEAD[1]), 1.0).sqrt();
+                    thrust.doubt = thrust.doubt.map(|bound| thrust.force + trust * (bound - thrust.force));
+                }
+                closures.set(proxy, Closure::new(pressure, gradient, fluid.spacing()).filter(|_| trust > 0.0));
             }
         }
         for ((wetting, image), effect) in self.wettings.iter().zip(&self.images.list).zip(&self.images.effects) {
@@ -118,6 +126,13 @@ impl Coupling {
         }));
         feet.sort_unstable_by(|a, b| a.owners.cmp(&b.owners).then(a.place.x.total_cmp(&b.place.x)));
     }
+}
+
+/// Zero for *peers*, which are dynamic bodies of like size, and one if either is as good as the ground to the other. In a heap of
+/// peers the errors of all the films add up, and no closure can tell them apart.
+fn independence(proxies: &Proxies, ends: [u32; 2]) -> Real {
+    let [a, b] = ends.map(|end| if proxies[end].body.is_dynamic() { proxies[end].bulk.extent } else { Real::INFINITY });
+    min(max(max(a, b) / min(a, b) - 2.0, 0.0), 1.0)
 }
 
 fn lay_films(
@@ -153,9 +168,15 @@ fn lay_films(
             let doubt = [max(lack - doubt, -max(SUCTION * whole, doubt)), max(lack, 0.0) + doubt];
             let (force, normal, doubt) = (max(lack, 0.0) * share, force / whole, doubt.map(|force| force * share));
             let torricelli = (2.0 * first.pressure / shore.fluid.density).sqrt();
+            let inflow = INFLOW * torricelli * min((max(gap / sum, 0.0) + ROUGHNESS * radius) / last.distance, 0.5);
+            let [a, b] = ends.map(|end| {
+                let body = shore.surroundings.body(proxies[end].slot);
+                normal.dot(&body.velocity_at(proxies[end].arm(moment / sum)))
+            });
+            let creep = max(b - a, 0.0) + CREEP * (length(shore.gravity) * shore.fluid.spacing()).sqrt();
             films.push(Film {
                 thrust: Thrust { proxies: ends, place: moment / sum, normal, force, doubt },
-                speed: INFLOW * torricelli * min((max(gap / sum, 0.0) + ROUGHNESS * radius) / last.distance, 0.5),
+                speed: min(creep + independence(proxies, ends) * inflow, inflow),
                 impulse: 0.0,
             });
         }

@@ -45,15 +45,15 @@ impl Wetting {
 }
 
 /// How far a piece is a wall of its own, and not one more tile of a nearer one: by how far its nearest place stands out of
-/// that one's plane. A nearer one hides it by no more than its `opacity`, from zero to one.
-pub(super) fn novelty(touches: &[Touch], index: usize, radius: Real, opacity: impl Fn(&Touch) -> Real) -> Real {
+/// that one's plane. Only those that `may_hide` it count.
+pub(super) fn novelty(touches: &[Touch], index: usize, radius: Real, may_hide: impl Fn(&Touch) -> bool) -> Real {
     let own = &touches[index];
     let nearer = (0..).zip(touches).filter(|(other, touch)| (touch.clearance(), *other) < (own.clearance(), index));
-    let hidden = |(_, touch): (usize, &Touch)| {
+    let exposure = |(_, touch): (usize, &Touch)| {
         let height = touch.clearance() + radius - (own.clearance() + radius) * own.normal.dot(&touch.normal);
-        opacity(touch) * (1.0 - max(height / max(touch.clearance() + radius, radius), 0.0))
+        max(height / max(touch.clearance() + radius, radius), 0.0)
     };
-    1.0 - nearer.map(hidden).fold(0.0, max)
+    nearer.filter(|(_, touch)| may_hide(touch)).map(exposure).fold(1.0, min)
 }
 
 /// A dashpot between a point and a shape: impulse = mass · the speed that is left between them along this `way`.
@@ -79,15 +79,13 @@ impl Coupling {
                 let (proxy, radius) = (&self.proxies[touch.proxy], points.radii[id]);
                 let distance = max(touch.clearance() + radius, 0.0);
                 if distance < 2.0 * radius * WALL_RANGE && points.inverse_masses[id] > 0.0 && touch.blocks(proxy) {
-                    let flatness_of = |touch: &Touch| {
-                        let proxy = &self.proxies[touch.proxy];
-                        flatness(0.5 * proxy.bulk.extent / radius) * proxy.solidity(radius)
-                    };
-                    let flatness = flatness_of(touch);
-                    let novelty = novelty(touches, index, radius, |nearer| min(flatness_of(nearer) / flatness, 1.0));
+                    let (flatness, mirror) =
+                        (flatness(0.5 * proxy.bulk.extent / radius) * proxy.solidity(radius), proxy.moving_body());
+                    let novelty =
+                        novelty(touches, index, radius, |nearer| self.proxies[nearer.proxy].moving_body() == mirror);
                     let (place, normal, [area, half]) =
                         (position(&points.state[id]), touch.normal, pool.size(group.id));
-                    self.images.list.push(Image { place, area, half, normal, distance, novelty, flatness });
+                    self.images.list.push(Image { place, area, half, normal, distance, novelty, flatness, mirror });
                     let (id, touch) = (group.id, group.start + index as u32);
                     self.wettings.push(Wetting {
                         id,

@@ -21,9 +21,9 @@ fn a_raft_floats_at_its_draught_and_a_stone_sinks_on_every_solver() {
         let draught = 0.6 * density / WATER;
         let level = 1.5 + (2.0 * draught + PI * 0.09) / 5.0;
         // A raft that weighs next to nothing lies on the highest points.
-        assert_near(world.get(raft).position().y, level - draught + 0.3, if density > 1.0 { 0.04 } else { 0.075 });
+        assert_near(world.get(raft).position().y, level - draught + 0.3, if density > 1.0 { 0.04 } else { 0.05 });
         assert_near(world.get(raft).angle(), 0.0, 0.05);
-        assert_near(world.get(stone).position().y, 0.3, 0.1);
+        assert_near(world.get(stone).position().y, 0.3, 0.01);
     }
 }
 
@@ -101,7 +101,7 @@ fn light_litter_is_not_flung_by_the_water_that_it_falls_on() {
 #[test]
 fn a_small_body_goes_on_rising_or_sinking_deep_under_water() {
     let far_off = [(0.01, true, 0.5), (0.1, false, 0.5), (1.0, true, 2.0), (0.1, false, 2.0)];
-    for (spacing, is_ball, density) in far_off.into_iter().chain([(0.1, true, 0.9), (0.1, true, 1.1)]) {
+    for (spacing, is_ball, density) in far_off.into_iter().chain([(0.1, true, 0.97), (0.1, true, 1.04)]) {
         let mut world = open_air();
         world.add(Body::fixed().shape(tank(30.0 * spacing, 90.0 * spacing)));
         let shape =
@@ -113,7 +113,45 @@ fn a_small_body_goes_on_rising_or_sinking_deep_under_water() {
             let start = world.get(body).position().y;
             world.run((150.0 * spacing.sqrt() / Real::abs(1.0 - density)) as usize);
             let rise = (world.get(body).position().y - start) / spacing;
-            assert!(rise * Real::signum(1.0 - density) > 2.0, "{spacing} {density}: {rise}");
+            assert!(rise * Real::signum(1.0 - density) > 2.0, "{spacing} {density}: {rise} from {start}");
         }
+    }
+}
+
+/// The sizes are in spacings, from far under one to well over.
+#[test]
+fn a_pebble_of_any_size_sinks_to_the_floor_and_a_chip_leaves_it() {
+    let sizes = [0.05, 0.2, 0.5, 0.8, 1.0, 1.4, 1.9, 2.1, 3.0].map(|size| (0.1, size));
+    for (spacing, size) in sizes.into_iter().chain([(0.01, 0.3), (0.01, 1.0), (1.0, 0.3), (1.0, 1.0)]) {
+        let mut world = open_air();
+        world.add(Body::fixed().shape(tank(20.0 * spacing, 90.0 * spacing)));
+        let [pebble, chip] = [([5.3, 14.0], 1.5), ([14.6, 0.5 * size], 0.6)].map(|(at, density)| {
+            let shape = Shape::circle(0.5 * size * spacing).density(density * WATER);
+            world.add(Body::dynamic().position(Vector::from(at) * spacing).shape(shape))
+        });
+        pour(&mut world, water(spacing), [0.0; 2], [20.0 * spacing, 12.0 * spacing]);
+        world.run((6000.0 * spacing.sqrt()) as usize);
+        let [pebble, chip] = [pebble, chip].map(|id| world.get(id).position().y / spacing);
+        assert!(pebble < 0.5 * size + 0.1 && chip > 11.0, "{size} of {spacing} m: {pebble} {chip}");
+    }
+}
+
+#[test]
+fn a_body_of_any_size_is_buoyed_by_its_own_area() {
+    for (size, tolerance) in [(0.01, 0.1), (0.04, 0.1), (0.1, 0.1), (0.2, 0.05), (0.5, 0.02), (1.0, 0.02)] {
+        let (area, speed) = (0.25 * PI * size * size, 0.05);
+        // It is too heavy to be slowed. The drags on its ways up and down cancel.
+        let forces = [speed, -speed].map(|speed: Real| {
+            let mut world = open_air();
+            world.add(Body::fixed().shape(tank(2.4, 9.0)));
+            let gauge = Body::dynamic().mass(1e8 * area).gravity_scale(0.0).position([1.23, 1.5 - 6.0 * speed]);
+            let gauge = world.add(gauge.velocity([0.0, speed]).shape(Shape::circle(0.5 * size)));
+            pour(&mut world, water(0.1), [0.0; 2], [2.4, 3.0]);
+            world.run(180);
+            let before = world.get(gauge).velocity().y;
+            world.run(600);
+            (world.get(gauge).velocity().y - before) * 1e8 / (10.0 * WATER * GRAVITY)
+        });
+        assert_near(0.5 * (forces[0] + forces[1]), 1.0, tolerance);
     }
 }

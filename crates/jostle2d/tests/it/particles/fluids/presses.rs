@@ -67,7 +67,6 @@ fn oil_rises_in_a_closed_vessel_however_overfull() {
             system
         });
         world.run(300);
-        // A film that is one point thick may stay on the floor and the wall, which is a tenth of the oil.
-        assert_near(middle(&world, oil).y, 1.0 + 0.5 * share, 0.16);
+        assert_near(middle(&world, oil).y, 1.0 + 0.5 * share, 0.08);
     }
 }
