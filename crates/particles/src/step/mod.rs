@@ -116,12 +116,16 @@ impl Stage {
         let is_stirred = self.coupling.is_stirring(&self.points, conditions.sleep_speed);
         let Particles { pairs, settings, .. } = &mut systems[island[0] as usize];
         self.grains.review(pairs, settings.friction, is_stirred);
+        let has_creeper = self.coupling.has_creeper(conditions.sleep_speed);
         self.coupling.note_company(&self.points);
         self.coupling.remember(systems, &self.points);
         for (&index, &strain) in island.iter().zip(&self.strains) {
             let system = &mut systems[index as usize];
             let factor = FIRMING.iter().find(|(least, _)| strain >= *least).map_or(1.0, |(_, factor)| *factor);
             system.firmness = min(max(firmness(system), system.settings.substeps as Real) * factor, MOST_SUBSTEPS);
+            if has_creeper {
+                system.presence.wake();
+            }
             system.tear_links();
             system.shed_added_masses();
             system.drain();

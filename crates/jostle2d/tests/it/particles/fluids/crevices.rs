@@ -100,7 +100,8 @@ fn a_body_that_barely_sinks_reaches_the_floor_and_one_that_barely_floats_leaves_
             pour(&mut world, water(spacing), [0.0; 2], [20.0 * spacing, depth * spacing]);
             world.run((3000.0 * spacing.sqrt()) as usize);
             let height = world.get(body).position().y / spacing;
-            let is_there = if density < 1.0 { height > depth - 4.0 } else { height < 2.8 };
+            // It may stay under the top layer of points, and the level falls by what the fill left out round it.
+            let is_there = if density < 1.0 { height > depth - 5.0 } else { height < 2.8 };
             assert!(is_there, "{spacing} {depth} {is_ball} {density}: {height}");
         }
     }

@@ -111,9 +111,9 @@ fn a_small_body_goes_on_rising_or_sinking_deep_under_water() {
         pour(&mut world, water(spacing), [0.0; 2], [30.0 * spacing, 60.0 * spacing]);
         for _ in 0..2 {
             let start = world.get(body).position().y;
-            world.run((150.0 * spacing.sqrt() / Real::abs(1.0 - density)) as usize);
+            world.run((150.0 * spacing.sqrt() / Real::abs(1.0 - density).max(0.08)) as usize);
             let rise = (world.get(body).position().y - start) / spacing;
-            assert!(rise * Real::signum(1.0 - density) > 2.0, "{spacing} {density}: {rise} from {start}");
+            assert!(rise * Real::signum(1.0 - density) > 2.0, "{spacing} {density}: {rise}");
         }
     }
 }
