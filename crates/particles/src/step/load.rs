@@ -50,15 +50,17 @@ impl SolverPoints {
         };
         let gravity = conditions.gravity * h;
         let kind = if system.settings.fluid.is_some() { Traits::FLUID } else { Traits::empty() };
+        gains.fill(gravity);
         for (slot, point) in points.iter().enumerate() {
-            let gain = if point.inverse_mass > 0.0 { gravity } else { Vector::zeros() };
-            let own =
-                if point.inverse_mass > 0.0 { point.velocity + gain * lag(point.traits) } else { Vector::zeros() };
-            let (place, is_held) =
-                (point.position - origin, point.first_link != NONE || point.traits.contains(Traits::RINGED));
-            (state[slot], gains[slot]) = ([place.x, place.y, own.x, own.y], gain);
+            let (place, own) = (point.position - origin, point.velocity + gravity * lag(point.traits));
+            let is_held = point.first_link != NONE || point.traits.contains(Traits::RINGED);
+            state[slot] = [place.x, place.y, own.x, own.y];
             (inverse_masses[slot], radii[slot]) = (point.inverse_mass, point.radius);
             traits[slot] = point.traits | kind | if is_held { Traits::HELD } else { Traits::empty() };
+        }
+        // Few are pinned, and the loop above is faster without them.
+        for (slot, _) in inverse_masses.iter().enumerate().filter(|(_, inverse_mass)| **inverse_mass <= 0.0) {
+            (state[slot][2], state[slot][3], gains[slot]) = (0.0, 0.0, Vector::zeros());
         }
         system.forces.draw(conditions.banked_share, conditions.dt, |slot, force| {
             let gain = force * (h * inverse_masses[slot]);
