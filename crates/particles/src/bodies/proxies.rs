@@ -14,6 +14,9 @@ use crate::solver::{Bulk, Reaction, Surroundings, Tie};
 /// The most bodies that take part only because they hold up others. Those beyond them keep their course.
 const MOST_NEIGHBORS: usize = 64;
 
+/// A change of speed, in any unit. Only points that have run away give one so great, and it would overflow the body's own solver.
+const WILDEST: Real = 1e12;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Proxy {
     pub(super) slot: u32,
@@ -72,7 +75,8 @@ impl Proxy {
     /// Takes an impulse from a point.
     #[inline]
     pub(super) fn receive(&mut self, arm: Vector, impulse: Vector) {
-        if self.body.is_dynamic() && impulse.x.abs() + impulse.y.abs() < Real::INFINITY {
+        let change = (impulse.x.abs() + impulse.y.abs()) * max(self.body.inverse_mass.x, self.body.inverse_mass.y);
+        if self.body.is_dynamic() && change < WILDEST {
             self.body.apply_impulse(impulse, cross(arm, impulse));
             self.received = (self.received.0 + impulse, self.received.1 + cross(arm, impulse));
             self.is_struck |= impulse != Vector::zeros();
