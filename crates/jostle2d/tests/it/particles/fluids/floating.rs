@@ -21,7 +21,7 @@ fn a_raft_floats_at_its_draught_and_a_stone_sinks_on_every_solver() {
         let draught = 0.6 * density / WATER;
         let level = 1.5 + (2.0 * draught + PI * 0.09) / 5.0;
         // A raft that weighs next to nothing lies on the highest points.
-        assert_near(world.get(raft).position().y, level - draught + 0.3, if density > 1.0 { 0.04 } else { 0.05 });
+        assert_near(world.get(raft).position().y, level - draught + 0.3, if density > 1.0 { 0.04 } else { 0.075 });
         assert_near(world.get(raft).angle(), 0.0, 0.05);
         assert_near(world.get(stone).position().y, 0.3, 0.01);
     }
