@@ -1,4 +1,4 @@
-//! Makes the [films](super::seepage) round a body agree with Archimedes.
+//! Makes the [films](super::films) round a body agree with Archimedes.
 //!
 //! ```text
 //! Σ force / pressure = ∮ n ds = 0        over the points and the films together, and the same for their moments
@@ -10,22 +10,11 @@
 use jostle2d_base::lengthen;
 use jostle2d_math::{Real, Vector, cross, length, max, min};
 
+use super::films::Film;
 use super::proxies::{Proxies, Proxy, Triple};
 
 /// Rounds of Gauss–Seidel. One settles the force on a lone body, and the others its moment, and a stack.
 const SWEEPS: usize = 24;
-
-/// A force that pushes two bodies apart, and is not known well.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Thrust {
-    pub(super) proxies: [u32; 2],
-    /// Where it acts, and the direction from the first body to the second.
-    pub(super) place: Vector,
-    pub(super) normal: Vector,
-    pub(super) force: Real,
-    /// The least and the most that it may be.
-    pub(super) doubt: [Real; 2],
-}
 
 /// One body that is wet all round.
 #[derive(Clone, Copy, Debug)]
@@ -80,31 +69,34 @@ impl Closures {
         }
     }
 
-    /// Calls back with the closures at a thrust's ends, and what a unit of its force adds to them.
-    fn each_end(&mut self, proxies: &Proxies, thrust: &Thrust, mut visit: impl FnMut(&mut Closure, Triple)) {
-        for (proxy, way) in thrust.proxies.into_iter().zip([-thrust.normal, thrust.normal]) {
+    /// Calls back with the closures at a film's ends, and what a unit of its force adds to them.
+    fn each_end(&mut self, proxies: &Proxies, film: &Film, mut visit: impl FnMut(&mut Closure, Triple)) {
+        for (proxy, way) in film.proxies.into_iter().zip([-film.normal, film.normal]) {
             if let Some(Some(closure)) = self.list.get_mut(proxy as usize) {
-                visit(closure, closure.term(&proxies[proxy], thrust.place, way));
+                visit(closure, closure.term(&proxies[proxy], film.place, way));
             }
         }
     }
 
-    /// Once the points have been counted: changes the thrusts, as far as they are in doubt, for the least squares of the sums.
-    pub(super) fn settle(&mut self, proxies: &Proxies, thrusts: &mut [impl AsMut<Thrust>]) {
-        let dot = |a: &Triple, b: &Triple| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-        for thrust in thrusts.iter_mut().map(AsMut::as_mut) {
-            self.each_end(proxies, thrust, |closure, term| closure.add(term, thrust.force));
+    /// Once the points have been counted: changes the films, as far as they are in doubt, for the least squares of the sums.
+    pub(super) fn settle(&mut self, proxies: &Proxies, films: &mut [Film]) {
+        if self.list.is_empty() {
+            return;
         }
-        for _ in 0..if self.list.is_empty() { 0 } else { SWEEPS } {
-            for thrust in thrusts.iter_mut().map(AsMut::as_mut) {
+        let dot = |a: &Triple, b: &Triple| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+        for film in &*films {
+            self.each_end(proxies, film, |closure, term| closure.add(term, film.force));
+        }
+        for _ in 0..SWEEPS {
+            for film in &mut *films {
                 let (mut excess, mut response) = (0.0, 0.0);
-                self.each_end(proxies, thrust, |closure, term| {
+                self.each_end(proxies, film, |closure, term| {
                     (excess, response) = (excess + dot(&term, &closure.sum), response + dot(&term, &term));
                 });
                 if response > 0.0 {
-                    let force = min(max(thrust.force - excess / response, thrust.doubt[0]), thrust.doubt[1]);
-                    self.each_end(proxies, thrust, |closure, term| closure.add(term, force - thrust.force));
-                    thrust.force = force;
+                    let force = min(max(film.force - excess / response, film.doubt[0]), film.doubt[1]);
+                    self.each_end(proxies, film, |closure, term| closure.add(term, force - film.force));
+                    film.force = force;
                 }
             }
         }

@@ -52,8 +52,11 @@ impl Coupling {
 
     fn list_immersions(&mut self, points: &SolverPoints, pool: &Pool) {
         self.immersions.clear();
+        if !self.proxies.has_dynamic() {
+            return;
+        }
         let mut first = 0;
-        for wettings in self.wettings.chunk_by(|a, b| a.id == b.id).filter(|_| self.proxies.has_dynamic()) {
+        for wettings in self.wettings.chunk_by(|a, b| a.id == b.id) {
             let proxies = || wettings.iter().map(|wetting| self.touches[wetting.touch as usize].proxy);
             let images = || proxies().zip(&self.images.list[first..]);
             for (index, (proxy, image)) in images().enumerate() {

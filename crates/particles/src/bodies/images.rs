@@ -17,7 +17,7 @@ use crate::fluid::kernel::{steepness, weight};
 const SKIN: Real = 0.1;
 
 /// One point in one wall.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Image {
     /// The point's own position, area, and half of its support.
     pub(super) place: Vector,
@@ -91,7 +91,7 @@ impl Images {
         self.pairs.clear();
         let mut above = 0;
         for (first, &(row, x, index)) in order.iter().enumerate() {
-            let next = row.wrapping_add(1);
+            let next = row + 1;
             above += order[above..].iter().take_while(|other| (other.0, other.1) < (next, x - reach)).count();
             for (start, row) in [(first, row), (above, next)] {
                 for other in order[start..].iter().take_while(|other| other.0 == row && other.1 < x + reach) {

@@ -12,8 +12,9 @@
 use jostle2d_math::{Real, Vector, length, max, min};
 
 use super::Coupling;
-use super::closure::{Closure, Closures, Thrust};
+use super::closure::{Closure, Closures};
 use super::crevices::{Foot, Shore, Stride, Survey};
+use super::films::Film;
 use super::proxies::Proxies;
 use crate::fluid::pool::Pool;
 use crate::solver::{SolverPoints, Surroundings, position, velocity};
@@ -41,21 +42,6 @@ const SUCTION: Real = 0.2;
 
 /// The cosine of the sharpest bend within one film.
 const STRAIGHT: Real = 0.9;
-
-/// One mouth's share of a straight part of a crevice.
-#[derive(Clone, Copy, Debug)]
-struct Film {
-    /// At the centre of pressure.
-    thrust: Thrust,
-    speed: Real,
-    impulse: Real,
-}
-
-impl AsMut<Thrust> for Film {
-    fn as_mut(&mut self) -> &mut Thrust {
-        &mut self.thrust
-    }
-}
 
 #[derive(Debug, Default)]
 pub(super) struct Seepage {
@@ -93,11 +79,10 @@ impl Coupling {
                 let (body, gradient) = (&self.proxies[proxy], shore.gravity * fluid.density);
                 let pressure = shore.pressure_at(feet, body.body.center.rounded());
                 let share = LIFTING_HEAD[0] * length(gradient) * body.bulk.extent / pressure;
-                let trust =
-                    films[first..].iter().map(|film| independence(&self.proxies, film.thrust.proxies)).fold(1.0, min);
-                for Film { thrust, speed, .. } in &mut films[first..] {
+                let trust = films[first..].iter().map(|film| independence(&self.proxies, film.proxies)).fold(1.0, min);
+                for Film { force, speed, doubt, .. } in &mut films[first..] {
                     *speed *= min(max(share, LIFTING_HEAD[1]), 1.0).sqrt();
-                    thrust.doubt = thrust.doubt.map(|bound| thrust.force + trust * (bound - thrust.force));
+                    *doubt = doubt.map(|bound| *force + trust * (bound - *force));
                 }
                 closures.set(proxy, Closure::new(pressure, gradient, fluid.spacing()).filter(|_| trust > 0.0));
             }
@@ -112,9 +97,11 @@ impl Coupling {
     fn list_feet(&mut self, points: &SolverPoints, pool: &Pool) {
         let feet = &mut self.seepage.feet;
         feet.clear();
-        feet.extend(self.wettings.iter().zip(&self.images.effects).filter_map(|(wetting, effect)| {
+        let wettings = self.wettings.iter().zip(&self.images.list).zip(&self.images.effects);
+        // A piece that is just one more tile of a nearer one is no part of the outline.
+        feet.extend(wettings.filter_map(|((wetting, image), effect)| {
             let (touch, quad) = (&self.touches[wetting.touch as usize], &points.state[wetting.id as usize]);
-            (self.proxies[touch.proxy].body.is_dynamic() && wetting.is_outermost).then(|| Foot {
+            (self.proxies[touch.proxy].body.is_dynamic() && image.novelty > 0.5).then(|| Foot {
                 owners: [touch.proxy, points.member_index(wetting.id) as u32],
                 place: position(quad) - touch.normal * touch.clearance(),
                 normal: touch.normal,
@@ -169,16 +156,14 @@ fn lay_films(
             let (force, normal, doubt) = (max(lack, 0.0) * share, force / whole, doubt.map(|force| force * share));
             let torricelli = (2.0 * first.pressure / shore.fluid.density).sqrt();
             let inflow = INFLOW * torricelli * min((max(gap / sum, 0.0) + ROUGHNESS * radius) / last.distance, 0.5);
+            let place = moment / sum;
             let [a, b] = ends.map(|end| {
                 let body = shore.surroundings.body(proxies[end].slot);
-                normal.dot(&body.velocity_at(proxies[end].arm(moment / sum)))
+                normal.dot(&body.velocity_at(proxies[end].arm(place)))
             });
             let creep = max(b - a, 0.0) + CREEP * (length(shore.gravity) * shore.fluid.spacing()).sqrt();
-            films.push(Film {
-                thrust: Thrust { proxies: ends, place: moment / sum, normal, force, doubt },
-                speed: min(creep + independence(proxies, ends) * inflow, inflow),
-                impulse: 0.0,
-            });
+            let speed = min(creep + independence(proxies, ends) * inflow, inflow);
+            films.push(Film { proxies: ends, place, normal, force, speed, doubt, impulse: 0.0 });
         }
     }
 }
@@ -190,19 +175,6 @@ impl Seepage {
 
     /// It `is_first` in its sub-step, or goes on from the last round.
     pub(super) fn solve(&mut self, proxies: &mut Proxies, h: Real, is_first: bool) {
-        for film in self.films.iter_mut().filter(|film| film.thrust.force != 0.0) {
-            let Thrust { proxies: ends, place, normal, force, .. } = film.thrust;
-            let [a, b] = ends.map(|proxy| &proxies[proxy]);
-            let arms = [a.arm(place), b.arm(place)];
-            let response = a.response(arms[0], normal) + b.response(arms[1], normal);
-            let opening = normal.dot(&(b.body.velocity_at(arms[1]) - a.body.velocity_at(arms[0])));
-            let given = if is_first { 0.0 } else { film.impulse };
-            if response > 0.0 {
-                let wanted = given + (film.speed.copysign(force) - opening) / response;
-                film.impulse = min(max(wanted, min(force * h, 0.0)), max(force * h, 0.0));
-                proxies[ends[0]].receive(arms[0], normal * (given - film.impulse));
-                proxies[ends[1]].receive(arms[1], normal * (film.impulse - given));
-            }
-        }
+        self.films.iter_mut().filter(|film| film.force != 0.0).for_each(|film| film.solve(proxies, h, is_first));
     }
 }

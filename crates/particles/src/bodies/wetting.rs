@@ -27,8 +27,6 @@ const FULL_SLOPE: Real = 0.89;
 pub(super) struct Wetting {
     pub(super) id: u32,
     pub(super) touch: u32,
-    /// The piece is not just one more tile of a nearer one.
-    pub(super) is_outermost: bool,
     /// How fast the piece's share of the neighbourhood falls with the distance, in spacings.
     pub(super) slope: Real,
     /// The share of the point that the body displaces, if it is [debris](super::debris).
@@ -90,7 +88,6 @@ impl Coupling {
                     self.wettings.push(Wetting {
                         id,
                         touch,
-                        is_outermost: novelty > 0.5,
                         slope: 0.0,
                         displaced: 0.0,
                         start: velocity(&points.state[id as usize]),

@@ -47,7 +47,7 @@ pub(crate) fn steepness<T: Copy + Mul<Output = T> + Mul<Real, Output = T> + Add<
 }
 
 /// k, such that a square grid at rest is exactly full.
-pub(crate) fn norm() -> Real {
+pub(super) fn norm() -> Real {
     let at = |x: i32, y: i32| weight(max(1.0 - (x * x + y * y) as Real / (SUPPORT * SUPPORT), 0.0));
     SUPPORT * SUPPORT / (-2..=2).flat_map(|x| (-2..=2).map(move |y| at(x, y))).sum::<Real>()
 }

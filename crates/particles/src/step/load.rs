@@ -58,7 +58,7 @@ impl SolverPoints {
             (inverse_masses[slot], radii[slot]) = (point.inverse_mass, point.radius);
             traits[slot] = point.traits | kind | if is_held { Traits::HELD } else { Traits::empty() };
         }
-        // Few are pinned, and the loop above is faster without them.
+        // Few are pinned, so the loop above has no branch for them.
         for (slot, _) in inverse_masses.iter().enumerate().filter(|(_, inverse_mass)| **inverse_mass <= 0.0) {
             (state[slot][2], state[slot][3], gains[slot]) = (0.0, 0.0, Vector::zeros());
         }

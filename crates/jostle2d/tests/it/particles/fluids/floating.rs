@@ -101,7 +101,9 @@ fn light_litter_is_not_flung_by_the_water_that_it_falls_on() {
 #[test]
 fn a_small_body_goes_on_rising_or_sinking_deep_under_water() {
     let far_off = [(0.01, true, 0.5), (0.1, false, 0.5), (1.0, true, 2.0), (0.1, false, 2.0)];
-    for (spacing, is_ball, density) in far_off.into_iter().chain([(0.1, true, 0.97), (0.1, true, 1.04)]) {
+    for (spacing, is_ball, density) in
+        far_off.into_iter().chain([0.9, 0.97, 1.04, 1.1].map(|density| (0.1, true, density)))
+    {
         let mut world = open_air();
         world.add(Body::fixed().shape(tank(30.0 * spacing, 90.0 * spacing)));
         let shape =
