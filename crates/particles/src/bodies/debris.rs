@@ -66,7 +66,7 @@ impl Coupling {
                     let (offset, inverse) = (-body.arm(image.place), 0.25 / (image.half * image.half));
                     let fill = |more: Real| {
                         let nearness = max(1.0 - (offset.norm_squared() + more) * inverse, 0.0);
-                        pool.norm() * inverse * image.area * weight(nearness)
+                        wettings[index].exposure * pool.norm() * inverse * image.area * weight(nearness)
                     };
                     let mirrored = |wall: &Image| {
                         let distance = max(wall.distance + wall.normal.dot(&offset), 0.0);

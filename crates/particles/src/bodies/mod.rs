@@ -16,6 +16,7 @@ mod patches;
 mod pinches;
 mod proxies;
 mod seepage;
+mod shadows;
 mod snags;
 mod touch;
 mod welds;

@@ -6,11 +6,12 @@ use jostle2d_math::{Real, Vector, max, min, perp};
 use super::Coupling;
 use super::images::Image;
 use super::proxies::Proxy;
+use super::shadows::Sight;
 use super::touch::Touch;
 use crate::fluid::kernel::{SUPPORT, WALL_RANGE, flatness};
 use crate::fluid::pool::Pool;
 use crate::parts::Traits;
-use crate::solver::{SolverPoints, position, push, velocity};
+use crate::solver::{SolverPoints, Surroundings, position, push, velocity};
 
 /// The share of the viscosity that a fluid has of its own, which also acts on walls. Without any, a light ball would spin for ever.
 const CLINGING: Real = 3e-3;
@@ -29,6 +30,8 @@ pub(super) struct Wetting {
     pub(super) touch: u32,
     /// How fast the piece's share of the neighbourhood falls with the distance, in spacings.
     pub(super) slope: Real,
+    /// How far no [shadow](super::shadows) hides the piece.
+    pub(super) exposure: Real,
     /// The share of the point that the body displaces, if it is [debris](super::debris).
     pub(super) displaced: Real,
     /// The point's velocity at the start of the sub-step.
@@ -47,11 +50,11 @@ impl Wetting {
 pub(super) fn novelty(touches: &[Touch], index: usize, radius: Real, may_hide: impl Fn(&Touch) -> bool) -> Real {
     let own = &touches[index];
     let nearer = (0..).zip(touches).filter(|(other, touch)| (touch.clearance(), *other) < (own.clearance(), index));
-    let exposure = |(_, touch): (usize, &Touch)| {
+    let standing = |(_, touch): (usize, &Touch)| {
         let height = touch.clearance() + radius - (own.clearance() + radius) * own.normal.dot(&touch.normal);
         max(height / max(touch.clearance() + radius, radius), 0.0)
     };
-    nearer.filter(|(_, touch)| may_hide(touch)).map(exposure).fold(1.0, min)
+    nearer.filter(|(_, touch)| may_hide(touch)).map(standing).fold(1.0, min)
 }
 
 /// A dashpot between a point and a shape: impulse = mass · the speed that is left between them along this `way`.
@@ -68,27 +71,30 @@ fn resist(points: &mut SolverPoints, id: u32, touch: &Touch, proxy: &mut Proxy, 
 
 impl Coupling {
     /// Tells the fluid of its walls.
-    pub(crate) fn wet(&mut self, points: &SolverPoints, pool: &mut Pool) {
+    pub(crate) fn wet(&mut self, points: &SolverPoints, pool: &mut Pool, surroundings: &dyn Surroundings) {
         self.wettings.clear();
         self.images.list.clear();
         for group in self.groups.iter().filter(|group| points.traits[group.id as usize].contains(Traits::FLUID)) {
             let (id, touches) = (group.id as usize, &self.touches[group.range()]);
+            let (place, radius) = (position(&points.state[id]), points.radii[id]);
+            let sight = Sight { place, radius, touches, proxies: &self.proxies, surroundings };
             for (index, touch) in touches.iter().enumerate() {
-                let (proxy, radius) = (&self.proxies[touch.proxy], points.radii[id]);
+                let proxy = &self.proxies[touch.proxy];
                 let distance = max(touch.clearance() + radius, 0.0);
                 if distance < 2.0 * radius * WALL_RANGE && points.inverse_masses[id] > 0.0 && touch.blocks(proxy) {
                     let (flatness, mirror) =
                         (flatness(0.5 * proxy.bulk.extent / radius) * proxy.solidity(radius), proxy.moving_body());
-                    let novelty =
-                        novelty(touches, index, radius, |nearer| self.proxies[nearer.proxy].moving_body() == mirror);
-                    let (place, normal, [area, half]) =
-                        (position(&points.state[id]), touch.normal, pool.size(group.id));
+                    let exposure = sight.exposure(touch);
+                    let novelty = exposure
+                        * novelty(touches, index, radius, |nearer| self.proxies[nearer.proxy].moving_body() == mirror);
+                    let (normal, [area, half]) = (touch.normal, pool.size(group.id));
                     self.images.list.push(Image { place, area, half, normal, distance, novelty, flatness, mirror });
                     let (id, touch) = (group.id, group.start + index as u32);
                     self.wettings.push(Wetting {
                         id,
                         touch,
                         slope: 0.0,
+                        exposure,
                         displaced: 0.0,
                         start: velocity(&points.state[id as usize]),
                     });

@@ -152,7 +152,9 @@ impl Stage {
         }
         if !self.pool.is_empty() {
             self.pool.begin(points, conditions.executor);
-            self.coupling.wet(points, &mut self.pool);
+            if let Some(surroundings) = conditions.surroundings {
+                self.coupling.wet(points, &mut self.pool, surroundings);
+            }
             self.pool.squeeze(points, conditions.executor);
         }
         self.coupling.take_on_masses(points, &self.pool);

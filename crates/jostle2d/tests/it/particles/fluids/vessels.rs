@@ -6,7 +6,7 @@ use fastrand::Rng;
 use jostle2d::particles::{Link, Point};
 use jostle2d::prelude::*;
 
-use super::{middle, places, pour, tank, water};
+use super::{WATER, middle, places, pour, tank, water};
 use crate::particles::on_each_solver;
 use crate::support::{GRAVITY, Shorthands, assert_at, assert_near, open_air, weightless};
 
@@ -242,5 +242,58 @@ fn a_spinning_flask_of_any_mass_keeps_its_angular_momentum() {
         let before = momentum(&world);
         world.run(300);
         assert_near(momentum(&world) / before, 1.0, 0.025);
+    }
+}
+
+/// The sizes are in spacings. The gauge is too heavy to move, and so its momentum sums the force.
+#[test]
+fn water_does_not_press_on_a_dry_body_behind_its_wall() {
+    const MASS: Real = 1e12;
+    for (spacing, gap) in [(0.1, 0.01), (0.1, 0.3), (0.1, 0.8), (0.01, 0.1), (1.0, 0.01)] {
+        for (size, is_ball) in [(5.0, false), (5.0, true), (0.4, true)] {
+            let mut world = jostle2d::world().allow_sleep(false).build().unwrap();
+            world.add(Body::fixed().shape(tank(10.0 * spacing, 90.0 * spacing)));
+            let shape = if is_ball {
+                Shape::circle(0.5 * size * spacing)
+            } else {
+                Shape::rectangle(size * spacing, size * spacing)
+            };
+            let place = Vector::new(10.0 + gap + 0.5 * size, 5.0) * spacing;
+            let gauge = world.add(Body::dynamic().mass(MASS).gravity_scale(0.0).position(place).shape(shape));
+            pour(&mut world, water(spacing), [0.0; 2], [10.0 * spacing, 15.0 * spacing]);
+            world.run(120);
+            let force = world.get(gauge).velocity().norm() * MASS / 2.0;
+            let buoyancy = WATER * GRAVITY * (size * spacing).powi(2);
+            assert!(force < 0.01 * buoyancy, "{spacing} {gap} {size} {is_ball}: {}", force / buoyancy);
+        }
+    }
+}
+
+/// The floor under a thin bottom would take some of the water's weight, and leave the bucket less friction.
+#[test]
+fn a_thin_bucket_has_the_friction_of_its_whole_weight() {
+    for (spacing, pull) in [0.1, 1.0].into_iter().flat_map(|spacing| [(spacing, 0.25), (spacing, 0.35)]) {
+        let mut world = open_air();
+        world.add(
+            Body::fixed()
+                .position([0.0, -spacing])
+                .shape(Shape::rectangle(400.0 * spacing, 2.0 * spacing).friction(0.3)),
+        );
+        let walls = [([0.0, 0.05], 20.2, 0.1), ([-10.05, 6.0], 0.1, 12.0), ([10.05, 6.0], 0.1, 12.0)].map(
+            |(at, width, height)| {
+                Shape::rectangle(width * spacing, height * spacing).position(Vector::from(at) * spacing).friction(0.3)
+            },
+        );
+        let bucket =
+            world.add(walls.into_iter().fold(Body::dynamic().mass(20.0 * WATER * spacing * spacing), Body::shape));
+        pour(&mut world, water(spacing), [-10.0 * spacing, 0.1 * spacing], [10.0 * spacing, 5.1 * spacing]);
+        let steps = (400.0 * spacing.sqrt()) as usize;
+        // The slope comes on slowly, so that the water does not slosh.
+        for step in 0..3 * steps {
+            world.set_gravity([pull * GRAVITY * Real::min(step as Real / (2 * steps) as Real, 1.0), -GRAVITY]).unwrap();
+            world.step();
+        }
+        let slide = world.get(bucket).position().x / spacing;
+        assert!(if pull < 0.3 { slide.abs() < 0.1 } else { slide > 1.0 }, "{spacing} {pull}: {slide}");
     }
 }
