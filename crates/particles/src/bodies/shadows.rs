@@ -18,6 +18,10 @@ const PENUMBRA: Real = 0.5;
 /// level with it.
 const OVERHANG: Real = 1.5;
 
+/// In radii: how far a body reaches from its centre when it begins to be a wall, and when it is wholly one. A smaller one keeps nothing dry,
+/// and the shadows that moved with the stones of a heap would do work on it.
+const WALL_EXTENT: [Real; 2] = [4.0, 6.0];
+
 /// What one point sees.
 pub(super) struct Sight<'a> {
     pub(super) place: Vector,
@@ -50,8 +54,9 @@ impl Sight<'_> {
         let ([near, wall_skin], [far, skin]) = (self.measure(wall), self.measure(own));
         let (cosine, body) = (wall.normal.dot(&own.normal), &self.proxies[wall.proxy]);
         let height = near - far * cosine;
+        let size = min((body.bulk.extent / self.radius - WALL_EXTENT[0]) / (WALL_EXTENT[1] - WALL_EXTENT[0]), 1.0);
         // Two that overlap must not hide each other.
-        if near + wall_skin >= far + skin || height >= skin || !wall.blocks(body) {
+        if size <= 0.0 || near + wall_skin >= far + skin || height >= skin || !wall.blocks(body) {
             return 0.0;
         }
         let aside = (wall.normal - own.normal / cosine) * (OVERHANG * near);
@@ -59,7 +64,7 @@ impl Sight<'_> {
         let tiles = self.touches.iter().filter(|tile| self.mirror(tile) == self.mirror(wall));
         let beyond = tiles.map(|tile| self.clearance(tile, probe)).fold(Real::INFINITY, min);
         let behind = min(2.0 * (skin - height) / max(skin, Real::MIN_POSITIVE), 1.0);
-        behind * min(max(1.0 - beyond / (PENUMBRA * self.radius), 0.0), 1.0) * body.solidity(self.radius)
+        size * behind * (1.0 - beyond / (PENUMBRA * self.radius)).clamp(0.0, 1.0)
     }
 
     fn clearance(&self, touch: &Touch, place: Vector) -> Real {
