@@ -47,7 +47,7 @@ impl Sight<'_> {
     /// The distance to a piece, and the depth of its skin.
     fn measure(&self, touch: &Touch) -> [Real; 2] {
         let thickness = self.surroundings.piece(touch.piece).0.inner_radius();
-        [max(touch.clearance() + self.radius, 0.0), min(thickness, SKIN * self.radius)]
+        [touch.distance(self.radius), min(thickness, SKIN * self.radius)]
     }
 
     fn shade(&self, wall: &Touch, own: &Touch) -> Real {

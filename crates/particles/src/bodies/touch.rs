@@ -199,6 +199,12 @@ impl Touch {
         self.gap - self.thinning
     }
 
+    /// From the centre of a point of this radius to the piece. It is zero within.
+    #[inline]
+    pub(super) fn distance(&self, radius: Real) -> Real {
+        max(self.clearance() + radius, 0.0)
+    }
+
     /// Starts on a sub-step.
     #[inline]
     pub(super) fn begin(&mut self, point: &SolverPoint, proxy: &Proxy) {

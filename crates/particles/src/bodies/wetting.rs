@@ -80,7 +80,7 @@ impl Coupling {
             let sight = Sight { place, radius, touches, proxies: &self.proxies, surroundings };
             for (index, touch) in touches.iter().enumerate() {
                 let proxy = &self.proxies[touch.proxy];
-                let distance = max(touch.clearance() + radius, 0.0);
+                let distance = touch.distance(radius);
                 if distance < 2.0 * radius * WALL_RANGE && points.inverse_masses[id] > 0.0 && touch.blocks(proxy) {
                     let (flatness, mirror) =
                         (flatness(0.5 * proxy.bulk.extent / radius) * proxy.solidity(radius), proxy.moving_body());
