@@ -36,6 +36,7 @@ mod grains;
 mod link_contacts;
 mod links;
 mod parts;
+mod ramp;
 mod saved;
 mod search;
 mod settings;

@@ -8,6 +8,7 @@ use super::proxies::Triple;
 use super::touch::Touch;
 use super::wetting::{Wetting, novelty};
 use crate::fluid::pool::Pool;
+use crate::parts::Traits;
 use crate::solver::{ENTRAINED, SolverPoints, position, push, velocity};
 
 /// In m/s. A body that no point is fixed to needs added mass for its contacts only if it is squeezed. It gets all of it once the
@@ -108,6 +109,9 @@ impl Coupling {
                     share =
                         max(share, ENTRAINED * proxy.need * nearness * novelty(touches, index, radius, is_same_body));
                 }
+                if points.traits[id].contains(Traits::FLUID) {
+                    share *= 1.0 - proxy.calm;
+                }
                 if share > 0.0 {
                     let (arm, mass) = (proxy.arm(position(&points.state[id])), share / points.inverse_masses[id]);
                     let share = proxy.bearing.add(arm, (touch.normal, touch.clearance() + radius), mass) * share;
@@ -116,6 +120,7 @@ impl Coupling {
                 }
             }
         }
+        self.weigh_calm();
         self.proxies.take_on_masses();
     }
 

@@ -1,11 +1,13 @@
 //! Finds the crevices between a wet body and other bodies, by rolling a point along its outline.
 
+use jostle2d_base::NONE;
 use jostle2d_collision::Filter;
 use jostle2d_math::{Aabb, Real, Vector, length, max, min, perp};
 
 use super::nearby::pieces_in;
 use crate::parts::Fluid;
 use crate::solver::{SolverPoints, Surroundings};
+use crate::system::Particles;
 
 /// In radii of a point: the gap from which a crevice counts less, and the one at which it has ended. One or two layers of points
 /// jam between two faces, and pass on only part of the pressure.
@@ -30,23 +32,34 @@ const MOST_STRIDES: usize = 4096;
 const SMOOTHING: Real = 20.0;
 
 /// The points' contacts with a wall add this share to their pressure on it.
-const CONTACTS: Real = 0.035;
+pub(super) const CONTACTS: Real = 0.035;
 
 /// Where a point wets a dynamic body.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Foot {
     /// The proxy, and the point's member of the island.
     pub(super) owners: [u32; 2],
-    /// Where the point's centre would be if it touched.
+    pub(super) wetting: u32,
+    /// Where the point's centre is, and where it would be if it touched.
+    pub(super) point: Vector,
     pub(super) place: Vector,
     pub(super) normal: Vector,
-    /// Its force on the body, and its own pressure.
-    pub(super) load: Real,
+    /// Its pressure, and that as it has been of late.
     pub(super) pressure: Real,
-    /// What the pressure holds the point against: gravity, less its acceleration.
-    pub(super) gravity: Vector,
+    pub(super) lasting: Real,
+    /// Its force on the body, once the pressure has acted.
+    pub(super) load: Real,
     /// It is not in a crevice.
     pub(super) is_open: bool,
+}
+
+impl Foot {
+    /// Those of one body that are within `reach`. They run from left to right.
+    pub(super) fn near(feet: &[Self], place: Vector, reach: Real) -> impl Iterator<Item = &Self> + Clone {
+        let first = feet.partition_point(|foot| foot.place.x < place.x - reach);
+        let column = feet[first..].iter().take_while(move |foot| foot.place.x <= place.x + reach);
+        column.filter(move |foot| length(foot.place - place) < reach)
+    }
 }
 
 /// A step along a crevice.
@@ -84,18 +97,24 @@ pub(super) struct Shore<'a> {
     pub(super) surroundings: &'a dyn Surroundings,
 }
 
-impl Shore<'_> {
-    /// Finds the feet that are open, and the gravity that they feel.
-    pub(super) fn find_open(&mut self, feet: &mut [Foot], survey: &mut Survey) {
-        let (mut sum, mut count) = (Vector::zeros(), 0.0);
+impl<'a> Shore<'a> {
+    /// For a `member` of the island, if that is a fluid. It has no body and no gravity yet.
+    pub(super) fn new(
+        systems: &[Particles],
+        points: &'a SolverPoints,
+        surroundings: &'a dyn Surroundings,
+        member: u32,
+    ) -> Option<Self> {
+        let settings = &systems[points.members[member as usize].system as usize].settings;
+        let (fluid, filter) = (settings.fluid?, settings.filter);
+        Some(Self { body: NONE, fluid, gravity: Vector::zeros(), filter, points, surroundings })
+    }
+
+    pub(super) fn find_open(&self, feet: &mut [Foot], survey: &mut Survey) {
         for foot in feet {
             self.look_round(foot.place, &mut survey.pieces);
             foot.is_open = self.cover(&survey.pieces, foot.place, foot.normal).is_none();
-            if foot.is_open {
-                (sum, count) = (sum + foot.gravity, count + 1.0);
-            }
         }
-        self.gravity = sum / max(count, 1.0);
     }
 
     /// Hands over each crevice from each of its mouths, and whether its far end is wet. The feet run from left to right.
@@ -107,7 +126,7 @@ impl Shore<'_> {
         }
     }
 
-    fn look_round(&self, place: Vector, pieces: &mut Vec<(u32, Aabb)>) {
+    pub(super) fn look_round(&self, place: Vector, pieces: &mut Vec<(u32, Aabb)>) {
         let reach = Aabb { min: place, max: place }.padded(WIDEST[1] * self.fluid.radius);
         pieces_in(self.surroundings, self.filter, self.points, &reach, usize::MAX, pieces);
     }
@@ -129,7 +148,7 @@ impl Shore<'_> {
     }
 
     /// The nearest other body that faces a point on the outline: the gap, the direction toward it, and the body.
-    fn cover(&self, pieces: &[(u32, Aabb)], place: Vector, normal: Vector) -> Option<(Real, Vector, u32)> {
+    pub(super) fn cover(&self, pieces: &[(u32, Aabb)], place: Vector, normal: Vector) -> Option<(Real, Vector, u32)> {
         // From just under the surface, since the point's centre may lie beyond a thin wall.
         let (radius, probe) = (self.fluid.radius, place - normal * (1.25 * self.fluid.radius));
         let covers = self.clearances(pieces, probe, false);
@@ -139,18 +158,15 @@ impl Shore<'_> {
     }
 
     /// The near feet that lie ahead, on this side of the body.
-    fn feet_ahead<'a>(
+    fn feet_ahead<'b>(
         &self,
-        feet: &'a [Foot],
+        feet: &'b [Foot],
         place: Vector,
         ahead: Vector,
         sense: Real,
-    ) -> impl Iterator<Item = &'a Foot> + Clone {
-        let reach = NEIGHBORLY * self.fluid.radius;
-        let first = feet.partition_point(|foot| foot.place.x < place.x - reach);
-        feet[first..].iter().take_while(move |foot| foot.place.x <= place.x + reach).filter(move |foot| {
-            let offset = foot.place - place;
-            offset.dot(&ahead) > 0.0 && length(offset) < reach && perp(foot.normal).dot(&ahead) * sense > -FACING
+    ) -> impl Iterator<Item = &'b Foot> + Clone {
+        Foot::near(feet, place, NEIGHBORLY * self.fluid.radius).filter(move |foot| {
+            (foot.place - place).dot(&ahead) > 0.0 && perp(foot.normal).dot(&ahead) * sense > -FACING
         })
     }
 

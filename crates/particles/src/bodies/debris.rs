@@ -14,8 +14,9 @@ use jostle2d_math::{Real, Vector, length, max};
 
 use super::Coupling;
 use super::images::Image;
-use crate::fluid::kernel::weight;
+use crate::fluid::kernel::{steepness, weight};
 use crate::fluid::pool::Pool;
+use crate::ramp::ramp;
 use crate::solver::{SolverPoints, push, velocity};
 
 /// The fullness of the fluid at a body's centre from which it begins to be wet, and at which it is wholly. It is a half at the surface.
@@ -29,6 +30,8 @@ pub(super) struct Immersion {
     /// What the point adds to the fullness at the body's centre: by itself, and with its images.
     direct: Real,
     fullness: Real,
+    /// The force on the point for a unit of its pressure, which goes with the area that the body takes from it.
+    repulsion: Vector,
 }
 
 impl Coupling {
@@ -38,7 +41,7 @@ impl Coupling {
         for immersions in self.immersions.chunk_by(|a, b| a.proxy == b.proxy) {
             let body = &self.proxies[immersions[0].proxy];
             let sums: Vector = immersions.iter().map(|own| Vector::new(own.direct, own.fullness)).sum();
-            let wetness = ((sums.y - SHORE[0]) / (SHORE[1] - SHORE[0])).clamp(0.0, 1.0);
+            let wetness = ramp(sums.y, SHORE);
             for &Immersion { wetting, direct, .. } in immersions.iter().filter(|_| sums.x > 0.0) {
                 let (area, wetting) = (self.images.list[wetting as usize].area, &mut self.wettings[wetting as usize]);
                 // The points give way to the rest by themselves.
@@ -62,24 +65,35 @@ impl Coupling {
             for (index, (proxy, image)) in images().enumerate() {
                 let body = &self.proxies[proxy];
                 let is_first = || proxies().take(index).all(|other| other != proxy);
-                if body.resolution(points.radii[wettings[0].id as usize]) < 1.0 && is_first() {
+                let resolution = body.resolution(points.radii[wettings[0].id as usize]);
+                if resolution < 1.0 && is_first() {
                     let (offset, inverse) = (-body.arm(image.place), 0.25 / (image.half * image.half));
-                    let fill = |more: Real| {
-                        let nearness = max(1.0 - (offset.norm_squared() + more) * inverse, 0.0);
-                        wettings[index].exposure * pool.norm() * inverse * image.area * weight(nearness)
-                    };
+                    let scale = wettings[index].exposure * pool.norm() * inverse * image.area;
+                    let nearness = |more: Real| max(1.0 - (offset.norm_squared() + more) * inverse, 0.0);
+                    let fill = |more: Real| scale * weight(nearness(more));
                     let mirrored = |wall: &Image| {
                         let distance = max(wall.distance + wall.normal.dot(&offset), 0.0);
                         wall.novelty * wall.flatness * fill(4.0 * wall.distance * distance)
                     };
                     let walls: Real = images().filter(|wall| wall.0 != proxy).map(|wall| mirrored(wall.1)).sum();
                     let (wetting, direct) = ((first + index) as u32, fill(0.0));
-                    self.immersions.push(Immersion { proxy, wetting, direct, fullness: direct + walls });
+                    let taken = (1.0 - resolution * resolution) * body.bulk.area;
+                    let repulsion = offset * (-2.0 * inverse * scale * steepness(nearness(0.0)) * taken);
+                    self.immersions.push(Immersion { proxy, wetting, direct, fullness: direct + walls, repulsion });
                 }
             }
             first += wettings.len();
         }
         self.immersions.sort_unstable_by_key(|immersion| (immersion.proxy, immersion.wetting));
+    }
+
+    /// Nothing else moves the points aside for debris that is [calm](super::calm). Squeezing past it at no cost, they would gain energy.
+    pub(super) fn part_for_debris(&self, points: &mut SolverPoints, pool: &Pool) {
+        for &Immersion { proxy, wetting, repulsion, .. } in &self.immersions {
+            let id = self.wettings[wetting as usize].id;
+            let impulse = repulsion * (points.h * pool.wall_pressure(id) * self.proxies[proxy].calm);
+            push(&mut points.state[id as usize], impulse * points.inverse_masses[id as usize]);
+        }
     }
 
     /// Once the points have had all but gravity.
@@ -103,7 +117,7 @@ impl Coupling {
                 let (recoil, slip) = (squares / mass / mass, momentum / mass - body.body.velocity);
                 let drag = points.h * (mass * body.bulk.extent * length(slip) + TAU * viscosity) / body.bulk.area;
                 let drag = drag / (1.0 + drag * (recoil + body.body.inverse_mass.max()));
-                let impulse = gain / (1.0 + mass * recoil) + slip * drag;
+                let impulse = (gain / (1.0 + mass * recoil) + slip * drag) * (1.0 - body.calm);
                 body.receive(Vector::zeros(), impulse);
                 body.wet_mass = max(body.wet_mass, mass);
                 wettings().for_each(|own| push(&mut points.state[own.id as usize], impulse * (-own.displaced / mass)));

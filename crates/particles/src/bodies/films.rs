@@ -11,11 +11,9 @@ pub(super) struct Film {
     /// The centre of pressure, and the direction from the first body to the second.
     pub(super) place: Vector,
     pub(super) normal: Vector,
-    /// It pushes them apart, or pulls if it is negative, until they move at the `speed`.
+    /// It pushes them apart until they move at the `speed`.
     pub(super) force: Real,
     pub(super) speed: Real,
-    /// The least and the most that a [closure](super::closure) may make of the force.
-    pub(super) doubt: [Real; 2],
     pub(super) impulse: Real,
 }
 
@@ -25,14 +23,14 @@ impl Film {
         let Self { proxies: ends, place, normal, force, .. } = *self;
         let [a, b] = ends.map(|proxy| &proxies[proxy]);
         let arms = [a.arm(place), b.arm(place)];
-        let response = a.response(arms[0], normal) + b.response(arms[1], normal);
+        let response = a.felt_response(arms[0], normal) + b.felt_response(arms[1], normal);
         let opening = normal.dot(&(b.body.velocity_at(arms[1]) - a.body.velocity_at(arms[0])));
         let given = if is_first { 0.0 } else { self.impulse };
         if response > 0.0 {
-            let wanted = given + (self.speed.copysign(force) - opening) / response;
-            self.impulse = min(max(wanted, min(force * h, 0.0)), max(force * h, 0.0));
-            proxies[ends[0]].receive(arms[0], normal * (given - self.impulse));
-            proxies[ends[1]].receive(arms[1], normal * (self.impulse - given));
+            let wanted = given + (self.speed - opening) / response;
+            self.impulse = min(max(wanted, 0.0), force * h);
+            proxies[ends[0]].feel(arms[0], normal * (given - self.impulse));
+            proxies[ends[1]].feel(arms[1], normal * (self.impulse - given));
         }
     }
 }

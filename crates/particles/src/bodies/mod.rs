@@ -4,14 +4,17 @@
 //! body's own contacts and joints come along as *ties*, so that a crate on the ground gives no way. Afterwards the body
 //! is handed the sum of the points' impulses, and its own solver does the rest.
 
+mod buoyancy;
 mod burdens;
-mod closure;
+mod calm;
 mod crevices;
 mod debris;
 mod films;
 mod grips;
+mod heaps;
 mod images;
 mod nearby;
+mod outlines;
 mod patches;
 mod pinches;
 mod proxies;
@@ -28,9 +31,11 @@ use jostle2d_base::{Key, NONE};
 use jostle2d_math::{Aabb, Real, length};
 use jostle2d_parallel::lanes::Quad;
 
+use self::buoyancy::Buoyancy;
 use self::burdens::Burden;
 use self::debris::Immersion;
 use self::grips::Grip;
+use self::heaps::Heaps;
 use self::images::Images;
 pub(crate) use self::nearby::Outlook;
 use self::nearby::Run;
@@ -90,6 +95,8 @@ pub(crate) struct Coupling {
     immersions: Vec<Immersion>,
     patches: Vec<Patch>,
     seepage: Seepage,
+    heaps: Heaps,
+    buoyancies: Vec<Buoyancy>,
     burdens: Vec<Burden>,
     runs: Vec<Run>,
     /// By id, in the runs that are near pieces: the box that the point's touches were found for, how far
@@ -118,6 +125,7 @@ impl Coupling {
         self.wettings.clear();
         self.immersions.clear();
         self.seepage.clear();
+        self.buoyancies.clear();
         self.grips.clear();
         self.mobilities.clear();
         let Some(surroundings) = conditions.surroundings else { return };
@@ -144,9 +152,7 @@ impl Coupling {
     fn measure_group(&mut self, group: Group, points: &SolverPoints, surroundings: &dyn Surroundings) {
         let point = SolverPoint::at(points, group.id, &self.tuning);
         self.touches[group.range()].iter_mut().for_each(|touch| touch.measure(&point, &self.proxies, surroundings));
-        if point.is_fluid && group.range().len() > 1 {
-            pinches::give_way(&mut self.touches[group.range()], &point, &self.proxies, surroundings);
-        }
+        pinches::give_way(&mut self.touches[group.range()], &point, &self.proxies, surroundings);
         for snag in &mut self.snags[group.snags()] {
             snag.measure(points, &self.proxies[snag.touch.proxy], surroundings.piece(snag.touch.piece).0, &self.tuning);
         }

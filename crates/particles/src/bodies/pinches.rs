@@ -8,25 +8,33 @@ use jostle2d_math::{Real, max, min};
 
 use super::proxies::Proxies;
 use super::touch::{SolverPoint, Touch};
+use crate::ramp::ramp;
 use crate::solver::Surroundings;
 
 /// The cosines of the widest wedge that pinches at all, and of the widest that does so wholly. A wider one drives its points out by
 /// itself.
 const WEDGE: [Real; 2] = [0.85, 0.98];
 
+/// The same beside a [calm](super::calm) body, which does not feel the point, and so would crush it in a wedge of any width.
+const ANY_WEDGE: [Real; 2] = [-0.3, 0.0];
+
 /// In tolerances: how much deeper than otherwise a point may go into a piece that moves, so that the two faces can meet. That is never
 /// more than half of the way to the piece's middle.
 const DENT: Real = 8.0;
 
-/// Once the touches of a fluid's point have been measured.
+/// Once the touches of a point have been measured.
 pub(super) fn give_way(touches: &mut [Touch], point: &SolverPoint, proxies: &Proxies, surroundings: &dyn Surroundings) {
+    if !point.is_fluid || touches.len() < 2 {
+        return;
+    }
     let moves = |touch: &Touch| proxies[touch.proxy].moving_body() != NONE;
     for index in 0..touches.len() {
         let own = &touches[index];
         let pinch = |other: &Touch| {
             let tightness = 1.0 - (own.clearance() + other.clearance()) / point.radius;
-            let straightness = (-own.normal.dot(&other.normal) - WEDGE[0]) / (WEDGE[1] - WEDGE[0]);
-            tightness.clamp(0.0, 1.0) * straightness.clamp(0.0, 1.0)
+            let (cosine, calm) =
+                (-own.normal.dot(&other.normal), max(proxies[own.proxy].calm, proxies[other.proxy].calm));
+            tightness.clamp(0.0, 1.0) * max(ramp(cosine, WEDGE), calm * ramp(cosine, ANY_WEDGE))
         };
         let others = touches.iter().filter(|other| other.proxy != own.proxy && (moves(own) || moves(other)));
         let pinch = others.map(pinch).fold(0.0, max);

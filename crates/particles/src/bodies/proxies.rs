@@ -44,6 +44,10 @@ pub(super) struct Proxy {
     pub(super) company: (Real, Vector),
     /// See [`Reaction::wet_mass`].
     pub(super) wet_mass: Real,
+    /// From zero to one: how far it is [calm](super::calm) in this step.
+    pub(super) calm: Real,
+    /// The impulse of the fluid that it has not felt for that, and the moment.
+    unfelt: (Vector, Real),
     /// How many grips share its mass in this sub-step.
     pub(super) grips: Real,
     /// Its own inverse masses.
@@ -59,10 +63,15 @@ pub(super) struct Proxy {
 pub(super) type Triple = [Real; 3];
 
 impl Proxy {
+    #[inline]
+    pub(super) fn center(&self) -> Vector {
+        self.body.center.rounded()
+    }
+
     /// From the centre of mass to a place.
     #[inline]
     pub(super) fn arm(&self, place: Vector) -> Vector {
-        place - self.body.center.rounded()
+        place - self.center()
     }
 
     /// How much a unit impulse along `direction` at `arm` changes the speed there.
@@ -75,12 +84,47 @@ impl Proxy {
     /// Takes an impulse from a point.
     #[inline]
     pub(super) fn receive(&mut self, arm: Vector, impulse: Vector) {
+        self.receive_about_center(impulse, cross(arm, impulse));
+    }
+
+    #[inline]
+    fn receive_about_center(&mut self, impulse: Vector, moment: Real) {
         let change = (impulse.x.abs() + impulse.y.abs()) * max(self.body.inverse_mass.x, self.body.inverse_mass.y);
         if self.body.is_dynamic() && change < WILDEST {
-            self.body.apply_impulse(impulse, cross(arm, impulse));
-            self.received = (self.received.0 + impulse, self.received.1 + cross(arm, impulse));
+            self.body.apply_impulse(impulse, moment);
+            self.received = (self.received.0 + impulse, self.received.1 + moment);
             self.is_struck |= impulse != Vector::zeros();
         }
+    }
+
+    /// Takes an impulse from a fluid, as far as it is not calm.
+    #[inline]
+    pub(super) fn feel(&mut self, arm: Vector, impulse: Vector) {
+        self.feel_about_center(impulse, cross(arm, impulse));
+    }
+
+    #[inline]
+    pub(super) fn feel_about_center(&mut self, impulse: Vector, moment: Real) {
+        if self.body.is_dynamic() {
+            self.unfelt = (self.unfelt.0 + impulse * self.calm, self.unfelt.1 + moment * self.calm);
+            self.receive_about_center(impulse * (1.0 - self.calm), moment * (1.0 - self.calm));
+        }
+    }
+
+    /// Takes an impulse in place of the fluid's, as far as it is calm.
+    pub(super) fn feel_instead(&mut self, impulse: Vector, moment: Real) {
+        self.unfelt = (self.unfelt.0 - impulse * self.calm, self.unfelt.1 - moment * self.calm);
+        self.receive_about_center(impulse * self.calm, moment * self.calm);
+    }
+
+    pub(super) fn take_unfelt(&mut self) -> (Vector, Real) {
+        std::mem::take(&mut self.unfelt)
+    }
+
+    /// Its [response](Self::response) to what it [feels](Self::feel).
+    #[inline]
+    pub(super) fn felt_response(&self, arm: Vector, direction: Vector) -> Real {
+        self.response(arm, direction) * (1.0 - self.calm)
     }
 
     /// From zero to one: how far a fluid's points of this radius resolve it. Under one, it is [debris](super::debris).

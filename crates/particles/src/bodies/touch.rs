@@ -253,7 +253,8 @@ impl Touch {
     #[inline]
     fn apply(&self, point: &mut SolverPoint, proxy: &mut Proxy, impulse: Vector) {
         point.velocity += impulse * point.inverse_mass;
-        proxy.receive(proxy.arm(point.position), -impulse);
+        let arm = proxy.arm(point.position);
+        if point.is_fluid { proxy.feel(arm, -impulse) } else { proxy.receive(arm, -impulse) }
     }
 
     /// Where the point first gets to this gap on its `way`: the share of that, and the plane there.
@@ -317,7 +318,8 @@ impl Touch {
         let h = point.tuning.h;
         let (arm, before) = (proxy.arm(point.position), point.velocity * h + point.nudge);
         let (normal, tangent) = (self.normal, perp(self.normal));
-        let response = point.inverse_mass + proxy.response(arm, normal);
+        let yielding = if point.is_fluid { proxy.felt_response(arm, normal) } else { proxy.response(arm, normal) };
+        let response = point.inverse_mass + yielding;
         if response == 0.0 {
             return false;
         }

@@ -65,7 +65,7 @@ fn resist(points: &mut SolverPoints, id: u32, touch: &Touch, proxy: &mut Proxy, 
         let slip = way.dot(&(velocity(quad) - touch.surface_velocity(proxy, arm)));
         let impulse = way * (slip / (1.0 / mass + own + proxy.response(arm, way)));
         push(quad, -impulse * own);
-        proxy.receive(arm, impulse);
+        proxy.feel(arm, impulse);
     }
 }
 
@@ -130,13 +130,14 @@ impl Coupling {
 
     /// Lets the fluid and the shapes push each other.
     pub(crate) fn press(&mut self, points: &mut SolverPoints, pool: &Pool) {
-        self.images.press(|index| pool.pressure(self.wettings[index].id));
+        self.part_for_debris(points, pool);
+        self.images.press(|index| pool.wall_pressure(self.wettings[index].id));
         for (&Wetting { id, touch, .. }, effect) in self.wettings.iter().zip(&self.images.effects) {
             let touch = &mut self.touches[touch as usize];
             let (proxy, quad) = (&mut self.proxies[touch.proxy], &mut points.state[id as usize]);
             let impulse = touch.normal * (points.h * effect.load);
             push(quad, (impulse + effect.push * points.h) * points.inverse_masses[id as usize]);
-            proxy.receive(proxy.arm(position(quad)), -impulse);
+            proxy.feel(proxy.arm(position(quad)), -impulse);
             // A light body may float on this alone, and must sleep and wake with the fluid.
             touch.has_touched |= impulse != Vector::zeros();
         }

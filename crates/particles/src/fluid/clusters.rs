@@ -5,9 +5,11 @@
 //! Páll and Hess, "A flexible algorithm for calculating pair interactions on SIMD architectures" (2013).
 
 use jostle2d_base::{NONE, lengthen};
-use jostle2d_math::Real;
+use jostle2d_math::{Aabb, Real, Vector};
 use jostle2d_parallel::lanes::{IN_ORDER, LANES, Quad, Simd, Wide, WideVector, gather};
 use jostle2d_parallel::{Executor, dispatch};
+
+use crate::solver::position;
 
 /// Clusters to a task: some tens of microseconds of work.
 pub(super) const CHUNK: usize = 128;
@@ -16,6 +18,9 @@ pub(super) const CHUNK: usize = 128;
 /// share the outermost row or column, which is only slow.
 const CELL_BITS: u32 = 20;
 const INDEX_BITS: u32 = u64::BITS - 2 * CELL_BITS;
+
+/// The last row or column.
+const LAST: i64 = (1 << CELL_BITS) - 1;
 
 /// Columns to the height of a row.
 const COLUMNS: i64 = 4;
@@ -48,12 +53,24 @@ pub(super) struct Clusters {
     pub(super) is_real: Vec<bool>,
     quads: Vec<Quad>,
     pub(super) lists: Vec<Lists>,
+    /// The height of a row.
+    reach: Real,
+}
+
+/// The row and the column of a place. A margin at both ends lets a search look next door without wrapping round.
+#[inline]
+fn cell(place: Vector, reach: Real) -> [u64; 2] {
+    [place.y * (1.0 / reach), place.x * (COLUMNS as Real / reach)].map(|scaled| {
+        let floor = i64::from(scaled as i32) - i64::from(scaled < 0.0);
+        (floor + (1 << (CELL_BITS - 1))).clamp(2 * COLUMNS, LAST - 2 * COLUMNS) as u64
+    })
 }
 
 impl Clusters {
     /// Sorts the points with these `ids`, and lists those that are within `reach` of each cluster.
     pub(super) fn find(&mut self, ids: &[u32], state: &[Quad], reach: Real, executor: &Executor) {
-        self.sort(ids, state, reach);
+        self.reach = reach;
+        self.sort(ids, state);
         let tasks = self.ids.len().div_ceil(CHUNK * LANES);
         lengthen(&mut self.lists, tasks);
         let (cells, quads) = (&self.cells[..], &self.quads[..]);
@@ -63,17 +80,23 @@ impl Clusters {
         });
     }
 
-    fn sort(&mut self, ids: &[u32], state: &[Quad], reach: Real) {
-        let (middle, last) = (1i64 << (CELL_BITS - 1), (1i64 << CELL_BITS) - 1);
-        // A margin at both ends lets a search look next door without wrapping round.
-        let cell = |scaled: Real| {
-            let floor = i64::from(scaled as i32) - i64::from(scaled < 0.0);
-            (floor + middle).clamp(2 * COLUMNS, last - 2 * COLUMNS) as u64
-        };
+    /// Hands over the ids of the points that were in a box when they were sorted, and of some round it.
+    pub(super) fn each_near(&self, bounds: &Aabb, mut found: impl FnMut(u32)) {
+        let [[bottom, left], [top, right]] = [bounds.min, bounds.max].map(|corner| cell(corner, self.reach));
+        let seek = |row: u64, column: u64| self.cells.partition_point(|&cell| cell < row << CELL_BITS | column);
+        let mut next = seek(bottom, 0);
+        while let Some(row) = self.cells.get(next).map(|cell| cell >> CELL_BITS).filter(|&row| row <= top) {
+            (seek(row, left)..seek(row, right + 1)).for_each(|place| found(self.ids[place]));
+            next = seek(row + 1, 0);
+        }
+    }
+
+    fn sort(&mut self, ids: &[u32], state: &[Quad]) {
+        let reach = self.reach;
         self.keys.clear();
         self.keys.extend(ids.iter().take(1 << INDEX_BITS).zip(0..).map(|(&id, index)| {
-            let [x, y, ..] = state[id as usize];
-            (cell(y * (1.0 / reach)) << CELL_BITS | cell(x * (COLUMNS as Real / reach))) << INDEX_BITS | index
+            let [row, column] = cell(position(&state[id as usize]), reach);
+            (row << CELL_BITS | column) << INDEX_BITS | index
         }));
         self.keys.sort_unstable();
         self.ids.clear();
@@ -85,7 +108,7 @@ impl Clusters {
             self.is_real.resize(self.ids.len(), true);
             let end = self.ids.len().next_multiple_of(LANES);
             self.ids.resize(end, self.ids.last().copied().unwrap_or(NONE));
-            self.cells.resize(end, row[0] >> INDEX_BITS | last as u64);
+            self.cells.resize(end, row[0] >> INDEX_BITS | LAST as u64);
             self.is_real.resize(end, false);
         }
         self.quads.clear();

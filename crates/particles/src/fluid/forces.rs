@@ -14,6 +14,10 @@ use super::strain::{Law, Strains};
 const CORE: Real = 1.0;
 const REPULSION: Real = 12.0;
 
+/// From the first of these sums on, walls count less, and from the second not at all. So they fill at most the mean of the two, and a
+/// point on its own is under no pressure, however it is hemmed in.
+pub(super) const HEMMED: [Real; 2] = [0.6, 0.8];
+
 /// A point, as its neighbours see it.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
@@ -90,7 +94,10 @@ pub(super) fn find_pressures<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>
             }
         }
         let sum = if MIXED { sum } else { sum * (inverse * inverse * area) };
-        let fullness = if list.len() < LONGEST_LIST { sum * tuning.norm + cluster.walls.load(simd) } else { zero };
+        let walls = cluster.walls.load(simd).min(zero.constant(HEMMED[1]));
+        let excess = (walls - HEMMED[0]).max(zero);
+        let walls = walls - excess * excess * (0.5 / (HEMMED[1] - HEMMED[0]));
+        let fullness = if list.len() < LONGEST_LIST { sum * tuning.norm + walls } else { zero };
         let own = cluster.strains.respond(simd, fullness - one, zero.lt(cluster.mobility.load(simd)), &tuning.law);
         let suction = (one - company * (4.0 / PI)).max(zero) * cluster.tension.load(simd);
         let (own, suction) = (own.store(), suction.store());

@@ -131,9 +131,11 @@ pub(crate) struct Strain {
     pub(crate) shrinkage: Real,
     /// Its compression when the fluid was last made stiffer.
     pub(crate) mark: Real,
+    /// How the point has been speeding up of late.
+    pub(crate) acceleration: Vector,
 }
 
-persist!(Strain { pressing, excused, lasting, shrinkage, mark });
+persist!(Strain { pressing, excused, lasting, shrinkage, mark, acceleration });
 
 impl Strain {
     pub(crate) fn compression(&self) -> Real {

@@ -105,6 +105,7 @@ impl Stage {
             (first..end).for_each(|substep| self.substep(systems, conditions, substep, substep == first));
             self.link_contacts.remember(systems, &self.points);
         }
+        self.coupling.load_beds();
         self.laden_links.refund(&mut self.points);
         let window = self.coupling.window(&self.points, &self.pool);
         self.pool.review(&self.points, &window, conditions.dt)
@@ -156,6 +157,9 @@ impl Stage {
                 self.coupling.wet(points, &mut self.pool, surroundings);
             }
             self.pool.squeeze(points, conditions.executor);
+            if let Some(surroundings) = conditions.surroundings.filter(|_| substep == 0) {
+                self.coupling.find_calm(systems, points, &self.pool, surroundings);
+            }
         }
         self.coupling.take_on_masses(points, &self.pool);
         if !self.pool.is_empty() {
@@ -166,8 +170,9 @@ impl Stage {
         self.coupling.warm_start(points);
         self.coupling.carry_debris(points, &self.pool);
         if let Some(surroundings) = conditions.surroundings.filter(|_| substep == 0) {
-            self.coupling.find_films(systems, points, &self.pool, surroundings);
+            self.coupling.find_films(systems, points, surroundings);
         }
+        self.coupling.buoy(points.h);
         for (member, strain) in points.members.iter().zip(&mut self.strains) {
             let (system, state) = (&systems[member.system as usize], &mut points.state[member.range()]);
             system.plan.damp_springs(backend, state);

@@ -1,5 +1,6 @@
 //! All the fluids of an island, through one step.
 
+mod current;
 mod review;
 mod stiffness;
 mod swelling;
@@ -9,13 +10,15 @@ use jostle2d_math::{Real, Vector, length, max, min};
 use jostle2d_parallel::lanes::{LANES, Quad};
 use jostle2d_parallel::{Executor, dispatch};
 
+pub(crate) use self::current::Current;
 use self::review::{COMPRESSION, SOFTENING};
 use self::stiffness::VISCOUS_LIMIT;
 use super::clusters::{CHUNK, Clusters};
-use super::forces::{Cluster, Site, Task, Tuning, find_forces, find_pressures};
+use super::forces::{Cluster, HEMMED, Site, Task, Tuning, find_forces, find_pressures};
 use super::kernel::{BREADTH, SUPPORT, norm};
 use super::strain::is_rebounding;
 use crate::parts::{Fluid, Strain, Traits};
+use crate::ramp::ramp;
 use crate::solver::{Conditions, SolverPoints, push, velocity};
 use crate::system::Particles;
 
@@ -36,9 +39,6 @@ const HEADS: Real = 2.0;
 
 /// In m/s². A fluid in less gravity takes blows and swells as if it had this much.
 const LEAST_PULL: Real = 1.0;
-
-/// The most that walls fill. A point on its own is then under no pressure, however it is hemmed in.
-const MOST_WALLS: Real = 0.7;
 
 /// In spacings: how far the fastest point may go before its neighbours are listed anew. The kernel is next to nothing for that
 /// far within its support. They serve for at least so many sub-steps.
@@ -145,6 +145,7 @@ impl Pool {
             self.find_neighbors(points, executor);
         }
         self.service -= 1;
+        self.clusters.iter_mut().for_each(|cluster| cluster.walls = Default::default());
         self.sites.iter_mut().zip(&self.neighbors.ids).for_each(|(site, &id)| site.quad = points.state[id as usize]);
     }
 
@@ -156,8 +157,19 @@ impl Pool {
     /// Adds to how much walls fill a point's neighbourhood in this sub-step.
     pub(crate) fn add_wall(&mut self, id: u32, fill: Real) {
         let (cluster, lane) = self.place(id);
-        let walls = &mut self.clusters[cluster].walls[lane];
-        *walls = min(*walls + fill, MOST_WALLS);
+        self.clusters[cluster].walls[lane] += fill;
+    }
+
+    /// The part of a point's [pressure](Self::pressure) that walls bear: they do no work on it once they can fill no more.
+    pub(crate) fn wall_pressure(&self, id: u32) -> Real {
+        let (cluster, lane) = self.place(id);
+        self.pressure(id) * ramp(self.clusters[cluster].walls[lane], [HEMMED[1], HEMMED[0]])
+    }
+
+    /// A point's pressure, as it has been of late.
+    pub(crate) fn lasting_pressure(&self, id: u32) -> Real {
+        let Strain { lasting, excused, .. } = self.strains[id as usize];
+        lasting * self.modulus() / (1.0 + max(excused, 0.0)).powi(2)
     }
 
     /// Once the points have been [squeezed](Self::squeeze).
@@ -179,8 +191,11 @@ impl Pool {
 
     /// The dynamic one that a point's fluid has, or this share of the least if that is more.
     pub(crate) fn viscosity(&self, id: u32, points: &SolverPoints, share: Real) -> Real {
-        let own = self.kinds[points.member_index(id)].map_or(0.0, |Kind { fluid, .. }| fluid.density * fluid.viscosity);
-        max(own, share * self.least_viscosity)
+        self.kinds[points.member_index(id)].map_or(0.0, |kind| self.viscosity_of(kind.fluid, share))
+    }
+
+    pub(crate) fn viscosity_of(&self, fluid: Fluid, share: Real) -> Real {
+        max(fluid.density * fluid.viscosity, share * self.least_viscosity)
     }
 
     pub(crate) fn norm(&self) -> Real {
@@ -277,7 +292,6 @@ impl Pool {
         });
         for (cluster, ids) in self.clusters.iter_mut().zip(self.neighbors.ids.as_chunks::<LANES>().0) {
             (0..LANES).for_each(|lane| push(&mut points.state[ids[lane] as usize], cluster.change.get(lane)));
-            cluster.walls = Default::default();
         }
     }
 }

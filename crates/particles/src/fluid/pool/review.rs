@@ -120,6 +120,7 @@ impl Pool {
             self.next_modulus = RETRY * self.modulus();
             return false;
         }
+        self.note_accelerations(points, dt);
         let load = max(all.load(), near.load() * near.count / (near.count + BYSTANDERS));
         self.is_confined = load > 1.0 && !(all.has_drifted() || near.has_drifted());
         let share = if load > 1.0 && !self.is_confined {

@@ -99,10 +99,10 @@ fn light_litter_is_not_flung_by_the_water_that_it_falls_on() {
 
 /// The lattice of points under pressure must not hold it. Heights are in spacings.
 #[test]
-fn a_small_body_goes_on_rising_or_sinking_deep_under_water() {
+fn a_small_body_rises_or_sinks_all_the_way_through_deep_water() {
     let far_off = [(0.01, true, 0.5), (0.1, false, 0.5), (1.0, true, 2.0), (0.1, false, 2.0)];
     for (spacing, is_ball, density) in
-        far_off.into_iter().chain([0.9, 0.97, 1.04, 1.1].map(|density| (0.1, true, density)))
+        far_off.into_iter().chain([0.9, 0.98, 1.02, 1.1].map(|density| (0.1, true, density)))
     {
         let mut world = open_air();
         world.add(Body::fixed().shape(tank(30.0 * spacing, 90.0 * spacing)));
@@ -111,12 +111,9 @@ fn a_small_body_goes_on_rising_or_sinking_deep_under_water() {
         let body =
             world.add(Body::dynamic().position([15.0 * spacing, 28.0 * spacing]).shape(shape.density(density * WATER)));
         pour(&mut world, water(spacing), [0.0; 2], [30.0 * spacing, 60.0 * spacing]);
-        for _ in 0..2 {
-            let start = world.get(body).position().y;
-            world.run((150.0 * spacing.sqrt() / Real::abs(1.0 - density).max(0.08)) as usize);
-            let rise = (world.get(body).position().y - start) / spacing;
-            assert!(rise * Real::signum(1.0 - density) > 2.0, "{spacing} {density}: {rise}");
-        }
+        world.run((if Real::abs(1.0 - density) > 0.2 { 1500.0 } else { 4000.0 } * spacing.sqrt()) as usize);
+        let height = world.get(body).position().y / spacing;
+        assert!(if density < 1.0 { height > 56.0 } else { height < 2.6 }, "{spacing} {density}: {height}");
     }
 }
 

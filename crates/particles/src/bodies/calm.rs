@@ -1,0 +1,185 @@
+//! A body is *calm* if it is slow, and has still fluid all round it. It is then coupled one way: the points meet it, but it has
+//! the [buoyancy](super::buoyancy) that Archimedes gives it instead of their impulses.
+//!
+//! Those are uneven by the pressure on about a spacing, and deep down that can outweigh the whole buoyancy. So they would hold up
+//! a body that barely sinks, and stir a heap for ever. Each condition here fades, and a body that is partly calm has some of both.
+
+use jostle2d_base::NONE;
+use jostle2d_math::{Real, Vector, length, max, min};
+
+use super::Coupling;
+use super::buoyancy::Buoyancy;
+use super::heaps::{Heap, Side, Stone, dwarfs, surrounds};
+use super::pinches::give_way;
+use super::touch::SolverPoint;
+use crate::fluid::pool::Pool;
+use crate::ramp::ramp;
+use crate::solver::{SolverPoints, Surroundings};
+use crate::system::Particles;
+
+/// From where a condition begins to fail, to where it has failed, in its own limits.
+const FADE: [Real; 2] = [1.0, 2.0];
+
+/// The limit of a body's speed through the fluid, in √(gravity · spacing). Beyond it the drag outweighs the unevenness.
+const SLOW: Real = 0.15;
+
+/// In a crevice the limit is greater by this share of √(pressure / density), for a body that reaches a spacing. Points that jam and
+/// slip there fling it that fast. It counts wholly once the second share of its feet are in crevices.
+const JAMMED: [Real; 2] = [0.75, 0.25];
+
+/// The share of its area that must be under the level.
+const IMMERSED: [Real; 2] = [0.0, 0.3];
+
+/// In spacings: the depths from which a stretch that no point wets is dry, since the level is known no better.
+const DEEP: [Real; 2] = [1.0, 2.0];
+
+/// In spacings: how deep the top of a body must be if it may float, since the points then give it its draught. One of a crowd of light
+/// bodies must be deeper, or the crowd would bob in and out of being calm.
+const AWASH: [Real; 2] = [-0.5, 0.0];
+const SUNKEN: [Real; 2] = [1.5, 2.5];
+
+/// As a ratio of two densities: the first is lighter than the second, for all that the points can tell.
+const LIGHT: [Real; 2] = [1.02, 1.0];
+
+/// As a ratio of two densities: one fluid may float on the other.
+const UNLIKE: [Real; 2] = [1.0, 1.01];
+
+/// In spacings: a body may be a hull if so much of its outline faces its centre of mass.
+const HOLLOW: [Real; 2] = [0.5, 1.0];
+
+/// So many stones are a crowd, and not the parts of one piston or gate.
+const CROWD: [Real; 2] = [2.0, 4.0];
+
+/// The limit of the difference of head across a stone: so many spacings, and this share of the depth. More makes it a lid or a dam.
+const HEAD: [Real; 2] = [0.1, 0.01];
+
+/// In a crowd that limit is greater by so many times itself. The stones crush points between them, which sends out sound.
+const CRUSHING: Real = 4.0;
+
+/// So many more feet, with no such difference, count toward it. The pressure of one point is far from steady.
+const BYSTANDERS: Real = 6.0;
+
+/// One up to the limit. It is zero if there is no room at all, as without gravity.
+fn within(value: Real, limit: Real) -> Real {
+    if value < FADE[1] * limit { 1.0 - ramp(value / limit, FADE) } else { 0.0 }
+}
+
+impl Heap {
+    /// The pressure of one spacing of depth at a stone.
+    fn head(&self, stone: &Stone) -> Real {
+        max(self.fluid.density * length(stone.current.gravity) * self.fluid.spacing(), Real::MIN_POSITIVE)
+    }
+
+    /// One for water, and more where the viscous stresses outweigh those of inertia.
+    fn thickness(&self, stone: &Stone) -> Real {
+        let spacing = self.fluid.spacing();
+        1.0 + self.fluid.viscosity / ((length(stone.current.gravity) * spacing).sqrt() * spacing)
+    }
+
+    fn crowding(&self) -> Real {
+        ramp(self.stones.len() as Real, CROWD)
+    }
+
+    /// How far it is a piston or a gate, which its seat meets from opposite sides. The least head moves one of those.
+    fn fit(&self) -> Real {
+        (1.0 - self.crowding()) * ramp(self.seat.0 - 2.0 * length(self.seat.1), [0.0, self.fluid.spacing()])
+    }
+}
+
+impl Coupling {
+    /// In the first sub-step, once the fluid's pressures are known.
+    pub(crate) fn find_calm(
+        &mut self,
+        systems: &[Particles],
+        points: &SolverPoints,
+        pool: &Pool,
+        surroundings: &dyn Surroundings,
+    ) {
+        self.find_feet(systems, points, pool, surroundings);
+        self.find_heaps(systems, points, pool, surroundings);
+        for heap in &self.heaps.list {
+            let (stones, mut trust) = (&self.heaps.stones[heap.stones.clone()], 1.0 - heap.fit());
+            // The forces on the stones of a heap are wrong by much, but those errors cancel only if all of them feel theirs.
+            for stone in stones {
+                if trust > 0.0 {
+                    trust = min(trust, min(self.sunkenness(heap, stone), self.evenness(heap, stone, points, pool)));
+                }
+            }
+            for stone @ &Stone { proxy, current, .. } in stones.iter().filter(|_| trust > 0.0) {
+                let body = &self.proxies[proxy];
+                let outline = self.heaps.outlines[stone.outline.clone()].iter().map(|(stretch, _)| *stretch);
+                let pressure = heap.level.pressure(body.center());
+                let mut buoyancy = Buoyancy::new((proxy, body), outline, pressure, current, (heap.fluid, pool));
+                buoyancy.bed = heap.bed;
+                let calm = trust * self.slowness(heap, stone) * ramp(buoyancy.immersion, IMMERSED);
+                if calm > 0.0 {
+                    self.proxies[proxy].calm = calm;
+                    self.buoyancies.push(buoyancy);
+                }
+            }
+        }
+        // A bed may be calm itself, and must have its load before it hands that on.
+        let size = |bed: u32| if bed == NONE { Real::INFINITY } else { self.proxies[bed].bulk.extent };
+        self.buoyancies.sort_unstable_by(|a, b| size(a.bed).total_cmp(&size(b.bed)).then(a.proxy.cmp(&b.proxy)));
+        for group in self.groups.iter().filter(|_| !self.buoyancies.is_empty()) {
+            let point = SolverPoint::at(points, group.id, &self.tuning);
+            give_way(&mut self.touches[group.range()], &point, &self.proxies, surroundings);
+        }
+    }
+
+    /// How far a stone keeps no place dry, and floats on no fluid.
+    fn sunkenness(&self, heap: &Heap, stone: &Stone) -> Real {
+        let (body, spacing, head) = (&self.proxies[stone.proxy], heap.fluid.spacing(), heap.head(stone));
+        let (mut top, mut dry, mut hollow) = (Real::INFINITY, 0.0, 0.0);
+        for (stretch, side) in &self.heaps.outlines[stone.outline.clone()] {
+            let depth = heap.level.pressure(body.center() + stretch.middle) / head;
+            let is_dry = match *side {
+                Side::Wet => false,
+                Side::Dry => true,
+                // That is cargo.
+                Side::Covered(cover) => dwarfs(body, &self.proxies[cover]) && !self.heaps.contains(cover),
+            };
+            top = min(top, depth);
+            dry += if is_dry { stretch.length * ramp(depth, DEEP) } else { 0.0 };
+            hollow += if stretch.middle.dot(&stretch.normal) < 0.0 { stretch.length } else { 0.0 };
+        }
+        let (density, [lightest, heaviest]) = (1.0 / (body.own_inverse_mass() * body.bulk.area), heap.densities);
+        let on_top = 1.0 - ramp(top, if heap.stones.len() == 1 { AWASH } else { SUNKEN });
+        let between = ramp(lightest / density, LIGHT) * ramp(heaviest / lightest, UNLIKE);
+        let as_solid = ramp(density / heaviest, LIGHT) * max(on_top, between);
+        let as_hull = ramp(hollow / spacing, HOLLOW) * (1.0 - ramp(top, AWASH));
+        min(within(dry, spacing), 1.0 - max(as_solid, as_hull))
+    }
+
+    /// How far the head is the same on all sides of a stone. It can differ for long only if the heap is seated.
+    fn evenness(&self, heap: &Heap, stone: &Stone, points: &SolverPoints, pool: &Pool) -> Real {
+        let (body, fluid) = (&self.proxies[stone.proxy], heap.fluid);
+        let limit = HEAD[0] * heap.head(stone) + HEAD[1] * max(heap.level.pressure(body.center()), 0.0);
+        let limit = limit * (1.0 + CRUSHING * heap.crowding() * heap.thickness(stone));
+        let (mut lean, mut count) = (Vector::zeros(), BYSTANDERS);
+        for foot in self.seepage.feet[stone.feet.clone()].iter().filter(|foot| foot.is_open) {
+            (lean, count) = (lean + foot.normal * (foot.lasting - heap.level.at_points(foot.point)), count + 1.0);
+        }
+        let seated = ramp(heap.seat.0, [0.0, fluid.spacing()]);
+        let at_feet = within(seated * 2.0 * length(lean) / count, limit);
+        // A pocket shows only at the feet, and another pool behind a wall only further out.
+        let drop =
+            || pool.pressure_drop(points, body.center(), surrounds(body, fluid), stone.current.gravity * fluid.density);
+        if at_feet < 1.0 { max(at_feet, within(seated * drop(), limit)) } else { 1.0 }
+    }
+
+    fn slowness(&self, heap: &Heap, stone: &Stone) -> Real {
+        let (proxy, fluid, spacing) = (&self.proxies[stone.proxy], heap.fluid, heap.fluid.spacing());
+        let (feet, extent) = (&self.seepage.feet[stone.feet.clone()], proxy.bulk.extent);
+        let covered = feet.iter().filter(|foot| !foot.is_open).count() as Real;
+        let covered = if feet.is_empty() { 1.0 } else { min(covered / (JAMMED[1] * feet.len() as Real), 1.0) };
+        let jammed =
+            (max(heap.level.pressure(proxy.center()), 0.0) / fluid.density).sqrt() * min(spacing / extent, 1.0);
+        let limit = SLOW * (length(stone.current.gravity) * spacing).sqrt() + covered * JAMMED[0] * jammed;
+        // The mean speed over its area that its turning makes.
+        let turning = 0.5 * extent * proxy.body.angular_velocity;
+        let speed = ((proxy.body.velocity - stone.current.velocity).norm_squared() + turning * turning).sqrt();
+        // In a thick fluid the drag outweighs the unevenness sooner.
+        within(speed, limit / heap.thickness(stone))
+    }
+}

@@ -1,0 +1,76 @@
+//! The mean flow round a place.
+
+use std::f32::consts::PI;
+
+use jostle2d_math::{Aabb, Real, Vector, length, max, min};
+
+use super::Pool;
+use crate::ramp::ramp;
+use crate::solver::{SolverPoints, position, velocity};
+
+/// In seconds: the time over which a point's acceleration is averaged. That of one step is mostly sound.
+const MEMORY: Real = 0.1;
+
+/// As a share of gravity: the mean acceleration that counts for nothing, and the one that counts wholly. The average lags, and a heap that
+/// followed the lagging slope of a small wave would feed that wave.
+const STEADY: [Real; 2] = [0.04, 0.08];
+
+/// A point is in open water if walls fill no more of its neighbourhood than this. One in a pocket may be under any pressure.
+const OPEN: [Real; 2] = [0.05, 0.0];
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Current {
+    pub(crate) velocity: Vector,
+    /// What the pressure holds it against: gravity, less its acceleration.
+    pub(crate) gravity: Vector,
+}
+
+impl Pool {
+    /// Hands over each point within `reach`, with its offset and a weight that falls to nothing there.
+    fn each_round(&self, points: &SolverPoints, center: Vector, reach: Real, mut found: impl FnMut(u32, Vector, Real)) {
+        self.neighbors.each_near(&Aabb { min: center, max: center }.padded(reach), |id| {
+            let offset = position(&points.state[id as usize]) - center;
+            found(id, offset, max(1.0 - offset.norm_squared() / (reach * reach), 0.0));
+        });
+    }
+
+    /// In the first sub-step. Where there is no point within `reach`, it is still, and has the world's gravity.
+    pub(crate) fn current(&self, points: &SolverPoints, center: Vector, reach: Real) -> Current {
+        let (mut sums, mut total) = ([Vector::zeros(); 3], 0.0);
+        self.each_round(points, center, reach, |id, _, weight| {
+            let (quad, strain) = (&points.state[id as usize], &self.strains[id as usize]);
+            let parts = [velocity(quad), points.gains[id as usize] / points.h, strain.acceleration];
+            (sums, total) = (std::array::from_fn(|i| sums[i] + parts[i] * weight), total + weight);
+        });
+        if total == 0.0 {
+            return Current { velocity: Vector::zeros(), gravity: self.gravity };
+        }
+        let [velocity, gravity, acceleration] = sums.map(|sum| sum / total);
+        let share = ramp(length(acceleration) / max(length(gravity), Real::MIN_POSITIVE), STEADY);
+        Current { velocity, gravity: gravity - acceleration * share }
+    }
+
+    /// How much greater the pressure is on one side of a place than on the other, beyond what this `gradient` makes.
+    pub(crate) fn pressure_drop(&self, points: &SolverPoints, center: Vector, reach: Real, gradient: Vector) -> Real {
+        let (mut total, mut excesses, mut ways, mut moments) = (0.0, 0.0, Vector::zeros(), Vector::zeros());
+        self.each_round(points, center, reach, |id, offset, weight| {
+            let (cluster, lane) = self.place(id);
+            let weight = weight * ramp(self.clusters[cluster].walls[lane], OPEN);
+            let way = offset * (weight / max(length(offset), Real::MIN_POSITIVE));
+            let excess = self.lasting_pressure(id) - gradient.dot(&offset);
+            (total, excesses) = (total + weight, excesses + excess * weight);
+            (ways, moments) = (ways + way, moments + way * excess);
+        });
+        // The mean cosine over half a turn is 2 / π, and each side has half of the drop.
+        if total > 0.0 { PI * length(moments - ways * (excesses / total)) / total } else { 0.0 }
+    }
+
+    /// After a step that stands.
+    pub(super) fn note_accelerations(&mut self, points: &SolverPoints, dt: Real) {
+        let share = min(dt / MEMORY, 1.0);
+        for (&id, &(_, start)) in self.ids.iter().zip(&self.outsets) {
+            let own = &mut self.strains[id as usize].acceleration;
+            *own += ((velocity(&points.state[id as usize]) - start) / dt - *own) * share;
+        }
+    }
+}
