@@ -67,6 +67,10 @@ impl Buoyancy {
 }
 
 impl Coupling {
+    pub(crate) fn has_calm(&self) -> bool {
+        !self.buoyancies.is_empty()
+    }
+
     /// A calm body is as slow to start as the fluid that it displaces, however light it is.
     pub(super) fn weigh_calm(&mut self) {
         for &Buoyancy { proxy, mass, .. } in &self.buoyancies {
@@ -90,7 +94,7 @@ impl Coupling {
     }
 
     /// Hands each bed what the bodies on it have not felt.
-    pub(crate) fn load_beds(&mut self) {
+    pub(super) fn load_beds(&mut self) {
         for &Buoyancy { proxy, bed, .. } in &self.buoyancies {
             let (center, (impulse, moment)) = (self.proxies[proxy].center(), self.proxies[proxy].take_unfelt());
             if bed != NONE {

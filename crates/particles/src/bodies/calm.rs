@@ -10,6 +10,7 @@ use jostle2d_math::{Real, Vector, length, max, min};
 use super::Coupling;
 use super::buoyancy::Buoyancy;
 use super::heaps::{Heap, Side, Stone, dwarfs, surrounds};
+use super::outlines::Stretch;
 use super::pinches::give_way;
 use super::touch::SolverPoint;
 use crate::fluid::pool::Pool;
@@ -33,10 +34,12 @@ const IMMERSED: [Real; 2] = [0.0, 0.3];
 /// In spacings: the depths from which a stretch that no point wets is dry, since the level is known no better.
 const DEEP: [Real; 2] = [1.0, 2.0];
 
-/// In spacings: how deep the top of a body must be if it may float, since the points then give it its draught. One of a crowd of light
-/// bodies must be deeper, or the crowd would bob in and out of being calm.
-const AWASH: [Real; 2] = [-0.5, 0.0];
-const SUNKEN: [Real; 2] = [1.5, 2.5];
+/// In spacings: the limit of the opening that dry stretches leave.
+const SEALED: Real = 0.25;
+
+/// In spacings: how deep the top of a body must be if it may float, since the points then give it its draught. With a narrower
+/// fade it would bob in and out of being calm. Lone debris does not, and so its fade ends at the level.
+const AWASH: [Real; 2] = [-0.5, 0.5];
 
 /// As a ratio of two densities: the first is lighter than the second, for all that the points can tell.
 const LIGHT: [Real; 2] = [1.02, 1.0];
@@ -53,8 +56,8 @@ const CROWD: [Real; 2] = [2.0, 4.0];
 /// The limit of the difference of head across a stone: so many spacings, and this share of the depth. More makes it a lid or a dam.
 const HEAD: [Real; 2] = [0.1, 0.01];
 
-/// In a crowd that limit is greater by so many times itself. The stones crush points between them, which sends out sound.
-const CRUSHING: Real = 4.0;
+/// Among several stones that limit is greater by so many times itself. They crush points between them, which sends out sound.
+const CRUSHING: Real = 8.0;
 
 /// So many more feet, with no such difference, count toward it. The pressure of one point is far from steady.
 const BYSTANDERS: Real = 6.0;
@@ -107,13 +110,17 @@ impl Coupling {
             }
             for stone @ &Stone { proxy, current, .. } in stones.iter().filter(|_| trust > 0.0) {
                 let body = &self.proxies[proxy];
-                let outline = self.heaps.outlines[stone.outline.clone()].iter().map(|(stretch, _)| *stretch);
+                let sealed = self.sealing(heap, stone);
+                let outline = self.outline(stone).map(|(stretch, is_dry)| Stretch {
+                    length: stretch.length * if is_dry { 1.0 - sealed } else { 1.0 },
+                    ..stretch
+                });
                 let pressure = heap.level.pressure(body.center());
                 let mut buoyancy = Buoyancy::new((proxy, body), outline, pressure, current, (heap.fluid, pool));
                 buoyancy.bed = heap.bed;
                 let calm = trust * self.slowness(heap, stone) * ramp(buoyancy.immersion, IMMERSED);
+                (self.proxies[proxy].calm, self.proxies[proxy].trust) = (calm, trust);
                 if calm > 0.0 {
-                    self.proxies[proxy].calm = calm;
                     self.buoyancies.push(buoyancy);
                 }
             }
@@ -127,35 +134,52 @@ impl Coupling {
         }
     }
 
-    /// How far a stone keeps no place dry, and floats on no fluid.
+    /// The stretches of a stone, and whether each is dry. One that cargo lies on is.
+    fn outline(&self, stone: &Stone) -> impl Iterator<Item = (Stretch, bool)> {
+        let body = &self.proxies[stone.proxy];
+        self.heaps.outlines[stone.outline.clone()].iter().map(move |&(stretch, side)| match side {
+            Side::Wet | Side::Seated => (stretch, false),
+            Side::Dry => (stretch, true),
+            Side::Covered(cover) => (stretch, dwarfs(body, &self.proxies[cover]) && !self.heaps.contains(cover)),
+        })
+    }
+
+    /// How far the dry stretches of a stone close round a hollow, which is then as good as solid.
+    fn sealing(&self, heap: &Heap, stone: &Stone) -> Real {
+        let (mut opening, mut area, spacing) = (Vector::zeros(), 0.0, heap.fluid.spacing());
+        for (Stretch { middle, normal, length }, _) in self.outline(stone).filter(|(_, is_dry)| *is_dry) {
+            (opening, area) = (opening + normal * length, area - 0.5 * middle.dot(&normal) * length);
+        }
+        within(length(opening), SEALED * spacing) * ramp(area, [0.0, spacing * spacing])
+    }
+
+    /// How far a stone floats on no fluid, and has no dry face that the pressure on its other side would drive.
     fn sunkenness(&self, heap: &Heap, stone: &Stone) -> Real {
         let (body, spacing, head) = (&self.proxies[stone.proxy], heap.fluid.spacing(), heap.head(stone));
         let (mut top, mut dry, mut hollow) = (Real::INFINITY, 0.0, 0.0);
-        for (stretch, side) in &self.heaps.outlines[stone.outline.clone()] {
+        for (stretch, is_dry) in self.outline(stone) {
             let depth = heap.level.pressure(body.center() + stretch.middle) / head;
-            let is_dry = match *side {
-                Side::Wet => false,
-                Side::Dry => true,
-                // That is cargo.
-                Side::Covered(cover) => dwarfs(body, &self.proxies[cover]) && !self.heaps.contains(cover),
-            };
             top = min(top, depth);
             dry += if is_dry { stretch.length * ramp(depth, DEEP) } else { 0.0 };
             hollow += if stretch.middle.dot(&stretch.normal) < 0.0 { stretch.length } else { 0.0 };
         }
+        let dry = dry * (1.0 - self.sealing(heap, stone));
         let (density, [lightest, heaviest]) = (1.0 / (body.own_inverse_mass() * body.bulk.area), heap.densities);
-        let on_top = 1.0 - ramp(top, if heap.stones.len() == 1 { AWASH } else { SUNKEN });
+        let on_top = 1.0 - ramp(top, [AWASH[0], AWASH[1] * max(body.solidity(heap.fluid.radius), heap.crowding())]);
         let between = ramp(lightest / density, LIGHT) * ramp(heaviest / lightest, UNLIKE);
         let as_solid = ramp(density / heaviest, LIGHT) * max(on_top, between);
-        let as_hull = ramp(hollow / spacing, HOLLOW) * (1.0 - ramp(top, AWASH));
+        let as_hull = ramp(hollow / spacing, HOLLOW) * on_top;
         min(within(dry, spacing), 1.0 - max(as_solid, as_hull))
     }
 
-    /// How far the head is the same on all sides of a stone. It can differ for long only if the heap is seated.
+    /// How far the head is the same on all sides of a stone. It can differ for long only if the heap parts the fluid.
     fn evenness(&self, heap: &Heap, stone: &Stone, points: &SolverPoints, pool: &Pool) -> Real {
+        if heap.seals < 2 {
+            return 1.0;
+        }
         let (body, fluid) = (&self.proxies[stone.proxy], heap.fluid);
         let limit = HEAD[0] * heap.head(stone) + HEAD[1] * max(heap.level.pressure(body.center()), 0.0);
-        let limit = limit * (1.0 + CRUSHING * heap.crowding() * heap.thickness(stone));
+        let limit = if heap.stones.len() > 1 { limit * (1.0 + CRUSHING * heap.thickness(stone)) } else { limit };
         let (mut lean, mut count) = (Vector::zeros(), BYSTANDERS);
         for foot in self.seepage.feet[stone.feet.clone()].iter().filter(|foot| foot.is_open) {
             (lean, count) = (lean + foot.normal * (foot.lasting - heap.level.at_points(foot.point)), count + 1.0);

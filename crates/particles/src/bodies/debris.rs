@@ -7,6 +7,10 @@
 //! ```
 //!
 //! The first term is buoyancy, the second is a [burden](super::burdens), and the last is the drag at the relative velocity v.
+//!
+//! Each point round it also pushes it by its own pressure, for the area that it takes from that point. That is the buoyancy too, and
+//! unlike the first term it makes no energy, so a crowd comes to rest. But it is uneven, and would fling a light body or trap a deep one.
+//! So it serves only for a hefty body that floats, and to part the points for one that is [calm](super::calm).
 
 use std::f32::consts::TAU;
 
@@ -14,6 +18,7 @@ use jostle2d_math::{Real, Vector, length, max};
 
 use super::Coupling;
 use super::images::Image;
+use super::wetting::Wetting;
 use crate::fluid::kernel::{steepness, weight};
 use crate::fluid::pool::Pool;
 use crate::ramp::ramp;
@@ -21,6 +26,9 @@ use crate::solver::{SolverPoints, push, velocity};
 
 /// The fullness of the fluid at a body's centre from which it begins to be wet, and at which it is wholly. It is a half at the surface.
 const SHORE: [Real; 2] = [0.35, 0.65];
+
+/// As a share of a point's mass: from the body that the points' pressures would fling, to the one that they would not.
+const HEFTY: [Real; 2] = [0.03, 0.1];
 
 /// One point round one such body.
 #[derive(Clone, Copy, Debug)]
@@ -87,15 +95,6 @@ impl Coupling {
         self.immersions.sort_unstable_by_key(|immersion| (immersion.proxy, immersion.wetting));
     }
 
-    /// Nothing else moves the points aside for debris that is [calm](super::calm). Squeezing past it at no cost, they would gain energy.
-    pub(super) fn part_for_debris(&self, points: &mut SolverPoints, pool: &Pool) {
-        for &Immersion { proxy, wetting, repulsion, .. } in &self.immersions {
-            let id = self.wettings[wetting as usize].id;
-            let impulse = repulsion * (points.h * pool.wall_pressure(id) * self.proxies[proxy].calm);
-            push(&mut points.state[id as usize], impulse * points.inverse_masses[id as usize]);
-        }
-    }
-
     /// Once the points have had all but gravity.
     pub(crate) fn carry_debris(&mut self, points: &mut SolverPoints, pool: &Pool) {
         for immersions in self.immersions.chunk_by(|a, b| a.proxy == b.proxy) {
@@ -112,16 +111,24 @@ impl Coupling {
                 // Some of the points' own viscosity brings a floating chip to rest.
                 viscosity += wetting.displaced * area * pool.viscosity(wetting.id, points, body.bulk.area / area);
             }
+            let own = points.inverse_masses[self.wettings[immersions[0].wetting as usize].id as usize];
+            let firmness = ramp(own / body.own_inverse_mass(), HEFTY) * (1.0 - body.trust) + body.calm;
+            let mut impulse = Vector::zeros();
             if mass > 0.0 {
                 // The mean flow gives way by this much for a unit of impulse.
                 let (recoil, slip) = (squares / mass / mass, momentum / mass - body.body.velocity);
                 let drag = points.h * (mass * body.bulk.extent * length(slip) + TAU * viscosity) / body.bulk.area;
                 let drag = drag / (1.0 + drag * (recoil + body.body.inverse_mass.max()));
-                let impulse = (gain / (1.0 + mass * recoil) + slip * drag) * (1.0 - body.calm);
-                body.receive(Vector::zeros(), impulse);
+                impulse = gain * ((1.0 - firmness) / (1.0 + mass * recoil)) + slip * drag;
                 body.wet_mass = max(body.wet_mass, mass);
                 wettings().for_each(|own| push(&mut points.state[own.id as usize], impulse * (-own.displaced / mass)));
             }
+            for (Immersion { repulsion, .. }, &Wetting { id, .. }) in immersions.iter().zip(wettings()) {
+                let own = repulsion * (points.h * pool.wall_pressure(id) * firmness);
+                push(&mut points.state[id as usize], own * points.inverse_masses[id as usize]);
+                impulse -= own;
+            }
+            body.feel(Vector::zeros(), impulse);
         }
     }
 }

@@ -12,6 +12,7 @@ use super::outlines::{Stretch, each_stretch};
 use super::proxies::{Proxies, Proxy};
 use crate::fluid::pool::{Current, Pool};
 use crate::parts::Fluid;
+use crate::ramp::ramp;
 use crate::solver::{SolverPoints, Surroundings};
 use crate::system::Particles;
 
@@ -25,11 +26,19 @@ const SURROUNDS: [Real; 2] = [2.0, 4.0];
 /// In spacings: how far along an outline a point wets it.
 const WETTED: Real = 1.5;
 
+/// The least cosine between a stretch and the face that such a point lies on. With less, it would wet the far side of a thin wall.
+const ALONGSIDE: Real = 0.3;
+
+/// In radii of a point: from the gap that points flow through, to the one that they do not.
+const TIGHT: [Real; 2] = [3.0, 2.0];
+
 /// What lies on a stretch.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Side {
     Wet,
     Dry,
+    /// A body that dwarfs it, with no room for points to flow between them.
+    Seated,
     /// No point is near, but this proxy is.
     Covered(u32),
 }
@@ -53,6 +62,8 @@ pub(super) struct Heap {
     pub(super) bed: u32,
     /// The length over which it lies on such proxies, and the sum of its normals there.
     pub(super) seat: (Real, Vector),
+    /// How many parts of its outline are seated or dry. The fluid flows round just one.
+    pub(super) seals: usize,
     pub(super) level: Level,
 }
 
@@ -129,7 +140,7 @@ impl Heaps {
     fn trace(&mut self, heap: &mut Heap, proxy: u32, shore: &Shore<'_>, feet: &[Foot], proxies: &mut Proxies) {
         let Shore { surroundings, fluid, .. } = *shore;
         let [mut own, mut near] = std::mem::take(&mut self.pieces);
-        let (stone, center) = (proxies[proxy], proxies[proxy].center());
+        let (stone, center, outset) = (proxies[proxy], proxies[proxy].center(), self.outlines.len());
         let bounds = Aabb { min: center, max: center }.padded(stone.bulk.extent);
         pieces_in(surroundings, shore.filter, shore.points, &bounds, usize::MAX, &mut own);
         own.retain(|&(piece, _)| surroundings.piece(piece).1 == stone.slot);
@@ -138,28 +149,32 @@ impl Heaps {
             let (place, mut side) = (center + middle + normal * fluid.radius, Side::Dry);
             if heap.level.pressure(center + middle) > 0.0 {
                 shore.look_round(place, &mut near);
-                if let Some((.., slot)) = shore.cover(&near, place, normal) {
+                if let Some((gap, _, slot)) = shore.cover(&near, place, normal) {
                     let cover = proxies.open(slot, surroundings);
                     side = Side::Covered(cover);
                     if dwarfs(&proxies[cover], &stone) {
                         let is_larger = heap.bed == NONE || proxies[cover].bulk.extent > proxies[heap.bed].bulk.extent;
                         heap.bed = if is_larger { cover } else { heap.bed };
-                        let sealed = stretch.length * stone.solidity(fluid.radius);
+                        let tightness = ramp(gap / fluid.radius, TIGHT);
+                        side = if tightness > 0.0 { Side::Seated } else { side };
+                        let sealed = stretch.length * tightness * stone.solidity(fluid.radius);
                         heap.seat = (heap.seat.0 + sealed, heap.seat.1 + normal * sealed);
                     } else if !dwarfs(&stone, &proxies[cover]) {
                         self.enlist(cover);
                     }
                 }
             }
-            // Not from the far side of a thin wall.
             let members = feet.chunk_by(|a, b| a.owners == b.owners);
             let mut near = members.flat_map(|feet| Foot::near(feet, place, WETTED * fluid.spacing()));
-            if near.any(|foot| foot.normal.dot(&normal) > -0.1) {
+            if side != Side::Seated && near.any(|foot| foot.normal.dot(&normal) > ALONGSIDE) {
                 side = Side::Wet;
             }
             self.outlines.push((Stretch { middle, normal, ..stretch }, side));
         });
         self.pieces = [own, near];
+        let sides = || self.outlines[outset..].iter().map(|(_, side)| *side);
+        let runs = sides().zip(sides().cycle().skip(1)).filter(|(side, next)| side != next);
+        heap.seals += runs.filter(|(side, _)| matches!(side, Side::Seated | Side::Dry)).count();
     }
 }
 
@@ -187,6 +202,7 @@ impl Coupling {
                 densities: [fluid.density; 2],
                 bed: NONE,
                 seat: (0.0, Vector::zeros()),
+                seals: 0,
                 level: Level::default(),
             };
             heaps.enlist(seed);

@@ -194,6 +194,7 @@ impl Coupling {
                     self.solve_group(index, outlook, points);
                 }
             }
+            self.load_beds();
         }
         self.proxies.drift();
     }

@@ -57,7 +57,7 @@ impl Coupling {
             let proxy = &self.proxies[proxy];
             let is_free = proxy.body.is_dynamic() && !proxy.is_tied;
             is_free
-                && length(patch.normals) < LOPSIDED * patch.count
+                && (length(patch.normals) < LOPSIDED * patch.count || proxy.calm == 1.0)
                 && length(proxy.body.velocity) > CREEPING * sleep_speed
         })
     }

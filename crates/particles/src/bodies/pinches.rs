@@ -18,9 +18,12 @@ const WEDGE: [Real; 2] = [0.85, 0.98];
 /// The same beside a [calm](super::calm) body, which does not feel the point, and so would crush it in a wedge of any width.
 const ANY_WEDGE: [Real; 2] = [-0.3, 0.0];
 
-/// In tolerances: how much deeper than otherwise a point may go into a piece that moves, so that the two faces can meet. That is never
-/// more than half of the way to the piece's middle.
-const DENT: Real = 8.0;
+/// In tolerances: how much deeper than otherwise a point may go into the smaller body, so that the two faces can meet. That is never
+/// more than half of the way to the piece's middle. In the larger, which may be a vessel, it would slip out between two pieces.
+const DENT: Real = 10.0;
+
+/// In tolerances: how thick it stays against the larger body.
+const BERTH: Real = 4.0;
 
 /// Once the touches of a point have been measured.
 pub(super) fn give_way(touches: &mut [Touch], point: &SolverPoint, proxies: &Proxies, surroundings: &dyn Surroundings) {
@@ -28,6 +31,8 @@ pub(super) fn give_way(touches: &mut [Touch], point: &SolverPoint, proxies: &Pro
         return;
     }
     let moves = |touch: &Touch| proxies[touch.proxy].moving_body() != NONE;
+    let size = |touch: &Touch| proxies[touch.proxy].size();
+    let calmest = touches.iter().map(|touch| proxies[touch.proxy].calm).fold(0.0, max);
     for index in 0..touches.len() {
         let own = &touches[index];
         let pinch = |other: &Touch| {
@@ -37,12 +42,23 @@ pub(super) fn give_way(touches: &mut [Touch], point: &SolverPoint, proxies: &Pro
             tightness.clamp(0.0, 1.0) * max(ramp(cosine, WEDGE), calm * ramp(cosine, ANY_WEDGE))
         };
         let others = touches.iter().filter(|other| other.proxy != own.proxy && (moves(own) || moves(other)));
+        let is_lesser = others.clone().any(|other| size(other) >= size(own) && pinch(other) > 0.0);
         let pinch = others.map(pinch).fold(0.0, max);
         if pinch > 0.0 {
-            let room = if moves(own) { 0.5 * surroundings.piece(own.piece).0.inner_radius() } else { 0.0 };
-            let thinnest = 2.0 * own.tolerance - min(room, DENT * own.tolerance);
+            let thinnest = if is_lesser {
+                let room = if moves(own) { 0.5 * surroundings.piece(own.piece).0.inner_radius() } else { 0.0 };
+                2.0 * own.tolerance - min(room, DENT * own.tolerance)
+            } else {
+                // Debris hardly meets the point, so there is no need to give way to it.
+                let lesser = touches.iter().filter(|other| size(other) < size(own) && other.clearance() < point.radius);
+                let resolution = lesser.map(|other| proxies[other.proxy].resolution(point.radius)).fold(0.0, max);
+                max(BERTH * own.tolerance, point.radius * (1.0 - resolution))
+            };
+            // A calm face must not push it back out as the pinch eases. That would do work, and it would go round and round.
+            let reach = own.clearance() + (2.0 - calmest) * point.radius;
+            let thickness = min(point.radius + pinch * (thinnest - point.radius), reach);
             touches[index].pinch = pinch;
-            touches[index].thin_to(point, point.radius + pinch * (thinnest - point.radius));
+            touches[index].thin_to(point, max(thickness, thinnest));
         }
     }
 }

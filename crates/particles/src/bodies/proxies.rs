@@ -44,8 +44,9 @@ pub(super) struct Proxy {
     pub(super) company: (Real, Vector),
     /// See [`Reaction::wet_mass`].
     pub(super) wet_mass: Real,
-    /// From zero to one: how far it is [calm](super::calm) in this step.
+    /// From zero to one: how far it is [calm](super::calm) in this step, and how far it would be if it were slow.
     pub(super) calm: Real,
+    pub(super) trust: Real,
     /// The impulse of the fluid that it has not felt for that, and the moment.
     unfelt: (Vector, Real),
     /// How many grips share its mass in this sub-step.
@@ -66,6 +67,12 @@ impl Proxy {
     #[inline]
     pub(super) fn center(&self) -> Vector {
         self.body.center.rounded()
+    }
+
+    /// How far it reaches from its centre, which is without end if nothing can move it.
+    #[inline]
+    pub(super) fn size(&self) -> Real {
+        if self.body.is_dynamic() { self.bulk.extent } else { Real::INFINITY }
     }
 
     /// From the centre of mass to a place.

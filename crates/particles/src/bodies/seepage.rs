@@ -115,7 +115,7 @@ impl Coupling {
 /// Zero for *peers*, which are dynamic bodies of like size, and one if either is as good as the ground to the other. In a heap of
 /// peers the errors of all the films add up.
 fn independence(proxies: &Proxies, ends: [u32; 2]) -> Real {
-    let [a, b] = ends.map(|end| if proxies[end].body.is_dynamic() { proxies[end].bulk.extent } else { Real::INFINITY });
+    let [a, b] = ends.map(|end| proxies[end].size());
     min(max(max(a, b) / min(a, b) - 2.0, 0.0), 1.0)
 }
 
@@ -149,7 +149,9 @@ fn lay_films(
             let lack = whole * min(proxies[ends[0]].solidity(radius), proxies[ends[1]].solidity(radius)) - load;
             let area: Real = straight.iter().map(|stride| stride.area).sum();
             let doubt = (1.0 - independence(proxies, ends)) * whole * DOUBT * radius / area;
-            let (force, normal) = (max(lack - doubt, 0.0) * share, force / whole);
+            // The load is known only to the weight of a point. A film that came and went with that would rock a floating body.
+            let grain = shore.fluid.density * shore.fluid.spacing().powi(2) * length(shore.gravity);
+            let (force, normal) = (max(lack - doubt - grain, 0.0) * share, force / whole);
             let torricelli = (2.0 * first.pressure / shore.fluid.density).sqrt();
             let inflow = INFLOW * torricelli * min((max(gap / sum, 0.0) + ROUGHNESS * radius) / last.distance, 0.5);
             let place = moment / sum;

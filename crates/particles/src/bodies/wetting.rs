@@ -130,7 +130,6 @@ impl Coupling {
 
     /// Lets the fluid and the shapes push each other.
     pub(crate) fn press(&mut self, points: &mut SolverPoints, pool: &Pool) {
-        self.part_for_debris(points, pool);
         self.images.press(|index| pool.wall_pressure(self.wettings[index].id));
         for (&Wetting { id, touch, .. }, effect) in self.wettings.iter().zip(&self.images.effects) {
             let touch = &mut self.touches[touch as usize];

@@ -105,7 +105,6 @@ impl Stage {
             (first..end).for_each(|substep| self.substep(systems, conditions, substep, substep == first));
             self.link_contacts.remember(systems, &self.points);
         }
-        self.coupling.load_beds();
         self.laden_links.refund(&mut self.points);
         let window = self.coupling.window(&self.points, &self.pool);
         self.pool.review(&self.points, &window, conditions.dt)
@@ -113,7 +112,7 @@ impl Stage {
 
     fn accept(&mut self, systems: &mut [Particles], island: &[u32], conditions: &Conditions<'_>) {
         self.pool.store(systems, &self.points);
-        self.points.store(systems, conditions);
+        self.points.store(systems, self.coupling.has_calm().then_some(&self.pool), conditions);
         let is_stirred = self.coupling.is_stirring(&self.points, conditions.sleep_speed);
         let Particles { pairs, settings, .. } = &mut systems[island[0] as usize];
         self.grains.review(pairs, settings.friction, is_stirred);

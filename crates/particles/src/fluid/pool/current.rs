@@ -1,6 +1,7 @@
 //! The mean flow round a place.
 
 use std::f32::consts::PI;
+use std::ops::Range;
 
 use jostle2d_math::{Aabb, Real, Vector, length, max, min};
 
@@ -63,6 +64,13 @@ impl Pool {
         });
         // The mean cosine over half a turn is 2 / π, and each side has half of the drop.
         if total > 0.0 { PI * length(moments - ways * (excesses / total)) / total } else { 0.0 }
+    }
+
+    /// After a step: the greatest speed among some of its points, each averaged as its acceleration is.
+    pub(crate) fn lasting_speed(&self, points: &SolverPoints, ids: Range<u32>, dt: Real) -> Real {
+        let lag = max(MEMORY - dt, 0.0);
+        let mean = |id: usize| velocity(&points.state[id]) - self.strains[id].acceleration * lag;
+        ids.map(|id| mean(id as usize).norm_squared()).fold(0.0, max).sqrt()
     }
 
     /// After a step that stands.

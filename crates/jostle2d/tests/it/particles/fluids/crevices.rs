@@ -87,26 +87,6 @@ fn water_holds_a_light_plug_in_its_hole() {
     assert_at(world.get(plug).position(), [0.0, 0.15], 0.02);
 }
 
-#[test]
-fn a_body_that_barely_sinks_reaches_the_floor_and_one_that_barely_floats_leaves_it() {
-    for (spacing, depth) in [(0.01, 15.0), (0.1, 15.0), (0.1, 30.0), (1.0, 15.0)] {
-        for (is_ball, density) in [true, false].into_iter().flat_map(|is_ball| [(is_ball, 0.9), (is_ball, 1.2)]) {
-            let mut world = open_air();
-            world.add(Body::fixed().shape(tank(20.0 * spacing, 90.0 * spacing)));
-            let shape =
-                if is_ball { Shape::circle(2.5 * spacing) } else { Shape::rectangle(5.0 * spacing, 5.0 * spacing) };
-            let body = Body::dynamic().position([9.3 * spacing, if density < 1.0 { 2.5 } else { 8.0 } * spacing]);
-            let body = world.add(body.shape(shape.density(density * WATER)));
-            pour(&mut world, water(spacing), [0.0; 2], [20.0 * spacing, depth * spacing]);
-            world.run((3000.0 * spacing.sqrt()) as usize);
-            let height = world.get(body).position().y / spacing;
-            // It may stay under the top layer of points, and the level falls by what the fill left out round it.
-            let is_there = if density < 1.0 { height > depth - 5.0 } else { height < 2.8 };
-            assert!(is_there, "{spacing} {depth} {is_ball} {density}: {height}");
-        }
-    }
-}
-
 /// On a last layer of points it would have no friction.
 #[test]
 fn a_stone_that_sinks_onto_a_slope_stays_there_on_every_solver() {
@@ -121,26 +101,5 @@ fn a_stone_that_sinks_onto_a_slope_stays_there_on_every_solver() {
         world.run(240);
         assert_at(world.get(stone).position(), landed, 0.01);
         assert_near((Rotation::new(-0.2) * (landed - Vector::new(1.5, 0.3))).y, 0.35, 0.01);
-    }
-}
-
-#[test]
-fn a_heap_of_stones_settles_under_water() {
-    for (size, count) in [(0.06, 48), (0.12, 27), (0.2, 18), (0.4, 6)] {
-        let mut world = open_air();
-        world.add(Body::fixed().shape(tank(2.0, 9.0)));
-        pour(&mut world, water(0.1), [0.0; 2], [2.0, 1.5]);
-        let (pitch, columns) = (size + 0.08, (1.9 / (size + 0.08)) as usize);
-        let stones: Vec<_> = (0..count)
-            .map(|index| {
-                let [column, row] = [index % columns, index / columns].map(|count| count as Real);
-                let shape = if index % 2 == 0 { Shape::circle(0.5 * size) } else { Shape::rectangle(size, 0.8 * size) };
-                let place = [0.1 + 0.5 * size + pitch * column + 0.01 * row, 1.8 + pitch * row];
-                world.add(Body::dynamic().position(place).shape(shape.density(2.5 * WATER)))
-            })
-            .collect();
-        world.run(900);
-        let speeds: Real = stones.iter().map(|&id| world.get(id).velocity().norm()).sum();
-        assert!(speeds / (count as Real) < 0.05, "{size}: {speeds}");
     }
 }

@@ -131,8 +131,7 @@ fn a_pebble_of_any_size_sinks_to_the_floor_and_a_chip_leaves_it() {
         pour(&mut world, water(spacing), [0.0; 2], [20.0 * spacing, 12.0 * spacing]);
         world.run((6000.0 * spacing.sqrt()) as usize);
         let [pebble, chip] = [pebble, chip].map(|id| world.get(id).position().y / spacing);
-        // The chip may stay under the top two layers of points.
-        assert!(pebble < 0.5 * size + 0.1 && chip + 0.5 * size > 9.8, "{size} of {spacing} m: {pebble} {chip}");
+        assert!(pebble < 0.5 * size + 0.1 && chip + 0.5 * size > 11.5, "{size} of {spacing} m: {pebble} {chip}");
     }
 }
 

@@ -5,6 +5,7 @@ mod floating;
 mod laws;
 mod presses;
 mod sources;
+mod stones;
 mod vessels;
 mod world;
 

@@ -1,0 +1,175 @@
+//! Slow bodies in still water: those that barely sink or float, and heaps.
+
+use std::f32::consts::PI;
+
+use jostle2d::particles::Fluid;
+use jostle2d::prelude::*;
+
+use super::{WATER, places, pour, tank, water};
+use crate::support::{GRAVITY, Shorthands, assert_near, open_air};
+
+/// Open at the top, with the middle of its bottom at the origin.
+fn hull(body: Body, [width, height]: [Real; 2], thickness: Real, density: Real) -> Body {
+    let side = |x: Real| Shape::rectangle(thickness, height).position([x * (width - thickness), 0.5 * height]);
+    let bottom = Shape::rectangle(width, thickness).position([0.0, 0.5 * thickness]);
+    [bottom, side(-0.5), side(0.5)].into_iter().fold(body, |body, shape| body.shape(shape.density(density)))
+}
+
+/// Balls and boxes in turn, over a pool of 20 by 15 spacings. Their size is in spacings too.
+fn shower(world: &mut World, spacing: Real, size: Real, count: usize, density: Real) -> Vec<BodyId> {
+    world.add(Body::fixed().shape(tank(20.0 * spacing, 90.0 * spacing)));
+    pour(world, water(spacing), [0.0; 2], [20.0 * spacing, 15.0 * spacing]);
+    let (pitch, width) = (size + 0.8, size * spacing);
+    let columns = (19.0 / pitch) as usize;
+    let stone = |index: usize| {
+        let [column, row] = [index % columns, index / columns].map(|count| count as Real);
+        let shape = [Shape::circle(0.5 * width), Shape::rectangle(width, 0.8 * width)][index % 2].clone();
+        let place = Vector::new(1.0 + 0.5 * size + pitch * column + 0.1 * row, 18.0 + pitch * row) * spacing;
+        world.add(Body::dynamic().position(place).shape(shape.density(density * WATER)))
+    };
+    (0..count).map(stone).collect()
+}
+
+fn mean_speed(world: &World, bodies: &[BodyId]) -> Real {
+    bodies.iter().map(|&id| world.get(id).velocity().norm()).sum::<Real>() / bodies.len() as Real
+}
+
+#[test]
+fn a_heap_of_stones_packs_and_rests_under_water() {
+    for (spacing, size, count, density) in
+        [(0.1, 0.6, 48, 2.5), (0.1, 1.2, 27, 1.1), (0.01, 2.0, 18, 1.4), (1.0, 2.0, 18, 2.5), (0.1, 4.0, 6, 2.5)]
+    {
+        let mut world = open_air();
+        let stones = shower(&mut world, spacing, size, count, density);
+        world.run((3800.0 * spacing.sqrt()) as usize);
+        assert!(mean_speed(&world, &stones) < 0.005 * spacing.sqrt(), "{size} of {spacing} m");
+        // None hangs on the points.
+        assert!(stones.iter().all(|&id| !world.get(id).contacts().is_empty()), "{size} of {spacing} m");
+    }
+}
+
+#[test]
+fn a_crowd_of_any_density_comes_to_rest_afloat() {
+    for (size, count, density) in [(0.6, 48, 0.8), (0.8, 36, 0.95), (2.0, 18, 0.5), (4.0, 5, 0.5)] {
+        let mut world = open_air();
+        let crowd = shower(&mut world, 0.1, size, count, density);
+        world.run(1500);
+        assert!(mean_speed(&world, &crowd) < 0.002, "{size} {density}");
+        assert!(crowd.iter().all(|&id| world.get(id).position().y > 1.2), "{size} {density}");
+    }
+}
+
+/// Sizes and heights are in spacings.
+#[test]
+fn a_body_that_barely_sinks_reaches_the_floor_and_one_that_barely_floats_the_surface() {
+    for (spacing, size) in [(0.1, 0.5), (0.1, 1.0), (0.1, 2.0), (0.01, 5.0), (0.1, 5.0), (1.0, 5.0)] {
+        for (is_ball, density) in [(true, 0.98), (false, 0.98), (true, 1.02), (false, 1.02)] {
+            let mut world = open_air();
+            world.add(Body::fixed().shape(tank(20.0 * spacing, 90.0 * spacing)));
+            let (width, half) = (size * spacing, if is_ball { 0.5 * size } else { 0.25 * size });
+            let shape = if is_ball { Shape::circle(0.5 * width) } else { Shape::rectangle(2.0 * width, 0.5 * width) };
+            let body = Body::dynamic().position([9.3 * spacing, if density < 1.0 { half } else { 8.0 } * spacing]);
+            let body = world.add(body.shape(shape.density(density * WATER)));
+            let pool = pour(&mut world, water(spacing), [0.0; 2], [20.0 * spacing, 15.0 * spacing]);
+            world.run((6000.0 * spacing.sqrt()) as usize);
+            let area = size * size * if is_ball { 0.25 * PI } else { 1.0 };
+            let level = (places(&world, pool).len() as Real + area) / 20.0;
+            let height = world.get(body).position().y / spacing;
+            let gap = if density < 1.0 { level - height - half } else { height - half };
+            assert!(gap < if density < 1.0 { 1.0 } else { 0.05 }, "{size} of {spacing} m, {is_ball} {density}: {gap}");
+        }
+    }
+}
+
+#[test]
+fn a_ball_stops_between_two_liquids_only_if_its_density_is_between_theirs() {
+    for (density, height, tolerance) in [(0.9, 1.03, 0.1), (1.05, 0.2, 0.01)] {
+        let mut world = open_air();
+        world.add(Body::fixed().shape(tank(2.0, 9.0)));
+        let ball = world.add(Body::dynamic().position([0.93, 1.6]).shape(Shape::circle(0.2).density(density * WATER)));
+        pour(&mut world, water(0.1), [0.0; 2], [2.0, 1.0]);
+        pour(&mut world, Fluid::new(0.05, 0.8 * WATER), [0.0, 1.0], [2.0, 2.0]);
+        world.run(900);
+        assert_near(world.get(ball).position().y, height, tolerance);
+    }
+}
+
+#[test]
+fn a_steel_boat_of_any_size_floats_and_sinks_when_it_is_swamped() {
+    for (width, is_swamped) in [(0.3, false), (1.6, false), (1.6, true)] {
+        let mut world = open_air();
+        world.add(Body::fixed().shape(tank(3.0, 9.0)));
+        let boat = Body::dynamic().position([1.5, if is_swamped { 0.4 } else { 1.5 }]);
+        let boat = world.add(hull(boat, [width, 0.5 * width], 0.01 * width, 7.8 * WATER));
+        pour(&mut world, water(0.1), [0.0; 2], [3.0, 1.5]);
+        world.run(600);
+        let displaced = world.get(boat).mass() / WATER;
+        let afloat = 1.5 + displaced / 3.0 - displaced / width;
+        assert_near(world.get(boat).position().y, if is_swamped { 0.0 } else { afloat }, 0.03);
+    }
+}
+
+#[test]
+fn a_submarine_is_buoyed_by_its_hollow_too() {
+    for (density, height) in [(0.98, 1.35), (1.02, 0.0)] {
+        let mut world = open_air();
+        world.add(Body::fixed().shape(tank(2.4, 9.0)));
+        let lid = Shape::rectangle(1.2, 0.05).position([0.0, 0.575]);
+        let boat = Body::dynamic().mass(density * WATER * 1.2 * 0.6).position([1.2, 0.7]).locks(Locks::ROTATION);
+        let boat = world.add(hull(boat.shape(lid), [1.2, 0.6], 0.05, 1.0));
+        for (low, high) in
+            [([0.0, 0.0], [2.4, 0.7]), ([0.0, 0.7], [0.6, 1.3]), ([1.8, 0.7], [2.4, 1.3]), ([0.0, 1.3], [2.4, 2.0])]
+        {
+            pour(&mut world, water(0.1), low, high);
+        }
+        world.run(1200);
+        assert_near(world.get(boat).position().y, height, 0.06);
+    }
+}
+
+#[test]
+fn a_free_piston_levels_the_two_arms_of_a_pipe() {
+    for parts in [1, 2] {
+        let mut world = open_air();
+        let roof = Shape::chain([[1.0, 9.0], [1.0, 0.6], [3.0, 0.6], [3.0, 9.0]]);
+        world.add(Body::fixed().shape(tank(4.0, 9.0)).shape(roof));
+        let height = 0.58 / parts as Real;
+        for part in 0..parts {
+            let piston = Body::dynamic().position([1.7, 0.01 + height * (part as Real + 0.5)]);
+            world.add(piston.shape(Shape::rectangle(0.6, height).density(WATER).friction(0.0)));
+        }
+        pour(&mut world, water(0.1), [0.0; 2], [4.0, 0.6]);
+        pour(&mut world, water(0.1), [0.0, 0.6], [1.0, 2.0]);
+        pour(&mut world, water(0.1), [3.0, 0.6], [4.0, 1.8]);
+        world.run(1200);
+        let mut counts = [0.0; 2];
+        for place in world.particle_systems().flat_map(|(_, system)| system.positions()).filter(|place| place.y > 0.6) {
+            counts[usize::from(place.x > 2.0)] += 1.0;
+        }
+        // Ten points make a spacing of head.
+        assert_near(counts[0], counts[1], 6.0);
+    }
+}
+
+#[test]
+fn a_bucket_has_the_weight_of_its_water_and_of_the_stones_in_it() {
+    const STIFFNESS: Real = 2e5;
+    for (size, count) in [(0.05, 20), (0.15, 6), (0.3, 2)] {
+        let mut world = jostle2d::world().allow_sleep(false).build().unwrap();
+        let bucket = Body::dynamic().mass(100.0).locks(Locks::ROTATION).linear_damping(20.0);
+        let bucket = world.add(hull(bucket, [1.4, 1.6], 0.1, 1.0));
+        let spring = LinearSpring::at([0.0, 3.0], [0.0, 0.0], STIFFNESS);
+        world.add_constraint(spring.to_world(bucket)).unwrap();
+        let mut mass = 100.0;
+        for index in 0..count {
+            let place = [(index as Real + 0.5) * 1.1 / count as Real - 0.55, 1.3];
+            let stone =
+                world.add(Body::dynamic().position(place).shape(Shape::rectangle(size, size).density(5.0 * WATER)));
+            mass += world.get(stone).mass();
+        }
+        pour(&mut world, water(0.1), [-0.6, 0.1], [0.6, 1.1]);
+        world.run(600);
+        let weighed = -world.get(bucket).position().y * STIFFNESS / GRAVITY;
+        assert_near(weighed / (mass + 1.2 * WATER), 1.0, 0.01);
+    }
+}
