@@ -153,15 +153,17 @@ pub(crate) struct Flow {
     pub(crate) next_modulus: Real,
     /// It is in a closed vessel, and has no room to swell.
     pub(crate) is_confined: bool,
+    /// In times of relaxation: how long it has been stiffer than it need be.
+    pub(crate) lull: Real,
     /// By slot, as far as a step has seen them.
     pub(crate) strains: Vec<Strain>,
 }
 
-state!(Flow { spouts, drains, modulus, next_modulus, is_confined, strains });
+state!(Flow { spouts, drains, modulus, next_modulus, is_confined, lull, strains });
 
 impl Flow {
     pub(crate) fn forget(&mut self) {
-        (self.modulus, self.next_modulus, self.is_confined) = (0.0, 0.0, false);
+        (self.modulus, self.next_modulus, self.is_confined, self.lull) = (0.0, 0.0, false, 0.0);
         self.strains.clear();
     }
 

@@ -72,6 +72,7 @@ pub(crate) struct Pool {
     /// For the next step, or for this one if it is taken again.
     pub(crate) next_modulus: Real,
     is_confined: bool,
+    lull: Real,
     has_begun: bool,
     /// The most that a strain can have grown since the last sub-step, but for edits.
     largest_rise: Real,

@@ -14,10 +14,11 @@ use crate::system::Particles;
 pub(super) const COMPRESSION: Real = 0.015;
 
 /// A modulus that changed in every step would keep a pool ringing. So it rises this much further than it must, and stays
-/// until its strain is under a share of the usual one. Then it loses a share in each time of relaxation, but at least the
-/// last share is left after a step.
+/// until its strain has been under a share of the usual one for so many times of relaxation, which outlast half a period of
+/// ringing. Then it loses a share in each such time, but at least the last share is left after a step.
 const STIFFENING: Real = 1.2;
 const SLACK: Real = 0.5;
+const LULL: Real = 2.0;
 const PATIENCE: Real = 0.2;
 pub(super) const SOFTENING: Real = 0.95;
 
@@ -123,11 +124,13 @@ impl Pool {
         self.note_accelerations(points, dt);
         let load = max(all.load(), near.load() * near.count / (near.count + BYSTANDERS));
         self.is_confined = load > 1.0 && !(all.has_drifted() || near.has_drifted());
+        let relaxations = self.tuning.law.relaxing * dt / points.h;
+        self.lull = if load < SLACK { min(self.lull + relaxations, LULL) } else { 0.0 };
         let share = if load > 1.0 && !self.is_confined {
             self.strains.iter_mut().for_each(|strain| strain.mark = strain.compression());
             STIFFENING * load
-        } else if load < SLACK {
-            max(1.0 - PATIENCE * self.tuning.law.relaxing * dt / points.h, SOFTENING)
+        } else if self.lull == LULL {
+            max(1.0 - PATIENCE * relaxations, SOFTENING)
         } else {
             1.0
         };
@@ -145,7 +148,7 @@ impl Pool {
         for (member, _) in points.members.iter().zip(&self.kinds).filter(|(_, kind)| kind.is_some()) {
             let flow = &mut systems[member.system as usize].flow;
             (flow.modulus, flow.next_modulus) = (min(self.modulus(), Real::MAX), self.next_modulus);
-            flow.is_confined = self.is_confined;
+            (flow.is_confined, flow.lull) = (self.is_confined, self.lull);
             flow.strains.clear();
             flow.strains.extend(&self.strains[member.range()][1..]);
         }

@@ -36,6 +36,7 @@ impl Pool {
         }
         self.tuning.has_tension = fluids().any(|(_, fluid)| fluid.surface_tension > 0.0);
         self.is_confined = fluids().any(|(system, _)| system.flow.is_confined);
+        self.lull = fluids().map(|(system, _)| system.flow.lull).fold(Real::INFINITY, min);
         self.is_mixed = self.tuning.has_tension || fluids().any(|(_, fluid)| fluid != first);
         let pace = COURANT * self.finest / dt;
         self.unit = self.lightest * pace * pace;
