@@ -28,6 +28,9 @@ const SLOW: Real = 0.15;
 /// slip there fling it that fast. It counts wholly once the second share of its feet are in crevices.
 const JAMMED: [Real; 2] = [0.75, 0.25];
 
+/// The limit of the speed of a dynamic bed, in the same unit, if it has the mass of the points round the heap. Its energy counts.
+const BED_SPEED: Real = 0.05;
+
 /// The share of its area that must be under the level.
 const IMMERSED: [Real; 2] = [0.0, 0.3];
 
@@ -101,7 +104,8 @@ impl Coupling {
         self.find_feet(systems, points, pool, surroundings);
         self.find_heaps(systems, points, pool, surroundings);
         for heap in &self.heaps.list {
-            let (stones, mut trust) = (&self.heaps.stones[heap.stones.clone()], 1.0 - heap.fit());
+            let stones = &self.heaps.stones[heap.stones.clone()];
+            let mut trust = min(1.0 - heap.fit(), self.steadiness(heap, &stones[0]));
             // The forces on the stones of a heap are wrong by much, but those errors cancel only if all of them feel theirs.
             for stone in stones {
                 if trust > 0.0 {
@@ -132,6 +136,17 @@ impl Coupling {
             let point = SolverPoint::at(points, group.id, &self.tuning);
             give_way(&mut self.touches[group.range()], &point, &self.proxies, surroundings);
         }
+    }
+
+    /// How far the bed can bear the impulses that its stones do not feel. They may do work on one that moves, and set it shaking.
+    fn steadiness(&self, heap: &Heap, stone: &Stone) -> Real {
+        if heap.bed == NONE || !self.proxies[heap.bed].body.is_dynamic() {
+            return 1.0;
+        }
+        let (bed, spacing) = (&self.proxies[heap.bed], heap.fluid.spacing());
+        let points = heap.level.count * heap.fluid.density * spacing * spacing;
+        let limit = BED_SPEED * (length(stone.current.gravity) * spacing).sqrt();
+        within(bed.speed_through(Vector::zeros()) * (points * bed.own_inverse_mass()).sqrt(), limit)
     }
 
     /// The stretches of a stone, and whether each is dry. One that cargo lies on is.
@@ -200,10 +215,7 @@ impl Coupling {
         let jammed =
             (max(heap.level.pressure(proxy.center()), 0.0) / fluid.density).sqrt() * min(spacing / extent, 1.0);
         let limit = SLOW * (length(stone.current.gravity) * spacing).sqrt() + covered * JAMMED[0] * jammed;
-        // The mean speed over its area that its turning makes.
-        let turning = 0.5 * extent * proxy.body.angular_velocity;
-        let speed = ((proxy.body.velocity - stone.current.velocity).norm_squared() + turning * turning).sqrt();
         // In a thick fluid the drag outweighs the unevenness sooner.
-        within(speed, limit / heap.thickness(stone))
+        within(proxy.speed_through(stone.current.velocity), limit / heap.thickness(stone))
     }
 }

@@ -75,6 +75,12 @@ impl Proxy {
         if self.body.is_dynamic() { self.bulk.extent } else { Real::INFINITY }
     }
 
+    /// The mean over its area, in a fluid with this velocity.
+    pub(super) fn speed_through(&self, flow: Vector) -> Real {
+        let turning = 0.5 * self.bulk.extent * self.body.angular_velocity;
+        ((self.body.velocity - flow).norm_squared() + turning * turning).sqrt()
+    }
+
     /// From the centre of mass to a place.
     #[inline]
     pub(super) fn arm(&self, place: Vector) -> Vector {

@@ -2,7 +2,7 @@
 //! bucket that lands must not leave its water to go on through its bottom. They also foretell a light body's next move.
 
 use jostle2d_collision::Filter;
-use jostle2d_dynamics::{BodyType, Motion};
+use jostle2d_dynamics::Motion;
 use jostle2d_math::{Aabb, Pose, Real, Vector, length, max, min};
 use jostle2d_particles::internal::{Reaction, shift_points};
 
@@ -26,23 +26,31 @@ struct Stray {
     distance: Real,
 }
 
+/// How far a body reaches from its centre, which is without end if nothing can move it.
+fn size(graph: &Graph<'_>, body: u32) -> Real {
+    let is_dynamic = graph.bodies.states[body as usize].is_dynamic();
+    if is_dynamic { graph.bodies.sleep_states[body as usize].extent } else { Real::INFINITY }
+}
+
+fn pose_after(graph: &Graph<'_>, body: u32, motion: &Motion) -> Pose {
+    let mut state = graph.bodies.states[body as usize];
+    state.advance(motion);
+    state.pose()
+}
+
 impl Systems {
     /// Once the bodies' motions are final: moves the points that a body would otherwise have passed.
     pub(crate) fn follow_bodies(&mut self, graph: &Graph<'_>) {
+        // A vessel has had its turn by the time that it has to stop what a stone in it pushes.
+        self.scratch.loans.sort_by(|a, b| size(graph, b.reaction.body).total_cmp(&size(graph, a.reaction.body)));
         for loan in &self.scratch.loans {
             let (body, planned) = (loan.reaction.body, loan.reaction.motion);
-            let (actual, extent) =
-                (graph.bodies.motions[body as usize], graph.bodies.sleep_states[body as usize].extent);
+            let (actual, extent) = (graph.bodies.motions[body as usize], size(graph, body));
             let distance = length(actual.shift - planned.shift) + (actual.turn - planned.turn).abs() * extent;
             if !(distance > PLAY * graph.settings.units_per_meter && distance.is_finite()) {
                 continue;
             }
-            let pose_after = |motion: Motion| {
-                let mut state = graph.bodies.states[body as usize];
-                state.advance(&motion);
-                state.pose()
-            };
-            let stray = Stray { body, poses: [planned, actual].map(pose_after), distance };
+            let stray = Stray { body, poses: [planned, actual].map(|motion| pose_after(graph, body, &motion)), distance };
             let first = self.partners.partition_point(|&[partner, _]| partner < body);
             for &[_, system] in self.partners[first..].iter().take_while(|&&[partner, _]| partner == body) {
                 let system = &mut self.all[system as usize];
@@ -73,12 +81,12 @@ impl Systems {
 }
 
 impl Stray {
-    /// What keeps a point on its side of the body's pieces. Static pieces have the last word.
+    /// What keeps a point on its side of the body's pieces. Larger bodies have the last word.
     fn shift(&self, graph: &Graph<'_>, filter: Filter, place: Vector, radius: Real) -> Vector {
         let around = |center: Vector| Aabb::new(center, center).padded(self.distance + radius);
         let keep_out = |shift: &mut Vector, key: u32, [from, to]: [Pose; 2], clearance: Real| {
             let (gap, normal) = graph.space.piece_of(key).0.clearance(from.to_local(place));
-            if gap > 0.0 && graph.space.shape_of(key).1.is_none_or(|side| side.dot(&normal) > 0.0) {
+            if gap > -PLAY * graph.settings.units_per_meter && graph.space.shape_of(key).1.is_none_or(|side| side.dot(&normal) > 0.0) {
                 let left = gap + normal.dot(&(to.to_local(place + *shift) - from.to_local(place)));
                 *shift += to.rotation * normal * max(min(gap, clearance) - left, 0.0);
             }
@@ -93,10 +101,14 @@ impl Stray {
             true
         });
         if shift != Vector::zeros() {
-            graph.space.solids_in(&around(place), filter, false, &mut |key, _| {
-                let wall = &graph.bodies.states[graph.space.piece_of(key).1 as usize];
-                if wall.body_type == BodyType::Static {
-                    keep_out(&mut shift, key, [wall.pose(); 2], radius);
+            graph.space.solids_in(&around(start).union(&around(place)), filter, false, &mut |key, _| {
+                let wall = graph.space.piece_of(key).1;
+                if size(graph, wall) > size(graph, self.body) {
+                    let pose = match graph.bodies.awake.contains(wall) {
+                        true => pose_after(graph, wall, &graph.bodies.motions[wall as usize]),
+                        false => graph.bodies.states[wall as usize].pose(),
+                    };
+                    keep_out(&mut shift, key, [pose; 2], radius);
                 }
                 true
             });
