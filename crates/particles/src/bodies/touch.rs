@@ -385,12 +385,14 @@ pub(super) fn solve(
     let sizes = touches.iter().filter(|touch| touch.is_engaged && point.is_fluid).map(|touch| proxies[touch.proxy].size());
     let (is_free, smallest) = (point.inverse_mass > 0.0, sizes.fold(Real::INFINITY, min));
     for touch in touches.iter().filter(|touch| touch.gap < Real::INFINITY && is_free) {
-        let (proxy, floor) = (&proxies[touch.proxy], min(touch.gap, -1.25 * touch.tolerance));
+        let (proxy, floor) = (&mut proxies[touch.proxy], min(touch.gap, -1.25 * touch.tolerance));
         if (!proxy.body.is_dynamic() || proxy.size() > smallest)
             && let Some((share, ..)) = touch.cast(point, proxy, surroundings, floor)
         {
-            let carried = proxy.body.velocity_at(proxy.arm(point.position));
-            (point.velocity, point.nudge) = (carried + (point.velocity - carried) * share, point.nudge * share);
+            let (arm, before) = (proxy.arm(point.position), point.velocity);
+            let carried = proxy.body.velocity_at(arm);
+            (point.velocity, point.nudge) = (carried + (before - carried) * share, point.nudge * share);
+            proxy.feel(arm, (before - point.velocity) / point.inverse_mass);
         }
     }
 }
