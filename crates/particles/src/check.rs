@@ -45,7 +45,8 @@ pub fn check_cache(system: &Particles, described: &Particles) -> Result<()> {
     let Flow { spouts, drains, modulus, next_modulus, is_confined: _, lull, strains } = flow;
     let are_sources_described =
         spouts.live().eq(described.flow.spouts.live()) && drains.live().eq(described.flow.drains.live());
-    let is_sound = are_sources_described && [modulus, next_modulus, lull].iter().all(|&&own| own >= 0.0) && is_numeric(strains);
+    let is_sound =
+        are_sources_described && [modulus, next_modulus, lull].iter().all(|&&own| own >= 0.0) && is_numeric(strains);
     require(is_sound, "a fluid", "must be as it is described")?;
     // A step lists the partners anew before it reads them.
     let Presence { bounds, top_speed, still_time: _, is_asleep: _, partners: _, revision: _, survey: _ } = *presence;

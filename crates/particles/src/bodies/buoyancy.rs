@@ -12,10 +12,11 @@ use jostle2d_base::NONE;
 use jostle2d_math::{Real, Vector, cross, length, max, min};
 
 use super::Coupling;
+use super::heaps::{Heap, Stone, surrounds};
 use super::outlines::Stretch;
 use super::proxies::Proxy;
-use crate::fluid::pool::{Current, Pool};
-use crate::parts::Fluid;
+use crate::fluid::pool::Pool;
+use crate::solver::SolverPoints;
 
 /// In spacings squared: the area from which a body feels all of the points' own viscosity. That would hold a speck fast.
 const RESOLVED: Real = 4.0;
@@ -48,21 +49,28 @@ fn integrate(outline: impl Iterator<Item = Stretch>, pressure: Real, gradient: V
 }
 
 impl Buoyancy {
-    /// For a body with this `pressure` at its centre of mass, from which the outline is measured.
+    /// The outline is measured from the centre of mass.
     pub(super) fn new(
-        (proxy, body): (u32, &Proxy),
-        outline: impl Iterator<Item = Stretch>,
-        pressure: Real,
-        current: Current,
-        (fluid, pool): (Fluid, &Pool),
+        (heap, &Stone { proxy, current, .. }, body): (&Heap, &Stone, &Proxy),
+        outline: impl Iterator<Item = Stretch> + Clone,
+        points: &SolverPoints,
+        pool: &Pool,
     ) -> Self {
-        let lift = integrate(outline, pressure, current.gravity * fluid.density);
+        let Heap { fluid, densities: [lightest, heaviest], bed, .. } = *heap;
+        let mut lift = integrate(outline.clone(), heap.level.pressure(body.center()), current.gravity * lightest);
+        let gradient = current.gravity * (heaviest - lightest);
+        // A heavier fluid adds a pressure of its own, from its own level down.
+        if let Some(down) = gradient.try_normalize(0.0) {
+            let depth = pool.interface(points, (body.center(), surrounds(body, fluid)), down, heap.densities);
+            let more = integrate(outline, -depth * length(gradient), gradient);
+            lift = (lift.0 + more.0, lift.1 + more.1);
+        }
         let mass = length(lift.0) / max(length(current.gravity), Real::MIN_POSITIVE);
         let immersion = mass / max(fluid.density * body.bulk.area, Real::MIN_POSITIVE);
         let viscosity = pool.viscosity_of(fluid, min(body.bulk.area / (RESOLVED * fluid.spacing().powi(2)), 1.0));
         let form = fluid.density * body.bulk.extent * length(current.velocity - body.body.velocity);
         let drag = min(immersion, 1.0) * (form + TAU * viscosity);
-        Self { proxy, bed: NONE, lift, immersion, mass, flow: current.velocity, drag }
+        Self { proxy, bed, lift, immersion, mass, flow: current.velocity, drag }
     }
 }
 

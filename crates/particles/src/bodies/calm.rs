@@ -47,9 +47,6 @@ const AWASH: [Real; 2] = [-0.5, 0.5];
 /// As a ratio of two densities: the first is lighter than the second, for all that the points can tell.
 const LIGHT: [Real; 2] = [1.02, 1.0];
 
-/// As a ratio of two densities: one fluid may float on the other.
-const UNLIKE: [Real; 2] = [1.0, 1.01];
-
 /// In spacings: a body may be a hull if so much of its outline faces its centre of mass.
 const HOLLOW: [Real; 2] = [0.5, 1.0];
 
@@ -112,16 +109,14 @@ impl Coupling {
                     trust = min(trust, min(self.sunkenness(heap, stone), self.evenness(heap, stone, points, pool)));
                 }
             }
-            for stone @ &Stone { proxy, current, .. } in stones.iter().filter(|_| trust > 0.0) {
+            for stone @ &Stone { proxy, .. } in stones.iter().filter(|_| trust > 0.0) {
                 let body = &self.proxies[proxy];
                 let sealed = self.sealing(heap, stone);
                 let outline = self.outline(stone).map(|(stretch, is_dry)| Stretch {
                     length: stretch.length * if is_dry { 1.0 - sealed } else { 1.0 },
                     ..stretch
                 });
-                let pressure = heap.level.pressure(body.center());
-                let mut buoyancy = Buoyancy::new((proxy, body), outline, pressure, current, (heap.fluid, pool));
-                buoyancy.bed = heap.bed;
+                let buoyancy = Buoyancy::new((heap, stone, body), outline, points, pool);
                 let calm = trust * self.slowness(heap, stone) * ramp(buoyancy.immersion, IMMERSED);
                 (self.proxies[proxy].calm, self.proxies[proxy].trust) = (calm, trust);
                 if calm > 0.0 {
@@ -150,7 +145,7 @@ impl Coupling {
     }
 
     /// The stretches of a stone, and whether each is dry. One that cargo lies on is.
-    fn outline(&self, stone: &Stone) -> impl Iterator<Item = (Stretch, bool)> {
+    fn outline(&self, stone: &Stone) -> impl Iterator<Item = (Stretch, bool)> + Clone {
         let body = &self.proxies[stone.proxy];
         self.heaps.outlines[stone.outline.clone()].iter().map(move |&(stretch, side)| match side {
             Side::Wet | Side::Seated => (stretch, false),
@@ -168,7 +163,7 @@ impl Coupling {
         within(length(opening), SEALED * spacing) * ramp(area, [0.0, spacing * spacing])
     }
 
-    /// How far a stone floats on no fluid, and has no dry face that the pressure on its other side would drive.
+    /// How far a stone is not afloat, and has no dry face that the pressure on its other side would drive.
     fn sunkenness(&self, heap: &Heap, stone: &Stone) -> Real {
         let (body, spacing, head) = (&self.proxies[stone.proxy], heap.fluid.spacing(), heap.head(stone));
         let (mut top, mut dry, mut hollow) = (Real::INFINITY, 0.0, 0.0);
@@ -179,10 +174,9 @@ impl Coupling {
             hollow += if stretch.middle.dot(&stretch.normal) < 0.0 { stretch.length } else { 0.0 };
         }
         let dry = dry * (1.0 - self.sealing(heap, stone));
-        let (density, [lightest, heaviest]) = (1.0 / (body.own_inverse_mass() * body.bulk.area), heap.densities);
+        let density = 1.0 / (body.own_inverse_mass() * body.bulk.area);
         let on_top = 1.0 - ramp(top, [AWASH[0], AWASH[1] * max(body.solidity(heap.fluid.radius), heap.crowding())]);
-        let between = ramp(lightest / density, LIGHT) * ramp(heaviest / lightest, UNLIKE);
-        let as_solid = ramp(density / heaviest, LIGHT) * max(on_top, between);
+        let as_solid = ramp(density / heap.densities[1], LIGHT) * on_top;
         let as_hull = ramp(hollow / spacing, HOLLOW) * on_top;
         min(within(dry, spacing), 1.0 - max(as_solid, as_hull))
     }

@@ -382,7 +382,8 @@ pub(super) fn solve(
     }
     // The point is being crushed. Whatever else gives, it stays out of what cannot be moved. A fluid's stays out of all
     // but the smallest body, since the others may be vessels.
-    let sizes = touches.iter().filter(|touch| touch.is_engaged && point.is_fluid).map(|touch| proxies[touch.proxy].size());
+    let sizes =
+        touches.iter().filter(|touch| touch.is_engaged && point.is_fluid).map(|touch| proxies[touch.proxy].size());
     let (is_free, smallest) = (point.inverse_mass > 0.0, sizes.fold(Real::INFINITY, min));
     for touch in touches.iter().filter(|touch| touch.gap < Real::INFINITY && is_free) {
         let (proxy, floor) = (&mut proxies[touch.proxy], min(touch.gap, -1.25 * touch.tolerance));

@@ -50,7 +50,8 @@ impl Systems {
             if !(distance > PLAY * graph.settings.units_per_meter && distance.is_finite()) {
                 continue;
             }
-            let stray = Stray { body, poses: [planned, actual].map(|motion| pose_after(graph, body, &motion)), distance };
+            let stray =
+                Stray { body, poses: [planned, actual].map(|motion| pose_after(graph, body, &motion)), distance };
             let first = self.partners.partition_point(|&[partner, _]| partner < body);
             for &[_, system] in self.partners[first..].iter().take_while(|&&[partner, _]| partner == body) {
                 let system = &mut self.all[system as usize];
@@ -86,7 +87,9 @@ impl Stray {
         let around = |center: Vector| Aabb::new(center, center).padded(self.distance + radius);
         let keep_out = |shift: &mut Vector, key: u32, [from, to]: [Pose; 2], clearance: Real| {
             let (gap, normal) = graph.space.piece_of(key).0.clearance(from.to_local(place));
-            if gap > -PLAY * graph.settings.units_per_meter && graph.space.shape_of(key).1.is_none_or(|side| side.dot(&normal) > 0.0) {
+            if gap > -PLAY * graph.settings.units_per_meter
+                && graph.space.shape_of(key).1.is_none_or(|side| side.dot(&normal) > 0.0)
+            {
                 let left = gap + normal.dot(&(to.to_local(place + *shift) - from.to_local(place)));
                 *shift += to.rotation * normal * max(min(gap, clearance) - left, 0.0);
             }

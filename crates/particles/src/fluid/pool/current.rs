@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use jostle2d_math::{Aabb, Real, Vector, length, max, min};
 
-use super::Pool;
+use super::{Kind, Pool};
 use crate::ramp::ramp;
 use crate::solver::{SolverPoints, position, velocity};
 
@@ -18,6 +18,9 @@ const STEADY: [Real; 2] = [0.04, 0.08];
 
 /// A point is in open water if walls fill no more of its neighbourhood than this. One in a pocket may be under any pressure.
 const OPEN: [Real; 2] = [0.05, 0.0];
+
+/// How often the range that an interface lies in is halved.
+const BISECTIONS: usize = 10;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Current {
@@ -64,6 +67,27 @@ impl Pool {
         });
         // The mean cosine over half a turn is 2 / π, and each side has half of the drop.
         if total > 0.0 { PI * length(moments - ways * (excesses / total)) / total } else { 0.0 }
+    }
+
+    /// How far `down` from a place fluids of these two `densities` would meet, if those within `reach` lay level.
+    pub(crate) fn interface(
+        &self,
+        points: &SolverPoints,
+        (center, reach): (Vector, Real),
+        down: Vector,
+        densities: [Real; 2],
+    ) -> Real {
+        let middle = |[above, below]: [Real; 2]| 0.5 * (above + below);
+        middle((0..BISECTIONS).fold([-reach, reach], |range, _| {
+            // The heavier fluid that there is, less the room for it below the guess.
+            let mut excess = 0.0;
+            self.each_round(points, center, reach, |id, offset, weight| {
+                let Some(Kind { fluid, .. }) = self.kinds[points.member_index(id)] else { return };
+                let room = ramp(offset.dot(&down) - middle(range), [-fluid.spacing(), fluid.spacing()]);
+                excess += weight * fluid.spacing().powi(2) * (ramp(fluid.density, densities) - room);
+            });
+            if excess > 0.0 { [range[0], middle(range)] } else { [middle(range), range[1]] }
+        }))
     }
 
     /// After a step: the greatest speed among some of its points, each averaged as its acceleration is.

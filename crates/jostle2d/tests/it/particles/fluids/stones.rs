@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use jostle2d::particles::Fluid;
 use jostle2d::prelude::*;
 
-use super::{WATER, places, pour, tank, water};
+use super::{WATER, middle, places, pour, tank, water};
 use crate::support::{GRAVITY, Shorthands, assert_near, open_air};
 
 /// Open at the top, with the middle of its bottom at the origin.
@@ -73,8 +73,9 @@ fn a_body_that_barely_sinks_reaches_the_floor_and_one_that_barely_floats_the_sur
             let pool = pour(&mut world, water(spacing), [0.0; 2], [20.0 * spacing, 15.0 * spacing]);
             world.run((6000.0 * spacing.sqrt()) as usize);
             let area = size * size * if is_ball { 0.25 * PI } else { 1.0 };
-            let level = (places(&world, pool).len() as Real + area) / 20.0;
-            let height = world.get(body).position().y / spacing;
+            let (count, height) = (places(&world, pool).len() as Real, world.get(body).position().y / spacing);
+            // Twice the height of the centroid of all that is under it.
+            let level = 2.0 * (count * middle(&world, pool).y / spacing + area * height) / (count + area);
             let gap = if density < 1.0 { level - height - half } else { height - half };
             assert!(gap < if density < 1.0 { 1.0 } else { 0.05 }, "{size} of {spacing} m, {is_ball} {density}: {gap}");
         }
@@ -83,13 +84,17 @@ fn a_body_that_barely_sinks_reaches_the_floor_and_one_that_barely_floats_the_sur
 
 #[test]
 fn a_ball_stops_between_two_liquids_only_if_its_density_is_between_theirs() {
-    for (density, height, tolerance) in [(0.9, 1.03, 0.1), (1.05, 0.2, 0.01)] {
+    // The share of it that is in the water, and the height of its centre over their interface, in radii.
+    for (radius, share, rise) in [(0.05, 0.5, 0.0), (0.1, 0.25, 0.404), (0.2, 0.75, -0.404), (0.2, 1.25, 0.0)] {
         let mut world = open_air();
         world.add(Body::fixed().shape(tank(2.0, 9.0)));
-        let ball = world.add(Body::dynamic().position([0.93, 1.6]).shape(Shape::circle(0.2).density(density * WATER)));
+        let ball = Shape::circle(radius).density((0.8 + 0.2 * share) * WATER);
+        let ball = world.add(Body::dynamic().position([0.93, 1.6]).shape(ball));
         pour(&mut world, water(0.1), [0.0; 2], [2.0, 1.0]);
         pour(&mut world, Fluid::new(0.05, 0.8 * WATER), [0.0, 1.0], [2.0, 2.0]);
         world.run(900);
+        let interface = 1.0 + share * PI * radius * radius / 2.0;
+        let (height, tolerance) = if share < 1.0 { (interface + rise * radius, 0.07) } else { (radius, 0.01) };
         assert_near(world.get(ball).position().y, height, tolerance);
     }
 }
@@ -155,10 +160,10 @@ fn a_free_piston_levels_the_two_arms_of_a_pipe() {
 fn a_bucket_has_the_weight_of_its_water_and_of_the_stones_in_it() {
     const STIFFNESS: Real = 2e5;
     for (size, count) in [(0.05, 20), (0.15, 6), (0.3, 2)] {
-        let mut world = jostle2d::world().allow_sleep(false).build().unwrap();
-        let bucket = Body::dynamic().mass(100.0).locks(Locks::ROTATION).linear_damping(20.0);
+        let mut world = jostle2d::world().gravity([0.0, -GRAVITY]).allow_sleep(false).build().unwrap();
+        let bucket = Body::dynamic().mass(100.0).locks(Locks::ROTATION);
         let bucket = world.add(hull(bucket, [1.4, 1.6], 0.1, 1.0));
-        let spring = LinearSpring::at([0.0, 3.0], [0.0, 0.0], STIFFNESS);
+        let spring = LinearSpring::at([0.0, 3.0], [0.0, 0.0], STIFFNESS).damping(2e4);
         world.add_constraint(spring.to_world(bucket)).unwrap();
         let mut mass = 100.0;
         for index in 0..count {
@@ -171,5 +176,27 @@ fn a_bucket_has_the_weight_of_its_water_and_of_the_stones_in_it() {
         world.run(600);
         let weighed = -world.get(bucket).position().y * STIFFNESS / GRAVITY;
         assert_near(weighed / (mass + 1.2 * WATER), 1.0, 0.01);
+    }
+}
+
+#[test]
+fn heavy_stones_neither_crush_water_through_a_thin_pail_nor_shake_it() {
+    for (size, columns, count) in [(0.15, 5, 15), (0.2, 4, 8), (0.3, 3, 3)] {
+        let mut world = open_air();
+        let pail = world.add(hull(Body::dynamic().mass(20.0), [1.4, 4.0], 0.02, 1.0));
+        world.add_constraint(LinearSpring::at([0.0, 6.0], [0.0, 4.0], 2e5).damping(2e4).to_world(pail)).unwrap();
+        for index in 0..count {
+            let [column, row] = [index % columns, index / columns].map(|count| count as Real);
+            let place = [(column + 0.5) * 1.1 / columns as Real - 0.55 + 0.01 * row, 1.4 + row * (size + 0.04)];
+            let shape = [Shape::circle(0.5 * size), Shape::rectangle(size, 0.8 * size)][index % 2].clone();
+            world.add(Body::dynamic().position(place).shape(shape.density(7.8 * WATER)));
+        }
+        let pool = pour(&mut world, water(0.1), [-0.6, 0.02], [0.6, 1.02]);
+        for step in 0..240 {
+            world.step();
+            assert!(step < 90 || world.get(pail).angular_velocity().abs() < 1.0, "{size} at {step}");
+        }
+        let mut within = places(&world, pool).iter().map(|&place| world.get(pail).pose().to_local(place));
+        assert!(within.all(|place| place.x.abs() < 0.7 && place.y > 0.0), "{size}");
     }
 }
