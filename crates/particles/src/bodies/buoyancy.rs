@@ -15,7 +15,7 @@ use super::Coupling;
 use super::heaps::{Heap, Stone, surrounds};
 use super::outlines::Stretch;
 use super::proxies::Proxy;
-use crate::fluid::pool::Pool;
+use crate::fluid::pool::{Current, Pool};
 use crate::solver::SolverPoints;
 
 /// In spacings squared: the area from which a body feels all of the points' own viscosity. That would hold a speck fast.
@@ -32,7 +32,7 @@ pub(super) struct Buoyancy {
     pub(super) immersion: Real,
     /// Of the fluid that it displaces.
     mass: Real,
-    flow: Vector,
+    current: Current,
     /// The force for a unit of speed.
     drag: Real,
 }
@@ -51,12 +51,15 @@ fn integrate(outline: impl Iterator<Item = Stretch>, pressure: Real, gradient: V
 impl Buoyancy {
     /// The outline is measured from the centre of mass.
     pub(super) fn new(
-        (heap, &Stone { proxy, current, .. }, body): (&Heap, &Stone, &Proxy),
+        (heap, &Stone { proxy, mut current, .. }, body): (&Heap, &Stone, &Proxy),
         outline: impl Iterator<Item = Stretch> + Clone,
         points: &SolverPoints,
         pool: &Pool,
     ) -> Self {
         let Heap { fluid, densities: [lightest, heaviest], bed, .. } = *heap;
+        // The acceleration lags, and a crowd that followed the lagging slope of a ripple would feed it.
+        current.gravity -= current.ripple * (1.0 - heap.crowding());
+        current.acceleration -= current.ripple * heap.crowding();
         let mut lift = integrate(outline.clone(), heap.level.pressure(body.center()), current.gravity * lightest);
         let gradient = current.gravity * (heaviest - lightest);
         // A heavier fluid adds a pressure of its own, from its own level down.
@@ -70,7 +73,7 @@ impl Buoyancy {
         let viscosity = pool.viscosity_of(fluid, min(body.bulk.area / (RESOLVED * fluid.spacing().powi(2)), 1.0));
         let form = fluid.density * body.bulk.extent * length(current.velocity - body.body.velocity);
         let drag = min(immersion, 1.0) * (form + TAU * viscosity);
-        Self { proxy, bed, lift, immersion, mass, flow: current.velocity, drag }
+        Self { proxy, bed, lift, immersion, mass, current, drag }
     }
 }
 
@@ -79,22 +82,23 @@ impl Coupling {
         !self.buoyancies.is_empty()
     }
 
-    /// A calm body is as slow to start as the fluid that it displaces, however light it is.
-    pub(super) fn weigh_calm(&mut self) {
-        for &Buoyancy { proxy, mass, .. } in &self.buoyancies {
+    /// A calm body is as slow to start as the fluid that it displaces, however light it is. That mass speeds up with the fluid.
+    pub(super) fn weigh_calm(&mut self, h: Real) {
+        for &Buoyancy { proxy, mass, current, .. } in &self.buoyancies {
             let Proxy { bearing, bulk, calm, .. } = &mut self.proxies[proxy];
             let shares = [1.0, 1.0, 0.5 * bulk.extent * bulk.extent];
             bearing.masses.iter_mut().zip(shares).for_each(|(sum, share)| *sum += *calm * mass * share);
+            bearing.gain += current.acceleration * (*calm * mass * h);
         }
     }
 
     /// Once the points have had all but gravity.
     pub(crate) fn buoy(&mut self, h: Real) {
-        for &Buoyancy { proxy, lift, flow, drag, .. } in &self.buoyancies {
+        for &Buoyancy { proxy, lift, current, drag, .. } in &self.buoyancies {
             let proxy = &mut self.proxies[proxy];
             let (body, extent) = (&proxy.body, proxy.bulk.extent);
             let implicit = |drag: Real, response: Real| drag * h / (1.0 + drag * h * response);
-            let impulse = lift.0 * h + (flow - body.velocity) * implicit(drag, body.inverse_mass.max());
+            let impulse = lift.0 * h + (current.velocity - body.velocity) * implicit(drag, body.inverse_mass.max());
             let moment = lift.1 * h - body.angular_velocity * implicit(drag * extent * extent, body.inverse_inertia);
             proxy.feel_instead(impulse, moment);
         }

@@ -120,7 +120,7 @@ impl Coupling {
                 }
             }
         }
-        self.weigh_calm();
+        self.weigh_calm(points.h);
         self.proxies.take_on_masses();
     }
 
@@ -143,7 +143,7 @@ impl Coupling {
             let change = velocity(&points.state[id as usize]) - reference;
             self.proxies[proxy].bearing.gain += change.component_mul(&share) / points.inverse_masses[id as usize];
         }
-        if !self.burdens.is_empty() {
+        if !self.burdens.is_empty() || self.has_calm() {
             self.proxies.carry_masses();
         }
     }

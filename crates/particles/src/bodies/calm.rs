@@ -79,7 +79,7 @@ impl Heap {
         1.0 + self.fluid.viscosity / ((length(stone.current.gravity) * spacing).sqrt() * spacing)
     }
 
-    fn crowding(&self) -> Real {
+    pub(super) fn crowding(&self) -> Real {
         ramp(self.stones.len() as Real, CROWD)
     }
 
@@ -144,13 +144,13 @@ impl Coupling {
         within(bed.speed_through(Vector::zeros()) * (points * bed.own_inverse_mass()).sqrt(), limit)
     }
 
-    /// The stretches of a stone, and whether each is dry. One that cargo lies on is.
+    /// The stretches of a stone, and whether each is dry. One that cargo or a dry pile lies on is.
     fn outline(&self, stone: &Stone) -> impl Iterator<Item = (Stretch, bool)> + Clone {
         let body = &self.proxies[stone.proxy];
         self.heaps.outlines[stone.outline.clone()].iter().map(move |&(stretch, side)| match side {
             Side::Wet | Side::Seated => (stretch, false),
             Side::Dry => (stretch, true),
-            Side::Covered(cover) => (stretch, dwarfs(body, &self.proxies[cover]) && !self.heaps.contains(cover)),
+            Side::Covered(cover) => (stretch, !dwarfs(&self.proxies[cover], body) && !self.heaps.contains(cover)),
         })
     }
 

@@ -109,6 +109,8 @@ pub(super) struct Heaps {
     pub(super) outlines: Vec<(Stretch, Side)>,
     /// By proxy.
     is_listed: Vec<bool>,
+    /// Of all the feet. A heap ends at the dry stones beyond them, or a puddle on a pile would bring in all of it.
+    wet_bounds: Option<Aabb>,
     /// Those of one stone, and those near one stretch.
     pieces: [Vec<(u32, Aabb)>; 2],
 }
@@ -143,6 +145,7 @@ impl Heaps {
         let (stone, center, outset) = (proxies[proxy], proxies[proxy].center(), self.outlines.len());
         let bounds = Aabb { min: center, max: center }.padded(stone.bulk.extent);
         pieces_in(surroundings, shore.filter, shore.points, &bounds, usize::MAX, &mut own);
+        let is_wet = !feet.is_empty() || self.wet_bounds.is_some_and(|wet| wet.contains_point(center));
         own.retain(|&(piece, _)| surroundings.piece(piece).1 == stone.slot);
         each_stretch(own.iter().map(|&(piece, _)| surroundings.piece(piece).0), fluid.spacing(), |stretch| {
             let [middle, normal] = [stretch.middle, stretch.normal].map(|local| stone.body.rotation() * local);
@@ -159,7 +162,7 @@ impl Heaps {
                         side = if tightness > 0.0 { Side::Seated } else { side };
                         let sealed = stretch.length * tightness * stone.solidity(fluid.radius);
                         heap.seat = (heap.seat.0 + sealed, heap.seat.1 + normal * sealed);
-                    } else if !dwarfs(&stone, &proxies[cover]) {
+                    } else if !dwarfs(&stone, &proxies[cover]) && is_wet {
                         self.enlist(cover);
                     }
                 }
@@ -192,6 +195,7 @@ impl Coupling {
         heaps.stones.clear();
         heaps.outlines.clear();
         heaps.is_listed.clear();
+        heaps.wet_bounds = feet.iter().map(|foot| Aabb::new(foot.point, foot.point)).reduce(|a, b| a.union(&b));
         for &Foot { owners: [seed, member], .. } in feet.iter().filter(|foot| foot.is_open) {
             let shore = Shore::new(systems, points, surroundings, member).filter(|_| !heaps.contains(seed));
             let Some(mut shore) = shore else { continue };

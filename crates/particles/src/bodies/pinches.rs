@@ -33,17 +33,24 @@ pub(super) fn give_way(touches: &mut [Touch], point: &SolverPoint, proxies: &Pro
     let moves = |touch: &Touch| proxies[touch.proxy].moving_body() != NONE;
     let size = |touch: &Touch| proxies[touch.proxy].size();
     let calmest = touches.iter().map(|touch| proxies[touch.proxy].calm).fold(0.0, max);
+    let nearest = touches.iter().map(Touch::clearance).fold(Real::INFINITY, min);
     for index in 0..touches.len() {
         let own = &touches[index];
+        if own.clearance() + nearest >= point.radius {
+            continue;
+        }
         let pinch = |other: &Touch| {
             let tightness = 1.0 - (own.clearance() + other.clearance()) / point.radius;
             let (cosine, calm) =
                 (-own.normal.dot(&other.normal), max(proxies[own.proxy].calm, proxies[other.proxy].calm));
-            tightness.clamp(0.0, 1.0) * max(ramp(cosine, WEDGE), calm * ramp(cosine, ANY_WEDGE))
+            min(tightness, 1.0) * max(ramp(cosine, WEDGE), calm * ramp(cosine, ANY_WEDGE))
         };
-        let others = touches.iter().filter(|other| other.proxy != own.proxy && (moves(own) || moves(other)));
-        let is_lesser = others.clone().any(|other| size(other) >= size(own) && pinch(other) > 0.0);
-        let pinch = others.map(pinch).fold(0.0, max);
+        let others = touches.iter().filter(|other| own.clearance() + other.clearance() < point.radius);
+        let others = others.filter(|other| other.proxy != own.proxy && (moves(own) || moves(other)));
+        let (pinch, is_lesser) = others.fold((0.0, false), |(most, is_lesser), other| {
+            let pinch = pinch(other);
+            (max(most, pinch), is_lesser || (pinch > 0.0 && size(other) >= size(own)))
+        });
         if pinch > 0.0 {
             let thinnest = if is_lesser {
                 let room = if moves(own) { 0.5 * surroundings.piece(own.piece).0.inner_radius() } else { 0.0 };

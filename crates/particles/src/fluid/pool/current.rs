@@ -12,8 +12,7 @@ use crate::solver::{SolverPoints, position, velocity};
 /// In seconds: the time over which a point's acceleration is averaged. That of one step is mostly sound.
 const MEMORY: Real = 0.1;
 
-/// As a share of gravity: the mean acceleration that counts for nothing, and the one that counts wholly. The average lags, and a heap that
-/// followed the lagging slope of a small wave would feed that wave.
+/// As a share of gravity: the mean acceleration that may be only a ripple, and the one that surely is not.
 const STEADY: [Real; 2] = [0.04, 0.08];
 
 /// A point is in open water if walls fill no more of its neighbourhood than this. One in a pocket may be under any pressure.
@@ -25,7 +24,10 @@ const BISECTIONS: usize = 10;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Current {
     pub(crate) velocity: Vector,
-    /// What the pressure holds it against: gravity, less its acceleration.
+    pub(crate) acceleration: Vector,
+    /// The part of that which may be only a ripple.
+    pub(crate) ripple: Vector,
+    /// What the pressure holds it against: gravity, less the other part.
     pub(crate) gravity: Vector,
 }
 
@@ -47,11 +49,11 @@ impl Pool {
             (sums, total) = (std::array::from_fn(|i| sums[i] + parts[i] * weight), total + weight);
         });
         if total == 0.0 {
-            return Current { velocity: Vector::zeros(), gravity: self.gravity };
+            return Current { gravity: self.gravity, ..Current::default() };
         }
         let [velocity, gravity, acceleration] = sums.map(|sum| sum / total);
         let share = ramp(length(acceleration) / max(length(gravity), Real::MIN_POSITIVE), STEADY);
-        Current { velocity, gravity: gravity - acceleration * share }
+        Current { velocity, acceleration, ripple: acceleration * (1.0 - share), gravity: gravity - acceleration * share }
     }
 
     /// How much greater the pressure is on one side of a place than on the other, beyond what this `gradient` makes.
