@@ -53,7 +53,12 @@ impl Pool {
         }
         let [velocity, gravity, acceleration] = sums.map(|sum| sum / total);
         let share = ramp(length(acceleration) / max(length(gravity), Real::MIN_POSITIVE), STEADY);
-        Current { velocity, acceleration, ripple: acceleration * (1.0 - share), gravity: gravity - acceleration * share }
+        Current {
+            velocity,
+            acceleration,
+            ripple: acceleration * (1.0 - share),
+            gravity: gravity - acceleration * share,
+        }
     }
 
     /// How much greater the pressure is on one side of a place than on the other, beyond what this `gradient` makes.

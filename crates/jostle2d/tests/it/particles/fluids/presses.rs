@@ -37,6 +37,12 @@ fn water_bears_a_piston_of_many_times_its_weight() {
 }
 
 #[test]
+fn a_heavy_piston_stops_ringing_however_it_lands() {
+    let lasts = [0.9, 1.001, 1.002, 1.003, 1.004, 1.1].map(|fall| press(10.0, 100.0, fall, 0.0)[1]);
+    lasts.iter().for_each(|&last| assert_near(last, 0.015, 0.002));
+}
+
+#[test]
 fn a_lake_in_the_same_system_does_not_hide_a_piston() {
     for (size, weights, fall) in [(0.1, 100.0, 0.0), (0.1, 10.0, 1.0), (1.0, 100.0, 1.0)] {
         let [most, last] = press(size, weights, fall, 20.0);

@@ -59,6 +59,22 @@ fn a_crowd_of_any_density_comes_to_rest_afloat() {
     }
 }
 
+#[test]
+fn a_flood_lifts_a_tight_stack_of_crates_whose_middle_is_dry() {
+    for density in [0.5, 1.1] {
+        let mut world = open_air();
+        world.add(Body::fixed().shape(tank(2.4, 9.0)));
+        let shape = Shape::rectangle(0.2, 0.2).density(density * WATER);
+        let place = |index: u8| Vector::new(4.0 + Real::from(index % 5), 0.5 + Real::from(index / 5)) * 0.2;
+        let crates: Vec<_> =
+            (0..25).map(|index| world.add(Body::dynamic().position(place(index)).shape(shape.clone()))).collect();
+        pour(&mut world, water(0.1), [0.0; 2], [2.4, 2.0]);
+        world.run(240);
+        let height = crates.iter().map(|&id| world.get(id).position().y).sum::<Real>() / 25.0;
+        assert!(if density < 1.0 { height > 1.5 } else { height < 0.51 }, "{density}: {height}");
+    }
+}
+
 /// Sizes and heights are in spacings.
 #[test]
 fn a_body_that_barely_sinks_reaches_the_floor_and_one_that_barely_floats_the_surface() {
