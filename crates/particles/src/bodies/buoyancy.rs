@@ -51,15 +51,12 @@ fn integrate(outline: impl Iterator<Item = Stretch>, pressure: Real, gradient: V
 impl Buoyancy {
     /// The outline is measured from the centre of mass.
     pub(super) fn new(
-        (heap, &Stone { proxy, mut current, .. }, body): (&Heap, &Stone, &Proxy),
+        (heap, &Stone { proxy, current, .. }, body): (&Heap, &Stone, &Proxy),
         outline: impl Iterator<Item = Stretch> + Clone,
         points: &SolverPoints,
         pool: &Pool,
     ) -> Self {
         let Heap { fluid, densities: [lightest, heaviest], bed, .. } = *heap;
-        // The acceleration lags, and a crowd that followed the lagging slope of a ripple would feed it.
-        current.gravity -= current.ripple * (1.0 - heap.crowding());
-        current.acceleration -= current.ripple * heap.crowding();
         let mut lift = integrate(outline.clone(), heap.level.pressure(body.center()), current.gravity * lightest);
         let gradient = current.gravity * (heaviest - lightest);
         // A heavier fluid adds a pressure of its own, from its own level down.

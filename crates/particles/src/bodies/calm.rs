@@ -79,7 +79,7 @@ impl Heap {
         1.0 + self.fluid.viscosity / ((length(stone.current.gravity) * spacing).sqrt() * spacing)
     }
 
-    pub(super) fn crowding(&self) -> Real {
+    fn crowding(&self) -> Real {
         ramp(self.stones.len() as Real, CROWD)
     }
 

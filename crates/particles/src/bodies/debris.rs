@@ -113,22 +113,25 @@ impl Coupling {
             }
             let own = points.inverse_masses[self.wettings[immersions[0].wetting as usize].id as usize];
             let firmness = ramp(own / body.own_inverse_mass(), HEFTY) * (1.0 - body.trust) + body.calm;
-            let mut impulse = Vector::zeros();
+            let (mut lift, mut drag, mut pushes) = (Vector::zeros(), Vector::zeros(), Vector::zeros());
             if mass > 0.0 {
                 // The mean flow gives way by this much for a unit of impulse.
                 let (recoil, slip) = (squares / mass / mass, momentum / mass - body.body.velocity);
-                let drag = points.h * (mass * body.bulk.extent * length(slip) + TAU * viscosity) / body.bulk.area;
-                let drag = drag / (1.0 + drag * (recoil + body.body.inverse_mass.max()));
-                impulse = gain * ((1.0 - firmness) / (1.0 + mass * recoil)) + slip * drag;
+                let rate = points.h * (mass * body.bulk.extent * length(slip) + TAU * viscosity) / body.bulk.area;
+                drag = slip * (rate / (1.0 + rate * (recoil + body.body.inverse_mass.max())));
+                lift = gain * ((1.0 - firmness) / (1.0 + mass * recoil));
                 body.wet_mass = max(body.wet_mass, mass);
-                wettings().for_each(|own| push(&mut points.state[own.id as usize], impulse * (-own.displaced / mass)));
+                wettings()
+                    .for_each(|own| push(&mut points.state[own.id as usize], (lift + drag) * (-own.displaced / mass)));
             }
             for (Immersion { repulsion, .. }, &Wetting { id, .. }) in immersions.iter().zip(wettings()) {
-                let own = repulsion * (points.h * pool.wall_pressure(id) * firmness);
-                push(&mut points.state[id as usize], own * points.inverse_masses[id as usize]);
-                impulse -= own;
+                let own = repulsion * (points.h * pool.wall_pressure(id));
+                push(&mut points.state[id as usize], own * (firmness * points.inverse_masses[id as usize]));
+                pushes -= own;
             }
-            body.feel(Vector::zeros(), impulse);
+            // The lift stands in for its share of the pushes.
+            body.feel(Vector::zeros(), drag + pushes);
+            body.receive(Vector::zeros(), lift - pushes * (1.0 - firmness));
         }
     }
 }

@@ -12,8 +12,12 @@ use crate::solver::{SolverPoints, position, velocity};
 /// In seconds: the time over which a point's acceleration is averaged. That of one step is mostly sound.
 const MEMORY: Real = 0.1;
 
-/// As a share of gravity: the mean acceleration that may be only a ripple, and the one that surely is not.
+/// As a share of gravity: the mean acceleration that counts for nothing, and the one that counts wholly. A calm body that followed
+/// the slope of a small wave would feed that wave.
 const STEADY: [Real; 2] = [0.04, 0.08];
+
+/// A slighter one counts too if it is that of a whole vessel. These are the same two limits for the spread of the points' own, over it.
+const UNIFORM: [Real; 2] = [1.6, 0.8];
 
 /// A point is in open water if walls fill no more of its neighbourhood than this. One in a pocket may be under any pressure.
 const OPEN: [Real; 2] = [0.05, 0.0];
@@ -24,10 +28,9 @@ const BISECTIONS: usize = 10;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Current {
     pub(crate) velocity: Vector,
+    /// As it has been of late, and as far as it counts.
     pub(crate) acceleration: Vector,
-    /// The part of that which may be only a ripple.
-    pub(crate) ripple: Vector,
-    /// What the pressure holds it against: gravity, less the other part.
+    /// What the pressure holds it against: gravity, less that.
     pub(crate) gravity: Vector,
 }
 
@@ -42,23 +45,21 @@ impl Pool {
 
     /// In the first sub-step. Where there is no point within `reach`, it is still, and has the world's gravity.
     pub(crate) fn current(&self, points: &SolverPoints, center: Vector, reach: Real) -> Current {
-        let (mut sums, mut total) = ([Vector::zeros(); 3], 0.0);
+        let (mut sums, mut squares, mut total) = ([Vector::zeros(); 3], 0.0, 0.0);
         self.each_round(points, center, reach, |id, _, weight| {
             let (quad, strain) = (&points.state[id as usize], &self.strains[id as usize]);
             let parts = [velocity(quad), points.gains[id as usize] / points.h, strain.acceleration];
             (sums, total) = (std::array::from_fn(|i| sums[i] + parts[i] * weight), total + weight);
+            squares += strain.acceleration.norm_squared() * weight;
         });
         if total == 0.0 {
             return Current { gravity: self.gravity, ..Current::default() };
         }
         let [velocity, gravity, acceleration] = sums.map(|sum| sum / total);
-        let share = ramp(length(acceleration) / max(length(gravity), Real::MIN_POSITIVE), STEADY);
-        Current {
-            velocity,
-            acceleration,
-            ripple: acceleration * (1.0 - share),
-            gravity: gravity - acceleration * share,
-        }
+        let size = max(length(acceleration), Real::MIN_POSITIVE);
+        let spread = max(squares / total - size * size, 0.0).sqrt();
+        let share = max(ramp(size / max(length(gravity), Real::MIN_POSITIVE), STEADY), ramp(spread / size, UNIFORM));
+        Current { velocity, acceleration: acceleration * share, gravity: gravity - acceleration * share }
     }
 
     /// How much greater the pressure is on one side of a place than on the other, beyond what this `gradient` makes.

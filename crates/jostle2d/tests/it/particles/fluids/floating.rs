@@ -171,7 +171,6 @@ fn a_body_of_any_size_is_buoyed_by_its_own_area() {
             world.run(600);
             (world.get(gauge).velocity().y - before) * 1e8 / (10.0 * WATER * GRAVITY)
         });
-        println!("{size} {forces:?}");
-        assert_near(0.5 * (forces[0] + forces[1]), 1.0, 0.1);
+        assert_near(0.5 * (forces[0] + forces[1]), 1.0, 0.01);
     }
 }
