@@ -50,4 +50,9 @@ impl Tolerances {
     pub fn touch_of(&self, inner_radius: Real) -> Real {
         min(self.touch, TOUCH_SHARE * inner_radius)
     }
+
+    /// The radius that a dynamic point or line gets. Without one, it has no side of a wall to be on.
+    pub fn skin(&self) -> Real {
+        0.5 * self.graze
+    }
 }

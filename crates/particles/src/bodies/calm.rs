@@ -41,8 +41,12 @@ const DEEP: [Real; 2] = [1.0, 2.0];
 const SEALED: Real = 0.25;
 
 /// In spacings: how deep the top of a body must be if it may float, since the points then give it its draught. With a narrower
-/// fade it would bob in and out of being calm. Lone debris does not, and so its fade ends at the level.
+/// fade it would bob in and out of being calm.
 const AWASH: [Real; 2] = [-0.5, 0.5];
+
+/// The same for lone debris, as a fullness. It is wholly wet there, and so has the same lift whether it is calm or not. A larger
+/// piece leaves less fullness at its centre, so it may be twice as deep as awash instead.
+const SWAMPED: [Real; 2] = [0.65, 0.8];
 
 /// As a ratio of two densities: the first is lighter than the second, for all that the points can tell.
 const LIGHT: [Real; 2] = [1.02, 1.0];
@@ -175,7 +179,9 @@ impl Coupling {
         }
         let dry = dry * (1.0 - self.sealing(heap, stone));
         let density = 1.0 / (body.own_inverse_mass() * body.bulk.area);
-        let on_top = 1.0 - ramp(top, [AWASH[0], AWASH[1] * max(body.solidity(heap.fluid.radius), heap.crowding())]);
+        let by_level = max(body.solidity(heap.fluid.radius), heap.crowding());
+        let as_debris = max(ramp(body.fullness, SWAMPED), ramp(top, [AWASH[1], 2.0 * AWASH[1]]));
+        let on_top = 1.0 - by_level * ramp(top, AWASH) - (1.0 - by_level) * as_debris;
         let as_solid = ramp(density / heap.densities[1], LIGHT) * on_top;
         let as_hull = ramp(hollow / spacing, HOLLOW) * on_top;
         min(within(dry, spacing), 1.0 - max(as_solid, as_hull))

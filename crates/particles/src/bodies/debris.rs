@@ -24,7 +24,7 @@ use crate::fluid::pool::Pool;
 use crate::ramp::ramp;
 use crate::solver::{SolverPoints, push, velocity};
 
-/// The fullness of the fluid at a body's centre from which it begins to be wet, and at which it is wholly. It is a half at the surface.
+/// The fullness from which a body begins to be wet, and that at which it is wholly.
 const SHORE: [Real; 2] = [0.35, 0.65];
 
 /// As a share of a point's mass: from the body that the points' pressures would fling, to the one that they would not.
@@ -47,9 +47,10 @@ impl Coupling {
     pub(super) fn immerse(&mut self, points: &SolverPoints, pool: &mut Pool) {
         self.list_immersions(points, pool);
         for immersions in self.immersions.chunk_by(|a, b| a.proxy == b.proxy) {
-            let body = &self.proxies[immersions[0].proxy];
+            let body = &mut self.proxies[immersions[0].proxy];
             let sums: Vector = immersions.iter().map(|own| Vector::new(own.direct, own.fullness)).sum();
-            let wetness = ramp(sums.y, SHORE);
+            body.fullness = sums.y;
+            let wetness = ramp(body.fullness, SHORE);
             for &Immersion { wetting, direct, .. } in immersions.iter().filter(|_| sums.x > 0.0) {
                 let (area, wetting) = (self.images.list[wetting as usize].area, &mut self.wettings[wetting as usize]);
                 // The points give way to the rest by themselves.

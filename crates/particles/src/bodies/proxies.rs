@@ -40,6 +40,8 @@ pub(super) struct Proxy {
     pub(super) need: Real,
     /// From zero to one: how far it is [debris](super::burdens) in this sub-step.
     pub(super) debris: Real,
+    /// Of the fluid at its centre, if it is [debris](super::debris). That is one under water, and a half at the surface.
+    pub(super) fullness: Real,
     /// After the step: the mass of the points that touch it, and their momentum.
     pub(super) company: (Real, Vector),
     /// See [`Reaction::wet_mass`].

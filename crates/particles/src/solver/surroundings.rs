@@ -40,7 +40,7 @@ pub trait Surroundings: std::fmt::Debug {
 pub struct Bulk {
     /// How far they reach from its centre of mass. It is infinite for a body that cannot move.
     pub extent: Real,
-    /// It is zero unless the body is dynamic.
+    /// With the skins of lines and particles. It is zero unless the body is dynamic.
     pub area: Real,
 }
 

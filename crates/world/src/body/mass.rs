@@ -130,9 +130,7 @@ impl World {
     /// Pieces are kept about the centre of mass, so that contacts need no converting for the solver.
     pub(crate) fn each_piece(&self, shape: u32, mut each: impl FnMut(Piece)) {
         let ShapeRecord { geometry, offset, body, .. } = &self.shapes[shape];
-        // A moving point or line gets a thin skin. Without one, it has no side of a wall to be on.
-        let skin =
-            if self.bodies.states[*body as usize].is_dynamic() { 0.5 * self.space.tolerances().graze } else { 0.0 };
+        let skin = if self.bodies.states[*body as usize].is_dynamic() { self.space.tolerances().skin() } else { 0.0 };
         let offset = Pose { position: offset.position - self.bodies.records[*body].mass.center, ..*offset };
         interior(geometry, offset).into_iter().for_each(&mut each);
         pieces(geometry, offset, |piece| each(if skin > 0.0 { piece.with_skin(skin) } else { piece }));

@@ -1,11 +1,13 @@
 //! The world as particles see it.
 
+use std::f32::consts::PI;
+
 use jostle2d_base::BodyId;
 use jostle2d_collision::Filter;
 use jostle2d_collision::internal::Traits;
 use jostle2d_dynamics::gauss_seidel::Bounds;
 use jostle2d_dynamics::{Equation, Goal, RigidBody, Row};
-use jostle2d_geometry::internal::Piece;
+use jostle2d_geometry::internal::{Piece, rod_properties};
 use jostle2d_math::{Aabb, Real, Vector, max, min};
 use jostle2d_particles::internal::{Aim, Bulk, Obstacle, Surroundings, Tie};
 
@@ -64,9 +66,13 @@ impl Surroundings for View<'_> {
             return Bulk { extent: if state.can_move { state.extent } else { Real::INFINITY }, area: 0.0 };
         }
         let shapes = record.shapes.iter().map(|&shape| &self.graph.shapes[shape]);
-        shapes.filter(|shape| !shape.traits.contains(Traits::SENSOR)).fold(Bulk::default(), |bulk, shape| Bulk {
-            extent: max(bulk.extent, shape.reach_from(record.mass.center)),
-            area: bulk.area + shape.geometry.mass_properties(1.0).map_or(0.0, |own| own.mass),
+        shapes.filter(|shape| !shape.traits.contains(Traits::SENSOR)).fold(Bulk::default(), |bulk, shape| {
+            let area = shape.geometry.mass_properties(1.0).map_or(0.0, |own| own.mass);
+            let skin = if area > 0.0 { 0.0 } else { self.graph.space.tolerances().skin() };
+            Bulk {
+                extent: max(bulk.extent, shape.reach_from(record.mass.center) + skin),
+                area: bulk.area + area + skin * (2.0 * rod_properties(&shape.geometry).mass + PI * skin),
+            }
         })
     }
 

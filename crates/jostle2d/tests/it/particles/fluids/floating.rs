@@ -174,3 +174,20 @@ fn a_body_of_any_size_is_buoyed_by_its_own_area() {
         assert_near(0.5 * (forces[0] + forces[1]), 1.0, 0.01);
     }
 }
+
+/// Its skin of 2.5 mm displaces 20 g as a particle, and 1.8 kg as this line.
+#[test]
+fn a_line_or_a_particle_floats_or_sinks_by_its_skin_and_comes_to_rest() {
+    let (particle, line) = (Shape::particle(), Shape::line(0.35));
+    for (shape, mass, height) in
+        [(&particle, 0.005, 1.0), (&particle, 1.0, 0.0), (&line, 0.01, 1.0), (&line, 20.0, 0.0)]
+    {
+        let mut world = open_air();
+        world.add(Body::fixed().shape(tank(1.5, 9.0)));
+        let body = world.add(Body::dynamic().mass(mass).position([0.73, 1.1]).shape(shape.clone()));
+        pour(&mut world, water(0.1), [0.0; 2], [1.5, 1.0]);
+        world.run(900);
+        assert_near(world.get(body).position().y, height, 0.1);
+        assert!(world.get(body).velocity().norm() < 0.01, "{mass} kg");
+    }
+}
