@@ -149,10 +149,13 @@ impl<'a> Shore<'a> {
 
     /// The nearest other body that faces a point on the outline: the gap, the direction toward it, and the body.
     pub(super) fn cover(&self, pieces: &[(u32, Aabb)], place: Vector, normal: Vector) -> Option<(Real, Vector, u32)> {
-        // From just under the surface, since the point's centre may lie beyond a thin wall.
-        let (radius, probe) = (self.fluid.radius, place - normal * (1.25 * self.fluid.radius));
-        let covers = self.clearances(pieces, probe, false);
-        let covers = covers.map(|(distance, outward, body)| (distance - 0.25 * radius, -outward, body));
+        // From just under the surface, since the point's centre may lie beyond a thin wall. But not from beyond a thin body.
+        let own =
+            pieces.iter().map(|&(piece, _)| self.surroundings.piece(piece)).filter(|&(_, body)| body == self.body);
+        let radius = self.fluid.radius;
+        let depth = own.map(|(piece, _)| piece.inner_radius()).fold(0.25 * radius, min);
+        let covers = self.clearances(pieces, place - normal * (radius + depth), false);
+        let covers = covers.map(|(distance, outward, body)| (distance - depth, -outward, body));
         let covers = covers.filter(|(gap, across, _)| *gap < WIDEST[1] * radius && across.dot(&normal) > FACING);
         covers.min_by(|a, b| a.0.total_cmp(&b.0))
     }
