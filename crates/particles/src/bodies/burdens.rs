@@ -12,7 +12,7 @@ use crate::parts::Traits;
 use crate::solver::{ENTRAINED, SolverPoints, position, push, velocity};
 
 /// In m/s. A body that no point is fixed to needs added mass for its contacts only if it is squeezed. It gets all of it once the
-/// impulses on it in a sub-step would give it this speed.
+/// impulses on it in a sub-step would give it this speed. Nor may the tension in its ties give it more in a step.
 const SQUEEZED: Real = 10.0;
 
 /// The share of the added mass that counts along the surface. With less, a body that is slightly tilted would shoot out from under
@@ -134,6 +134,7 @@ impl Coupling {
             }
         }
         self.proxies.find_needs(SQUEEZED * self.tuning.units_per_meter);
+        self.proxies.find_ballasts(self.tuning.dt / (SQUEEZED * self.tuning.units_per_meter));
     }
 
     /// Once the forces have acted. Added mass resists only a body's acceleration against the points (Morison, 1950), so it speeds up

@@ -3,7 +3,7 @@
 use std::borrow::{Borrow, BorrowMut};
 use std::ops::{Index, IndexMut};
 
-use jostle2d_base::NONE;
+use jostle2d_base::{NONE, refill};
 use jostle2d_dynamics::gauss_seidel::{Bounds, relax};
 use jostle2d_dynamics::{BodyType, Motion, RigidBody};
 use jostle2d_math::{Position, Real, Rotation, Vector, cross, exp, length, max, min};
@@ -60,6 +60,8 @@ pub(super) struct Proxy {
     /// Its added masses in this sub-step, and their velocities before it.
     added: Triple,
     before: Triple,
+    /// The least masses that it has in this sub-step, for the sake of its ties.
+    ballast: Triple,
 }
 
 /// One number for each way in which a body moves: along x and y, and turning.
@@ -168,10 +170,15 @@ impl Proxy {
         max(self.added[0] * self.body.inverse_mass.x, self.added[1] * self.body.inverse_mass.y)
     }
 
+    /// How many times its own mass it has in one way of moving.
+    fn heaviness(&self, way: usize) -> Real {
+        max(1.0 + self.own[way] * self.added[way], self.own[way] * self.ballast[way])
+    }
+
     fn take_on_mass(&mut self) {
         let Self { own, bearing: Bearing { masses, .. }, .. } = *self;
         self.added = std::array::from_fn(|i| max(masses[i] - 1.0 / own[i], 0.0));
-        let [x, y, turning] = std::array::from_fn(|i| own[i] / (1.0 + own[i] * self.added[i]));
+        let [x, y, turning] = std::array::from_fn(|i| own[i] / self.heaviness(i));
         (self.body.inverse_mass, self.body.inverse_inertia) = (Vector::new(x, y), turning);
         self.before = self.velocities();
         self.is_struck |= self.added != [0.0; 3];
@@ -215,6 +222,8 @@ pub(super) struct Proxies {
     /// By the slot of a body.
     index_of: Vec<u32>,
     ties: Vec<Tie>,
+    /// By proxy: the sums of its ties' forces, of their sizes, and of those times their levers squared.
+    tensions: Vec<(Vector, Real, Real)>,
     /// So many of them have given their impulses in this sub-step. The others were added in the course of it.
     started: usize,
     origin: Position,
@@ -311,6 +320,25 @@ impl Proxies {
         }
     }
 
+    /// A light body that its ties pull two ways, such as a link between two loads, would be flung by what is left over, since their
+    /// directions stay as they are through the step. So it gets this much mass for each unit of the forces that cancel.
+    pub(super) fn find_ballasts(&mut self, mass_per_force: Real) {
+        refill(&mut self.tensions, self.list.len(), Default::default());
+        for tie in &self.ties {
+            for (side, end) in tie.bodies.into_iter().enumerate() {
+                let (sum, sizes, levers) = &mut self.tensions[end as usize];
+                let force = tie.row.linear[side] * (tie.impulse / self.h);
+                (*sum, *sizes) = (*sum + force, *sizes + length(force));
+                *levers += (tie.impulse / self.h).abs() * tie.row.angular[side].powi(2) * length(tie.row.linear[side]);
+            }
+        }
+        for (proxy, &(sum, sizes, levers)) in self.list.iter_mut().zip(&self.tensions) {
+            // A strand holds a welded one already.
+            let mass = if proxy.is_welded { 0.0 } else { (sizes - length(sum)) * mass_per_force };
+            proxy.ballast = [mass, mass, mass * levers / max(sizes, Real::MIN_POSITIVE)];
+        }
+    }
+
     pub(super) fn take_on_masses(&mut self) {
         self.list.iter_mut().filter(|proxy| proxy.is_open).for_each(Proxy::take_on_mass);
     }
@@ -335,8 +363,9 @@ impl Proxies {
 
     /// Speeds the bodies up, and repeats the ties' last impulses.
     pub(super) fn kick(&mut self) {
-        for Proxy { body, keep, own, added, .. } in self.list.iter_mut().filter(|proxy| proxy.is_open) {
-            let [x, y, turning] = std::array::from_fn(|i| self.h / (1.0 + own[i] * added[i]));
+        for proxy in self.list.iter_mut().filter(|proxy| proxy.is_open) {
+            let [x, y, turning] = std::array::from_fn(|i| self.h / proxy.heaviness(i));
+            let Proxy { body, keep, .. } = proxy;
             body.velocity = body.velocity * keep.0 + body.acceleration.component_mul(&Vector::new(x, y));
             body.angular_velocity = body.angular_velocity * keep.1 + body.angular_acceleration * turning;
         }

@@ -388,11 +388,14 @@ pub(super) fn solve(
     for touch in touches.iter().filter(|touch| touch.gap < Real::INFINITY && is_free) {
         let (proxy, floor) = (&mut proxies[touch.proxy], min(touch.gap, -1.25 * touch.tolerance));
         if (!proxy.body.is_dynamic() || proxy.size() > smallest)
-            && let Some((share, ..)) = touch.cast(point, proxy, surroundings, floor)
+            && let Some((share, normal, _)) = touch.cast(point, proxy, surroundings, floor)
         {
             let (arm, before) = (proxy.arm(point.position), point.velocity);
             let carried = proxy.body.velocity_at(arm);
-            (point.velocity, point.nudge) = (carried + (before - carried) * share, point.nudge * share);
+            let yielding = proxy.response(arm, (before - carried).try_normalize(0.0).unwrap_or(normal));
+            // A light body gives way instead.
+            let kept = share + (1.0 - share) * yielding / (yielding + point.inverse_mass);
+            (point.velocity, point.nudge) = (carried + (before - carried) * kept, point.nudge * share);
             proxy.feel(arm, (before - point.velocity) / point.inverse_mass);
         }
     }

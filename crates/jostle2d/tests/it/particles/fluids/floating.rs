@@ -191,3 +191,30 @@ fn a_line_or_a_particle_floats_or_sinks_by_its_skin_and_comes_to_rest() {
         assert!(world.get(body).velocity().norm() < 0.01, "{mass} kg");
     }
 }
+
+#[test]
+fn light_links_between_heavy_loads_are_not_flung_as_they_fall_in() {
+    for turn in 0..8 {
+        let mut world = open_air();
+        world.add(Body::fixed().shape(tank(1.5, 9.0)));
+        let pool = pour(&mut world, water(0.1), [0.0; 2], [1.5, 0.8]);
+        let parts: Vec<_> = (0..7_u8)
+            .map(|index| {
+                let density = [1.1 * WATER, 1.0, 8.0 * WATER, 1.0, 1.0][usize::from(index % 5)];
+                let place =
+                    [0.4 + 0.1 * Real::from((3 * index + turn) * (turn + 1) % 8), 1.0 + 0.3 * Real::from(index)];
+                world.add(Body::dynamic().position(place).shape(Shape::rectangle(0.4, 0.1).density(density)))
+            })
+            .collect();
+        for pair in parts.windows(2) {
+            let [a, b] = [pair[0], pair[1]].map(|id| world.get(id).position());
+            world.add_constraint(Distance::at(a, b).between(pair[0], pair[1])).unwrap();
+        }
+        for step in 0..90 {
+            world.step();
+            // The longest fall gives 7.5 m/s.
+            assert!([0, 2, 5].iter().all(|&load| world.get(parts[load]).velocity().norm() < 9.0), "{turn} at {step}");
+        }
+        assert!(places(&world, pool).iter().all(|place| place.y > 0.0 && (place.x - 0.75).abs() < 0.75), "{turn}");
+    }
+}
