@@ -18,8 +18,8 @@ const OUTSIDERS: [&str; 4] =
 /// The folders of the physics suite: the whole world on the default solver, its tools and queries, and the other solvers.
 const PHYSICS: [&str; 6] = ["collision", "gameplay", "jostle2d", "solver-soft", "solver-spook", "testkit"];
 
-/// The long tests of bookkeeping and of threads, which are the same on either of geometry's routes.
-const NOT_PHYSICS: [&str; 2] = ["random_calls::", "determinism::"];
+/// The long tests of bookkeeping, of threads and of how stones settle, which do not turn on geometry's route.
+const RUN_ONCE: [&str; 3] = ["random_calls::", "determinism::", "fluids::stones::"];
 
 /// They have no tests in Rust. The playground's logic is tested in `sandbox`, and its window by `web-test`, so a hundred crates
 /// for windows need not be built.
@@ -78,7 +78,7 @@ fn test_general_route() -> Result<()> {
         let is_suite = ["it", "general"].iter().any(|&name| built["target"]["name"] == name);
         if is_suite && PHYSICS.iter().any(|name| folder.ends_with(name)) {
             let mut suite = program(executable, "--quiet");
-            suite.args(NOT_PHYSICS.iter().flat_map(|module| ["--skip", module])).current_dir(folder);
+            suite.args(RUN_ONCE.iter().flat_map(|module| ["--skip", module])).current_dir(folder);
             run(suite.env("JOSTLE2D_NO_FAST_PATHS", "1").env("INSTA_UPDATE", "no"))?;
         }
     }

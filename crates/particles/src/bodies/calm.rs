@@ -28,7 +28,7 @@ const SLOW: Real = 0.15;
 /// slip there fling it that fast. It counts wholly once the second share of its feet are in crevices.
 const JAMMED: [Real; 2] = [0.75, 0.25];
 
-/// The limit of the speed of a dynamic bed, in the same unit, if it has the mass of the points round the heap. Its energy counts.
+/// In √(gravity · spacing): the limit of the speed of a dynamic bed with the mass of the points round the heap. A heavier one may be faster.
 const BED_SPEED: Real = 0.05;
 
 /// The share of its area that must be under the level.
