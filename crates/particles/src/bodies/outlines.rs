@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_4, TAU};
 
 use jostle2d_geometry::internal::Piece;
-use jostle2d_math::{Real, Rotation, Vector, angle_between, length, max, perp};
+use jostle2d_math::{Real, Rotation, Vector, angle_between, length, max, min, perp};
 
 /// No edge or arc has more stretches. Only one that is far longer than any pool gets longer ones for that.
 const MOST_STRETCHES: Real = 1024.0;
@@ -67,7 +67,7 @@ fn cut(piece: &Piece, longest: Real, mut found: impl FnMut(Stretch)) {
     let corners = || piece.corners().0;
     let (count, radius) = (corners().count(), piece.corners().1);
     let parts = |wanted: Real| {
-        let count = wanted.ceil().min(MOST_STRETCHES);
+        let count = min(wanted.ceil(), MOST_STRETCHES);
         (0..count as u32).map(move |index| ((index as Real + 0.5) / count, 1.0 / count))
     };
     let onward = |skipped: usize| corners().chain(corners()).chain(corners()).skip(skipped);
