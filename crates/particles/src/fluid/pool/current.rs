@@ -110,7 +110,9 @@ impl Pool {
         let share = min(dt / MEMORY, 1.0);
         for (&id, &(_, start)) in self.ids.iter().zip(&self.outsets) {
             let own = &mut self.strains[id as usize].acceleration;
-            *own += ((velocity(&points.state[id as usize]) - start) / dt - *own) * share;
+            let next = *own + ((velocity(&points.state[id as usize]) - start) / dt - *own) * share;
+            // A point that has overflowed is about to be stopped.
+            *own = if next.sum().is_finite() { next } else { Vector::zeros() };
         }
     }
 }
