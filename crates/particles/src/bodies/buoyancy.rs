@@ -15,7 +15,7 @@ use super::Coupling;
 use super::heaps::{Heap, Stone, surrounds};
 use super::outlines::Stretch;
 use super::proxies::Proxy;
-use crate::fluid::pool::{Current, Pool};
+use crate::fluid::pool::Pool;
 use crate::solver::SolverPoints;
 
 /// In spacings squared: the area from which a body feels all of the points' own viscosity. That would hold a speck fast.
@@ -32,7 +32,9 @@ pub(super) struct Buoyancy {
     pub(super) immersion: Real,
     /// Of the fluid that it displaces.
     mass: Real,
-    current: Current,
+    /// Of the current round it.
+    velocity: Vector,
+    acceleration: Vector,
     /// The force for a unit of speed.
     drag: Real,
 }
@@ -70,7 +72,7 @@ impl Buoyancy {
         let viscosity = pool.viscosity_of(fluid, min(body.bulk.area / (RESOLVED * fluid.spacing().powi(2)), 1.0));
         let form = fluid.density * body.bulk.extent * length(current.velocity - body.body.velocity);
         let drag = min(immersion, 1.0) * (form + TAU * viscosity);
-        Self { proxy, bed, lift, immersion, mass, current, drag }
+        Self { proxy, bed, lift, immersion, mass, velocity: current.velocity, acceleration: current.acceleration, drag }
     }
 }
 
@@ -81,21 +83,21 @@ impl Coupling {
 
     /// A calm body is as slow to start as the fluid that it displaces, however light it is. That mass speeds up with the fluid.
     pub(super) fn weigh_calm(&mut self, h: Real) {
-        for &Buoyancy { proxy, mass, current, .. } in &self.buoyancies {
+        for &Buoyancy { proxy, mass, acceleration, .. } in &self.buoyancies {
             let Proxy { bearing, bulk, calm, .. } = &mut self.proxies[proxy];
             let shares = [1.0, 1.0, 0.5 * bulk.extent * bulk.extent];
             bearing.masses.iter_mut().zip(shares).for_each(|(sum, share)| *sum += *calm * mass * share);
-            bearing.gain += current.acceleration * (*calm * mass * h);
+            bearing.gain += acceleration * (*calm * mass * h);
         }
     }
 
     /// Once the points have had all but gravity.
     pub(crate) fn buoy(&mut self, h: Real) {
-        for &Buoyancy { proxy, lift, current, drag, .. } in &self.buoyancies {
+        for &Buoyancy { proxy, lift, velocity, drag, .. } in &self.buoyancies {
             let proxy = &mut self.proxies[proxy];
             let (body, extent) = (&proxy.body, proxy.bulk.extent);
             let implicit = |drag: Real, response: Real| drag * h / (1.0 + drag * h * response);
-            let impulse = lift.0 * h + (current.velocity - body.velocity) * implicit(drag, body.inverse_mass.max());
+            let impulse = lift.0 * h + (velocity - body.velocity) * implicit(drag, body.inverse_mass.max());
             let moment = lift.1 * h - body.angular_velocity * implicit(drag * extent * extent, body.inverse_inertia);
             proxy.feel_instead(impulse, moment);
         }

@@ -19,6 +19,13 @@ const SQUEEZED: Real = 10.0;
 /// the points like a wedge.
 const SIDEWAYS: Real = 0.25;
 
+/// A body takes on so many times the mass of each wetting. The added masses along x and y and in turning are kept apart, which makes
+/// too little of them where a body rocks on its legs.
+const MARGIN: Real = 4.0;
+
+/// In m/s. A light body may meet or leave the points that lie against it this fast, and still have their mass added at its own speed.
+const SLAM: Real = 2.0;
+
 /// A point that lies against such a body.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Burden {
@@ -26,6 +33,7 @@ pub(super) struct Burden {
     proxy: u32,
     /// From the body's centre of mass.
     arm: Vector,
+    normal: Vector,
     /// The share of its mass that counts, along x and y.
     share: Vector,
     /// Its velocity at the start of the sub-step. The added mass gains whatever it does.
@@ -76,16 +84,16 @@ impl Bearing {
 
 /// The share of a fluid's point that a body takes on.
 fn entrain(wetting: &Wetting, points: &SolverPoints, pool: &Pool) -> Real {
-    let stable = wetting.mass(pool, points.h) * points.inverse_masses[wetting.id as usize];
+    let stable = MARGIN * wetting.mass(pool, points.h) * points.inverse_masses[wetting.id as usize];
     // With the slope, a pressure speeds the body up no faster than it would the fluid. Half of a share counts along each axis.
-    let share = if stable > 0.0 { max(stable, wetting.slope) } else { 0.0 } + 2.0 * wetting.displaced;
+    let share = max(stable, pool.tautness(wetting.id) * wetting.slope) + 2.0 * wetting.displaced;
     // The point recoils when it is refunded, so the two masses act in series.
     share / (1.0 + share)
 }
 
 impl Coupling {
     /// Once the fluid's pressures are known.
-    pub(crate) fn take_on_masses(&mut self, points: &SolverPoints, pool: &Pool) {
+    pub(crate) fn take_on_masses(&mut self, points: &mut SolverPoints, pool: &Pool) {
         if !self.proxies.has_dynamic() {
             return;
         }
@@ -116,12 +124,39 @@ impl Coupling {
                     let (arm, mass) = (proxy.arm(position(&points.state[id])), share / points.inverse_masses[id]);
                     let share = proxy.bearing.add(arm, (touch.normal, touch.clearance() + radius), mass) * share;
                     let reference = velocity(&points.state[id]);
-                    self.burdens.push(Burden { id: group.id, proxy: touch.proxy, arm, share, reference });
+                    self.burdens.push(Burden {
+                        id: group.id,
+                        proxy: touch.proxy,
+                        arm,
+                        normal: touch.normal,
+                        share,
+                        reference,
+                    });
                 }
             }
         }
+        self.slam(points);
         self.weigh_calm(points.h);
         self.proxies.take_on_masses();
+    }
+
+    /// A light body that strikes the points shares its own momentum with them first (von Kármán, 1929). The added mass would otherwise
+    /// start out as fast as the body, and a ping-pong ball would splash like a stone.
+    fn slam(&mut self, points: &mut SolverPoints) {
+        let play = SLAM * self.tuning.units_per_meter;
+        for Burden { id, proxy, arm, normal, share, reference } in &mut self.burdens {
+            let (proxy, quad) = (&mut self.proxies[*proxy], &mut points.state[*id as usize]);
+            let speed = normal.dot(&(velocity(quad) - proxy.body.velocity_at(*arm)));
+            if speed.abs() > play {
+                let ([x, y, _], own) = (proxy.bearing.masses, points.inverse_masses[*id as usize]);
+                let lightness = max(1.0 - 1.0 / (proxy.own_inverse_mass() * max(x, y)), 0.0);
+                let response = own / min(share.sum(), 1.0) + proxy.response(*arm, *normal);
+                let impulse = *normal * (lightness * (speed - play.copysign(speed)) / response);
+                push(quad, -impulse * own);
+                *reference -= impulse * own;
+                proxy.receive(*arm, impulse);
+            }
+        }
     }
 
     fn find_needs(&mut self, points: &SolverPoints) {

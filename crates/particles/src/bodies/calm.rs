@@ -5,12 +5,12 @@
 //! a body that barely sinks, and stir a heap for ever. Each condition here fades, and a body that is partly calm has some of both.
 
 use jostle2d_base::NONE;
-use jostle2d_math::{Real, Vector, length, max, min};
+use jostle2d_math::{Position, Real, Vector, length, max, min};
 
 use super::Coupling;
 use super::buoyancy::Buoyancy;
 use super::heaps::{Heap, Side, Stone, dwarfs, surrounds};
-use super::outlines::Stretch;
+use super::outlines::{Form, Stretch};
 use super::pinches::give_way;
 use super::touch::SolverPoint;
 use crate::fluid::pool::Pool;
@@ -37,9 +37,6 @@ const IMMERSED: [Real; 2] = [0.0, 0.3];
 /// In spacings: the depths from which a stretch that no point wets is dry, since the level is known no better.
 const DEEP: [Real; 2] = [1.0, 2.0];
 
-/// In spacings: the limit of the opening that dry stretches leave.
-const SEALED: Real = 0.25;
-
 /// In spacings: how deep the top of a body must be if it may float, since the points then give it its draught. With a narrower
 /// fade it would bob in and out of being calm.
 const AWASH: [Real; 2] = [-0.5, 0.5];
@@ -50,9 +47,6 @@ const SWAMPED: [Real; 2] = [0.65, 0.8];
 
 /// As a ratio of two densities: the first is lighter than the second, for all that the points can tell.
 const LIGHT: [Real; 2] = [1.02, 1.0];
-
-/// In spacings: a body may be a hull if so much of its outline faces its centre of mass.
-const HOLLOW: [Real; 2] = [0.5, 1.0];
 
 /// So many stones are a crowd, and not the parts of one piston or gate.
 const CROWD: [Real; 2] = [2.0, 4.0];
@@ -105,19 +99,27 @@ impl Coupling {
         self.find_feet(systems, points, pool, surroundings);
         self.find_heaps(systems, points, pool, surroundings);
         for heap in &self.heaps.list {
+            for index in heap.stones.clone() {
+                self.heaps.stones[index].form =
+                    Form::new(self.outline(&self.heaps.stones[index]), heap.fluid.spacing());
+            }
+        }
+        for heap in &self.heaps.list {
             let stones = &self.heaps.stones[heap.stones.clone()];
             let mut trust = min(1.0 - heap.fit(), self.steadiness(heap, &stones[0]));
             // The forces on the stones of a heap are wrong by much, but those errors cancel only if all of them feel theirs.
             for stone in stones {
                 if trust > 0.0 {
-                    trust = min(trust, min(self.sunkenness(heap, stone), self.evenness(heap, stone, points, pool)));
+                    trust = min(
+                        trust,
+                        min(self.sunkenness(heap, stone), self.evenness(heap, stone, systems, points, pool)),
+                    );
                 }
             }
-            for stone @ &Stone { proxy, .. } in stones.iter().filter(|_| trust > 0.0) {
+            for stone @ &Stone { proxy, form, .. } in stones.iter().filter(|_| trust > 0.0) {
                 let body = &self.proxies[proxy];
-                let sealed = self.sealing(heap, stone);
                 let outline = self.outline(stone).map(|(stretch, is_dry)| Stretch {
-                    length: stretch.length * if is_dry { 1.0 - sealed } else { 1.0 },
+                    length: stretch.length * if is_dry { 1.0 - form.sealing } else { 1.0 },
                     ..stretch
                 });
                 let buoyancy = Buoyancy::new((heap, stone, body), outline, points, pool);
@@ -158,37 +160,27 @@ impl Coupling {
         })
     }
 
-    /// How far the dry stretches of a stone close round a hollow, which is then as good as solid.
-    fn sealing(&self, heap: &Heap, stone: &Stone) -> Real {
-        let (mut opening, mut area, spacing) = (Vector::zeros(), 0.0, heap.fluid.spacing());
-        for (Stretch { middle, normal, length }, _) in self.outline(stone).filter(|(_, is_dry)| *is_dry) {
-            (opening, area) = (opening + normal * length, area - 0.5 * middle.dot(&normal) * length);
-        }
-        within(length(opening), SEALED * spacing) * ramp(area, [0.0, spacing * spacing])
-    }
-
     /// How far a stone is not afloat, and has no dry face that the pressure on its other side would drive.
     fn sunkenness(&self, heap: &Heap, stone: &Stone) -> Real {
         let (body, spacing, head) = (&self.proxies[stone.proxy], heap.fluid.spacing(), heap.head(stone));
-        let (mut top, mut dry, mut hollow) = (Real::INFINITY, 0.0, 0.0);
+        let (mut top, mut dry) = (Real::INFINITY, 0.0);
         for (stretch, is_dry) in self.outline(stone) {
             let depth = heap.level.pressure(body.center() + stretch.middle) / head;
             top = min(top, depth);
             dry += if is_dry { stretch.length * ramp(depth, DEEP) } else { 0.0 };
-            hollow += if stretch.middle.dot(&stretch.normal) < 0.0 { stretch.length } else { 0.0 };
         }
-        let dry = dry * (1.0 - self.sealing(heap, stone));
+        let dry = dry * (1.0 - stone.form.sealing);
         let density = 1.0 / (body.own_inverse_mass() * body.bulk.area);
         let by_level = max(body.solidity(heap.fluid.radius), heap.crowding());
         let as_debris = max(ramp(body.fullness, SWAMPED), ramp(top, [AWASH[1], 2.0 * AWASH[1]]));
         let on_top = 1.0 - by_level * ramp(top, AWASH) - (1.0 - by_level) * as_debris;
         let as_solid = ramp(density / heap.densities[1], LIGHT) * on_top;
-        let as_hull = ramp(hollow / spacing, HOLLOW) * on_top;
+        let as_hull = stone.form.hollowness * on_top;
         min(within(dry, spacing), 1.0 - max(as_solid, as_hull))
     }
 
     /// How far the head is the same on all sides of a stone. It can differ for long only if the heap parts the fluid.
-    fn evenness(&self, heap: &Heap, stone: &Stone, points: &SolverPoints, pool: &Pool) -> Real {
+    fn evenness(&self, heap: &Heap, stone: &Stone, systems: &[Particles], points: &SolverPoints, pool: &Pool) -> Real {
         if heap.seals < 2 {
             return 1.0;
         }
@@ -201,10 +193,18 @@ impl Coupling {
         }
         let seated = ramp(heap.seat.0, [0.0, fluid.spacing()]);
         let at_feet = within(seated * 2.0 * length(lean) / count, limit);
-        // A pocket shows only at the feet, and another pool behind a wall only further out.
-        let drop =
-            || pool.pressure_drop(points, body.center(), surrounds(body, fluid), stone.current.gravity * fluid.density);
-        if at_feet < 1.0 { max(at_feet, within(seated * drop(), limit)) } else { 1.0 }
+        if at_feet == 1.0 {
+            return 1.0;
+        }
+        // A pocket shows only at the feet, and another pool behind a wall only further out. What an upturned hull has trapped is a
+        // pocket too, which would seep away, unless an emitter feeds it.
+        let Form { bounds, hollowness, .. } = stone.form;
+        let mut emitters = points.members.iter().flat_map(|member| systems[member.system as usize].emitters());
+        let is_fed =
+            emitters.any(|(_, own)| bounds.contains_point(body.arm(Position::from(own.position) - points.origin)));
+        let counts = |offset: Vector| if bounds.contains_point(offset) && !is_fed { 1.0 - hollowness } else { 1.0 };
+        let (round, gradient) = ((body.center(), surrounds(body, fluid)), stone.current.gravity * fluid.density);
+        max(at_feet, within(seated * pool.pressure_drop(points, round, gradient, counts), limit))
     }
 
     fn slowness(&self, heap: &Heap, stone: &Stone) -> Real {

@@ -8,7 +8,7 @@ use jostle2d_math::{Aabb, Real, Vector, length, max, min};
 use super::Coupling;
 use super::crevices::{CONTACTS, Foot, Shore};
 use super::nearby::pieces_in;
-use super::outlines::{Stretch, each_stretch};
+use super::outlines::{Form, Stretch, each_stretch};
 use super::proxies::{Proxies, Proxy};
 use crate::fluid::pool::{Current, Pool};
 use crate::parts::Fluid;
@@ -50,6 +50,8 @@ pub(super) struct Stone {
     pub(super) current: Current,
     pub(super) outline: Range<usize>,
     pub(super) feet: Range<usize>,
+    /// Once all the heaps are known.
+    pub(super) form: Form,
 }
 
 #[derive(Clone, Debug)]
@@ -134,7 +136,13 @@ impl Heaps {
     fn enlist(&mut self, proxy: u32) {
         lengthen(&mut self.is_listed, proxy as usize + 1);
         if !std::mem::replace(&mut self.is_listed[proxy as usize], true) {
-            self.stones.push(Stone { proxy, current: Current::default(), outline: 0..0, feet: 0..0 });
+            self.stones.push(Stone {
+                proxy,
+                current: Current::default(),
+                outline: 0..0,
+                feet: 0..0,
+                form: Form::UNKNOWN,
+            });
         }
     }
 
@@ -221,8 +229,13 @@ impl Coupling {
                 let (outset, own) = (heaps.outlines.len(), &feet[start..end]);
                 shore.body = body.slot;
                 heaps.trace(&mut heap, proxy, &shore, own, &mut self.proxies);
-                heaps.stones[heap.stones.end] =
-                    Stone { proxy, current, outline: outset..heaps.outlines.len(), feet: start..end };
+                heaps.stones[heap.stones.end] = Stone {
+                    proxy,
+                    current,
+                    outline: outset..heaps.outlines.len(),
+                    feet: start..end,
+                    form: Form::UNKNOWN,
+                };
                 heap.stones.end += 1;
             }
             heaps.list.push(heap);

@@ -8,7 +8,7 @@
 //! that only repelled would order the points into layers, which bear a load as a solid does.
 
 use jostle2d_base::refill;
-use jostle2d_math::{Real, Vector, max, min};
+use jostle2d_math::{Real, Vector, cross, max, min};
 
 use crate::fluid::kernel::{steepness, weight};
 
@@ -38,15 +38,25 @@ impl Image {
         self.place - self.normal * (self.distance - SKIN * self.half)
     }
 
-    /// For two in one mirror: how far they are in one face of it, and how far it hides their points from each other.
-    fn kinship(&self, other: &Self) -> [Real; 2] {
+    /// For two in one mirror.
+    fn kinship(&self, other: &Self) -> Kinship {
         let cosine = self.normal.dot(&other.normal);
         if cosine < 0.5 && (self.skin() - other.skin()).dot(&(self.normal - other.normal)) > 0.0 {
-            [min(1.0 + cosine, 1.0), max(-cosine, 0.0)]
+            let slope = if cosine < 0.0 { 1.0 } else { 0.0 };
+            Kinship { shared: min(1.0 + cosine, 1.0), hidden: max(-cosine, 0.0), slopes: [slope, -slope] }
         } else {
-            [(2.0 * cosine).clamp(0.0, 1.0), 0.0]
+            let slope = if 0.0 < cosine && cosine < 0.5 { 2.0 } else { 0.0 };
+            Kinship { shared: (2.0 * cosine).clamp(0.0, 1.0), hidden: 0.0, slopes: [slope, 0.0] }
         }
     }
+}
+
+struct Kinship {
+    /// How far two images are in one face of their mirror, and how far it hides their points from each other.
+    shared: Real,
+    hidden: Real,
+    /// Of those two, by the cosine between the normals.
+    slopes: [Real; 2],
 }
 
 /// What the images do to one point in one wall.
@@ -58,6 +68,8 @@ pub(super) struct Effect {
     /// The force between the point and the wall, and that from the other points.
     pub(super) load: Real,
     pub(super) push: Vector,
+    /// The moment that would turn its normal. It acts where the point goes round a corner, or a thin edge would stir the fluid.
+    pub(super) moment: Real,
 }
 
 /// Two images that meet, with the forces on each for a unit of the sum of their pressures.
@@ -66,6 +78,7 @@ struct Pair {
     ends: [u32; 2],
     loads: [Real; 2],
     push: Vector,
+    moment: Real,
 }
 
 #[derive(Debug, Default)]
@@ -108,7 +121,7 @@ impl Images {
         let (offset, inverse) = (a.place - b.place, 1.0 / ((a.half + b.half) * (a.half + b.half)));
         let direct = 1.0 - offset.norm_squared() * inverse;
         let mirrored = max(direct - 4.0 * a.distance * b.distance * inverse, 0.0);
-        let [shared, hidden] = a.kinship(b);
+        let Kinship { shared, hidden, slopes } = a.kinship(b);
         if mirrored * shared + direct * hidden <= 0.0 {
             return;
         }
@@ -116,27 +129,30 @@ impl Images {
         let once = if ends[0] == ends[1] { 0.5 } else { 1.0 };
         let share = once * a.novelty * b.novelty * min(a.flatness, b.flatness) * norm * inverse;
         let (mut fill, normal) = (shared * weight(mirrored), share * inverse * shared * steepness(mirrored));
-        let mut along = normal;
+        let (mut along, mut turning) = (normal, slopes[0] * weight(mirrored));
         if hidden > 0.0 {
             (fill, along) = (fill - hidden * weight(direct), along - share * inverse * hidden * steepness(direct));
+            turning -= slopes[1] * weight(direct);
         }
         for (end, area) in ends.into_iter().zip([b.area, a.area]) {
             let effect = &mut self.effects[end as usize];
             effect.fill += share * fill * area;
             effect.slope += 4.0 * normal * (a.distance + b.distance) * area;
         }
-        let [along, normal] = [2.0 * along, 4.0 * normal].map(|part| part * a.area * b.area);
-        self.pairs.push(Pair { ends, loads: [normal * b.distance, normal * a.distance], push: offset * along });
+        let [along, normal, moment] =
+            [2.0 * along, 4.0 * normal, share * turning * cross(b.normal, a.normal)].map(|part| part * a.area * b.area);
+        self.pairs.push(Pair { ends, loads: [normal * b.distance, normal * a.distance], push: offset * along, moment });
     }
 
     /// Finds the forces, from the pressure of each image's point.
     pub(super) fn press(&mut self, pressure: impl Fn(usize) -> Real) {
-        for &Pair { ends, loads, push } in &self.pairs {
-            let [a, b] = ends.map(|end| end as usize);
-            let sum = pressure(a) + pressure(b);
-            for (end, load, push) in [(a, loads[0], push), (b, loads[1], -push)] {
-                self.effects[end].load += load * sum;
-                self.effects[end].push += push * sum;
+        for &Pair { ends, loads, push, moment } in &self.pairs {
+            let sum = pressure(ends[0] as usize) + pressure(ends[1] as usize);
+            for (end, load, signed) in [(ends[0], loads[0], sum), (ends[1], loads[1], -sum)] {
+                let effect = &mut self.effects[end as usize];
+                effect.load += load * sum;
+                effect.push += push * signed;
+                effect.moment += moment * signed;
             }
         }
     }

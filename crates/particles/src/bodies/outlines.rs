@@ -3,7 +3,9 @@
 use std::f32::consts::{FRAC_PI_4, TAU};
 
 use jostle2d_geometry::internal::Piece;
-use jostle2d_math::{Real, Rotation, Vector, angle_between, length, max, min, perp};
+use jostle2d_math::{Aabb, Real, Rotation, Vector, angle_between, length, max, min, perp};
+
+use crate::ramp::ramp;
 
 /// No edge or arc has more stretches. Only one that is far longer than any pool gets longer ones for that.
 const MOST_STRETCHES: Real = 1024.0;
@@ -13,6 +15,12 @@ const HALVINGS: u32 = 5;
 
 /// As a share of the longest stretch: faces of two pieces that are this near coincide.
 const SEAM: Real = 1e-3;
+
+/// In spacings: from the opening in a ring of dry stretches that is no seal at all, to the one that is as good as none.
+const SEALED: [Real; 2] = [0.5, 0.25];
+
+/// In spacings: a body may be a hull if so much of its outline faces its centre of mass.
+const HOLLOW: [Real; 2] = [0.5, 1.0];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stretch {
@@ -39,6 +47,34 @@ impl Stretch {
         } else if !hides_middle {
             found(self);
         }
+    }
+}
+
+/// What the outline of a body shows, as measured from its centre of mass.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Form {
+    pub(super) bounds: Aabb,
+    /// From zero to one: how far it may be a hull.
+    pub(super) hollowness: Real,
+    /// From zero to one: how far its dry stretches close round a hollow, which is then as good as solid.
+    pub(super) sealing: Real,
+}
+
+impl Form {
+    pub(super) const UNKNOWN: Self = Self { bounds: Aabb::EMPTY, hollowness: 0.0, sealing: 0.0 };
+
+    /// From the stretches, and whether each is dry, in a fluid of this `spacing`.
+    pub(super) fn new(outline: impl Iterator<Item = (Stretch, bool)>, spacing: Real) -> Self {
+        let (mut bounds, mut inward, mut opening, mut area) = (Aabb::EMPTY, 0.0, Vector::zeros(), 0.0);
+        for (Stretch { middle, normal, length }, is_dry) in outline {
+            bounds = bounds.union(&Aabb { min: middle, max: middle });
+            inward += if middle.dot(&normal) < 0.0 { length } else { 0.0 };
+            if is_dry {
+                (opening, area) = (opening + normal * length, area - 0.5 * middle.dot(&normal) * length);
+            }
+        }
+        let sealing = ramp(length(opening) / spacing, SEALED) * ramp(area, [0.0, spacing * spacing]);
+        Self { bounds, hollowness: ramp(inward / spacing, HOLLOW), sealing }
     }
 }
 

@@ -175,11 +175,14 @@ impl Proxy {
         max(1.0 + self.own[way] * self.added[way], self.own[way] * self.ballast[way])
     }
 
+    fn set_inverse_masses(&mut self, [x, y, turning]: Triple) {
+        (self.body.inverse_mass, self.body.inverse_inertia) = (Vector::new(x, y), turning);
+    }
+
     fn take_on_mass(&mut self) {
         let Self { own, bearing: Bearing { masses, .. }, .. } = *self;
         self.added = std::array::from_fn(|i| max(masses[i] - 1.0 / own[i], 0.0));
-        let [x, y, turning] = std::array::from_fn(|i| own[i] / self.heaviness(i));
-        (self.body.inverse_mass, self.body.inverse_inertia) = (Vector::new(x, y), turning);
+        self.set_inverse_masses(std::array::from_fn(|i| own[i] / self.heaviness(i)));
         self.before = self.velocities();
         self.is_struck |= self.added != [0.0; 3];
     }
@@ -263,8 +266,8 @@ impl Proxies {
             return index;
         }
         let (state, proxy) = (surroundings.body(slot), &mut self[index]);
-        (proxy.body.inverse_mass, proxy.body.inverse_inertia) = (state.inverse_mass, state.inverse_inertia);
         proxy.own = [state.inverse_mass.x, state.inverse_mass.y, state.inverse_inertia];
+        proxy.set_inverse_masses(proxy.own);
         (proxy.is_open, proxy.keep) = (true, (exp(-state.linear_damping * h), exp(-state.angular_damping * h)));
         let (first, mut ties) = (self.ties.len(), std::mem::take(&mut self.ties));
         surroundings.ties(slot, h, &|other| self.find(other).is_none_or(|other| !self[other].is_open), &mut ties);
@@ -358,6 +361,7 @@ impl Proxies {
             let [x, y, turning] = proxy.surplus();
             proxy.received = (proxy.received.0 - Vector::new(x, y), proxy.received.1 - turning);
             (proxy.added, proxy.bearing, proxy.debris) = Default::default();
+            proxy.set_inverse_masses(proxy.own);
         }
     }
 

@@ -41,7 +41,7 @@ pub(super) struct Wetting {
 impl Wetting {
     /// h² times the stiffness between the point and the piece. A lighter body would be flung off in a sub-step.
     pub(super) fn mass(&self, pool: &Pool, h: Real) -> Real {
-        if pool.pressure(self.id) > 0.0 { h * h * pool.modulus() * self.slope * self.slope } else { 0.0 }
+        pool.tautness(self.id) * h * h * pool.modulus() * self.slope * self.slope
     }
 }
 
@@ -55,6 +55,14 @@ pub(super) fn novelty(touches: &[Touch], index: usize, radius: Real, may_hide: i
         max(height / max(touch.clearance() + radius, radius), 0.0)
     };
     nearer.filter(|(_, touch)| may_hide(touch)).map(standing).fold(1.0, min)
+}
+
+/// How fast the normal turns as a point with this centre and radius moves along a piece: not at all beside a face.
+fn curvature(touch: &Touch, proxy: &Proxy, (place, radius): (Vector, Real), surroundings: &dyn Surroundings) -> Real {
+    let (corners, rounding) = surroundings.piece(touch.piece).0.corners();
+    let local = proxy.body.rotation().inverse() * proxy.arm(place);
+    let nearest = corners.map(|corner| (corner - local).norm_squared()).fold(Real::INFINITY, min).sqrt();
+    if nearest - rounding < touch.distance(radius) + touch.tolerance { 1.0 / max(nearest, radius) } else { 0.0 }
 }
 
 /// A dashpot between a point and a shape: impulse = mass · the speed that is left between them along this `way`.
@@ -129,12 +137,16 @@ impl Coupling {
     }
 
     /// Lets the fluid and the shapes push each other.
-    pub(crate) fn press(&mut self, points: &mut SolverPoints, pool: &Pool) {
+    pub(crate) fn press(&mut self, points: &mut SolverPoints, pool: &Pool, surroundings: &dyn Surroundings) {
         self.images.press(|index| pool.wall_pressure(self.wettings[index].id));
         for (&Wetting { id, touch, .. }, effect) in self.wettings.iter().zip(&self.images.effects) {
             let touch = &mut self.touches[touch as usize];
             let (proxy, quad) = (&mut self.proxies[touch.proxy], &mut points.state[id as usize]);
-            let impulse = touch.normal * (points.h * effect.load);
+            let mut impulse = touch.normal * (points.h * effect.load);
+            if effect.moment != 0.0 {
+                let turning = curvature(touch, proxy, (position(quad), points.radii[id as usize]), surroundings);
+                impulse += perp(touch.normal) * (points.h * effect.moment * turning);
+            }
             push(quad, (impulse + effect.push * points.h) * points.inverse_masses[id as usize]);
             proxy.feel(proxy.arm(position(quad)), -impulse);
             // A light body may float on this alone, and must sleep and wake with the fluid.

@@ -51,7 +51,7 @@ pub(super) struct Clusters {
     cells: Vec<u64>,
     /// By place.
     pub(super) is_real: Vec<bool>,
-    quads: Vec<Quad>,
+    pub(super) quads: Vec<Quad>,
     pub(super) lists: Vec<Lists>,
     /// The height of a row.
     reach: Real,
@@ -111,6 +111,11 @@ impl Clusters {
             self.cells.resize(end, row[0] >> INDEX_BITS | LAST as u64);
             self.is_real.resize(end, false);
         }
+        self.follow(state);
+    }
+
+    /// Takes the points as they are now, and keeps the lists.
+    pub(super) fn follow(&mut self, state: &[Quad]) {
         self.quads.clear();
         self.quads.extend(self.ids.iter().map(|&id| state[id as usize]));
     }

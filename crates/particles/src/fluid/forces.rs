@@ -18,27 +18,13 @@ const REPULSION: Real = 12.0;
 /// point on its own is under no pressure, however it is hemmed in.
 pub(super) const HEMMED: [Real; 2] = [0.6, 0.8];
 
-/// A point, as its neighbours see it.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(32))]
-pub(super) struct Site {
-    pub(super) quad: Quad,
-    /// Its area, half of its support, its dynamic viscosity, and the number of its kind of fluid.
-    pub(super) nature: Quad,
-}
-
-/// What only a cluster itself needs.
+/// What only a cluster itself needs. All that other passes read is kept apart from it, or each would drag the whole of a large
+/// fluid through the cache.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Cluster {
     pub(super) strains: Strains,
-    /// How much of the neighbourhood walls fill.
-    pub(super) walls: Lanes,
-    /// The change of velocity for a unit of force on a unit of area. It is zero for a pinned point.
-    pub(super) mobility: Lanes,
     /// The suction of a point that has no company at all.
     pub(super) tension: Lanes,
-    /// The answer: the change of velocity.
-    pub(super) change: VectorLanes,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,19 +34,25 @@ pub(super) struct Tuning {
     pub(super) has_tension: bool,
 }
 
-/// One task's clusters.
+/// One task's clusters, from the place `first` on. The slices are those of the [pool](super::pool::Pool).
+#[derive(Clone, Copy)]
 pub(super) struct Task<'a> {
-    pub(super) sites: &'a [Site],
     pub(super) first: usize,
     pub(super) lists: &'a Lists,
-    pub(super) clusters: &'a mut [Cluster],
+    pub(super) quads: &'a [Quad],
+    pub(super) natures: &'a [Quad],
+    pub(super) walls: &'a [Lanes],
+    pub(super) mobilities: &'a [Lanes],
     pub(super) tuning: Tuning,
 }
 
-#[inline(always)]
-fn load<S: Simd>(simd: S, sites: &[Site], first: usize) -> [[Wide<S>; 4]; 2] {
-    let own = &sites[first..first + LANES];
-    [gather(simd, &IN_ORDER, |lane| own[lane as usize].quad), gather(simd, &IN_ORDER, |lane| own[lane as usize].nature)]
+impl Task<'_> {
+    /// The quads and natures of the cluster at a place.
+    #[inline(always)]
+    fn load<S: Simd, const MIXED: bool>(&self, simd: S, first: usize) -> [[Wide<S>; 4]; 2] {
+        let (quads, natures) = (&self.quads[first..][..LANES], &self.natures[if MIXED { first } else { 0 }..][..LANES]);
+        [gather(simd, &IN_ORDER, |lane| quads[lane as usize]), gather(simd, &IN_ORDER, |lane| natures[lane as usize])]
+    }
 }
 
 #[inline(always)]
@@ -68,19 +60,24 @@ fn is_kin<S: Simd>(kind: Wide<S>, nature: &Quad) -> Mask<S> {
     kind.le(kind.constant(nature[3])) & kind.constant(nature[3]).le(kind)
 }
 
-/// For each point: its pressure, and its suction.
+/// For each point: its pressure, and its suction. Returns the [work](Strains::respond) of blows.
 ///
-/// Unless the fluids are `MIXED`, all sites have one nature, and there is no surface tension.
+/// Unless the fluids are `MIXED`, all points have one nature, and there is no surface tension.
 #[inline(always)]
-pub(super) fn find_pressures<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>, pressures: &mut [[Real; 2]]) {
-    let (Task { sites, first, lists, clusters, tuning }, zero, one) =
-        (task, Wide::splat(simd, 0.0), Wide::splat(simd, 1.0));
+pub(super) fn find_pressures<S: Simd, const MIXED: bool>(
+    simd: S,
+    task: Task<'_>,
+    clusters: &mut [Cluster],
+    pressures: &mut [[Real; 2]],
+) -> Real {
+    let (Task { first, lists, quads, tuning, .. }, zero, one) = (task, Wide::splat(simd, 0.0), Wide::splat(simd, 1.0));
+    let (natures, mut works) = (&task.natures[..quads.len()], zero);
     let outputs = clusters.iter_mut().zip(pressures.as_chunks_mut::<LANES>().0);
     for ((first, list), (cluster, pressure)) in (first..).step_by(LANES).zip(lists.iter()).zip(outputs) {
-        let [[x, y, ..], [area, half, _, kind]] = load(simd, sites, first);
+        let [[x, y, ..], [area, half, _, kind]] = task.load::<S, MIXED>(simd, first);
         let (mut sum, mut company, mut inverse) = (zero, zero, one / (half + half));
         for &other in list {
-            let Site { quad, nature } = &sites[other as usize];
+            let (quad, nature) = (&quads[other as usize], &natures[other as usize]);
             if MIXED {
                 inverse = one / (half + nature[1]);
             }
@@ -94,15 +91,18 @@ pub(super) fn find_pressures<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>
             }
         }
         let sum = if MIXED { sum } else { sum * (inverse * inverse * area) };
-        let walls = cluster.walls.load(simd).min(zero.constant(HEMMED[1]));
+        let walls = task.walls[first / LANES].load(simd).min(zero.constant(HEMMED[1]));
         let excess = (walls - HEMMED[0]).max(zero);
         let walls = walls - excess * excess * (0.5 / (HEMMED[1] - HEMMED[0]));
         let fullness = if list.len() < LONGEST_LIST { sum * tuning.norm + walls } else { zero };
-        let own = cluster.strains.respond(simd, fullness - one, zero.lt(cluster.mobility.load(simd)), &tuning.law);
+        let is_free = zero.lt(task.mobilities[first / LANES].load(simd));
+        let [own, work] = cluster.strains.respond(simd, fullness - one, is_free, &tuning.law);
+        works += work;
         let suction = (one - company * (4.0 / PI)).max(zero) * cluster.tension.load(simd);
         let (own, suction) = (own.store(), suction.store());
         *pressure = std::array::from_fn(|lane| [own[lane], suction[lane]]);
     }
+    works.store().0.iter().sum()
 }
 
 /// With r from the neighbour to the point, v their relative velocity and μ the dynamic viscosity, the force on a unit of
@@ -116,18 +116,23 @@ pub(super) fn find_pressures<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>
 /// G = 4 / π · (1 − r²)³, at [`BREADTH`] times the support, measures that. So it is zero within a fluid, where a pull between
 /// pairs would freeze the points into a crystal.
 #[inline(always)]
-pub(super) fn find_forces<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>, pressures: &[[Real; 2]]) {
-    let (Task { sites, first, lists, clusters, tuning }, zero, one) =
-        (task, Wide::splat(simd, 0.0), Wide::splat(simd, 1.0));
-    let (pressures, slope) = (&pressures[..sites.len()], 2.0 * tuning.norm);
-    for ((first, list), cluster) in (first..).step_by(LANES).zip(lists.iter()).zip(clusters) {
-        let [[x, y, speed_x, speed_y], [area, half, viscosity, kind]] = load(simd, sites, first);
+pub(super) fn find_forces<S: Simd, const MIXED: bool>(
+    simd: S,
+    task: Task<'_>,
+    pressures: &[[Real; 2]],
+    changes: &mut [VectorLanes],
+) {
+    let (Task { first, lists, quads, tuning, .. }, zero, one) = (task, Wide::splat(simd, 0.0), Wide::splat(simd, 1.0));
+    let (natures, pressures, slope) = (&task.natures[..quads.len()], &pressures[..quads.len()], 2.0 * tuning.norm);
+    for ((first, list), change) in (first..).step_by(LANES).zip(lists.iter()).zip(changes) {
+        let [[x, y, speed_x, speed_y], [area, half, viscosity, kind]] = task.load::<S, MIXED>(simd, first);
         let own = Lanes(std::array::from_fn(|lane| pressures[first + lane][0])).load(simd);
         let suction = Lanes(std::array::from_fn(|lane| pressures[first + lane][1])).load(simd);
         let (mut sum, mut inverse) = (WideVector { x: zero, y: zero }, one / (half + half));
         let mut drag = viscosity * inverse * inverse * DRAG;
         for &other in list {
-            let (Site { quad, nature }, pressure) = (&sites[other as usize], &pressures[other as usize]);
+            let (quad, nature, pressure) =
+                (&quads[other as usize], &natures[other as usize], &pressures[other as usize]);
             if MIXED {
                 inverse = one / (half + nature[1]);
                 drag = viscosity.min(zero.constant(nature[2])) * inverse * inverse * DRAG;
@@ -150,6 +155,6 @@ pub(super) fn find_forces<S: Simd, const MIXED: bool>(simd: S, task: Task<'_>, p
         }
         let sum = if MIXED { sum } else { sum * (inverse * inverse * area) * (inverse * inverse) };
         let slope = if list.len() < LONGEST_LIST { slope } else { 0.0 };
-        cluster.change = (sum * (cluster.mobility.load(simd) * slope)).store();
+        *change = (sum * (task.mobilities[first / LANES].load(simd) * slope)).store();
     }
 }

@@ -6,10 +6,11 @@
 //!
 //! The divisor is the ρ² of the method's p / ρ². Without it, crushed points would be too stiff for the sub-step.
 
-use jostle2d_math::Real;
+use jostle2d_math::{Real, min};
 use jostle2d_parallel::lanes::{LANES, Lanes, Mask, Simd, Wide};
 
 use crate::parts::Strain;
+use crate::ramp::ramp;
 
 /// The share of a lasting compression that comes to be excused. It follows with a lag, which damps sound at any depth, as a
 /// viscosity that spared the waves could not.
@@ -24,6 +25,9 @@ const BLOW: Real = 1.5;
 /// A blow has ended once its strains give back this share of the work that they take. To wait for all of it would be a few
 /// sub-steps too late, and sound crosses a bucket in five.
 const SPENT: Real = 0.5;
+
+/// A point is wholly slack if it lacks so many times its lasting strain to be under pressure, or the second strain.
+const SLACK: [Real; 2] = [10.0, 0.05];
 
 /// Taken from the lasting strain in each sub-step, so that it comes to zero and not to a slow, subnormal number.
 const FADING: Real = 1e-12;
@@ -48,9 +52,8 @@ pub(super) struct Strains {
     pressing: Lanes,
     excused: Lanes,
     lasting: Lanes,
-    /// The part of the pressing strain that comes of a blow, and the work that it took in the last sub-step.
+    /// The part of the pressing strain that comes of a blow.
     excess: Lanes,
-    work: Lanes,
 }
 
 impl Strains {
@@ -64,9 +67,17 @@ impl Strains {
         strain.lasting = self.lasting[lane];
     }
 
-    /// Takes a sub-step to this compression, and returns the pressure. Only `free` points feel blows.
+    /// One for a point under pressure, and less the slacker it is. One at the surface is pressed only now and then, and a light body
+    /// would chatter on it if it counted only at those times.
+    pub(super) fn tautness(&self, lane: usize) -> Real {
+        let play = min(SLACK[0] * self.lasting[lane], SLACK[1]) + Real::MIN_POSITIVE;
+        ramp(self.compression[lane] - self.excused[lane], [-play, 0.0])
+    }
+
+    /// Takes a sub-step to this compression, and returns the pressure and the work that a blow has taken. Only `free` points feel
+    /// blows. Once the sum of all that work is negative, the fluid is about to spring back.
     #[inline(always)]
-    pub(super) fn respond<S: Simd>(&mut self, simd: S, compression: Wide<S>, free: Mask<S>, law: &Law) -> Wide<S> {
+    pub(super) fn respond<S: Simd>(&mut self, simd: S, compression: Wide<S>, free: Mask<S>, law: &Law) -> [Wide<S>; 2] {
         let (zero, one) = (Wide::splat(simd, 0.0), Wide::splat(simd, 1.0));
         let (excused, lasting) = (self.excused.load(simd), self.lasting.load(simd));
         let squared_fullness = |excused: Wide<S>| (one + excused.max(zero)) * (one + excused.max(zero));
@@ -75,7 +86,7 @@ impl Strains {
         let pressing = (compression - excused).max(zero);
         let excess = free.keep((pressing - lasting * BLOW - law.head).max(zero));
         (self.compression, self.pressing) = (compression.store(), pressing.store());
-        (self.excess, self.work) = (excess.store(), (excess * rise).store());
+        self.excess = excess.store();
         self.lasting = (lasting + (pressing - lasting) * law.relaxing - FADING).max(zero).store();
 
         let relaxed = excused + (compression.max(zero) * EXCUSED - excused) * law.relaxing;
@@ -83,10 +94,12 @@ impl Strains {
         let swelling = (excused * (one + excused) * law.swelling).max(zero.constant(law.least_swelling));
         let swollen = excused - excess.le(zero).keep(swelling);
         self.excused = relaxed.max(swollen.min(compression)).store();
-        pressing * law.modulus / squared_fullness(excused)
+        [pressing * law.modulus / squared_fullness(excused), excess * rise.min(rise * SPENT)]
     }
 
-    /// Excuses what a blow has left, and takes it out of the pressures.
+    /// Excuses what a blow has left, and takes it out of the pressures. A real liquid stores next to no energy in one, and so this
+    /// is done when the fluid is about to spring back, as for a restitution of zero. Any sooner, and it would give way under a piston.
+    /// Each point on its own could not tell that moment from its jostling.
     pub(super) fn relieve(&mut self, pressures: &mut [[Real; 2]; LANES]) {
         for (lane, [pressure, _]) in pressures.iter_mut().enumerate() {
             let excess = self.excess[lane];
@@ -97,15 +110,4 @@ impl Strains {
             }
         }
     }
-}
-
-/// Whether the fluid is about to spring back from a blow. A real liquid stores next to no energy in one, and so this is the
-/// moment to [relieve](Strains::relieve) it, as for a restitution of zero. Any sooner, and it would give way under a piston. Each
-/// point on its own could not tell that moment from its jostling.
-pub(super) fn is_rebounding<'a>(strains: impl Iterator<Item = &'a Strains>) -> bool {
-    let mut sums = [0.0; LANES];
-    for Strains { work, .. } in strains {
-        (0..LANES).for_each(|lane| sums[lane] += work[lane] * if work[lane] > 0.0 { SPENT } else { 1.0 });
-    }
-    sums.iter().sum::<Real>() < 0.0
 }

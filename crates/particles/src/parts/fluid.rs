@@ -131,11 +131,11 @@ pub(crate) struct Strain {
     pub(crate) shrinkage: Real,
     /// Its compression when the fluid was last made stiffer.
     pub(crate) mark: Real,
-    /// How the point has been speeding up of late.
-    pub(crate) acceleration: Vector,
+    /// How the point has been speeding up, over ever longer times.
+    pub(crate) accelerations: [Vector; 3],
 }
 
-persist!(Strain { pressing, excused, lasting, shrinkage, mark, acceleration });
+persist!(Strain { pressing, excused, lasting, shrinkage, mark, accelerations });
 
 impl Strain {
     pub(crate) fn compression(&self) -> Real {

@@ -15,7 +15,7 @@ use crate::grains::GrainScratch;
 use crate::link_contacts::LinkContacts;
 use crate::links::planner::Planner;
 use crate::links::{StrandScratch, Strands};
-use crate::solver::{Conditions, MOST_SUBSTEPS, Reaction, SolverPoints};
+use crate::solver::{Conditions, MOST_SUBSTEPS, Member, Reaction, SolverPoints};
 use crate::system::Particles;
 
 /// Where strands cross or an area is squeezed, stiffness grows with the square of the number of sub-steps. So that
@@ -112,7 +112,12 @@ impl Stage {
 
     fn accept(&mut self, systems: &mut [Particles], island: &[u32], conditions: &Conditions<'_>) {
         self.pool.store(systems, &self.points);
-        self.points.store(systems, self.coupling.has_calm().then_some(&self.pool), conditions);
+        for member in &self.points.members {
+            let system = &mut systems[member.system as usize];
+            let shift = self.points.store(member, system, conditions);
+            let is_still = self.is_still(member, system, shift, conditions);
+            system.presence.still_time = if is_still { system.presence.still_time + conditions.dt } else { 0.0 };
+        }
         let is_stirred = self.coupling.is_stirring(&self.points, conditions.sleep_speed);
         let Particles { pairs, settings, .. } = &mut systems[island[0] as usize];
         self.grains.review(pairs, settings.friction, is_stirred);
@@ -131,6 +136,16 @@ impl Stage {
             system.drain();
             system.emit(conditions, self.pool.softness, &mut self.pieces);
         }
+    }
+
+    /// After a step in which none of its points went farther than `shift`.
+    fn is_still(&self, member: &Member, system: &Particles, shift: Real, conditions: &Conditions<'_>) -> bool {
+        let is_slow = |speed: Real| speed <= conditions.sleep_speed;
+        // The points that calm bodies trap make a fluid buzz on the spot, which is no flow.
+        let may_buzz = system.settings.fluid.is_some() && self.coupling.has_calm();
+        let flow = || self.pool.lasting_speed(&self.points, member.start + 1..member.end, conditions.dt);
+        // A point that is being pushed out of an overlap moves without having a velocity.
+        is_slow(0.5 * shift / conditions.dt) && (is_slow(system.presence.top_speed) || (may_buzz && is_slow(flow())))
     }
 
     /// Only loose points that meet links can outweigh them.
@@ -164,7 +179,9 @@ impl Stage {
         if !self.pool.is_empty() {
             self.coupling.cling(points, &self.pool);
             self.pool.solve(points, conditions.executor);
-            self.coupling.press(points, &self.pool);
+            if let Some(surroundings) = conditions.surroundings {
+                self.coupling.press(points, &self.pool, surroundings);
+            }
         }
         self.coupling.warm_start(points);
         self.coupling.carry_debris(points, &self.pool);

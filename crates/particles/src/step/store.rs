@@ -4,7 +4,6 @@ use jostle2d_math::{Aabb, Position, Real, Vector, max, min};
 use jostle2d_parallel::dispatch;
 use jostle2d_parallel::lanes::{LANES, Lanes, Simd, Wide, WideVector, gather};
 
-use crate::fluid::pool::Pool;
 use crate::parts::Traits;
 use crate::settings::Integrator;
 use crate::solver::{Conditions, Member, SolverPoints, WidePoints};
@@ -24,23 +23,14 @@ struct Extremes {
 }
 
 impl SolverPoints {
-    /// The `pool` is given if it has calm bodies in it. The points that those trap make it buzz on the spot, which is no flow.
-    pub(super) fn store(&self, systems: &mut [Particles], pool: Option<&Pool>, conditions: &Conditions<'_>) {
-        for member in &self.members {
-            let system = &mut systems[member.system as usize];
-            let most =
-                dispatch!(conditions.executor.backend(), simd => self.store_points(simd, member, system, conditions));
-            system.goals.drain(..).for_each(|(slot, goal)| system.points[slot].position = goal.into());
-            let presence = &mut system.presence;
-            presence.survey.clear();
-            (presence.bounds, presence.top_speed) = (most.bounds, most.speed);
-            let is_slow = |speed: Real| speed <= conditions.sleep_speed;
-            let is_buzz = |pool: &Pool| is_slow(pool.lasting_speed(self, member.start + 1..member.end, conditions.dt));
-            // A point that is being pushed out of an overlap moves without having a velocity.
-            let is_still = is_slow(0.5 * most.shift / conditions.dt)
-                && (is_slow(most.speed) || (system.settings.fluid.is_some() && pool.is_some_and(is_buzz)));
-            presence.still_time = if is_still { presence.still_time + conditions.dt } else { 0.0 };
-        }
+    /// Returns the longest way that one of the member's points has gone.
+    pub(super) fn store(&self, member: &Member, system: &mut Particles, conditions: &Conditions<'_>) -> Real {
+        let most =
+            dispatch!(conditions.executor.backend(), simd => self.store_points(simd, member, system, conditions));
+        system.goals.drain(..).for_each(|(slot, goal)| system.points[slot].position = goal.into());
+        system.presence.survey.clear();
+        (system.presence.bounds, system.presence.top_speed) = (most.bounds, most.speed);
+        most.shift
     }
 
     #[inline(always)]

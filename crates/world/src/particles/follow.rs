@@ -18,7 +18,8 @@ const CLEARANCE: Real = 0.5;
 const PLAY: Real = 0.002;
 
 /// A body that ends its step elsewhere than the points saw it.
-struct Stray {
+#[derive(Debug)]
+pub(super) struct Stray {
     body: u32,
     /// Where they saw it, and where it is.
     poses: [Pose; 2],
@@ -41,23 +42,18 @@ fn pose_after(graph: &Graph<'_>, body: u32, motion: &Motion) -> Pose {
 impl Systems {
     /// Once the bodies' motions are final: moves the points that a body would otherwise have passed.
     pub(crate) fn follow_bodies(&mut self, graph: &Graph<'_>) {
+        let strays = &mut self.scratch.strays;
+        strays.extend(self.scratch.loans.iter().filter_map(|loan| Stray::find(graph, &loan.reaction)));
         // A vessel has had its turn by the time that it has to stop what a stone in it pushes.
-        self.scratch.loans.sort_by(|a, b| size(graph, b.reaction.body).total_cmp(&size(graph, a.reaction.body)));
-        for loan in &self.scratch.loans {
-            let (body, planned) = (loan.reaction.body, loan.reaction.motion);
-            let (actual, extent) = (graph.bodies.motions[body as usize], size(graph, body));
-            let distance = length(actual.shift - planned.shift) + (actual.turn - planned.turn).abs() * extent;
-            if !(distance > PLAY * graph.settings.units_per_meter && distance.is_finite()) {
-                continue;
-            }
-            let stray =
-                Stray { body, poses: [planned, actual].map(|motion| pose_after(graph, body, &motion)), distance };
+        strays.sort_by(|a, b| size(graph, b.body).total_cmp(&size(graph, a.body)));
+        for stray in strays.drain(..) {
+            let (body, reach) = (stray.body, size(graph, stray.body) + stray.distance);
             let first = self.partners.partition_point(|&[partner, _]| partner < body);
             for &[_, system] in self.partners[first..].iter().take_while(|&&[partner, _]| partner == body) {
                 let system = &mut self.all[system as usize];
                 let filter = system.settings().filter;
                 shift_points(system, |place, radius| {
-                    let is_near = length(place - stray.poses[0].position) <= extent + distance + radius;
+                    let is_near = length(place - stray.poses[0].position) <= reach + radius;
                     if is_near { stray.shift(graph, filter, place, radius) } else { Vector::zeros() }
                 });
             }
@@ -82,6 +78,17 @@ impl Systems {
 }
 
 impl Stray {
+    fn find(graph: &Graph<'_>, &Reaction { body, motion: planned, .. }: &Reaction) -> Option<Self> {
+        let actual = graph.bodies.motions[body as usize];
+        let distance = length(actual.shift - planned.shift) + (actual.turn - planned.turn).abs() * size(graph, body);
+        let poses = || [planned, actual].map(|motion| pose_after(graph, body, &motion));
+        (distance > PLAY * graph.settings.units_per_meter && distance.is_finite()).then(|| Self {
+            body,
+            poses: poses(),
+            distance,
+        })
+    }
+
     /// What keeps a point on its side of the body's pieces. Larger bodies have the last word.
     fn shift(&self, graph: &Graph<'_>, filter: Filter, place: Vector, radius: Real) -> Vector {
         let around = |center: Vector| Aabb::new(center, center).padded(self.distance + radius);

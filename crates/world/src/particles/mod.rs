@@ -53,6 +53,7 @@ struct Scratch {
     /// The pieces that may leave their boxes in this step: all, and those near one island.
     hasty: [Vec<(u32, [Aabb; 2])>; 2],
     loans: Vec<step::Loan>,
+    strays: Vec<follow::Stray>,
     /// A system that asks for events, a piece that may note it, and whether that is a sensor's.
     sensors: Vec<(u32, u32, bool)>,
     meetings: Vec<Meeting>,

@@ -19,6 +19,10 @@ const HOOK_PLAY: Real = 0.003;
 /// In m/s. So is one with contacts, if they would give it more than this speed. Floating litter must not strike harder than it can.
 const CONTACT_PLAY: Real = 2.0;
 
+/// The most momentum that a hook's added mass gains or loses in a step, over the impulse that calls for it. A light body that is being
+/// flung or stopped would otherwise strike its load as a heavy one.
+const MOST_MOMENTUM: Real = 3.0;
+
 /// The most that a hook's mass is multiplied by, so that its inverse stays far from zero.
 const HEAVIEST_HOOK: Real = 1e7;
 
@@ -108,8 +112,9 @@ impl Systems {
         // The solver starts from its last forces. Once the load has gone, those would fling the body as far.
         let stale = reaction.support + own.acceleration / own.inverse_mass.max();
         let jointed = if graph.bodies.joints[body].is_empty() { 0.0 } else { length(impulse) * dt / HOOK_PLAY };
-        let mass =
-            max(jointed, max(length(impulse), length(stale) * dt) / CONTACT_PLAY) / graph.settings.units_per_meter;
+        let load = max(length(impulse), length(stale) * dt);
+        let mass = max(jointed, load / CONTACT_PLAY) / graph.settings.units_per_meter;
+        let mass = min(mass, MOST_MOMENTUM * load / max(length(motion.velocity - own.velocity), Real::MIN_POSITIVE));
         let mass = min(max(mass, reaction.wet_mass), HEAVIEST_HOOK / own.inverse_mass.max());
         if reaction.is_tied && mass * own.inverse_mass.max() > 1.0 {
             let extent = graph.bodies.sleep_states[body as usize].extent;

@@ -5,18 +5,19 @@ mod review;
 mod stiffness;
 mod swelling;
 
+use std::mem::take;
+
 use jostle2d_base::refill;
 use jostle2d_math::{Real, Vector, length, max, min};
-use jostle2d_parallel::lanes::{LANES, Quad};
+use jostle2d_parallel::lanes::{LANES, Lanes, Quad, VectorLanes};
 use jostle2d_parallel::{Executor, dispatch};
 
 pub(crate) use self::current::Current;
 use self::review::{COMPRESSION, SOFTENING};
 use self::stiffness::VISCOUS_LIMIT;
 use super::clusters::{CHUNK, Clusters};
-use super::forces::{Cluster, HEMMED, Site, Task, Tuning, find_forces, find_pressures};
+use super::forces::{Cluster, HEMMED, Task, Tuning, find_forces, find_pressures};
 use super::kernel::{BREADTH, SUPPORT, norm};
-use super::strain::is_rebounding;
 use crate::parts::{Fluid, Strain, Traits};
 use crate::ramp::ramp;
 use crate::solver::{Conditions, SolverPoints, push, velocity};
@@ -86,9 +87,17 @@ pub(crate) struct Pool {
     neighbors: Clusters,
     /// For how many more sub-steps they serve.
     service: u32,
-    sites: Vec<Site>,
-    clusters: Vec<Cluster>,
+    /// By place: a point's area, half of its support, its dynamic viscosity, and the number of its kind of fluid.
+    natures: Vec<Quad>,
     pressures: Vec<[Real; 2]>,
+    clusters: Vec<Cluster>,
+    /// By cluster: how much of each neighbourhood walls fill.
+    walls: Vec<Lanes>,
+    /// The change of velocity for a unit of force on a unit of area, which is zero for a pinned point, and the whole change.
+    mobilities: Vec<Lanes>,
+    changes: Vec<VectorLanes>,
+    /// By task: the work that blows have taken in this sub-step.
+    works: Vec<Real>,
 }
 
 impl Pool {
@@ -144,10 +153,11 @@ impl Pool {
     pub(crate) fn begin(&mut self, points: &SolverPoints, executor: &Executor) {
         if self.service == 0 {
             self.find_neighbors(points, executor);
+        } else {
+            self.neighbors.follow(&points.state);
         }
         self.service -= 1;
-        self.clusters.iter_mut().for_each(|cluster| cluster.walls = Default::default());
-        self.sites.iter_mut().zip(&self.neighbors.ids).for_each(|(site, &id)| site.quad = points.state[id as usize]);
+        refill(&mut self.walls, self.clusters.len(), Lanes::default());
     }
 
     /// The cluster and the lane of a point.
@@ -158,13 +168,13 @@ impl Pool {
     /// Adds to how much walls fill a point's neighbourhood in this sub-step.
     pub(crate) fn add_wall(&mut self, id: u32, fill: Real) {
         let (cluster, lane) = self.place(id);
-        self.clusters[cluster].walls[lane] += fill;
+        self.walls[cluster][lane] += fill;
     }
 
     /// The part of a point's [pressure](Self::pressure) that walls bear: they do no work on it once they can fill no more.
     pub(crate) fn wall_pressure(&self, id: u32) -> Real {
         let (cluster, lane) = self.place(id);
-        self.pressure(id) * ramp(self.clusters[cluster].walls[lane], [HEMMED[1], HEMMED[0]])
+        self.pressure(id) * ramp(self.walls[cluster][lane], [HEMMED[1], HEMMED[0]])
     }
 
     /// A point's pressure, as it has been of late.
@@ -184,9 +194,15 @@ impl Pool {
         max(self.clusters[cluster].strains.compression[lane], 0.0)
     }
 
+    /// See [`Strains::tautness`](super::strain::Strains::tautness).
+    pub(crate) fn tautness(&self, id: u32) -> Real {
+        let (cluster, lane) = self.place(id);
+        self.clusters[cluster].strains.tautness(lane)
+    }
+
     /// A point's area, and half of its support.
     pub(crate) fn size(&self, id: u32) -> [Real; 2] {
-        let [area, half, ..] = self.sites[self.places[id as usize] as usize].nature;
+        let [area, half, ..] = self.natures[self.places[id as usize] as usize];
         [area, half]
     }
 
@@ -218,18 +234,21 @@ impl Pool {
             executor,
         );
         let count = self.neighbors.ids.len();
-        self.sites.resize(count, Site::default());
+        self.natures.resize(count, [0.0; 4]);
         self.pressures.resize(count, [0.0; 2]);
         refill(&mut self.clusters, count / LANES, Cluster::default());
+        refill(&mut self.mobilities, count / LANES, Lanes::default());
+        self.changes.resize(count / LANES, VectorLanes::default());
+        self.works.resize(count.div_ceil(CHUNK * LANES), 0.0);
         let mut fastest: Real = 0.0;
         for place in 0..count {
             let (id, is_real) = (self.neighbors.ids[place], self.neighbors.is_real[place]);
             if is_real {
                 self.places[id as usize] = place as u32;
                 self.load_point(id, points);
-                fastest = max(fastest, velocity(&points.state[id as usize]).norm_squared());
+                fastest = max(fastest, velocity(&self.neighbors.quads[place]).norm_squared());
             } else {
-                self.sites[place] = self.sites[place - 1];
+                self.natures[place] = self.natures[place - 1];
             }
         }
         self.service = ((STALE * self.finest / (fastest.sqrt() * points.h)) as u32).max(SHORTEST_SERVICE);
@@ -238,33 +257,37 @@ impl Pool {
     fn load_point(&mut self, id: u32, points: &SolverPoints) {
         let Some(Kind { fluid, mut nature }) = self.kinds[points.member_index(id)] else { return };
         let ((cluster, lane), strain) = (self.place(id), self.strains[id as usize]);
-        let cluster = &mut self.clusters[cluster];
         // A shrunken point is as dense as the others, or a crowd would sink like a stone.
-        cluster.mobility[lane] = points.h * nature[0] * points.inverse_masses[id as usize];
+        self.mobilities[cluster][lane] = points.h * nature[0] * points.inverse_masses[id as usize];
         nature[0] /= 1.0 + strain.shrinkage;
-        self.sites[self.places[id as usize] as usize].nature = nature;
-        cluster.strains.load(lane, &strain);
-        cluster.tension[lane] = SUCTION * fluid.surface_tension / fluid.spacing();
+        self.natures[cluster * LANES + lane] = nature;
+        self.clusters[cluster].strains.load(lane, &strain);
+        self.clusters[cluster].tension[lane] = SUCTION * fluid.surface_tension / fluid.spacing();
     }
 
     fn put_strains_back(&mut self) {
-        for &id in &self.ids {
-            let (cluster, lane) = self.place(id);
-            self.clusters[cluster].strains.store(lane, &mut self.strains[id as usize]);
+        for (place, &id) in self.neighbors.ids.iter().enumerate().filter(|&(place, _)| self.neighbors.is_real[place]) {
+            self.clusters[place / LANES].strains.store(place % LANES, &mut self.strains[id as usize]);
         }
     }
 
+    fn task(&self, index: usize) -> Task<'_> {
+        let Self { neighbors: Clusters { lists, quads, .. }, natures, walls, mobilities, tuning, .. } = self;
+        Task { first: index * CHUNK * LANES, lists: &lists[index], quads, natures, walls, mobilities, tuning: *tuning }
+    }
+
     fn find_pressures(&mut self, executor: &Executor) {
-        let (sites, tuning, is_mixed, backend) = (&self.sites[..], self.tuning, self.is_mixed, executor.backend());
-        let (lists, size) = (&self.neighbors.lists, CHUNK * LANES);
-        let tasks = self.clusters.chunks_mut(CHUNK).zip(self.pressures.chunks_mut(size)).enumerate();
-        executor.for_each(tasks, |(index, (clusters, pressures))| {
-            let task = Task { sites, first: index * size, lists: &lists[index], clusters, tuning };
-            match is_mixed {
-                true => dispatch!(backend, simd => find_pressures::<_, true>(simd, task, pressures)),
-                false => dispatch!(backend, simd => find_pressures::<_, false>(simd, task, pressures)),
-            }
+        let (mut clusters, mut pressures, mut works) =
+            (take(&mut self.clusters), take(&mut self.pressures), take(&mut self.works));
+        let tasks = clusters.chunks_mut(CHUNK).zip(pressures.chunks_mut(CHUNK * LANES)).zip(&mut works).enumerate();
+        executor.for_each(tasks, |(index, ((clusters, pressures), work))| {
+            let (task, backend) = (self.task(index), executor.backend());
+            *work = match self.is_mixed {
+                true => dispatch!(backend, simd => find_pressures::<_, true>(simd, task, clusters, pressures)),
+                false => dispatch!(backend, simd => find_pressures::<_, false>(simd, task, clusters, pressures)),
+            };
         });
+        (self.clusters, self.pressures, self.works) = (clusters, pressures, works);
     }
 
     /// Finds the pressures, once the walls have been added.
@@ -274,7 +297,7 @@ impl Pool {
             self.make_room(points, executor);
             self.note_outsets(points);
         }
-        if is_rebounding(self.clusters.iter().map(|cluster| &cluster.strains)) {
+        if self.works.iter().sum::<Real>() < 0.0 {
             let pressures = self.pressures.as_chunks_mut::<LANES>().0;
             self.clusters.iter_mut().zip(pressures).for_each(|(cluster, own)| cluster.strains.relieve(own));
         }
@@ -282,17 +305,17 @@ impl Pool {
 
     /// Gives the points the impulses of pressure, viscosity and surface tension.
     pub(crate) fn solve(&mut self, points: &mut SolverPoints, executor: &Executor) {
-        let (sites, tuning, is_mixed, backend) = (&self.sites[..], self.tuning, self.is_mixed, executor.backend());
-        let (lists, size, pressures) = (&self.neighbors.lists, CHUNK * LANES, &self.pressures[..]);
-        executor.for_each(self.clusters.chunks_mut(CHUNK).enumerate(), |(index, clusters)| {
-            let task = Task { sites, first: index * size, lists: &lists[index], clusters, tuning };
-            match is_mixed {
-                true => dispatch!(backend, simd => find_forces::<_, true>(simd, task, pressures)),
-                false => dispatch!(backend, simd => find_forces::<_, false>(simd, task, pressures)),
+        let mut changes = take(&mut self.changes);
+        executor.for_each(changes.chunks_mut(CHUNK).enumerate(), |(index, changes)| {
+            let (task, backend, pressures) = (self.task(index), executor.backend(), &self.pressures[..]);
+            match self.is_mixed {
+                true => dispatch!(backend, simd => find_forces::<_, true>(simd, task, pressures, changes)),
+                false => dispatch!(backend, simd => find_forces::<_, false>(simd, task, pressures, changes)),
             }
         });
-        for (cluster, ids) in self.clusters.iter_mut().zip(self.neighbors.ids.as_chunks::<LANES>().0) {
-            (0..LANES).for_each(|lane| push(&mut points.state[ids[lane] as usize], cluster.change.get(lane)));
+        for (change, ids) in changes.iter().zip(self.neighbors.ids.as_chunks::<LANES>().0) {
+            (0..LANES).for_each(|lane| push(&mut points.state[ids[lane] as usize], change.get(lane)));
         }
+        self.changes = changes;
     }
 }

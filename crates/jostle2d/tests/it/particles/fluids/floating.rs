@@ -58,7 +58,7 @@ fn a_tethered_buoy_of_any_density_comes_to_rest() {
 
 #[test]
 fn a_tethered_buoy_leans_the_way_that_its_tank_speeds_up() {
-    for (radius, slope) in [(0.08, 0.03), (0.3, 0.07), (0.3, 0.2)] {
+    for (radius, slope) in [(0.08, 0.03), (0.15, 0.01), (0.3, 0.03), (0.3, 0.07), (0.3, 0.2)] {
         let mut world = open_air();
         let cart = world.add(Body::kinematic().shape(tank(2.0, 4.0)));
         let buoy = world.add(Body::dynamic().position([1.0, 1.0]).shape(Shape::circle(radius).density(0.5 * WATER)));
@@ -72,7 +72,7 @@ fn a_tethered_buoy_leans_the_way_that_its_tank_speeds_up() {
                 tether += world.get(buoy).position() - world.get(cart).position() - Vector::x();
             }
         }
-        assert_near(tether.x / tether.y / slope, 1.0, 0.15);
+        assert_near(tether.x / tether.y / slope, 1.0, 0.08);
     }
 }
 
@@ -216,5 +216,41 @@ fn light_links_between_heavy_loads_are_not_flung_as_they_fall_in() {
             assert!([0, 2, 5].iter().all(|&load| world.get(parts[load]).velocity().norm() < 9.0), "{turn} at {step}");
         }
         assert!(places(&world, pool).iter().all(|place| place.y > 0.0 && (place.x - 0.75).abs() < 0.75), "{turn}");
+    }
+}
+
+#[test]
+fn a_rod_that_is_dipped_in_is_buoyed_by_its_own_width() {
+    const STIFFNESS: Real = 2e4;
+    // A line has the width of its skin.
+    for (width, depth) in [(0.005, 0.3), (0.005, 0.6), (0.02, 0.6)] {
+        let mut world = jostle2d::world().gravity([0.0, -GRAVITY]).allow_sleep(false).build().unwrap();
+        world.add(Body::fixed().shape(tank(1.5, 4.0)));
+        let shape = if width > 0.005 { Shape::rectangle(width, 2.0) } else { Shape::line(2.0).angle(0.5 * PI) };
+        let start = [0.7, 2.0 - depth];
+        let rod = Body::dynamic().mass(200.0).gravity_scale(0.0).position(start).locks(Locks::X | Locks::ROTATION);
+        let rod = world.add(rod.shape(shape));
+        world.add_constraint(LinearSpring::at([0.7, 9.0], start, STIFFNESS).damping(2e3).to_world(rod)).unwrap();
+        pour(&mut world, water(0.1), [0.0; 2], [1.5, 1.0]);
+        world.run(600);
+        let lift = (world.get(rod).position().y - start[1]) * STIFFNESS;
+        assert_near(lift / (WATER * GRAVITY * depth), width, 0.005);
+    }
+}
+
+#[test]
+fn a_light_ball_that_strikes_the_water_brings_no_more_energy_than_it_has() {
+    for (radius, mass, speed) in [(0.05, 0.02, 60.0), (0.15, 0.02, 60.0), (0.15, 0.5, 20.0), (0.3, 0.1, 40.0)] {
+        let mut world = open_air();
+        world.add(Body::fixed().shape(tank(2.0, 4.0)));
+        let pool = pour(&mut world, water(0.1), [0.0; 2], [2.0, 1.0]);
+        world.run(180);
+        let ball = Body::dynamic().mass(mass).position([0.97, 1.1 + radius]).velocity([0.0, -speed]);
+        world.add(ball.shape(Shape::circle(radius)));
+        for _ in 0..10 {
+            world.step();
+            let squares: Real = world.particles(pool).unwrap().velocities().iter().map(Vector::norm_squared).sum();
+            assert!(0.01 * WATER * squares < mass * speed * speed, "{radius} m, {mass} kg: {squares}");
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use jostle2d::particles::Fluid;
+use jostle2d::particles::{Emitter, Fluid};
 use jostle2d::prelude::*;
 
 use super::{WATER, middle, places, pour, tank, water};
@@ -78,7 +78,8 @@ fn a_flood_lifts_a_tight_stack_of_crates_whose_middle_is_dry() {
 /// Sizes and heights are in spacings.
 #[test]
 fn a_body_that_barely_sinks_reaches_the_floor_and_one_that_barely_floats_the_surface() {
-    for (spacing, size) in [(0.1, 0.5), (0.1, 1.0), (0.1, 2.0), (0.01, 5.0), (0.1, 5.0), (1.0, 5.0)] {
+    let shallow = [(0.1, 0.5), (0.1, 1.0), (0.1, 2.0), (0.01, 5.0), (1.0, 5.0)].map(|case| (case, 15.0));
+    for ((spacing, size), depth) in shallow.into_iter().chain([((0.1, 5.0), 30.0)]) {
         for (is_ball, density) in [(true, 0.98), (false, 0.98), (true, 1.02), (false, 1.02)] {
             let mut world = open_air();
             world.add(Body::fixed().shape(tank(20.0 * spacing, 90.0 * spacing)));
@@ -86,8 +87,8 @@ fn a_body_that_barely_sinks_reaches_the_floor_and_one_that_barely_floats_the_sur
             let shape = if is_ball { Shape::circle(0.5 * width) } else { Shape::rectangle(2.0 * width, 0.5 * width) };
             let body = Body::dynamic().position([9.3 * spacing, if density < 1.0 { half } else { 8.0 } * spacing]);
             let body = world.add(body.shape(shape.density(density * WATER)));
-            let pool = pour(&mut world, water(spacing), [0.0; 2], [20.0 * spacing, 15.0 * spacing]);
-            world.run((6000.0 * spacing.sqrt()) as usize);
+            let pool = pour(&mut world, water(spacing), [0.0; 2], [20.0 * spacing, depth * spacing]);
+            world.run((400.0 * depth * spacing.sqrt()) as usize);
             let area = size * size * if is_ball { 0.25 * PI } else { 1.0 };
             let (count, height) = (places(&world, pool).len() as Real, world.get(body).position().y / spacing);
             // Twice the height of the centroid of all that is under it.
@@ -128,6 +129,46 @@ fn a_steel_boat_of_any_size_floats_and_sinks_when_it_is_swamped() {
         let afloat = 1.5 + displaced / 3.0 - displaced / width;
         assert_near(world.get(boat).position().y, if is_swamped { 0.0 } else { afloat }, 0.03);
     }
+}
+
+/// A hull that is upside down, with the middle of its rim at this place.
+fn upturned(world: &mut World, [x, y]: [Real; 2], height: Real, density: Real) -> BodyId {
+    let body = Body::dynamic().position([x, y + height]).angle(PI);
+    world.add(hull(body, [2.0 * height, height], 0.1 * height, density * WATER))
+}
+
+#[test]
+fn a_capsized_hull_comes_to_rest_afloat_or_on_the_floor() {
+    for (height, density) in [(0.2, 0.3), (0.35, 0.3), (0.35, 2.5), (0.5, 8.0)] {
+        let mut world = open_air();
+        world.add(Body::fixed().shape(tank(1.5, 9.0)));
+        let boat = upturned(&mut world, [0.7, 1.42], height, density);
+        pour(&mut world, water(0.1), [0.0; 2], [1.5, 1.4]);
+        world.run(900);
+        for _ in 0..60 {
+            world.step();
+            assert!(mean_speed(&world, &[boat]) < 0.03, "{height} m, {density}");
+        }
+        let rim = world.get(boat).position().y - height;
+        assert!(if density < 1.0 { rim > 1.0 } else { rim < 0.01 && world.get(boat).is_asleep() }, "{height} m: {rim}");
+    }
+}
+
+#[test]
+fn a_spring_lifts_the_bell_that_stands_over_it() {
+    let mut world = open_air();
+    world.add(Body::fixed().shape(tank(2.4, 9.0)));
+    let bell = upturned(&mut world, [1.2, 0.0], 0.6, 2.5);
+    let pool = pour(&mut world, water(0.1), [0.0; 2], [2.4, 1.4]);
+    world.run(120);
+    let before = places(&world, pool).len();
+    world.particles_mut(pool).unwrap().add_emitter(Emitter::new([1.2, 0.15], [0.0, 1.0], 0.2)).unwrap();
+    world.run(300);
+    let pose = world.get(bell).pose();
+    let is_within = |place: Vector| place.x.abs() < 0.6 && (0.0..0.6).contains(&place.y);
+    let within = places(&world, pool).iter().filter(|&&place| is_within(pose.to_local(place))).count();
+    // It has room for 58 points.
+    assert!(places(&world, pool).len() > before + 90 && within < 75, "{within}");
 }
 
 #[test]
