@@ -18,8 +18,8 @@ const OUTSIDERS: [&str; 4] =
 /// The folders of the physics suite: the whole world on the default solver, its tools and queries, and the other solvers.
 const PHYSICS: [&str; 6] = ["collision", "gameplay", "jostle2d", "solver-soft", "solver-spook", "testkit"];
 
-/// The long tests of bookkeeping, of threads and of how stones settle, which do not turn on geometry's route.
-const RUN_ONCE: [&str; 3] = ["random_calls::", "determinism::", "fluids::stones::"];
+/// The long tests of bookkeeping and of threads, which do not turn on geometry's route.
+const RUN_ONCE: [&str; 2] = ["random_calls::", "determinism::"];
 
 /// They have no tests in Rust. The playground's logic is tested in `sandbox`, and its window by `web-test`, so a hundred crates
 /// for windows need not be built.

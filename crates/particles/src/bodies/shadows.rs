@@ -5,6 +5,7 @@ use jostle2d_math::{Real, Vector, max, min};
 
 use super::proxies::Proxies;
 use super::touch::Touch;
+use crate::ramp::ramp;
 use crate::solver::Surroundings;
 
 /// In radii of a point: the most of a piece's thickness that tells which side of a wall it is on. It may sink in from behind by half of
@@ -51,12 +52,15 @@ impl Sight<'_> {
     }
 
     fn shade(&self, wall: &Touch, own: &Touch) -> Real {
-        let ([near, wall_skin], [far, skin]) = (self.measure(wall), self.measure(own));
         let (cosine, body) = (wall.normal.dot(&own.normal), &self.proxies[wall.proxy]);
+        let size = ramp(body.bulk.extent / self.radius, WALL_EXTENT);
+        if size == 0.0 {
+            return 0.0;
+        }
+        let ([near, wall_skin], [far, skin]) = (self.measure(wall), self.measure(own));
         let height = near - far * cosine;
-        let size = min((body.bulk.extent / self.radius - WALL_EXTENT[0]) / (WALL_EXTENT[1] - WALL_EXTENT[0]), 1.0);
         // Two that overlap must not hide each other.
-        if size <= 0.0 || near + wall_skin >= far + skin || height >= skin || !wall.blocks(body) {
+        if near + wall_skin >= far + skin || height >= skin || !wall.blocks(body) {
             return 0.0;
         }
         let aside = (wall.normal - own.normal / cosine) * (OVERHANG * near);
