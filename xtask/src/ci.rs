@@ -21,6 +21,17 @@ const PHYSICS: [&str; 6] = ["collision", "gameplay", "jostle2d", "solver-soft", 
 /// The long tests of bookkeeping and of threads, which do not turn on geometry's route.
 const RUN_ONCE: [&str; 2] = ["random_calls::", "determinism::"];
 
+/// The longest sweeps of fluids, which would take CI past its twenty minutes if they ran twice. Shorter tests of the same laws
+/// run on both routes.
+const LONG_SWEEPS: [&str; 6] = [
+    "a_body_of_any_size_is_buoyed_by_its_own_area",
+    "a_bucket_has_the_weight_of_its_water_and_of_the_stones_in_it",
+    "a_crowd_of_any_density_comes_to_rest_afloat",
+    "a_lake_in_the_same_system_does_not_hide_a_piston",
+    "a_small_body_rises_or_sinks_all_the_way_through_deep_water",
+    "light_litter_is_not_flung_by_the_water_that_it_falls_on",
+];
+
 /// They have no tests in Rust. The playground's logic is tested in `sandbox`, and its window by `web-test`, so a hundred crates
 /// for windows need not be built.
 const UNTESTED: [&str; 3] = ["jostle2d-bindgen", "jostle2d-js", "jostle2d-playground"];
@@ -46,8 +57,8 @@ pub(crate) fn run_all() -> Result<()> {
     side_by_side(|| run(tests().arg("--no-run")), || npm::install(""))?;
     // The first includes the doc tests and the examples.
     side_by_side(
-        || run(&mut tests()).and_then(|()| test_general_route()),
-        || npm::test().and_then(|()| lint_outsiders()),
+        || run(&mut tests()),
+        || npm::test().and_then(|()| lint_outsiders()).and_then(|()| test_general_route()),
     )?;
     eprintln!("All checks passed in {} s.", start.elapsed().as_secs());
     Ok(())
@@ -78,7 +89,7 @@ fn test_general_route() -> Result<()> {
         let is_suite = ["it", "general"].iter().any(|&name| built["target"]["name"] == name);
         if is_suite && PHYSICS.iter().any(|name| folder.ends_with(name)) {
             let mut suite = program(executable, "--quiet");
-            suite.args(RUN_ONCE.iter().flat_map(|module| ["--skip", module])).current_dir(folder);
+            suite.args(RUN_ONCE.iter().chain(&LONG_SWEEPS).flat_map(|name| ["--skip", name])).current_dir(folder);
             run(suite.env("JOSTLE2D_NO_FAST_PATHS", "1").env("INSTA_UPDATE", "no"))?;
         }
     }

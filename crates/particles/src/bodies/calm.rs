@@ -28,7 +28,10 @@ const SLOW: Real = 0.15;
 /// slip there fling it that fast. It counts wholly once the second share of its feet are in crevices.
 const JAMMED: [Real; 2] = [0.75, 0.25];
 
-/// In √(gravity · spacing): the limit of the speed of a dynamic bed with the mass of the points round the heap. A heavier one may be faster.
+/// The mass of the points round a heap, over that of its dynamic bed: from the bed that they may shake, to the one that they cannot.
+const BURDEN: [Real; 2] = [300.0, 100.0];
+
+/// In √(gravity · spacing): the limit of the speed of such a light bed, times the root of that ratio.
 const BED_SPEED: Real = 0.05;
 
 /// The share of its area that must be under the level.
@@ -139,15 +142,15 @@ impl Coupling {
         }
     }
 
-    /// How far the bed can bear the impulses that its stones do not feel. They may do work on one that moves, and set it shaking.
+    /// How far the bed can bear the impulses that its stones do not feel. They may do work on a light one that moves, and set it shaking.
     fn steadiness(&self, heap: &Heap, stone: &Stone) -> Real {
         if heap.bed == NONE || !self.proxies[heap.bed].body.is_dynamic() {
             return 1.0;
         }
         let (bed, spacing) = (&self.proxies[heap.bed], heap.fluid.spacing());
-        let points = heap.level.count * heap.fluid.density * spacing * spacing;
+        let burden = heap.level.count * heap.fluid.density * spacing * spacing * bed.own_inverse_mass();
         let limit = BED_SPEED * (length(stone.current.gravity) * spacing).sqrt();
-        within(bed.speed_through(Vector::zeros()) * (points * bed.own_inverse_mass()).sqrt(), limit)
+        max(ramp(burden, BURDEN), within(bed.speed_through(Vector::zeros()) * burden.sqrt(), limit))
     }
 
     /// The stretches of a stone, and whether each is dry. One that cargo or a dry pile lies on is.

@@ -233,6 +233,10 @@ fn a_bucket_has_the_weight_of_its_water_and_of_the_stones_in_it() {
         world.run(600);
         let weighed = -world.get(bucket).position().y * STIFFNESS / GRAVITY;
         assert_near(weighed / (mass + 1.2 * WATER), 1.0, 0.01);
+        for _ in 0..30 {
+            world.step();
+            assert_near(world.get(bucket).velocity().y, 0.0, 0.02);
+        }
     }
 }
 
