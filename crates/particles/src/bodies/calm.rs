@@ -142,7 +142,8 @@ impl Coupling {
         }
     }
 
-    /// How far the bed can bear the impulses that its stones do not feel. They may do work on a light one that moves, and set it shaking.
+    /// How far the bed can bear the impulses that its stones do not feel. They may do work on a light one that moves, and
+    /// set it shaking.
     fn steadiness(&self, heap: &Heap, stone: &Stone) -> Real {
         if heap.bed == NONE || !self.proxies[heap.bed].body.is_dynamic() {
             return 1.0;

@@ -16,7 +16,7 @@ const HALVINGS: u32 = 5;
 /// As a share of the longest stretch: faces of two pieces that are this near coincide.
 const SEAM: Real = 1e-3;
 
-/// In spacings: from the opening in a ring of dry stretches that is no seal at all, to the one that is as good as none.
+/// In spacings: from the opening at which dry stretches seal nothing, to the one at which they seal wholly.
 const SEALED: [Real; 2] = [0.5, 0.25];
 
 /// In spacings: a body may be a hull if so much of its outline faces its centre of mass.

@@ -99,6 +99,7 @@ impl Pool {
                 *room += area * ramp(depth - layer as Real * thickness, [-fluid.spacing(), fluid.spacing()]);
             }
         });
+        // The interface lies under each layer that the heavier fluid does not reach, and part of the way through the next.
         let way = |pair: &[Real]| {
             if pair[0] > pair[1] { ramp(heavy, [pair[0], pair[1]]) } else { Real::from(heavy < pair[0]) }
         };
